@@ -1,0 +1,1 @@
+"""Questions that re-score or search: audit, settling up, advice and luck."""

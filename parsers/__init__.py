@@ -1,0 +1,1 @@
+"""Bytes to deal tables. Nothing here knows how a deal is scored."""

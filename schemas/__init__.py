@@ -1,0 +1,1 @@
+"""The shared words: Arrow schemas, cards, money, rules and problems."""

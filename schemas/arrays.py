@@ -1,0 +1,183 @@
+"""Passing columns between Arrow and NumPy without a copy.
+
+`pyarrow.array()` and `to_numpy()` import pandas where it is installed, and `pyarrow.compute`
+builds some 300 wrappers on import. Either would slow every start, so these helpers work on the
+buffers and call Arrow's kernels by name.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow._compute as kernels
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Mask = NDArray[np.bool_]
+
+
+def compute(name: str, *arguments: Any, options: Any = None) -> Any:
+    """Run the Arrow kernel of that name."""
+    return kernels.call_function(name, list(arguments), options)
+
+
+def cast(column: pa.Array, kind: pa.DataType) -> pa.Array:
+    return compute("cast", column, options=kernels.CastOptions.safe(kind))
+
+
+def matches(column: pa.Array, pattern: str) -> Mask:
+    """Which cells match an RE2 pattern, in any letter case."""
+    options = kernels.MatchSubstringOptions(pattern, ignore_case=True)
+    return to_numpy(compute("match_substring_regex", column, options=options))
+
+
+def substitute(column: pa.Array, pattern: str, replacement: str) -> pa.Array:
+    options = kernels.ReplaceSubstringOptions(pattern, replacement)
+    return compute("replace_substring_regex", column, options=options)
+
+
+def to_numpy(column: pa.Array) -> Array:
+    """A read-only view of a fixed-width column that has no nulls."""
+    kind, data = column.type, column.buffers()[1] or b""
+    window = slice(column.offset, column.offset + len(column))
+    if pa.types.is_boolean(kind):
+        return np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little")[window].view(bool)
+    if pa.types.is_decimal(kind):
+        return np.frombuffer(data, np.int64, 2 * window.stop)[::2][window]
+    if pa.types.is_fixed_size_binary(kind):
+        flat = np.frombuffer(data, np.uint8, kind.byte_width * window.stop)
+        return flat.reshape(-1, kind.byte_width)[window]
+    return np.frombuffer(data, numpy_type(kind), window.stop)[window]
+
+
+def numpy_type(kind: pa.DataType) -> str:
+    if pa.types.is_fixed_size_binary(kind):
+        return "u1"
+    return f"{'u' if pa.types.is_unsigned_integer(kind) else 'i'}{kind.byte_width}"
+
+
+def to_arrow(values: Array, kind: pa.DataType = None, valid: Mask | None = None) -> pa.Array:
+    """An Arrow column, null where `valid` is false. A decimal is given in its smallest unit."""
+    kind = kind or pa.from_numpy_dtype(values.dtype)
+    if pa.types.is_boolean(kind):
+        data = np.packbits(values.astype(bool), bitorder="little")
+    elif pa.types.is_decimal(kind):
+        data = np.empty((len(values), 2), np.int64)
+        data[:, 0] = values
+        data[:, 1] = data[:, 0] >> 63
+    else:
+        data = np.ascontiguousarray(values, numpy_type(kind))
+    bitmap = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+    return pa.Array.from_buffers(kind, len(values), [bitmap, pa.py_buffer(data.reshape(-1))])
+
+
+def strings(texts: Sequence[str]) -> pa.Array:
+    """An Arrow string column."""
+    whole = "".join(texts)
+    parts = texts if whole.isascii() else [text.encode(errors="replace") for text in texts]
+    offsets = np.zeros(len(texts) + 1, np.int32)
+    np.cumsum(np.fromiter(map(len, parts), np.int32, len(texts)), out=offsets[1:])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(whole.encode(errors="replace"))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+
+
+def repeated(text: str, count: int) -> pa.Array:
+    return take(strings([text]), np.zeros(count, np.int32))
+
+
+def string_buffers(column: pa.Array) -> tuple[Array, Array]:
+    """The offsets (from 0, one more than the cells) and the UTF-8 bytes of a string column."""
+    if not len(column):
+        return np.zeros(1, np.int32), np.zeros(0, np.uint8)
+    _, offsets, data = column.buffers()
+    edges = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset)
+    return edges - edges[0], np.frombuffer(data or b"", np.uint8)[edges[0] : edges[-1]]
+
+
+def lengths(column: pa.Array) -> Array:
+    return np.diff(string_buffers(column)[0])
+
+
+def take(column: pa.Array, rows: Array, valid: Mask | None = None) -> pa.Array:
+    return compute("take", column, to_arrow(rows, valid=valid))
+
+
+def fill_nulls(column: pa.Array, text: str = "") -> pa.Array:
+    return compute("coalesce", column, strings([text])[0]) if column.null_count else column
+
+
+def choose(where: Mask, yes: pa.Array, no: pa.Array) -> pa.Array:
+    return compute("if_else", to_arrow(where), yes, no)
+
+
+def joined(columns: Sequence[pa.Array], joint: str) -> pa.Array:
+    """Several string columns as one, cell by cell."""
+    return compute("binary_join_element_wise", *columns, strings([joint])[0])
+
+
+def changes(column: pa.Array) -> Mask:
+    """Which cells differ from the one above. The first does."""
+    differs = np.ones(len(column), bool)
+    if len(column) > 1:
+        differs[1:] = to_numpy(compute("not_equal", column[1:], column[:-1]))
+    return differs
+
+
+def starts_of(sizes: Array) -> Array:
+    """Where each of some consecutive groups begins."""
+    return np.cumsum(sizes, dtype=np.int64) - sizes
+
+
+def ranges(starts: Array, sizes: Array) -> Array:
+    """Every index of some groups.
+
+    >>> ranges(np.array([5, 0]), np.array([2, 3])).tolist()
+    [5, 6, 0, 1, 2]
+    """
+    return np.repeat(starts - starts_of(sizes), sizes) + np.arange(sizes.sum())
+
+
+def sum_by(groups: Array, values: Array, count: int) -> Array:
+    """Exact sums by group; `bincount` would add in floats."""
+    sums = np.zeros(count, np.uint64 if values.dtype == np.uint64 else np.int64)
+    np.add.at(sums, groups, values.astype(sums.dtype, copy=False))
+    return sums
+
+
+class Words(NamedTuple):
+    """A text column as its distinct values, so that Python sees each value once."""
+
+    codes: Array
+    words: list[str]
+
+    @classmethod
+    def of(cls, column: pa.Array) -> "Words":
+        encoded = compute("dictionary_encode", column)
+        return cls(to_numpy(encoded.indices), encoded.dictionary.to_pylist())
+
+    @classmethod
+    def constant(cls, word: str, count: int) -> "Words":
+        return cls(np.zeros(count, np.int32), [word])
+
+    def mapped(self, change: Callable[[str], str]) -> "Words":
+        """Change each value, and merge those that become equal."""
+        seen: dict[str, int] = {}
+        recode = [seen.setdefault(change(word), len(seen)) for word in self.words]
+        same = len(seen) == len(self.words)
+        return Words(self.codes if same else np.array(recode, np.int32)[self.codes], list(seen))
+
+    def spread(self, values: Sequence[Any], kind: Any) -> Array:
+        """For each cell, the entry of `values` that belongs to its word."""
+        return np.array(values, kind).take(self.codes)
+
+    def select(self, rows: Array) -> "Words":
+        return Words(self.codes[rows], self.words)
+
+    def at(self, row: int) -> str:
+        return self.words[self.codes[row]]
+
+    def to_text(self) -> pa.Array:
+        """A plain string column, null where the text is empty."""
+        filled = self.spread([bool(word) for word in self.words], bool)
+        return take(strings(self.words), self.codes, filled)

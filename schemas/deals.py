@@ -1,0 +1,208 @@
+"""The deal tables: what every reader yields and what the scorer takes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.cards import HAND_SIZE, NO_CARD
+from scorepad.schemas.frame import WORDS, Frame, column
+from scorepad.schemas.money import NO_AMOUNT
+from scorepad.schemas.rules import Game, Rules
+
+NO_DATE = -(2**31)
+EPOCH = date(1970, 1, 1)
+ROUNDS = 5
+
+
+class Declared(IntEnum):
+    """What a Chinese Poker player announced. The specials come first, low to high."""
+
+    NOTHING = 0
+    SIX_PAIRS = 1
+    THREE_STRAIGHTS = 2
+    THREE_FLUSHES = 3
+    COMPLETE_STRAIGHT = 4
+    FOUL = 5
+    SURRENDER = 6
+
+
+class Status(IntEnum):
+    LIVE = 0
+    ALL_IN = 1
+    FOLDED = 2
+    MUCKED = 3
+    ALL_IN_MUCKED = 4
+
+
+class Verb(IntEnum):
+    BRINGS_IN = 0
+    CHECKS = 1
+    CALLS = 2
+    BETS = 3
+    RAISES = 4
+    ALL_IN = 5
+    FOLDS = 6
+
+
+SPECIALS = tuple(Declared(value) for value in range(1, 5))
+DECLARED_NAMES = ["", *(entry.name.lower().replace("_", " ") for entry in list(Declared)[1:])]
+STATUS_NAMES = ["", "all-in", "folded", "mucked", "all-in, mucked"]
+VERB_NAMES = ["brings in", "checks", "calls", "bets", "raises to", "all-in", "folds"]
+
+DEALS = pa.schema(
+    [
+        column("number", pa.int64()),  # its place among all the deals of a run
+        column("file", WORDS),
+        column("line", pa.int32()),
+        column("result_line", pa.int32()),  # 0 where each result stands on its player's row
+        column("game", pa.uint8()),
+        column("session", WORDS),
+        column("date", pa.date32(), NO_DATE),
+        column("table", WORDS),
+        column("deal", pa.string()),
+        column("size", pa.int32()),  # how many rows of SEATS are its own
+        column("rules", pa.int32()),  # an index into Deals.rules
+        column("result_only", pa.uint8()),
+        column("vela", pa.uint8(), NO_CARD),
+    ]
+)
+"""One row per deal."""
+
+SEATS = pa.schema(
+    [
+        column("line", pa.int32()),
+        column("seat", pa.int16()),
+        column("player", WORDS),
+        column("cards", pa.binary(HAND_SIZE), NO_CARD),  # front, middle, back; or as dealt
+        column("unsplit", pa.uint8()),  # 13 cards with no mark between the rows
+        column("declared", pa.uint8()),
+        column("status", pa.uint8()),
+        column("last_bet", pa.uint8()),
+        column("put_in", pa.int64(), NO_AMOUNT),
+        column("stack", pa.int64(), NO_AMOUNT),
+        column("result", pa.int64(), NO_AMOUNT),
+    ]
+)
+"""One row per player per deal, deal by deal and in seat order. Amounts are hundredths."""
+
+ACTIONS = pa.schema(
+    [
+        column("deal", pa.int32()),  # a row of DEALS
+        column("line", pa.int32()),
+        column("round", pa.uint8()),
+        column("position", pa.uint8()),  # the player's place in the deal, from 0
+        column("verb", pa.uint8()),
+        column("amount", pa.int64(), NO_AMOUNT),
+    ]
+)
+"""One row per written betting action, in order of play."""
+
+
+class Payment(NamedTuple):
+    """Money handed over, in cents."""
+
+    session: str
+    date: int
+    game: Game
+    payer: str
+    payee: str
+    amount: int
+    file: str
+    line: int
+
+
+def to_date(days: int) -> date | None:
+    return None if days == NO_DATE else EPOCH + timedelta(int(days))
+
+
+@dataclass(frozen=True)
+class Deals:
+    """A batch of whole deals."""
+
+    deals: Frame
+    seats: Frame
+    actions: Frame = field(default_factory=lambda: Frame.build(ACTIONS, 0))
+    rules: tuple[Rules, ...] = (Rules(),)
+
+    def __len__(self) -> int:
+        return len(self.deals)
+
+    @cached_property
+    def starts(self) -> Array:
+        """Each deal's first row of `seats`."""
+        return arrays.starts_of(self.deals["size"])
+
+    @cached_property
+    def deal_of(self) -> Array:
+        """Each seat's row of `deals`."""
+        return np.repeat(np.arange(len(self)), self.deals["size"])
+
+    @cached_property
+    def positions(self) -> Array:
+        """Each seat's place in its deal, from 0."""
+        return np.arange(len(self.seats)) - self.starts[self.deal_of]
+
+    def seats_of(self, deal: int) -> range:
+        return range(self.starts[deal], self.starts[deal] + self.deals["size"][deal])
+
+    def player(self, seat: int) -> str:
+        return self.seats.text("player", seat)
+
+    def rules_of(self, deal: int) -> Rules:
+        return self.rules[self.deals["rules"][deal]]
+
+    def rule(self, value: Callable[[Rules], Any], kind: Any = None) -> Array:
+        """A rule's value for each deal."""
+        values = [value(rules) for rules in self.rules]
+        if len(set(values)) == 1:
+            return np.full(len(self), values[0], kind)
+        return np.array(values, kind).take(self.deals["rules"])
+
+    def any_seat(self, seats: Mask) -> Mask:
+        """The deals that hold one of these seats."""
+        found = np.zeros(len(self), bool)
+        if seats.any():
+            found[self.deal_of[seats]] = True
+        return found
+
+    def total(self, values: Array) -> Array:
+        """A value of each seat, summed for each deal."""
+        return arrays.sum_by(self.deal_of, values, len(self))
+
+    def seat_rows(self, chosen: Array) -> Array:
+        return arrays.ranges(self.starts[chosen], self.deals["size"][chosen])
+
+    def only(self, keep: Mask) -> "Deals":
+        if keep.all():
+            return self
+        chosen = np.flatnonzero(keep)
+        actions = self.actions
+        if len(actions):
+            actions = actions.take(np.flatnonzero(keep[actions["deal"]]))
+            actions = actions.replace(deal=np.searchsorted(chosen, actions["deal"]))
+        seats = self.seats.take(self.seat_rows(chosen))
+        return Deals(self.deals.take(chosen), seats, actions, self.rules)
+
+    def under(self, change: Callable[[Rules], Rules]) -> "Deals":
+        """The same deals under other rules."""
+        return replace(self, rules=tuple(map(change, self.rules)))
+
+    @staticmethod
+    def concat(batches: Sequence["Deals"]) -> "Deals":
+        index: dict[Rules, int] = {}
+        deals, actions, before = [], [], 0
+        for batch in batches:
+            recode = np.array([index.setdefault(rules, len(index)) for rules in batch.rules])
+            deals.append(batch.deals.replace(rules=recode[batch.deals["rules"]]))
+            actions.append(batch.actions.replace(deal=batch.actions["deal"] + before))
+            before += len(batch)
+        seats = Frame.concat([batch.seats for batch in batches])
+        return Deals(Frame.concat(deals), seats, Frame.concat(actions), tuple(index))

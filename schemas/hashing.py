@@ -1,0 +1,37 @@
+"""64-bit hashes of whole columns. The database stores some, so these functions never change."""
+
+import numpy as np
+import pyarrow as pa
+
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Array
+
+
+def mix(values: Array) -> Array:
+    """Scatter integers over 64 bits, with the constants of SplitMix64."""
+    state = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return state ^ (state >> np.uint64(31))
+
+
+def combine(first: Array, *others: Array) -> Array:
+    """One hash per row of several columns, in which their order counts."""
+    state = mix(first)
+    for values in others:
+        state = mix(state ^ values.astype(np.uint64))
+    return state
+
+
+def of_text(column: pa.Array) -> Array:
+    """One hash per cell of a string column, taking eight bytes at a time."""
+    offsets, data = arrays.string_buffers(column)
+    padded = np.concatenate([data, np.zeros(8, np.uint8)])
+    eights = np.ndarray(len(data) + 1, "<u8", padded.data, strides=(1,))
+    sizes = np.diff(offsets)
+    state = mix(sizes)
+    for done in range(0, int(sizes.max(initial=0)), 8):
+        rows = np.flatnonzero(sizes > done)
+        spare_bits = (64 - 8 * np.minimum(sizes[rows] - done, 8)).astype(np.uint64)
+        state[rows] = mix(state[rows] ^ (eights[offsets[rows] + done] << spare_bits))
+    return state

@@ -1,0 +1,93 @@
+"""Amounts. Inside, money and chips are whole hundredths; at the edges they are decimals."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import NamedTuple
+
+from scorepad.schemas import limits
+from scorepad.schemas.errors import BadValue, quoted
+
+NO_AMOUNT = -(2**63)
+"""An amount that was not recorded."""
+MAX_HUNDREDTHS = 100 * limits.AMOUNT
+
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+MINUS_SIGNS = "-−–—‒‐‑"
+CURRENCY_WORDS = (
+    r"(?:usd|eur|euros?|gbp|chf|cad|aud|hkd|php|rub|uah|pln|sek|nok|dkk|czk|jpy|cny|inr"
+    r"|руб|грн|р|kr|zł|kč|chips?|units?|pts)\.?"
+)
+_CURRENCY = re.compile(rf"{CURRENCY_WORDS}|(?:us|hk|nt|[acrs])\$", re.I)
+_SIGNED = re.compile(r"(\()?([+-]?) ?([0-9.,][0-9., ']*?) ?(-?)(?(1)\))")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
+_MARKS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-") | {"’": "'"})
+
+
+class Amount(NamedTuple):
+    value: int
+    mark: str = ""
+    """The decimal mark that it was written with, if any."""
+    guess: str = ""
+    """The mark that was taken for a thousands separator, in an amount such as 1.250."""
+
+
+def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
+    """Read an amount as people write it, in units of 10**-places.
+
+    >>> [parse_amount(text).value for text in ("+3", "(1)", "−0,50 €", "$1,000.00")]
+    [300, -100, -50, 100000]
+    >>> parse_amount("1.250")
+    Amount(value=125000, mark='', guess='.')
+    """
+    if len(text) > 60:
+        raise _not_an_amount(text)
+    plain = _CURRENCY.sub("", unicodedata.normalize("NFKC", text).translate(_MARKS))
+    plain = "".join(c for c in plain if unicodedata.category(c) not in ("Sc", "Cf"))
+    match = _SIGNED.fullmatch(re.sub(r"\( | \)", lambda m: m[0].strip(), " ".join(plain.split())))
+    if not match or (signs := [sign for sign in match.group(1, 2, 4) if sign])[1:]:
+        raise _not_an_amount(text)
+    whole, used, fraction, guess = _split_digits(match[3], mark)
+    if not (whole + fraction).isdigit():
+        raise _not_an_amount(text)
+    fraction = fraction.rstrip("0")
+    if len(fraction) > places:
+        raise BadValue(f"{quoted(text)} has more than {places} decimals", "round it")
+    value = int(whole + fraction.ljust(places, "0"))
+    if value > limits.AMOUNT * 10**places:
+        raise BadValue(
+            f"{quoted(text)} is over the limit of {limits.AMOUNT:,}", "check for extra digits"
+        )
+    return Amount(-value if signs and signs != ["+"] else value, used, guess)
+
+
+def _split_digits(digits: str, mark: str | None) -> tuple[str, str, str, str]:
+    """The whole part, the decimal mark, the fraction, and the mark that was guessed at."""
+    if (grouped := _GROUPED.fullmatch(digits)) and grouped[1] != mark:
+        unsure = mark is None and grouped[1] in ".," and digits.count(grouped[1]) == 1
+        return digits.replace(grouped[1], ""), "", "", grouped[1] if unsure else ""
+    last = max(digits.rfind("."), digits.rfind(","))
+    if last < 0 or mark not in (None, digits[last]):
+        return digits, "", "", ""
+    whole = digits[:last]
+    if (grouped := _GROUPED.fullmatch(whole)) and grouped[1] != digits[last]:
+        whole = whole.replace(grouped[1], "")
+    return whole, digits[last], digits[last + 1 :], ""
+
+
+def _not_an_amount(text: str) -> BadValue:
+    return BadValue(f"{quoted(text)} is not an amount", "write a number such as 12 or 0.50")
+
+
+def to_decimal(hundredths: int) -> Decimal:
+    return Decimal(int(hundredths)).scaleb(-2)
+
+
+def amount_text(hundredths: int, signed: bool = False) -> str:
+    """An amount as it is typed.
+
+    >>> amount_text(300), amount_text(-50), amount_text(1250, signed=True)
+    ('3', '-0.50', '+12.50')
+    """
+    text = str(to_decimal(hundredths)).removesuffix(".00")
+    return f"+{text}" if signed and hundredths > 0 else text

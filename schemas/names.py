@@ -1,0 +1,60 @@
+"""Names are text. This says when two spellings are one name."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+"""What a terminal would obey rather than show."""
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_FOLDED = str.maketrans("‘’ʼ´`“”„", "'''''\"\"\"", "\u200c\u200d\ufe0e\ufe0f")
+
+FORMULA = r"'*[=+\-@]"
+"""How a cell begins that CSV output guards with an apostrophe, lest a spreadsheet run it."""
+
+
+def printable(text: str) -> str:
+    """The text with each control character spelled out, so that a terminal only shows it."""
+    return CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+@lru_cache(maxsize=1 << 16)
+def clean(text: str) -> str:
+    """The text as it is shown: composed, singly spaced and free of control characters."""
+    visible = CONTROL.sub("", " ".join(_INVISIBLE.sub("", text).split()))
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
+
+
+@lru_cache(maxsize=1 << 16)
+def session_key(name: str) -> str:
+    return unicodedata.normalize("NFKC", clean(name).translate(_FOLDED)).casefold()
+
+
+@lru_cache(maxsize=1 << 16)
+def player_key(name: str) -> str:
+    """What all spellings of one player's name share.
+
+    >>> player_key("Mary  Ann O’Neil") == player_key("maryann o'neil")
+    True
+    """
+    return session_key(name).replace(" ", "")
+
+
+def keyword(text: str) -> str:
+    """A key, a header or a value, whatever its case, spacing and punctuation."""
+    return re.sub(r"[\s_\-.:]+", "", session_key(text))
+
+
+class Roster:
+    """Gives every spelling of a name the one that was met first."""
+
+    def __init__(self, key: Callable[[str], str] = player_key) -> None:
+        self._key = key
+        self._first: dict[str, str] = {}
+
+    def __call__(self, name: str) -> str:
+        return self._first.setdefault(self._key(name), clean(name))
+
+    def __contains__(self, name: str) -> bool:
+        return self._key(name) in self._first

@@ -1,0 +1,203 @@
+"""Problems are data: each knows its file, line and deal, and flows beside the results.
+
+They are found a column at a time and worded only when read, so a million warnings that are merely
+counted cost next to nothing.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.deals import Deals, to_date
+from scorepad.schemas.errors import BadValue, Unreadable
+from scorepad.schemas.names import printable
+from scorepad.schemas.rules import GAME_NAMES
+
+Level = Literal["error", "warning", "unreadable"]
+Wording = Callable[[int], tuple[str, str]]
+"""Gives the cause and the likely fix for a row."""
+NO_DEAL = -1
+
+
+class Problem(NamedTuple):
+    level: Level
+    """An error leaves its deal out, and `unreadable` its whole file. A warning leaves nothing."""
+    file: str
+    line: int | None
+    cause: str
+    fix: str
+    code: str | None = None
+    """A breach's code, or "duplicate" for a deal that was read before."""
+    deal: str | None = None
+    player: str | None = None
+    session: str | None = None
+    game: str | None = None
+    date: object = None
+    table: str | None = None
+    number: int = NO_DEAL
+
+    @classmethod
+    def unreadable(cls, error: Unreadable) -> "Problem":
+        return cls("unreadable", printable(error.file), error.line, error.cause, error.fix)
+
+    def __str__(self) -> str:
+        place = self.file + (f":{self.line}" if self.line else "")
+        deal = f"deal {self.deal}: " if self.deal else ""
+        level = "warning: " if self.level == "warning" else ""
+        return f"{place}: {deal}{level}{self.cause}; {self.fix}"
+
+
+def about_deal(deals: Deals, deal: int, problem: Problem) -> Problem:
+    """The problem, with all that identifies its deal."""
+    table = deals.deals
+    return problem._replace(
+        file=table.text("file", deal),
+        deal=table.text("deal", deal) or None,
+        session=table.text("session", deal),
+        game=GAME_NAMES[table["game"][deal]] or None,
+        date=to_date(table["date"][deal]),
+        table=table.text("table", deal) or None,
+        number=int(table["number"][deal]),
+    )
+
+
+class _Group(NamedTuple):
+    level: Level
+    code: str | None
+    numbers: Array
+    lines: Array
+    items: Array
+    word: Callable[[int], Problem]
+
+
+@dataclass
+class Problems:
+    """The problems of one batch."""
+
+    _groups: list[_Group] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, problems: Iterable[Problem]) -> "Problems":
+        found = cls()
+        for problem in problems:
+            found.add(problem)
+        return found
+
+    def add(self, problem: Problem) -> None:
+        number, line, item = np.array([[problem.number], [problem.line or 0], [0]])
+        group = _Group(problem.level, problem.code, number, line, item, lambda _: problem)
+        self._groups.append(group)
+
+    def __add__(self, other: "Problems") -> "Problems":
+        """Both together. A deal that is left out keeps its error and loses its warnings."""
+        groups = self._groups + other._groups
+        errors = [group.numbers for group in groups if group.level == "error"]
+        if not errors:
+            return Problems(groups)
+        left_out = np.setdiff1d(np.concatenate(errors), [NO_DEAL])
+        kept = []
+        for g in groups:
+            keep = ~np.isin(g.numbers, left_out) if g.level == "warning" else slice(None)
+            kept.append(
+                g._replace(numbers=g.numbers[keep], lines=g.lines[keep], items=g.items[keep])
+            )
+        return Problems(kept)
+
+    def only(self, wanted: Callable[[Level, str | None], bool]) -> "Problems":
+        """Those whose level and code are wanted."""
+        return Problems([group for group in self._groups if wanted(group.level, group.code)])
+
+    def of_level(self, level: Level) -> "Problems":
+        return self.only(lambda found, _: found == level)
+
+    def deals_left_out(self) -> int:
+        errors = self.of_level("error")._groups
+        return sum(int((group.numbers != NO_DEAL).sum()) for group in errors)
+
+    def __len__(self) -> int:
+        return sum(len(group.items) for group in self._groups)
+
+    def __iter__(self) -> Iterator[Problem]:
+        """In order of line."""
+        groups = self._groups
+        if not groups:
+            return
+        which = np.repeat(np.arange(len(groups)), [len(group.items) for group in groups])
+        items = np.concatenate([group.items for group in groups])
+        lines = np.concatenate([group.lines for group in groups])
+        numbers = np.concatenate([group.numbers for group in groups])
+        for at in np.lexsort((numbers, lines)):
+            yield groups[which[at]].word(int(items[at]))
+
+
+class Faults:
+    """Collects what is wrong with a batch of deals. A deal keeps only its first error."""
+
+    def __init__(self, deals: Deals) -> None:
+        self.deals = deals
+        self.bad = np.zeros(len(deals), bool)
+        self.problems = Problems()
+
+    def in_seats(self, where: Mask, wording: Wording, level: Level = "error") -> None:
+        """A problem on the line of each of these seats. `wording` is given the seat."""
+        if where.any():
+            seats = np.flatnonzero(where)
+            lines = self.deals.seats["line"][seats]
+            self.at(self.deals.deal_of[seats], lines, lambda k: wording(seats[k]), level, seats)
+
+    def in_deals(
+        self, where: Mask, wording: Wording, lines: Array | None = None, level: Level = "error"
+    ) -> None:
+        """A problem for each of these deals. `wording` is given the deal."""
+        if where.any():
+            deals = np.flatnonzero(where)
+            lines = self.deals.deals["line"] if lines is None else lines
+            self.at(deals, lines[deals], lambda k: wording(deals[k]), level)
+
+    def listed(self, flaws: list["Flaw"], level: Level = "error", code: str | None = None) -> None:
+        """Problems that were found one at a time."""
+        if flaws:
+            deals, lines, seats = np.array([(f.deal, f.line, f.seat) for f in flaws]).T
+            self.at(deals, lines, lambda k: (flaws[k].cause, flaws[k].fix), level, seats, code)
+
+    def at(
+        self,
+        deals: Array,
+        lines: Array,
+        wording: Wording,
+        level: Level = "error",
+        seats: Array | None = None,
+        code: str | None = None,
+    ) -> None:
+        """A problem for each entry of `deals`. `wording` is given the entry's index."""
+        items = np.flatnonzero(~self.bad[deals])
+        if level == "error":
+            items = items[np.unique(deals[items], return_index=True)[1]]
+            self.bad[deals] = True
+        batch = self.deals
+
+        def word(item: int) -> Problem:
+            player = batch.player(seats[item]) if seats is not None and seats[item] >= 0 else None
+            cause, fix = wording(item)
+            problem = Problem(level, "", int(lines[item]), cause, fix, code, player=player or None)
+            return about_deal(batch, deals[item], problem)
+
+        numbers = batch.deals["number"][deals[items]]
+        self.problems._groups.append(_Group(level, code, numbers, lines[items], items, word))
+
+
+class Flaw(NamedTuple):
+    """Something wrong with one deal of a batch."""
+
+    deal: int
+    line: int
+    cause: str
+    fix: str
+    seat: int = -1
+
+    @classmethod
+    def of(cls, deal: int, line: int, bad: BadValue) -> "Flaw":
+        return cls(deal, line, bad.cause, bad.fix)

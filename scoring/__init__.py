@@ -1,0 +1,1 @@
+"""Deal tables to result tables. No files and no printing."""

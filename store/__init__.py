@@ -1,0 +1,1 @@
+"""The DuckDB database: import, export, migrations and the statistics questions."""
