@@ -1,0 +1,241 @@
+"""The betting rules of Telesina, played out for one deal. Amounts are hundredths of a chip."""
+
+from collections.abc import Callable
+
+from scorepad.schemas.cards import SUITLESS, card_text
+from scorepad.schemas.deals import Verb
+from scorepad.schemas.errors import BadValue
+from scorepad.schemas.money import NO_AMOUNT, amount_text
+from scorepad.schemas.rules import UNSET, Rules
+
+BREACHES = ("wrong-bring-in", "out-of-turn", "under-minimum", "over-pot-limit", "not-reopened")
+ENDLESS = 2**62
+"""The chips of a player whose stack is not known."""
+_NOT_ACTED = -1
+_BRINGS_IN, _CHECKS, _CALLS, _BETS, _RAISES, _ALL_IN, _FOLDS = map(int, Verb)
+
+
+def least_bring_in(rules: Rules) -> int:
+    return 2 * rules.ante if rules.bring_in == UNSET else rules.bring_in
+
+
+class BettingTable:
+    """Takes the actions in order. An error raises `BadValue`; breaches gather in `breaches`."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        stacks: list[int],
+        totals: list[int],
+        up_cards: list[int],
+        name: Callable[[int], str],
+    ) -> None:
+        self.rules, self.totals, self.up_cards, self.name = rules, totals, up_cards, name
+        self.bring_in = least_bring_in(rules)
+        self.min_bet = rules.ante if rules.min_bet == UNSET else rules.min_bet
+        self.put = [min(stack, rules.ante) for stack in stacks]
+        self.chips = [stack - put for stack, put in zip(stacks, self.put, strict=True)]
+        self.folded = [False] * len(stacks)
+        self.live = len(stacks)
+        self.able = [place for place, chips in enumerate(self.chips) if chips]
+        """Those who have chips and have not folded, from the box's left."""
+        self.last_bettor = -1
+        self.breaches: list[tuple[int, str, str]] = []
+        """The place, the code and the cause."""
+        self.open_round(1)
+
+    def open_round(self, number: int) -> None:
+        self.round = number
+        self.high = 0
+        self.least_raise = self.min_bet
+        self.bets = [0] * len(self.put)
+        self.acted_at = [_NOT_ACTED] * len(self.put)
+        """The highest bet when each last acted."""
+        self.waiting = self.able[:] if len(self.able) > 1 else []
+        self.opened = self.disordered = False
+        self.bring_in_due = number == 1 and self.bring_in > 0
+
+    def close_round(self) -> None:
+        if self.bring_in_due and len(self.able) > 1:
+            raise self._no_bring_in()
+        for place in self.able:
+            if self.bets[place] < self.high:
+                raise BadValue(
+                    f"round {self.round} ends and {self.name(place)} has not answered the bet of "
+                    f"{amount_text(self.high)}",
+                    "add their call or fold; a call for less is an all-in",
+                )
+
+    def act(self, place: int, verb: int, amount: int) -> tuple[int, int]:
+        """Play one action. Gives what it came to (an all-in is some other verb) and the chips."""
+        if place not in self.able or self.live == 1:
+            raise self._cannot_act(place)
+        mine = self.bets[place]
+        if verb == _ALL_IN:
+            amount = self._all_in_size(place, amount)
+            self.chips[place] = amount - mine
+            verb = _BRINGS_IN if self.bring_in_due else _RAISES if amount > self.high else _CALLS
+        if self.bring_in_due and verb != _BRINGS_IN and (len(self.able) > 1 or verb != _CHECKS):
+            raise self._no_bring_in()
+        if verb == _BRINGS_IN:
+            amount = self._bring_in(place, amount)
+        elif verb == _CALLS:
+            amount = self._call(place, amount)
+        elif verb in (_BETS, _RAISES):
+            verb = _RAISES if self.high else _BETS
+            self._take_turn(place, verb)
+            self._raise(place, amount)
+        else:
+            self._check_or_fold(place, verb)
+            amount = mine
+        self.acted_at[place] = self.high
+        self.opened = True
+        if added := amount - mine:
+            self.bets[place] = amount
+            self.put[place] += added
+            self.chips[place] -= added
+            if not self.chips[place]:
+                self.able.remove(place)
+        return verb, added
+
+    def _take_turn(self, place: int, verb: int) -> None:
+        waiting = self.waiting
+        if waiting and waiting[0] == place:
+            del waiting[0]
+        elif place not in waiting:
+            # A raise by one who has had their say is not-reopened, and a check that is written
+            # after the betting has stopped does no harm.
+            if verb != _RAISES and (verb != _CHECKS or len(self.able) > 1):
+                self._out_of_turn(place, "acts when the round is over")
+        elif self.high:
+            self._out_of_turn(place, f"acts before {self.name(waiting[0])}, who faces a bet")
+            waiting.remove(place)
+        elif not self.opened and self.rules.opener == "any":
+            self.waiting = self._after(place)
+        else:
+            passed = waiting.index(place)
+            for checker in waiting[:passed]:
+                self.acted_at[checker] = 0
+            del waiting[: passed + 1]
+
+    def _after(self, place: int) -> list[int]:
+        at = self.able.index(place)
+        return self.able[at + 1 :] + self.able[:at]
+
+    def _check_or_fold(self, place: int, verb: int) -> None:
+        if verb == _CHECKS and self.bets[place] < self.high:
+            raise BadValue(
+                f"{self.name(place)} checks into a bet of {amount_text(self.high)} in round "
+                f"{self.round}",
+                "write calls, raises to or folds",
+            )
+        self._take_turn(place, verb)
+        if verb == _FOLDS:
+            self.folded[place] = True
+            self.live -= 1
+            self.able.remove(place)
+
+    def _call(self, place: int, written: int) -> int:
+        mine = self.bets[place]
+        if mine >= self.high:
+            raise BadValue(
+                f"{self.name(place)} calls in round {self.round}, with nothing to call",
+                "write checks, or add the bet that was called",
+            )
+        total = min(self.high, mine + self.chips[place])
+        if written not in (NO_AMOUNT, total, total - mine):
+            raise BadValue(
+                f"{self.name(place)} calls {amount_text(written)} in round {self.round}, where a "
+                f"call comes to {amount_text(total)}",
+                "mend the amount, or write all-in for a call that is short",
+            )
+        self._take_turn(place, _CALLS)
+        return total
+
+    def _bring_in(self, place: int, amount: int) -> int:
+        if not self.bring_in_due:
+            raise BadValue(
+                f"{self.name(place)} brings in when no bring-in is due",
+                "write bets or raises to: only round 1 opens with one, unless bring_in is 0",
+            )
+        chips = self.chips[place]
+        amount = min(self.bring_in, chips) if amount == NO_AMOUNT else amount
+        self._check_size(place, amount, max(self.bring_in, sum(self.put)))
+        if self.rules.opener != "any" and self.up_cards[place] < SUITLESS:
+            cards = self.up_cards
+            known = [other for other in self.able if cards[other] < SUITLESS]
+            due = max(known, key=lambda other: (cards[other] & 15, cards[other]))
+            if due != place:
+                cause = f"brings in with {card_text(cards[place])}, but {self.name(due)} shows"
+                self._breach(place, "wrong-bring-in", f"{cause} {card_text(cards[due])}")
+        if amount < min(self.bring_in, chips):
+            cause = f"brings in for {amount_text(amount)}, short of {amount_text(self.bring_in)}"
+            self._breach(place, "wrong-bring-in", cause)
+        self.bring_in_due = False
+        self.high, self.least_raise = amount, max(amount, self.bring_in)
+        self.waiting = self._after(place)
+        return amount
+
+    def _raise(self, place: int, amount: int) -> None:
+        high, least = self.high, self.least_raise
+        self._check_size(place, amount, 2 * high + sum(self.put) - self.bets[place])
+        acted_at = self.acted_at[place]
+        if high and acted_at != _NOT_ACTED and high - acted_at < max(least, 1):
+            self._breach(place, "not-reopened", "raises, and has faced no full raise since acting")
+        if amount - high >= least:
+            self.least_raise = amount - high
+        elif amount - self.bets[place] < self.chips[place]:
+            cause = f"makes it {amount_text(amount)}, and the least is {amount_text(high + least)}"
+            self._breach(place, "under-minimum", cause)
+        self.high = amount
+        self.waiting = self._after(place)
+        if self.round == 5:
+            self.last_bettor = place
+
+    def _check_size(self, place: int, amount: int, pot_limit: int) -> None:
+        most = self.bets[place] + self.chips[place]
+        if not self.high < amount <= most:
+            move = f"{self.name(place)} makes it {amount_text(amount)} in round {self.round}"
+            if amount > most:
+                cause = f"{move}, more than the {amount_text(most)} that their stack allows"
+                raise BadValue(cause, "mend the amount or the stack")
+            cause = f"{move}, which is not above the bet of {amount_text(self.high)}"
+            raise BadValue(cause, "give the player's total for the round")
+        if amount > pot_limit and self.rules.limit == "pot-limit":
+            cause = f"makes it {amount_text(amount)}, over the limit of {amount_text(pot_limit)}"
+            self._breach(place, "over-pot-limit", cause)
+
+    def _all_in_size(self, place: int, written: int) -> int:
+        """The player's total for the round, from their stack, else as written, else from `in`."""
+        mine, who = self.bets[place], f"{self.name(place)}'s all-in in round {self.round}"
+        if self.chips[place] < ENDLESS // 2:
+            total = mine + self.chips[place]
+            if written not in (NO_AMOUNT, total):
+                cause = f"{who} is for {amount_text(written)}, but comes to {amount_text(total)}"
+                raise BadValue(cause, "mend the amount or the stack")
+            return total
+        if written == NO_AMOUNT:
+            if self.totals[place] == NO_AMOUNT:
+                raise BadValue(f"{who} is of unknown size", "write all-in N, or give their stack")
+            written = mine + self.totals[place] - self.put[place]
+        if written <= mine:
+            raise BadValue(f"{who} adds no chips", "give the player's total for the round")
+        return written
+
+    def _cannot_act(self, place: int) -> BadValue:
+        why = "folding" if self.folded[place] else "going all-in"
+        why = "all the others have folded" if place in self.able else why
+        cause = f"{self.name(place)} acts in round {self.round} after {why}"
+        return BadValue(cause, "check the name and the order of the actions")
+
+    def _no_bring_in(self) -> BadValue:
+        fix = "begin it with 'NAME brings in', or set bring_in to 0"
+        return BadValue("round 1 does not open with a bring-in", fix)
+
+    def _out_of_turn(self, place: int, cause: str) -> None:
+        if not self.disordered:
+            self._breach(place, "out-of-turn", cause)
+        self.disordered = True
+
+    def _breach(self, place: int, code: str, cause: str) -> None:
+        self.breaches.append((place, code, f"in round {self.round} {self.name(place)} {cause}"))

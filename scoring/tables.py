@@ -1,0 +1,191 @@
+"""Outcomes as the result tables: by player, by deal, by pair and by pot."""
+
+from collections.abc import Callable
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from scorepad.schemas import arrays, results
+from scorepad.schemas.arrays import Array, Words, to_arrow
+from scorepad.schemas.cards import ROWS
+from scorepad.schemas.deals import DECLARED_NAMES, NO_DATE, Deals, Declared
+from scorepad.schemas.frame import Frame
+from scorepad.schemas.money import to_decimal
+from scorepad.schemas.names import player_key
+from scorepad.schemas.results import AMOUNT
+from scorepad.schemas.rules import GAME_NAMES
+from scorepad.scoring.chinese import ChineseOutcome
+from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.scorer import Scored
+from scorepad.scoring.strength import CATEGORY_NAMES, TELESINA_ORDER, categories
+from scorepad.scoring.telesina import TelesinaOutcome
+
+Columns = dict[str, Any]
+Rows = tuple[Array, Columns]
+"""Each row's deal, and its columns. A column that is left out is null."""
+
+_SETTINGS = [" / ".join(rows) for rows in product(CATEGORY_NAMES, repeat=3)]
+
+
+class Totals:
+    """Each player's deals, units and net, added up batch by batch."""
+
+    def __init__(self) -> None:
+        self._sums: dict[str, list[int]] = {}
+        self._with_units: set[str] = set()
+
+    def add(self, part: Outcome) -> None:
+        codes, names = part.deals.seats.words("player")
+        codes = codes.astype(np.intp)
+        deals = np.bincount(codes, minlength=len(names))
+        units = deals * 0 if part.units is None else arrays.sum_by(codes, part.units, len(names))
+        # In two halves, as a long run of the largest amounts would overflow 64 bits.
+        halves = [part.net] if np.abs(part.net).max() < 2**32 else np.divmod(part.net, 2**32)[::-1]
+        nets = [arrays.sum_by(codes, half, len(names)).tolist() for half in halves]
+        for code in np.flatnonzero(deals).tolist():
+            sums = self._sums.setdefault(names[code], [0, 0, 0])
+            sums[0] += int(deals[code])
+            sums[1] += int(units[code])
+            sums[2] += sum(net[code] << 32 * half for half, net in enumerate(nets))
+            if part.units is not None:
+                self._with_units.add(names[code])
+
+    def nets(self) -> dict[str, int]:
+        return {name: sums[2] for name, sums in self._sums.items()}
+
+    def table(self) -> pa.Table:
+        ranked = sorted(self._sums.items(), key=lambda item: (-item[1][2], player_key(item[0])))
+        rows = (
+            {
+                "player": name,
+                "deals": deals,
+                "units": units if name in self._with_units else None,
+                "net": to_decimal(net),
+            }
+            for name, (deals, units, net) in ranked
+        )
+        return results.from_rows(results.PLAYERS, rows)
+
+
+def player_names(batch: Deals, seats: Array) -> pa.Array:
+    return batch.seats.words("player").select(seats).to_text()
+
+
+def deal_columns(deals: Frame, rows: Array) -> Columns:
+    """The columns that identify a deal."""
+    dates = deals["date"][rows]
+    return {
+        "session": deals.words("session").select(rows).to_text(),
+        "deal": arrays.take(deals.batch.column("deal"), rows),
+        "game": Words(deals["game"][rows], list(GAME_NAMES)).to_text(),
+        "date": to_arrow(dates, pa.date32(), dates != NO_DATE),
+        "table": deals.words("table").select(rows).to_text(),
+    }
+
+
+def hand_names(part: Outcome) -> Words:
+    """Each seat's hand by the rule book's names; empty where none was shown."""
+    if isinstance(part, ChineseOutcome):
+        front, middle, back = categories(part.hands.strengths).astype(np.int32)
+        declared = part.deals.seats["declared"]
+        setting = len(DECLARED_NAMES) + (front * 9 + middle) * 9 + back
+        codes = np.where(part.hands.is_set, setting, declared * (declared != Declared.FOUL))
+        return Words(codes, DECLARED_NAMES + _SETTINGS)
+    if isinstance(part, TelesinaOutcome):
+        codes = (categories(part.shown.strength, TELESINA_ORDER) + 1) * (part.shown.power > 0)
+        return Words(codes, ["", *CATEGORY_NAMES])
+    return Words.constant("", len(part.net))
+
+
+def seat_rows(part: Outcome) -> Rows:
+    seats = part.deals.seats
+    columns = {
+        "seat": to_arrow(seats["seat"], pa.int64()),
+        "player": seats.words("player").to_text(),
+        "net": to_arrow(part.net, AMOUNT),
+        "hands": hand_names(part).to_text(),
+    }
+    if part.units is not None:
+        columns["units"] = to_arrow(part.units)
+    if isinstance(part, ChineseOutcome):
+        columns["foul"] = to_arrow(part.hands.foul)
+    if isinstance(part, TelesinaOutcome):
+        columns["show_order"] = to_arrow(part.show_order, valid=part.show_order > 0)
+        columns["put_in"] = to_arrow(part.put_in, AMOUNT)
+        columns["won"] = to_arrow(part.won, AMOUNT)
+    return part.deals.deal_of, columns
+
+
+def pair_rows(part: Outcome) -> Rows | None:
+    if not isinstance(part, ChineseOutcome):
+        return None
+    batch, (grid, first, second, compared, _) = part.deals, part.matches
+    deal, pair = np.nonzero(grid.present[second].T)
+    units = part.pair_units[pair, deal].astype(np.int64)
+    return deal, {
+        "player": player_names(batch, batch.starts[deal] + first[pair]),
+        "opponent": player_names(batch, batch.starts[deal] + second[pair]),
+        **{
+            name: to_arrow(row[pair, deal], pa.int64(), compared[pair, deal])
+            for name, row in zip(ROWS, part.row_units, strict=True)
+        },
+        "units": to_arrow(units),
+        "net": to_arrow(units * batch.rule(lambda rules: rules.unit)[deal], AMOUNT),
+    }
+
+
+def pot_winners(part: TelesinaOutcome) -> Array:
+    """Five rows: the deal, the pot's number, its amount, a winner's seat and their share."""
+    found = [np.zeros((5, 0), np.int64)]
+    for number, pots in enumerate(part.pots, 1):
+        pot, place = np.nonzero(pots.wins.T)
+        deal = pots.deals[pot]
+        seat = part.deals.starts[deal] + place
+        found.append(
+            np.stack([deal, deal * 0 + number, pots.amount[pot], seat, pots.won[place, pot]])
+        )
+    winners = np.hstack(found)
+    return winners[:, np.argsort(winners[0], kind="stable")]
+
+
+def pot_rows(part: Outcome) -> Rows | None:
+    if not isinstance(part, TelesinaOutcome):
+        return None
+    deal, number, amount, seat, won = pot_winners(part)
+    return deal, {
+        "pot": to_arrow(number),
+        "amount": to_arrow(amount, AMOUNT),
+        "player": player_names(part.deals, seat),
+        "won": to_arrow(won, AMOUNT),
+    }
+
+
+BY: dict[str, tuple[pa.Schema, Callable[[Outcome], Rows | None]]] = {
+    "deal": (results.SEAT_RESULTS, seat_rows),
+    "pair": (results.PAIRS, pair_rows),
+    "pot": (results.POTS, pot_rows),
+}
+
+
+def assemble(schema: pa.Schema, count: int, columns: Columns) -> pa.Table:
+    filled = [columns[f.name] if f.name in columns else pa.nulls(count, f.type) for f in schema]
+    return pa.Table.from_arrays(filled, schema=schema)
+
+
+def table(scored: Scored, by: str) -> pa.Table:
+    """One batch's rows of the table by deal, pair or pot, in the order of the deals."""
+    schema, rows_of = BY[by]
+    tables, numbers = [], []
+    for part in scored.parts:
+        if rows := rows_of(part):
+            deal, columns = rows
+            tables.append(
+                assemble(schema, len(deal), deal_columns(part.deals.deals, deal) | columns)
+            )
+            numbers.append(part.deals.deals["number"][deal])
+    if len(tables) < 2:
+        return tables[0] if tables else assemble(schema, 0, {})
+    order = np.argsort(np.concatenate(numbers), kind="stable")
+    return arrays.take(pa.concat_tables(tables), order)
