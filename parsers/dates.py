@@ -1,0 +1,78 @@
+"""Dates as people and spreadsheets write them. Day and month are never told apart by a guess."""
+
+import re
+from datetime import date, timedelta
+
+from scorepad.parsers.options import Origin
+from scorepad.schemas.deals import EPOCH, NO_DATE
+from scorepad.schemas.errors import BadValue, quoted
+
+NOTHING = ("", "-", "none")
+"""How to write that there is no date, table or game, where a blank would mean "as above"."""
+
+_MONTHS = [
+    "jan gen янв", "feb фев", "mar mär мар", "apr апр", "may mai mag мая май", "jun giu июн",
+    "jul lug июл", "aug ago авг", "sep set сен", "oct okt ott окт", "nov ноя", "dec dez dic дек",
+]  # fmt: skip
+_MONTH = {start: number for number, starts in enumerate(_MONTHS, 1) for start in starts.split()}
+_TIME = r"(?:t|,? (?:at )?)\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)?| ?[ap]m)"
+_NOISE = re.compile(
+    rf"{_TIME} ?(?:z|utc|gmt|[+-]\d\d:?(?:\d\d)?)?$|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+    r"|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|the|г)\b|[年月日]"
+)
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+
+
+def read_dates(
+    texts: list[str], origin: Origin, order: str | None
+) -> tuple[list[int], dict[int, BadValue]]:
+    """The days since 1970 of each text, and what is wrong with those that have none."""
+    readings = [_readings(text) for text in texts]
+    told = {way for ways in readings if len(ways) == 1 for way in ways} - {""}
+    days, bad = [], {}
+    for index, (text, ways) in enumerate(zip(texts, readings, strict=True)):
+        days.append(NO_DATE)
+        if text.casefold() in NOTHING:
+            continue
+        if len(set(ways.values())) > 1:
+            if not order:
+                origin.need_whole()
+            # Nobody writes the month first between dots, unless the file shows that they do.
+            way = order or (next(iter(told)) if len(told) == 1 else "dmy" * ("." in text[:3]))
+            if not way:
+                both = " or ".join(f"{day.day} {day:%B}" for day in ways.values())
+                fix = "pass --date-order dmy or mdy, or write the year first"
+                bad[index] = BadValue(f"the date {quoted(text)} may be {both}", fix)
+                continue
+            ways = {way: ways[way]}
+        if ways:
+            days[-1] = (next(iter(ways.values())) - EPOCH).days
+        else:
+            bad[index] = BadValue(f"{quoted(text)} is not a date", "write it as 2026-03-20")
+    return days, bad
+
+
+def _readings(text: str) -> dict[str, date]:
+    """Each date that the text may be, by the order of day and month that it takes."""
+    plain = _NOISE.sub(" ", text[:80].casefold()).strip()
+    if re.fullmatch(r"[2-6][0-9]{4}([.,][0-9]+)?", plain):
+        return {"": _SPREADSHEET_EPOCH + timedelta(int(plain[:5]))}
+    if re.fullmatch("[0-9]{8}", plain):
+        plain = f"{plain[:4]} {plain[4:6]} {plain[6:]}"
+    numbers, words = re.findall("[0-9]+", plain), re.findall(r"[^\W\d]+", plain)
+    ways: dict[str, tuple[str, ...]] = {}
+    if len(numbers) == 2 and len(words) == 1 and words[0][:3] in _MONTH:
+        day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
+        ways[""] = year, str(_MONTH[words[0][:3]]), day
+    elif len(numbers) == 3 and not words:
+        a, b, c = numbers
+        ways = {"": (a, b, c)} if len(a) == 4 else {"dmy": (c, b, a), "mdy": (c, a, b)}
+    dates = {}
+    for way, (year, month, day) in ways.items():
+        if len(year) in (2, 4):
+            century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+            try:
+                dates[way] = date(century + int(year), int(month), int(day))
+            except (ValueError, OverflowError):
+                continue
+    return dates

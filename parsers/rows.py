@@ -1,0 +1,116 @@
+"""A table's rows under our column names, less its furniture: repeated headers, notes and totals."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow._compute as kernels
+
+from scorepad.parsers.headers import HAND_COLUMNS, KEY_COLUMNS, Layout
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.names import FORMULA, keyword
+
+FAULT = "fault"
+"""A column of ours that says why a row could not be read, as `cause; fix`."""
+TOTAL = r"^(grand |sub ?-?)?totals?:?$"
+_ANY_TOTAL = rf"{TOTAL}|^(sum|summe|gesamt|totale|итого|всего|合計|合计)s?:?$|^total\b"
+
+
+class Chunk(NamedTuple):
+    """Some rows of a table as its file has them."""
+
+    columns: list[pa.Array]
+    lines: Array
+    faults: pa.Array = None
+    guarded: bool = False
+    """A leading apostrophe may be a guard against formulas."""
+
+
+class Rows(NamedTuple):
+    cells: dict[str, pa.Array]
+    lines: Array
+
+    def select(self, rows: Array) -> "Rows":
+        return Rows({n: arrays.take(c, rows) for n, c in self.cells.items()}, self.lines[rows])
+
+    def part(self, rows: slice) -> "Rows":
+        return Rows({name: cells[rows] for name, cells in self.cells.items()}, self.lines[rows])
+
+    def filled(self, *names: str) -> Mask:
+        """The rows that have something in one of these columns."""
+        found = np.zeros(len(self.lines), bool)
+        for name in names:
+            if name in self.cells and not found.all():
+                found |= arrays.lengths(self.cells[name]) > 0
+        return found
+
+    @staticmethod
+    def concat(parts: list["Rows"]) -> "Rows":
+        cells = {name: pa.concat_arrays([p.cells[name] for p in parts]) for name in parts[0].cells}
+        return Rows(cells, np.concatenate([part.lines for part in parts]))
+
+
+def trimmed(column: pa.Array, guarded: bool = False) -> pa.Array:
+    """The cells without blanks round them. Most columns have none, and are not copied."""
+    offsets, data = arrays.string_buffers(column)
+    if not len(data):
+        return column
+    first, last = data.take(offsets[:-1], mode="clip"), data.take(offsets[1:] - 1, mode="clip")
+    if min(first.view(np.int8).min(), last.view(np.int8).min()) <= ord(" "):
+        blanks = kernels.TrimOptions(" \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff")
+        column = arrays.compute("utf8_trim", column, options=blanks)
+    if guarded and (first == ord("'")).any():
+        column = arrays.substitute(column, f"^'({FORMULA})", r"\1")
+    return column
+
+
+def named_rows(layout: Layout, chunk: Chunk) -> Rows:
+    """The rows of a table that has one for each player of each deal."""
+    cells = {n: trimmed(chunk.columns[i], chunk.guarded) for n, i in layout.columns.items()}
+    if chunk.faults is not None:
+        cells[FAULT] = chunk.faults
+    rows = Rows(cells, chunk.lines)
+    if not len(rows.lines):
+        return rows
+    title = layout.header[layout.columns["player"]].strip()
+    as_header = arrays.compute("equal", cells["player"], arrays.strings([title])[0])
+    has_player, has_hand = rows.filled("player"), rows.filled(*HAND_COLUMNS)
+    odd = ~has_player | ~has_hand | arrays.to_numpy(as_header)
+    odd[-1] = True
+    at = np.flatnonzero(odd)
+    some, first = rows.select(at), trimmed(arrays.take(chunk.columns[0], at))
+    is_play = has_player[at] & (has_hand[at] | (some.filled("seat") & some.filled("deal")))
+    drop = is_furniture(layout, some, first, is_play)
+    if not drop.any():
+        return rows
+    keep = np.ones(len(odd), bool)
+    keep[at[drop]] = False
+    return rows.select(np.flatnonzero(keep))
+
+
+def is_furniture(layout: Layout, rows: Rows, first: pa.Array, is_play: Mask) -> Mask:
+    """Which rows are empty, a repeat of the header, a note that starts with #, or totals."""
+    cells = rows.cells
+    filled = sum(arrays.lengths(column) > 0 for column in cells.values())
+    as_header = np.zeros(len(first), int)
+    for name, column in cells.items():
+        if name in layout.columns and (title := layout.header[layout.columns[name]].strip()):
+            suspects = np.flatnonzero(arrays.lengths(column) == len(title.encode()))
+            texts = arrays.Words.of(arrays.take(column, suspects))
+            as_header[suspects] += texts.spread(
+                [keyword(t) == keyword(title) for t in texts.words], bool
+            )
+    is_total = np.zeros(len(first), bool)
+    for name in (*KEY_COLUMNS, "seat", "game"):
+        if name in cells and name != "session":
+            is_total |= arrays.matches(cells[name], _ANY_TOTAL if name != "table" else TOTAL)
+    is_total &= ~is_play
+    if "player" in cells:
+        nobody = ~rows.filled("player")
+        is_total |= nobody & arrays.matches(first, _ANY_TOTAL)
+        is_total |= arrays.matches(cells["player"], TOTAL) & ~(is_play & rows.filled("deal"))
+    if "session" in cells:
+        is_total |= arrays.matches(cells["session"], TOTAL) & ~is_play
+    is_note = arrays.matches(first, "^#") & (filled == 1) & ~rows.filled("deal")
+    return (filled == 0) | (as_header >= 2) | is_total | is_note

@@ -1,0 +1,98 @@
+"""From the chunks of any table, whatever its file's format, to sheets."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from scorepad.parsers.deal_keys import run_starts
+from scorepad.parsers.grouping import Grouper
+from scorepad.parsers.headers import COLUMNS, Layout, is_remark, is_row_total
+from scorepad.parsers.options import Origin, Reading
+from scorepad.parsers.rows import Chunk, Rows, named_rows
+from scorepad.parsers.sheet import Sheet
+from scorepad.schemas import arrays
+from scorepad.schemas.errors import closest, listed, quoted
+from scorepad.schemas.names import clean
+from scorepad.schemas.problems import Problem
+
+
+def read_table(
+    reading: Reading, origin: Origin, layout: Layout, chunks: Iterable[Chunk]
+) -> Iterator[Sheet]:
+    notes: list[Problem] = []
+    unread = layout.others
+    if layout.wide:
+        from scorepad.parsers.wide import wide_rows
+
+        rows, unread, notes = wide_rows(origin, layout, _joined(list(chunks)))
+        batches: Iterable[Rows] = [rows]
+    elif origin.whole:
+        batches = [named_rows(layout, _joined(list(chunks)))]
+    else:
+        batches = (named_rows(layout, chunk) for chunk in chunks)
+
+    titles = (clean(layout.header[index]) for index in sorted(unread))
+    ignored = tuple(title for title in titles if title)
+    if worth_a_word := [
+        t for t in ignored if not is_remark(t) and not (layout.wide and is_row_total(t))
+    ]:
+        notes.append(_ignored_warning(origin, worth_a_word))
+    grouper = Grouper(reading, origin, ignored)
+    for rows, new_run in _whole_runs(batches, origin.whole):
+        for name, text in layout.constants.items():
+            rows.cells.setdefault(name, arrays.repeated(text, len(rows.lines)))
+        yield from grouper.sheets(rows, run_starts(rows) if new_run is None else new_run, notes)
+        notes = []
+    if notes:
+        yield Sheet(origin, notes=notes, ignored=ignored)
+
+
+def _whole_runs(batches: Iterable[Rows], whole: bool) -> Iterator[tuple[Rows, np.ndarray | None]]:
+    """Hold back each batch's last deal, which may go on in the next."""
+    held: Rows | None = None
+    for rows in batches:
+        rows = Rows.concat([held, rows]) if held else rows
+        if whole:
+            held = rows
+        elif len(rows.lines):
+            new_run = run_starts(rows)
+            last = len(new_run) - 1 - int(new_run[::-1].argmax())
+            held = rows.part(np.s_[last:])
+            if last:
+                yield rows.part(np.s_[:last]), new_run[:last]
+    if held and len(held.lines):
+        yield held, None
+
+
+def _joined(chunks: list[Chunk]) -> Chunk:
+    if len(chunks) == 1:
+        return chunks[0]
+    columns = [pa.concat_arrays(parts) for parts in zip(*(c.columns for c in chunks), strict=True)]
+    return chunks[0]._replace(columns=columns, lines=np.concatenate([c.lines for c in chunks]))
+
+
+def _ignored_warning(origin: Origin, titles: list[str]) -> Problem:
+    shown = [quoted(title) for title in titles[:8]] + [f"{len(titles) - 8} more"] * (
+        len(titles) > 8
+    )
+    cause = f"the column{'s' * (len(titles) > 1)} {listed(shown)} {'were' if titles[1:] else 'was'} not read"
+    fix = "to read one, pass --column THEIRS=OURS"
+    for title in titles[:20]:
+        if meant := closest(title, COLUMNS, 0.75):
+            fix = f"did you mean '{meant}'? Pass --column '{title}={meant}'"
+            break
+    return Problem("warning", origin.file, None, cause, fix, "ignored-columns")
+
+
+def grid_chunk(rows: Sequence[Sequence[str]], lines: Sequence[int], width: int) -> Chunk:
+    """Rows of any length as a chunk. Cells beyond the header spoil their row's deal."""
+    fault = (
+        f"the row has more cells than the header's {width}; quote a cell that holds the separator"
+    )
+    faults = [fault if len(row) > width and "".join(row[width:]).strip() else "" for row in rows]
+    padding = [""] * width
+    even = [row if len(row) == width else [*row, *padding][:width] for row in rows]
+    columns = list(zip(*even, strict=True)) or [()] * width
+    texts = [arrays.strings(column) for column in columns]
+    return Chunk(texts, np.array(lines, np.int32), arrays.strings(faults) if any(faults) else None)
