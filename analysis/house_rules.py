@@ -1,0 +1,160 @@
+"""Finds the sessions whose mismatches come from other settings rather than from slips."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from scorepad.analysis.rescore import under
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.deals import Deals, to_date
+from scorepad.schemas.rules import (
+    BONUS_KEYS,
+    BY_PLAYERS,
+    DOUBLE,
+    KEYS,
+    SPECIAL_KEYS,
+    UNSET,
+    Game,
+    Rules,
+)
+from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.scorer import score
+
+LEAST_MISMATCHES = 2
+WITNESSES = 30
+"""How many of a session's matching deals, in each batch, are kept to check a setting against."""
+_SEARCHED = 100
+
+Change = dict[str, Any]
+
+
+class HouseRules(NamedTuple):
+    session: str
+    date: object
+    flags: str
+    explained: Array
+    """The numbers of the deals that match under these flags."""
+    mismatches: int
+
+
+def session_ids(batch: Deals) -> Array:
+    """A number for each deal's session, counting from 0."""
+    keys = batch.deals["date"].astype(np.int64) << 32 | batch.deals["session"]
+    return np.unique(keys, return_inverse=True)[1]
+
+
+def first_few(sessions: Array, among: Mask, count: int) -> Mask:
+    """Of the deals `among`, the first few of each session."""
+    rows = np.flatnonzero(among)
+    rows = rows[np.argsort(sessions[rows], kind="stable")]
+    place = np.arange(len(rows)) - np.searchsorted(sessions[rows], sessions[rows])
+    chosen = np.zeros(len(among), bool)
+    chosen[rows[place < count]] = True
+    return chosen
+
+
+def find(pool: Deals, wrong: Mask) -> list[HouseRules]:
+    """`pool` holds one game's mismatched deals, marked in `wrong`, and some that match."""
+    sessions = session_ids(pool)
+    mismatches = np.bincount(sessions, wrong).astype(int)
+    sample = first_few(sessions, wrong & (mismatches[sessions] >= LEAST_MISMATCHES), _SEARCHED)
+    if not sample.any():
+        return []
+    sampled = np.bincount(sessions[sample], minlength=len(mismatches))
+    base = _scored(pool, sample)
+    hopeful: list[tuple[Change, Array]] = []
+    for change, fits in _trials(base):
+        mended = np.bincount(sessions[sample][fits], minlength=len(mismatches))
+        mended *= (mended >= LEAST_MISMATCHES) & (2 * mended > sampled)
+        if mended.any():
+            hopeful.append((change, mended))
+    if not hopeful:
+        return []
+
+    # A house rule must also leave alone the deals that match already.
+    has_hope = np.any([mended for _, mended in hopeful], axis=0)
+    witness = first_few(sessions, ~wrong & has_hope[sessions], _SEARCHED)
+    witnesses = _scored(pool, witness) if witness.any() else None
+    best, merit = np.full(len(mismatches), -1), np.zeros(len(mismatches), int)
+    for index, (change, mended) in enumerate(hopeful):
+        broken = sessions[witness][~_fits(witnesses, change)] if witnesses else sessions[:0]
+        gain = mended - 2 * np.bincount(broken, minlength=len(mismatches))
+        best[gain > merit], merit = index, np.maximum(gain, merit)
+
+    found = []
+    for index in np.unique(best[best >= 0]).tolist():
+        change, own = hopeful[index][0], wrong & (best[sessions] == index)
+        mended = np.flatnonzero(own)[_fits(_scored(pool, own), change)]
+        mended = mended[np.argsort(sessions[mended], kind="stable")]
+        flags = " ".join(f"--set {key}={KEYS[key].text(value)}" for key, value in change.items())
+        for deals in np.split(mended, np.flatnonzero(np.diff(sessions[mended])) + 1):
+            table, total = pool.deals, int(mismatches[sessions[deals[0]]])
+            if 2 * len(deals) > total:
+                place = table.text("session", deals[0]), to_date(table["date"][deals[0]])
+                found.append(HouseRules(*place, flags, table["number"][deals], total))
+    return sorted(found, key=lambda each: each.explained[0])
+
+
+def _scored(pool: Deals, keep: Mask) -> Outcome:
+    return score(pool.only(keep)).parts[0]
+
+
+def _fits(base: Outcome, change: Change) -> Mask:
+    return under(base, lambda rules: rules.changed(change)).fits()
+
+
+def _trials(base: Outcome) -> list[tuple[Change, Mask]]:
+    """Each change of settings with the deals that it makes match; fewest flags first."""
+    in_force = [base.deals.rules[index] for index in np.unique(base.deals.deals["rules"])]
+    trials = []
+    for change in _changes(Game(base.deals.deals["game"][0]), in_force):
+        trial = under(base, partial(Rules.changed, values=change))
+        trials.append((change, trial.fits()))
+        for kind, computed in ("money", trial.outcome.net), ("units", trial.outcome.points):
+            if any(rules.result_in != kind for rules in in_force):
+                trials.append((change | {"result_in": kind}, trial.fits(computed)))
+    trials += [(change, _fits(base, change)) for change in _stakes(base)]
+    return sorted(trials, key=lambda trial: len(trial[0]))
+
+
+def _changes(game: Game, in_force: list[Rules]) -> Iterator[Change]:
+    def options(key: str, *values: Any) -> list[Change]:
+        return [{key: v} for v in values if any(getattr(rules, key) != v for rules in in_force)]
+
+    if game == Game.CHINESE:
+        together = [
+            options("bonuses", True, False),
+            options("scoop", 3, DOUBLE, 0, 1, 2, 6),
+            options("overall", 1, 0, 2, 3),
+            options("home_run", True, False),
+        ]
+        yield from options("equal_rows", "allowed", "foul")
+        payouts = [
+            *BONUS_KEYS * any(rules.bonuses for rules in in_force),
+            *SPECIAL_KEYS * any(rules.specials for rules in in_force),
+            *("surrender",) * any(rules.surrender != UNSET for rules in in_force),
+        ]
+        for key in payouts:
+            yield from options(key, *range(1, 11), 13, 26)
+    else:
+        together = [
+            options("suit_ties", "none", "every-card", "deciding-card"),
+            options("chip", 1, 50, 100, 500),
+        ]
+        yield from options("lowest_rank", BY_PLAYERS, *range(2, 10))
+    for choice in product(*([{}, *each] for each in together)):
+        yield {key: value for part in choice for key, value in part.items()}
+
+
+def _stakes(base: Outcome) -> list[Change]:
+    """Results written in money at a stake that the file does not give: the commonest ratio."""
+    rows = np.flatnonzero(base.differs() & (base.points != 0))[:1000]
+    key = "unit" if base.units is not None else "chip_value"
+    scale = 10 ** KEYS[key].places
+    pairs = zip(base.deals.seats["result"][rows].tolist(), base.points[rows].tolist(), strict=True)
+    ratios = [paid * scale // due for paid, due in pairs if paid * scale % due == 0]
+    common = sorted(set(ratios), key=lambda ratio: (-ratios.count(ratio), ratio))[:2]
+    return [{"result_in": "money", key: r} for r in common if r in (KEYS[key].numbers or ())]

@@ -1,0 +1,46 @@
+"""The one scorer, run again on the same deals under other rules or with a slip made on purpose."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.problems import Faults
+from scorepad.schemas.rules import Rules
+from scorepad.scoring import chinese, chinese_checks, telesina
+from scorepad.scoring.chinese import ChineseOutcome
+from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.telesina import TelesinaOutcome
+
+
+class Trial(NamedTuple):
+    outcome: Outcome
+    void: Mask
+    """The deals that cannot be scored this way."""
+
+    def fits(self, computed: Array | None = None) -> Mask:
+        """The deals in which it reproduces every recorded result."""
+        return ~self.outcome.deals.any_seat(self.outcome.differs(computed)) & ~self.void
+
+
+def attempt(base: Outcome, score: Callable[[Faults], Outcome]) -> Trial:
+    faults = Faults(base.deals)
+    return Trial(score(faults), faults.bad)
+
+
+def under(base: Outcome, change: Callable[[Rules], Rules]) -> Trial:
+    faults = Faults(base.deals.under(change))
+
+    def alters(key: str) -> bool:
+        both = zip(base.deals.rules, faults.deals.rules, strict=True)
+        return any(getattr(old, key) != getattr(new, key) for old, new in both)
+
+    if isinstance(base, ChineseOutcome):
+        if alters("specials") or alters("surrender"):
+            chinese_checks.check_agreed(faults)
+        if alters("equal_rows"):
+            return Trial(chinese.score(faults), faults.bad)
+        return Trial(chinese.pay(faults, base.hands, base.matches), faults.bad)
+    assert isinstance(base, TelesinaOutcome)
+    if alters("lowest_rank"):
+        telesina.check(faults)
+    return Trial(telesina.score(faults, base.stakes), faults.bad)
