@@ -1,0 +1,73 @@
+"""The `scorepad` command: its list of commands, and how a run ends."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+COMMANDS = (
+    "score", "show", "rules", "audit",
+)  # fmt: skip
+
+
+class _Commands(click.Group):
+    """Each command lives in the module of its name, which is loaded only when it is wanted."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in COMMANDS:
+            return import_module(f"scorepad.cli.{cmd_name.replace('import', 'import_')}").command
+        if not ctx.resilient_parsing and not cmd_name.startswith("-"):
+            from scorepad.schemas.errors import quoted, suggest
+
+            fix = suggest(cmd_name, COMMANDS, "to score a file, run 'scorepad score FILE'")
+            ctx.fail(f"there is no command {quoted(cmd_name)}; {fix}")
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            from scorepad.cli.terminal import complain
+            from scorepad.schemas.errors import ScorepadError
+
+            if isinstance(error, ScorepadError):
+                complain(str(error), "red")
+            elif isinstance(error, OSError | MemoryError):
+                complain(f"scorepad could not finish: {error or 'out of memory'}", "red")
+            elif os.environ.get("SCOREPAD_DEBUG"):
+                raise
+            else:
+                fix = "please report it; SCOREPAD_DEBUG=1 shows where"
+                complain(f"this is a fault in scorepad ({error!r}); {fix}", "red")
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="scorepad")
+def cli() -> None:
+    """Score recorded deals of Chinese Poker and Telesina.
+
+    Exit status: 0 all is well; 1 a deal was left out, or audit found something; 2 a wrong call,
+    or a file that cannot be read.
+
+    \b
+    Example:
+      scorepad score friday.txt
+      scorepad settle friday.txt
+    """
+
+
+def main() -> None:
+    # NumPy's linear algebra is not used, and its idle threads would compete with ours.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in sys.stdout, sys.stderr:
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    cli(prog_name="scorepad")

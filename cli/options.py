@@ -1,0 +1,92 @@
+"""The options that commands share. `--help` loads this, so it imports only click."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+FORMATS = ("table", "csv", "json", "jsonl", "parquet")
+
+
+def _several(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
+    def decorate(function: _F) -> _F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def _pairs(
+    _: click.Context, option: click.Parameter, texts: tuple[str, ...]
+) -> list[tuple[str, str]]:
+    pairs = [text.rpartition("=") for text in texts]
+    if not all(name and value for name, _, value in pairs):
+        raise click.BadParameter(f"write it as {option.metavar}")
+    return [(name.strip(), value.strip()) for name, _, value in pairs]
+
+
+def files(required: bool = True) -> Callable[[_F], _F]:
+    metavar = "FILE..." if required else "[FILE...]"
+    return click.argument("files", nargs=-1, required=required, metavar=metavar)
+
+
+rules = _several(
+    click.option(
+        "--rules",
+        multiple=True,
+        metavar="NAME|FILE.toml",
+        help="A rule set, over what the files say.",
+    ),
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_pairs,
+        help="One rule key, over all else. Repeatable.",
+    ),
+)
+
+reading = _several(
+    rules,
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="THEIRS=OURS",
+        callback=_pairs,
+        help="Read a column as one of ours, or as 'ignore'. Repeatable.",
+    ),
+    click.option("--fill-down", is_flag=True, help="A blank in a rule column means 'as above'."),
+    click.option("--encoding", metavar="NAME", help="The files' encoding, if it is not UTF-8."),
+    click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2026."),
+    click.option(
+        "--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1.250."
+    ),
+    click.option("--all-problems", is_flag=True, help="List every problem, not the first few."),
+)
+
+output = _several(
+    click.option("--format", type=click.Choice(FORMATS), help="Default: by -o, else table."),
+    click.option("-o", "--output", metavar="PATH", help="Write to a file."),
+)
+
+database = click.option(
+    "--db", metavar="PATH", help="The database. Default: SCOREPAD_DB, else scorepad.duckdb."
+)
+
+skip_bad = click.option(
+    "--skip-bad", is_flag=True, help="Go on without the deals that have errors."
+)
+
+game = click.option("--game", metavar="GAME", help="Only chinese, or only telesina.")
+
+filters = _several(
+    game,
+    click.option("--player", multiple=True, metavar="NAME", help="Only this player. Repeatable."),
+    click.option("--session", multiple=True, metavar="NAME", help="Only this session. Repeatable."),
+    click.option("--since", metavar="DATE", help="From this date on."),
+    click.option("--until", metavar="DATE", help="Up to and including this date."),
+)

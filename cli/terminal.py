@@ -1,0 +1,81 @@
+"""Writing to the terminal: colour, aligned columns, and a pipe that closes early."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import IO, Any
+
+import click
+
+from scorepad.schemas.names import printable
+
+
+def wants_colour(stream: IO[Any] | None) -> bool:
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return bool(stream and stream.isatty() and not plain)
+
+
+@contextmanager
+def until_closed(stream: IO[Any]) -> Iterator[None]:
+    """A reader that has seen enough, such as `head`, is no error and changes no exit status."""
+    try:
+        yield
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def say(text: str = "", err: bool = False) -> None:
+    """Print text that may be styled. Any user's text in it must be printable already."""
+    if stream := sys.stderr if err else sys.stdout:
+        with until_closed(stream):
+            click.echo(text, err=err, color=wants_colour(stream))
+
+
+def complain(text: str, colour: str | None = None) -> None:
+    lines = "\n".join(map(printable, text.split("\n")))
+    say(click.style(lines, fg=colour) if colour else lines, err=True)
+
+
+def bold(text: str) -> str:
+    return click.style(text, bold=True)
+
+
+def dim(text: str) -> str:
+    return click.style(text, dim=True)
+
+
+def signed(text: str) -> str:
+    """A gain in green and a loss in red."""
+    if not text.strip("+-0.,"):
+        return text
+    return click.style(text, fg="red" if text[0] == "-" else "green")
+
+
+def width(text: str) -> int:
+    text = click.unstyle(text) if "\x1b" in text else text
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(wcswidth(text), 0) or len(text)
+
+
+def aligned(
+    columns: Sequence[Sequence[str]], right: Sequence[bool] = (), indent: str = ""
+) -> list[str]:
+    """Columns of cells as lines. Those marked in `right` are set flush right."""
+    padded = []
+    for index, cells in enumerate(columns):
+        widths = list(map(width, cells))
+        most = max(widths, default=0)
+        pads = (" " * (most - each) for each in widths)
+        flush = index < len(right) and right[index]
+        if most:
+            padded.append([p + c if flush else c + p for p, c in zip(pads, cells, strict=True)])
+    return [(indent + "  ".join(row)).rstrip() for row in zip(*padded, strict=True)]
+
+
+def grid(rows: Sequence[Sequence[str]], right: Sequence[bool] = (), indent: str = "") -> list[str]:
+    return aligned(list(zip(*rows, strict=True)), right, indent)
