@@ -85,6 +85,13 @@ class Files:
             self.finish()
             raise
 
+    def add(self, problems: list[Problem]) -> None:
+        """Problems that the command found itself."""
+        for problem in problems:
+            self.counts[problem.level] += 1
+            if not self._most or self.counts[problem.level] <= self._most:
+                self.problems.append(problem)
+
     def insist(self, skip_bad: bool, nothing: str) -> None:
         """End here if a deal was left out, unless the user chose to go on without it."""
         if self.counts["unreadable"]:

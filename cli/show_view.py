@@ -81,9 +81,12 @@ class _Wanted:
 def show(file: str | None, chosen: Mapping[str, Any]) -> None:
     wanted = _Wanted(chosen)
     if file is None:
-        from scorepad.cli.history import stored_batches
+        from scorepad.cli.history import Archive
+        from scorepad.store.export import rescore
 
-        found = wanted.search(stored_batches(chosen, wanted.label))
+        sessions = [chosen["session"]] if chosen["session"] else []
+        with Archive((), {**chosen, "session": sessions}).opened() as history:
+            found = rescore(history, wanted.search, wanted.label)
     else:
         run = Files([file], chosen)
         found = run.run(wanted.search)

@@ -40,7 +40,7 @@ def card_text(code: int, suits: str = SUITS) -> str:
     if code >= UNSEEN:
         return "??" if code == UNSEEN else ""
     suit, rank = divmod(int(code), 16)
-    return RANKS[rank] + suits[suit : suit + 1]
+    return RANKS[rank : rank + 1] + suits[suit : suit + 1]
 
 
 def cards_text(codes: Iterable[int]) -> str:

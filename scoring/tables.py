@@ -118,22 +118,34 @@ def seat_rows(part: Outcome) -> Rows:
     return part.deals.deal_of, columns
 
 
+def pair_seats(part: ChineseOutcome) -> tuple[Array, Array, Array, Array]:
+    """Each pair of each deal, in compass order: the deal, the pair and its two seats."""
+    grid, first, second = part.matches[:3]
+    deal, pair = np.nonzero(grid.present[second].T)
+    return deal, pair, part.deals.starts[deal] + first[pair], part.deals.starts[deal] + second[pair]
+
+
+def pair_amounts(part: ChineseOutcome, deal: Array, pair: Array) -> Columns:
+    units, compared = (
+        part.pair_units[pair, deal].astype(np.int64),
+        part.matches.compared[pair, deal],
+    )
+    rows = zip(ROWS, part.row_units, strict=True)
+    return {name: to_arrow(row[pair, deal], pa.int64(), compared) for name, row in rows} | {
+        "units": to_arrow(units),
+        "net": to_arrow(units * part.deals.rule(lambda rules: rules.unit)[deal], AMOUNT),
+    }
+
+
 def pair_rows(part: Outcome) -> Rows | None:
     if not isinstance(part, ChineseOutcome):
         return None
-    batch, (grid, first, second, compared, _) = part.deals, part.matches
-    deal, pair = np.nonzero(grid.present[second].T)
-    units = part.pair_units[pair, deal].astype(np.int64)
-    return deal, {
-        "player": player_names(batch, batch.starts[deal] + first[pair]),
-        "opponent": player_names(batch, batch.starts[deal] + second[pair]),
-        **{
-            name: to_arrow(row[pair, deal], pa.int64(), compared[pair, deal])
-            for name, row in zip(ROWS, part.row_units, strict=True)
-        },
-        "units": to_arrow(units),
-        "net": to_arrow(units * batch.rule(lambda rules: rules.unit)[deal], AMOUNT),
+    deal, pair, first, second = pair_seats(part)
+    names = {
+        "player": player_names(part.deals, first),
+        "opponent": player_names(part.deals, second),
     }
+    return deal, names | pair_amounts(part, deal, pair)
 
 
 def pot_winners(part: TelesinaOutcome) -> Array:

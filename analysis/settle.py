@@ -1,0 +1,87 @@
+"""Who pays whom: the fewest payments that clear every balance."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from scorepad.schemas.names import player_key
+
+MOST_FOR_FEWEST = 16
+"""With more balances than this, the fewest payments are not searched for."""
+
+
+class Transfer(NamedTuple):
+    payer: str
+    payee: str
+    amount: int
+
+
+def balances(nets: Mapping[str, int], paid: Iterable[Transfer]) -> dict[str, int]:
+    """What each player is still owed, in cents; below zero for what they owe."""
+    owed = Counter(nets)
+    for payer, payee, amount in paid:
+        owed[payer] += amount
+        owed[payee] -= amount
+    return {name: owed[name] for name in sorted(owed, key=player_key) if owed[name]}
+
+
+def settle(owed: Mapping[str, int]) -> list[Transfer]:
+    """A group that sums to zero clears in one payment fewer than it has players, so the fewest
+    payments come from the most such groups.
+
+    >>> settle({"Ann": 500, "Bob": -300, "Cy": -200})
+    [Transfer(payer='Bob', payee='Ann', amount=300), Transfer(payer='Cy', payee='Ann', amount=200)]
+    """
+    groups, rest = _opposites(owed)
+    groups += _most_groups(rest, owed) if len(rest) <= MOST_FOR_FEWEST else [rest]
+    payments = [paid for group in groups for paid in _clear(group, owed)]
+    return sorted(payments, key=lambda paid: (player_key(paid.payer), player_key(paid.payee)))
+
+
+def _opposites(owed: Mapping[str, int]) -> tuple[list[list[str]], list[str]]:
+    """Pair off equal and opposite balances, which never costs a payment."""
+    pairs, single = [], dict[int, list[str]]()
+    for name, amount in owed.items():
+        if single.get(-amount):
+            pairs.append([single[-amount].pop(), name])
+        else:
+            single.setdefault(amount, []).append(name)
+    return pairs, sorted((name for names in single.values() for name in names), key=player_key)
+
+
+def _most_groups(names: list[str], owed: Mapping[str, int]) -> list[list[str]]:
+    """Search every subset for the order of players that passes through zero most often."""
+    sums = np.zeros(1, object)
+    for name in names:
+        sums = np.concatenate([sums, sums + owed[name]])
+    is_zero, subsets = sums == 0, np.arange(len(sums))
+    bits = 1 << np.arange(len(names))
+    most = np.zeros(len(sums), np.int8)
+    for size in range(1, len(names) + 1):
+        layer = subsets[np.bitwise_count(subsets) == size]
+        most[layer] = most[layer[:, None] & ~bits].max(axis=1) + is_zero[layer]
+    groups: list[list[str]] = []
+    subset = len(sums) - 1
+    while subset:
+        if is_zero[subset]:
+            groups.append([])
+        members = np.flatnonzero(subset & bits)
+        last = members[most[subset ^ bits[members]].argmax()]
+        groups[-1].append(names[last])
+        subset ^= int(bits[last])
+    return groups
+
+
+def _clear(group: list[str], owed: Mapping[str, int]) -> Iterator[Transfer]:
+    left = {name: abs(owed[name]) for name in group}
+    ordered = sorted(group, key=lambda name: (left[name], player_key(name)))
+    payers, payees = ([n for n in ordered if (owed[n] > 0) == side] for side in (False, True))
+    while payers and payees:
+        amount = min(left[payers[-1]], left[payees[-1]])
+        yield Transfer(payers[-1], payees[-1], amount)
+        for side in payers, payees:
+            left[side[-1]] -= amount
+            if not left[side[-1]]:
+                side.pop()

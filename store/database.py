@@ -1,0 +1,145 @@
+"""Opening the database, with one clear sentence for each way in which that can fail."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import duckdb
+from duckdb import DuckDBPyConnection as Connection
+
+from scorepad.schemas.errors import ScorepadError
+from scorepad.store import migrations
+from scorepad.store.sql_files import sql_file
+
+DEFAULT_PATH = "scorepad.duckdb"
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "temp_directory": "",
+}
+_DAMAGE = (
+    duckdb.IOException,
+    duckdb.SerializationException,
+    duckdb.InternalException,
+    duckdb.FatalException,
+)
+
+
+def path_of(chosen: str | None) -> str:
+    return chosen or os.environ.get("SCOREPAD_DB") or DEFAULT_PATH
+
+
+def _connect() -> Connection:
+    connection = duckdb.connect(config=_CONFIG)
+    connection.execute("set enable_progress_bar = false;" + sql_file("macros"))
+    return connection
+
+
+@contextmanager
+def in_memory() -> Iterator[Connection]:
+    """An empty database, for questions over files."""
+    with _connect() as connection:
+        migrations.create(connection)
+        yield connection
+
+
+@contextmanager
+def opened(path: str, write: bool = False) -> Iterator[Connection]:
+    """An existing database. One from an older version is upgraded first."""
+    _check_file(path)
+    with _attached(path, path, write) as connection:
+        version = _version(connection, path)
+        if write and version < migrations.VERSION:
+            migrations.upgrade(connection, version)
+        if write or version == migrations.VERSION:
+            yield connection
+            return
+    with opened(path, write=True):
+        pass
+    with opened(path) as connection:
+        yield connection
+
+
+@contextmanager
+def opened_or_made(path: str) -> Iterator[Connection]:
+    """For writing. A new database is built aside, and takes its name only when it is whole."""
+    if os.path.exists(path) and (not os.path.isfile(path) or os.path.getsize(path)):
+        with opened(path, write=True) as connection:
+            yield connection
+        return
+    target = os.path.realpath(path)
+    if not os.path.isdir(os.path.dirname(target)):
+        raise ScorepadError(f"{path}: there is no such folder for the database; make it first")
+    draft = os.path.join(os.path.dirname(target), f".scorepad-{os.urandom(6).hex()}.tmp")
+    try:
+        with _attached(draft, path, write=True) as connection:
+            migrations.create(connection)
+            yield connection
+            connection.execute("checkpoint")
+        if os.path.exists(target) and os.path.getsize(target):
+            raise ScorepadError(f"{path}: another program made this database meanwhile; try again")
+        with suppress(FileNotFoundError):
+            os.remove(f"{target}.wal")
+        os.replace(draft, target)
+    finally:
+        for leftover in draft, f"{draft}.wal":
+            with suppress(OSError):
+                os.remove(leftover)
+
+
+def _check_file(path: str) -> None:
+    if not os.path.exists(path):
+        fix = "run 'scorepad import FILE' to start one, or name another with --db"
+        raise ScorepadError(f"{path}: there is no database here; {fix}")
+    try:
+        with open(path, "rb") as file:
+            start = file.read(12)
+    except OSError as error:
+        raise ScorepadError(f"{path}: the database cannot be opened ({error.strerror})") from None
+    if start[8:] != b"DUCK":
+        raise _not_ours(path)
+
+
+@contextmanager
+def _attached(file: str, shown: str, write: bool) -> Iterator[Connection]:
+    # Attached under a name of ours, as the file's own could clash with that of a schema.
+    literal = os.path.abspath(file).replace("'", "''")
+    mode = "read_write" if write else "read_only"
+    try:
+        with _connect() as connection:
+            connection.execute(f"attach '{literal}' as book (type duckdb, {mode}); use book")
+            yield connection
+    except (*_DAMAGE, duckdb.TransactionException) as error:
+        raise _failure(shown, str(error)) from None
+
+
+def _failure(path: str, message: str) -> ScorepadError:
+    text = message.lower()
+    if "lock" in text.replace("block", "") or "used by another process" in text:
+        cause = "the database is locked, in use by another program; try again when that has ended"
+    elif "newer version" in text or "version number" in text:
+        cause = "the database comes from a newer version of DuckDB; upgrade scorepad to open it"
+    elif any(words in text for words in ("permission denied", "read-only file", "no space left")):
+        cause = "the database cannot be written; check its permissions and the disk"
+    else:
+        cause = "the database is damaged; restore a copy, or import your files into a new one"
+    return ScorepadError(f"{path}: {cause}")
+
+
+def _version(connection: Connection, path: str) -> int:
+    try:
+        found = connection.execute("select application, version from stored.format").fetchall()
+    except (duckdb.CatalogException, duckdb.BinderException):
+        raise _not_ours(path) from None
+    application, version = found[0] if found else (None, None)
+    if application != migrations.APPLICATION or not isinstance(version, int):
+        raise _not_ours(path)
+    if version > migrations.VERSION:
+        cause = f"the database has format {version}, from a newer version of scorepad"
+        raise ScorepadError(f"{path}: {cause}; upgrade to open it")
+    return version
+
+
+def _not_ours(path: str) -> ScorepadError:
+    return ScorepadError(f"{path}: this is not a scorepad database; name another with --db")

@@ -1,0 +1,136 @@
+"""Putting history right: removing a session, and merging two spellings of a player."""
+
+from datetime import date
+
+from duckdb import DuckDBPyConnection as Connection
+
+from scorepad.schemas import limits
+from scorepad.schemas.errors import ScorepadError, listed, quoted, suggest
+from scorepad.schemas.names import clean, player_key, session_key
+
+_OF_A_DEAL = ("seats", "pairs", "pots", "actions", "deals")
+_PLAYER_COLUMNS = (
+    *(("spellings", "player_id"), ("pairs", "opponent_id")),
+    *(("payments", "payer_id"), ("payments", "payee_id")),
+    *((table, "player_id") for table in _OF_A_DEAL[:-1]),
+)
+
+
+def session_title(name: str, day: object) -> str:
+    return name if day is None or str(day) == name else f"{name} ({day})"
+
+
+def find_player(connection: Connection, name: str) -> tuple[int, str]:
+    """The id and the shown name of the player whom a spelling means."""
+    query = "select player_id, player from stored.spellings join stored.players using (player_id)"
+    if found := connection.execute(f"{query} where key = ?", [player_key(name)]).fetchall():
+        return found[0][0], found[0][1]
+    names = [row[1] for row in connection.execute(query).fetchall()]
+    fix = suggest(name, names, "'scorepad stats leaderboard' lists them")
+    raise ScorepadError(f"there is no player {quoted(name)}; {fix}")
+
+
+def find_sessions(connection: Connection, name: str) -> list[tuple[int, str, date | None]]:
+    """The id, name and date of each session of that name."""
+    query = "select session_id, session, date from stored.sessions"
+    if found := connection.execute(
+        f"{query} where key = ? order by date", [session_key(name)]
+    ).fetchall():
+        return [(row[0], row[1], row[2]) for row in found]
+    names = [row[1] for row in connection.execute(query).fetchall()]
+    fix = suggest(name, names, "'scorepad stats sessions' lists them")
+    raise ScorepadError(f"there is no session {quoted(name)}; {fix}")
+
+
+def delete_deals(connection: Connection, query: str) -> int:
+    """Delete the deals whose ids a query gives, and say how many there were."""
+    connection.execute(f"create or replace temporary table doomed as {query}")
+    for table in _OF_A_DEAL:
+        connection.execute(f"delete from stored.{table} where deal_id in (from doomed)")
+    return int(connection.execute("select count(*) from doomed").fetchall()[0][0])
+
+
+def forget_the_unused(connection: Connection) -> None:
+    """Drop the sessions and players that nothing refers to. A merge is remembered."""
+    connection.execute("""
+        delete from stored.sessions where session_id not in (
+            select session_id from stored.deals union select session_id from stored.payments
+        );
+        delete from stored.players where player_id not in (
+            select player_id from stored.seats
+            union select unnest([payer_id, payee_id]) from stored.payments
+            union select player_id from stored.spellings group by all having count(*) > 1
+        );
+        delete from stored.spellings where player_id not in (select player_id from stored.players)
+    """)
+
+
+def remove_session(
+    connection: Connection, name: str, day: date | None, undated: bool
+) -> tuple[str, int, int]:
+    """Gives the session's title, and how many deals and payments went with it."""
+    every = find_sessions(connection, name)
+    found = [each for each in every if each[2] == day] if day or undated else every
+    if len(found) != 1:
+        dates = listed([str(each[2] or "none") for each in every], "or")
+        what = "there are several sessions" if found else "that is not the date of the session"
+        raise ScorepadError(f"{what} {quoted(name)}; pass --date {dates}")
+    session_id, title, day = found[0]
+    connection.begin()
+    deals = delete_deals(
+        connection, f"select deal_id from stored.deals where session_id = {session_id}"
+    )
+    paid = connection.execute(
+        f"delete from stored.payments where session_id = {session_id}"
+    ).fetchall()
+    forget_the_unused(connection)
+    connection.commit()
+    return session_title(title, day), deals, paid[0][0]
+
+
+def merge_players(connection: Connection, wrong: str, right: str) -> tuple[str, str, bool]:
+    """Make `wrong` a spelling of `right`. Gives both names, and whether `right` was new."""
+    old_id, old_name = find_player(connection, wrong)
+    if not 0 < len(clean(right)) <= limits.NAME_LENGTH or not player_key(right):
+        raise ScorepadError(f"a name has 1 to {limits.NAME_LENGTH} characters; give another")
+    try:
+        new_id, new_name = find_player(connection, right)
+    except ScorepadError:
+        new_id = old_id
+    connection.begin()
+    if renamed := new_id == old_id:
+        new_name, key = clean(right), player_key(right)
+        connection.execute("delete from stored.spellings where key = ?", [key])
+        connection.execute("insert into stored.spellings values (?, ?)", [key, old_id])
+        update = "update stored.players set player = ?, sort_key = ? where player_id = ?"
+        connection.execute(update, [new_name, key, old_id])
+    else:
+        _check_never_met(connection, [old_id, new_id], f"{old_name} and {new_name}")
+        for table, column in _PLAYER_COLUMNS:
+            connection.execute(
+                f"update stored.{table} set {column} = {new_id} where {column} = {old_id}"
+            )
+        connection.execute(f"delete from stored.players where player_id = {old_id}")
+    connection.commit()
+    return old_name, new_name, renamed
+
+
+def _check_never_met(connection: Connection, ids: list[int], both: str) -> None:
+    met = connection.execute(
+        """
+        select 'both play in deal ' || deal || ' of ' || session from main.deals
+        where deal_id in (
+            select deal_id from stored.seats where list_contains($ids, player_id)
+            group by deal_id having count(*) > 1
+        )
+        union all
+        select 'have a payment between them in ' || session
+        from stored.payments join stored.sessions using (session_id)
+        where list_contains($ids, payer_id) and list_contains($ids, payee_id)
+        order by all limit 1
+        """,
+        {"ids": ids},
+    ).fetchall()
+    if met:
+        fix = "if that is a slip, mend the file and import it with --replace"
+        raise ScorepadError(f"{both} {met[0][0]}, so they are two people; {fix}")

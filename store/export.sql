@@ -1,0 +1,48 @@
+-- The chosen deals as they were recorded, one row per player per deal, and then the payments.
+with written as (
+    select player_id,
+        if(regexp_full_match(player, '\pL+'), player, '"' || replace(player, '"', '""') || '"') as name
+    from stored.players
+),
+
+rounds as (
+    select deal_id, round, string_agg(
+        concat_ws(' ', name, written, regexp_replace(written_amount::varchar, '\.00$', '')),
+        ', ' order by step
+    ) as moves
+    from stored.actions semi join chosen using (deal_id) join written using (player_id)
+    group by all
+),
+
+betting as (
+    select deal_id,
+        any_value(moves) filter (round = 1) as round1,
+        any_value(moves) filter (round = 2) as round2,
+        any_value(moves) filter (round = 3) as round3,
+        any_value(moves) filter (round = 4) as round4,
+        any_value(moves) filter (round = 5) as round5
+    from rounds
+    group by deal_id
+),
+
+recorded as (
+    select deal_id, session, date, "table", deal, game, seat, player,
+        if(game = 'chinese', split_part(cards, ' / ', 1), null) as front,
+        if(game = 'chinese', split_part(cards, ' / ', 2), null) as middle,
+        if(game = 'chinese', split_part(cards, ' / ', 3), null) as back,
+        declared,
+        if(game = 'telesina', cards, null) as cards,
+        vela, stake as put_in, status, nullif(last_bet, false) as last_bet, stack,
+        round1, round2, round3, round4, round5, result, rules
+    from played join stored.players using (player_id) left join betting using (deal_id)
+    where $deal::varchar is null or deal = $deal
+    union all by name
+    select payment_id, session, date, game,
+        payer.name || ' to ' || payee.name || ' ' || amount as paid
+    from chosen_payments
+    join written as payer on payer.player_id = payer_id
+    join written as payee on payee.player_id = payee_id
+    where $payments
+)
+
+select * exclude (deal_id, payment_id) from recorded order by deal_id nulls last, seat, payment_id

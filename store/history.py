@@ -1,0 +1,84 @@
+"""Asking the database: the statistics questions, the balances, and a user's own SQL."""
+
+from datetime import date
+from typing import Any, NamedTuple
+
+import duckdb
+import pyarrow as pa
+from duckdb import DuckDBPyConnection as Connection
+
+from scorepad.schemas.errors import ScorepadError, listed
+from scorepad.schemas.names import session_key
+from scorepad.schemas.rules import GAME_NAMES, Game
+from scorepad.store.editing import find_player, find_sessions
+from scorepad.store.sql_files import sql_file
+
+VIEWS = ("deals", "seats", "pairs", "pots", "actions", "payments")
+_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+
+
+class Filters(NamedTuple):
+    game: Game = Game.NONE
+    players: tuple[str, ...] = ()
+    sessions: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
+
+
+class History:
+    """A database seen through some filters. A name that it does not hold is an error."""
+
+    def __init__(self, connection: Connection, filters: Filters) -> None:
+        self.connection, self.filters = connection, filters
+        players = [find_player(connection, name) for name in filters.players]
+        self.players = [name for _, name in players]
+        for name in filters.sessions:
+            find_sessions(connection, name)
+        self._parameters = {
+            "game": GAME_NAMES[filters.game] or None,
+            "players": [player_id for player_id, _ in players] or None,
+            "sessions": [session_key(name) for name in filters.sessions] or None,
+            "since": filters.since,
+            "until": filters.until,
+        }
+
+    def select(self, query: str, **parameters: Any) -> pa.Table:
+        """Run a query that may draw on the tables of chosen.sql."""
+        whole = f"{sql_file('chosen')}\nfrom ({query}\n)"
+        return self.connection.sql(whole, params=self._parameters | parameters).to_arrow_table()
+
+    def answer(self, question: str) -> pa.Table:
+        return self.select(sql_file(f"questions/{question}"))
+
+    def nets_less_paid(self) -> dict[str, int]:
+        rows = self.select(sql_file("balances")).to_pylist()
+        return {row["player"]: int(row["cents"]) for row in rows}
+
+    def count(self, condition: str = "true") -> int:
+        """How many of the chosen deals meet a condition."""
+        return int(self.select(f"select count(*) from chosen where {condition}")[0][0].as_py())
+
+    def undated_left_out(self) -> int:
+        """How many deals `since` and `until` leave out because they have no date."""
+        if not (self.filters.since or self.filters.until):
+            return 0
+        anytime = History(self.connection, self.filters._replace(since=None, until=None))
+        return anytime.count("date is null")
+
+
+def run_sql(connection: Connection, query: str) -> pa.Table:
+    """A user's query, which can neither write nor reach any file. The connection stays locked."""
+    connection.execute("set enable_external_access = false; set lock_configuration = true")
+    views = f"The views are {listed(VIEWS)}; 'describe seats' lists a view's columns."
+    try:
+        kinds = [statement.type for statement in connection.extract_statements(query)]
+        # DuckDB makes a pivot into a temporary type and then a select.
+        if "pivot" in query.lower() and kinds[-1:] == [duckdb.StatementType.SELECT]:
+            kinds = [kind for kind in kinds if kind != duckdb.StatementType.CREATE]
+        if len(kinds) != 1 or kinds[0] not in _READING:
+            raise ScorepadError(f"sql runs one query, and only one that reads.\n{views}")
+        return connection.sql(query).to_arrow_table()
+    except (duckdb.IOException, duckdb.FatalException):
+        raise
+    except (duckdb.Error, UnicodeError, TypeError) as error:
+        raise ScorepadError(f"{error}\n{views}") from None

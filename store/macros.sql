@@ -1,0 +1,8 @@
+-- a / b to two decimals, half away from zero, in exact arithmetic; null where b is zero.
+create temporary macro ratio(a, b) as
+    (sign(a) * (((200 * abs(a))::hugeint + b) // nullif(2 * b, 0)))::decimal(30, 0) * 0.01;
+
+create temporary macro percent(a, b) as ratio(100 * a, b)::decimal(5, 2);
+
+-- count_if gives null for no rows, and a 128-bit integer.
+create temporary macro how_many(condition) as count(*) filter (condition);

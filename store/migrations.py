@@ -1,0 +1,29 @@
+"""The stored format's version, and the steps that bring an older database up to it."""
+
+from duckdb import DuckDBPyConnection
+
+from scorepad.store.sql_files import sql_file
+
+APPLICATION = "scorepad"
+VERSION = 1
+STEPS: dict[int, str] = {}
+"""By version, the SQL that makes it from the version before.
+
+To change the format: edit schema.sql, add the step here, raise VERSION, and add a fixture of the
+new version to tests/store/fixtures. The fixtures of older versions stay.
+"""
+
+
+def create(connection: DuckDBPyConnection) -> None:
+    connection.execute(sql_file("schema") + sql_file("views"))
+    connection.execute(f"insert into stored.format values ('{APPLICATION}', {VERSION})")
+
+
+def upgrade(connection: DuckDBPyConnection, version: int) -> None:
+    """All the steps are one transaction."""
+    connection.begin()
+    for step in range(version + 1, VERSION + 1):
+        connection.execute(STEPS[step])
+    connection.execute(sql_file("views"))
+    connection.execute(f"update stored.format set version = {VERSION}")
+    connection.commit()

@@ -1,0 +1,13 @@
+-- Who is up, and by how much a deal.
+select player, sessions, deals, units, net, ratio(net, deals)::decimal(18, 2) as per_deal, margin
+from (
+    select player_id,
+        count(distinct session_id) as sessions,
+        count(*) as deals,
+        sum(units)::bigint as units,
+        sum(net) as net,
+        (1.96 * stddev_samp(net) / sqrt(count(*)))::decimal(18, 2) as margin
+    from played
+    group by player_id
+) join shown using (player_id)
+order by net desc, sort_key

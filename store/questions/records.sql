@@ -1,0 +1,91 @@
+-- The biggest pot, the best and worst night, the longest streak and the rarest hand.
+with own as (
+    from played join shown using (player_id)
+),
+
+nights as (
+    select player, sort_key, session, date, min(deal_id) as deal_id, sum(net) as net,
+        count(*) as deals
+    from own
+    group by player, sort_key, session_id, session, date
+),
+
+-- The deals between two that a player did not win share a count of those before them.
+runs as (
+    select player, sort_key, session, date, deal, deal_id, net,
+        count(*) filter (net <= 0) over (
+            partition by player_id order by date nulls last, deal_id
+        ) as losses
+    from own
+),
+
+streaks as (
+    select player, sort_key, count(*) as deals, sum(net) as net,
+        first({session: session, date: date, deal: deal, id: deal_id}
+            order by date nulls last, deal_id) as start
+    from runs
+    where net > 0
+    group by player, sort_key, losses
+),
+
+-- Rarest first. Telesina's flush is rarer than its full house, and Chinese Poker's is not.
+rarity (place, game, pattern, hand) as (
+    values
+    (1, 'chinese', 'complete straight', 'complete straight'),
+    (2, null, '%straight flush%', 'straight flush'),
+    (3, null, '%four of a kind%', 'four of a kind'),
+    (4, 'chinese', 'three of a kind / %', 'three of a kind in front'),
+    (5, 'chinese', 'six pairs', 'six pairs'),
+    (6, 'chinese', 'three straights', 'three straights'),
+    (7, 'chinese', 'three flushes', 'three flushes'),
+    (8, 'telesina', 'flush', 'flush'),
+    (9, null, '%full house%', 'full house'),
+    (10, null, '%flush%', 'flush'),
+    (11, null, '%straight%', 'straight'),
+    (12, null, '%three of a kind%', 'three of a kind'),
+    (13, null, '%two pair%', 'two pair'),
+    (14, null, '%pair%', 'pair')
+),
+
+named as (
+    select held.game, hands, min(place) as place, arg_min(hand, place) as hand
+    from (select distinct game, hands from own) as held
+    join rarity on hands like pattern and coalesce(rarity.game = held.game, true)
+    group by all
+)
+
+select record, player, amount::decimal(38, 2) as amount, detail, session, date, deal
+from (
+    (
+        select 1 as place, 'biggest pot' as record, player, amount * chip_value as amount,
+            rtrim(rtrim(amount::varchar, '0'), '.') || ' chips' as detail, session, date, deal
+        from (
+            select deal_id, player_id, sum(won)::decimal(28, 2) as amount from stored.pots
+            group by all
+        ) join chosen using (deal_id) join shown using (player_id)
+        order by 4 desc, deal_id, sort_key limit 1
+    )
+    union all (
+        select 2, 'best night', player, net, deals || if(deals = 1, ' deal', ' deals'),
+            session, date, null
+        from nights where net > 0 order by net desc, deal_id, sort_key limit 1
+    )
+    union all (
+        select 3, 'worst night', player, net, deals || if(deals = 1, ' deal', ' deals'),
+            session, date, null
+        from nights where net < 0 order by net, deal_id, sort_key limit 1
+    )
+    union all (
+        select 4, 'longest streak', player, net,
+            deals || if(deals = 1, ' deal won', ' deals won in a row'),
+            start.session, start.date, start.deal
+        from streaks order by deals desc, net desc, start.id, sort_key limit 1
+    )
+    union all (
+        select 5, 'rarest hand', player, null, hand, session, date, deal
+        from own join named using (game, hands)
+        where foul is not true
+        order by place, deal_id, sort_key limit 1
+    )
+)
+order by place

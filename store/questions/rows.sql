@@ -1,0 +1,32 @@
+-- Chinese Poker: how often each row wins, with scoops and fouls.
+with compared as (
+    -- A sign plus one is two halves for a win and one for a tie. Of two fouls, both lose.
+    select player_id,
+        count(*) as compared,
+        sum(if(both_foul, 0, front_sign + 1)) as front_halves,
+        sum(if(both_foul, 0, middle_sign + 1)) as middle_halves,
+        sum(if(both_foul, 0, back_sign + 1)) as back_halves,
+        how_many(front_sign + middle_sign + back_sign = 3) as scoops,
+        how_many(front_sign + middle_sign + back_sign = -3) as scooped
+    from sides
+    where front_sign is not null
+    group by player_id
+),
+
+dealt as (
+    select player_id, count(*) as deals, how_many(foul) as fouls
+    from played
+    where game = 'chinese' and not result_only
+    group by player_id
+)
+
+select player, deals,
+    coalesce(compared, 0) as compared,
+    percent(front_halves, 2 * compared) as front_win,
+    percent(middle_halves, 2 * compared) as middle_win,
+    percent(back_halves, 2 * compared) as back_win,
+    coalesce(scoops, 0) as scoops,
+    coalesce(scooped, 0) as scooped,
+    fouls
+from dealt left join compared using (player_id) join shown using (player_id)
+order by sort_key

@@ -1,0 +1,99 @@
+-- The stored format, as a new database gets it. A change here needs a step in migrations.py.
+-- There are no primary keys: they would make a bulk load four times as slow.
+create schema stored;
+
+create table stored.format (application varchar, version integer);
+
+create table stored.players (player_id integer, player varchar, sort_key varchar);
+
+-- Every spelling that means a player, as names.player_key gives it. A merge adds to these.
+create table stored.spellings (key varchar, player_id integer);
+
+create table stored.sessions (session_id integer, key varchar, session varchar, date date);
+
+create table stored.deals (
+    deal_id bigint,  -- in the order of import
+    session_id integer,
+    game varchar,
+    table_key varchar,
+    "table" varchar,
+    deal varchar,
+    rules varchar,  -- the keys that differ from the defaults: key=value key=value
+    result_only boolean,
+    vela varchar,
+    bring_in decimal(18, 2),  -- the least, in a deal with rounds; else null
+    chip_value decimal(18, 6),
+    file varchar,  -- without its folder
+    line integer
+);
+
+create table stored.seats (
+    deal_id bigint,
+    player_id integer,
+    seat smallint,
+    -- As recorded.
+    cards varchar,
+    declared varchar,
+    status varchar,
+    last_bet boolean,
+    stake decimal(18, 2),
+    stack decimal(18, 2),
+    result decimal(18, 2),
+    digest ubigint,  -- fingerprints.seat_records, by which an import sees a change
+    -- As scored.
+    units bigint,
+    net decimal(18, 2),
+    hands varchar,
+    foul boolean,
+    folded boolean,
+    show_order tinyint,
+    put_in decimal(18, 2),
+    won decimal(18, 2)
+);
+
+-- Each pair once, seen from the earlier seat. Telesina fills only net.
+create table stored.pairs (
+    deal_id bigint,
+    player_id integer,
+    opponent_id integer,
+    front integer,
+    middle integer,
+    back integer,
+    -- 1 for a row won, 0 for a tie and -1 for a row lost; null where rows were not compared.
+    front_sign tinyint,
+    middle_sign tinyint,
+    back_sign tinyint,
+    both_foul boolean,
+    units integer,
+    net decimal(18, 2)
+);
+
+create table stored.pots (
+    deal_id bigint, player_id integer, pot tinyint, amount decimal(18, 2), won decimal(18, 2)
+);
+
+create table stored.actions (
+    deal_id bigint,
+    player_id integer,
+    step integer,
+    round tinyint,
+    -- As recorded.
+    written varchar,
+    written_amount decimal(18, 2),
+    -- As replayed.
+    action varchar,
+    amount decimal(18, 2),
+    added decimal(18, 2),
+    all_in boolean
+);
+
+create table stored.payments (
+    payment_id bigint,
+    session_id integer,
+    game varchar,
+    payer_id integer,
+    payee_id integer,
+    amount decimal(18, 2),
+    file varchar,
+    line integer
+);

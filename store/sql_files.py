@@ -1,0 +1,16 @@
+"""The SQL that ships with the package."""
+
+import os
+
+_FOLDER = os.path.dirname(__file__)
+QUESTIONS = ("leaderboard", "head-to-head", "rows", "hands", "betting", "sessions", "records")
+
+
+def sql_file(name: str) -> str:
+    with open(os.path.join(_FOLDER, f"{name}.sql"), encoding="utf-8") as file:
+        return file.read()
+
+
+def about(question: str) -> str:
+    """A question's first line says what it answers."""
+    return sql_file(f"questions/{question}").partition("\n")[0].removeprefix("-- ")
