@@ -22,7 +22,7 @@ from scorepad.schemas.cards import (
     UNSEEN,
 )
 from scorepad.schemas.deals import DECLARED_NAMES, SPECIALS, Declared
-from scorepad.schemas.errors import closest, counted, quoted
+from scorepad.schemas.errors import BadValue, closest, counted, quoted
 from scorepad.schemas.problems import Faults
 
 _DECLARATIONS = {
@@ -126,6 +126,20 @@ class Hands:
             return f"{self._faults.deals.player(seat)}'s hand {quoted(text)} {cause}", fix
 
         self._faults.in_seats(slips > 0, wording)
+
+
+def read_one_hand(text: str, notation: str) -> tuple[Array, bool]:
+    """13 cards, and whether they are set in rows."""
+    cards, declared, unsplit, slips = _chinese({"cards": arrays.strings([text])}, notation)
+    is_set = not unsplit[0]
+    if slips[0] in (Slip.ROW_SIZES, Slip.SOME_SUITS) and not re.search("[/|]", text):
+        tokens = tokenize(arrays.strings([text]), notation, HAND_SIZE)
+        cards, _, slips = _split_rows(tokens._replace(gaps=tokens.gaps * 0), np.array(SPECIALS[:1]))
+        is_set = False
+    if slip := Slip(slips[0] or Slip.COUNT * (cards[0, 0] == NO_CARD)):
+        cause, fix = _explain(slip, text, notation, HAND_SIZE)
+        raise BadValue(f"the hand {quoted(text)} {cause}", fix)
+    return cards[0], is_set and declared[0] == Declared.NOTHING
 
 
 def _telesina(column: pa.Array, notation: str, most: int) -> tuple[Array, Array]:

@@ -58,7 +58,10 @@ def row_strengths(cards: Array) -> Array:
 
 
 def is_legal(front: Array, middle: Array, back: Array, equal_rows: Mask | bool) -> Mask:
-    return (middle > front) & ((back > middle) | ((back == middle) & equal_rows))
+    in_order = back > middle
+    if np.any(equal_rows):
+        in_order |= (back == middle) & equal_rows
+    return in_order & (middle > front)
 
 
 def equal_rows_allowed(batch: Deals) -> Mask:

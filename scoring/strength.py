@@ -124,12 +124,24 @@ def as_flush(strength: Array, order: Order = STANDARD_ORDER) -> Array:
     return places[strength >> CATEGORY_SHIFT] << CATEGORY_SHIFT | strength & 0xFFFFF
 
 
+def front_from_keys(keys: Array) -> Array:
+    """The strength of three-card hands, which know no straights and no flushes."""
+    return _table(3, STANDARD_ORDER).take(keys & np.uint32((1 << _RANK_BITS) - 1), mode="wrap")
+
+
 def evaluate(cards: Array, order: Order = STANDARD_ORDER, lowest: Array | int = 0) -> Array:
     """The strength of each row of five cards, or of three."""
     keys = hand_keys(cards)
-    if cards.shape[1] == 3:
-        return _table(3, order).take(keys & np.uint32((1 << _RANK_BITS) - 1), mode="wrap")
-    return from_keys(keys, order, lowest)
+    return front_from_keys(keys) if cards.shape[1] == 3 else from_keys(keys, order, lowest)
+
+
+@cache
+def ladder() -> Array:
+    """Every strength that a row of Chinese Poker can have, lowest first, after a 0."""
+    low_straight = from_keys(_LOW_STRAIGHT_KEYS[:1].astype(np.uint32))
+    fronts, fives = (table[table > 0] for table in (_table(n, STANDARD_ORDER) for n in (3, 5)))
+    fives = np.concatenate([fives, low_straight])
+    return np.unique(np.concatenate([[0], fronts, fives, as_flush(fives)]))
 
 
 def categories(strength: Array, order: Order = STANDARD_ORDER) -> Array:

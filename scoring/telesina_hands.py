@@ -1,5 +1,6 @@
 """Telesina hands: the best five of six, ties by suit, and the two hands of lowest beats highest."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +11,12 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.rules import BY_PLAYERS
 from scorepad.scoring import strength
 from scorepad.scoring.grid import Grid
-from scorepad.scoring.strength import CATEGORY_SHIFT, Category, Order
+from scorepad.scoring.strength import CATEGORY_SHIFT, TELESINA_ORDER, Category, Order
 
 SUIT_BITS = 10
 """Two for each of five cards."""
 SUIT_MASKS = {"deciding-card": 0b11_0000_0000, "every-card": 0b11_1111_1111, "none": 0}
+_KEPT = np.array([[place for place in range(6) if place != out] for out in range(6)])
 _HIGHEST = Category.STRAIGHT_FLUSH << CATEGORY_SHIFT | (ACE + 1) << 16
 
 
@@ -62,39 +64,53 @@ def tie_order(five: Array, strengths: Array) -> Array:
 
 def best_five(six: Array, options: Array) -> tuple[Array, Array]:
     """The five cards that each player plays, in tie order, and their suits as one number."""
-    kept = np.array([[c for c in range(6) if c != out] for out in range(len(options))])
-    fives = tie_order(six[:, kept].reshape(-1, 5), options.T.ravel()).reshape(len(six), -1, 5)
-    suits = ((fives >> 4).astype(np.int64) << np.arange(8, -1, -2)).sum(axis=2)
-    best = (options.T.astype(np.int64) << SUIT_BITS | suits).argmax(axis=1)
-    rows = np.arange(len(six))
-    return fives[rows, best], suits[rows, best]
+    hand, out = np.nonzero((options == options.max(axis=0)).T)
+    fives = tie_order(six[hand[:, None], _KEPT[out]], options[out, hand])
+    suits = ((fives >> 4).astype(np.int64) << np.arange(8, -1, -2)).sum(axis=1)
+    order = np.argsort(hand << SUIT_BITS | suits)
+    best = order[np.diff(hand[order], append=len(six)) > 0]
+    return fives[best], suits[best]
+
+
+def rank_hands(
+    six: Array,
+    lowest: Array,
+    suit_masks: Callable[[Array], Array],
+    order: Order = TELESINA_ORDER,
+    vela: bool = True,
+) -> Shown:
+    """Given the strengths, `suit_masks` says which suits count for each hand: 0 saves the work."""
+    options = choices(six, order, lowest)
+    if not vela:
+        options[:-1] = 0
+    best = options.max(axis=0)
+    power, masks = best.astype(np.int64) << SUIT_BITS, suit_masks(best)
+    if len(tied := np.flatnonzero(masks)):
+        power[tied] |= best_five(six[tied], options[:, tied])[1] & masks[tied]
+
+    highest, low = np.zeros((2, len(six)), bool)
+    if len(rare := np.flatnonzero(best >> CATEGORY_SHIFT == Category.STRAIGHT_FLUSH)):
+        held = six[rare, : 6 if vela else 5]
+        highest[rare] = (best[rare] == _HIGHEST) & ((held >> 4 == HEARTS).sum(axis=1) >= 5)
+        wanted = card(0, SPADES) + strength.low_straight_ranks(lowest[rare])
+        low[rare] = (wanted[:, :, None] == held[:, None, :]).any(axis=2).all(axis=1)
+    return Shown(power, highest, low)
 
 
 def show(batch: Deals, grid: Grid, shows: Mask, order: Order, vela: bool = True) -> Shown:
     seats = np.flatnonzero(shows)
     deal = batch.deal_of[seats]
-    six, lowest = six_cards(batch, seats), lowest_ranks(batch)[deal]
-    options = choices(six, order, lowest)
-    if not vela:
-        options[:-1] = 0
-    power = np.zeros(len(shows), np.int64)
-    power[seats] = best = options.max(axis=0)
 
-    # Suits are looked at only where two hands of a deal have equal ranks.
-    table = grid.spread(power)
-    equals = sum((table == place).view(np.int8) for place in table)
-    tied = np.flatnonzero(grid.gather(np.asarray(equals))[seats] > 1)
-    power <<= SUIT_BITS
-    if len(tied):
-        counted = batch.rule(lambda rules: SUIT_MASKS[rules.suit_ties])[deal[tied]]
-        power[seats[tied]] |= best_five(six[tied], options[:, tied])[1] & counted
+    def by_seat(values: Array) -> Array:
+        every = np.zeros(len(shows), values.dtype)
+        every[seats] = values
+        return every
 
-    highest, low = np.zeros((2, len(shows)), bool)
-    rare = np.flatnonzero(best >> CATEGORY_SHIFT == Category.STRAIGHT_FLUSH)
-    if len(rare):
-        held = six[rare, : 6 if vela else 5]
-        hearts = (held >> 4 == HEARTS).sum(axis=1) >= 5
-        highest[seats[rare]] = (best[rare] == _HIGHEST) & hearts
-        wanted = card(0, SPADES) + strength.low_straight_ranks(lowest[rare])
-        low[seats[rare]] = (wanted[:, :, None] == held[:, None, :]).any(axis=2).all(axis=1)
-    return Shown(power, highest, low)
+    def where_tied(strengths: Array) -> Array:
+        table = grid.spread(by_seat(strengths))
+        equals = (table[:, None] == table).sum(axis=0, dtype=np.int8)
+        counted = batch.rule(lambda rules: SUIT_MASKS[rules.suit_ties], np.int16)
+        return grid.gather((equals > 1) * counted)[seats]
+
+    ranked = rank_hands(six_cards(batch, seats), lowest_ranks(batch)[deal], where_tied, order, vela)
+    return Shown(*map(by_seat, ranked))
