@@ -1,0 +1,121 @@
+"""The geometry of the page's charts, in percent of their boxes. Their text is left to HTML."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+MOST_IN_ONE_CHART = 8
+"""With more players than there are safe colours, each gets a small chart of their own."""
+# The palette of Okabe and Ito, made for the colour-blind, with its yellow darkened to show on
+# white. Dashes tell the lines apart in grey too.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8a7f00")
+_DASHES = ("none", "8 4", "none", "2 3", "10 3 2 3", "none", "5 5", "1 4")
+
+
+class Line(NamedTuple):
+    player: str
+    net: Decimal
+    points: str
+    colour: str
+    dashes: str
+
+
+class Running(NamedTuple):
+    lines: list[Line]
+    ticks: list[tuple[str, str]]
+    """The height and the label of each."""
+    zero: str
+    first: str
+    last: str
+    by_session: bool
+
+    @property
+    def together(self) -> bool:
+        return len(self.lines) <= MOST_IN_ONE_CHART
+
+
+def running(rows: Sequence[Mapping[str, Any]], players: Sequence[str]) -> Running:
+    """Every line starts from zero, and all share one scale."""
+    count = rows[-1]["point"]
+    steps = {player: [Decimal(0)] * (count + 1) for player in players}
+    for row in rows:
+        if row["player"] in steps:
+            steps[row["player"]][row["point"]] = row["net"]
+    totals = {player: list(accumulate(nets)) for player, nets in steps.items()}
+    ticks = _ticks([total for each in totals.values() for total in each])
+
+    def height(value: Decimal) -> str:
+        return f"{100 * (ticks[-1] - value) / (ticks[-1] - ticks[0]):.2f}"
+
+    lines = [
+        Line(
+            player,
+            each[-1],
+            " ".join(f"{100 * at / count:.2f},{height(total)}" for at, total in enumerate(each)),
+            _COLOURS[index % len(_COLOURS)],
+            _DASHES[index % len(_DASHES)],
+        )
+        for index, (player, each) in enumerate(totals.items())
+    ]
+    labelled = [(height(tick), short(tick, exact=True)) for tick in ticks]
+    first, last = rows[0], rows[-1]
+    return Running(
+        lines, labelled, height(Decimal(0)), first["first"], last["last"], first["by_session"]
+    )
+
+
+def _ticks(values: list[Decimal]) -> list[Decimal]:
+    """Round numbers that span the values and zero."""
+    low, high = min([*values, Decimal(0)]), max([*values, Decimal(0)])
+    rough = max((high - low) / 5, Decimal("0.01"))
+    step = next(s for n in (1, 2, 5, 10) if (s := Decimal(n).scaleb(rough.adjusted())) >= rough)
+    first, last = -(-low // step + bool(low % step)), high // step + bool(high % step)
+    return [step * n for n in range(int(first), max(int(last), int(first) + 1) + 1)]
+
+
+def short(amount: Decimal, exact: bool = False) -> str:
+    """An amount in few characters.
+
+    >>> [short(Decimal(text)) for text in ("0.50", "-12.25", "1250", "0")]
+    ['+0.5', '−12', '+1.2k', '0']
+    """
+    size, suffix = abs(amount), ""
+    for larger in "kMBT":
+        if size >= 1000:
+            size, suffix = size / 1000, larger
+    digits = size if exact else round(size, 2 if size < 1 else 1 if size < 10 else 0)
+    return f"{'+' if amount > 0 else '−' * (amount < 0)}{digits.normalize():f}{suffix}"
+
+
+class Cell(NamedTuple):
+    opponent: str
+    net: Decimal | None
+    deals: int
+    shade: str
+    """A class of the style sheet."""
+
+
+def heat_map(
+    rows: Iterable[Mapping[str, Any]], players: Sequence[str], opponents: Sequence[str]
+) -> list[tuple[str, list[Cell]]]:
+    """Four shades each way, by the share of the largest amount."""
+    met = {(row["player"], row["opponent"]): row for row in rows}
+    most = max((abs(row["net"]) for row in met.values()), default=0)
+
+    def cell(player: str, opponent: str) -> Cell:
+        if not (row := met.get((player, opponent))):
+            return Cell(opponent, None, 0, "none")
+        net = row["net"]
+        shade = (
+            f"{'up' if net > 0 else 'down'}{min(int(4 * abs(net) / most), 3)}" if net else "even"
+        )
+        return Cell(opponent, net, row["deals"], shade)
+
+    return [(player, [cell(player, opponent) for opponent in opponents]) for player in players]
+
+
+def bar(amount: Decimal, most: Decimal) -> str:
+    """The style of a bar that grows from the middle of its box."""
+    size = 50 * abs(amount) / most if most else 0
+    return f"left:{50 - size if amount < 0 else 50:.1f}%;width:{size:.1f}%"

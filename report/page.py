@@ -1,0 +1,113 @@
+"""Gathers what the page shows, and fills the template."""
+
+import os
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import jinja2
+
+from scorepad.analysis.luck import Luck
+from scorepad.analysis.settle import MOST_FOR_FEWEST, balances, settle
+from scorepad.report import charts
+from scorepad.schemas.errors import ScorepadError, counted
+from scorepad.schemas.money import to_decimal
+from scorepad.schemas.names import clean
+from scorepad.schemas.rules import GAME_NAMES, GAME_TITLES
+from scorepad.store.export import rescore
+from scorepad.store.history import History
+
+MOST_CHARTED = 40
+_POINTS = 200
+_FOLDER = os.path.dirname(__file__)
+_SUMMARY = """
+    select count(*) as deals, count(distinct session_id) as sessions, min(date) as first,
+        max(date) as last, min(session) as session, list(distinct game order by game) as games,
+        how_many(result_only) as result_only, (select count(*) from chosen_payments) as payments
+    from chosen
+"""
+
+
+class Choices(NamedTuple):
+    title: str | None = None
+    luck: bool = True
+    settle: bool = True
+    left_out: int = 0
+
+
+def render(history: History, choices: Choices, progress: Callable[[int], None]) -> str:
+    summary = history.select(_SUMMARY).to_pylist()[0]
+    leaders = history.answer("leaderboard").to_pylist()
+    if not leaders:
+        raise ScorepadError("there is no deal to report on; check the files and the filters")
+    everyone = History(history.connection, history.filters._replace(players=()))
+    charted, opponents = (
+        _most_active(leaders),
+        _most_active(everyone.answer("leaderboard").to_pylist()),
+    )
+    with open(os.path.join(_FOLDER, "running.sql"), encoding="utf-8") as file:
+        steps = history.select(file.read(), points=_POINTS).to_pylist()
+    meetings = history.answer("head-to-head").to_pylist()
+    owed = balances(history.nets_less_paid(), ())
+    luck = (
+        rescore(history, lambda found: Luck(found, history.players, 0, progress))
+        if choices.luck
+        else None
+    )
+
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "money": _money,
+        "short": charts.short,
+        "counted": counted,
+        "cents": to_decimal,
+    }
+    return templates.get_template("page.html").render(
+        title=clean(choices.title or "")
+        or (summary["session"] if summary["sessions"] == 1 else "Our games"),
+        summary=summary,
+        titles=dict(zip(GAME_NAMES, GAME_TITLES, strict=True)),
+        choices=choices,
+        leaders=leaders,
+        payments=[
+            p
+            for p in settle(owed)
+            if not history.players or {p.payer, p.payee} & set(history.players)
+        ],
+        fewest=len(owed) <= MOST_FOR_FEWEST,
+        running=charts.running(steps, charted),
+        opponents=opponents,
+        heat=charts.heat_map(meetings, charted, opponents) if meetings else [],
+        luck=_luck_rows(luck) if luck else [],
+        luck_remarks=luck.remarks() if luck else [],
+        records=history.answer("records").to_pylist(),
+    )
+
+
+def _most_active(leaders: list[dict[str, Any]]) -> list[str]:
+    """In the order of the leaderboard."""
+    active = {
+        row["player"] for row in sorted(leaders, key=lambda row: -row["deals"])[:MOST_CHARTED]
+    }
+    return [row["player"] for row in leaders if row["player"] in active]
+
+
+def _luck_rows(luck: Luck) -> list[dict[str, Any]]:
+    rows = [row | {"luck": row["net"] - row["play"]} for row in luck.table().to_pylist()]
+    for game in GAME_NAMES:
+        own = [row for row in rows if row["game"] == game]
+        most = max((abs(row[part]) for row in own for part in ("luck", "play")), default=Decimal(0))
+        for row in own:
+            row["bars"] = {part: charts.bar(row[part], most) for part in ("luck", "play")}
+    return rows
+
+
+def _money(amount: Decimal, signed: bool = True) -> str:
+    sign = "−" if amount < 0 else "+" * (signed and amount > 0)
+    return f"{sign}{abs(amount):,.2f}"
