@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SCOREPAD := $(BIN)/scorepad
+DEMO := --db out/demo.duckdb
+
+.PHONY: demo test bench clean
+
+demo: .venv/installed
+	@mkdir -p out && rm -f out/demo.duckdb out/demo.duckdb.wal
+	@$(call heading,A night of Chinese Poker)
+	$(SCOREPAD) score sample_data/chinese/2026-04-17.txt
+	$(SCOREPAD) settle sample_data/chinese/2026-04-17.txt
+	@$(call heading,A night of Telesina)
+	$(SCOREPAD) score sample_data/telesina/with-betting.txt
+	$(SCOREPAD) settle sample_data/telesina/with-betting.txt
+	@$(call heading,One deal explained)
+	$(SCOREPAD) show sample_data/telesina/with-betting.txt --deal 1
+	@$(call heading,A ledger with planted slips)
+	$(SCOREPAD) audit sample_data/ledger.csv; test $$? = 1
+	@$(call heading,The season)
+	$(SCOREPAD) import sample_data/chinese sample_data/telesina $(DEMO)
+	$(SCOREPAD) report -o out/season.html --title "A made-up season" $(DEMO)
+	$(SCOREPAD) luck --game chinese $(DEMO)
+	@$(call heading,The leaderboard)
+	$(SCOREPAD) stats leaderboard $(DEMO)
+	@$(call heading,Who pays whom)
+	$(SCOREPAD) settle $(DEMO)
+
+test: .venv/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q
+
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks.run $(ONLY)
+
+clean:
+	rm -rf .venv out build *.egg-info
+
+heading = printf '\n==== %s ====\n\n' '$(1)'
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[$*]'
+	@touch $@ .venv/installed

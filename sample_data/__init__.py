@@ -1,0 +1,1 @@
+"""Made-up deals, and the seeded script that deals them."""
