@@ -101,7 +101,9 @@ def read_keys(reading: Reading, origin: Origin, rows: Rows, new_run: Mask, seen:
     places = read_places(reading, origin, sessions, dates)
     days = places.days.astype(np.int64)
     if places.bad_dates:
-        days = np.where(np.isin(dates.codes, list(places.bad_dates)), 2**32 + dates.codes, days)
+        days = np.where(
+            np.isin(dates.codes, list(places.bad_dates)), dates.codes + np.int64(2**32), days
+        )
     deals = _number([places.sessions.codes, days, tables.codes], labels, origin.whole)
     deals, games = _part_by_game(deals, np.maximum(games, 0))
     return Keys(starts, deals, places, tables, labels, games, written)

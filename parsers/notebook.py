@@ -73,7 +73,7 @@ class _Notebook:
                 if len(self.deals) >= enough:
                     yield from self._sheets()
         self._close()
-        if not self.understood and (self.notes or self.settings.unused(self.origin.file)):
+        if not self.understood and any(line.strip()[:1] not in "#" for line in lines):
             fix = (
                 "a notebook has lines such as 'deal 1' and 'Ann: QQ4 / 99952 / AAAKK'; a table has"
             )

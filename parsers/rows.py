@@ -73,10 +73,9 @@ def named_rows(layout: Layout, chunk: Chunk) -> Rows:
     rows = Rows(cells, chunk.lines)
     if not len(rows.lines):
         return rows
-    title = layout.header[layout.columns["player"]].strip()
-    as_header = arrays.compute("equal", cells["player"], arrays.strings([title])[0])
     has_player, has_hand = rows.filled("player"), rows.filled(*HAND_COLUMNS)
-    odd = ~has_player | ~has_hand | arrays.to_numpy(as_header)
+    title = layout.header[layout.columns["player"]].strip()
+    odd = ~has_player | ~has_hand | _may_be(cells["player"], title)
     odd[-1] = True
     at = np.flatnonzero(odd)
     some, first = rows.select(at), trimmed(arrays.take(chunk.columns[0], at))
@@ -89,6 +88,15 @@ def named_rows(layout: Layout, chunk: Chunk) -> Rows:
     return rows.select(np.flatnonzero(keep))
 
 
+def _may_be(column: pa.Array, title: str) -> Mask:
+    """A quick look for a repeat of the header in any case: its length and its first byte."""
+    (offsets, data), wanted = arrays.string_buffers(column), title.encode()
+    fits = np.diff(offsets) == len(wanted)
+    if wanted and fits.any():
+        fits &= (data.take(offsets[:-1], mode="clip") | 0x21) == (wanted[0] | 0x21)
+    return fits
+
+
 def is_furniture(layout: Layout, rows: Rows, first: pa.Array, is_play: Mask) -> Mask:
     """Which rows are empty, a repeat of the header, a note that starts with #, or totals."""
     cells = rows.cells
@@ -96,7 +104,7 @@ def is_furniture(layout: Layout, rows: Rows, first: pa.Array, is_play: Mask) -> 
     as_header = np.zeros(len(first), int)
     for name, column in cells.items():
         if name in layout.columns and (title := layout.header[layout.columns[name]].strip()):
-            suspects = np.flatnonzero(arrays.lengths(column) == len(title.encode()))
+            suspects = np.flatnonzero(_may_be(column, title))
             texts = arrays.Words.of(arrays.take(column, suspects))
             as_header[suspects] += texts.spread(
                 [keyword(t) == keyword(title) for t in texts.words], bool

@@ -22,6 +22,7 @@ _CURRENCY = re.compile(rf"{CURRENCY_WORDS}|(?:us|hk|nt|[acrs])\$", re.I)
 _SIGNED = re.compile(r"(\()?([+-]?) ?([0-9.,][0-9., ']*?) ?(-?)(?(1)\))")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
 _MARKS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-") | {"’": "'"})
+_SIGNS = {"Sc": "$", "Cf": ""}
 
 
 class Amount(NamedTuple):
@@ -40,10 +41,11 @@ def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
     >>> parse_amount("1.250")
     Amount(value=125000, mark='', guess='.')
     """
-    if len(text) > 60:
+    if len(text) > 60 or any(unicodedata.category(c) == "No" for c in text):
         raise _not_an_amount(text)
-    plain = _CURRENCY.sub("", unicodedata.normalize("NFKC", text).translate(_MARKS))
-    plain = "".join(c for c in plain if unicodedata.category(c) not in ("Sc", "Cf"))
+    plain = _CURRENCY.sub("$", unicodedata.normalize("NFKC", text).translate(_MARKS))
+    plain = "".join(_SIGNS.get(unicodedata.category(c), c) for c in plain)
+    plain = re.sub(r"(?<![0-9 ]) *\$|\$ *(?![0-9 ])", "", plain)
     match = _SIGNED.fullmatch(re.sub(r"\( | \)", lambda m: m[0].strip(), " ".join(plain.split())))
     if not match or (signs := [sign for sign in match.group(1, 2, 4) if sign])[1:]:
         raise _not_an_amount(text)

@@ -14,7 +14,6 @@ from scorepad.store.editing import find_player, find_sessions
 from scorepad.store.sql_files import sql_file
 
 VIEWS = ("deals", "seats", "pairs", "pots", "actions", "payments")
-_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 
 
 class Filters(NamedTuple):
@@ -71,11 +70,10 @@ def run_sql(connection: Connection, query: str) -> pa.Table:
     connection.execute("set enable_external_access = false; set lock_configuration = true")
     views = f"The views are {listed(VIEWS)}; 'describe seats' lists a view's columns."
     try:
-        kinds = [statement.type for statement in connection.extract_statements(query)]
+        kinds = [statement.type.name for statement in connection.extract_statements(query)]
         # DuckDB makes a pivot into a temporary type and then a select.
-        if "pivot" in query.lower() and kinds[-1:] == [duckdb.StatementType.SELECT]:
-            kinds = [kind for kind in kinds if kind != duckdb.StatementType.CREATE]
-        if len(kinds) != 1 or kinds[0] not in _READING:
+        is_pivot = "pivot" in query.lower() and kinds in (["MULTI"], ["CREATE", "SELECT"])
+        if not is_pivot and kinds not in (["SELECT"], ["EXPLAIN"]):
             raise ScorepadError(f"sql runs one query, and only one that reads.\n{views}")
         return connection.sql(query).to_arrow_table()
     except (duckdb.IOException, duckdb.FatalException):

@@ -1,0 +1,1 @@
+"""`make bench`: scorepad beside its peers, as ratios within one run."""

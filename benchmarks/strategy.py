@@ -1,0 +1,37 @@
+"""How much better the advised setting does than the greedy one, on fresh deals."""
+
+import numpy as np
+
+from scorepad.analysis.search import best_settings
+from scorepad.analysis.self_play import deal_hands
+from scorepad.analysis.values import UNIT, setting_values, values_under
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.rules import Rules
+from scorepad.scoring.chinese import row_strengths
+from scorepad.scoring.strength import ladder
+
+
+def greedy_settings(hands: Array) -> Array:
+    """The best back, then the best middle: each rung of the back outweighs the whole middle."""
+    rung = np.arange(len(ladder()), dtype=np.int32)
+    return best_settings(hands, np.stack([0 * rung, rung, len(rung) * rung]))[1]
+
+
+def advised_against_greedy(deals: int) -> tuple[float, float]:
+    """The predicted and the realised gain, in units a deal per opponent, under the basic rules.
+
+    Each seat in turn plays both settings against the three others, who play the advised one.
+    """
+    hands, values = deal_hands(np.random.default_rng(2026), 4 * deals), values_under(Rules())
+    advised = row_strengths(best_settings(hands, values)[1])
+    greedy = row_strengths(greedy_settings(hands))
+    predicted = (setting_values(values, advised) - setting_values(values, greedy)).mean() / UNIT
+
+    def units(ours: Array) -> float:
+        table = advised.reshape(3, deals, 4)
+        rows = [
+            np.sign(ours.reshape(3, deals, 4) - np.roll(table, turn, axis=2)) for turn in (1, 2, 3)
+        ]
+        return float(np.sum(rows) / (3 * len(hands)))
+
+    return float(predicted), units(advised) - units(greedy)

@@ -1,0 +1,114 @@
+from decimal import Decimal
+from functools import cache
+
+import numpy as np
+import pytest
+
+from benchmarks.strategy import advised_against_greedy
+from scorepad.analysis import self_play
+from scorepad.analysis.search import best_settings
+from scorepad.analysis.values import TABLES, UNIT, rungs, values_under
+from scorepad.schemas.cards import card, card_text
+from scorepad.schemas.rules import Rules
+from scorepad.scoring.strength import evaluate, ladder
+from tests import judge
+
+
+def codes(cards):
+    return np.array(
+        [[card(judge.RANKS.index(c[0]), judge.SUITS.index(c[1])) for c in cards]], np.uint8
+    )
+
+
+def brute_force(cards, values, equal_rows=False):
+    """Every legal setting's value and the judge's view of its rows."""
+    hand = cache(lambda row: judge.hand(row))
+    value = cache(lambda index, row: int(values[index][rungs(evaluate(codes(row)))[0]]))
+    for rows in judge.splits(cards):
+        front, middle, back = hands = [hand(tuple(row)) for row in rows]
+        if middle > front and (back > middle or (equal_rows and back == middle)):
+            yield sum(value(index, tuple(row)) for index, row in enumerate(rows)), hands
+
+
+HANDS = [list(map(card_text, hand)) for hand in self_play.deal_hands(np.random.default_rng(1), 5)]
+TWIN_STRAIGHTS = ["Ah", "Kd", "Qc", "Js", "Th", "As", "Kh", "Qd", "Jc", "Ts", "2h", "2d", "2c"]
+
+
+@pytest.mark.parametrize("cards", [*HANDS, TWIN_STRAIGHTS])
+@pytest.mark.parametrize(
+    "rules", [Rules(), Rules(bonuses=True, equal_rows="allowed", front_trips=500)]
+)
+def test_the_search_equals_brute_force(cards, rules):
+    values, equal_rows = values_under(rules), rules.equal_rows == "allowed"
+    (best,), (setting,) = best_settings(codes(cards), values, equal_rows)
+    settings = list(brute_force(cards, values, equal_rows))
+    assert best == max(value for value, _ in settings)
+    found = list(map(card_text, setting))
+    assert sorted(found) == sorted(cards)
+    assert (best, [judge.hand(row) for row in (found[:3], found[3:8], found[8:])]) in settings
+
+
+def test_advise_lists_the_best_that_nothing_beats_in_every_row(ask):
+    settings = list(brute_force(HANDS[0], values_under(Rules())))
+    rows = ask("advise", *HANDS[0])
+    assert [r["expected"] for r in rows] == sorted((r["expected"] for r in rows), reverse=True)
+    assert rows[0]["expected"] == round(Decimal(max(settings)[0]) / UNIT, 3)
+    for row in rows:
+        ours = [judge.hand(row[name].split()) for name in ("front", "middle", "back")]
+        no_worse = [
+            theirs
+            for _, theirs in settings
+            if all(t >= o for t, o in zip(theirs, ours, strict=True))
+        ]
+        assert no_worse
+        assert all(theirs == ours for theirs in no_worse)
+
+
+def test_a_rows_value_is_what_it_takes_less_what_it_pays():
+    with np.load(TABLES) as tables:
+        middles = tables["bonuses"][1]
+    full_house = int(evaluate(codes(["9h", "9d", "9c", "5s", "5d"]))[0])
+    pays = {6: 2, 7: 4, 8: 5}
+    total = sum(
+        int(weight) * (2 if other < full_house else -pays[other >> 20])
+        for other, weight in zip(ladder().tolist(), middles, strict=True)
+        if other != full_house
+    )
+    found = values_under(Rules(bonuses=True))[1][rungs(np.array([full_house]))[0]]
+    assert found == round(UNIT * total / int(middles.sum()))
+
+
+def test_the_shipped_tables_are_what_self_play_leads_to():
+    *_, opponent = self_play.play(Rules(), rounds=8, hands=1500)
+    with np.load(TABLES) as tables:
+        shipped = tables["plain"] / tables["plain"].sum(axis=1, keepdims=True)
+    assert np.abs(np.cumsum(opponent - shipped, axis=1)).max() < 0.04
+
+
+def test_advice_beats_the_greedy_setting_by_what_it_predicts():
+    predicted, realised = advised_against_greedy(10_000)
+    assert realised >= 0.75
+    assert abs(predicted - realised) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("hand", "words"),
+    [
+        ("2h 3d 5c / Ah Ad Ac Kh Kd / 7s 8s 9d Jc Qc", "fouls, as the middle beats the back"),
+        ("2h 3d 5c / 7s 8s 9d Jc Qc / Ah Ad Ac Kh Kd", "gives away"),
+        (
+            "2h 2d 3c 3s 4d 4c 5s 5d Ah Ad 8h 8d Kh",
+            "could declare six pairs where specials are agreed",
+        ),
+        ("QQ4 99952 AK863", "no suit"),
+    ],
+)
+def test_remarks(run, hand, words):
+    assert words in run("advise", hand).stdout
+
+
+@pytest.mark.parametrize(
+    ("hand", "words"), [("Ah Kh", "2 cards"), ("Ah " * 13, "twice"), ("foul", "0 cards")]
+)
+def test_a_bad_hand(run, hand, words):
+    assert words in run("advise", hand, status=2).stderr

@@ -1,0 +1,73 @@
+from functools import cache
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from scorepad.analysis.settle import balances, settle
+
+
+@cache
+def most_groups(amounts):
+    """Try every group that the first player could be in."""
+    if not amounts:
+        return 0
+    rest = range(1, len(amounts))
+    groups = (
+        g
+        for n in rest
+        for g in combinations(rest, n)
+        if amounts[0] + sum(amounts[i] for i in g) == 0
+    )
+    return 1 + max(most_groups(tuple(amounts[i] for i in rest if i not in g)) for g in groups)
+
+
+def owed_at_random(random, count, most):
+    amounts = [random.randint(-most, most) for _ in range(count - 1)]
+    return balances({f"P{n:02}": amount for n, amount in enumerate([*amounts, -sum(amounts)])}, ())
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_payments_clear_everyone_and_are_the_fewest(seed):
+    owed = owed_at_random(Random(seed), 2 + seed % 10, 12)
+    payments = settle(owed)
+    assert balances(owed, payments) == {}
+    assert all(owed[paid.payer] < 0 < min(paid.amount, owed[paid.payee]) for paid in payments)
+    assert len(payments) == len(owed) - most_groups(tuple(owed.values()))
+    assert settle(balances(dict(reversed(owed.items())), ())) == payments
+
+
+def test_sixteen_players_in_five_hidden_groups():
+    amounts = [
+        10,
+        -3,
+        -7,
+        200,
+        -110,
+        -90,
+        3000,
+        -1300,
+        -1700,
+        -40000,
+        15000,
+        25000,
+        10**6,
+        10**7,
+        -5 * 10**6,
+        -6 * 10**6,
+    ]
+    assert len(settle({f"P{n}": amount for n, amount in enumerate(amounts)})) == 11
+
+
+def test_past_sixteen_players_it_says_so(write, run):
+    owed = owed_at_random(Random(1), 30, 10**5)
+    result = run("settle", write("result: " + ", ".join(f"{n} {a:+}" for n, a in owed.items())))
+    assert len(result.stdout.splitlines()) <= 29
+    assert "may not be the fewest" in result.stderr
+
+
+def test_a_bad_deal_gives_nothing_until_skipped(write, run):
+    name = write("deal\nresult: Ann 5, Bob -5\ndeal\nresult: Ann 1, Bob -2")
+    for filters in ([], ["--player", "Ann"]):
+        assert run("settle", name, *filters, status=1).stdout == ""
+        assert run("settle", name, "--skip-bad", *filters, status=1).stdout == "Bob pays Ann 5.00\n"

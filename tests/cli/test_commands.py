@@ -1,0 +1,174 @@
+import csv
+import json
+import os
+import pty
+import subprocess
+import sys
+from contextlib import suppress
+from decimal import Decimal
+from pathlib import Path
+
+import pyarrow.parquet as parquet
+import pytest
+
+import scorepad
+from scorepad.cli.main import COMMANDS
+from tests import dealer
+
+SCOREPAD = [sys.executable, "-m", "scorepad"]
+GOOD = "Ann: Ah 9h 8c / KK762 / 555QJ\nBob: foul\n"
+COLUMNS = {
+    "player": "player deals units net",
+    "deal": "session deal seat player units net hands foul show_order put_in won game date table",
+    "pair": "session deal player opponent front middle back units net game date table",
+    "pot": "session deal pot amount player won game date table",
+}
+
+
+@pytest.mark.parametrize("by", COLUMNS)
+def test_every_format_holds_the_same_table(write, run, by):
+    name = write(dealer.notebook(dealer.deals(8, 30)))
+    for suffix in ("csv", "json", "jsonl", "parquet", "txt"):
+        assert run("score", name, "--by", by, "-o", f"out.{suffix}").stdout == ""
+    table = parquet.read_table("out.parquet")
+    assert table.column_names == COLUMNS[by].split()
+    assert table == getattr(scorepad.score(name), f"{by}s")
+
+    def texts(rows):
+        spelled = {None: "", True: "true", False: "false"}
+        return [
+            {k: spelled[v] if v is None or isinstance(v, bool) else str(v) for k, v in r.items()}
+            for r in rows
+        ]
+
+    lines = {
+        suffix: Path(f"out.{suffix}").read_text("utf-8").splitlines()
+        for suffix in ("csv", "json", "jsonl")
+    }
+    assert list(csv.DictReader(lines["csv"])) == texts(table.to_pylist())
+    assert texts(json.loads("".join(lines["json"]), parse_float=Decimal)) == texts(
+        table.to_pylist()
+    )
+    assert texts(json.loads(line, parse_float=Decimal) for line in lines["jsonl"]) == texts(
+        table.to_pylist()
+    )
+
+
+def test_the_terminal_form_hides_empty_columns_and_names_the_rules(write, run):
+    lines = run(
+        "score", write(f"rules: 2-4\nunit: 0.50\n{GOOD}"), "--by", "deal"
+    ).stdout.splitlines()
+    assert lines[0].split() == [
+        "session",
+        "deal",
+        "seat",
+        "player",
+        "units",
+        "net",
+        "hands",
+        "foul",
+        "game",
+    ]
+    assert lines[-1] == "1 deal: Chinese Poker, rules 2-4, unit 0.50"
+    assert json.loads(run("score", "night.txt", "--by", "pot", "--format", "json").stdout) == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_an_example(run, command):
+    assert f"scorepad {command} " in run(command, "--help").stdout.partition("Example:")[2]
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys; from scorepad.cli.main import cli; cli(['--help'], standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout
+    assert not {"numpy", "pyarrow", "duckdb"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("scor night.txt", "did you mean 'score'"),
+        ("score nigth.txt", "did you mean 'night.txt'"),
+        ("score night.txt --set scop=1", "did you mean 'scoop'"),
+        ("score night.txt --set scoop", "KEY=VALUE"),
+        ("score night.txt --rules specail", "did you mean 'special'"),
+        ("score night.txt --column a=playr", "did you mean 'player'"),
+        ("score night.txt --encoding klingon", "no such encoding"),
+        ("score night.txt -o night.txt", "overwrite an input"),
+        ("score . -o ./night.txt", "overwrite an input"),
+        ("score night.txt -o out.xlsx", "do not write .xlsx"),
+        ("score night.txt -o nowhere/out.csv", "no such folder"),
+        ("stats leaderbord night.txt", "did you mean 'leaderboard'"),
+        ("stats rows night.txt --since 03/04/2026", "may be 3 April or 4 March"),
+        ("show night.txt --deal 9", "no deal with deal 9"),
+    ],
+)
+def test_a_wrong_call(write, run, arguments, words):
+    write(GOOD)
+    assert words in run(*arguments.split(), status=2).stderr
+    assert Path("night.txt").read_text() == GOOD
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        b"",
+        b"\0\1\2\xff" * 99,
+        b"Dear Ann,\nsee you soon.",
+        b"PAR1...",
+        b"PK\3\4",
+        b"[1, 2]",
+        b'{"a": 1}',
+    ],
+)
+def test_a_file_that_cannot_be_read_leaves_the_output_as_it_was(write, run, contents):
+    write("kept", "out.csv")
+    assert run("score", write(contents, "bad.txt"), "-o", "out.csv", status=2).stderr.startswith(
+        "bad.txt"
+    )
+    assert sorted(map(str, Path().iterdir())) == ["bad.txt", "out.csv"]
+    assert Path("out.csv").read_text() == "kept"
+    with pytest.raises(scorepad.ScorepadError):
+        scorepad.score("bad.txt")
+
+
+def test_other_files_are_still_scored_beside_an_unreadable_one(write, run, nets):
+    files = write(b"\0\1\2\xff" * 99, "bad.txt"), write(GOOD)
+    assert nets(*files, status=2) == {"Ann": 3, "Bob": -3}
+    assert run("settle", *files, "--skip-bad", status=2).stdout == ""
+
+
+def test_ten_thousand_bad_deals_print_a_few_and_a_count(write, run):
+    name = write("deal\nresult: Ann 1, Bob -2\n" * 10_000)
+    lines = run("score", name, status=1).stderr.splitlines()
+    assert len(lines) == 21
+    assert lines[0].startswith("night.txt:2: deal 1: the results sum to -1, not to zero; ")
+    assert "10,000 errors" in lines[-1]
+    assert len(run("score", name, "--all-problems", status=1).stderr.splitlines()) == 10_000
+    assert len(run("audit", name, status=1).stdout.splitlines()) < 100
+
+
+@pytest.mark.parametrize("kind", ["table", "csv"])
+def test_a_closed_pipe_is_no_error(write, kind):
+    command = [*SCOREPAD, "score", write(f"deal\n{GOOD}" * 3000), "--by", "deal", "--format", kind]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_follows_the_terminal(write, run, environment, coloured):
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment}
+    subprocess.run([*SCOREPAD, "show", write(GOOD)], stdout=theirs, env=environment, check=True)
+    os.close(theirs)
+    shown = b""
+    with open(ours, "rb", buffering=0) as screen, suppress(OSError):
+        while part := screen.read(4096):
+            shown += part
+    assert "A♥".encode() in shown
+    assert (b"\x1b[" in shown) == coloured
+    assert "\x1b" not in run("show", "night.txt").stdout

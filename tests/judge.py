@@ -1,0 +1,239 @@
+"""The slow, obvious judge. It follows docs/rules.md line by line and imports nothing of ours.
+
+Cards are strings such as "Qh" or "Q"; amounts are Fractions or whole numbers.
+"""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations
+
+RANKS = "23456789TJQKA"
+SUITS = "scdh"
+CHINESE = [
+    "high card", "pair", "two pair", "three of a kind", "straight", "flush", "full house",
+    "four of a kind", "straight flush",
+]  # fmt: skip
+TELESINA = [*CHINESE[:5], "full house", "flush", *CHINESE[7:]]
+SPECIALS = ["six pairs", "three straights", "three flushes", "complete straight"]
+PAYOUTS = {
+    "front_trips": 3, "middle_full_house": 2, "middle_quads": 4, "back_quads": 4,
+    "middle_straight_flush": 5, "back_straight_flush": 5,
+    "six_pairs": 3, "three_straights": 3, "three_flushes": 3, "complete_straight": 13,
+}  # fmt: skip
+
+
+def rank(card):
+    return RANKS.index(card[0]) + 2
+
+
+def is_low_straight(cards, lowest):
+    return sorted(map(rank, cards)) == [*range(lowest, lowest + 4), 14]
+
+
+def hand(cards, order=CHINESE, lowest=2):
+    """The category's place, then the ranks that break ties."""
+    counts = Counter(map(rank, cards))
+    ranks = sorted(counts, key=lambda r: (counts[r], r), reverse=True)
+    shape = sorted(counts.values(), reverse=True)
+    flush = len(cards) == 5 and len({card[1:] for card in cards}) == 1 and len(cards[0]) == 2
+    straight = len(ranks) == 5 and ranks[0] - ranks[4] == 4
+    if is_low_straight(cards, lowest):
+        straight, ranks = True, [*ranks[1:], lowest - 1]
+    if straight and flush:
+        name = "straight flush"
+    elif flush:
+        name = "flush"
+    elif straight:
+        name = "straight"
+    elif shape[0] == 4:
+        name = "four of a kind"
+    elif shape[0] == 3:
+        name = "full house" if shape[1:] == [2] else "three of a kind"
+    elif shape[0] == 2:
+        name = "two pair" if shape[1] == 2 else "pair"
+    else:
+        name = "high card"
+    return order.index(name), ranks
+
+
+def splits(cards):
+    for front in combinations(cards, 3):
+        rest = [card for card in cards if card not in front]
+        for middle in combinations(rest, 5):
+            yield list(front), list(middle), [card for card in rest if card not in middle]
+
+
+def bears_out(special, cards):
+    counts = Counter(map(rank, cards))
+    if special == "six pairs":
+        return sum(count // 2 for count in counts.values()) == 6
+    if special == "complete straight":
+        return len(counts) == 13
+    if special == "three flushes":
+        suits = sorted(Counter(card[1:] for card in cards).values())
+        return all(card[1:] for card in cards) and suits in ([13], [3, 10], [5, 8], [3, 5, 5])
+
+    def runs(left, lengths):
+        if not lengths:
+            return True
+        for low in range(1, 16 - lengths[0]):
+            run = Counter(14 if r == 1 else r for r in range(low, low + lengths[0]))
+            if run <= left and runs(left - run, lengths[1:]):
+                return True
+        return False
+
+    return runs(counts, [5, 5, 3])
+
+
+def fouls(seat, rules):
+    if seat.get("declared"):
+        return seat["declared"] == "foul"
+    front, middle, back = map(hand, seat["rows"])
+    if back == middle:
+        return rules.get("equal_rows") != "allowed" or not middle > front
+    return not back > middle > front
+
+
+def row_pays(row, cards, rules):
+    if rules.get("bonuses") != "on":
+        return 1
+    name = CHINESE[hand(cards)[0]]
+    word = {"three of a kind": "trips", "four of a kind": "quads"}.get(name, name.replace(" ", "_"))
+    key = f"{['front', 'middle', 'back'][row]}_{word}"
+    return rules.get(key, PAYOUTS[key]) if key in PAYOUTS else 1
+
+
+def row_signs(one, other, rules):
+    foul = fouls(one, rules), fouls(other, rules)
+    if any(foul):
+        return [foul[1] - foul[0]] * 3
+    pairs = zip(map(hand, one["rows"]), map(hand, other["rows"]), strict=True)
+    return [(ours > theirs) - (ours < theirs) for ours, theirs in pairs]
+
+
+def chinese_pairs(seats, rules, signs_of=row_signs):
+    """By (seat, seat): the rows' signs, the rows' units and the pair's units."""
+    pairs = {}
+    for a, b in combinations(range(len(seats)), 2):
+        said = [seats[a].get("declared"), seats[b].get("declared")]
+        if "surrender" in said:
+            pairs[a, b] = (
+                None,
+                None,
+                rules["surrender"] * ((said[1] == "surrender") - (said[0] == "surrender")),
+            )
+        elif set(said) & set(SPECIALS):
+            ours, theirs = (SPECIALS.index(s) if s in SPECIALS else -1 for s in said)
+            key = SPECIALS[max(ours, theirs)].replace(" ", "_")
+            pairs[a, b] = (
+                None,
+                None,
+                rules.get(key, PAYOUTS[key]) * ((ours > theirs) - (ours < theirs)),
+            )
+        else:
+            signs = signs_of(seats[a], seats[b], rules)
+            rows = [
+                sign and sign * row_pays(row, seats[a if sign > 0 else b]["rows"][row], rules)
+                for row, sign in enumerate(signs)
+            ]
+            units = sum(rows)
+            units += rules.get("overall", 0) * ((units > 0) - (units < 0))
+            if abs(sum(signs)) == 3:
+                scoop = rules.get("scoop", 0)
+                units += units if scoop == "double" else scoop * signs[0]
+            pairs[a, b] = signs, rows, units
+    for seat in range(4) if rules.get("home_run") == "on" and len(seats) == 4 else ():
+        own = [pair for pair in pairs if seat in pair]
+        if all(pairs[pair][0] == [1 if pair[0] == seat else -1] * 3 for pair in own):
+            pairs |= {pair: (*pairs[pair][:2], 2 * pairs[pair][2]) for pair in own}
+    return pairs
+
+
+def chinese_units(seats, rules, signs_of=row_signs):
+    units = [0] * len(seats)
+    for (a, b), (_, _, paid) in chinese_pairs(seats, rules, signs_of).items():
+        units[a] += paid
+        units[b] -= paid
+    return units
+
+
+def telesina_hand(cards, rules, lowest, order=TELESINA):
+    """The best five, as something to compare."""
+
+    def value(five):
+        counts = Counter(map(rank, five))
+        low = is_low_straight(five, lowest)
+        ordered = sorted(
+            five,
+            key=lambda c: (
+                counts[rank(c)] > 1,
+                0 if low and c[0] == "A" else -rank(c),
+                -SUITS.index(c[1]),
+            ),
+        )
+        counted = {"deciding-card": 1, "every-card": 5, "none": 0}[
+            rules.get("suit_ties", "deciding-card")
+        ]
+        return *hand(five, order, lowest), [SUITS.index(card[1]) for card in ordered[:counted]]
+
+    return max(map(value, combinations(cards, 5)))
+
+
+def lowest_rank(seats, rules):
+    lowest = rules.get("lowest_rank", 7)
+    return 11 - len(seats) if lowest == "players" else lowest
+
+
+def telesina_pots(seats, vela, rules, order=TELESINA, side_pots=True):
+    """What each put in, and for each pot what each paid and what each winner takes."""
+    lowest = lowest_rank(seats, rules)
+    stakes = [Fraction(seat["put"]) for seat in seats]
+    whole = all(Fraction(amount).denominator == 1 for amount in [*stakes, rules.get("ante", 0)])
+    chip = Fraction(rules.get("chip", 1 if whole else "0.01"))
+    stakes = [min(stake, sorted(stakes)[-2]) for stake in stakes]
+    live = [s for s, seat in enumerate(seats) if seat.get("status") != "folded"]
+    low_hand = {"As", *(RANKS[r - 2] + "s" for r in range(lowest, lowest + 4))}
+    pots, floor = [], 0
+    for level in sorted({stakes[s] for s in live} - {0})[0 if side_pots else -1 :]:
+        paid = [min(stake, level) - min(stake, floor) for stake in stakes]
+        contenders = [s for s in live if stakes[s] >= level or not side_pots]
+        winners = [
+            s for s in contenders if seats[s].get("status") != "mucked" or len(contenders) == 1
+        ]
+        if len(winners) > 1:
+            held = {s: seats[s]["cards"] + [vela] * bool(vela) for s in winners}
+            values = {s: telesina_hand(held[s], rules, lowest, order) for s in winners}
+            royal = any({"Ah", "Kh", "Qh", "Jh", "Th"} <= set(cards) for cards in held.values())
+            low = [s for s in winners if low_hand <= set(held[s])]
+            best = [s for s in winners if values[s] == max(values.values())]
+            winners = low if royal and low and len(contenders) == 2 else best
+        each = sum(paid) // chip // len(winners) * chip
+        won = dict.fromkeys(winners, each)
+        won[winners[0]] += sum(paid) - each * len(winners)
+        pots.append((paid, won))
+        floor = level
+    return stakes, pots
+
+
+def telesina_chips(seats, vela, rules, **slips):
+    stakes, pots = telesina_pots(seats, vela, rules, **slips)
+    return [sum(won.get(s, 0) for _, won in pots) - stake for s, stake in enumerate(stakes)]
+
+
+def show_order(seats):
+    live = [s for s, seat in enumerate(seats) if seat.get("status") != "folded"]
+    first = next((live.index(s) for s in live if seats[s].get("last_bet")), 0)
+    turns = live[first:] + live[:first] if len(live) > 1 else []
+    return [turns.index(s) + 1 if s in turns else None for s in range(len(seats))]
+
+
+def points(deal):
+    """Units or chips."""
+    if deal["game"] == "chinese":
+        return chinese_units(deal["seats"], deal["rules"])
+    return telesina_chips(deal["seats"], deal["vela"], deal["rules"])
+
+
+def nets(deal):
+    stake = deal["rules"].get("unit" if deal["game"] == "chinese" else "chip_value", 1)
+    return [Fraction(stake) * each for each in points(deal)]

@@ -1,0 +1,77 @@
+"""Good files, damaged at random, never give a traceback or money that fails to sum to zero."""
+
+import os
+from collections import Counter
+from random import Random
+
+import pytest
+
+import scorepad
+from tests import dealer, judge
+from tests.parsers.test_saved_files import as_xlsx
+from tests.parsers.test_tables import SHAPES
+
+TRIES = int(os.environ.get("MUTATIONS", 60))
+PIECES = [
+    *',;:/|"\n\r\t -+.?#()\0', "\n\n", "10", "99999999999", "1.250", "é", "♥", "Т", "\x1b", "all-in",
+    "folded", "foul", "deal", "total", "Ann", "none", "\nunit: 0\n", "\npaid: Ann to Bob 1\n", "²",
+]  # fmt: skip
+
+
+def originals(tmp_path):
+    made = [deal | {"result": judge.points(deal)} for deal in dealer.deals(3, 7)]
+    rows = dealer.rows(made)
+    tables = {
+        s: [dealer.write(tmp_path / f"good.{s}", rows).read_bytes()]
+        for s in ("csv", "jsonl", "parquet")
+    }
+    return tables | {
+        "notebook": [dealer.notebook(made).encode()],
+        "shapes": [text.encode() for text in SHAPES.values()],
+        "xlsx": [as_xlsx(("Deals", [list(rows[0]), *(list(row.values()) for row in rows)]))],
+    }
+
+
+def mutated(random, data):
+    for _ in range(random.choice([1, 1, 2, 6])):
+        at, lines = random.randrange(len(data) + 1), data.split(b"\n")
+        way = random.randrange(7)
+        if way < 3:
+            data = data[:at] + random.choice(PIECES).encode() + data[at + random.randrange(4) :]
+        elif way == 3:
+            data = data[:at] + random.randbytes(1) + data[at + 1 :]
+        elif way == 4:
+            data = data[:at] + data[at + random.choice([1, 5, 40, 10**6]) :]
+        else:
+            line = random.choice(lines) if way == 5 else lines.pop(random.randrange(len(lines)))
+            lines.insert(random.randint(0, len(lines)), line)
+            data = b"\n".join(lines)
+    return data
+
+
+@pytest.mark.parametrize("kind", ["notebook", "csv", "shapes", "jsonl", "parquet", "xlsx"])
+def test_mutated_files(tmp_path, write, kind):
+    random, good, outcomes = Random(kind), originals(tmp_path)[kind], Counter()
+    for attempt in range(TRIES):
+        name = write(mutated(random, random.choice(good)), "mutated")
+        try:
+            scores = scorepad.score(name)
+        except scorepad.ScorepadError:
+            outcomes["refused"] += 1
+            continue
+        sums = Counter()
+        for row in scores.deals.to_pylist():
+            sums[row["session"], row["date"], row["table"], row["game"], row["deal"]] += row["net"]
+        assert not any(sums.values())
+        assert all(p["cause"] and p["fix"] for p in scores.problems.to_pylist())
+        assert sum(scores.players["net"].to_pylist()) == 0
+        if attempt % 5 == 0:
+            assert set(scorepad.audit(name)["kind"].to_pylist()) <= {
+                "mismatch",
+                "error",
+                "breach",
+                "duplicate",
+                "unchecked",
+            }
+        outcomes["scored"] += 1
+    assert outcomes["scored"] or kind in ("parquet", "xlsx")

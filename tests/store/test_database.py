@@ -1,0 +1,155 @@
+import gzip
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from scorepad.store import migrations
+from scorepad.store.history import VIEWS
+from scorepad.store.sql_files import QUESTIONS
+
+FIXTURES = Path(__file__).parent / "fixtures"
+DATABASE = Path("scorepad.duckdb")
+
+
+def restore(version=migrations.VERSION):
+    DATABASE.write_bytes(gzip.decompress((FIXTURES / f"format-{version}.duckdb.gz").read_bytes()))
+
+
+@pytest.mark.parametrize("version", range(1, migrations.VERSION + 1))
+def test_a_database_of_every_format_opens_whole(run, ask, version):
+    """Each was made by importing fixtures/night.txt and then merging Annie into Ann."""
+    restore(version)
+    board = {row["player"]: str(row["net"]) for row in ask("stats", "leaderboard")}
+    assert board == {"Ann": "5.50", "Cy": "-1.00", "Bob": "-4.50"}
+    assert run("settle").stdout == "Bob pays Ann 2.50\nCy pays Ann 1.00\n"
+    assert all(ask("sql", f"from {view}") for view in VIEWS)
+    assert all(ask("stats", question) for question in QUESTIONS)
+    assert "round 2  pot 10" in run("show", "--deal", "2").stdout
+    assert "0 deals added, 3 unchanged" in run("import", FIXTURES / "night.txt").stdout
+
+
+def test_an_older_format_is_upgraded_in_one_step_or_not_at_all(monkeypatch, run, ask):
+    restore()
+    newer = migrations.VERSION + 1
+    monkeypatch.setattr(migrations, "VERSION", newer)
+    step = "alter table stored.players add column nickname varchar"
+    monkeypatch.setitem(migrations.STEPS, newer, f"{step}; select error('interrupted')")
+    with pytest.raises(duckdb.Error, match="interrupted"):
+        run("settle")
+    monkeypatch.setitem(migrations.STEPS, newer, step)
+    assert ask(
+        "sql",
+        "select count(nickname) as n, any_value(version) as v from stored.players, stored.format",
+    ) == [{"n": 0, "v": newer}]
+
+
+def foreign():
+    with duckdb.connect(DATABASE) as connection:
+        connection.execute("create table deals as select 1")
+
+
+def newer():
+    restore()
+    with duckdb.connect(DATABASE) as connection:
+        connection.execute("update stored.format set version = 999")
+
+
+def cut_short():
+    restore()
+    DATABASE.write_bytes(DATABASE.read_bytes()[:20_000])
+
+
+def scrambled():
+    restore()
+    DATABASE.write_bytes(DATABASE.read_bytes()[:13_000] + b"x" * (DATABASE.stat().st_size - 13_000))
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: DATABASE.write_text("deal,player\n"), "not a scorepad database"),
+        (foreign, "not a scorepad database"),
+        (newer, "newer version"),
+        (cut_short, "damaged"),
+        (scrambled, "damaged"),
+    ],
+)
+def test_a_database_that_cannot_be_used_gets_one_sentence_and_is_left_alone(run, make, words):
+    make()
+    before = DATABASE.read_bytes()
+    for command in (["stats", "leaderboard"], ["import", FIXTURES / "night.txt"]):
+        (sentence,) = run(*command, status=2).stderr.splitlines()
+        assert words in sentence
+    assert DATABASE.read_bytes() == before
+
+
+def test_a_missing_database_is_not_made_by_asking(run):
+    assert "scorepad import" in run("settle", status=2).stderr
+    assert not DATABASE.exists()
+
+
+def test_a_locked_database(run):
+    restore()
+    hold = f"import duckdb; held = duckdb.connect('{DATABASE}'); print(flush=True); input()"
+    with subprocess.Popen(
+        [sys.executable, "-c", hold], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as other:
+        other.stdout.readline()
+        assert "locked" in run("settle", status=2).stderr
+        other.communicate(b"\n")
+
+
+@pytest.mark.parametrize("name", ["stored.duckdb", "it's.db", "main", "deals.csv"])
+def test_any_file_name_will_do(monkeypatch, run, name):
+    monkeypatch.setenv("SCOREPAD_DB", name)
+    run("import", FIXTURES / "night.txt")
+    assert run("settle").stdout == run("settle", FIXTURES / "night.txt").stdout
+
+
+def test_stored_deals_keep_their_rules(run):
+    restore()
+    assert "keep their rules" in run("stats", "rows", "--rules", "2-4", status=2).stderr
+    assert "keep their rules" in run("show", "--set", "unit=2", status=2).stderr
+
+
+@pytest.mark.parametrize("over_files", [False, True])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "delete from stored.seats",
+        "create table mine as select 1",
+        "copy (from seats) to 'leak.csv'",
+        "attach 'other.duckdb'",
+        "from read_csv('mine.csv')",
+        "from 'mine.csv'",
+        "from glob('*')",
+        "set enable_external_access = true",
+        "select 1; drop view seats",
+        "explain analyze copy (select 1) to 'leak.csv'",
+        "select nett from seats",
+        "",
+    ],
+)
+def test_sql_changes_nothing_and_reaches_no_file(write, run, query, over_files):
+    restore()
+    write("a\n1\n", "mine.csv")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert (
+        "The views are deals, seats"
+        in run("sql", query, *[FIXTURES / "night.txt"] * over_files, status=2).stderr
+    )
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("kind", ["table", "csv", "json", "jsonl"])
+def test_sql_prints_any_type(run, kind):
+    restore()
+    query = "select [1, 2] as a, {'x': 0.5} as b, 'nan'::double as c, interval 1 day as d, null as e, chr(27) as f, 1 as a"
+    assert "\x1b" not in run("sql", query, "--format", kind).stdout
+    assert (
+        "Bob"
+        in run("sql", "pivot seats on player using sum(net) group by game", "--format", kind).stdout
+    )

@@ -1,0 +1,215 @@
+import subprocess
+import sys
+import time
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from scorepad.store.sql_files import QUESTIONS
+from tests import dealer
+
+HANDS = ["A98 / KK762 / 555QJ", "T43 / JJ862 / QQ973", "foul"]
+
+
+def night(*labels, head="session: Friday\ndate: 2026-03-06", names=("Ann", "Bob"), tail=""):
+    """Ann takes 3 in each deal, and loses 3 where its label is negative."""
+    deals = (
+        f"deal {abs(n)}\n{names[n < 0]}: {HANDS[0]}\n{names[n > 0]}: {HANDS[1 + n % 2]}"
+        for n in labels
+    )
+    return "\n".join([head, *deals, tail])
+
+
+@pytest.fixture
+def board(ask):
+    return lambda *more: {row["player"]: row["net"] for row in ask("stats", "leaderboard", *more)}
+
+
+def test_again_grown_and_in_several_files(write, run, board):
+    assert "2 deals added, 0 unchanged" in run("import", write(night(1, 2))).stdout
+    before = Path("scorepad.duckdb").read_bytes()
+    assert (
+        "0 deals added, 2 unchanged"
+        in run("import", write(night(1, 2).replace("A98", "89A"))).stdout
+    )
+    assert Path("scorepad.duckdb").read_bytes() == before
+    assert "1 deal added, 2 unchanged" in run("import", write(night(1, 2, 3))).stdout
+    run(
+        "import",
+        write(night(4, head="session: FRIDAY\ndate: 6.3.2026", names=("ann", "BOB")), "late.txt"),
+    )
+    assert board("--session", "friday") == {"Ann": 12, "Bob": -12}
+
+
+@pytest.mark.parametrize(
+    "changed", [night(1, -2, 3), night(1, 2, 3, tail="result: Ann 3"), "unit: 2\n" + night(1, 2, 3)]
+)
+def test_a_changed_deal_is_refused_until_replaced(write, run, board, nets, changed):
+    run("import", write(night(1, 2, 3)))
+    refusal = run("import", write(changed + "\n" + night(4, head="")), status=1)
+    assert "differs from the stored deal" in refusal.stderr
+    assert board()["Ann"] == 9
+    assert "1 deal added" in run("import", "night.txt", "--replace").stdout
+    assert board() == nets("night.txt")
+
+
+def test_replace_removes_what_a_file_lost_and_nothing_else(write, run, board):
+    run("import", write(night(1, 2, 3)), write(night(9), "late.txt"))
+    run("import", write(night(-1, head="date: 2026-03-13")))
+    assert "no longer in it" in run("import", write(night(1, 3), "mended/night.txt")).stderr
+    said = run("import", "mended/night.txt", "--replace").stdout
+    assert "Removed deal 2 of Friday (2026-03-06)" in said
+    assert "0 deals added, 2 unchanged, 0 replaced, 1 removed" in said
+    assert board()["Ann"] == 6
+
+
+def test_a_night_whose_date_was_put_right_never_counts_twice(write, run, ask):
+    run("import", write(night(1, 2, tail="paid: Bob to Ann 1")))
+    write(night(1, 2, head="session: Friday\ndate: 2026-03-07", tail="paid: Bob to Ann 1"))
+    assert "stored already" in run("import", "night.txt", status=1).stderr
+    run("import", "night.txt", "--replace")
+    assert {row["date"] for row in ask("stats", "sessions")} == {"2026-03-07"}
+    assert run("settle").stdout == "Bob pays Ann 5.00\n"
+
+
+def test_a_bad_deal_stops_it_unless_skipped_and_is_never_taken_for_removed(write, run, board):
+    bad = night(1, 2).replace("JJ862", "JJ86")
+    assert "Nothing was imported" in run("import", write(bad), status=1).stderr
+    assert list(Path().iterdir()) == [Path("night.txt")]
+    run("import", write(night(1, 2)))
+    assert "0 removed" in run("import", write(bad), "--skip-bad", "--replace", status=1).stdout
+    assert board()["Ann"] == 6
+
+
+def test_payments_carry_over_and_never_count_twice(write, run):
+    run("import", write(night(1, 2, tail="paid: Bob to Ann 1\npaid: Bob to Ann 1")))
+    run("import", "night.txt", write("date: 2026-03-13\npaid: Bob to Ann 0.50", "later.txt"))
+    assert run("settle").stdout == "Bob pays Ann 3.50\n"
+    assert (
+        run("settle", "--until", "2026-03-10", "--game", "chinese").stdout == "Bob pays Ann 4.00\n"
+    )
+    run("import", write(night(1, 2, tail="paid: Bob to Ann 1\npaid: Bob to Ann 2")), status=1)
+    assert "Removed the payment of 1.00" in run("import", "night.txt", "--replace").stdout
+    assert run("settle").stdout == "Bob pays Ann 2.50\n"
+
+
+def test_remove(write, run, board):
+    run(
+        "import",
+        write(night(1, tail="paid: Bob to Ann 1")),
+        write(night(1, 2, head="session: Friday", names=("Cy", "Bob")), "b.txt"),
+    )
+    assert "--date 2026-03-06 or none" in run("remove", "friday", status=2).stderr
+    assert "1 deal and 1 payment" in run("remove", "friday", "--date", "2026-03-06").stdout
+    assert board() == {"Cy": 6, "Bob": -6}
+    assert run("settle").stdout == "Bob pays Cy 6.00\n"
+
+
+def test_merge_holds_for_later_imports(write, run, board, ask):
+    run(
+        "import",
+        write(night(1)),
+        write(night(2, names=("Annie", "Bob"), tail="paid: Bob to Annie 1"), "b.txt"),
+    )
+    assert "two people" in run("merge", "Ann", "Bob", status=2).stderr
+    run("merge", "annie", "Ann")
+    assert (
+        "1 deal added, 1 unchanged"
+        in run(
+            "import", write(night(2, 3, names=("Annie", "Bob"), tail="paid: Bob to Ann 1"), "b.txt")
+        ).stdout
+    )
+    assert board() == {"Ann": 9, "Bob": -9}
+    assert [row["deals"] for row in ask("stats", "head-to-head")] == [3, 3]
+    assert (
+        "merged into Ann"
+        in run("import", write(night(4, names=("Ann", "Annie")), "c.txt"), status=1).stderr
+    )
+    run("merge", "Bob", "Robert")
+    assert run("settle", "--player", "bob").stdout == "Robert pays Ann 8.00\n"
+
+
+AWKWARD = '''
+session: =cmd
+table: 2
+deal "a: b"
+"Unit": A98 / KK762 / 555QJ
+"Smith, J.": foul
+result: "Unit" +3
+paid: "Smith, J." to "Unit" 1
+
+table: none
+ante: 1
+chip_value: 1.1250
+deal "a: b"
+"say ""hi""": ?? Ah, all-in 8, mucked
+deal me in: 7d Kh 8d 9c Tc, stack 80
+round 1: "say ""hi""" brings in, deal me in raises to 10, "say ""hi""" calls
+
+session: Old ledger
+date: 2019-01-01
+chip_value: 1
+deal 01
+result: 007 +1000.50, Total -1000.50
+
+date: 2019-02-01
+paid: Total to 007 500
+'''
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet"])
+def test_an_export_imports_to_the_same_answers(write, run, ask, suffix):
+    run("import", write(AWKWARD, "odd.txt"), write(dealer.notebook(dealer.deals(6, 60))))
+    run("export", "-o", f"all.{suffix}")
+    run("import", f"all.{suffix}", "--db", "copy.duckdb")
+    views = [
+        ["sql", f"select * exclude (deal_id) from {view} order by all"]
+        for view in ("seats", "actions")
+    ]
+    for command in [["settle"], *views, *(["stats", question] for question in QUESTIONS)]:
+        assert ask(*command, "--db", "copy.duckdb") == ask(*command)
+    assert "0 deals added, 63 unchanged" in run("import", f"all.{suffix}").stdout
+
+
+def test_show_gives_a_stored_deal_as_its_file_does(write, run):
+    run("import", write(dealer.notebook(dealer.deals(6, 12))))
+    for label in range(1, 13):
+        assert (
+            run("show", "--deal", label).stdout == run("show", "night.txt", "--deal", label).stdout
+        )
+
+
+def test_a_kill_at_any_moment_leaves_all_or_nothing(tmp_path, write, run, ask):
+    rows = "".join(f"{n // 2},P{n % 7},{1 - n % 2 * 2}\n" for n in range(120_000))
+    command = [
+        sys.executable,
+        "-m",
+        "scorepad",
+        "import",
+        write(f"deal,player,result\n{rows}", "big.csv"),
+    ]
+    run("import", write(night(1, 2)))
+    database = tmp_path / "scorepad.duckdb"
+    small, started = database.read_bytes(), time.monotonic()
+    subprocess.run(command, check=True, capture_output=True)
+    whole, random, kills = time.monotonic() - started, Random(1), 0
+    for attempt in range(10):
+        for path in tmp_path.glob("scorepad.duckdb*"):
+            path.unlink()
+        fresh = attempt % 3 == 2
+        if not fresh:
+            database.write_bytes(small)
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            time.sleep(whole * random.uniform(0.4, 1) * bool(attempt))
+            process.kill()
+        kills += process.returncode != 0
+        if database.exists() or not fresh:
+            (found,) = ask(
+                "sql", "select (select count(*) from deals) as deals, count(*) as seats from seats"
+            )
+            assert (found["deals"], found["seats"]) in (
+                [(60_000, 120_000)] if fresh else [(2, 4), (60_002, 120_004)]
+            )
+    assert kills
+    run("import", "big.csv")
