@@ -11,6 +11,7 @@ import click
 
 from scorepad import pipeline
 from scorepad.cli import terminal
+from scorepad.cli.memory import keep_freed_memory
 from scorepad.parsers import sources
 from scorepad.parsers.choices import read_options
 from scorepad.pipeline import Batch
@@ -77,6 +78,7 @@ class Files:
             if self.counts["unreadable"] and not anything:
                 raise _NothingRead
 
+        keep_freed_memory()
         try:
             return pipeline.run(
                 self.sources, self.options, lambda batches: consume(watched(batches))

@@ -1,5 +1,6 @@
 """The `scorepad` command: its list of commands, and how a run ends."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -71,4 +72,9 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    cli(prog_name="scorepad")
+    # Importing makes many objects and no garbage, and so does reading a notebook.
+    gc.set_threshold(200_000)
+    try:
+        cli(prog_name="scorepad")
+    finally:
+        gc.freeze()

@@ -55,7 +55,7 @@ def signed(text: str) -> str:
 
 def width(text: str) -> int:
     text = click.unstyle(text) if "\x1b" in text else text
-    if text.isascii():
+    if text.isascii() or max(text) < "\u0300":
         return len(text)
     from wcwidth import wcswidth
 

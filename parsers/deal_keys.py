@@ -131,7 +131,7 @@ def _clean_labels(labels: pa.Array) -> pa.Array:
     data = arrays.string_buffers(labels)[1].view(np.int8)
     if data.min(initial=127) > ord(".") and data.max(initial=0) < 127:
         return labels
-    if not arrays.matches(labels, r"[.,]0+$|[^ -~]|  ").any():
+    if not arrays.matches(labels, r"[.,]0+$|[^ -~]|  | $").any():
         return labels
     distinct = Words.of(labels).mapped(lambda text: re.sub(r"^(\d+)[.,]0+$", r"\1", clean(text)))
     return arrays.take(arrays.strings(distinct.words), distinct.codes)

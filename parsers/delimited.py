@@ -1,6 +1,7 @@
 """CSV and its kin. Arrow's reader takes a regular file; Python's takes any other."""
 
 import csv
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -63,26 +64,30 @@ def regular_chunks(stream: IO[bytes], dialect: Dialect, block_size: int) -> Iter
     for _ in range(dialect.body_line):
         if b"\r" in stream.readline().rstrip(b"\r\n"):
             raise WholeFileNeeded
-    line = dialect.body_line + 1
-    while True:
-        block = bytearray(block_size)
-        del block[stream.readinto(block) :]  # type: ignore[attr-defined]
-        if not block:
-            return
-        block += stream.readline()
-        chunk = _regular_chunk(block, dialect, line)
-        line += len(chunk.lines)
-        yield chunk
+    line, block = dialect.body_line + 1, bytearray(block_size)
+    while size := stream.readinto(block):  # type: ignore[attr-defined]
+        end = block.rfind(b"\n") + 1 if size == len(block) else size
+        stream.seek(end - size, os.SEEK_CUR)
+        if end:
+            yield (chunk := _regular_chunk(dialect, block, end, line))
+            line += len(chunk.lines)
+        elif size > limits.LINE_LENGTH:
+            raise WholeFileNeeded
+        else:
+            block = bytearray(2 * size)
 
 
-def _regular_chunk(block: bytes | bytearray, dialect: Dialect, line: int) -> Chunk:
+def _regular_chunk(dialect: Dialect, block: bytes | bytearray, end: int, line: int) -> Chunk:
+    """The rows of `block[:end]`, which is not copied."""
     names = [str(index) for index in range(len(dialect.layout.header))]
-    has_quotes, is_ascii = b'"' in block, block.isascii()
-    if b"\0" in block or block.startswith(b"\xef\xbb\xbf"):
+    has_quotes, is_ascii = block.find(b'"', 0, end) >= 0, block.isascii()
+    step = limits.LINE_LENGTH // 2
+    long_line = any(block.find(b"\n", at, at + step) < 0 for at in range(0, end - step, step))
+    if long_line or block.find(b"\0", 0, end) >= 0 or block.startswith(b"\xef\xbb\xbf"):
         raise WholeFileNeeded
     try:
         table = arrow_csv.read_csv(
-            pa.py_buffer(block),
+            pa.py_buffer(block)[:end],
             arrow_csv.ReadOptions(use_threads=False, block_size=len(block) + 1, column_names=names),
             arrow_csv.ParseOptions(
                 delimiter=dialect.delimiter, quote_char=has_quotes and '"', ignore_empty_lines=False
@@ -95,19 +100,12 @@ def _regular_chunk(block: bytes | bytearray, dialect: Dialect, line: int) -> Chu
         raise WholeFileNeeded from None
     if has_quotes:
         # A cell that spans lines, or a space before a quote, needs the other reader.
-        lines = block.count(b"\n") + (not block.endswith(b"\n"))
-        spaced = f'{dialect.delimiter} "'.encode() in block
-        if lines != len(table) or block.count(b'"') % 2 or spaced:
+        lines = block.count(b"\n", 0, end - 1) + 1
+        spaced = block.find(f'{dialect.delimiter} "'.encode(), 0, end) >= 0
+        if lines != len(table) or block.count(b'"', 0, end) % 2 or spaced:
             raise WholeFileNeeded
-    if _has_long_line(block):
-        raise WholeFileNeeded
     columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
     return Chunk(columns, np.arange(line, line + len(table), dtype=np.int32), guarded=True)
-
-
-def _has_long_line(block: bytes | bytearray) -> bool:
-    step = limits.LINE_LENGTH // 2
-    return any(block.find(b"\n", at, at + step) < 0 for at in range(0, len(block) - step, step))
 
 
 def any_chunk(file: str, lines: list[str], dialect: Dialect) -> Chunk:
@@ -115,7 +113,7 @@ def any_chunk(file: str, lines: list[str], dialect: Dialect) -> Chunk:
     body = lines[dialect.body_line : len(lines) - (not lines[-1])]
     with suppress(WholeFileNeeded):
         if body and len(data := "\n".join(body).encode(errors="replace")) < 2**31 - 2:
-            return _regular_chunk(data, dialect, dialect.body_line + 1)
+            return _regular_chunk(dialect, data, len(data), dialect.body_line + 1)
     width = len(dialect.layout.header)
     rows, starts, line = [], [], 0
     open_quote = "a quotation mark is never closed", "close it, or take it out"

@@ -19,7 +19,7 @@ from scorepad.schemas.errors import Unreadable
 from scorepad.schemas.names import printable
 
 _SAMPLE_BYTES = 1 << 16
-_ROW_BYTES = 64
+_ROW_BYTES = 256
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 
@@ -55,7 +55,7 @@ def _read_stream(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterato
     if start.startswith(b"\x1f\x8b"):
         raise Unreadable(origin.file, "it is compressed", "unpack it, or pipe it in through zcat")
 
-    block = reading.options.batch_rows * _ROW_BYTES
+    block = reading.options.batch_rows * min(len(start) // (start.count(b"\n") + 1) + 1, _ROW_BYTES)
     if (
         size > block
         and not reading.whole_files

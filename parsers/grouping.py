@@ -191,7 +191,7 @@ def _seat_numbers(rows: Rows) -> tuple[Array, Mask]:
         return np.zeros(len(rows.lines), np.int16), np.zeros(len(rows.lines), bool)
 
     def number(text: str) -> int:
-        digits = text.removesuffix(".0").casefold().removeprefix("seat").strip()
+        digits = text.strip().removesuffix(".0").casefold().removeprefix("seat").strip()
         if digits.isascii() and digits.isdigit() and len(digits) < 6:
             return int(digits) if 0 < int(digits) <= limits.PLAYERS_IN_A_RESULT else -1
         return _COMPASS.get(keyword(text), -1) if text else 0

@@ -51,13 +51,17 @@ class Rows(NamedTuple):
         return Rows(cells, np.concatenate([part.lines for part in parts]))
 
 
-def trimmed(column: pa.Array, guarded: bool = False) -> pa.Array:
-    """The cells without blanks round them. Most columns have none, and are not copied."""
+def trimmed(column: pa.Array, guarded: bool = False, lazily: bool = False) -> pa.Array:
+    """The cells without blanks round them.
+
+    Done `lazily`, it leaves a column alone unless some cell begins with a blank: whatever reads a
+    cell passes over blanks at its end, and only a cell that is all blank must become empty.
+    """
     offsets, data = arrays.string_buffers(column)
     if not len(data):
         return column
-    first, last = data.take(offsets[:-1], mode="clip"), data.take(offsets[1:] - 1, mode="clip")
-    if min(first.view(np.int8).min(), last.view(np.int8).min()) <= ord(" "):
+    first = data.take(offsets[:-1], mode="clip")
+    if not lazily or first.view(np.int8).min() <= ord(" "):
         blanks = kernels.TrimOptions(" \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff")
         column = arrays.compute("utf8_trim", column, options=blanks)
     if guarded and (first == ord("'")).any():
@@ -67,7 +71,10 @@ def trimmed(column: pa.Array, guarded: bool = False) -> pa.Array:
 
 def named_rows(layout: Layout, chunk: Chunk) -> Rows:
     """The rows of a table that has one for each player of each deal."""
-    cells = {n: trimmed(chunk.columns[i], chunk.guarded) for n, i in layout.columns.items()}
+    cells = {
+        name: trimmed(chunk.columns[index], chunk.guarded, lazily=True)
+        for name, index in layout.columns.items()
+    }
     if chunk.faults is not None:
         cells[FAULT] = chunk.faults
     rows = Rows(cells, chunk.lines)
@@ -75,10 +82,12 @@ def named_rows(layout: Layout, chunk: Chunk) -> Rows:
         return rows
     has_player, has_hand = rows.filled("player"), rows.filled(*HAND_COLUMNS)
     title = layout.header[layout.columns["player"]].strip()
-    odd = ~has_player | ~has_hand | _may_be(cells["player"], title)
-    odd[-1] = True
+    odd = ~has_player | ~has_hand | _may_be(cells["player"], title, "Total")
+    if not odd.any():
+        return rows
     at = np.flatnonzero(odd)
-    some, first = rows.select(at), trimmed(arrays.take(chunk.columns[0], at))
+    some = Rows({n: trimmed(arrays.take(c, at)) for n, c in cells.items()}, rows.lines[at])
+    first = trimmed(arrays.take(chunk.columns[0], at))
     is_play = has_player[at] & (has_hand[at] | (some.filled("seat") & some.filled("deal")))
     drop = is_furniture(layout, some, first, is_play)
     if not drop.any():
@@ -88,13 +97,14 @@ def named_rows(layout: Layout, chunk: Chunk) -> Rows:
     return rows.select(np.flatnonzero(keep))
 
 
-def _may_be(column: pa.Array, title: str) -> Mask:
-    """A quick look for a repeat of the header in any case: its length and its first byte."""
-    (offsets, data), wanted = arrays.string_buffers(column), title.encode()
-    fits = np.diff(offsets) == len(wanted)
-    if wanted and fits.any():
-        fits &= (data.take(offsets[:-1], mode="clip") | 0x21) == (wanted[0] | 0x21)
-    return fits
+def _may_be(column: pa.Array, *titles: str) -> Mask:
+    """A quick look for some words in any case, with a blank after: by length and first byte."""
+    offsets, data = arrays.string_buffers(column)
+    sizes, found = np.diff(offsets), np.zeros(len(column), bool)
+    for wanted in filter(None, map(str.encode, titles)):
+        rows = np.flatnonzero((sizes >= len(wanted)) & (sizes <= len(wanted) + 2))
+        found[rows[data[offsets[rows]] | 0x21 == wanted[0] | 0x21]] = True
+    return found
 
 
 def is_furniture(layout: Layout, rows: Rows, first: pa.Array, is_play: Mask) -> Mask:

@@ -11,6 +11,7 @@ from scorepad.parsers.headers import COLUMNS, Layout, is_remark, is_row_total
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.rows import Chunk, Rows, named_rows
 from scorepad.parsers.sheet import Sheet
+from scorepad.parsers.threads import ahead
 from scorepad.schemas import arrays
 from scorepad.schemas.errors import closest, listed, quoted
 from scorepad.schemas.names import clean
@@ -39,7 +40,8 @@ def read_table(
     ]:
         notes.append(_ignored_warning(origin, worth_a_word))
     grouper = Grouper(reading, origin, ignored)
-    for rows, new_run in _whole_runs(batches, origin.whole):
+    runs = _whole_runs(batches, origin.whole)
+    for rows, new_run in runs if origin.whole else ahead(runs):
         for name, text in layout.constants.items():
             rows.cells.setdefault(name, arrays.repeated(text, len(rows.lines)))
         yield from grouper.sheets(rows, run_starts(rows) if new_run is None else new_run, notes)

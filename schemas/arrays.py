@@ -92,7 +92,8 @@ def string_buffers(column: pa.Array) -> tuple[Array, Array]:
         return np.zeros(1, np.int32), np.zeros(0, np.uint8)
     _, offsets, data = column.buffers()
     edges = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset)
-    return edges - edges[0], np.frombuffer(data or b"", np.uint8)[edges[0] : edges[-1]]
+    text = np.frombuffer(data or b"", np.uint8)[edges[0] : edges[-1]]
+    return edges - edges[0] if edges[0] else edges, text
 
 
 def lengths(column: pa.Array) -> Array:

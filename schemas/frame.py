@@ -1,6 +1,7 @@
 """An Arrow record batch whose columns are read as NumPy arrays."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 
 WORDS = pa.dictionary(pa.int32(), pa.string())
+_KEPT_ROWS = 1 << 17
 
 
 def column(name: str, kind: pa.DataType, default: int = 0) -> pa.Field:
@@ -75,6 +77,20 @@ def _as_arrow(field: pa.Field, values: Any, count: int) -> pa.Array:
     if kind == pa.string():
         return arrays.repeated("", count)
     if values is None:
-        shape = (count, kind.byte_width) if pa.types.is_fixed_size_binary(kind) else count
-        values = np.full(shape, int(field.metadata[b"default"]), arrays.numpy_type(kind))
+        return _filled(kind, int(field.metadata[b"default"]), count)
     return arrays.to_arrow(values, kind)
+
+
+def _filled(kind: pa.DataType, value: int, count: int) -> pa.Array:
+    """A column of one value. Those of a batch's size are slices of one that is kept."""
+    if count > _KEPT_ROWS:
+        return _new_filled(kind, value, count)
+    return _kept_filled(kind, value, 1 << count.bit_length())[:count]
+
+
+def _new_filled(kind: pa.DataType, value: int, count: int) -> pa.Array:
+    shape = (count, kind.byte_width) if pa.types.is_fixed_size_binary(kind) else count
+    return arrays.to_arrow(np.full(shape, value, arrays.numpy_type(kind)), kind)
+
+
+_kept_filled = cache(_new_filled)

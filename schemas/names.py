@@ -22,13 +22,18 @@ def printable(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def clean(text: str) -> str:
     """The text as it is shown: composed, singly spaced and free of control characters."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     visible = CONTROL.sub("", " ".join(_INVISIBLE.sub("", text).split()))
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
 @lru_cache(maxsize=1 << 16)
 def session_key(name: str) -> str:
-    return unicodedata.normalize("NFKC", clean(name).translate(_FOLDED)).casefold()
+    name = clean(name)
+    if not name.isascii() or "`" in name:
+        name = unicodedata.normalize("NFKC", name.translate(_FOLDED))
+    return name.casefold()
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,12 +1,10 @@
 """Read, then score, batch by batch. Every command and the Python API come through here."""
 
-import os
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
 
-from scorepad.parsers.build import Built, build
+from scorepad.parsers.build import build
 from scorepad.parsers.formats import read_source
 from scorepad.parsers.options import Origin, Reading, ReadOptions, WholeFileNeeded
 from scorepad.parsers.sheet import Sheet
@@ -19,7 +17,7 @@ from scorepad.schemas.errors import Unreadable
 from scorepad.schemas.problems import Problem, Problems
 from scorepad.scoring.scorer import Scored, score
 
-_In, _Out = TypeVar("_In"), TypeVar("_Out")
+_Out = TypeVar("_Out")
 
 
 class Batch(NamedTuple):
@@ -47,58 +45,35 @@ def run(sources: Sources, options: ReadOptions, consume: Callable[[Iterator[Batc
 
 
 def _batches(sources: Sources, reading: Reading) -> Iterator[Batch]:
-    watch, register, review = Watch(), Register(), Review(sources.notes, reading.options.overrides)
-    payments = _Payments()
-
-    def sheets() -> Iterator[tuple[int, Sheet]]:
-        for index, source in enumerate(sources.files):
-            start = reading.deals_read, reading.whole_files
-            try:
-                for sheet in read_source(reading, source):
-                    yield index, sheet
-            except Unreadable as error:
-                # Nothing of a refused file may count, and some of this one already has.
-                if reading.deals_read > start[0] and not start[1]:
-                    raise WholeFileNeeded from None
-                yield index, Sheet(Origin(source.name, ""), notes=[Problem.unreadable(error)])
-
-    def built(item: tuple[int, Sheet]) -> tuple[int, Sheet, Built]:
-        return *item, build(item[1], reading.options.overrides)
-
-    def first_pass(item: tuple[int, Sheet]) -> tuple[int, Sheet, Built, Scored, Any]:
-        index, sheet, read = built(item)
-        return index, sheet, read, score(read.deals), fingerprints.identity(sheet.deals.deals)
-
-    def second_pass(item: tuple[int, Sheet, Built]) -> tuple[int, Sheet, Built, Scored, Any]:
-        index, sheet, read = item
-        repeats = register.check(read.deals, index)
-        scored = score(read.deals.only(~repeats.bad))
-        return (
-            index,
-            sheet,
-            read,
-            scored._replace(problems=scored.problems + repeats.problems),
-            None,
-        )
-
-    done = (
-        map(second_pass, _in_threads(built, sheets()))
-        if reading.whole_files
-        else _in_threads(first_pass, sheets())
-    )
-    for index, sheet, read, scored, keys in done:
-        if keys is not None:
-            watch.add(keys)
-        source = sources.files[index]
-        paid, notes = payments.new(index, sheet.payments)
-        notes = review.batch(source.name, sheet, scored, paid, read.notes + notes)
-        problems = read.problems + scored.problems + Problems.of(notes)
-        yield Batch(
-            source, scored._replace(problems=problems), paid, sheet.ignored, sheet.origin.file
-        )
+    watch, register, payments = Watch(), Register(), _Payments()
+    review = Review(sources.notes, reading.options.overrides)
+    for index, source in enumerate(sources.files):
+        for sheet in _sheets(reading, source):
+            deals, problems, notes = build(sheet, reading.options.overrides)
+            if reading.whole_files:
+                repeats = register.check(deals, index)
+                deals, problems = deals.only(~repeats.bad), problems + repeats.problems
+            else:
+                watch.add(fingerprints.identity(sheet.deals.deals))
+            scored = score(deals)
+            paid, more = payments.new(index, sheet.payments)
+            notes = review.batch(source.name, sheet, scored, paid, notes + more)
+            scored = scored._replace(problems=problems + scored.problems + Problems.of(notes))
+            yield Batch(source, scored, paid, sheet.ignored, sheet.origin.file)
     watch.check()
     if notes := review.closing([source.name for source in sources.files]):
         yield Batch(Source(""), Scored([], Problems.of(notes)), [])
+
+
+def _sheets(reading: Reading, source: Source) -> Iterator[Sheet]:
+    before = reading.deals_read
+    try:
+        yield from read_source(reading, source)
+    except Unreadable as error:
+        # Nothing of a refused file may count, and some of this one already has.
+        if reading.deals_read > before and not reading.whole_files:
+            raise WholeFileNeeded from None
+        yield Sheet(Origin(source.name, ""), notes=[Problem.unreadable(error)])
 
 
 class _Payments:
@@ -121,22 +96,3 @@ class _Payments:
                 fix = "if it was made twice, write both in one file"
                 notes.append(Problem("warning", paid.file, paid.line, cause, fix))
         return kept, notes
-
-
-def _in_threads(work: Callable[[_In], _Out], items: Iterator[_In]) -> Iterator[_Out]:
-    """`map`, with the next item being read while others are worked on."""
-    start: Iterable[_In] = list(islice(items, 3))
-    if len(list(start)) < 3:
-        yield from map(work, start)
-        return
-    from concurrent.futures import ThreadPoolExecutor
-
-    workers = max(min((os.cpu_count() or 2) - 1, 3), 1)
-    items, start = chain(iter(start), items), ()
-    with ThreadPoolExecutor(workers) as pool:
-        pending = deque(pool.submit(work, item) for item in islice(items, workers + 1))
-        for item in items:
-            pending.append(pool.submit(work, item))
-            yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()

@@ -1,6 +1,7 @@
 """Telesina hands: the best five of six, ties by suit, and the two hands of lowest beats highest."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,8 @@ def six_cards(batch: Deals, seats: Array) -> Array:
 
 def choices(six: Array, order: Order, lowest: Array) -> Array:
     """The strength of each way to leave out one card. The last leaves out the Vela."""
-    keys = strength.hand_keys.singles.take(six.T)
-    total = keys.sum(axis=0, dtype=np.uint32)
+    keys = [strength.hand_keys.singles.take(cards, mode="wrap") for cards in six.T]
+    total = reduce(np.add, keys)
     deck = int(lowest[0]) if len(lowest) and (lowest == lowest[0]).all() else lowest
     return np.stack([strength.from_keys(total - key, order, deck) for key in keys])
 

@@ -1,0 +1,44 @@
+"""`python -m benchmarks.run [NAME...]` prints the table of docs/performance.md."""
+
+import compileall
+import os
+import platform
+import sys
+from importlib.metadata import version
+
+import scorepad
+from benchmarks import peers, scaling
+
+BENCHMARKS = {
+    work.__name__: work
+    for work in (
+        *(peers.hands, peers.script, peers.read, peers.betting, peers.start),
+        *(scaling.size, scaling.scattered, scaling.notebook, scaling.audit, scaling.store),
+        scaling.luck,
+    )
+}
+_LIBRARIES = ("numpy", "pyarrow", "duckdb", "phevaluator", "pokerkit")
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(BENCHMARKS):
+        raise SystemExit(f"there is no benchmark {min(unknown)}; use: {' '.join(BENCHMARKS)}")
+    # An installed package has its bytecode, and a checkout may not.
+    root = os.path.dirname(scorepad.__path__[0])
+    for stage in ("scorepad", "schemas", "parsers", "scoring", "analysis", "store", "cli"):
+        compileall.compile_dir(os.path.join(root, stage), quiet=1)
+    libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
+    print(
+        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {libraries}\n"
+    )
+    print("| work | measured | must | aim | basis |\n|---|---|---|---|---|")
+    missed = 0
+    for name in names or BENCHMARKS:
+        for figure in BENCHMARKS[name]():
+            print(figure, flush=True)
+            missed += not figure.meets(figure.must)
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,110 @@
+"""scorepad beside itself: ten times the data, and each command beside plain scoring."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet as parquet
+
+from benchmarks import data
+from benchmarks.peers import MILLION
+from benchmarks.strategy import advised_against_greedy
+from benchmarks.timing import Figure, ours, ratio, same, seconds
+from scorepad.analysis.search import best_settings
+from scorepad.analysis.self_play import deal_hands
+from scorepad.analysis.values import values_under
+from scorepad.schemas.rules import Rules
+
+CSV = ("--format", "csv")
+
+
+def size() -> Iterator[Figure]:
+    out = data.FOLDER / "out.parquet"
+    for title, flags in (
+        ("`score`", ()),
+        ("`score --by deal -o out.parquet`", ("--by", "deal", "-o", out)),
+    ):
+        large, small = (ours("score", data.table("chinese", n * MILLION), *flags) for n in (10, 1))
+        peak = large.megabytes()
+        if flags:
+            same("the rows written", parquet.read_metadata(out).num_rows, 10 * MILLION)
+        yield ratio(
+            f"{title}, ten million rows beside one million", seconds(large, small, times=3), 12
+        )
+        yield Figure(
+            "the same, peak memory",
+            peak,
+            "MB",
+            f"{small.megabytes():.0f} MB for one million",
+            400,
+            250,
+        )
+
+
+def scattered() -> Iterator[Figure]:
+    mixed, tidy = (
+        ours("score", p, *CSV) for p in (data.scattered(MILLION), data.table("chinese", MILLION))
+    )
+    same("the totals", mixed(), tidy())
+    yield ratio(
+        "`score`, a million rows shuffled, beside the same in order", seconds(mixed, tidy, times=3)
+    )
+    yield Figure(
+        "the same, peak memory", mixed.megabytes(), "MB", f"{tidy.megabytes():.0f} MB in order"
+    )
+
+
+def notebook() -> Iterator[Figure]:
+    large, small = (ours("score", data.notebook(deals), *CSV) for deals in (250_000, 25_000))
+    same("the totals", large(), ours("score", data.table("chinese", MILLION), *CSV)())
+    pair = seconds(large, small, times=3)
+    work = "`score`, a notebook of 250,000 deals"
+    yield Figure(work, 250_000 / pair[0], "deals a second", f"{pair[0]:.3f} s", None, 20_000, True)
+    yield ratio("the same, beside 25,000 deals", pair)
+
+
+def audit() -> Iterator[Figure]:
+    paths = [data.table("ledger", rows) for rows in (MILLION, MILLION // 10)]
+    large, small = (ours("audit", path, *CSV, status=1) for path in paths)
+    same("the slips found", [row["kind"] for row in large.rows()], ["mismatch"] * (MILLION // 400))
+    times = seconds(large, ours("score", paths[0], *CSV), small)
+    yield ratio("`audit`, a million rows with 1% of deals wrong, beside `score`", times[:2], 3)
+    yield ratio("the same, beside 100,000 rows", times[::2])
+
+
+def _importing(path: Path, database: Path) -> Callable[[], str]:
+    def fresh() -> str:
+        database.unlink(missing_ok=True)
+        return ours("import", path, "--db", database)()
+
+    return fresh
+
+
+def store() -> Iterator[Figure]:
+    paths = [data.table("chinese", rows) for rows in (MILLION, MILLION // 10, 48)]
+    databases = [path.with_suffix(".duckdb") for path in paths]
+    imports = list(map(_importing, paths, databases))
+    boards = [ours("stats", "leaderboard", "--db", database, *CSV) for database in databases]
+    for path, fresh, board in zip(paths, imports, boards, strict=True):
+        fresh()
+        same("the totals", board.column("net"), ours("score", path, *CSV).column("net"))
+    times = seconds(imports[0], ours("score", paths[0], *CSV), imports[1], times=5)
+    yield ratio("`import`, a million rows, beside `score`", times[:2], 10)
+    yield ratio("the same, beside 100,000 rows", times[::2])
+    times = seconds(*boards)
+    yield ratio("`stats leaderboard`, a million rows beside one night", times[::2], 3)
+    yield ratio("the same, beside 100,000 rows", times[:2])
+
+
+def luck() -> Iterator[Figure]:
+    hands, values = deal_hands(np.random.default_rng(1), 4000), values_under(Rules())
+    (taken,) = seconds(lambda: best_settings(hands, values), times=3)
+    work = "the search for the best setting"
+    yield Figure(work, len(hands) / taken, "hands a second", f"{taken:.3f} s", 2000, None, True)
+    paths = [data.table("chinese", rows) for rows in (40_000, 4_000)]
+    large, small = (ours("luck", path, *CSV) for path in paths)
+    same("the totals", small.column("net"), ours("score", paths[1], *CSV).column("net"))
+    yield ratio("`luck`, 10,000 deals beside 1,000", seconds(large, small, times=1))
+    predicted, realised = advised_against_greedy(10_000)
+    work = "the advised setting's gain over the greedy one, on 10,000 deals"
+    yield Figure(work, realised, "units", f"{predicted:.3f} predicted", 0.75, None, True)
