@@ -74,6 +74,6 @@ def advise(text: str, rules: Rules, count: int) -> Advice:
         equal_rows = rules.equal_rows == "allowed"
         legal = is_legal(front, middle, back, equal_rows)
         given = Setting(int(setting_values(values_under(rules), strengths * legal)[0]), cards)
-        foul = None if legal[0] else foul_words(front[0], middle[0], back[0], equal_rows)
+        foul = None if legal[0] else foul_words(strengths[:, 0], equal_rows)
     held = [special for special in SPECIALS[::-1] if specials.holds(special, cards[None])[0]]
     return Advice(best_few(cards, rules, count), held, given, foul)

@@ -218,7 +218,7 @@ class Luck:
 
     def table(self) -> pa.Table:
         """By game, best play first. The three parts sum to `net`, which is of the judged deals."""
-        rows = [
+        rows: list[dict[str, Any]] = [
             {"player": name, "game": GAME_NAMES[game]} | _columns(tally, game)
             for (name, game), tally in self._tallies.items()
             if tally.deals and self._wants(name)
@@ -231,7 +231,8 @@ class Luck:
         rows = [dict(row) for _, _, row in self._mistakes]
         for row in rows:
             if not isinstance(row["better"], str):
-                row["better"] = str(best_few(*row["better"], count=1)[0])
+                cards, rules = row["better"]
+                row["better"] = str(best_few(cards, rules, 1)[0])
         return results.from_rows(results.MISTAKES, rows)
 
 

@@ -82,10 +82,10 @@ def good_settings(
         [np.arange(len(threes)).repeat(middles.shape[1]), middles.ravel(), middles[:, ::-1].ravel()]
     )
     held = np.stack([front[rows[0]], five[rows[1]], five[rows[2]]])
-    total = np.sum([values[row][held[row]] for row in range(3)], axis=0, dtype=np.int64)
+    total: Array = np.take_along_axis(values, held, axis=1).sum(axis=0, dtype=np.int64)
     left = np.flatnonzero(is_legal(held[0], held[1], held[2], equal_rows))
     left = left[np.lexsort((*-held[:, left], -total[left]))]
-    found = []
+    found: list[tuple[int, Array]] = []
     while len(left) and len(found) < count:
         best = left[0]
         places = np.concatenate([threes[rows[0, best]], fives[rows[1, best]], fives[rows[2, best]]])

@@ -103,7 +103,7 @@ def _chinese(base: ChineseOutcome) -> Iterator[Slip]:
         equal_rows = batch.rules_of(deal).equal_rows == "allowed"
         fouls = [
             f"for {_name(base, deal, place)} "
-            + foul_words(*hands.strengths[:, batch.starts[deal] + place], equal_rows)
+            + foul_words(hands.strengths[:, batch.starts[deal] + place], equal_rows)
             for place in places
         ]
         return f"{listed(fouls)}, a foul; the recorded results count it as legal"

@@ -45,6 +45,5 @@ def values_under(rules: Rules) -> Array:
 
 def setting_values(values: Array, strengths: Array) -> Array:
     """The value of settings, from the strengths of their fronts, middles and backs."""
-    return np.sum(
-        [values[row].take(rungs(strengths[row])) for row in range(3)], axis=0, dtype=np.int64
-    )
+    front, middle, back = (values[row].take(rungs(strengths[row])) for row in range(3))
+    return front.astype(np.int64) + middle + back

@@ -93,7 +93,8 @@ def betting() -> Iterator[Figure]:
     length = sum(line.count(",") + 1 for line in rounds) / deals
     times = seconds(lambda: scorepad.score(path).players, lambda: _stud(stud_deals), times=3)
     mine, theirs = np.array([deals, stud_deals]) / times
-    basis = f"{mine:,.0f} and {theirs:,.0f} deals a second, of {length:.0f} and {_stud(stud_deals):.0f} actions"
+    basis = f"{mine:,.0f} and {theirs:,.0f} deals a second, "
+    basis += f"of {length:.0f} and {_stud(stud_deals):.0f} actions"
     work = "Telesina betting read, replayed and scored, beside `pokerkit` playing stud"
     yield Figure(work, mine / theirs, "× as fast", basis, 10, 30, True)
 

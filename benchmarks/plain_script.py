@@ -11,7 +11,7 @@ from itertools import combinations, groupby
 from phevaluator import evaluate_cards
 
 RANKS = {rank: value for value, rank in enumerate("23456789TJQKA")}
-# phevaluator counts down from the best hand: these are the last of each kind that a front can reach.
+# phevaluator counts down from the best hand: these are the worst of each kind.
 LAST_STRAIGHT, LAST_TRIPS, LAST_TWO_PAIR, LAST_PAIR = 1609, 2467, 3325, 6185
 
 
@@ -48,7 +48,7 @@ def main(path: str) -> None:
             for (one, legal, ours), (other, also, theirs) in combinations(seats, 2):
                 units = 3 * (legal - also)
                 if legal and also:
-                    units = sum((a > b) - (a < b) for a, b in zip(ours, theirs, strict=True))  # type: ignore[operator]
+                    units = sum((a > b) - (a < b) for a, b in zip(ours, theirs, strict=True))
                 totals[one] += units
                 totals[other] -= units
     print("player,units", *(f"{player},{units}" for player, units in totals.items()), sep="\n")

@@ -28,9 +28,8 @@ def main(names: list[str]) -> int:
     for stage in ("scorepad", "schemas", "parsers", "scoring", "analysis", "store", "cli"):
         compileall.compile_dir(os.path.join(root, stage), quiet=1)
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
-    print(
-        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {libraries}\n"
-    )
+    machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+    print(f"{machine}, {libraries}\n")
     print("| work | measured | must | aim | basis |\n|---|---|---|---|---|")
     missed = 0
     for name in names or BENCHMARKS:

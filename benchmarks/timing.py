@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -20,7 +21,8 @@ print(os.wait4(child.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 
 """
 
 
-class Command(NamedTuple):
+@dataclass
+class Command:
     """A whole process, start-up included."""
 
     words: tuple[str, ...]

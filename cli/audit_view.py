@@ -131,10 +131,11 @@ def _house_rules(result: Audit) -> list[str]:
             for h in found
         ]
         more = f" and {len(names) - _MOST_SESSIONS:,} more" * (len(names) > _MOST_SESSIONS)
+        where = ", ".join(names[:_MOST_SESSIONS]) + more
         explained, total = sum(len(h.explained) for h in found), sum(h.mismatches for h in found)
         lines += [
             "",
-            f"{bold('House rules')} seem to be played in {', '.join(names[:_MOST_SESSIONS])}{more}.",
+            f"{bold('House rules')} seem to be played in {where}.",
             f"{explained:,} of the {total:,} mismatched deals there are right with: {bold(flags)}",
         ]
     return lines

@@ -42,7 +42,8 @@ class _NothingRead(Exception):
 class Files:
     def __init__(self, names: Iterable[str], options: Mapping[str, Any]) -> None:
         chosen = {name: options[name] for name in READING_OPTIONS}
-        self.options = read_options(**(chosen | {"columns": dict(options["columns"])}))
+        chosen["columns"] = dict(chosen["columns"])
+        self.options = read_options(**chosen)
         self.sources = sources.find(names)
         self.inputs = [source.name for source in self.sources.files] + list(options["rules"])
         self._most = None if options["all_problems"] else LISTED_IN_FULL

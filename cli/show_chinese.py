@@ -40,7 +40,7 @@ def _hands(outcome: ChineseOutcome, names: list[str]) -> Iterator[list[str]]:
         cards, declared = seats["cards"][seat], seats["declared"][seat]
         foul = click.style("foul", fg="red") if hands.foul[seat] else ""
         if not hands.is_set[seat]:
-            yield [bold(name), "", DECLARED_NAMES[declared] if not foul else foul, ""]
+            yield [bold(name), "", foul or DECLARED_NAMES[declared], ""]
         for row, places in enumerate(ROW_SLICES if cards[0] != NO_CARD else ()):
             shown = cards_view(cards[places])
             if hands.is_set[seat]:
@@ -55,7 +55,7 @@ def _fouls(outcome: ChineseOutcome, names: list[str]) -> Iterator[str]:
     for seat, name in enumerate(names):
         if outcome.hands.foul[seat]:
             front, middle, back = outcome.hands.strengths[:, seat]
-            why = foul_words(front, middle, back, equal_rows)
+            why = foul_words((front, middle, back), equal_rows)
             if outcome.deals.seats["declared"][seat] == Declared.FOUL:
                 why = "it was written down as one"
             elif kicker := kicker_words(*((middle, back) if middle > back else (front, middle))):
@@ -101,4 +101,5 @@ def _declared(outcome: ChineseOutcome, one: int, other: int, names: list[str]) -
     if declared[one] == declared[other]:
         return "the same special pays nothing"
     best, *beaten = sorted((kind for kind in declared.values() if kind in SPECIALS), reverse=True)
-    return f"{DECLARED_NAMES[best]} beats {DECLARED_NAMES[beaten[0]] if beaten else 'any ordinary hand'}"
+    loser = DECLARED_NAMES[beaten[0]] if beaten else "any ordinary hand"
+    return f"{DECLARED_NAMES[best]} beats {loser}"

@@ -40,10 +40,10 @@ def lines(outcome: TelesinaOutcome) -> list[str]:
     options = telesina_hands.choices(
         six, TELESINA_ORDER, telesina_hands.lowest_ranks(batch)[seats * 0]
     )
-    played = telesina_hands.best_five(six, options)[0] if len(seats) else []
+    played = telesina_hands.best_five(six, options)[0] if len(seats) else six
     fives = dict(zip(seats.tolist(), played, strict=True))
     found += ["", *_showdown(outcome, names, fives), "", bold("Pots")]
-    for seat in np.flatnonzero(stakes.put > outcome.put_in):
+    for seat in np.flatnonzero(stakes.put > outcome.put_in).tolist():
         back = amount_text(stakes.put[seat] - outcome.put_in[seat])
         found.append(f"  {back} goes back to {names[seat]}, uncalled.")
     for number, pot in enumerate(outcome.pots):
@@ -126,7 +126,8 @@ def _reasons(
         why = "suits do not count" if no_suits else "the deciding card is the Vela for each"
         yield f"the ranks are equal and {why}, so the pot is split"
     if pot.odd[0]:
-        yield f"the odd chips ({amount_text(pot.odd[0])}) go to {names[best]}, nearest the box's left"
+        odd = amount_text(pot.odd[0])
+        yield f"the odd chips ({odd}) go to {names[best]}, nearest the box's left"
     losers = [seat for seat in contenders if seat not in winners]
     for seat in (seat for seat in losers if is_mucked(outcome.deals)[seat]):
         yield f"a mucked hand cannot win, so {names[seat]}'s does not count"
@@ -139,7 +140,8 @@ def _reasons(
             (a, b) for a, b in zip(fives[best], fives[rival], strict=True) if a != b
         )
         suits = f"{SUIT_NAMES[ours >> 4]} beat {SUIT_NAMES[theirs >> 4]}"
-        yield f"the ranks are equal, so suit decides: {cards_view([ours])} over {cards_view([theirs])}, as {suits}"
+        cards = f"{cards_view([ours])} over {cards_view([theirs])}"
+        yield f"the ranks are equal, so suit decides: {cards}, as {suits}"
     elif kicker := kicker_words(better, worse, TELESINA_ORDER):
         yield kicker
     elif list(categories(np.array([better, worse]), TELESINA_ORDER)) == [

@@ -153,7 +153,8 @@ class Grouper:
             if game and {f"{name} {game} True", f"{name} {game} False"} <= self.seen:
                 self.origin.need_whole()
                 if not self.reading.options.fill_down:
-                    cause = f"the column {name} is filled for some deals of {GAME_TITLES[game]} and blank for others"
+                    deals = f"some deals of {GAME_TITLES[game]}"
+                    cause = f"the column {name} is filled for {deals} and blank for others"
                     fix = "fill it in, or pass --fill-down if a blank means the same as above"
                     raise Unreadable(self.origin.file, cause, fix, int(lines[own[blank][0]]))
                 codes[own] = codes[own[np.maximum.accumulate(np.arange(len(own)) * ~blank)]]

@@ -1,4 +1,4 @@
-"""JSON Lines, and a JSON list of objects. Arrow's reader takes a regular file, Python's the rest."""
+"""JSON Lines, or a JSON list of objects. Arrow's reader takes a regular file, Python's any."""
 
 import json
 import re

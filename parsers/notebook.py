@@ -84,10 +84,12 @@ class _Notebook:
 
     def _line(self, line: str, number: int) -> None:
         if line[0] in "dDhH" and (label := grammar.deal_label(line)) is not None:
-            return self._open(clean(unquote(label)), number)
+            self._open(clean(unquote(label)), number)
+            return
         head, colon, text = line.partition(":")
         if not colon:
-            return self._without_colon(line, number)
+            self._without_colon(line, number)
+            return
         if head not in self.heads or ":" in text:
             head, text = self._new_head(line, head, text, number)
         kind, name = self.heads.get(head, ("", ""))
@@ -95,7 +97,6 @@ class _Notebook:
             self._player(name, text.strip(), number)
         elif kind:
             self._key(kind, head, text.strip(), number)
-        return None
 
     def _new_head(self, line: str, head: str, text: str, number: int) -> tuple[str, str]:
         """Work out whether a line is a key's or a player's. A name may hold a colon."""

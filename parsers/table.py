@@ -78,13 +78,13 @@ def _ignored_warning(origin: Origin, titles: list[str]) -> Problem:
     shown = [quoted(title) for title in titles[:8]] + [f"{len(titles) - 8} more"] * (
         len(titles) > 8
     )
-    cause = f"the column{'s' * (len(titles) > 1)} {listed(shown)} {'were' if titles[1:] else 'was'} not read"
+    cause = f"the columns {listed(shown)} were" if titles[1:] else f"the column {shown[0]} was"
     fix = "to read one, pass --column THEIRS=OURS"
     for title in titles[:20]:
         if meant := closest(title, COLUMNS, 0.75):
             fix = f"did you mean '{meant}'? Pass --column '{title}={meant}'"
             break
-    return Problem("warning", origin.file, None, cause, fix, "ignored-columns")
+    return Problem("warning", origin.file, None, f"{cause} not read", fix, "ignored-columns")
 
 
 def grid_chunk(rows: Sequence[Sequence[str]], lines: Sequence[int], width: int) -> Chunk:

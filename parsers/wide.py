@@ -140,7 +140,8 @@ def _check_totals(
     ours, theirs = (_sums(rows, list(scores.values())) for rows in (table, totals))
     for name, found, written in zip(scores, ours or (), theirs or (), strict=False):
         if found != written:
-            cause = f"the totals row gives {name} {amount_text(written)}, and the rows {amount_text(found)}"
+            cause = f"the totals row gives {name} {amount_text(written)}, "
+            cause += f"and the rows {amount_text(found)}"
             return [Problem("warning", origin.file, int(totals.lines[0]), cause, "the rows count")]
     return []
 

@@ -68,7 +68,7 @@ def running(rows: Sequence[Mapping[str, Any]], players: Sequence[str]) -> Runnin
 def _ticks(values: list[Decimal]) -> list[Decimal]:
     """Round numbers that span the values and zero."""
     low, high = min([*values, Decimal(0)]), max([*values, Decimal(0)])
-    rough = max((high - low) / 5, Decimal("0.01"))
+    rough = max((high - low) / 7, Decimal("0.01"))
     step = next(s for n in (1, 2, 5, 10) if (s := Decimal(n).scaleb(rough.adjusted())) >= rough)
     first, last = -(-low // step + bool(low % step)), high // step + bool(high % step)
     return [step * n for n in range(int(first), max(int(last), int(first) + 1) + 1)]

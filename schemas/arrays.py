@@ -172,7 +172,7 @@ class Words(NamedTuple):
         """For each cell, the entry of `values` that belongs to its word."""
         return np.array(values, kind).take(self.codes)
 
-    def select(self, rows: Array) -> "Words":
+    def select(self, rows: Array | slice) -> "Words":
         return Words(self.codes[rows], self.words)
 
     def at(self, row: int) -> str:

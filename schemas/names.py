@@ -61,5 +61,5 @@ class Roster:
     def __call__(self, name: str) -> str:
         return self._first.setdefault(self._key(name), clean(name))
 
-    def __contains__(self, name: str) -> bool:
-        return self._key(name) in self._first
+    def __contains__(self, name: object) -> bool:
+        return self._key(str(name)) in self._first

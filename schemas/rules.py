@@ -86,10 +86,11 @@ class Key(NamedTuple):
 
     def parse(self, name: str, text: str, amount: Callable[[str, int], int] | None = None) -> Any:
         """The value that `text` spells. `amount` reads a number to so many decimal places."""
-        for word, value in self.words.items():
+        is_number = self.numbers and any(c.isdigit() for c in text)
+        for word, value in () if is_number else self.words.items():
             if keyword(text) in {keyword(word), *_SAME_WORD.get(word, ())}:
                 return value
-        if self.numbers and any(c.isdigit() for c in text):
+        if self.numbers and is_number:
             places = max(self.places, 2)
             number, rest = divmod((amount or _plain)(text, places), 10 ** (places - self.places))
             if not rest and number in self.numbers:
@@ -101,7 +102,7 @@ class Key(NamedTuple):
     def takes(self) -> str:
         choices = list(self.words)
         if self.numbers and self.places:
-            choices.insert(0, f"an amount {'above 0' if self.numbers.start else 'of 0 or more'}")
+            choices.insert(0, f"an amount {'above 0' if self.numbers.start else 'from 0'}")
         elif self.numbers:
             choices.insert(0, f"a whole number from {self.numbers[0]} to {self.numbers[-1]:,}")
         return listed(choices, "or")
@@ -129,13 +130,13 @@ def _plain(text: str, places: int) -> int:
 
 _SAME_WORD = {
     "on": ("true", "yes", "y", "1"),
-    "off": ("false", "no", "n", "none"),
+    "off": ("false", "no", "n", "none", "0"),
     "none": ("off",),
     "units": ("chips", "unit", "points"),
     "no-limit": ("nl",),
     "pot-limit": ("pl", "pot"),
 }
-_SWITCH = {"on": True, "off": False, "0": False}
+_SWITCH = {"on": True, "off": False}
 _UNITS = range(limits.UNITS + 1)
 
 

@@ -1,4 +1,4 @@
-"""Warnings that need the whole run in view: likely typos in names, and settings that did nothing."""
+"""Warnings that need the whole run in view: typos in names, and settings that did nothing."""
 
 import re
 import unicodedata

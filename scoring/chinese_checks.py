@@ -100,12 +100,9 @@ def question_fouls(faults: Faults, hands: Hands) -> None:
     flush_middle = np.where(cards[suitless, 3] >= SUITLESS, as_flush(middle), middle)
     flush_back = np.where(cards[suitless, 8] >= SUITLESS, as_flush(back), back)
     mending_row = np.zeros(len(found), int)
-    for row, rows in (
-        (1, (flush_middle, flush_back)),
-        (1, (flush_middle, back)),
-        (2, (middle, flush_back)),
-    ):
-        mending_row[suitless[is_legal(front, *rows, equal_rows[suitless])]] = row
+    mended = (1, flush_middle, flush_back), (1, flush_middle, back), (2, middle, flush_back)
+    for row, new_middle, new_back in mended:
+        mending_row[suitless[is_legal(front, new_middle, new_back, equal_rows[suitless])]] = row
 
     def wording(seat: int) -> tuple[str, str]:
         row = cards_text(cards[seat, ROW_SLICES[mending_row[seat]]]).replace(" ", "")

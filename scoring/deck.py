@@ -58,7 +58,7 @@ def check_deck(faults: Faults, cards: Array) -> None:
         suspect |= (copies[:, :13] > 4).any(axis=1)
     deals = np.flatnonzero(suspect & ~faults.bad)
     if len(deals):
-        clashes = [_first_clash(faults, cards, deal) for deal in deals]
+        clashes = [_first_clash(faults, cards, deal) for deal in deals.tolist()]
         seats = np.array([seat for seat, _ in clashes])
         fix = "check these cards for a slip of the pen"
         faults.at(deals, batch.seats["line"][seats], lambda k: (clashes[k][1], fix), seats=seats)

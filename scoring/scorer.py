@@ -36,7 +36,7 @@ def score(batch: Deals) -> Scored:
     kinds = np.where(
         batch.deals["result_only"], len(Game) + given.paid_as(batch), batch.deals["game"]
     )
-    for kind in np.flatnonzero(np.bincount(kinds)):
+    for kind in np.flatnonzero(np.bincount(kinds)).tolist():
         check, settle = _STEPS.get(kind, (None, given.score))
         deals = batch.only(kinds == kind)
         if check:

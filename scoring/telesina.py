@@ -72,7 +72,7 @@ def check(faults: Faults) -> None:
 
     strays = outside(np.ascontiguousarray(cards.T), lowest[batch.deal_of])
     faults.in_seats(
-        strays.any(axis=0),
+        np.logical_or.reduce(strays),
         lambda seat: wording(
             f"{batch.player(seat)}'s", cards[seat][strays[:, seat]][0], batch.deal_of[seat]
         ),
@@ -84,7 +84,7 @@ def check(faults: Faults) -> None:
 def _check_stakes(faults: Faults, grid: Grid, put: Array, live: Mask) -> None:
     batch = faults.deals
     fix = "the last player left does not fold: mend their line"
-    faults.in_deals(~live.any(axis=0), lambda _: ("all the players folded", fix))
+    faults.in_deals(~np.logical_or.reduce(live), lambda _: ("all the players folded", fix))
     most_live = (put * live).max(axis=0)
     faults.in_seats(
         grid.gather(put > most_live),
@@ -139,7 +139,7 @@ def score(
     layers = pots.cut(called, live) if how.side_pots else [(np.arange(len(batch)), called, live)]
     table, mucked = Shown(*map(grid.spread, shown)), grid.spread(is_mucked(batch))
     chip = smallest_chip(batch, put)
-    shared = [pots.share(*layer, mucked, table, chip) for layer in layers]
+    shared = [pots.share(deals, paid, among, mucked, table, chip) for deals, paid, among in layers]
 
     won, unclaimed = np.zeros_like(put), np.zeros(len(batch), bool)
     for pot in shared:

@@ -1,5 +1,7 @@
 """Hands in words, and why one beats another."""
 
+from collections.abc import Iterable
+
 from scorepad.schemas.cards import ACE, RANK_NAMES, plural_rank
 from scorepad.scoring.strength import CATEGORY_SHIFT, STANDARD_ORDER, Category, Order, tie_ranks
 
@@ -39,8 +41,9 @@ def kicker_words(better: int, worse: int, order: Order = STANDARD_ORDER) -> str 
     return None
 
 
-def foul_words(front: int, middle: int, back: int, equal_rows: bool = False) -> str:
+def foul_words(strengths: Iterable[int], equal_rows: bool) -> str:
     """Why a setting fouls."""
+    front, middle, back = strengths
     if middle > back:
         return "the middle beats the back"
     if front > middle or equal_rows:

@@ -82,8 +82,10 @@ def change_payments(
         # Beside a new payment it is most likely one that was put right, and would count twice.
         rival = next((p for f, p in new if f == file and identity(p)[0] == session_id), None)
         cause, fix = f"{what} is stored, and no longer in the file", "--replace removes it"
-        place = (rival.file, rival.line) if rival else (file, None)
-        changes.problems.append(Problem("error" if rival else "warning", *place, cause, fix))
+        problem = Problem("warning", file, None, cause, fix)
+        if rival:
+            problem = problem._replace(level="error", file=rival.file, line=rival.line)
+        changes.problems.append(problem)
 
     changes.added, last = len(new), stored[-1][0] if stored else 0
     for number, (file, paid) in enumerate(new, last + 1):

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from fractions import Fraction
+from itertools import chain
 from random import Random
 
 import pytest
@@ -69,8 +70,7 @@ def slips(random, deal):
 def distinct(made):
     def held(deal):
         cards = (
-            (s["name"], *sorted(s.get("cards") or sum(s.get("rows") or [], [])))
-            for s in deal["seats"]
+            (s["name"], *sorted(s.get("cards") or chain(*s["rows"] or []))) for s in deal["seats"]
         )
         return frozenset(cards), deal.get("vela")
 

@@ -4,6 +4,7 @@ import csv
 import io
 import unicodedata
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 
 import openpyxl
@@ -44,7 +45,7 @@ def written_once(rows):
     keys = [index for index, name in enumerate(rows[0]) if name in ("session", "date", "deal")]
     return [rows[0]] + [
         ["" if index in keys and cell == above[index] else cell for index, cell in enumerate(row)]
-        for above, row in zip(rows, rows[1:], strict=False)
+        for above, row in pairwise(rows)
     ]
 
 
