@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from scorepad.schemas.cards import SUITLESS, card_text
+from scorepad.schemas.cards import ACE, HEARTS, SUITLESS, card, card_text
 from scorepad.schemas.deals import Verb
 from scorepad.schemas.errors import BadValue
 from scorepad.schemas.money import NO_AMOUNT, amount_text
@@ -49,8 +49,10 @@ class BettingTable:
         self.high = 0
         self.least_raise = self.min_bet
         self.bets = [0] * len(self.put)
+        self.raised = 0
+        """The highest bet, less what raises under the minimum added: they reopen nothing."""
         self.acted_at = [_NOT_ACTED] * len(self.put)
-        """The highest bet when each last acted."""
+        """What `raised` was when each last acted."""
         self.waiting = self.able[:] if len(self.able) > 1 else []
         self.opened = self.disordered = False
         self.bring_in_due = number == 1 and self.bring_in > 0
@@ -88,7 +90,7 @@ class BettingTable:
         else:
             self._check_or_fold(place, verb)
             amount = mine
-        self.acted_at[place] = self.high
+        self.acted_at[place] = self.raised
         self.opened = True
         if added := amount - mine:
             self.bets[place] = amount
@@ -106,7 +108,7 @@ class BettingTable:
             # A raise by one who has had their say is not-reopened, and a check that is written
             # after the betting has stopped does no harm.
             if verb != _RAISES and (verb != _CHECKS or len(self.able) > 1):
-                self._out_of_turn(place, "acts when the round is over")
+                self._out_of_turn(place, "acts out of order, when their turn has passed")
         elif self.high:
             self._out_of_turn(place, f"acts before {self.name(waiting[0])}, who faces a bet")
             waiting.remove(place)
@@ -161,13 +163,8 @@ class BettingTable:
         chips = self.chips[place]
         amount = min(self.bring_in, chips) if amount == NO_AMOUNT else amount
         self._check_size(place, amount, max(self.bring_in, sum(self.put)))
-        if self.rules.opener != "any" and self.up_cards[place] < SUITLESS:
-            cards = self.up_cards
-            known = [other for other in self.able if cards[other] < SUITLESS]
-            due = max(known, key=lambda other: (cards[other] & 15, cards[other]))
-            if due != place:
-                cause = f"brings in with {card_text(cards[place])}, but {self.name(due)} shows"
-                self._breach(place, "wrong-bring-in", f"{cause} {card_text(cards[due])}")
+        if self.rules.opener != "any":
+            self._check_up_card(place)
         if amount < min(self.bring_in, chips):
             cause = f"brings in for {amount_text(amount)}, short of {amount_text(self.bring_in)}"
             self._breach(place, "wrong-bring-in", cause)
@@ -176,17 +173,28 @@ class BettingTable:
         self.waiting = self._after(place)
         return amount
 
+    def _check_up_card(self, place: int) -> None:
+        cards = self.up_cards
+        known = [other for other in self.able if cards[other] < SUITLESS]
+        due = max(known, key=lambda other: (cards[other] & 15, cards[other]), default=place)
+        if due != place and (place in known or cards[due] == card(ACE, HEARTS)):
+            own = card_text(cards[place]) or "??"
+            cause = f"brings in with {own}, but {self.name(due)} shows {card_text(cards[due])}"
+            self._breach(place, "wrong-bring-in", cause)
+
     def _raise(self, place: int, amount: int) -> None:
         high, least = self.high, self.least_raise
         self._check_size(place, amount, 2 * high + sum(self.put) - self.bets[place])
         acted_at = self.acted_at[place]
-        if high and acted_at != _NOT_ACTED and high - acted_at < max(least, 1):
+        if high and acted_at != _NOT_ACTED and self.raised - acted_at < max(least, 1):
             self._breach(place, "not-reopened", "raises, and has faced no full raise since acting")
         if amount - high >= least:
             self.least_raise = amount - high
         elif amount - self.bets[place] < self.chips[place]:
             cause = f"makes it {amount_text(amount)}, and the least is {amount_text(high + least)}"
             self._breach(place, "under-minimum", cause)
+            self.raised -= amount - high
+        self.raised += amount - high
         self.high = amount
         self.waiting = self._after(place)
         if self.round == 5:

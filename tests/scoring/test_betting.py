@@ -132,3 +132,24 @@ def test_any_name_may_bet(write, name):
 def test_an_all_in_takes_its_size_from_the_total_on_the_line(write):
     text = "ante: 1\nAnn: 7c Ah, in 3\nBob: 7d Kh, in 12\nround 1: Ann brings in, Bob all-in, Ann folds"
     assert scorepad.score(write(text)).deals["put_in"].to_pylist() == [3, 3]
+
+
+def test_raises_under_the_minimum_never_add_up_to_reopen_the_raising(write):
+    moves = (
+        "Bob brings in 10, Cy raises to 15, Ann raises to 20, Bob raises to 40, Cy folds, Ann folds"
+    )
+    scores = scorepad.score(write(f"ante: 1\n{TABLE.format(stack=100)}round 1: {moves}"))
+    assert sorted(scores.problems["code"].to_pylist()) == [
+        "not-reopened",
+        "under-minimum",
+        "under-minimum",
+    ]
+
+
+def test_the_ace_of_hearts_is_higher_than_any_unseen_up_card(write):
+    text = "ante: 1\nAnn: stack 9\nBob: ?? {}\nround 1: Ann brings in, Bob folds"
+    codes = [
+        scorepad.score(write(text.format(card))).problems["code"].to_pylist()
+        for card in ("Ah", "Ad")
+    ]
+    assert codes == [["wrong-bring-in"], []]
