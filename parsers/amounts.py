@@ -16,6 +16,7 @@ from scorepad.schemas.results import AMOUNT
 
 BLANK = rf"^[\s{MINUS_SIGNS[1:]}$€£-]*$|^n/?a$"
 """A cell that holds no amount: empty, or a spreadsheet's dash."""
+_PLAIN = r"^[+-]?[0-9]{1,9}(\.[0-9][0-9]?)?$"
 
 
 class Amounts:
@@ -24,7 +25,6 @@ class Amounts:
     def __init__(self, origin: Origin, decimal_mark: str | None, texts: list[pa.Array]) -> None:
         self._origin = origin
         self._mark = DECIMAL_MARKS.get(decimal_mark or "")
-        self._plain = r"^[+-]?[0-9]{1,9}" + ("$" if self._mark == "," else r"(\.[0-9][0-9]?)?$")
         self._marks_decimals = cache(
             lambda mark: any(arrays.matches(t, rf"\d[{mark}]\d\d?($|\D)").any() for t in texts)
         )
@@ -55,7 +55,7 @@ class Amounts:
         encoded = arrays.compute("dictionary_encode", cells)
         codes, texts = arrays.to_numpy(encoded.indices), encoded.dictionary
         values = np.full(len(texts), NO_AMOUNT)
-        is_plain = arrays.matches(texts, self._plain)
+        is_plain = arrays.matches(texts, _PLAIN)
         plain = np.flatnonzero(is_plain)
         values[plain] = arrays.to_numpy(arrays.cast(arrays.take(texts, plain), AMOUNT))
         others = np.flatnonzero(~is_plain & ~arrays.matches(texts, BLANK))

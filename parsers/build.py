@@ -122,11 +122,14 @@ class _Builder:
             self.cells["put_in"] = arrays.substitute(cells, f"(?i)^(?:{ALL_IN}|in\\b)", "")
 
     def _ledger(self) -> Array:
-        paid, taken = (self._amounts(name) for name in ("buy_in", "cash_out"))
-        negative = ((paid < 0) & (paid != NO_AMOUNT)) | ((taken < 0) & (taken != NO_AMOUNT))
-        fix = "write both without a sign"
-        self.faults.in_seats(negative, lambda _: ("a buy-in or cash-out is negative", fix))
-        return np.maximum(taken, 0) - np.maximum(paid, 0)
+        *paid, taken = (
+            self._amounts(n) for n in ("buy_in", "rebuy", "cash_out") if n in self.cells
+        )
+        amounts = np.stack([*paid, taken])
+        amounts[amounts == NO_AMOUNT] = 0
+        cause, fix = "a buy-in or cash-out is negative", "write both without a sign"
+        self.faults.in_seats(amounts.min(axis=0) < 0, lambda _: (cause, fix))
+        return amounts[-1] - amounts[:-1].sum(axis=0)
 
     def _amounts(self, name: str) -> Array:
         batch = self.batch

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from scorepad.parsers.columns import check_renames
 from scorepad.parsers.encoding import check_name
-from scorepad.parsers.headers import check_renames
 from scorepad.parsers.options import ReadOptions
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.money import DECIMAL_MARKS

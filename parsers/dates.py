@@ -52,6 +52,10 @@ def read_dates(
     return days, bad
 
 
+def is_date(text: str) -> bool:
+    return bool(_readings(text))
+
+
 def _readings(text: str) -> dict[str, date]:
     """Each date that the text may be, by the order of day and month that it takes."""
     plain = _NOISE.sub(" ", text[:80].casefold()).strip()

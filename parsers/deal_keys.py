@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.parsers.build import CHINESE_COLUMNS, TELESINA_COLUMNS
+from scorepad.parsers.columns import KEY_COLUMNS, SHARED_COLUMNS
 from scorepad.parsers.dates import NOTHING
-from scorepad.parsers.headers import KEY_COLUMNS, SHARED_COLUMNS
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.rows import Rows
 from scorepad.parsers.sheet import Places, read_places

@@ -23,6 +23,7 @@ _SIGNED = rf"(?:{_CURRENCY}?[{MINUS_SIGNS}+]\s?{_NUMBER}|\({_NUMBER}\))"
 AMOUNT = rf"(?:{_SIGNED}|{_NUMBER})"
 ALL_IN = rf"all[\s{MINUS_SIGNS[1:]}_-]?in"
 
+_TO = "(?:to|->|→)"
 _ENTRY = re.compile(r'(?:"[^"]*"|(?<=[0-9]),(?=[0-9])|[^,;，])+')
 _RESULTS = [rf"[\s:=]({_SIGNED})\.?$", rf"[\s:=]({_NUMBER})\.?$", r"\s(\S+)$", rf"({_SIGNED})\.?$"]
 _VERBS = [
@@ -138,7 +139,7 @@ def read_payment(text: str, known: Container[str]) -> tuple[str, str, str]:
     """The payer, the payee and the amount. `known` holds the names met so far."""
     text = " ".join(text.split())
     ways = []
-    for cut in re.finditer("(?= (to|->|→) )", text if len(text) <= _LONGEST_ENTRY else "", re.I):
+    for cut in re.finditer(f"(?= ({_TO}) )", text if len(text) <= _LONGEST_ENTRY else "", re.I):
         payer = text[: cut.start()]
         if payer.count('"') % 2 == 0:
             for payee, amount in _result_readings(text[cut.end(1) :]):
@@ -146,11 +147,21 @@ def read_payment(text: str, known: Container[str]) -> tuple[str, str, str]:
     ways.sort(key=lambda way: (way[0] not in known) + (way[1] not in known))
     if not ways:
         raise BadValue(f"{quoted(text)} is not a payment", "write it as in 'paid: Bob to Cy 2'")
-    return ways[0]
+    payer, payee, amount = ways[0]
+    # An unknown name with a number or a second "to" in it is some other text.
+    for name in payer, payee:
+        if (
+            name not in known
+            and f'"{name}"' not in text
+            and re.search(rf"\s\d.*\s|\s{_TO}\s", name)
+        ):
+            raise BadValue(f"{quoted(text)} is not one payment", "write each as in 'Bob to Cy 2'")
+    return payer, payee, amount
 
 
 def split_payments(text: str) -> list[str]:
-    """One line may hold several payments, parted by commas."""
-    parts = _ENTRY.findall(text)
-    several = all(re.search(rf"\sto\s.*{AMOUNT}\s*$", p[:_LONGEST_ENTRY], re.I) for p in parts)
-    return parts if parts and several else [text]
+    """One line may hold several payments, parted by commas, full stops or "and"."""
+    parts = re.split(r"(?<=[\d€$£])(?:[,;.]\s+(?:and\s)?|\sand\s)", text, flags=re.I)
+    one = rf"\s{_TO}\s.*{AMOUNT}\.?\s*$"
+    several = all(p.count('"') % 2 == 0 and re.search(one, p[:_LONGEST_ENTRY], re.I) for p in parts)
+    return parts if several else [text]

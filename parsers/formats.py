@@ -21,7 +21,7 @@ from scorepad.schemas.names import printable
 _SAMPLE_BYTES = 1 << 16
 _ROW_BYTES = 256
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
+_JSON = re.compile(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
 
 
 def read_source(reading: Reading, source: Source) -> Iterator[Sheet]:

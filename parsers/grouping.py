@@ -6,15 +6,15 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 
+from scorepad.parsers.columns import RULE_COLUMNS, SEAT_COLUMNS, SHARED_COLUMNS
 from scorepad.parsers.deal_keys import UNKNOWN_GAME, Keys, read_keys
-from scorepad.parsers.headers import RULE_COLUMNS, SEAT_COLUMNS, SHARED_COLUMNS
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.rows import FAULT, Rows
 from scorepad.parsers.sheet import PaidLine, Setting, Shared, Sheet, skeleton
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.errors import BadValue, Unreadable, quoted
-from scorepad.schemas.names import keyword
+from scorepad.schemas.names import keyword, player_key
 from scorepad.schemas.problems import Flaw, Problem
 from scorepad.schemas.rules import GAME_TITLES, KEYS, Game, parse_game
 
@@ -183,7 +183,9 @@ def _same(name: str, one: str, other: str) -> bool:
     if name in KEYS:
         with suppress(BadValue):
             return bool(KEYS[name].parse(name, one) == KEYS[name].parse(name, other))
-    return one.casefold().split() == other.casefold().split()
+    return (
+        keyword(one) == keyword(other) if name == "rules" else player_key(one) == player_key(other)
+    )
 
 
 def _seat_numbers(rows: Rows) -> tuple[Array, Mask]:

@@ -256,6 +256,8 @@ def _explain(slip: Slip, text: str, notation: str, size: int) -> tuple[str, str]
         for word in re.findall(r"[^\W\d_]{3,}(?: [^\W\d_]{3,})?", cards)[:20]:
             if meant := closest(word, known):
                 return f"has the unknown word {quoted(word)}", f"did you mean '{meant}'?"
+        if re.fullmatch(r"\s*[+−(-]\s*[0-9.,]+\)?\s*", cards):
+            return "is an amount", "write results on one line, as in 'result: Ann +5, Bob -5'"
         stray = card_text.first_stray(cards, notation)
         cause = f"has {quoted(stray)}, which is no card" if stray else "has a suit without a rank"
         return cause, hint or "a card is a rank (2-9, T or 10, J, Q, K, A) and a suit (h d c s)"

@@ -1,64 +1,37 @@
 """Finding a table's header, and what each of its columns holds."""
 
-import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from scorepad.parsers.entries import AMOUNT
-from scorepad.parsers.notebook_lines import PLACE_KEYS, is_hand, key_of
-from scorepad.parsers.sheet import ROUND_COLUMNS
+from scorepad.parsers.columns import (
+    HAND_COLUMNS,
+    IGNORE,
+    LEDGER_COLUMNS,
+    RULE_COLUMNS,
+    SEAT_COLUMNS,
+    SHARED_COLUMNS,
+    bare,
+    is_ours,
+    is_remark,
+    looks_like_amount,
+    our_name,
+    split_title,
+)
+from scorepad.parsers.dates import is_date
+from scorepad.parsers.notebook_lines import is_hand
+from scorepad.parsers.titles import read_title
 from scorepad.schemas import limits
 from scorepad.schemas.cards import ROWS
-from scorepad.schemas.errors import ScorepadError, Unreadable, listed, quoted, suggest
+from scorepad.schemas.errors import BadValue, Unreadable, listed, quoted
+from scorepad.schemas.money import parse_amount
 from scorepad.schemas.names import clean, keyword
-from scorepad.schemas.rules import KEY_SPELLINGS
 
-KEY_COLUMNS = ("session", "date", "table", "deal")
-HAND_COLUMNS = (*ROWS, "declared", "cards", "put_in", "status", "stack")
-SEAT_COLUMNS = (*HAND_COLUMNS, "last_bet", "result", "buy_in", "cash_out")
-RULE_COLUMNS = tuple(KEY_SPELLINGS.values())
-SHARED_COLUMNS = ("vela", *ROUND_COLUMNS)
-COLUMNS = (
-    *KEY_COLUMNS, "game", "seat", "player", *SEAT_COLUMNS, *SHARED_COLUMNS, "paid", *RULE_COLUMNS,
-)  # fmt: skip
-IGNORE = "ignore"
 TITLE_ROWS = 50
 """How far down the header may stand."""
-
-_NUMBERED = ("", "#", "no", "nr", "num", "number", "id")
-_SYNONYMS = {
-    "session": ("night", "event", "evening", "sessionname", "sessionid"),
-    "date": ("day", "played", "datetime", "gamedate", "sessiondate"),
-    "table": tuple(f"table{end}" for end in _NUMBERED),
-    "deal": (
-        *(f"{word}{end}" for word in ("deal", "hand", "round") for end in _NUMBERED),
-        *(f"game{end}" for end in _NUMBERED[1:]),
-        *("#", "no", "nr", "board", "label"),
-    ),
-    "game": ("variant", "gametype"),
-    "seat": ("position", "pos", "seat#", "seatno"),
-    "player": ("name", "playername", "players", "who", "nickname", "playerid"),
-    "front": ("top", "fronthand", "frontrow", "toprow", "tophand", "frontcards"),
-    "middle": ("mid", "middlehand", "middlerow", "midrow", "center", "centre", "middlecards"),
-    "back": ("bottom", "bot", "backhand", "backrow", "bottomrow", "bottomhand", "backcards"),
-    "declared": ("declaration", "declares", "special", "natural"),
-    "cards": ("holding",),
-    "put_in": ("in", "totalin", "contribution", "contributed", "invested"),
-    "stack": ("startingstack",),
-    "last_bet": ("lastbettor",),
-    "result": ("results", "score", "points", "pts", "net", "+/"),
-    "buy_in": ("buyins", "boughtin", "totalbuyin"),
-    "cash_out": ("cashedout", "cashouts", "buyout"),
-    "vela": ("communitycard",),
-    "rules": ("ruleset",),
-}
-_OURS = {keyword(name): name for name in COLUMNS}
-_USUAL = {word: name for name, words in _SYNONYMS.items() for word in words}
-_REMARK = re.compile(
-    r"(note|comment|remark|memo)s?|venue|location|place|host|time|dealer|unnamed\d*"
-)
-_TOTAL = re.compile(r"(grand|row)?totals?|check(sum)?|balance")
-_AMOUNT = re.compile(rf"\s*{AMOUNT}\s*", re.I)
+Grid = Sequence[Sequence[str]]
+_Claims = dict[str, list[tuple[int, int]]]
+"""For each of our columns, the rank and the place of each header that may be it. Low is sure."""
 
 
 @dataclass
@@ -70,191 +43,167 @@ class Layout:
     others: list[int] = field(default_factory=list)
     """The columns that are not ours. In a wide table, the players'."""
     wide: bool = False
-    constants: dict[str, str] = field(default_factory=dict)
-    """Settings from above the header, and those that the shape implies."""
-
-    @property
-    def is_ledger(self) -> bool:
-        return "buy_in" in self.columns
-
-
-def check_renames(renames: Mapping[str, str]) -> None:
-    for theirs, ours in renames.items():
-        if keyword(ours) not in (*_OURS, IGNORE):
-            fix = suggest(ours, COLUMNS, f"use one of: {', '.join(COLUMNS[:24])}, or a rule key")
-            raise ScorepadError(f"--column {theirs}={ours}: we have no such column; {fix}")
-
-
-def our_name(title: str) -> str | None:
-    word = _bare(title)
-    return _OURS.get(word) or _USUAL.get(word)
-
-
-def _bare(title: str) -> str:
-    """A header without a remark in brackets, such as its currency."""
-    return keyword(re.sub(r"\s*[(\[][^()\[\]]*[)\]]\s*$|[*?]$", "", title[:200]))
-
-
-def is_remark(title: str) -> bool:
-    """A column that is plainly not data, and is passed over without a word."""
-    return bool(_REMARK.fullmatch(_bare(title)))
-
-
-def is_row_total(title: str) -> bool:
-    return bool(_TOTAL.fullmatch(_bare(title)))
-
-
-def looks_like_amount(text: str) -> bool:
-    return len(text) < 60 and bool(_AMOUNT.fullmatch(text))
+    implied: dict[str, str] = field(default_factory=dict)
+    """Settings that the shape implies."""
+    settings: dict[str, str] = field(default_factory=dict)
+    """Settings from above the header."""
+    doubts: list[tuple[str, str]] = field(default_factory=list)
+    """The cause and the fix for each title that looks like a setting and was not read."""
 
 
 def find_header(
-    file: str, rows: Sequence[Sequence[str]], renames: Mapping[str, str]
+    file: str, rows: Grid, renames: Mapping[str, str], within: int = TITLE_ROWS
 ) -> tuple[int, Layout] | None:
-    """The header's place among the first rows, with its layout."""
-    for wide in (False, True):
-        for at, row in enumerate(rows[:TITLE_ROWS]):
-            if len(row) > limits.COLUMNS and any(row[limits.COLUMNS :]):
-                cause = f"it has more than {limits.COLUMNS:,} columns"
-                raise Unreadable(file, cause, "check that this is a table of deals")
-            layout = _layout(file, list(row), rows[at + 1 : at + 21], renames, wide)
-            if layout:
-                for title in rows[:at]:
-                    layout.constants |= _title_settings(title)
-                return at, layout
-    return None
+    """The header's place among the first rows, with its layout.
+
+    A title may pass for a row of players' names, so such a row gives way to a fuller header
+    below unless a deal plainly follows it.
+    """
+    renames = {keyword(theirs): keyword(ours) for theirs, ours in renames.items()}
+    found: tuple[int, Layout] | None = None
+    refusal: Unreadable | None = None
+    for at, row in enumerate(rows[:within]):
+        if len(row) > limits.COLUMNS and any(row[limits.COLUMNS :]):
+            cause = f"it has more than {limits.COLUMNS:,} columns"
+            raise Unreadable(file, cause, "check that this is a table of deals")
+        body = [each for each in rows[at + 1 : at + 21] if any(map(str.strip, each))]
+        claims = _claims(row, body, renames)
+        try:
+            if layout := _long(file, list(row), claims):
+                found = at, layout
+                break
+        except Unreadable as error:
+            refusal = refusal or error
+            continue
+        if not found and not refusal and (layout := _wide(file, list(row), claims, body)):
+            found = at, layout
+            if _begins_with_a_deal(layout, body):
+                break
+    if not found and refusal:
+        raise refusal
+    for title in rows[: found[0]] if found else ():
+        assert found
+        settings, doubts = read_title(title)
+        found[1].settings |= settings
+        found[1].doubts += doubts
+    return found
 
 
-def _layout(
-    file: str,
-    header: list[str],
-    body: Sequence[Sequence[str]],
-    renames: Mapping[str, str],
-    wide: bool,
-) -> Layout | None:
-    claims = _claims(header, body, {keyword(k): keyword(v) for k, v in renames.items()})
-    names = set(claims) - {IGNORE}
-    taken = {index for found in claims.values() for _, index in found}
-    layout = Layout(header, others=[i for i in range(len(header)) if i not in taken], wide=wide)
-    if wide:
-        if not _has_player_columns(layout, body) or names & {*ROWS, "put_in", "buy_in"}:
-            return None
-    elif (not (names & {*SEAT_COLUMNS} and len(names) > 1) and not {"deal", "player"} <= names) or (
-        "player" not in names and not names & {*HAND_COLUMNS, "buy_in"} and len(layout.others) > 1
-    ):
-        return None
-    for name in names:
-        (rank, index), *rest = sorted(claims[name])
-        if rest and rest[0][0] == rank:
-            both = listed(quoted(header[i]) for i in (index, rest[0][1]))
-            fix = f"rename one, or pass --column THEIRS={IGNORE}"
-            raise Unreadable(file, f"the columns {both} would both be {name}", fix)
-        layout.columns[name] = index
-        layout.others += [i for _, i in rest]
-    if wide:
-        layout.others += [
-            layout.columns.pop(n) for n in ("player", "seat", *SEAT_COLUMNS) if n in names
-        ]
-    else:
-        _check_long(file, layout)
-    return layout
+def _cells(body: Grid, index: int) -> list[str]:
+    return [cell for row in body if index < len(row) and (cell := row[index].strip())]
 
 
-def _claims(
-    header: list[str], body: Sequence[Sequence[str]], renames: Mapping[str, str]
-) -> dict[str, list[tuple[int, int]]]:
-    """For each of our columns, the headers that may be it: the lower the rank, the surer."""
-    claims: dict[str, list[tuple[int, int]]] = {}
-    for index, title in enumerate(header):
-        word = _bare(title)
-        name, rank = our_name(title), 1 if word in _OURS else 2 + (word in ("round", "#", "no"))
-        if word in ("hand", "game"):
-            cells = [row[index].strip() for row in body if row[index:] and row[index].strip()]
-            if word == "hand" and any(map(is_hand, cells)):
-                name = "cards"
-            elif word == "game" and cells and cells[0].isdigit():
-                name, rank = "deal", 3
+def _claims(header: Sequence[str], body: Grid, renames: Mapping[str, str]) -> _Claims:
+    claims: _Claims = {}
+    words = [bare(title) for title in header]
+    for index, (title, word) in enumerate(zip(header, words, strict=True)):
+        name, rank = our_name(title), 1 if is_ours(title) else 2 + (word in ("round", "#", "no"))
+        cells = _cells(body, index) if name else []
+        if word == "hand" and any(map(is_hand, cells)):
+            name = "cards"
+        elif word == "game" and cells and cells[0].isdigit():
+            name, rank = "deal", 3
+        elif word in ("in", "out") and {"in", "out"} <= set(words):
+            name = "buy_in" if word == "in" else "cash_out"
+        elif name == "paid" and not all(" to " in cell.lower() for cell in cells):
+            name = None
+        elif name in RULE_COLUMNS and any(
+            c[0] in "-−(" or (is_hand(c) and c != "foul") for c in cells
+        ):
+            # No rule takes a loss or a hand: this is a player called Chip.
+            name = None if "player" not in map(our_name, header) else name
         if renamed := renames.get(keyword(title)):
-            name, rank = _OURS.get(renamed, IGNORE), 0
+            name, rank = our_name(renamed) or IGNORE, 0
         if name:
             claims.setdefault(name, []).append((rank, index))
     return claims
 
 
-def _has_player_columns(layout: Layout, body: Sequence[Sequence[str]]) -> bool:
-    """Two or more headers are names, with amounts or cards below them."""
-    titles = {index: clean(layout.header[index]) for index in layout.others}
-    named = [index for index, title in titles.items() if title and not is_remark(title)]
-    numbers = sum(looks_like_amount(titles[index]) for index in named)
-    if 2 * numbers > len(named):
-        return False
-    for row in [row for row in body if any(cell.strip() for cell in row)][:5]:
-        cells = {index: row[index].strip() for index in named if row[index:] and row[index].strip()}
-        fits = [
-            looks_like_amount(cell) or is_hand(cell) or split_title(titles[index]) is not None
-            for index, cell in cells.items()
-        ]
-        if sum(fits) >= 2:
-            return True
-        if len(cells) >= 2:
-            return False
-    return False
+def _laid_out(file: str, header: list[str], claims: _Claims) -> Layout:
+    layout = Layout(header)
+    for name, found in claims.items():
+        (rank, index), *rest = sorted(found)
+        if rest and rest[0][0] == rank and name != IGNORE:
+            both = listed(quoted(header[i]) for i in (index, rest[0][1]))
+            fix = f"rename one, or pass --column THEIRS={IGNORE}"
+            raise Unreadable(file, f"the columns {both} would both be {name}", fix)
+        layout.columns[name] = index
+    taken = {*layout.columns.values(), *(index for _, index in claims.get(IGNORE, ()))}
+    layout.columns.pop(IGNORE, None)
+    layout.others = [index for index in range(len(header)) if index not in taken]
+    return layout
 
 
-def split_title(title: str) -> tuple[str, str] | None:
-    """A header such as `North front`, as whose column it is and which."""
-    for cut in re.finditer(r"[\s_:.(-]+|(?<=[a-z])(?=[A-Z])", title[:200]):
-        before, after = title[: cut.start()], title[cut.end() :].rstrip(")")
-        for owner, word in (before, after), (after, before):
-            name = "cards" if keyword(word) == "hand" else our_name(word)
-            if name in ("player", *HAND_COLUMNS, "last_bet", "result") and owner:
-                return clean(owner), str(name)
-    return None
-
-
-def _check_long(file: str, layout: Layout) -> None:
-    columns, header = layout.columns, layout.header
+def _long(file: str, header: list[str], claims: _Claims) -> Layout | None:
+    """A table with a row for each player of each deal, or a cash ledger."""
+    names = set(claims) - {IGNORE}
+    if "player" in names:
+        fits = bool(names & {"deal", *SEAT_COLUMNS})
+    else:
+        spare = len(header) - sum(map(len, claims.values()))
+        of_seats = len(names & {*SEAT_COLUMNS})
+        fits = of_seats > 1 or (of_seats == 1 and len(names) > 1 and spare <= 1)
+    if not fits:
+        return None
+    layout = _laid_out(file, header, claims)
+    columns = layout.columns
     if "player" not in columns and "seat" in columns and not any(header[i] for i in layout.others):
         columns["player"] = columns["seat"]
-    needed = ["player"]
-    if {"buy_in", "cash_out"} & set(columns) and not {*HAND_COLUMNS} - {"status", "stack"} & set(
-        columns
-    ):
+    needed, unread = ["player"], list(LEDGER_COLUMNS)
+    if names & {"buy_in", "cash_out"} and not names & {*ROWS, "declared", "cards", "put_in"}:
         needed += ["buy_in", "cash_out"]
-        unread = [name for name in (*SEAT_COLUMNS, "seat", "paid") if name not in needed]
-        layout.constants["result_in"] = "money"
+        unread = [name for name in (*SEAT_COLUMNS, "seat") if name not in LEDGER_COLUMNS]
+        layout.implied["result_in"] = "money"
     else:
-        unread = ["buy_in", "cash_out"]
-        if {*HAND_COLUMNS} & set(columns) or not {"session", "date"} & set(columns):
-            needed.append("deal")
-        if {*ROWS} & set(columns):
-            needed += ROWS
-        if "result" in columns and _bare(header[columns["result"]]) == "net":
-            layout.constants["result_in"] = "money"
+        needed += ["deal"] if names & {*HAND_COLUMNS} or not names & {"session", "date"} else []
+        needed += ROWS if names & {*ROWS} else []
+        if "result" in columns and bare(header[columns["result"]]) == "net":
+            layout.implied["result_in"] = "money"
     layout.others += [columns.pop(name) for name in unread if name in columns]
     if not {*SEAT_COLUMNS, *SHARED_COLUMNS, "paid"} & set(columns):
         needed.append("result")
     for name in needed:
         if name not in columns:
-            spare = [quoted(header[i]) for i in layout.others if header[i].strip()][:8]
-            fix = (
-                f"if it is {listed(spare, 'or')}, pass --column THEIRS={name}"
-                if spare
-                else "add one"
-            )
+            spares = [quoted(header[i]) for i in layout.others if header[i].strip()][:8]
+            fix = f"if it is {listed(spares, 'or')}, pass --column THEIRS={name}"
             what = "cards or result" if name == "result" else name
-            raise Unreadable(file, f"the table has no {what} column", fix)
+            raise Unreadable(file, f"the table has no {what} column", fix if spares else "add one")
+    return layout
 
 
-def _title_settings(row: Sequence[str]) -> dict[str, str]:
-    """Settings above the header, as `Unit: 0.50` in one cell or in two."""
-    cells = [cell.strip() for cell in row if cell.strip()]
-    found = {}
-    for at, cell in enumerate(cells):
-        head, colon, text = cell.partition(":")
-        key = key_of(head)
-        if not text.strip() and (colon or len(cells) == 2):
-            text = "".join(cells[at + 1 : at + 2])
-        if key in (*PLACE_KEYS, *RULE_COLUMNS) and text.strip():
-            found[str(key)] = text.strip()
-    return found
+def _wide(file: str, header: list[str], claims: _Claims, body: Grid) -> Layout | None:
+    """A table with a row for each deal: two or more names, with amounts or cards below them."""
+    claims = {n: found for n, found in claims.items() if n not in ("player", "seat", *SEAT_COLUMNS)}
+    taken = {index for found in claims.values() for _, index in found}
+    titles = {index: clean(title) for index, title in enumerate(header) if index not in taken}
+    named = {i: title for i, title in titles.items() if title.strip("-") and not is_remark(title)}
+    if len(named) < 2 or 2 * sum(map(looks_like_amount, named.values())) > len(named):
+        return None
+    first = next(filter(None, map(str.strip, header)))
+    if is_date(first) or (first.isdigit() and first[0] != "0"):
+        return None
+    for row in body[:5]:
+        cells = {index: cell for index in named for cell in _cells([row], index) if cell != "-"}
+        fits = (
+            looks_like_amount(c) or is_hand(c) or split_title(named[i]) for i, c in cells.items()
+        )
+        if sum(map(bool, fits)) >= 2:
+            layout = _laid_out(file, header, claims)
+            layout.wide = True
+            return layout
+        if len(cells) >= 2 and not any(c.isdigit() for cell in cells.values() for c in cell):
+            break
+    return None
+
+
+def is_whole_deal(cells: Sequence[str]) -> bool:
+    """Whether these cells hold hands, or amounts that sum to zero."""
+    total = None
+    for cell in cells:
+        with suppress(BadValue):
+            total = parse_amount(cell).value + (total or 0)
+    return total == 0 or any(is_hand(cell, or_empty=False) for cell in cells)
+
+
+def _begins_with_a_deal(layout: Layout, body: Grid) -> bool:
+    return is_whole_deal([cell for index in layout.others for cell in _cells(body[:1], index)])

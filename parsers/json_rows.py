@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.json as arrow_json
 
+from scorepad.parsers.columns import KEY_COLUMNS, our_name
 from scorepad.parsers.encoding import split_lines
-from scorepad.parsers.headers import KEY_COLUMNS, our_name
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.rows import Chunk
 from scorepad.parsers.sheet import Sheet
@@ -73,7 +73,7 @@ def _line_records(file: str, lines: list[str]) -> list[_Record]:
     records: list[_Record] = []
     broken: list[int] = []
     for number, line in enumerate(lines, 1):
-        if not line.strip():
+        if not line.strip() or line.startswith(("#", "//", "```")):
             continue
         record = None
         with suppress(ValueError, RecursionError):

@@ -137,15 +137,18 @@ class _Notebook:
         first, _, rest = re.sub(r"\s*=\s*|\s+", " ", line).partition(" ")
         key = grammar.key_of(first)
         bad = BadValue(f"{quoted(line)} has no colon", "write NAME: CARDS, or start a note with #")
-        if key and key not in (*grammar.DEAL_KEYS, "paid"):
+        is_rule = key and key not in (*grammar.DEAL_KEYS, *grammar.PLACE_KEYS, "paid")
+        if key and (grammar.is_setting_value(key, rest) or (is_rule and " " not in rest)):
             self.settings.refuse(key, BadValue(bad.cause, f"write '{key}: {rest}'"), number)
         elif key == "paid":
             fix = f"write 'paid: {rest}'"
             self.notes.append(Problem("error", self.origin.file, number, bad.cause, fix))
-        elif len(rest) < 12 and closest(first, ["deal"]) and not self._seated(first):
+        elif rest.lstrip("#").isdigit() and closest(first, ["deal"]) and not self._seated(first):
             self._open(clean(rest), number)
             raise BadValue(f"{quoted(first)} is unknown", "did you mean 'deal'?")
-        elif self.deal and (not self.after_blank or grammar.is_hand(rest, False) or key):
+        elif self.deal and (
+            not self.after_blank or grammar.is_hand(rest, False) or key in grammar.DEAL_KEYS
+        ):
             raise bad
         else:
             self._warn(number, f"{quoted(line)} is not understood and was passed over")
@@ -155,7 +158,8 @@ class _Notebook:
         self.notes.append(Problem("warning", self.origin.file, number, cause, fix))
 
     def _key(self, key: str, head: str, text: str, number: int) -> None:
-        if key in ("session", "table") and not self.after_blank and grammar.is_hand(text, False):
+        is_setting = key not in (*grammar.DEAL_KEYS, "paid", "equal_rows")
+        if is_setting and not self.after_blank and grammar.is_hand(text, False):
             fix = f'put a name that is also a key in quotes: "{head.strip()}"'
             raise BadValue(f"{quoted(head)} is a key, but is followed by a hand", fix)
         self.understood = True

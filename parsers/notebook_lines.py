@@ -10,7 +10,8 @@ from scorepad.parsers.hands import DECLARATION
 from scorepad.parsers.sheet import ROUND_COLUMNS
 from scorepad.schemas.errors import BadValue, closest
 from scorepad.schemas.names import keyword
-from scorepad.schemas.rules import KEY_SPELLINGS
+from scorepad.schemas.rule_sets import built_in
+from scorepad.schemas.rules import KEY_SPELLINGS, KEYS, parse_game
 
 PLACE_KEYS = ("game", "session", "date", "table")
 DEAL_KEYS = ("vela", "last_bet", "result", *ROUND_COLUMNS)
@@ -37,6 +38,18 @@ def key_of(head: str) -> str | None:
 
 def misspelt_key(head: str) -> str | None:
     return _KEYS.get(closest(keyword(head), _KEYS, 0.72) or "")
+
+
+def is_setting_value(key: str | None, text: str) -> bool:
+    """Whether a game, a rule set or a rule key could be set to this."""
+    try:
+        if key == "game":
+            return bool(parse_game(text))
+        if key == "rules":
+            return bool(built_in(text))
+        return key in KEYS and KEYS[str(key)].parse(str(key), text) is not None
+    except BadValue:
+        return False
 
 
 def deal_label(line: str) -> str | None:
@@ -107,4 +120,4 @@ def is_hand(text: str, or_empty: bool = True) -> bool:
     if not text:
         return or_empty
     ranks = len(re.findall("[2-9tjqkaткдв]", rest, re.I))
-    return bool(words or declarations) or ranks >= 10 or len(_SUITED.findall(rest)) >= 2
+    return bool(words or declarations) or ranks >= 12 or len(_SUITED.findall(rest)) >= 2

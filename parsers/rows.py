@@ -6,15 +6,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow._compute as kernels
 
-from scorepad.parsers.headers import HAND_COLUMNS, KEY_COLUMNS, Layout
+from scorepad.parsers.columns import HAND_COLUMNS, KEY_COLUMNS
+from scorepad.parsers.headers import Layout
+from scorepad.parsers.options import Origin
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.names import FORMULA, keyword
 
 FAULT = "fault"
 """A column of ours that says why a row could not be read, as `cause; fix`."""
-TOTAL = r"^(grand |sub ?-?)?totals?:?$"
-_ANY_TOTAL = rf"{TOTAL}|^(sum|summe|gesamt|totale|итого|всего|合計|合计)s?:?$|^total\b"
+_TOTAL = r"^(grand |sub ?-?)?totals?:?$"
+ENDS_IN_TOTAL = r"(^|[ -])(sub)?totals?:?$"
+SAYS_TOTAL = (
+    r"\b(sub)?totals?\b"
+    r"|^(sum|summe|gesamt|totale|итого|всего|合計|合计|balance|net|overall|average|avg|mean)s?:?$"
+)
 
 
 class Chunk(NamedTuple):
@@ -69,7 +75,7 @@ def trimmed(column: pa.Array, guarded: bool = False, lazily: bool = False) -> pa
     return column
 
 
-def named_rows(layout: Layout, chunk: Chunk) -> Rows:
+def named_rows(origin: Origin, layout: Layout, chunk: Chunk) -> Rows:
     """The rows of a table that has one for each player of each deal."""
     cells = {
         name: trimmed(chunk.columns[index], chunk.guarded, lazily=True)
@@ -89,11 +95,17 @@ def named_rows(layout: Layout, chunk: Chunk) -> Rows:
     some = Rows({n: trimmed(arrays.take(c, at)) for n, c in cells.items()}, rows.lines[at])
     first = trimmed(arrays.take(chunk.columns[0], at))
     is_play = has_player[at] & (has_hand[at] | (some.filled("seat") & some.filled("deal")))
-    drop = is_furniture(layout, some, first, is_play)
+    drop = is_furniture(origin, layout, some, first, is_play)
     if not drop.any():
         return rows
     keep = np.ones(len(odd), bool)
     keep[at[drop]] = False
+    # A block of players' totals may have its label once, and blanks below.
+    labelled = [arrays.matches(some.cells[n], ENDS_IN_TOTAL) for n in KEY_COLUMNS if n in cells]
+    if labelled and len(heads := at[drop & has_player[at] & np.any(labelled, axis=0)]):
+        origin.need_whole()
+        above = np.maximum.accumulate(np.arange(len(keep)) * rows.filled(*KEY_COLUMNS))
+        keep &= ~np.isin(above, heads)
     return rows.select(np.flatnonzero(keep))
 
 
@@ -107,28 +119,41 @@ def _may_be(column: pa.Array, *titles: str) -> Mask:
     return found
 
 
-def is_furniture(layout: Layout, rows: Rows, first: pa.Array, is_play: Mask) -> Mask:
+def is_furniture(
+    origin: Origin, layout: Layout, rows: Rows, first: pa.Array, is_play: Mask
+) -> Mask:
     """Which rows are empty, a repeat of the header, a note that starts with #, or totals."""
     cells = rows.cells
     filled = sum(arrays.lengths(column) > 0 for column in cells.values())
+    titles = {name: layout.header[index].strip() for name, index in layout.columns.items()}
     as_header = np.zeros(len(first), int)
-    for name, column in cells.items():
-        if name in layout.columns and (title := layout.header[layout.columns[name]].strip()):
-            suspects = np.flatnonzero(_may_be(column, title))
-            texts = arrays.Words.of(arrays.take(column, suspects))
-            as_header[suspects] += texts.spread(
-                [keyword(t) == keyword(title) for t in texts.words], bool
-            )
+    for name, title in titles.items():
+        suspects = np.flatnonzero(_may_be(cells[name], title))
+        texts = arrays.Words.of(arrays.take(cells[name], suspects))
+        as_header[suspects] += texts.spread(
+            [keyword(t) == keyword(title) for t in texts.words], bool
+        )
+    is_header = (as_header >= 2) & (as_header == filled)
+
     is_total = np.zeros(len(first), bool)
-    for name in (*KEY_COLUMNS, "seat", "game"):
-        if name in cells and name != "session":
-            is_total |= arrays.matches(cells[name], _ANY_TOTAL if name != "table" else TOTAL)
-    is_total &= ~is_play
+    for name in {*KEY_COLUMNS, "seat", "game"} & set(cells):
+        pattern = ENDS_IN_TOTAL if name in ("session", "table") else SAYS_TOTAL
+        is_total |= arrays.matches(cells[name], pattern) & ~is_play
     if "player" in cells:
         nobody = ~rows.filled("player")
-        is_total |= nobody & arrays.matches(first, _ANY_TOTAL)
-        is_total |= arrays.matches(cells["player"], TOTAL) & ~(is_play & rows.filled("deal"))
-    if "session" in cells:
-        is_total |= arrays.matches(cells["session"], TOTAL) & ~is_play
+        is_total |= nobody & arrays.matches(first, SAYS_TOTAL)
+        is_total |= arrays.matches(cells["player"], _TOTAL) & ~(is_play & rows.filled("deal"))
+        if "buy_in" in cells:
+            # A ledger's sums often have no label. A player without a name would unbalance it.
+            balanced = arrays.compute("equal", cells["buy_in"], cells["cash_out"])
+            is_total |= (
+                nobody
+                & rows.filled("buy_in")
+                & (arrays.to_numpy(balanced) | ~rows.filled(*KEY_COLUMNS))
+            )
+    if (~is_header & (as_header >= 2)).any() or (
+        arrays.matches(first, "[:=]") & (filled <= 2)
+    ).any():
+        origin.need_whole()
     is_note = arrays.matches(first, "^#") & (filled == 1) & ~rows.filled("deal")
-    return (filled == 0) | (as_header >= 2) | is_total | is_note
+    return (filled == 0) | is_header | is_total | is_note

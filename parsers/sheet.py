@@ -24,7 +24,7 @@ from scorepad.schemas.problems import Flaw, Problem
 from scorepad.schemas.rules import STAKES, Game
 
 ROUND_COLUMNS = tuple(f"round{number}" for number in range(1, ROUNDS + 1))
-AMOUNT_COLUMNS = ("result", "put_in", "stack", "buy_in", "cash_out")
+AMOUNT_COLUMNS = ("result", "put_in", "stack", "buy_in", "rebuy", "cash_out")
 
 
 class Setting(NamedTuple):
@@ -118,6 +118,11 @@ class Sheet:
     ignored: tuple[str, ...] = ()
     """The headers of the columns that were not read."""
     amounts: Amounts | None = None
+
+    @property
+    def has_results(self) -> bool:
+        results = (self.cells[name] for name in ("result", "buy_in") if name in self.cells)
+        return any(len(arrays.string_buffers(cells)[1]) for cells in results)
 
     def finish(self, reading: Reading, paid: list[PaidLine], places: Places) -> Iterator["Sheet"]:
         """Read the payments, which stand at `places`, and hand on the deals in batches."""

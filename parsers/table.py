@@ -5,15 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
+from scorepad.parsers.columns import is_remark, is_row_total, may_mean
 from scorepad.parsers.deal_keys import run_starts
 from scorepad.parsers.grouping import Grouper
-from scorepad.parsers.headers import COLUMNS, Layout, is_remark, is_row_total
+from scorepad.parsers.headers import Layout
 from scorepad.parsers.options import Origin, Reading
+from scorepad.parsers.parts import split_tables
 from scorepad.parsers.rows import Chunk, Rows, named_rows
 from scorepad.parsers.sheet import Sheet
 from scorepad.parsers.threads import ahead
 from scorepad.schemas import arrays
-from scorepad.schemas.errors import closest, listed, quoted
+from scorepad.schemas.errors import listed, quoted
 from scorepad.schemas.names import clean
 from scorepad.schemas.problems import Problem
 
@@ -21,28 +23,41 @@ from scorepad.schemas.problems import Problem
 def read_table(
     reading: Reading, origin: Origin, layout: Layout, chunks: Iterable[Chunk]
 ) -> Iterator[Sheet]:
+    if not origin.whole:
+        yield from _read_part(reading, origin, layout, chunks)
+        return
     notes: list[Problem] = []
+    whole = _joined(list(chunks))
+    parts = list(split_tables(origin.file, layout, whole, reading.options.columns, notes))
+    del whole, chunks
+    for own_layout, chunk in parts:
+        yield from _read_part(reading, origin, own_layout, [chunk])
+    if notes:
+        yield Sheet(origin, notes=notes)
+
+
+def _read_part(
+    reading: Reading, origin: Origin, layout: Layout, chunks: Iterable[Chunk]
+) -> Iterator[Sheet]:
+    notes = [Problem("warning", origin.file, None, cause, fix) for cause, fix in layout.doubts]
     unread = layout.others
     if layout.wide:
         from scorepad.parsers.wide import wide_rows
 
-        rows, unread, notes = wide_rows(origin, layout, _joined(list(chunks)))
+        (chunk,) = chunks
+        rows, unread = wide_rows(origin, layout, chunk, notes)
         batches: Iterable[Rows] = [rows]
-    elif origin.whole:
-        batches = [named_rows(layout, _joined(list(chunks)))]
     else:
-        batches = (named_rows(layout, chunk) for chunk in chunks)
+        batches = (named_rows(origin, layout, chunk) for chunk in chunks)
 
     titles = (clean(layout.header[index]) for index in sorted(unread))
     ignored = tuple(title for title in titles if title)
-    if worth_a_word := [
-        t for t in ignored if not is_remark(t) and not (layout.wide and is_row_total(t))
-    ]:
+    if worth_a_word := [t for t in ignored if not is_remark(t) and not is_row_total(t)]:
         notes.append(_ignored_warning(origin, worth_a_word))
     grouper = Grouper(reading, origin, ignored)
     runs = _whole_runs(batches, origin.whole)
     for rows, new_run in runs if origin.whole else ahead(runs):
-        for name, text in layout.constants.items():
+        for name, text in (layout.implied | layout.settings).items():
             rows.cells.setdefault(name, arrays.repeated(text, len(rows.lines)))
         yield from grouper.sheets(rows, run_starts(rows) if new_run is None else new_run, notes)
         notes = []
@@ -81,7 +96,7 @@ def _ignored_warning(origin: Origin, titles: list[str]) -> Problem:
     cause = f"the columns {listed(shown)} were" if titles[1:] else f"the column {shown[0]} was"
     fix = "to read one, pass --column THEIRS=OURS"
     for title in titles[:20]:
-        if meant := closest(title, COLUMNS, 0.75):
+        if meant := may_mean(title):
             fix = f"did you mean '{meant}'? Pass --column '{title}={meant}'"
             break
     return Problem("warning", origin.file, None, f"{cause} not read", fix, "ignored-columns")

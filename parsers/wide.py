@@ -6,36 +6,44 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 
+from scorepad.parsers import totals
 from scorepad.parsers.amounts import BLANK
-from scorepad.parsers.headers import (
+from scorepad.parsers.columns import (
     KEY_COLUMNS,
-    Layout,
     is_remark,
     is_row_total,
     looks_like_amount,
     split_title,
 )
+from scorepad.parsers.headers import Layout, is_whole_deal
 from scorepad.parsers.notebook_lines import is_hand, split_player_line
 from scorepad.parsers.options import Origin
-from scorepad.parsers.rows import FAULT, Chunk, Rows, is_furniture, trimmed
+from scorepad.parsers.rows import (
+    ENDS_IN_TOTAL,
+    FAULT,
+    SAYS_TOTAL,
+    Chunk,
+    Rows,
+    is_furniture,
+    trimmed,
+)
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Words
+from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.errors import BadValue, Unreadable, quoted
-from scorepad.schemas.money import amount_text, parse_amount
-from scorepad.schemas.names import FORMULA, clean, player_key
+from scorepad.schemas.names import clean, player_key
 from scorepad.schemas.problems import Problem
 
 _Player = dict[str, int]
 """A player's columns, by our names."""
 _COMPASS = ("north", "east", "south", "west")
-_FOOT = r"^(grand |sub ?-?)?totals?\b|^(sum|summe|gesamt|totale|итого|всего|合計|合计):?$"
+_SAT_OUT = rf"{BLANK}|^(x|out|sat out|absent|away|dnp)$"
 
 
 def wide_rows(
-    origin: Origin, layout: Layout, chunk: Chunk
-) -> tuple[Rows, list[int], list[Problem]]:
-    """The rows, the columns that were not read, and warnings."""
+    origin: Origin, layout: Layout, chunk: Chunk, notes: list[Problem]
+) -> tuple[Rows, list[int]]:
+    """The rows, and the columns that were not read."""
     columns = [trimmed(column, chunk.guarded) for column in chunk.columns]
     shared = dict(layout.columns)
     _find_labels(layout, columns, shared)
@@ -45,27 +53,51 @@ def wide_rows(
     if chunk.faults is not None:
         table.cells[FAULT] = chunk.faults
 
-    no_play = np.zeros(len(chunk.lines), bool)
-    is_total = no_play.copy()
-    for index in {0, *ignored, *(shared[n] for n in KEY_COLUMNS if n in shared)} - {*own.values()}:
-        is_total |= arrays.matches(columns[index], _FOOT) & (
-            index not in ignored or ~table.filled("deal")
+    is_total, is_sum = np.zeros((2, len(chunk.lines)), bool)
+    for name in set(KEY_COLUMNS) & set(shared):
+        is_total |= arrays.matches(
+            table.cells[name], ENDS_IN_TOTAL if name in ("session", "table") else SAYS_TOTAL
         )
-    drop = is_furniture(Layout(layout.header, shared | own), table, columns[0], no_play)
-    totals = table.select(np.flatnonzero(is_total & table.filled(*own)))
-    table = table.select(np.flatnonzero(~drop & ~is_total))
-    scores = {name: f"{n} result" for n, (name, p) in enumerate(players) if [*p] == ["result"]}
-    notes = _check_totals(origin, table, totals, scores) if len(totals.lines) == 1 else []
-    table = _label(table, table.filled(*own), scores)
-    return _one_row_per_player(table, players), ignored, notes
+    for index in ignored:
+        is_total |= arrays.matches(
+            columns[index], f"^({SAYS_TOTAL})$|{ENDS_IN_TOTAL}"
+        ) & ~table.filled(*KEY_COLUMNS)
+    drop = is_furniture(origin, Layout(layout.header, shared | own), table, columns[0], is_sum)
+    if scores := {name: f"{n} result" for n, (name, p) in enumerate(players) if [*p] == ["result"]}:
+        amounts = totals.amounts_of(table, list(scores.values()))
+        checked = is_total & ~arrays.matches(columns[0], "^(average|avg|mean)")
+        notes += totals.check_totals(
+            origin.file, table.lines, amounts, is_total, checked, [*scores]
+        )
+        is_sum = totals.adds_up(amounts, is_total) & ~is_total & _may_be_totals(table, amounts)
+        # Among labelled deals, a row with no label that adds them up is their total.
+        is_total |= is_sum & ("deal" in shared) & ~table.filled("deal")
+    kept = np.flatnonzero(~drop & ~is_total)
+    table = table.select(kept)
+    table = _label(table, table.filled(*own), is_sum[kept])
+    return _one_row_per_player(table, players), ignored
+
+
+def _may_be_totals(table: Rows, amounts: Array) -> Mask:
+    """The rows that neither a number nor a date marks as a deal: of those unlabelled, the last."""
+    numbered = np.zeros(len(amounts), bool)
+    for name in {"deal", "date"} & set(table.cells):
+        numbered |= arrays.matches(table.cells[name], r"\d")
+    is_last = np.arange(len(amounts)) == np.flatnonzero(amounts.any(axis=1)).max(initial=0)
+    return ~numbered & (table.filled(*KEY_COLUMNS) | is_last | ("deal" in table.cells))
 
 
 def _find_labels(layout: Layout, columns: list[pa.Array], shared: dict[str, int]) -> None:
-    """A first column that counts 1, 2, 3 holds the deals' labels, whatever its header."""
+    """A first column holds the labels if it has no header, or counts 1, 2, 3 beside whole deals."""
     used = [i for i in sorted(layout.others) if arrays.lengths(columns[i]).any()]
     if "deal" not in shared and used:
-        cells = [cell.removesuffix(".0") for cell in columns[used[0]][:20].to_pylist() if cell]
-        if cells[:3] == ["1", "2", "3"] or not layout.header[used[0]].strip():
+        rows = np.flatnonzero(arrays.matches(columns[used[0]], r"^\d+(\.0)?$"))[:3]
+        counts = [
+            cell.removesuffix(".0") for cell in arrays.take(columns[used[0]], rows).to_pylist()
+        ]
+        beside = [columns[index][row].as_py() for row in rows[:1] for index in used[1:]]
+        counting = counts == ["1", "2", "3"][: len(counts)] and is_whole_deal(beside)
+        if counting or not layout.header[used[0]].strip():
             shared["deal"] = used[0]
 
 
@@ -73,14 +105,8 @@ def _find_players(
     origin: Origin, layout: Layout, columns: list[pa.Array], shared: dict[str, int]
 ) -> tuple[list[tuple[str, _Player]], list[int]]:
     others = [index for index in sorted(layout.others) if index not in shared.values()]
-    titles = {
-        i: clean(
-            arrays.substitute(arrays.strings([layout.header[i]]), f"^'({FORMULA})", r"\1")[
-                0
-            ].as_py()
-        )
-        for i in others
-    }
+    unguarded = trimmed(arrays.strings(layout.header), guarded=True).to_pylist()
+    titles = {index: clean(unguarded[index]) for index in others}
     splits = {index: split for index in others if (split := split_title(titles[index]))}
     if max(Counter(field for _, field in splits.values()).values(), default=0) < 2:
         splits = {}
@@ -112,55 +138,26 @@ def _find_players(
 
 
 def _holds(column: pa.Array) -> str | None:
-    """What most of a column's cells are: results, hands, or neither."""
-    filled = np.flatnonzero(~arrays.matches(column, BLANK))
+    """What a column's cells are: hands, results, or neither."""
+    filled = np.flatnonzero(~arrays.matches(column, _SAT_OUT))
     sample = arrays.take(column, filled[:50]).to_pylist()
     hands = sum(map(is_hand, sample))
     amounts = sum(looks_like_amount(cell) and not is_hand(cell) for cell in sample)
-    if 3 * (hands + amounts) < len(sample):
-        return None
-    return "cards" if hands > amounts else "result"
+    if hands > amounts:
+        return "cards"
+    errors = sum(cell.startswith("#") for cell in sample)
+    return "result" if 3 * (amounts + errors) >= len(sample) else None
 
 
-def _sums(table: Rows, columns: list[str]) -> list[int] | None:
-    """The sum of each of these columns, where every cell is an amount."""
-    with suppress(BadValue):
-        sums = []
-        for name in columns:
-            filled = np.flatnonzero(~arrays.matches(table.cells[name], BLANK))
-            cells = Words.of(arrays.take(table.cells[name], filled))
-            sums.append(sum(cells.spread([parse_amount(t).value for t in cells.words], object)))
-        return sums
-    return None
-
-
-def _check_totals(
-    origin: Origin, table: Rows, totals: Rows, scores: dict[str, str]
-) -> list[Problem]:
-    ours, theirs = (_sums(rows, list(scores.values())) for rows in (table, totals))
-    for name, found, written in zip(scores, ours or (), theirs or (), strict=False):
-        if found != written:
-            cause = f"the totals row gives {name} {amount_text(written)}, "
-            cause += f"and the rows {amount_text(found)}"
-            return [Problem("warning", origin.file, int(totals.lines[0]), cause, "the rows count")]
-    return []
-
-
-def _label(table: Rows, is_deal: np.ndarray, scores: dict[str, str]) -> Rows:
-    """Give every deal a label. One without may be a row of totals, which must not count."""
+def _label(table: Rows, is_deal: Mask, is_sum: Mask) -> Rows:
+    """Give every deal a label. One without, or one that adds up the others, is in doubt."""
     count = len(table.lines)
     faults = table.cells[FAULT].to_pylist() if FAULT in table.cells else [""] * count
-    has_labels = "deal" in table.cells
-    unlabelled = is_deal & ~table.filled("deal")
-    if scores and count > 2 and unlabelled[-1] and not table.filled(*KEY_COLUMNS)[-1]:
-        above, last = (_sums(table.part(p), [*scores.values()]) for p in (np.s_[:-1], np.s_[-1:]))
-        if above and above == last and any(above):
-            if has_labels:
-                return _label(table.part(np.s_[:-1]), is_deal[:-1], {})
-            faults[-1] = "this row is the sum of those above; call it Total, or add a deal column"
-    if has_labels:
+    for row in np.flatnonzero(is_sum).tolist():
+        faults[row] = "this row is the sum of those above; call it Total, or number the deals"
+    if "deal" in table.cells:
         labels = table.cells["deal"].to_pylist()
-        for row in np.flatnonzero(unlabelled).tolist():
+        for row in np.flatnonzero(is_deal & ~table.filled("deal")).tolist():
             labels[row], faults[row] = f"on line {table.lines[row]}", "it has no label; give it one"
     else:
         places = [table.cells[n].to_pylist() for n in KEY_COLUMNS if n in table.cells]
@@ -169,9 +166,8 @@ def _label(table: Rows, is_deal: np.ndarray, scores: dict[str, str]) -> Rows:
             place = tuple(cells[row] or above for cells, above in zip(places, place, strict=True))
             counts[place] += int(is_deal[row])
             labels.append(str(counts[place]))
-    return Rows(
-        table.cells | {"deal": arrays.strings(labels), FAULT: arrays.strings(faults)}, table.lines
-    )
+    made = {"deal": arrays.strings(labels), FAULT: arrays.strings(faults)}
+    return Rows(table.cells | made, table.lines)
 
 
 def _one_row_per_player(table: Rows, players: list[tuple[str, _Player]]) -> Rows:
@@ -185,7 +181,7 @@ def _one_row_per_player(table: Rows, players: list[tuple[str, _Player]]) -> Rows
         if "cards" in cells and not {*ROWS, "put_in"} & set(cells):
             cells |= _split_hands(cells["cards"])
         plays = np.any(
-            [~arrays.matches(c, BLANK) for f, c in cells.items() if f != "player"], axis=0
+            [~arrays.matches(c, _SAT_OUT) for f, c in cells.items() if f != "player"], axis=0
         )
         named = cells.get("player", blank)
         cells["player"] = arrays.choose(

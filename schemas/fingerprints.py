@@ -6,12 +6,14 @@ import numpy as np
 
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Words
-from scorepad.schemas.cards import NO_CARD, ROW_SLICES, UNSEEN
+from scorepad.schemas.cards import NO_CARD, ROW_SLICES, TELESINA_HAND_SIZE, UNSEEN
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.names import player_key, session_key
 from scorepad.schemas.rules import Game, changed_keys
 
+FEWEST_CARDS = 4
+"""Two deals that show only a card or two each are alike by chance in any evening."""
 _CARD = np.where(np.arange(NO_CARD + 1) < UNSEEN, hashing.mix(np.arange(NO_CARD + 1)), np.uint64(0))
 
 
@@ -37,12 +39,16 @@ def identity(deals: Frame) -> Array:
     )
 
 
-def holdings(batch: Deals) -> Array:
-    """Who held which cards, the Vela included; 0 for a deal in which no player's card is known."""
-    cards = _of_cards(batch.seats["cards"])
-    held = hashing.mix(_of_words(batch.seats.words("player"), player_key) + cards)
-    whole = batch.total(held) + _CARD[batch.deals["vela"]] + batch.deals["game"]
-    return np.where(batch.any_seat(cards != 0), whole, np.uint64(0))
+def holdings(batch: Deals, by_name: bool = True) -> Array:
+    """Who held which cards, the Vela included; 0 where too few are known to tell deals apart."""
+    cards, vela = batch.seats["cards"], batch.deals["vela"]
+    held = _of_cards(cards)
+    if by_name:
+        held += _of_words(batch.seats.words("player"), player_key)
+    whole = batch.total(hashing.mix(held)) + _CARD[vela] + batch.deals["game"]
+    seen = np.sum([each < UNSEEN for each in cards.T[:TELESINA_HAND_SIZE]], axis=0, dtype=np.int8)
+    known = batch.total(np.asarray(seen)) + (vela < UNSEEN)
+    return np.where(known >= FEWEST_CARDS, whole, np.uint64(0))
 
 
 def seat_records(batch: Deals) -> Array:

@@ -41,11 +41,14 @@ def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
     >>> parse_amount("1.250")
     Amount(value=125000, mark='', guess='.')
     """
-    if len(text) > 60 or any(unicodedata.category(c) == "No" for c in text):
+    if len(text) > 60 or any(unicodedata.category(c) == "No" or c in "¢￠" for c in text):
         raise _not_an_amount(text)
     plain = _CURRENCY.sub("$", unicodedata.normalize("NFKC", text).translate(_MARKS))
     plain = "".join(_SIGNS.get(unicodedata.category(c), c) for c in plain)
     plain = re.sub(r"(?<![0-9 ]) *\$|\$ *(?![0-9 ])", "", plain)
+    if re.fullmatch(r"[+-]?[0-9][.,]?[0-9]*e[+-][0-9]{1,2}", plain.strip(), re.I):
+        # A spreadsheet's scientific form.
+        plain, mark = f"{Decimal(plain.replace(',', '.')):.12f}", "."
     match = _SIGNED.fullmatch(re.sub(r"\( | \)", lambda m: m[0].strip(), " ".join(plain.split())))
     if not match or (signs := [sign for sign in match.group(1, 2, 4) if sign])[1:]:
         raise _not_an_amount(text)
@@ -69,7 +72,7 @@ def _split_digits(digits: str, mark: str | None) -> tuple[str, str, str, str]:
         unsure = mark is None and grouped[1] in ".," and digits.count(grouped[1]) == 1
         return digits.replace(grouped[1], ""), "", "", grouped[1] if unsure else ""
     last = max(digits.rfind("."), digits.rfind(","))
-    if last < 0 or mark not in (None, digits[last]):
+    if last < 0 or (mark not in (None, digits[last]) and len(digits) - last == 4):
         return digits, "", "", ""
     whole = digits[:last]
     if (grouped := _GROUPED.fullmatch(whole)) and grouped[1] != digits[last]:

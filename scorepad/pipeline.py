@@ -28,6 +28,7 @@ class Batch(NamedTuple):
     ignored: tuple[str, ...] = ()
     """The headers of the columns that were not read."""
     file: str = ""
+    has_results: bool = False
 
 
 def run(sources: Sources, options: ReadOptions, consume: Callable[[Iterator[Batch]], _Out]) -> _Out:
@@ -59,7 +60,7 @@ def _batches(sources: Sources, reading: Reading) -> Iterator[Batch]:
             paid, more = payments.new(index, sheet.payments)
             notes = review.batch(source.name, sheet, scored, paid, notes + more)
             scored = scored._replace(problems=problems + scored.problems + Problems.of(notes))
-            yield Batch(source, scored, paid, sheet.ignored, sheet.origin.file)
+            yield Batch(source, scored, paid, sheet.ignored, sheet.origin.file, sheet.has_results)
     watch.check()
     if notes := review.closing([source.name for source in sources.files]):
         yield Batch(Source(""), Scored([], Problems.of(notes)), [])

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,10 +18,12 @@ from scorepad.schemas.rule_sets import RuleSet
 from scorepad.schemas.rules import GAME_TITLES, KEYS, Game
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.scorer import Scored
+from scorepad.scoring.tables import Totals
 
 RESULTS_DIFFER = "results-differ"
 RARE = 3
 """A name in no more deals than this may be a typo of one that is in three times as many."""
+_MOST_COMPARED = 5_000
 _MONEY_KEYS = {"unit": "chip_value", "chip_value": "unit"}
 
 
@@ -34,6 +37,7 @@ class Review:
         self._deals: Counter[str] = Counter()
         self._first_seen: dict[str, tuple[str, int]] = {}
         self._company: dict[str, set[str]] = {}
+        self._sheets: dict[str, dict[str, Totals]] = defaultdict(dict)
         self._differing, self._first_difference = 0, ("", 0)
 
     def batch(
@@ -49,6 +53,8 @@ class Review:
         for part in scored.parts:
             self._count_names(part.deals)
             self._count_differences(part)
+            if file != source:
+                self._sheets[source].setdefault(file, Totals()).add(part)
         for payment in paid:
             for name in (payment.payer, payment.payee):
                 self._first_seen.setdefault(name, (payment.file, payment.line))
@@ -99,7 +105,23 @@ class Review:
             )
             fix = "the cards count, and 'scorepad audit' says why"
             notes.append(Problem("warning", *self._first_difference, cause, fix, RESULTS_DIFFER))
-        return self._notes + notes + list(self._idle_settings()) + list(self._typos())
+        return [*self._notes, *notes, *self._idle_settings(), *self._summaries(), *self._typos()]
+
+    def _summaries(self) -> Iterator[Problem]:
+        """A sheet that only adds up the others doubles every result."""
+        for sheets in self._sheets.values():
+            nets = {file: totals.nets() for file, totals in sheets.items()}
+            every = Counter[str]()
+            for each in nets.values():
+                every.update(each)
+            for file, own in reversed(nets.items()):
+                if any(own.values()) and all(
+                    2 * own.get(name, 0) == n for name, n in every.items()
+                ):
+                    cause = "this sheet's results equal those of the other sheets together"
+                    fix = "if it is their summary, it counts twice: name it Totals"
+                    yield Problem("warning", file, None, cause, fix)
+                    break
 
     def _idle_settings(self) -> Iterator[Problem]:
         """A stake of the game that was not played leaves the money at its default."""
@@ -123,37 +145,47 @@ class Review:
 
     def _typos(self) -> Iterator[Problem]:
         rare = [name for name in self._first_seen if self._deals[name] <= RARE]
-        for name, regular in near_names(rare, [n for n, c in self._deals.items() if c > 1]):
-            seldom = self._deals[regular] >= 3 * self._deals[name]
-            if seldom and regular not in self._company.get(name, ()):
-                cause = f"'{name}' is rare, and one letter from '{regular}'"
+        suspects = set()
+        common = [name for name, _ in self._deals.most_common(_MOST_COMPARED)]
+        for name, regular in near_names(rare[:_MOST_COMPARED], common):
+            ours, theirs = self._deals[name], self._deals[regular]
+            # Two spellings that differ only in accents or punctuation are suspect at any count.
+            alike = _letters(name) == _letters(regular) and (theirs, name) > (ours, regular)
+            if (alike or theirs >= 3 * ours) and regular not in self._company.get(name, ()):
+                cause = f"'{name}' is rare, and one typo from '{regular}'"
                 fix = "if they are one player, mend the spelling"
+                yield Problem("warning", *self._first_seen[name], cause, fix, "name")
+                suspects.add(name)
+        for name in rare if self._deals else ():
+            if not self._deals[name] and name not in suspects:
+                cause = f"'{name}' is in a payment, but in no deal here"
+                fix = "check the name, unless it is an old debt"
                 yield Problem("warning", *self._first_seen[name], cause, fix, "name")
 
 
-def near_names(names: Iterable[str], regulars: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each name with the first regular that is one typo from it. Numbers are never typos.
+def near_names(names: Iterable[str], others: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each name with the others that are one typo from it. Numbers are never typos.
 
     >>> list(near_names(["Marcp", "player102", "Zoe"], ["Marco", "player101", "Zoë"]))
     [('Marcp', 'Marco'), ('Zoe', 'Zoë')]
     """
     names = list(names)
     index: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for regular in regulars if names else ():
-        for shortened in _shortenings(regular):
-            index[shortened].append(regular)
-    for name in names if index else ():
-        near = (other for key in _shortenings(name) for other in index.get(key, ())[:20])
-        if regular := next(
-            (o for o in near if o != name and _one_typo(*map(_letters, (name, o)))), ""
-        ):
-            yield name, regular
+    for other in others if names else ():
+        for shortened in _shortenings(other):
+            index[shortened].append(other)
+    for name in names:
+        near = {other: None for key in _shortenings(name) for other in index.get(key, ())[:20]}
+        for other in near:
+            if other != name and _one_typo(_letters(name), _letters(other)):
+                yield name, other
 
 
+@lru_cache(maxsize=1 << 16)
 def _letters(name: str) -> str:
-    return "".join(
-        c for c in unicodedata.normalize("NFD", player_key(name)) if not unicodedata.combining(c)
-    )
+    """The name without accents or punctuation."""
+    plain = "".join(filter(str.isalnum, unicodedata.normalize("NFD", player_key(name))))
+    return unicodedata.normalize("NFC", plain) or name
 
 
 def _shortenings(name: str) -> list[tuple[str, str]]:

@@ -137,6 +137,7 @@ def test_sessions_are_named_by_name_then_date_then_file(write):
     [
         ("paid: Bob to Ann 1,50", "Bob pays Ann 1.50"),
         ("Paid: bob to ANN €1, Bob to Ann 2", "All square"),
+        ("paid: Bob → Ann 1 and Bob to Ann 1. Bob to Ann 1.", "All square"),
         ("paid: Bob to Back to Front 3", "Back to Front pays Ann 3.00"),
     ],
 )
@@ -146,9 +147,22 @@ def test_payments(write, run, line, payments):
 
 
 @pytest.mark.parametrize(
-    "line", ["paid: Bob 2", "paid: Bob to Bob 2", "paid: Bob to Ann -2", "payd: Bob to Ann 2"]
+    "line",
+    [
+        "paid: Bob 2",
+        "paid: Bob to Ann 5 on March 6",
+        "paid: Bob to Bob 2",
+        "paid: Bob to Ann -2",
+        "payd: Bob to Ann 2",
+    ],
 )
 def test_a_payment_that_cannot_be_read_stops_settling(write, run, line):
     result = run("settle", write(SCOOP + line), status=1)
     assert result.stdout == ""
     assert "night.txt:3" in result.stderr
+
+
+def test_titles_and_strangers_in_payments_only_warn(write, run):
+    said = run("settle", write(f"Game night at Ann’s\n\n{SCOOP}paid: Bob to Ann cash 2")).stderr
+    assert "passed over" in said
+    assert "'Ann cash' is in a payment, but in no deal" in said

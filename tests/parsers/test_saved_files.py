@@ -161,9 +161,12 @@ def test_notebooks(write, way):
 
 def test_each_sheet_with_deals_is_read_and_names_its_session(write):
     night = [["Hand", "Ann", "Bob"], ["1", "2", "-2"]]
-    summary = [["Date", "Player", "Net"], ["2026-03-01", "Ann", "4"], ["2026-03-01", "Bob", "-4"]]
+    summary = [["Date", "Player", "Net"], ["2026-03-01", "Ann", "3"], ["2026-03-01", "Bob", "-3"]]
     scores = scorepad.score(
-        write(as_xlsx(("March", night), ("April", night), ("Totals", summary)), "b.xlsx")
+        write(
+            as_xlsx(("March", night), ("April", [night[0], ["1", "1", "-1"]]), ("Totals", summary)),
+            "b.xlsx",
+        )
     )
     assert scores.deals["session"].to_pylist() == ["March", "March", "April", "April"]
     assert scores.problems["file"].to_pylist() == ["b.xlsx[Totals]"]
@@ -179,3 +182,20 @@ def test_a_workbook_with_a_far_cell_is_refused(write, run):
 def test_a_workbook_that_unpacks_too_far_is_refused(write, run, monkeypatch):
     monkeypatch.setattr("scorepad.schemas.limits.WORKBOOK_BYTES", 1000)
     assert "unpacks" in run("score", write(as_xlsx(), "b.xlsx"), status=2).stderr
+
+
+@pytest.mark.parametrize("cell", ["#REF!", "=1+1"])
+def test_a_cell_with_an_error_or_no_saved_value_is_no_blank(write, run, cell):
+    rows = [["Hand", "Ann", "Bob"], ["1", "1.5", "-1.5"], ["2", cell, cell]]
+    result = run(
+        "score", write(as_xlsx(("March", rows)), "b.xlsx"), "--decimal-mark", "comma", status=1
+    )
+    assert result.stderr.startswith("b.xlsx[March]:4: deal 2: Ann's result '#")
+    assert "1.50" in result.stdout
+
+
+def test_a_sheet_that_adds_up_the_others_is_pointed_out(write, run):
+    night = [["Hand", "Ann", "Bob"], ["1", "2", "-2"]]
+    season = [["Night", "Ann", "Bob"], ["A", "2", "-2"], ["B", "2", "-2"]]
+    name = write(as_xlsx(("March", night), ("April", night), ("Season", season)), "b.xlsx")
+    assert "b.xlsx[Season]: warning" in run("score", name).stderr

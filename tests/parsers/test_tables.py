@@ -22,6 +22,19 @@ SHAPES = {
     "a score sheet": "Game,Ann,Bob,Cy,Total\n1,+5,(5),-,0\n2,−2,2,,0\nTotal,3,-3,,0\n",
     "a score sheet with its own word for deal": "Runde;Ann;Bob\n1;1,50;-1,50\n2;1;-1\n3;0,50;-0,50\n",
     "a score sheet with unlabelled totals": "Hand,Ann,Bob\n1,1,-1\n2,2,-2\n,3,-3\n",
+    "a score sheet with trailing minus signs": "Hand,Ann,Bob,Cy\n1,3,3-,\n",
+    "a second header with other players": "Date,Ann,Bob\n2026-03-06,5,-5\n\nDate,Bob,Ann\n2026-03-13,2,-2\n",
+    "a ledger under a score sheet": "Date,Ann,Bob,\n2026-03-06,5,-5\nDate,Player,Out,In\n2026-03-20,Ann,18,20\n,Bob,22,20\n",
+    "a setting between two nights": "Game: chinese\nHand,Ann,Bob\n1,1,-1\nUnit: 2\n2,1,-1\n",
+    "settings in a title": "Friday night - unit = 1,50\nGame Chinese\nHand,Ann,Bob\n1,2,-2\n",
+    "a note that begins with Total": "Date,Ann,Bob,Notes\n2026-03-06,5,-5,\n2026-03-13,-2,2,Total wipeout\nTotal,3,-3,\n",
+    "totals under other names": "Hand,Ann,Bob\n1,1,-1\nRunning total,1,-1\n2,2,-2\nBalance,3,-3\nAverage,1.5,-1.5\n",
+    "a season's total": "Session,Ann,Bob\nTotal chaos,1,-1\nB,2,-2\nSeason total,3,-3\n",
+    "columns of running totals": "Hand,Ann,Bob,Ann total,Bob total\n1,5,-5,5,-5\n2,-2,2,3,-3\n",
+    "a first player who scores 1, 2, 3": "Date,Ann,Bob\n2026-03-06,1,-1\n2026-03-13,2,-2\n2026-03-20,3,-3\n2026-03-27,-3,3\n",
+    "a block of totals": "Session,Player,Buy-in,Cash-out\nA,Ann,20,23\n,Bob,20,17\nSeason total,Ann,20,23\n,Bob,20,17\n",
+    "a count of weeks": "Week,Ann,Bob\n1,1,-1\n2,2,-2\n",
+    "a ledger with rebuys and bare sums": "Player,Buy-in,Rebuy,Cash-out\nAnn,20,10,33\nBob,20,,17\n,40,10,50\n",
     "a score sheet by night": "Date,Ann,Bob\n2026-01-02,1,-1\n2026-01-09,2,-2\n",
     "a score sheet with settings above": "Game: Chinese\nUnit,0.50\nHand,Ann,Bob\n1,6,-6\n",
     "a ledger with a rebuy": 'Player,Buy-in ($),Cash out\nAnn,20,\nBob,"1,020.00",1017\nAnn,20,43\nTotal,1060,1060\n',
@@ -46,6 +59,16 @@ def test_shapes(write, shape):
         ("Player,Buy-in,Cash-out\nAnn,20,30\nBob,20,5\n", 1, "sum to -5"),
         ("Ann,Bob\n1,-1\n3,-3\n4,-4\n", 1, "sum of those above"),
         ("Hand,Ann,Bob\n1,1,-1\nTotal,2,-2\n", 0, "totals row gives Ann 2"),
+        ("Hand,Ann,Bob\n1,5,-5\n2,3,-3\nFinal,8,-8\n", 1, "sum of those above"),
+        (
+            "Hand,Ann,Bob\n1,5,-5\n\nPlayer,Net\nAnn,5\nBob,-5\n",
+            0,
+            "t.csv:4: warning: the rows from here look like a summary",
+        ),
+        ("Unti: 0.50\nHand,Ann,Bob\n1,5,-5\n", 0, "did you mean 'unit'"),
+        ("Stakes: 0.50\nHand,Ann,Bob\n1,5,-5\n", 0, "was not read as a setting"),
+        ("Hand,Ann,Bob\n1,5,-5\nUnit: 2\n", 0, "no deal follows"),
+        ("Hand,Ann,Bob\n1,50¢,-50¢\n2,1,-1\n", 1, "not an amount"),
         ("Hand,Ann,ann\n1,1,-1\n", 2, "two columns"),
         ("Hand;Ann;Bob\n1;1.250;-1.250\n2;0.50;-0.50\n", 1, "--decimal-mark"),
         ("deal,player,result\n1,Ann,0,50\n1,Bob,-0,50\n", 1, "more cells"),
@@ -183,4 +206,31 @@ def test_control_characters_never_reach_the_terminal(write, run):
 def test_a_rare_name_near_a_regulars(write, run, rare, together, warned):
     regulars = "deal\nresult: Marco 1, player101 -1, Lee 0\n" * 6
     text = regulars + f"deal\nresult: {rare} 1, {'Marco' if together else 'Zoë'} -1"
-    assert ("one letter from" in run("score", write(text)).stderr) == warned
+    assert ("one typo from" in run("score", write(text)).stderr) == warned
+
+
+@pytest.mark.parametrize("names", [("Zoë", "Zoe"), ("Ann", "Ann.")])
+def test_names_that_differ_in_an_accent_or_a_dot_are_suspect_at_once(write, run, names):
+    text = "".join(f"deal\nresult: {name} 1, Bob -1\n" for name in names)
+    assert run("score", write(text)).stderr.count("one typo from") == 1
+
+
+@pytest.mark.parametrize("name", ["Chip", "Bot", "Ante"])
+def test_a_player_who_is_named_like_a_column_or_sits_out(write, nets, name):
+    hands = f"Deal,Ann,Bob,{name}\n1,{A},{B},foul\n2,{A},{B},out\n3,{A},{B},x\n".replace(
+        "foul", "432 / 87654 / TT832"
+    )
+    assert nets(write(hands, "t.csv")) == {"Ann": 12, "Bob": -6, name: -6}
+    assert nets(write(f"Deal,Ann,Bob,{name}\n1,2,1,-3\n2,1,-1,out\n", "t.csv")) == {
+        "Ann": 3,
+        "Bob": 0,
+        name: -3,
+    }
+
+
+def test_a_ledgers_payments(write, run):
+    text = "Player,Buy-in,Cash-out,Paid\nAnn,20,30,\nBob,20,10,{}\n"
+    assert (
+        run("settle", write(text.format("Bob to Ann 4"), "t.csv")).stdout == "Bob pays Ann 6.00\n"
+    )
+    assert run("settle", write(text.format("yes"), "t.csv")).stdout == "Bob pays Ann 10.00\n"
