@@ -71,12 +71,12 @@ class _Auditor:
     def add(self, batch: Batch) -> None:
         if batch.ignored:
             self.ignored[batch.file] = batch.ignored
+        if batch.has_results:
+            self.with_results.add(batch.file)
         for part in batch.scored.parts:
             deals = part.deals
             self.last_number = max(self.last_number, deals.deals["number"][-1])
             has_result = deals.any_seat(deals.seats["result"] != NO_AMOUNT)
-            if has_result.any():
-                self.with_results.add(batch.file)
             if deals.deals["result_only"][0]:
                 self.result.without_cards += len(deals)
                 continue

@@ -1,15 +1,18 @@
 """Finds the sessions whose mismatches come from other settings rather than from slips."""
 
+from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.rescore import under
+from scorepad.analysis.rescore import Trial, under
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals, to_date
+from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.rules import (
     BONUS_KEYS,
     BY_PLAYERS,
@@ -24,7 +27,7 @@ from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.scorer import score
 
 LEAST_MISMATCHES = 2
-WITNESSES = 30
+WITNESSES = 2_000
 """How many of a session's matching deals, in each batch, are kept to check a setting against."""
 _SEARCHED = 100
 
@@ -76,7 +79,7 @@ def find(pool: Deals, wrong: Mask) -> list[HouseRules]:
 
     # A house rule must also leave alone the deals that match already.
     has_hope = np.any([mended for _, mended in hopeful], axis=0)
-    witness = first_few(sessions, ~wrong & has_hope[sessions], _SEARCHED)
+    witness = first_few(sessions, ~wrong & has_hope[sessions], WITNESSES)
     witnesses = _scored(pool, witness) if witness.any() else None
     best, merit = np.full(len(mismatches), -1), np.zeros(len(mismatches), int)
     for index, (change, mended) in enumerate(hopeful):
@@ -116,7 +119,7 @@ def _trials(base: Outcome) -> list[tuple[Change, Mask]]:
         for kind, computed in ("money", trial.outcome.net), ("units", trial.outcome.points):
             if any(rules.result_in != kind for rules in in_force):
                 trials.append((change | {"result_in": kind}, trial.fits(computed)))
-    trials += [(change, _fits(base, change)) for change in _stakes(base)]
+        trials += _at_a_stake(change, trial)
     return sorted(trials, key=lambda trial: len(trial[0]))
 
 
@@ -127,8 +130,8 @@ def _changes(game: Game, in_force: list[Rules]) -> Iterator[Change]:
     if game == Game.CHINESE:
         together = [
             options("bonuses", True, False),
-            options("scoop", 3, DOUBLE, 0, 1, 2, 6),
-            options("overall", 1, 0, 2, 3),
+            options("scoop", 3, DOUBLE, 0, 1, 2, 4, 5, 6),
+            options("overall", 1, 0, 2, 3, 4, 5),
             options("home_run", True, False),
         ]
         yield from options("equal_rows", "allowed", "foul")
@@ -149,12 +152,21 @@ def _changes(game: Game, in_force: list[Rules]) -> Iterator[Change]:
         yield {key: value for part in choice for key, value in part.items()}
 
 
-def _stakes(base: Outcome) -> list[Change]:
+def _at_a_stake(change: Change, trial: Trial) -> list[tuple[Change, Mask]]:
     """Results written in money at a stake that the file does not give: the commonest ratio."""
-    rows = np.flatnonzero(base.differs() & (base.points != 0))[:1000]
-    key = "unit" if base.units is not None else "chip_value"
-    scale = 10 ** KEYS[key].places
-    pairs = zip(base.deals.seats["result"][rows].tolist(), base.points[rows].tolist(), strict=True)
-    ratios = [paid * scale // due for paid, due in pairs if paid * scale % due == 0]
-    common = sorted(set(ratios), key=lambda ratio: (-ratios.count(ratio), ratio))[:2]
-    return [{"result_in": "money", key: r} for r in common if r in (KEYS[key].numbers or ())]
+    outcome = trial.outcome
+    recorded, points = outcome.deals.seats["result"], outcome.points
+    rows = np.flatnonzero((recorded != NO_AMOUNT) & (points != 0))[:50]
+    ratios = Counter(map(Fraction, recorded[rows].tolist(), points[rows].tolist()))
+    key = "unit" if outcome.units is not None else "chip_value"
+    for ratio, count in ratios.most_common(1):
+        stake = ratio * 10 ** KEYS[key].places
+        if (
+            ratio != 1
+            and 2 * count > len(rows)
+            and stake.denominator == 1
+            and int(stake) in (KEYS[key].numbers or ())
+        ):
+            change = change | {"result_in": "money", key: int(stake)}
+            return [(change, _fits(outcome, change))]
+    return []

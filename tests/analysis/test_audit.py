@@ -140,9 +140,11 @@ def test_duplicates_go_by_players_and_cards(write):
         deal bare-again\nresult: Ann 1, Bob -1
         deal no-cards\nAnn: foul\nBob: foul
         deal no-cards-again\nAnn: foul\nBob: foul
-        deal t\nAnn: Ah Kd, in 2\nBob: folded, in 1\nvela: 7h
-        deal other-vela\nAnn: Ah Kd, in 2\nBob: folded, in 1\nvela: 8h
-        deal other-stakes\nAnn: Kd Ah, in 9\nBob: folded, in 4\nvela: 7h
+        deal t\nAnn: Ah Kd 9s, in 2\nBob: folded, in 1\nvela: 7h
+        deal other-vela\nAnn: Ah Kd 9s, in 2\nBob: folded, in 1\nvela: 8h
+        deal few-cards\nAnn: ?? Ah, in 2\nBob: ?? Kd, folded, in 1
+        deal few-again\nAnn: ?? Ah, in 2\nBob: ?? Kd, folded, in 1
+        deal other-stakes\nAnn: Kd 9s Ah, in 9\nBob: folded, in 4\nvela: 7h
     """
     found = scorepad.audit([write(text), write(f"session: night\ndeal first\n{HANDS}", "copy.txt")])
     assert [(r["file"], r["deal"], r["kind"]) for r in found.to_pylist()] == [
@@ -168,7 +170,8 @@ def test_an_audit_that_compared_nothing_is_no_all_clear(write, run, ask):
     [
         ("chinese", {"scoop": 3}, "--set scoop=3"),
         ("chinese", {"scoop": "double", "bonuses": "on"}, "--set bonuses=on --set scoop=double"),
-        ("chinese", {"overall": 2}, "--set overall=2"),
+        ("chinese", {"overall": 4}, "--set overall=4"),
+        ("chinese", {"scoop": 5, "unit": 2}, "--set scoop=5 --set result_in=money --set unit=2"),
         ("chinese", {"unit": "0.25"}, "--set result_in=money --set unit=0.25"),
         ("telesina", {"suit_ties": "none"}, "--set suit_ties=none"),
     ],
@@ -196,3 +199,10 @@ def test_a_few_slips_are_not_taken_for_house_rules(write, run):
         deal["result"] = [Fraction(units) for units in judge.chinese_units(deal["seats"], {})]
     assert len(forgetful) > 10
     assert "House rules" not in run("audit", write(dealer.notebook(made)), status=1).stdout
+
+
+def test_a_setting_that_spoils_later_deals_is_no_house_rule(write, run):
+    quads = "deal\nAnn: 432 / 99875 / KKKK{}\nBob: foul\nresult: Ann {}\n"
+    text = "".join(f"deal\n{HANDS.replace('Cy', f'P{n}')}result: Ann 6\n" for n in range(60))
+    text += "".join(map(quads.format, "AQJT65", [6, 6, 6, 6, 3, 3]))
+    assert "House rules" not in run("audit", write(f"rules: special\n{text}"), status=1).stdout
