@@ -7,7 +7,7 @@ from typing import Any
 from scorepad.cli import terminal
 from scorepad.cli.choosing import chosen_date, chosen_game
 from scorepad.cli.files import READING_OPTIONS, Files
-from scorepad.schemas.errors import ScorepadError, counted
+from scorepad.schemas.errors import ScorepadError, counted, listed
 from scorepad.store import database
 from scorepad.store.history import Filters, History
 from scorepad.store.importing import import_deals
@@ -40,8 +40,10 @@ class Archive:
                 import_deals(connection, staged)
             history = History(connection, self.filters)
             yield history
-            if undated := history.undated_left_out():
-                cause = f"--since and --until leave out {counted(undated, 'deal')} with no date"
-                terminal.complain(f"warning: {cause}", "yellow")
+            undated = zip(history.undated_left_out(), ("deal", "payment"), strict=True)
+            if what := listed(counted(count, noun) for count, noun in undated if count):
+                terminal.complain(
+                    f"warning: --since and --until leave out {what} with no date", "yellow"
+                )
         if self.files:
             self.files.finish()

@@ -23,6 +23,7 @@ _DAMAGE = (
     duckdb.SerializationException,
     duckdb.InternalException,
     duckdb.FatalException,
+    duckdb.TransactionException,
 )
 
 
@@ -110,8 +111,15 @@ def _attached(file: str, shown: str, write: bool) -> Iterator[Connection]:
         with _connect() as connection:
             connection.execute(f"attach '{literal}' as book (type duckdb, {mode}); use book")
             yield connection
-    except (*_DAMAGE, duckdb.TransactionException) as error:
+    except duckdb.Error as error:
+        if not is_about_the_file(error):
+            raise
         raise _failure(shown, str(error)) from None
+
+
+def is_about_the_file(error: Exception) -> bool:
+    """Rather than about a query. A failed checksum has no class of its own."""
+    return isinstance(error, _DAMAGE) or type(error) is duckdb.Error
 
 
 def _failure(path: str, message: str) -> ScorepadError:

@@ -32,6 +32,8 @@ def as_table(history: History, deal: str | None = None, payments: bool = True) -
     table = history.select(sql_file("export"), deal=deal, payments=payments)
     columns = {name: table[name].combine_chunks() for name in table.column_names}
     rules, games = (arrays.fill_nulls(columns[name]) for name in ("rules", "game"))
+    # A payment has a game and no rules.
+    games = arrays.choose(arrays.lengths(arrays.fill_nulls(columns["deal"])) > 0, games, rules)
     settings = Words.of(arrays.joined([games, rules], " "))
     del columns["rules"]
     written = [

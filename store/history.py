@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 from scorepad.schemas.errors import ScorepadError, listed
 from scorepad.schemas.names import session_key
 from scorepad.schemas.rules import GAME_NAMES, Game
+from scorepad.store.database import is_about_the_file
 from scorepad.store.editing import find_player, find_sessions
 from scorepad.store.sql_files import sql_file
 
@@ -53,16 +54,16 @@ class History:
         rows = self.select(sql_file("balances")).to_pylist()
         return {row["player"]: int(row["cents"]) for row in rows}
 
-    def count(self, condition: str = "true") -> int:
-        """How many of the chosen deals meet a condition."""
-        return int(self.select(f"select count(*) from chosen where {condition}")[0][0].as_py())
+    def count(self, condition: str = "true", table: str = "chosen") -> int:
+        """How many of the chosen deals, or rows of another table, meet a condition."""
+        return int(self.select(f"select count(*) from {table} where {condition}")[0][0].as_py())
 
-    def undated_left_out(self) -> int:
-        """How many deals `since` and `until` leave out because they have no date."""
+    def undated_left_out(self) -> tuple[int, int]:
+        """How many deals and payments `since` and `until` leave out because they have no date."""
         if not (self.filters.since or self.filters.until):
-            return 0
+            return 0, 0
         anytime = History(self.connection, self.filters._replace(since=None, until=None))
-        return anytime.count("date is null")
+        return anytime.count("date is null"), anytime.count("date is null", "chosen_payments")
 
 
 def run_sql(connection: Connection, query: str) -> pa.Table:
@@ -76,7 +77,7 @@ def run_sql(connection: Connection, query: str) -> pa.Table:
         if not is_pivot and kinds not in (["SELECT"], ["EXPLAIN"]):
             raise ScorepadError(f"sql runs one query, and only one that reads.\n{views}")
         return connection.sql(query).to_arrow_table()
-    except (duckdb.IOException, duckdb.FatalException):
-        raise
     except (duckdb.Error, UnicodeError, TypeError) as error:
+        if is_about_the_file(error) and "database file" in str(error):
+            raise
         raise ScorepadError(f"{error}\n{views}") from None

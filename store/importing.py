@@ -1,21 +1,35 @@
 """Bringing staged deals into the database, all or nothing."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas import results
 from scorepad.schemas.deals import to_date
-from scorepad.schemas.errors import counted
+from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.names import player_key, session_key
 from scorepad.schemas.problems import Problem
 from scorepad.store import editing
+from scorepad.store.editing import session_title
 from scorepad.store.payments import PaymentChanges, change_payments
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import NO_FILE, Staged
 
 _TEXT, _NUMBER = pa.string(), pa.int64()
+_MERGED_IN_ONE_DEAL = """
+    select path, line, deal, player
+    from new_seats join new_ids using (who) join stored.players using (player_id)
+    join incoming using (number)
+    group by number, path, line, deal, player having count(*) > 1 order by number
+"""
+_REPEATED_SESSIONS = """
+    select min(path), session, date, count(distinct deal_id) as repeated
+    from twins join stored.sessions using (session_id)
+    join (select session_id, count(*) as size from stored.deals group by all) using (session_id)
+    group by session_id, session, date, size having 2 * repeated >= size order by session_id
+"""
 
 
 @dataclass
@@ -24,6 +38,8 @@ class Imported:
     unchanged: int = 0
     replaced: int = 0
     removed: list[str] = field(default_factory=list)
+    new_names: int = 0
+    """Stored deals that came in a file of another name this time."""
     payments: PaymentChanges = field(default_factory=PaymentChanges)
     problems: list[Problem] = field(default_factory=list)
 
@@ -44,7 +60,7 @@ def import_deals(connection: Connection, staged: Staged, replace: bool = False) 
         _match_deals(connection, staged, replace, done)
     done.payments = change_payments(connection, staged, players, replace)
     done.problems += done.payments.problems
-    changes = done.added + done.replaced + len(done.removed) + done.payments.count
+    changes = done.added + done.replaced + len(done.removed) + done.new_names + done.payments.count
     if done.refused or not changes:
         connection.rollback()
         return done
@@ -96,81 +112,75 @@ def _add_sessions(connection: Connection, staged: Staged) -> None:
 
 
 def _match_deals(connection: Connection, staged: Staged, replace: bool, done: Imported) -> None:
-    unread: list[tuple[object, ...]] = [(file, p.deal) for file, p in staged.errors if p.deal]
-    _register(connection, "unread", unread, file=_TEXT, deal=_TEXT)
-    connection.execute(sql_file("match").replace("$no_file", f"'{NO_FILE}'"))
-    counts = dict(
-        connection.execute("select state, count(*) from incoming group by all").fetchall()
+    _register(
+        connection, "unsure", [(file,) for file in staged.with_errors | {NO_FILE}], file=_TEXT
     )
+    connection.execute(sql_file("match"))
+
+    def rows(query: str) -> list[Any]:
+        return connection.execute(query).fetchall()
+
+    counts = dict(rows("select state, count(*) from incoming group by all"))
     done.added, done.unchanged = counts.get("added", 0), counts.get("unchanged", 0)
+    done.new_names = rows("select how_many(new_name) from incoming")[0][0]
+    if rows("select count(*) > count(distinct player_id) from new_ids")[0][0]:
+        for path, line, deal, player in rows(_MERGED_IN_ONE_DEAL):
+            cause, fix = f"two of its names were merged into {player}", "give one another name"
+            done.problems.append(Problem("error", path, line, cause, fix, deal=deal))
 
-    def tell(level: str, query: str, fix: str) -> None:
-        for file, line, deal, cause in connection.execute(query).fetchall():
-            done.problems.append(Problem(level, file, line, cause, fix, deal=deal))  # type: ignore[arg-type]
-
-    if (
-        len(set(staged.names.values()))
-        > connection.sql("select distinct player_id from new_ids").shape[0]
-    ):
-        query = """
-            select path, line, deal, 'two of its names were merged into ' || any_value(player)
-            from new_seats join new_ids using (who) join stored.players using (player_id)
-            join incoming using (number)
-            group by number, path, line, deal, player_id having count(*) > 1 order by number
-        """
-        tell("error", query, "if they are two people, give one another name")
-    gone = connection.execute(
-        "select deal, session, date, file from gone order by deal_id"
-    ).fetchall()
+    gone = rows("select deal, session, date, file, files from gone order by deal_id")
     if replace:
         done.replaced = counts.get("changed", 0)
-        done.removed = [
-            f"deal {d} of {editing.session_title(s, day)}, from {f}" for d, s, day, f in gone
-        ]
+        for deal, session, day, file, files in gone:
+            others = listed(sorted(set(files) - {file}))
+            also = f" ({others} had it too)" if others else ""
+            done.removed.append(f"deal {deal} of {session_title(session, day)}, from {file}{also}")
+        for file in sorted(staged.with_errors):
+            cause, fix = "nothing is removed for a file that has errors", "mend them first"
+            done.problems.append(Problem("warning", file, None, cause, fix))
     else:
-        query = """
-            select path, line, deal, 'it differs from the stored deal of ' || session
-            from incoming where state = 'changed'
-            union all
-            select path, new.line, new.deal, 'it is stored already, in the session ' || gone.session
-                || coalesce(' of ' || gone.date, '')
-            from gone join incoming as new on new.number = gone.moved_to
-            order by all
-        """
-        tell("error", query, "pass --replace if the file is right")
-        if gone and not done.refused:
-            cause = (
-                f"{counted(len(gone), 'stored deal')} from this file, such as deal {gone[0][0]}, "
+        changed = "select path, line, deal, session from incoming where state = 'changed'"
+        for path, line, deal, session in rows(f"{changed} order by number"):
+            cause, fix = (
+                f"it differs from the stored deal of {session}",
+                "pass --replace if it is right",
             )
-            cause += "is no longer in it" if len(gone) == 1 else "are no longer in it"
-            done.problems.append(
-                Problem("warning", gone[0][3], None, cause, "--replace removes them")
-            )
-    query = """
-        select any_value(path), null, null,
-            'it repeats every result of the stored session ' || old.session
-            || coalesce(' of ' || old.date, '')
-        from twins join incoming using (number) join stored.sessions as old
-            on old.session_id = twins.session_id
-        where not has_cards
-        group by old.session_id, old.session, old.date
-        having count(distinct twins.deal_id)
-            = (select count(*) from stored.deals as d where d.session_id = old.session_id)
-    """
-    tell("warning", query, "if it is the same night, take that one out with 'scorepad remove'")
+            done.problems.append(Problem("error", path, line, cause, fix, deal=deal))
+        for deal, _, _, file, _ in gone[:1]:
+            cause = f"it no longer has {counted(len(gone), 'stored deal')}, such as deal {deal}"
+            done.problems.append(Problem("warning", file, None, cause, "--replace removes them"))
+    for path, session, day, count in rows(_REPEATED_SESSIONS):
+        cause = f"it repeats {counted(count, 'deal')} of the session {session_title(session, day)}"
+        fix = "if that is the same night, it now counts twice: see 'scorepad remove'"
+        done.problems.append(Problem("warning", path, None, cause, fix))
 
 
 def _write_deals(connection: Connection, staged: Staged, done: Imported) -> None:
-    if done.replaced or done.removed:
-        doomed = (
-            "select deal_id from incoming where state = 'changed' union select deal_id from gone"
-        )
-        editing.delete_deals(connection, doomed)
+    # Ids give the order of play, so the deals after one that was put in before them get new ids.
     connection.execute("""
-        create temporary table written as from incoming where state <> 'unchanged';
+        create temporary table written as
+        select *, if(old_id is null or displaced, last_id + 1 + number, old_id) as deal_id
+        from (
+            select *, (select coalesce(max(deal_id), 0) from stored.deals) as last_id,
+                coalesce(number > first_added, false) as displaced
+            from incoming left join (
+                select session_id, file, min(number) as first_added from incoming
+                where state = 'added' group by all
+            ) using (session_id, file)
+        )
+        where state <> 'unchanged' or displaced;
+        update stored.deals set files = incoming.files
+        from incoming where new_name and old_id = deal_id
+    """)
+    doomed = "select old_id from written where old_id is not null"
+    editing.delete_deals(
+        connection, doomed + " union select deal_id from gone" * bool(done.removed)
+    )
+    connection.execute("""
         insert into stored.deals by name
-        select * exclude (number, state, path, session, session_key, date) from written
-        order by deal_id
+        select deal_id, session_id, game, table_key, "table", deal, rules, result_only, vela,
+            bring_in, chip_value, cards_hash, coalesce(old_file, file) as file, files, line
+        from written order by deal_id
     """)
     for name in sorted(set(staged.tables) - {"deals"}):
         opponent = "join new_ids as theirs on theirs.who = whom" if name == "pairs" else ""

@@ -23,7 +23,9 @@ create table stored.deals (
     vela varchar,
     bring_in decimal(18, 2),  -- the least, in a deal with rounds; else null
     chip_value decimal(18, 6),
-    file varchar,  -- without its folder
+    cards_hash ubigint,  -- fingerprints.holdings without the names, or null
+    file varchar,  -- the first that gave it, without its folder
+    files varchar[],  -- all that have
     line integer
 );
 
@@ -95,5 +97,6 @@ create table stored.payments (
     payee_id integer,
     amount decimal(18, 2),
     file varchar,
+    files varchar[],
     line integer
 );

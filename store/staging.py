@@ -13,7 +13,6 @@ from scorepad.schemas.cards import NO_CARD, ROWS, TELESINA_HAND_SIZE, card_text
 from scorepad.schemas.deals import DECLARED_NAMES, STATUS_NAMES, VERB_NAMES, Deals, Payment
 from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.names import session_key
-from scorepad.schemas.problems import Problem
 from scorepad.schemas.results import AMOUNT
 from scorepad.schemas.rules import CHIP_VALUE_PLACES
 from scorepad.scoring import flows, tables
@@ -36,8 +35,8 @@ class Staged:
     names: dict[str, int] = field(default_factory=dict)
     payments: list[tuple[str, Payment]] = field(default_factory=list)
     """Each with its file's name."""
-    errors: list[tuple[str, Problem]] = field(default_factory=list)
-    """What is still in its file, though it could not be read."""
+    with_errors: set[str] = field(default_factory=set)
+    """The files in which something could not be read, and from which nothing is taken for gone."""
 
 
 def stage(batches: Iterator[Batch]) -> Staged:
@@ -45,7 +44,8 @@ def stage(batches: Iterator[Batch]) -> Staged:
     for batch in batches:
         file = batch.source.base_name
         staged.payments += [(file, payment) for payment in batch.payments]
-        staged.errors += [(file, problem) for problem in batch.scored.problems.of_level("error")]
+        if len(batch.scored.problems.of_level("error")):
+            staged.with_errors.add(file)
         for part in batch.scored.parts:
             players = part.deals.seats.words("player")
             index = [staged.names.setdefault(name, len(staged.names)) for name in players.words]
@@ -89,6 +89,7 @@ def _deals(batch: Deals, file: str) -> Columns:
     has_rounds[batch.actions["deal"]] = True
     keys = {f"{n}_key": deals.words(n).mapped(session_key).to_text() for n in ("session", "table")}
     rules = fingerprints.rule_texts(batch)
+    cards = fingerprints.holdings(batch, by_name=False)
     chip_value = batch.rule(lambda rules: rules.chip_value)
     return (
         tables.deal_columns(deals, np.arange(len(batch)))
@@ -99,6 +100,7 @@ def _deals(batch: Deals, file: str) -> Columns:
             "vela": Words(deals["vela"], _CARD_NAMES).to_text(),
             "bring_in": to_arrow(batch.rule(least_bring_in), AMOUNT, has_rounds),
             "chip_value": to_arrow(chip_value, pa.decimal128(18, CHIP_VALUE_PLACES)),
+            "cards_hash": to_arrow(cards, valid=cards != 0),
             "file": arrays.repeated(file, len(batch)),
             "path": deals.words("file").to_text(),
             "line": to_arrow(deals["line"]),

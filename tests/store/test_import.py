@@ -57,20 +57,63 @@ def test_a_changed_deal_is_refused_until_replaced(write, run, board, nets, chang
 def test_replace_removes_what_a_file_lost_and_nothing_else(write, run, board):
     run("import", write(night(1, 2, 3)), write(night(9), "late.txt"))
     run("import", write(night(-1, head="date: 2026-03-13")))
-    assert "no longer in it" in run("import", write(night(1, 3), "mended/night.txt")).stderr
+    assert (
+        "no longer has 1 stored deal"
+        in run("import", write(night(1, 3), "mended/night.txt")).stderr
+    )
     said = run("import", "mended/night.txt", "--replace").stdout
     assert "Removed deal 2 of Friday (2026-03-06)" in said
     assert "0 deals added, 2 unchanged, 0 replaced, 1 removed" in said
     assert board()["Ann"] == 6
 
 
-def test_a_night_whose_date_was_put_right_never_counts_twice(write, run, ask):
-    run("import", write(night(1, 2, tail="paid: Bob to Ann 1")))
-    write(night(1, 2, head="session: Friday\ndate: 2026-03-07", tail="paid: Bob to Ann 1"))
-    assert "stored already" in run("import", "night.txt", status=1).stderr
-    run("import", "night.txt", "--replace")
-    assert {row["date"] for row in ask("stats", "sessions")} == {"2026-03-07"}
-    assert run("settle").stdout == "Bob pays Ann 5.00\n"
+@pytest.mark.parametrize(
+    ("before", "after", "name"),
+    [
+        (night(1, 2), night(1, 2, head="date: 2026-03-07", names=("Ann", "Rob")), "night.txt"),
+        (night(1, 2, head=""), night(1, 2, head=""), "renamed.txt"),
+        (
+            "date: 2026-03-06\nresult: Ann 1, Bob -1",
+            "date: 2026-03-07\nresult: Ann 1, Bob -1",
+            "night.txt",
+        ),
+        (
+            "date: 2026-03-06\npaid: Ann to Bob 1",
+            "date: 2026-03-07\npaid: Ann to Bob 1",
+            "night.txt",
+        ),
+    ],
+)
+def test_a_night_that_may_have_moved_is_pointed_out_and_never_removed(
+    write, run, before, after, name
+):
+    run("import", write(before))
+    result = run("import", write(after, name), "--replace")
+    assert "scorepad remove" in result.stderr
+    assert "Removed" not in result.stdout
+
+
+def test_a_renamed_file_can_still_be_put_right(write, run):
+    run("import", write(night(1, 2, tail="paid: Bob to Ann 2")))
+    run("import", write(night(1, 2, tail="paid: Bob to Ann 2"), "march.txt"))
+    run("import", write(night(1, 3, tail="paid: Bob to Ann 3"), "march.txt"), "--replace")
+    assert run("settle").stdout == "Bob pays Ann 3.00\n"
+
+
+def test_a_forgotten_deal_takes_its_place_in_the_order(write, run, ask):
+    run("import", write(night(1, 3)))
+    assert "1 deal added, 2 unchanged" in run("import", write(night(1, -2, 3))).stdout
+    assert ask("stats", "records") == ask("stats", "records", "night.txt")
+    assert run("show").stdout.startswith("Deal 3")
+
+
+def test_a_payment_follows_its_game_and_is_exported_beside_any_rules(write, run):
+    text = "game: {}\nunit: 2\nchip_value: 2\nresult: Ann 5, Bob -5\npaid: Bob to Ann 2"
+    run("import", write(text.format("chinese")))
+    run("import", write(text.format("telesina")), "--replace")
+    run("export", "-o", "all.csv")
+    for source in [], ["all.csv"]:
+        assert run("settle", *source, "--game", "telesina").stdout == "Bob pays Ann 8.00\n"
 
 
 def test_a_bad_deal_stops_it_unless_skipped_and_is_never_taken_for_removed(write, run, board):
@@ -79,6 +122,7 @@ def test_a_bad_deal_stops_it_unless_skipped_and_is_never_taken_for_removed(write
     assert list(Path().iterdir()) == [Path("night.txt")]
     run("import", write(night(1, 2)))
     assert "0 removed" in run("import", write(bad), "--skip-bad", "--replace", status=1).stdout
+    run("import", write(night(1, 1)), "--skip-bad", "--replace", status=1)
     assert board()["Ann"] == 6
 
 
