@@ -39,15 +39,16 @@ def _hands(outcome: ChineseOutcome, names: list[str]) -> Iterator[list[str]]:
     for seat, name in enumerate(names):
         cards, declared = seats["cards"][seat], seats["declared"][seat]
         foul = click.style("foul", fg="red") if hands.foul[seat] else ""
-        if not hands.is_set[seat]:
-            yield [bold(name), "", foul or DECLARED_NAMES[declared], ""]
-        for row, places in enumerate(ROW_SLICES if cards[0] != NO_CARD else ()):
-            shown = cards_view(cards[places])
-            if hands.is_set[seat]:
-                first = (bold(name), foul, "")[row]
+        if hands.is_set[seat]:
+            for row, first in enumerate((bold(name), foul, "")):
+                shown = cards_view(cards[ROW_SLICES[row]])
                 yield [first, dim(ROWS[row]), shown, hand_words(hands.strengths[row, seat])]
-            else:
-                yield ["", "", shown, ""]
+            continue
+        yield [bold(name), "", foul or DECLARED_NAMES[declared], ""]
+        # A declared hand is never set, so its cards are shown sorted and not as rows.
+        by_suit = declared == Declared.THREE_FLUSHES
+        held = sorted(cards[cards != NO_CARD], key=lambda code: code if by_suit else code & 15)
+        yield from (["", "", cards_view(held[at : at + 7]), ""] for at in range(0, len(held), 7))
 
 
 def _fouls(outcome: ChineseOutcome, names: list[str]) -> Iterator[str]:

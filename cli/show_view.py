@@ -108,7 +108,10 @@ def show(file: str | None, chosen: Mapping[str, Any]) -> None:
         and len(found) > 1
         and len({(_title(f.place), f.place.game) for f in found}) > 1
     ):
-        choices = [f"  {_title(each.place)} ({each.place.game})" for each in found[-_MOST_LISTED:]]
+        choices = [
+            f"  {_title(each.place)} ({each.place.game or 'no game'})"
+            for each in found[-_MOST_LISTED:]
+        ]
         ask = "several deals have that label; choose with --session, --date, --table or --game:"
         raise ScorepadError("\n".join([ask, *["  ..."] * (len(found) > _MOST_LISTED), *choices]))
     same = found if wanted.label is not None else found[-1:]
