@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import NO_CARD, NO_SUIT, RANKS, SUITLESS, SUITS, UNSEEN
+from scorepad.schemas.cards import NO_CARD, NO_SUIT, RANKS, SUIT_SYMBOLS, SUITLESS, SUITS, UNSEEN
 from scorepad.schemas.money import MINUS_SIGNS
 
 # What a character is. 0 to 12 are the ranks.
@@ -65,6 +65,16 @@ def _tidy_tables(notation: str) -> tuple[Array, Array]:
     pairs = np.where((rank < _UNKNOWN) & (suit < 4), 16 * suit + rank, _BAD).astype(np.uint8)
     pairs[ord("?"), ord("?")] = UNSEEN
     return pairs.ravel(), np.where(rank < _UNKNOWN, SUITLESS + rank, _BAD).astype(np.uint8)
+
+
+def shortened(column: pa.Array, notation: str) -> pa.Array:
+    """The cells with T for 10 and letters for suit symbols, so that more of them are tidy."""
+    data = arrays.string_buffers(column)[1].tobytes()
+    letters = zip(SUIT_SYMBOLS, SUITS, strict=True) if notation != "italian" else ()
+    for long, short in ("10", "T"), *letters:
+        if long.encode() in data:
+            column = arrays.replace(column, long, short)
+    return column
 
 
 def read_tidy(column: pa.Array, notation: str, out: Array, step: int, sizes: Array) -> Mask:

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.parsers import card_text
-from scorepad.parsers.card_text import Tokens, read_tidy, spread_suit, tokenize
+from scorepad.parsers.card_text import Tokens, read_tidy, shortened, spread_suit, tokenize
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.cards import (
@@ -179,11 +179,12 @@ def _chinese(cells: dict[str, pa.Array], notation: str) -> tuple[Array, Array, A
         if name not in ROWS:
             done &= sizes[name] == 0
             continue
-        tidy = np.zeros(count, bool)
-        for step in (3, 2, 1):
-            if not tidy.all():
-                out = cards[:, ROW_SLICES[ROWS.index(name)]]
-                tidy |= read_tidy(column, notation, out, step, sizes[name])
+        out = cards[:, ROW_SLICES[ROWS.index(name)]]
+        tidy = read_tidy(column, notation, out, 3, sizes[name])
+        if not (tidy | (sizes[name] == 0)).all():
+            short = shortened(column, notation)
+            for step in (3, 2, 1):
+                tidy |= read_tidy(short, notation, out, step, arrays.lengths(short))
         done &= tidy
     if not done.all():
         cards[~done] = NO_CARD

@@ -37,6 +37,10 @@ def substitute(column: pa.Array, pattern: str, replacement: str) -> pa.Array:
     return compute("replace_substring_regex", column, options=options)
 
 
+def replace(column: pa.Array, old: str, new: str) -> pa.Array:
+    return compute("replace_substring", column, options=kernels.ReplaceSubstringOptions(old, new))
+
+
 def to_numpy(column: pa.Array) -> Array:
     """A read-only view of a fixed-width column that has no nulls."""
     kind, data = column.type, column.buffers()[1] or b""

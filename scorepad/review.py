@@ -24,6 +24,7 @@ RESULTS_DIFFER = "results-differ"
 RARE = 3
 """A name in no more deals than this may be a typo of one that is in three times as many."""
 _MOST_COMPARED = 5_000
+"""Among more names than this, near misses are mostly chance, and are not looked for."""
 _MONEY_KEYS = {"unit": "chip_value", "chip_value": "unit"}
 
 
@@ -75,10 +76,12 @@ class Review:
 
     def _count_names(self, batch: Deals) -> None:
         codes, names = batch.seats.words("player")
+        if len(self._deals) > _MOST_COMPARED:
+            return
         counts = np.bincount(codes, minlength=len(names))
         self._deals.update({n: c for n, c in zip(names, counts.tolist(), strict=True) if c})
         rare = np.array([0 < self._deals[name] <= RARE for name in names])
-        if rare.any():
+        if rare.any() and len(self._deals) <= _MOST_COMPARED:
             self._note_company(batch, np.flatnonzero(rare[codes]))
 
     def _note_company(self, batch: Deals, seats: Array) -> None:
@@ -144,10 +147,12 @@ class Review:
                 yield Problem("warning", option, None, cause, "check the option and the game")
 
     def _typos(self) -> Iterator[Problem]:
+        if len(self._deals) > _MOST_COMPARED:
+            return
         rare = [name for name in self._first_seen if self._deals[name] <= RARE]
         suspects = set()
-        common = [name for name, _ in self._deals.most_common(_MOST_COMPARED)]
-        for name, regular in near_names(rare[:_MOST_COMPARED], common):
+        common = [name for name, _ in self._deals.most_common()]
+        for name, regular in near_names(rare, common):
             ours, theirs = self._deals[name], self._deals[regular]
             # Two spellings that differ only in accents or punctuation are suspect at any count.
             alike = _letters(name) == _letters(regular) and (theirs, name) > (ours, regular)

@@ -33,8 +33,9 @@ class Totals:
     """Each player's deals, units and net, added up batch by batch."""
 
     def __init__(self) -> None:
-        self._sums: dict[str, list[int]] = {}
-        self._with_units: set[str] = set()
+        self._places: dict[str, int] = {}
+        self._sums = np.zeros((4, 0), object)
+        """Deals, deals with units, units and net, as Python's unbounded integers."""
 
     def add(self, part: Outcome) -> None:
         codes, names = part.deals.seats.words("player")
@@ -43,28 +44,31 @@ class Totals:
         units = deals * 0 if part.units is None else arrays.sum_by(codes, part.units, len(names))
         # In two halves, as a long run of the largest amounts would overflow 64 bits.
         halves = [part.net] if np.abs(part.net).max() < 2**32 else np.divmod(part.net, 2**32)[::-1]
-        nets = [arrays.sum_by(codes, half, len(names)).tolist() for half in halves]
-        for code in np.flatnonzero(deals).tolist():
-            sums = self._sums.setdefault(names[code], [0, 0, 0])
-            sums[0] += int(deals[code])
-            sums[1] += int(units[code])
-            sums[2] += sum(net[code] << 32 * half for half, net in enumerate(nets))
-            if part.units is not None:
-                self._with_units.add(names[code])
+        sums = (arrays.sum_by(codes, half, len(names)).astype(object) for half in halves)
+        nets = sum(each << 32 * half for half, each in enumerate(sums))
+        played = np.flatnonzero(deals)
+        places = [
+            self._places.setdefault(names[code], len(self._places)) for code in played.tolist()
+        ]
+        if (more := len(self._places) - self._sums.shape[1]) > 0:
+            self._sums = np.hstack([self._sums, np.zeros((4, more), object)])
+        with_units = deals * (part.units is not None)
+        self._sums[:, places] += np.array([deals, with_units, units, nets], object)[:, played]
 
     def nets(self) -> dict[str, int]:
-        return {name: sums[2] for name, sums in self._sums.items()}
+        return dict(zip(self._places, self._sums[-1], strict=True))
 
     def table(self) -> pa.Table:
-        ranked = sorted(self._sums.items(), key=lambda item: (-item[1][2], player_key(item[0])))
+        players = zip(self._places, *self._sums, strict=True)
+        ranked = sorted(players, key=lambda player: (-player[-1], player_key(player[0])))
         rows = (
             {
                 "player": name,
                 "deals": deals,
-                "units": units if name in self._with_units else None,
                 "net": to_decimal(net),
+                "units": units if some else None,
             }
-            for name, (deals, units, net) in ranked
+            for name, deals, some, units, net in ranked
         )
         return results.from_rows(results.PLAYERS, rows)
 

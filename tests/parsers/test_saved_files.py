@@ -121,6 +121,20 @@ TABLE_WAYS = {
     "accountants' signs": lambda r: saved(
         changed(r, lambda c: f"({c[1:]})" if c[0] == "-" else f"+{c}", "result")
     ),
+    "suit symbols and tens": lambda r: saved(
+        changed(
+            r,
+            lambda c: c.replace("T", "10").translate(str.maketrans("hdcs", "♥♦♣♠")),
+            "front",
+            "middle",
+            "back",
+            "cards",
+            "vela",
+        )
+    ),
+    "no spaces between cards": lambda r: saved(
+        changed(r, lambda c: c.replace(" ", ""), "front", "middle", "back", "cards")
+    ),
     "xlsx": lambda r: as_xlsx(("Deals", r)),
     "ods": as_ods,
 }
