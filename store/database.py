@@ -12,6 +12,8 @@ from scorepad.store import migrations
 from scorepad.store.sql_files import sql_file
 
 DEFAULT_PATH = "scorepad.duckdb"
+_STORAGE_VERSION = "v1.4.0"
+"""DuckDB's own format for a new file: one that every version which we allow can open."""
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -107,6 +109,8 @@ def _attached(file: str, shown: str, write: bool) -> Iterator[Connection]:
     # Attached under a name of ours, as the file's own could clash with that of a schema.
     literal = os.path.abspath(file).replace("'", "''")
     mode = "read_write" if write else "read_only"
+    if not os.path.exists(file):
+        mode += f", storage_version '{_STORAGE_VERSION}'"
     try:
         with _connect() as connection:
             connection.execute(f"attach '{literal}' as book (type duckdb, {mode}); use book")
