@@ -118,7 +118,8 @@ def merge_players(connection: Connection, wrong: str, right: str) -> tuple[str, 
 def _check_never_met(connection: Connection, ids: list[int], both: str) -> None:
     met = connection.execute(
         """
-        select 'both play in deal ' || deal || ' of ' || session from main.deals
+        select 'both play in deal ' || deal || ' of ' || session
+        from stored.deals join stored.sessions using (session_id)
         where deal_id in (
             select deal_id from stored.seats where list_contains($ids, player_id)
             group by deal_id having count(*) > 1

@@ -68,6 +68,7 @@ class History:
 
 def run_sql(connection: Connection, query: str) -> pa.Table:
     """A user's query, which can neither write nor reach any file. The connection stays locked."""
+    connection.execute(sql_file("views"))
     connection.execute("set enable_external_access = false; set lock_configuration = true")
     views = f"The views are {listed(VIEWS)}; 'describe seats' lists a view's columns."
     try:

@@ -15,7 +15,7 @@ new version to tests/store/fixtures. The fixtures of older versions stay.
 
 
 def create(connection: DuckDBPyConnection) -> None:
-    connection.execute(sql_file("schema") + sql_file("views"))
+    connection.execute(sql_file("schema"))
     connection.execute(f"insert into stored.format values ('{APPLICATION}', {VERSION})")
 
 
@@ -24,6 +24,5 @@ def upgrade(connection: DuckDBPyConnection, version: int) -> None:
     connection.begin()
     for step in range(version + 1, VERSION + 1):
         connection.execute(STEPS[step])
-    connection.execute(sql_file("views"))
     connection.execute(f"update stored.format set version = {VERSION}")
     connection.commit()

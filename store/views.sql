@@ -1,37 +1,38 @@
 -- What `scorepad sql` offers. Columns may be added; none is ever renamed or taken away.
-create or replace view deals as
+-- They are made for each query: a stored view would tie the file to one version of DuckDB.
+create temporary view deals as
 select deal_id, session, date, "table", deal, game, nullif(rules, '') as rules, result_only, vela,
     file, line
 from stored.deals join stored.sessions using (session_id);
 
-create or replace view seats as
+create temporary view seats as
 select deal_id, session, date, "table", deal, game, seat, player, units, net, hands, foul,
     show_order, put_in, won,
     if(game = 'chinese', split_part(cards, ' / ', 1), null) as front,
     if(game = 'chinese', split_part(cards, ' / ', 2), null) as middle,
     if(game = 'chinese', split_part(cards, ' / ', 3), null) as back,
     declared, cards, if(folded, 'folded', status) as status, stack, result
-from stored.seats join main.deals using (deal_id) join stored.players using (player_id);
+from stored.seats join temp.main.deals using (deal_id) join stored.players using (player_id);
 
-create or replace view pairs as
+create temporary view pairs as
 select deal_id, session, date, "table", deal, game, ours.player, theirs.player as opponent,
     front, middle, back, units, net
 from stored.pairs as pair
-join main.deals using (deal_id)
+join temp.main.deals using (deal_id)
 join stored.players as ours on ours.player_id = pair.player_id
 join stored.players as theirs on theirs.player_id = pair.opponent_id
 where game = 'chinese';
 
-create or replace view pots as
+create temporary view pots as
 select deal_id, session, date, "table", deal, game, pot, amount, player, won
-from stored.pots join main.deals using (deal_id) join stored.players using (player_id);
+from stored.pots join temp.main.deals using (deal_id) join stored.players using (player_id);
 
-create or replace view actions as
+create temporary view actions as
 select deal_id, session, date, "table", deal, game, step, round, player, action, amount, added,
     all_in
-from stored.actions join main.deals using (deal_id) join stored.players using (player_id);
+from stored.actions join temp.main.deals using (deal_id) join stored.players using (player_id);
 
-create or replace view payments as
+create temporary view payments as
 select session, date, payer.player as payer, payee.player as payee, amount, file, line
 from stored.payments
 join stored.sessions using (session_id)
