@@ -46,7 +46,7 @@ def script() -> Iterator[Figure]:
         python("-m", "benchmarks.plain_script", path),
     )
     same("the totals", score.column("units"), plain.column("units"))
-    mine, theirs = seconds(score, plain, times=3)
+    mine, theirs = seconds(score, plain, times=5)
     work = "`score`, a million Chinese Poker rows, beside a `csv` + `phevaluator` script"
     yield Figure(work, theirs / mine, "× as fast", f"{mine:.3f} s, {theirs:.3f} s", 12, 20, True)
 
@@ -60,7 +60,7 @@ def read() -> Iterator[Figure]:
         score = ours("score", path, "--format", "csv")
         same("the rows counted", sum(map(int, score.column("deals").values())), MILLION)
         work = f"`score`, a million {title} rows, beside a bare `pyarrow.csv.read_csv`"
-        yield ratio(work, seconds(score, bare_read(path), times=11), must, aim)
+        yield ratio(work, seconds(score, bare_read(path), times=21), must, aim)
 
 
 def _stud(deals: int) -> float:

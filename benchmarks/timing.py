@@ -1,4 +1,7 @@
-"""Timing things side by side: in turn, several times, keeping the median of each."""
+"""Timing things side by side: in turn, several times, keeping the best of each.
+
+Other work on the machine only ever adds time, so the best run is the steadiest figure.
+"""
 
 import csv
 import os
@@ -8,7 +11,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 SCOREPAD = str(Path(sys.executable).with_name("scorepad"))
@@ -61,7 +63,7 @@ def seconds(*works: Callable[[], object], times: int = 7) -> list[float]:
             started = time.perf_counter()
             work()
             record.append(time.perf_counter() - started)
-    return [median(record) for record in taken]
+    return [min(record) for record in taken]
 
 
 def same(what: str, found: object, expected: object) -> None:

@@ -66,6 +66,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
+_GAP = re.compile(r"\s*,?\s*")
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique)
 
 
@@ -104,11 +105,10 @@ def _suspects(line: str, number: int, neighbours: list[dict[str, Any]]) -> list[
 
 def _list_records(file: str, text: str) -> list[_Record]:
     records: list[_Record] = []
-    gap = re.compile(r"\s*,?\s*")
     at, line, counted = text.index("[") + 1, 1, 0
     with suppress(ValueError, RecursionError):
         while True:
-            at = gap.match(text, at).end()  # type: ignore[union-attr]
+            at = gap.end() if (gap := _GAP.match(text, at)) else at
             line, counted = line + text.count("\n", counted, at), at
             if text.startswith("]", at) and not text[at + 1 :].strip():
                 return records

@@ -12,6 +12,7 @@ from scorepad.schemas.problems import Faults, Flaw
 
 DUPLICATE = "duplicate"
 """The code of a problem whose deal was read before with the same cards."""
+_EIGHTHS = np.arange(1, 8, dtype=np.uint64) << np.uint64(61)
 
 
 class Watch:
@@ -22,18 +23,19 @@ class Watch:
         self._count = self._checked = 0
 
     def add(self, keys: Array) -> None:
-        self._keys.append(keys)
+        self._keys.append(np.sort(keys))
         self._count += len(keys)
         if self._count > 16 * self._checked:
             self.check()
 
     def check(self) -> None:
+        """The keys are compared an eighth of their range at a time, which spares a copy of all."""
         if self._count > self._checked:
-            keys = np.concatenate(self._keys)
-            keys.sort()
-            self._keys, self._checked = [keys], self._count
-            if (keys[1:] == keys[:-1]).any():
-                raise WholeFileNeeded
+            self._checked = self._count
+            parts = [np.split(keys, np.searchsorted(keys, _EIGHTHS)) for keys in self._keys]
+            for pieces in zip(*parts, strict=True):
+                if not np.diff(np.sort(np.concatenate(pieces))).all():
+                    raise WholeFileNeeded
 
 
 class _Seen(NamedTuple):

@@ -13,7 +13,7 @@ from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.errors import counted
 from scorepad.schemas.names import player_key
-from scorepad.schemas.problems import Problem
+from scorepad.schemas.problems import Level, Problem
 from scorepad.schemas.rule_sets import RuleSet
 from scorepad.schemas.rules import GAME_TITLES, KEYS, Game
 from scorepad.scoring.outcome import Outcome
@@ -100,8 +100,8 @@ class Review:
     def closing(self, sources: list[str]) -> list[Problem]:
         empty = [name for name in sources if name not in self._with_content]
         fix = "check that this is the right file"
-        level = "warning" if self._with_content else "unreadable"
-        notes = [Problem(level, name, None, "it holds no deals", fix) for name in empty]  # type: ignore[arg-type]
+        level: Level = "warning" if self._with_content else "unreadable"
+        notes = [Problem(level, name, None, "it holds no deals", fix) for name in empty]
         if self._differing:
             cause = (
                 f"in {counted(self._differing, 'deal')} the recorded result differs from the cards"

@@ -1,6 +1,7 @@
 """Replays the betting of a batch, deal by deal, and holds it against the players' lines."""
 
 from collections import defaultdict
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +45,7 @@ def replay(faults: Faults, deals: Array, put: Array, folded: Mask, last_bet: Mas
     replayed = np.zeros(len(put), bool)
     replayed[run.seats] = True
     _check_lines(faults, replayed, put, folded, run.last_bettors, run.emptied)
-    return Played(*np.array(run.played, np.int64).T)
+    return Played(*np.array(run.played, np.int64).reshape(-1, 4).T)
 
 
 class _Replay:
@@ -65,7 +66,8 @@ class _Replay:
         self.seat_edges = [*batch.starts.tolist(), len(seats)]
         self.line = 0
 
-        self.played = [(0, 0, 0, False)] * len(actions)
+        self.played = [0] * (4 * len(actions))
+        """The four fields of Played for each action, flat, which NumPy takes in far faster."""
         self.seats: list[int] = []
         self.put: list[int] = []
         self.folded: list[bool] = []
@@ -90,7 +92,12 @@ class _Replay:
                 table.open_round(number)
             self.line = line
             verb, added = table.act(place, verb, amount)
-            self.played[step] = verb, added, table.bets[place], not table.chips[place]
+            self.played[4 * step : 4 * step + 4] = (
+                verb,
+                added,
+                table.bets[place],
+                not table.chips[place],
+            )
             while table.breaches:
                 place, code, cause = table.breaches.pop(0)
                 fix = "it is scored as played: check the record"
@@ -127,8 +134,12 @@ def _check_lines(
         "has the last bet, but not in round 5": (batch.seats["last_bet"] != 0)
         & _all_but(bettors, len(put)),
     }
+
+    def wording(claim: str, seat: int) -> tuple[str, str]:
+        return f"{name(seat)} {claim}", fix
+
     for claim, false in claims.items():
-        faults.in_seats(replayed & false, lambda seat, c=claim: (f"{name(seat)} {c}", fix))  # type: ignore[misc]
+        faults.in_seats(replayed & false, partial(wording, claim))
 
 
 def _all_but(seats: list[int], count: int) -> Mask:
