@@ -24,6 +24,14 @@ _MERGED_IN_ONE_DEAL = """
     join incoming using (number)
     group by number, path, line, deal, player having count(*) > 1 order by number
 """
+# A deal whose game was put right has a new identity, and takes the place of one that is gone.
+_CHANGED = """
+    select path, line, deal, session from incoming
+    where state = 'changed' or state = 'added' and (session_id, deal) in (
+        select (session_id, deal) from stored.deals semi join gone using (deal_id)
+    )
+    order by number
+"""
 _REPEATED_SESSIONS = """
     select min(path), session, date, count(distinct deal_id) as repeated
     from twins join stored.sessions using (session_id)
@@ -139,8 +147,7 @@ def _match_deals(connection: Connection, staged: Staged, replace: bool, done: Im
             cause, fix = "nothing is removed for a file that has errors", "mend them first"
             done.problems.append(Problem("warning", file, None, cause, fix))
     else:
-        changed = "select path, line, deal, session from incoming where state = 'changed'"
-        for path, line, deal, session in rows(f"{changed} order by number"):
+        for path, line, deal, session in rows(_CHANGED):
             cause, fix = (
                 f"it differs from the stored deal of {session}",
                 "pass --replace if it is right",
@@ -149,6 +156,10 @@ def _match_deals(connection: Connection, staged: Staged, replace: bool, done: Im
         for deal, _, _, file, _ in gone[:1]:
             cause = f"it no longer has {counted(len(gone), 'stored deal')}, such as deal {deal}"
             done.problems.append(Problem("warning", file, None, cause, "--replace removes them"))
+    for file, session, day in rows("from lost order by all"):
+        cause = f"it no longer has the session {session_title(session, day)}, which stays stored"
+        fix = "if it should go, see 'scorepad remove'"
+        done.problems.append(Problem("warning", file, None, cause, fix))
     for path, session, day, count in rows(_REPEATED_SESSIONS):
         cause = f"it repeats {counted(count, 'deal')} of the session {session_title(session, day)}"
         fix = "if that is the same night, it now counts twice: see 'scorepad remove'"

@@ -23,17 +23,22 @@ from (select deal_id, session_id, deal, files, unnest(files) as file from stored
 anti join incoming on old_id = old.deal_id
 where old.file in (select file from incoming);
 
+-- The stored bare results that a new one might repeat.
+create temporary table bare as
+select deal_id, session_id, deal from stored.deals
+where result_only and deal in (select deal from incoming where result_only and state = 'added');
+
 -- What was recorded, as one number a deal, wherever there is something to compare.
 create temporary table new_contents as
 select number, sum(hash(digest, player_id)) as contents
 from new_seats join new_ids using (who)
-where exists (from incoming where state <> 'added') or exists (from absent)
+where exists (from incoming where state <> 'added') or exists (from bare)
 group by number;
 
 create temporary table old_contents as
 select deal_id, sum(hash(digest, player_id)) as contents
 from stored.seats
-where deal_id in (select old_id from incoming union all select deal_id from absent)
+where deal_id in (select old_id from incoming union all select deal_id from bare)
 group by deal_id;
 
 update incoming set state = 'changed'
@@ -56,8 +61,18 @@ select path, old.session_id, old.deal_id
 from incoming as new join stored.deals as old using (cards_hash)
 where state = 'added' and old.session_id <> new.session_id
 union
-select path, absent.session_id, deal_id
-from absent join old_contents using (deal_id)
+select path, bare.session_id, deal_id
+from bare join old_contents using (deal_id)
 join (from incoming join new_contents using (number) where state = 'added') as new
-    using (contents, deal, file)
-where new.session_id <> absent.session_id;
+    using (contents, deal)
+where new.session_id <> bare.session_id;
+
+-- Whole sessions that a file has lost. One stored after a deal that the file still has cannot be
+-- from an earlier use of its name.
+create temporary table lost as
+select distinct file, session, date
+from absent
+join (select file, min(old_id) as first_id from incoming group by file) using (file)
+anti join incoming using (session_id, file)
+join stored.sessions using (session_id)
+where deal_id > first_id and file not in (from unsure);

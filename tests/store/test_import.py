@@ -257,3 +257,14 @@ def test_a_kill_at_any_moment_leaves_all_or_nothing(tmp_path, write, run, ask):
             )
     assert kills
     run("import", "big.csv")
+
+
+def test_a_score_sheet_that_lost_a_night_gained_a_game_or_was_copied(write, run):
+    sheet = "Date,Ann,Bob\n2026-03-06,5,-5\n"
+    run("import", write(f"{sheet}2026-03-31,3,-3\n", "t.csv"))
+    assert (
+        "no longer has the session 2026-03-31"
+        in run("import", write(sheet, "t.csv"), "--replace").stderr
+    )
+    assert "differs" in run("import", write(f"Game: chinese\n{sheet}", "t.csv"), status=1).stderr
+    assert "repeats 1 deal" in run("import", write("Ann,Bob\n5,-5\n", "copy.csv")).stderr
