@@ -20,16 +20,18 @@ COLUMNS = (
     *KEY_COLUMNS, "game", "seat", "player", *SEAT_COLUMNS, *SHARED_COLUMNS, "paid", *RULE_COLUMNS,
 )  # fmt: skip
 IGNORE = "ignore"
+SAT_OUT = ("x", "out", "sat out", "absent", "away", "dnp")
+"""In a player's column, the words that mean the same as a blank."""
 
 _NUMBERED = ("", "#", "no", "nr", "num", "number", "id")
 _SYNONYMS = {
     "session": ("night", "event", "evening", "sessionname", "sessionid"),
-    "date": ("day", "played", "datetime", "gamedate", "sessiondate"),
+    "date": ("day", "played", "datetime", "timestamp", "gamedate", "sessiondate"),
     "table": tuple(f"table{end}" for end in _NUMBERED),
     "deal": (
         *(f"{word}{end}" for word in ("deal", "hand", "round") for end in _NUMBERED),
         *(f"game{end}" for end in _NUMBERED[1:]),
-        *("#", "no", "nr", "board", "label"),
+        *("#", "no", "nr", "board", "label", "week"),
     ),
     "game": ("variant", "gametype"),
     "seat": ("position", "pos", "seat#", "seatno"),

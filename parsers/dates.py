@@ -52,6 +52,11 @@ def read_dates(
     return days, bad
 
 
+def same_day_key(text: str) -> str:
+    """What the spellings of a date share, whatever their time of day."""
+    return str(sorted(set(_readings(text).values())) or text)
+
+
 def is_date(text: str) -> bool:
     return bool(_readings(text))
 

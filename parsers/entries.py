@@ -143,25 +143,23 @@ def read_payment(text: str, known: Container[str]) -> tuple[str, str, str]:
         payer = text[: cut.start()]
         if payer.count('"') % 2 == 0:
             for payee, amount in _result_readings(text[cut.end(1) :]):
-                ways.append((unquote(payer), payee, amount))
+                ways.append((unquote(payer), payee.removesuffix(","), amount))
     ways.sort(key=lambda way: (way[0] not in known) + (way[1] not in known))
     if not ways:
         raise BadValue(f"{quoted(text)} is not a payment", "write it as in 'paid: Bob to Cy 2'")
     payer, payee, amount = ways[0]
-    # An unknown name with a number or a second "to" in it is some other text.
+    # An unknown name is some other text if it has a second "to", or a number after a known name.
     for name in payer, payee:
-        if (
-            name not in known
-            and f'"{name}"' not in text
-            and re.search(rf"\s\d.*\s|\s{_TO}\s", name)
-        ):
+        before = re.split(r"\s\d", name)[0]
+        odd = re.search(rf"\s{_TO}\s", name) or (before != name and before in known)
+        if odd and name not in known and f'"{name}"' not in text:
             raise BadValue(f"{quoted(text)} is not one payment", "write each as in 'Bob to Cy 2'")
     return payer, payee, amount
 
 
 def split_payments(text: str) -> list[str]:
     """One line may hold several payments, parted by commas, full stops or "and"."""
-    parts = re.split(r"(?<=[\d€$£])(?:[,;.]\s+(?:and\s)?|\sand\s)", text, flags=re.I)
+    parts = re.split(r"(?:[,;](?!\d)|(?<=[\d€$£])\.\s)\s*(?:and\s)?|\sand\s", text, flags=re.I)
     one = rf"\s{_TO}\s.*{AMOUNT}\.?\s*$"
     several = all(p.count('"') % 2 == 0 and re.search(one, p[:_LONGEST_ENTRY], re.I) for p in parts)
     return parts if several else [text]

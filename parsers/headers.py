@@ -97,7 +97,10 @@ def _claims(header: Sequence[str], body: Grid, renames: Mapping[str, str]) -> _C
     claims: _Claims = {}
     words = [bare(title) for title in header]
     for index, (title, word) in enumerate(zip(header, words, strict=True)):
-        name, rank = our_name(title), 1 if is_ours(title) else 2 + (word in ("round", "#", "no"))
+        name, rank = (
+            our_name(title),
+            1 if is_ours(title) else 2 + (word in ("round", "#", "no", "week")),
+        )
         cells = _cells(body, index) if name else []
         if word == "hand" and any(map(is_hand, cells)):
             name = "cards"
@@ -105,6 +108,8 @@ def _claims(header: Sequence[str], body: Grid, renames: Mapping[str, str]) -> _C
             name, rank = "deal", 3
         elif word in ("in", "out") and {"in", "out"} <= set(words):
             name = "buy_in" if word == "in" else "cash_out"
+        elif name == "player" and cells and all(map(looks_like_amount, cells)):
+            name = None if any(cell[0] in "-−(+" for cell in cells) else name
         elif name == "paid" and not all(" to " in cell.lower() for cell in cells):
             name = None
         elif name in RULE_COLUMNS and any(
@@ -173,11 +178,15 @@ def _long(file: str, header: list[str], claims: _Claims) -> Layout | None:
 
 def _wide(file: str, header: list[str], claims: _Claims, body: Grid) -> Layout | None:
     """A table with a row for each deal: two or more names, with amounts or cards below them."""
+    if set(claims) == {"player"} and sum(map(looks_like_amount, body[0] if body else ())) > 1:
+        fix = "give each player a column, and each deal a row"
+        raise Unreadable(file, "the players run down the side, and no column is a result", fix)
     claims = {n: found for n, found in claims.items() if n not in ("player", "seat", *SEAT_COLUMNS)}
     taken = {index for found in claims.values() for _, index in found}
     titles = {index: clean(title) for index, title in enumerate(header) if index not in taken}
     named = {i: title for i, title in titles.items() if title.strip("-") and not is_remark(title)}
-    if len(named) < 2 or 2 * sum(map(looks_like_amount, named.values())) > len(named):
+    numbers = sum(map(looks_like_amount, named.values()))
+    if len(named) < 2 or (2 * numbers > len(named) and "deal" not in claims):
         return None
     first = next(filter(None, map(str.strip, header)))
     if is_date(first) or (first.isdigit() and first[0] != "0"):

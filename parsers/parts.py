@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorepad.parsers.columns import looks_like_amount, our_name
+from scorepad.parsers.columns import KEY_COLUMNS, SAT_OUT, looks_like_amount, our_name
 from scorepad.parsers.headers import Layout, find_header
 from scorepad.parsers.notebook_lines import is_hand
 from scorepad.parsers.rows import Chunk
@@ -17,7 +17,8 @@ from scorepad.schemas.names import keyword
 from scorepad.schemas.problems import Problem
 
 _OPENERS = ("date", "session", "deal", "hand", "player", "name")
-_SETTING = r"^\s*\pL[\pL _]*[:=]"
+_SETTING = r"^\s*(\pL[\pL _]*[:=]|(unit|chip.value|ante|rules)\b)"
+_NAME = r"^\s*\pL\D*$"
 
 
 def split_tables(
@@ -29,7 +30,7 @@ def split_tables(
     for at in _suspects(layout, chunk):
         row, line = _row(chunk, at), int(chunk.lines[at])
         settings = {k: v for k, v in read_title(row)[0].items() if k not in layout.columns}
-        if settings and sum(map(bool, row)) <= 3:
+        if settings and sum(map(looks_like_amount, row)) <= 1 and not any(map(_is_hand, row)):
             following: Layout | None = replace(
                 layout, settings=layout.settings | settings, doubts=[]
             )
@@ -38,8 +39,10 @@ def split_tables(
             ):
                 fix = "a setting holds for the rows below it: move it above the header"
                 notes.append(Problem("warning", file, line, "no deal follows this setting", fix))
-        elif _is_header(row) and (not current or _words(row) != _words(layout.header)):
-            following = _next_layout(file, chunk, at, renames, notes)
+        elif _is_header(chunk, at, layout) and (
+            not current or _words(row) != _words(layout.header)
+        ):
+            following = _next_layout(file, layout, chunk, at, renames, notes)
             if following:
                 following.settings = layout.settings
         else:
@@ -62,6 +65,10 @@ def _suspects(layout: Layout, chunk: Chunk) -> list[int]:
     found = arrays.matches(chunk.columns[used[0]], f"{words}|{_SETTING}")
     for index in used[1:]:
         found |= arrays.matches(chunk.columns[index], words)
+    if layout.wide:
+        found |= (
+            np.sum([arrays.matches(chunk.columns[i], _NAME) for i in layout.others], axis=0) > 1
+        )
     return np.flatnonzero(found).tolist() if len(chunk.lines) else []
 
 
@@ -73,18 +80,33 @@ def _words(row: list[str]) -> list[str]:
     return [keyword(cell) for cell in row]
 
 
-def _is_header(row: list[str]) -> bool:
-    cells = [cell for cell in row if cell]
-    return len(cells) > 1 and not any(looks_like_amount(cell) or is_hand(cell) for cell in cells)
+def _is_hand(cell: str) -> bool:
+    return is_hand(cell, or_empty=False)
+
+
+def _is_header(chunk: Chunk, at: int, layout: Layout) -> bool:
+    """A row of words that follows an empty row, or shares a word with a header, is no remark."""
+    cells = [cell for cell in _row(chunk, at) if cell and cell.lower() not in SAT_OUT]
+    is_data = (_is_hand(c) or (looks_like_amount(c) and not re.match("0[0-9]", c)) for c in cells)
+    if len(cells) < 2 or any(is_data):
+        return False
+    familiar = our_name(cells[0]) or set(_words(cells)) & set(_words(layout.header))
+    return bool(familiar) or (at > 0 and not any(_row(chunk, at - 1)))
 
 
 def _next_layout(
-    file: str, chunk: Chunk, at: int, renames: Mapping[str, str], notes: list[Problem]
+    file: str,
+    before: Layout,
+    chunk: Chunk,
+    at: int,
+    renames: Mapping[str, str],
+    notes: list[Problem],
 ) -> Layout | None:
     """The layout of a later header; None for a summary of the players' totals."""
     rows = [_row(chunk, below) for below in range(at, min(at + 21, len(chunk.lines)))]
     line, names = int(chunk.lines[at]), [our_name(cell) for cell in rows[0] if cell]
-    if names[0] == "player" and not {"deal", "date", "session", "buy_in"} & set(names):
+    has_keys = [bool({*KEY_COLUMNS} & set(each)) for each in (before.columns, names)]
+    if names[0] == "player" and not has_keys[1] and (has_keys[0] or "buy_in" not in names):
         cause = "the rows from here look like a summary of the players, and were passed over"
         notes.append(Problem("warning", file, line, cause, "if they are deals, give them labels"))
         return None

@@ -102,10 +102,11 @@ def named_rows(origin: Origin, layout: Layout, chunk: Chunk) -> Rows:
     keep[at[drop]] = False
     # A block of players' totals may have its label once, and blanks below.
     labelled = [arrays.matches(some.cells[n], ENDS_IN_TOTAL) for n in KEY_COLUMNS if n in cells]
-    if labelled and len(heads := at[drop & has_player[at] & np.any(labelled, axis=0)]):
-        origin.need_whole()
+    if labelled and len(heads := at[drop & np.any(labelled, axis=0)]):
         above = np.maximum.accumulate(np.arange(len(keep)) * rows.filled(*KEY_COLUMNS))
-        keep &= ~np.isin(above, heads)
+        if (keep & np.isin(above, heads)).any():
+            origin.need_whole()
+            keep &= ~np.isin(above, heads)
     return rows.select(np.flatnonzero(keep))
 
 
@@ -116,6 +117,18 @@ def _may_be(column: pa.Array, *titles: str) -> Mask:
     for wanted in filter(None, map(str.encode, titles)):
         rows = np.flatnonzero((sizes >= len(wanted)) & (sizes <= len(wanted) + 2))
         found[rows[data[offsets[rows]] | 0x21 == wanted[0] | 0x21]] = True
+    return found
+
+
+def labelled_total(rows: Rows) -> Mask:
+    """The rows whose key cells call them totals. A numbered deal may be in a session so named."""
+    found = np.zeros(len(rows.lines), bool)
+    for name in {"session", "table"} & set(rows.cells):
+        found |= arrays.matches(rows.cells[name], ENDS_IN_TOTAL)
+    if "deal" in rows.cells:
+        found &= ~arrays.matches(rows.cells["deal"], r"\d") | ~rows.filled("player")
+    for name in {"date", "deal", "seat", "game"} & set(rows.cells):
+        found |= arrays.matches(rows.cells[name], SAYS_TOTAL)
     return found
 
 
@@ -135,10 +148,7 @@ def is_furniture(
         )
     is_header = (as_header >= 2) & (as_header == filled)
 
-    is_total = np.zeros(len(first), bool)
-    for name in {*KEY_COLUMNS, "seat", "game"} & set(cells):
-        pattern = ENDS_IN_TOTAL if name in ("session", "table") else SAYS_TOTAL
-        is_total |= arrays.matches(cells[name], pattern) & ~is_play
+    is_total = labelled_total(rows) & ~is_play
     if "player" in cells:
         nobody = ~rows.filled("player")
         is_total |= nobody & arrays.matches(first, SAYS_TOTAL)

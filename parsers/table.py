@@ -1,5 +1,6 @@
 """From the chunks of any table, whatever its file's format, to sheets."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -23,21 +24,26 @@ from scorepad.schemas.problems import Problem
 def read_table(
     reading: Reading, origin: Origin, layout: Layout, chunks: Iterable[Chunk]
 ) -> Iterator[Sheet]:
+    counts = Counter[tuple[str, ...]]()
     if not origin.whole:
-        yield from _read_part(reading, origin, layout, chunks)
+        yield from _read_part(reading, origin, layout, chunks, counts)
         return
     notes: list[Problem] = []
     whole = _joined(list(chunks))
     parts = list(split_tables(origin.file, layout, whole, reading.options.columns, notes))
     del whole, chunks
     for own_layout, chunk in parts:
-        yield from _read_part(reading, origin, own_layout, [chunk])
+        yield from _read_part(reading, origin, own_layout, [chunk], counts)
     if notes:
         yield Sheet(origin, notes=notes)
 
 
 def _read_part(
-    reading: Reading, origin: Origin, layout: Layout, chunks: Iterable[Chunk]
+    reading: Reading,
+    origin: Origin,
+    layout: Layout,
+    chunks: Iterable[Chunk],
+    counts: Counter[tuple[str, ...]],
 ) -> Iterator[Sheet]:
     notes = [Problem("warning", origin.file, None, cause, fix) for cause, fix in layout.doubts]
     unread = layout.others
@@ -45,7 +51,7 @@ def _read_part(
         from scorepad.parsers.wide import wide_rows
 
         (chunk,) = chunks
-        rows, unread = wide_rows(origin, layout, chunk, notes)
+        rows, unread = wide_rows(origin, layout, chunk, notes, counts)
         batches: Iterable[Rows] = [rows]
     else:
         batches = (named_rows(origin, layout, chunk) for chunk in chunks)

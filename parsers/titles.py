@@ -19,7 +19,9 @@ def read_title(row: Sequence[str]) -> tuple[dict[str, str], list[tuple[str, str]
         after = cells[at + 1 :]
         if match := _ASSIGNMENT.search(cell[-200:]):
             head, text = match.groups()
-        elif at == 0 and len(cells) == 2 and key_of(cell):
+        elif (
+            after and key_of(cell) and (len(cells) == 2 or is_setting_value(key_of(cell), after[0]))
+        ):
             head, text = cell, ""
         else:
             head, _, text = cell.rpartition(" ")

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from scorepad.parsers.rows import Rows
+from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.errors import BadValue
 from scorepad.schemas.money import amount_text, parse_amount
@@ -33,11 +34,36 @@ def sums_above(amounts: Array, is_total: Mask) -> tuple[Array, Array]:
     return every, every - every[last_total]
 
 
-def adds_up(amounts: Array, is_total: Mask) -> Mask:
-    """The rows that equal the sums of two or more rows above."""
-    every, recent = sums_above(amounts, is_total)
-    equal = (amounts == every).all(axis=1) | (amounts == recent).all(axis=1)
-    return equal & amounts.any(axis=1) & (amounts != np.roll(amounts, 1, axis=0)).any(axis=1)
+def unnamed_totals(table: Rows, amounts: Array, passed_over: Mask, is_total: Mask) -> Mask:
+    """The rows that add up two or more deals above them, and that nothing marks as a deal.
+
+    A date marks a deal, and so does a label like the one above. Where rows have no labels, only
+    the last of a block is in doubt: elsewhere a deal often equals the sum so far by chance.
+    """
+    filled, opens = np.count_nonzero(amounts, axis=1) > 0, table.filled("date", "session")
+    in_doubt = np.append(opens | ~filled, True)[1:]
+    if "deal" in table.cells:
+        shapes = arrays.substitute(table.cells["deal"], r"\d+", "0")
+        in_doubt = arrays.changes(shapes) & ~arrays.matches(shapes, "^0")
+    elif "session" in table.cells:
+        in_doubt |= opens
+    if "date" in table.cells:
+        in_doubt &= ~arrays.matches(table.cells["date"], r"\d") | table.filled("deal")
+    in_doubt &= filled & ~passed_over
+
+    found = np.zeros(len(amounts), bool)
+    # The deals so far: all of them, those since the last totals, and those of this session.
+    sums, deals = np.zeros((3, amounts.shape[1]), np.int64), np.zeros(3, int)
+    for row in range(np.flatnonzero(in_doubt).max(initial=-1) + 1):
+        found[row] = in_doubt[row] and ((sums == amounts[row]).all(axis=1) & (deals > 1)).any()
+        if found[row] or is_total[row]:
+            sums[1], deals[1] = 0, 0
+        elif filled[row]:
+            if opens[row]:
+                sums[2], deals[2] = 0, 0
+            sums += amounts[row]
+            deals += 1
+    return found
 
 
 def check_totals(

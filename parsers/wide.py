@@ -10,38 +10,42 @@ from scorepad.parsers import totals
 from scorepad.parsers.amounts import BLANK
 from scorepad.parsers.columns import (
     KEY_COLUMNS,
+    SAT_OUT,
     is_remark,
     is_row_total,
     looks_like_amount,
     split_title,
 )
+from scorepad.parsers.dates import same_day_key
 from scorepad.parsers.headers import Layout, is_whole_deal
 from scorepad.parsers.notebook_lines import is_hand, split_player_line
 from scorepad.parsers.options import Origin
 from scorepad.parsers.rows import (
     ENDS_IN_TOTAL,
     FAULT,
-    SAYS_TOTAL,
     Chunk,
     Rows,
     is_furniture,
+    labelled_total,
     trimmed,
 )
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Mask, Words
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.errors import BadValue, Unreadable, quoted
-from scorepad.schemas.names import clean, player_key
+from scorepad.schemas.names import clean, player_key, session_key
 from scorepad.schemas.problems import Problem
 
 _Player = dict[str, int]
 """A player's columns, by our names."""
+Counts = Counter[tuple[str, ...]]
+"""How many deals each session has had, where they are labelled by counting."""
 _COMPASS = ("north", "east", "south", "west")
-_SAT_OUT = rf"{BLANK}|^(x|out|sat out|absent|away|dnp)$"
+_SAT_OUT = rf"{BLANK}|^({'|'.join(SAT_OUT)})$"
 
 
 def wide_rows(
-    origin: Origin, layout: Layout, chunk: Chunk, notes: list[Problem]
+    origin: Origin, layout: Layout, chunk: Chunk, notes: list[Problem], counts: Counts
 ) -> tuple[Rows, list[int]]:
     """The rows, and the columns that were not read."""
     columns = [trimmed(column, chunk.guarded) for column in chunk.columns]
@@ -53,38 +57,26 @@ def wide_rows(
     if chunk.faults is not None:
         table.cells[FAULT] = chunk.faults
 
-    is_total, is_sum = np.zeros((2, len(chunk.lines)), bool)
-    for name in set(KEY_COLUMNS) & set(shared):
-        is_total |= arrays.matches(
-            table.cells[name], ENDS_IN_TOTAL if name in ("session", "table") else SAYS_TOTAL
-        )
-    for index in ignored:
-        is_total |= arrays.matches(
-            columns[index], f"^({SAYS_TOTAL})$|{ENDS_IN_TOTAL}"
-        ) & ~table.filled(*KEY_COLUMNS)
+    is_total, is_sum = labelled_total(table), np.zeros(len(chunk.lines), bool)
+    if 0 in ignored:
+        is_total |= arrays.matches(columns[0], ENDS_IN_TOTAL) & ~table.filled(*KEY_COLUMNS)
     drop = is_furniture(origin, Layout(layout.header, shared | own), table, columns[0], is_sum)
     if scores := {name: f"{n} result" for n, (name, p) in enumerate(players) if [*p] == ["result"]}:
         amounts = totals.amounts_of(table, list(scores.values()))
-        checked = is_total & ~arrays.matches(columns[0], "^(average|avg|mean)")
+        checked = (
+            is_total & amounts.any(axis=1) & ~arrays.matches(columns[0], "^(average|avg|mean)")
+        )
         notes += totals.check_totals(
             origin.file, table.lines, amounts, is_total, checked, [*scores]
         )
-        is_sum = totals.adds_up(amounts, is_total) & ~is_total & _may_be_totals(table, amounts)
+        timed = np.any([is_sum, *(arrays.matches(columns[i], r"\d:\d\d") for i in ignored)], axis=0)
+        is_sum = totals.unnamed_totals(table, amounts, is_total | timed, is_total)
         # Among labelled deals, a row with no label that adds them up is their total.
         is_total |= is_sum & ("deal" in shared) & ~table.filled("deal")
     kept = np.flatnonzero(~drop & ~is_total)
     table = table.select(kept)
-    table = _label(table, table.filled(*own), is_sum[kept])
+    table = _label(table, table.filled(*own), is_sum[kept], counts)
     return _one_row_per_player(table, players), ignored
-
-
-def _may_be_totals(table: Rows, amounts: Array) -> Mask:
-    """The rows that neither a number nor a date marks as a deal: of those unlabelled, the last."""
-    numbered = np.zeros(len(amounts), bool)
-    for name in {"deal", "date"} & set(table.cells):
-        numbered |= arrays.matches(table.cells[name], r"\d")
-    is_last = np.arange(len(amounts)) == np.flatnonzero(amounts.any(axis=1)).max(initial=0)
-    return ~numbered & (table.filled(*KEY_COLUMNS) | is_last | ("deal" in table.cells))
 
 
 def _find_labels(layout: Layout, columns: list[pa.Array], shared: dict[str, int]) -> None:
@@ -149,7 +141,7 @@ def _holds(column: pa.Array) -> str | None:
     return "result" if 3 * (amounts + errors) >= len(sample) else None
 
 
-def _label(table: Rows, is_deal: Mask, is_sum: Mask) -> Rows:
+def _label(table: Rows, is_deal: Mask, is_sum: Mask, counts: Counts) -> Rows:
     """Give every deal a label. One without, or one that adds up the others, is in doubt."""
     count = len(table.lines)
     faults = table.cells[FAULT].to_pylist() if FAULT in table.cells else [""] * count
@@ -160,10 +152,16 @@ def _label(table: Rows, is_deal: Mask, is_sum: Mask) -> Rows:
         for row in np.flatnonzero(is_deal & ~table.filled("deal")).tolist():
             labels[row], faults[row] = f"on line {table.lines[row]}", "it has no label; give it one"
     else:
-        places = [table.cells[n].to_pylist() for n in KEY_COLUMNS if n in table.cells]
-        labels, counts, place = [], Counter[tuple[str, ...]](), ("",) * len(places)
+        places = [
+            Words.of(table.cells[name]).mapped(same_day_key if name == "date" else session_key)
+            for name in KEY_COLUMNS
+            if name in table.cells
+        ]
+        labels, place = [], ("",) * len(places)
         for row in range(count):
-            place = tuple(cells[row] or above for cells, above in zip(places, place, strict=True))
+            place = tuple(
+                cells.at(row) or above for cells, above in zip(places, place, strict=True)
+            )
             counts[place] += int(is_deal[row])
             labels.append(str(counts[place]))
     made = {"deal": arrays.strings(labels), FAULT: arrays.strings(faults)}

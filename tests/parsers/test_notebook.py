@@ -138,6 +138,8 @@ def test_sessions_are_named_by_name_then_date_then_file(write):
         ("paid: Bob to Ann 1,50", "Bob pays Ann 1.50"),
         ("Paid: bob to ANN €1, Bob to Ann 2", "All square"),
         ("paid: Bob → Ann 1 and Bob to Ann 1. Bob to Ann 1.", "All square"),
+        ("paid: Bob to Ann, 1", "Bob pays Ann 2.00"),
+        ("paid: Bob to Ann 1 EUR,Bob to Ann 2 EUR", "All square"),
         ("paid: Bob to Back to Front 3", "Back to Front pays Ann 3.00"),
     ],
 )
@@ -150,6 +152,7 @@ def test_payments(write, run, line, payments):
     "line",
     [
         "paid: Bob 2",
+        "paid: Bob to Ann 2, 50",
         "paid: Bob to Ann 5 on March 6",
         "paid: Bob to Bob 2",
         "paid: Bob to Ann -2",
