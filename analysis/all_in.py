@@ -20,7 +20,7 @@ from scorepad.scoring.telesina_hands import SUIT_MASKS, Shown, lowest_ranks, ran
 
 MOST_STEPS = 4 * 10**9
 """An all-in that would take more steps to count is not judged."""
-_WORDS_AT_ONCE = 1 << 16
+_WORDS_AT_ONCE = 1 << 17
 
 _Case = tuple[int, int]
 """Who has the best hand, and who has the lowest against the highest: a bit for each contender."""
@@ -83,13 +83,13 @@ def _every_hand(held: Array, deck: Array, picks: Array, lowest: int, suit_mask: 
 
 
 def _bits(rows: Mask) -> Array:
-    """Each row's truth values as 64-bit words. The words come first."""
+    """Each row's truth values as 64-bit words."""
     padded = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 64)))
-    return np.ascontiguousarray(np.packbits(padded, axis=1).view(np.uint64).T)
+    return np.packbits(padded, axis=1).view(np.uint64)
 
 
 def _how_many(words: Array) -> Array:
-    return np.bitwise_count(words).sum(axis=0, dtype=np.int16)
+    return np.einsum("ij->i", np.bitwise_count(words), dtype=np.int16).astype(np.int64)
 
 
 def _listed(apart: Mask, players: int, rows: Array) -> Iterator[Array]:
@@ -115,23 +115,23 @@ def _count(hands: list[Shown], picks: Array) -> dict[_Case, int]:
         powers = np.stack([hand.power[vela] for hand in hands])
         levels = np.unique(powers, return_inverse=True)[1].reshape(powers.shape).astype(np.int16)
         ladder = np.arange(levels.max() + 1, dtype=np.int16)[:, None]
-        velas.append((levels, _bits(levels[-1] < ladder), _bits(levels[-1] > ladder)))
+        equal = levels[-1] == ladder
+        velas.append((levels, _bits(levels[-1] < ladder), _bits(equal), equal.any(axis=1)))
 
     ways = np.zeros(2 * last_bit, np.int64)
     for rows in _listed(apart, len(others), np.arange(len(picks))[None]):
-        free = np.bitwise_and.reduce([apart_bits.take(row, axis=1) for row in rows])
-        possible = int(_how_many(free[:, :1])[0])
-        for levels, below, above in velas:
-            held = np.stack([levels[player].take(row) for player, row in enumerate(rows)])
-            best = held.max(axis=0)
-            leaders = ((held == best) << np.arange(len(rows), dtype=np.uint8)[:, None]).sum(
-                axis=0, dtype=np.intp
-            )
-            loses = _how_many(free & below.take(best, axis=1)).astype(np.int64)
-            wins = _how_many(free & above.take(best, axis=1))
+        free = np.bitwise_and.reduce([apart_bits.take(row, axis=0) for row in rows])
+        possible = len(free) * int(_how_many(free[:1])[0])
+        for levels, below, level, may_tie in velas:
+            held = [levels[player].take(row) for player, row in enumerate(rows)]
+            best = np.maximum.reduce(held).astype(np.intp)
+            leaders = np.sum([(own == best) << player for player, own in enumerate(held)], axis=0)
+            loses = _how_many(free & below.take(best, axis=0))
+            tying = np.flatnonzero(may_tie.take(best))
+            ties = _how_many(free[tying] & level.take(best[tying], axis=0))
             np.add.at(ways, leaders, loses)
-            np.add.at(ways, leaders + last_bit, possible - loses - wins)
-            ways[last_bit] += wins.sum()
+            np.add.at(ways, np.take(leaders, tying) + last_bit, ties)
+            ways[last_bit] += possible - loses.sum() - ties.sum()
 
     cases = Counter({(best, 0): count for best, count in enumerate(ways.tolist())})
     for high, low in ((0, 1), (1, 0)) if len(hands) == 2 else ():

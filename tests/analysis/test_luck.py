@@ -104,6 +104,10 @@ ALL_INS = {
         {"lowest_rank": 8, "suit_ties": "none", "chip": 2}, 3,
         ["Ah Kd Qc Js 8h", "Ad Kh Qs Jc 8d", "Ac Ks Qd Jh 9c"], [7, 7, 4], "Th",
     ),
+    "four ways, with two side pots": (
+        {"lowest_rank": 9}, 3,
+        ["Ah Ad 9c Ts Th", "Kh Kd Qc Jc Tc", "As Ks Qs Js 9s", "Qh Qd Jh Jd 9h"], [3, 6, 9, 9], "Kc",
+    ),
     "lowest against highest": (
         {"lowest_rank": 9, "chip_value": 3}, 4, ["Ah Kh Qh Jh Th", "As 9s Ts Js Kd"], [8, 8], "Qs",
     ),
