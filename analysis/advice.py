@@ -58,7 +58,7 @@ def in_units(value: float) -> Decimal:
 
 
 def best_few(cards: Array, rules: Rules, count: int) -> list[Setting]:
-    found = good_settings(np.sort(cards), values_under(rules), rules.equal_rows == "allowed", count)
+    found = good_settings(np.sort(cards), values_under(rules), rules.allows_equal_rows, count)
     return [Setting(*each) for each in found]
 
 
@@ -71,7 +71,7 @@ def advise(text: str, rules: Rules, count: int) -> Advice:
     given = foul = None
     if is_set:
         front, middle, back = strengths = row_strengths(cards[None])
-        equal_rows = rules.equal_rows == "allowed"
+        equal_rows = rules.allows_equal_rows
         legal = is_legal(front, middle, back, equal_rows)
         given = Setting(int(setting_values(values_under(rules), strengths * legal)[0]), cards)
         foul = None if legal[0] else foul_words(strengths[:, 0], equal_rows)

@@ -20,7 +20,7 @@ from scorepad.pipeline import Batch
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import SUITLESS
-from scorepad.schemas.deals import DECLARED_NAMES, ROUNDS, SPECIALS, Declared, Status, Verb
+from scorepad.schemas.deals import DECLARED_NAMES, ROUNDS, SPECIALS, Declared, Verb
 from scorepad.schemas.errors import counted
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import player_key
@@ -117,7 +117,7 @@ class Luck:
         played = setting_values(values, part.hands.strengths * ~part.hands.foul)
         played = np.where(part.hands.is_set, played, declarations[declared])
 
-        best = best_settings(cards, values, rules.equal_rows == "allowed")[0]
+        best = best_settings(cards, values, rules.allows_equal_rows)[0]
         better = np.zeros(len(best), int)
         options = {kind: specials.holds(kind, cards) for kind in SPECIALS if rules.specials}
         if rules.surrender != UNSET:
@@ -141,7 +141,7 @@ class Luck:
             given_away_squared=lost.astype(object) ** 2,
             best_found=(lost == 0).astype(int),
         )
-        self.house_rules += len(batch) * bool(rules.overall or rules.scoop or rules.home_run)
+        self.house_rules += len(batch) * rules.pays_across_rows
         self._keep_mistakes(part, rules, lost, better)
         self._progress(len(batch))
 
@@ -175,9 +175,7 @@ class Luck:
     def _add_telesina(self, part: TelesinaOutcome, wanted: Mask) -> None:
         batch, stakes, actions = part.deals, part.stakes, part.deals.actions
         seats, live = batch.seats, ~stakes.folded
-        out_of_chips = (seats["stack"] == stakes.put) | np.isin(
-            seats["status"], (Status.ALL_IN, Status.ALL_IN_MUCKED)
-        )
+        out_of_chips = (seats["stack"] == stakes.put) | batch.said_all_in
         out_of_chips[
             (batch.starts[actions["deal"]] + actions["position"])[stakes.played.all_in > 0]
         ] = True

@@ -1,7 +1,7 @@
 """Who pays whom: the fewest payments that clear every balance."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -27,9 +27,9 @@ def balances(nets: Mapping[str, int], paid: Iterable[Transfer]) -> dict[str, int
     return {name: owed[name] for name in sorted(owed, key=player_key) if owed[name]}
 
 
-def settle(owed: Mapping[str, int]) -> list[Transfer]:
+def settle(owed: Mapping[str, int], only: Collection[str] = ()) -> list[Transfer]:
     """A group that sums to zero clears in one payment fewer than it has players, so the fewest
-    payments come from the most such groups.
+    payments come from the most such groups. `only` keeps some players' part of that settlement.
 
     >>> settle({"Ann": 500, "Bob": -300, "Cy": -200})
     [Transfer(payer='Bob', payee='Ann', amount=300), Transfer(payer='Cy', payee='Ann', amount=200)]
@@ -37,6 +37,7 @@ def settle(owed: Mapping[str, int]) -> list[Transfer]:
     groups, rest = _opposites(owed)
     groups += _most_groups(rest, owed) if len(rest) <= MOST_FOR_FEWEST else [rest]
     payments = [paid for group in groups for paid in _clear(group, owed)]
+    payments = [paid for paid in payments if not only or paid.payer in only or paid.payee in only]
     return sorted(payments, key=lambda paid: (player_key(paid.payer), player_key(paid.payee)))
 
 

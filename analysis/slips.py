@@ -100,7 +100,7 @@ def _chinese(base: ChineseOutcome) -> Iterator[Slip]:
     batch, hands, matches = base.deals, base.hands, base.matches
 
     def missed(places: tuple[int, ...], deal: int) -> str:
-        equal_rows = batch.rules_of(deal).equal_rows == "allowed"
+        equal_rows = batch.rules_of(deal).allows_equal_rows
         fouls = [
             f"for {_name(base, deal, place)} "
             + foul_words(hands.strengths[:, batch.starts[deal] + place], equal_rows)

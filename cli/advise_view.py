@@ -76,5 +76,5 @@ def _remarks(advice: Advice, rules: Rules) -> Iterator[str]:
         yield f"A surrender costs {rules.surrender}, less than any setting expects to lose."
     if (advice.settings[0].cards >= SUITLESS).any():
         yield "Some cards have no suit, so a flush may have been missed."
-    if rules.overall or rules.scoop or rules.home_run:
+    if rules.pays_across_rows:
         yield "The values leave out overall, scoop and home_run."

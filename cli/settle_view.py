@@ -46,7 +46,7 @@ def from_history(names: Sequence[str], skip_bad: bool, chosen: Mapping[str, Any]
 
 
 def _write(output: Output, owed: dict[str, int], only: Sequence[str] = ()) -> None:
-    payments = [paid for paid in settle(owed) if not only or {paid.payer, paid.payee} & set(only)]
+    payments = settle(owed, only)
     if output.for_reading:
         lines = [f"{payer} pays {payee} {to_decimal(amount)}" for payer, payee, amount in payments]
         output.lines(lines or ["All square: there is nothing to pay."])

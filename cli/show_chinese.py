@@ -52,7 +52,7 @@ def _hands(outcome: ChineseOutcome, names: list[str]) -> Iterator[list[str]]:
 
 
 def _fouls(outcome: ChineseOutcome, names: list[str]) -> Iterator[str]:
-    equal_rows = outcome.deals.rules_of(0).equal_rows == "allowed"
+    equal_rows = outcome.deals.rules_of(0).allows_equal_rows
     for seat, name in enumerate(names):
         if outcome.hands.foul[seat]:
             front, middle, back = outcome.hands.strengths[:, seat]

@@ -103,11 +103,7 @@ def show(file: str | None, chosen: Mapping[str, Any]) -> None:
         raise ScorepadError(
             f"there is no deal{' with ' * bool(asked)}{listed(asked)}; {fix} lists them"
         )
-    if (
-        wanted.label is not None
-        and len(found) > 1
-        and len({(_title(f.place), f.place.game) for f in found}) > 1
-    ):
+    if wanted.label is not None and len({(_title(f.place), f.place.game) for f in found}) > 1:
         choices = [
             f"  {_title(each.place)} ({each.place.game or 'no game'})"
             for each in found[-_MOST_LISTED:]
@@ -151,9 +147,10 @@ def _lines(place: Problem, outcome: Outcome) -> list[str]:
             "units" if outcome.units is not None else "chips" * isinstance(outcome, TelesinaOutcome)
         )
         recorded = batch.seats["result"][seat]
-        wrong = differs[seat]
         remark = (
-            click.style(f"recorded as {amount_text(recorded, True)}", fg="yellow") if wrong else ""
+            click.style(f"recorded as {amount_text(recorded, True)}", fg="yellow")
+            if differs[seat]
+            else ""
         )
         money = signed(f"{to_decimal(outcome.net[seat]):+}" if outcome.net[seat] else "0.00")
         rows.append([batch.player(seat), f"{points} {kind}" * bool(kind), money, remark])

@@ -61,31 +61,29 @@ def _read_part(
     if worth_a_word := [t for t in ignored if not is_remark(t) and not is_row_total(t)]:
         notes.append(_ignored_warning(origin, worth_a_word))
     grouper = Grouper(reading, origin, ignored)
-    runs = _whole_runs(batches, origin.whole)
-    for rows, new_run in runs if origin.whole else ahead(runs):
+    whole = ((rows, run_starts(rows)) for rows in batches if len(rows.lines))
+    for rows, new_run in whole if origin.whole else ahead(_whole_runs(batches)):
         for name, text in (layout.implied | layout.settings).items():
             rows.cells.setdefault(name, arrays.repeated(text, len(rows.lines)))
-        yield from grouper.sheets(rows, run_starts(rows) if new_run is None else new_run, notes)
+        yield from grouper.sheets(rows, new_run, notes)
         notes = []
     if notes:
         yield Sheet(origin, notes=notes, ignored=ignored)
 
 
-def _whole_runs(batches: Iterable[Rows], whole: bool) -> Iterator[tuple[Rows, np.ndarray | None]]:
+def _whole_runs(batches: Iterable[Rows]) -> Iterator[tuple[Rows, np.ndarray]]:
     """Hold back each batch's last deal, which may go on in the next."""
     held: Rows | None = None
     for rows in batches:
         rows = Rows.concat([held, rows]) if held else rows
-        if whole:
-            held = rows
-        elif len(rows.lines):
+        if len(rows.lines):
             new_run = run_starts(rows)
             last = len(new_run) - 1 - int(new_run[::-1].argmax())
             held = rows.part(np.s_[last:])
             if last:
                 yield rows.part(np.s_[:last]), new_run[:last]
     if held and len(held.lines):
-        yield held, None
+        yield held, run_starts(held)
 
 
 def _joined(chunks: list[Chunk]) -> Chunk:

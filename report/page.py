@@ -75,11 +75,7 @@ def render(history: History, choices: Choices, progress: Callable[[int], None]) 
         titles=dict(zip(GAME_NAMES, GAME_TITLES, strict=True)),
         choices=choices,
         leaders=leaders,
-        payments=[
-            p
-            for p in settle(owed)
-            if not history.players or {p.payer, p.payee} & set(history.players)
-        ],
+        payments=settle(owed, history.players),
         fewest=len(owed) <= MOST_FOR_FEWEST,
         running=charts.running(steps, charted),
         opponents=opponents,

@@ -150,6 +150,19 @@ class Deals:
         """Each seat's place in its deal, from 0."""
         return np.arange(len(self.seats)) - self.starts[self.deal_of]
 
+    @cached_property
+    def has_rounds(self) -> Mask:
+        """The deals whose betting was written down."""
+        found = np.zeros(len(self), bool)
+        found[self.actions["deal"]] = True
+        return found
+
+    @cached_property
+    def said_all_in(self) -> Mask:
+        """The seats whose own line says all-in."""
+        status = self.seats["status"]
+        return (status == Status.ALL_IN) | (status == Status.ALL_IN_MUCKED)
+
     def seats_of(self, deal: int) -> range:
         return range(self.starts[deal], self.starts[deal] + self.deals["size"][deal])
 

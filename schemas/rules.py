@@ -68,6 +68,15 @@ class Rules(NamedTuple):
     result_in: str = "units"
     notation: str = "english"
 
+    @property
+    def allows_equal_rows(self) -> bool:
+        return self.equal_rows == "allowed"
+
+    @property
+    def pays_across_rows(self) -> bool:
+        """A house rule makes a pair's total more than the sum of its rows."""
+        return bool(self.overall or self.scoop or self.home_run)
+
     def changed(self, values: Mapping[str, Any]) -> "Rules":
         return self._replace(**values)
 

@@ -54,8 +54,7 @@ class _Replay:
     def __init__(self, batch: Deals) -> None:
         seats, actions = batch.seats, batch.actions
         self.batch = batch
-        said_all_in = np.isin(seats["status"], (Status.ALL_IN, Status.ALL_IN_MUCKED))
-        stacks = np.where(said_all_in & (seats["put_in"] > 0), seats["put_in"], ENDLESS)
+        stacks = np.where(batch.said_all_in & (seats["put_in"] > 0), seats["put_in"], ENDLESS)
         self.stacks = np.where(seats["stack"] == NO_AMOUNT, stacks, seats["stack"]).tolist()
         self.totals, self.up_cards = seats["put_in"].tolist(), seats["cards"][:, 1].tolist()
         players = seats.words("player")

@@ -65,7 +65,7 @@ def is_legal(front: Array, middle: Array, back: Array, equal_rows: Mask | bool) 
 
 
 def equal_rows_allowed(batch: Deals) -> Mask:
-    return batch.rule(lambda rules: rules.equal_rows == "allowed").repeat(batch.deals["size"])
+    return batch.rule(lambda rules: rules.allows_equal_rows).repeat(batch.deals["size"])
 
 
 def read_hands(batch: Deals) -> Hands:

@@ -23,14 +23,13 @@ class Stakes(NamedTuple):
 def find_stakes(faults: Faults) -> Stakes:
     batch = faults.deals
     seats = batch.seats
-    has_rounds = np.zeros(len(batch), bool)
-    has_rounds[batch.actions["deal"]] = True
-    _check_written(faults, ~has_rounds[batch.deal_of])
+    no_rounds = ~batch.has_rounds[batch.deal_of]
+    _check_written(faults, no_rounds)
     put = np.maximum(seats["put_in"], 0)
     folded, last_bet = seats["status"] == Status.FOLDED, seats["last_bet"] != 0
-    played = replay(faults, np.flatnonzero(has_rounds & ~faults.bad), put, folded, last_bet)
+    played = replay(faults, np.flatnonzero(batch.has_rounds & ~faults.bad), put, folded, last_bet)
     faults.in_seats(
-        last_bet & folded & ~has_rounds[batch.deal_of],
+        last_bet & folded & no_rounds,
         lambda seat: (
             f"{batch.player(seat)} made the last bet, yet folded",
             "name the last player who bet or raised in round 5",
@@ -44,7 +43,7 @@ def _check_written(faults: Faults, no_rounds: Mask) -> None:
     put, stack, status = (batch.seats[name] for name in ("put_in", "stack", "status"))
     name = batch.player
     given, has_stack = put != NO_AMOUNT, stack != NO_AMOUNT
-    all_in = (status == Status.ALL_IN) | (status == Status.ALL_IN_MUCKED)
+    all_in = batch.said_all_in
 
     def stake(seat: int) -> str:
         return f"{name(seat)} is {'all-in' if all_in[seat] else 'in'} for {amount_text(put[seat])}"

@@ -85,8 +85,7 @@ def _amounts(hundredths: Array) -> pa.Array:
 
 
 def _deals(batch: Deals, file: str) -> Columns:
-    deals, has_rounds = batch.deals, np.zeros(len(batch), bool)
-    has_rounds[batch.actions["deal"]] = True
+    deals = batch.deals
     keys = {f"{n}_key": deals.words(n).mapped(session_key).to_text() for n in ("session", "table")}
     rules = fingerprints.rule_texts(batch)
     cards = fingerprints.holdings(batch, by_name=False)
@@ -98,7 +97,7 @@ def _deals(batch: Deals, file: str) -> Columns:
             "rules": arrays.fill_nulls(rules.to_text()),
             "result_only": to_arrow(deals["result_only"], pa.bool_()),
             "vela": Words(deals["vela"], _CARD_NAMES).to_text(),
-            "bring_in": to_arrow(batch.rule(least_bring_in), AMOUNT, has_rounds),
+            "bring_in": to_arrow(batch.rule(least_bring_in), AMOUNT, batch.has_rounds),
             "chip_value": to_arrow(chip_value, pa.decimal128(18, CHIP_VALUE_PLACES)),
             "cards_hash": to_arrow(cards, valid=cards != 0),
             "file": arrays.repeated(file, len(batch)),
