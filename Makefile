@@ -31,7 +31,7 @@ test: .venv/installed-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.run $(ONLY)

@@ -21,6 +21,7 @@ NAMES = [
     'A "B" & C',
 ]
 BROWSER = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+WIDE_FONT = "body { font-family: Verdana, 'DejaVu Sans', monospace; letter-spacing: .03em }"
 
 # Each piece of text must lie inside the page and its own cell or card, and on no other piece.
 MEASURE = """<script>onload = () => {
@@ -68,8 +69,9 @@ def page(request, tmp_path, run):
 
 
 @pytest.mark.skipif(not BROWSER, reason="needs Chromium on PATH, or named in CHROMIUM")
-@pytest.mark.parametrize("width", [360, 1200])
-def test_nothing_is_clipped_or_overlaps(page, width):
+@pytest.mark.parametrize(("width", "style"), [(360, ""), (360, WIDE_FONT), (1200, "")])
+def test_nothing_is_clipped_or_overlaps(page, width, style):
+    page.write_text(page.read_text("utf-8").replace("</style>", f"{style}</style>"), "utf-8")
     frame = page.with_name("frame.html")
     frame.write_text(
         f'<iframe src="page.html" width="{width}" height="20000" frameborder="0"></iframe>{MEASURE}'
