@@ -11,6 +11,8 @@ import pyarrow as pa
 
 from scorepad.analysis import house_rules, slips
 from scorepad.analysis.house_rules import HouseRules
+from scorepad.games.scorer import score
+from scorepad.games.telesina.betting_table import BREACHES
 from scorepad.pipeline import Batch
 from scorepad.repeats import DUPLICATE
 from scorepad.review import RESULTS_DIFFER
@@ -24,9 +26,7 @@ from scorepad.schemas.problems import NO_DEAL, Level, Problem
 from scorepad.schemas.results import AMOUNT, AUDIT
 from scorepad.schemas.rules import CHIP_VALUE_PLACES
 from scorepad.scoring import tables
-from scorepad.scoring.betting_table import BREACHES
 from scorepad.scoring.outcome import Outcome
-from scorepad.scoring.scorer import score
 
 _RESCORED_AT_ONCE = 16_384
 

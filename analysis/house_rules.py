@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scorepad.analysis.rescore import Trial, under
+from scorepad.games.scorer import score
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals, to_date
 from scorepad.schemas.money import NO_AMOUNT
@@ -24,7 +25,6 @@ from scorepad.schemas.rules import (
     Rules,
 )
 from scorepad.scoring.outcome import Outcome
-from scorepad.scoring.scorer import score
 
 LEAST_MISMATCHES = 2
 WITNESSES = 2_000

@@ -12,10 +12,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from scorepad.analysis import all_in
-from scorepad.analysis.advice import Setting, best_few, in_units
-from scorepad.analysis.search import best_settings
-from scorepad.analysis.values import UNIT, setting_values, values_under
+from scorepad.games.chinese import specials
+from scorepad.games.chinese.scoring import ChineseOutcome, special_values
+from scorepad.games.chinese.strategy.advice import Setting, best_few, in_units
+from scorepad.games.chinese.strategy.search import best_settings
+from scorepad.games.chinese.strategy.values import UNIT, setting_values, values_under
+from scorepad.games.scorer import score
+from scorepad.games.telesina import all_in
+from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.pipeline import Batch
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
@@ -26,11 +30,7 @@ from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem, about_deal
 from scorepad.schemas.rules import CHIP_VALUE_PLACES, GAME_NAMES, UNSET, Game, Rules
-from scorepad.scoring import specials
-from scorepad.scoring.chinese import ChineseOutcome, special_values
 from scorepad.scoring.outcome import Outcome
-from scorepad.scoring.scorer import score
-from scorepad.scoring.telesina import TelesinaOutcome
 
 _DEALS_AT_ONCE = 1024
 

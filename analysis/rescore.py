@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from scorepad.games.chinese import checks as chinese_checks
+from scorepad.games.chinese import scoring as chinese
+from scorepad.games.chinese.scoring import ChineseOutcome
+from scorepad.games.telesina import scoring as telesina
+from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.problems import Faults
 from scorepad.schemas.rules import Rules
-from scorepad.scoring import chinese, chinese_checks, telesina
-from scorepad.scoring.chinese import ChineseOutcome
 from scorepad.scoring.outcome import Outcome
-from scorepad.scoring.telesina import TelesinaOutcome
 
 
 class Trial(NamedTuple):

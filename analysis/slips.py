@@ -9,19 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.analysis.rescore import Trial, attempt, under
+from scorepad.games.chinese import scoring as chinese
+from scorepad.games.chinese.scoring import ChineseOutcome
+from scorepad.games.rule_sets import BUILT_IN, built_in
+from scorepad.games.telesina import scoring as telesina
+from scorepad.games.telesina.scoring import Showdown, TelesinaOutcome
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.deals import Declared
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import NO_AMOUNT, amount_text
-from scorepad.schemas.rule_sets import BUILT_IN, built_in
 from scorepad.schemas.rules import CHIP_VALUE_PLACES
-from scorepad.scoring import chinese, telesina
-from scorepad.scoring.chinese import ChineseOutcome
 from scorepad.scoring.grid import Grid
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.strength import STANDARD_ORDER
-from scorepad.scoring.telesina import Showdown, TelesinaOutcome
 from scorepad.scoring.words import foul_words
 
 UNKNOWN = "unknown"

@@ -12,7 +12,7 @@ import pyarrow.csv as csv
 import scorepad
 from sample_data.betting import Stakes, play
 from sample_data.deal import shuffled_deck
-from scorepad.analysis.self_play import deal_hands
+from scorepad.games.chinese.strategy.self_play import deal_hands
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import ROW_SLICES, ROWS, UNSEEN, card, card_text

@@ -9,7 +9,7 @@ from phevaluator import evaluate_cards
 import scorepad
 from benchmarks import data
 from benchmarks.timing import Command, Figure, ours, python, ratio, same, seconds
-from scorepad.analysis.self_play import deal_hands
+from scorepad.games.chinese.strategy.self_play import deal_hands
 from scorepad.scoring.strength import evaluate
 
 MILLION = 1_000_000

@@ -10,9 +10,9 @@ from benchmarks import data
 from benchmarks.peers import MILLION
 from benchmarks.strategy import advised_against_greedy
 from benchmarks.timing import Figure, ours, ratio, same, seconds
-from scorepad.analysis.search import best_settings
-from scorepad.analysis.self_play import deal_hands
-from scorepad.analysis.values import values_under
+from scorepad.games.chinese.strategy.search import best_settings
+from scorepad.games.chinese.strategy.self_play import deal_hands
+from scorepad.games.chinese.strategy.values import values_under
 from scorepad.schemas.rules import Rules
 
 CSV = ("--format", "csv")

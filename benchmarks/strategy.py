@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from scorepad.analysis.search import best_settings
-from scorepad.analysis.self_play import deal_hands
-from scorepad.analysis.values import UNIT, setting_values, values_under
+from scorepad.games.chinese.scoring import row_strengths
+from scorepad.games.chinese.strategy.search import best_settings
+from scorepad.games.chinese.strategy.self_play import deal_hands
+from scorepad.games.chinese.strategy.values import UNIT, setting_values, values_under
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.rules import Rules
-from scorepad.scoring.chinese import row_strengths
 from scorepad.scoring.strength import ladder
 
 

@@ -22,7 +22,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            return import_module(f"scorepad.cli.{cmd_name.replace('import', 'import_')}").command
+            return import_module(
+                f"scorepad.cli.commands.{cmd_name.replace('import', 'import_')}"
+            ).command
         if not ctx.resilient_parsing and not cmd_name.startswith("-"):
             from scorepad.schemas.errors import quoted, suggest
 
@@ -36,7 +38,7 @@ class _Commands(click.Group):
         except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except Exception as error:
-            from scorepad.cli.terminal import complain
+            from scorepad.cli.output.terminal import complain
             from scorepad.schemas.errors import ScorepadError
 
             if isinstance(error, ScorepadError):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from scorepad.parsers.columns import check_renames
-from scorepad.parsers.encoding import check_name
+from scorepad.games.rule_sets import overrides
+from scorepad.parsers.formats.encoding import check_name
 from scorepad.parsers.options import ReadOptions
+from scorepad.parsers.tables.columns import check_renames
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.money import DECIMAL_MARKS
-from scorepad.schemas.rule_sets import overrides
 
 
 def read_options(

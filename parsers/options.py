@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from scorepad.games.rule_sets import RuleSet
 from scorepad.schemas.names import Roster, session_key
-from scorepad.schemas.rule_sets import RuleSet
 
 
 class ReadOptions(NamedTuple):

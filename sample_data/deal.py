@@ -14,7 +14,7 @@ import pyarrow as pa
 
 import scorepad
 from sample_data.betting import Betting, Stakes, play
-from scorepad.analysis.advice import Setting, advise
+from scorepad.games.chinese.strategy.advice import Setting, advise
 from scorepad.schemas.cards import cards_text
 from scorepad.schemas.deals import DECLARED_NAMES
 from scorepad.schemas.rules import Rules

@@ -10,14 +10,14 @@ import pyarrow as pa
 
 from scorepad import pipeline
 from scorepad.analysis import audit as auditing
-from scorepad.parsers import sources
+from scorepad.games.rule_sets import value_text
+from scorepad.games.scorer import Scored
 from scorepad.parsers.choices import read_options
+from scorepad.parsers.formats import sources
 from scorepad.pipeline import Batch
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError, Unreadable
-from scorepad.schemas.rule_sets import value_text
 from scorepad.scoring import tables
-from scorepad.scoring.scorer import Scored
 
 Path: TypeAlias = str | os.PathLike[str]
 Input: TypeAlias = Path | pa.Table | Iterable[Path | pa.Table]

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
-from scorepad.parsers.build import build
-from scorepad.parsers.formats import read_source
+from scorepad.games.scorer import Scored, score
+from scorepad.parsers.deals.build import build
+from scorepad.parsers.deals.raw import Sheet
+from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import Origin, Reading, ReadOptions, WholeFileNeeded
-from scorepad.parsers.sheet import Sheet
-from scorepad.parsers.sources import Source, Sources
+from scorepad.parsers.read import read_source
 from scorepad.repeats import Register, Watch
 from scorepad.review import Review
 from scorepad.schemas import fingerprints
 from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import Unreadable
 from scorepad.schemas.problems import Problem, Problems
-from scorepad.scoring.scorer import Scored, score
 
 _Out = TypeVar("_Out")
 

@@ -8,16 +8,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from scorepad.parsers.sheet import Sheet
+from scorepad.games.rule_sets import RuleSet
+from scorepad.games.scorer import Scored
+from scorepad.parsers.deals.raw import Sheet
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.errors import counted
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Level, Problem
-from scorepad.schemas.rule_sets import RuleSet
 from scorepad.schemas.rules import GAME_TITLES, KEYS, Game
 from scorepad.scoring.outcome import Outcome
-from scorepad.scoring.scorer import Scored
 from scorepad.scoring.tables import Totals
 
 RESULTS_DIFFER = "results-differ"

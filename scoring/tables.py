@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from scorepad.games.chinese.scoring import ChineseOutcome
+from scorepad.games.scorer import Scored
+from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.schemas import arrays, results
 from scorepad.schemas.arrays import Array, Words, to_arrow
 from scorepad.schemas.cards import ROWS
@@ -16,11 +19,8 @@ from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import player_key
 from scorepad.schemas.results import AMOUNT
 from scorepad.schemas.rules import GAME_NAMES
-from scorepad.scoring.chinese import ChineseOutcome
 from scorepad.scoring.outcome import Outcome
-from scorepad.scoring.scorer import Scored
 from scorepad.scoring.strength import CATEGORY_NAMES, TELESINA_ORDER, categories
-from scorepad.scoring.telesina import TelesinaOutcome
 
 Columns = dict[str, Any]
 Rows = tuple[Array, Columns]

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import pyarrow as pa
 
 from scorepad import pipeline
-from scorepad.parsers.notebook_lines import key_of
+from scorepad.parsers.deals.raw import ROUND_COLUMNS
+from scorepad.parsers.formats.sources import Source, Sources
+from scorepad.parsers.notebook.lines import key_of
 from scorepad.parsers.options import ReadOptions
-from scorepad.parsers.sheet import ROUND_COLUMNS
-from scorepad.parsers.sources import Source, Sources
 from scorepad.pipeline import Batch
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from scorepad.games.chinese.scoring import ChineseOutcome
+from scorepad.games.telesina import flows
+from scorepad.games.telesina.betting_table import least_bring_in
+from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.pipeline import Batch
 from scorepad.schemas import arrays, fingerprints
 from scorepad.schemas.arrays import Array, Words, to_arrow
@@ -15,12 +19,9 @@ from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.names import session_key
 from scorepad.schemas.results import AMOUNT
 from scorepad.schemas.rules import CHIP_VALUE_PLACES
-from scorepad.scoring import flows, tables
-from scorepad.scoring.betting_table import least_bring_in
-from scorepad.scoring.chinese import ChineseOutcome
+from scorepad.scoring import tables
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.tables import Columns
-from scorepad.scoring.telesina import TelesinaOutcome
 
 NO_FILE = "<stdin>"
 _CARD_NAMES = [card_text(code) for code in range(NO_CARD + 1)]

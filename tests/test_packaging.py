@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-STAGES = ("schemas", "parsers", "scoring", "analysis", "store", "report", "cli")
+STAGES = ("schemas", "parsers", "scoring", "games", "analysis", "store", "report", "cli")
 
 
 def test_the_wheel(tmp_path):

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from benchmarks.strategy import advised_against_greedy
-from scorepad.analysis import self_play
-from scorepad.analysis.search import best_settings
-from scorepad.analysis.values import TABLES, UNIT, rungs, values_under
+from scorepad.games.chinese.strategy import self_play
+from scorepad.games.chinese.strategy.search import best_settings
+from scorepad.games.chinese.strategy.values import TABLES, UNIT, rungs, values_under
 from scorepad.schemas.cards import card, card_text
 from scorepad.schemas.rules import Rules
 from scorepad.scoring.strength import evaluate, ladder

@@ -9,10 +9,10 @@ import pytest
 from benchmarks.strategy import greedy_settings
 from scorepad import pipeline
 from scorepad.analysis.luck import Luck
-from scorepad.analysis.search import best_settings
-from scorepad.analysis.self_play import deal_hands
-from scorepad.analysis.values import values_under
-from scorepad.parsers import sources
+from scorepad.games.chinese.strategy.search import best_settings
+from scorepad.games.chinese.strategy.self_play import deal_hands
+from scorepad.games.chinese.strategy.values import values_under
+from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.schemas.cards import ROW_SLICES, ROWS, cards_text
 from scorepad.schemas.rules import Rules

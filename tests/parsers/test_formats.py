@@ -9,7 +9,7 @@ import pytest
 
 import scorepad
 from scorepad import pipeline
-from scorepad.parsers import sources
+from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from tests import dealer
 

@@ -1,6 +1,6 @@
 import pytest
 
-from scorepad.schemas import rule_sets
+from scorepad.games import rule_sets
 from scorepad.schemas.rules import KEYS, Rules
 
 SCOOP = "unit: 2\nAnn: A98 / KK762 / 555QJ\nBob: foul"

@@ -1,0 +1,36 @@
+"""`scorepad export`"""
+
+from typing import Any
+
+import click
+
+from scorepad.cli.inputs import options
+
+_FORMATS = ("notebook", "csv", "json", "jsonl", "parquet")
+
+
+@click.command("export")
+@click.option("-o", "--output", metavar="FILE", help="Write to a file; .txt gives a notebook.")
+@click.option("--format", type=click.Choice(_FORMATS), help="Default: by -o, else notebook.")
+@options.database
+def command(**chosen: Any) -> None:
+    """Write out every stored deal, in a form that import reads back.
+
+    \b
+    Example:
+      scorepad export -o backup.txt
+      scorepad export -o deals.parquet
+    """
+    from scorepad.cli.inputs.history import Archive
+    from scorepad.cli.output.destination import SUFFIXES, Output
+    from scorepad.store import export
+
+    archive = Archive((), chosen)
+    output = Output(chosen, archive.inputs, SUFFIXES | {".txt": "notebook"})
+    with archive.opened() as history:
+        table = export.as_table(history)
+    if output.format == "notebook":
+        with output.stream() as stream:
+            stream.writelines(f"{line}\n".encode() for line in export.as_notebook(table))
+    else:
+        output.table(table)

@@ -1,0 +1,51 @@
+"""`scorepad report`"""
+
+from typing import Any
+
+import click
+
+from scorepad.cli.inputs import options
+
+
+@click.command("report")
+@options.files(required=False)
+@click.option("-o", "--output", required=True, metavar="FILE.html", help="The page to write.")
+@click.option("--title", metavar="TEXT", help="The page's heading.")
+@click.option("--no-luck", is_flag=True, help="Leave out luck and play, the one slow part.")
+@options.skip_bad
+@options.filters
+@options.database
+@options.reading
+def command(
+    files: tuple[str, ...], title: str | None, no_luck: bool, skip_bad: bool, **chosen: Any
+) -> None:
+    """Write a page for the group.
+
+    It is one HTML file that needs no network. Without FILE it reads the database.
+
+    \b
+    Example:
+      scorepad report -o season.html --title "Friday nights"
+      scorepad report friday.txt -o friday.html
+    """
+    from scorepad.cli.inputs.files import Progress
+    from scorepad.cli.inputs.history import Archive
+    from scorepad.cli.output import terminal
+    from scorepad.cli.output.destination import Output
+    from scorepad.report.page import Choices, render
+
+    archive = Archive(files, chosen)
+    output = Output(chosen, archive.inputs, {".html": "html", ".htm": "html"})
+    with archive.opened() as history:
+        counts = archive.files.counts if archive.files else {}
+        errors, unreadable = counts.get("error", 0), counts.get("unreadable", 0)
+        settle = not unreadable and (skip_bad or not errors)
+        progress = Progress("judged")
+        page = render(
+            history, Choices(title, not no_luck, settle, errors + unreadable), progress.add
+        )
+        progress.clear()
+        with output.stream() as stream:
+            stream.write(page.encode(errors="replace"))
+        if output.path:
+            terminal.complain(f"Wrote {output.path}")

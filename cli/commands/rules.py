@@ -1,0 +1,49 @@
+"""`scorepad rules`"""
+
+from typing import Any
+
+import click
+
+from scorepad.cli.inputs import options
+
+
+@click.command("rules")
+@click.argument("name", required=False)
+@click.option("--keys", is_flag=True, help="List the rule keys instead.")
+@options.output
+def command(name: str | None, keys: bool, **chosen: Any) -> None:
+    """List the rule sets, or print one as a rules file.
+
+    \b
+    Example:
+      scorepad rules
+      scorepad rules special -o house.toml
+    """
+    import pyarrow as pa
+
+    from scorepad.cli.output.destination import Output
+    from scorepad.games import rule_sets
+    from scorepad.schemas import results
+    from scorepad.schemas.rules import GAME_NAMES, KEYS, Rules
+
+    if name:
+        if keys or chosen["format"]:
+            raise click.UsageError("one rule set is printed as TOML, with no --keys or --format")
+        text = rule_sets.to_toml(rule_sets.load(name))
+        Output(chosen, [name], {".toml": "toml"}).lines(text.splitlines())
+        return
+    if keys:
+        rows = [
+            {
+                "key": key,
+                "game": GAME_NAMES[entry.game] or "both",
+                "default": Rules().text(key),
+                "about": entry.about,
+                "takes": entry.takes(),
+            }
+            for key, entry in KEYS.items()
+        ]
+    else:
+        found = map(rule_sets.built_in, rule_sets.BUILT_IN)
+        rows = [{"name": s.name, "game": GAME_NAMES[s.game], "about": s.about} for s in found]
+    Output(chosen).table(results.from_rows(pa.schema(dict.fromkeys(rows[0], pa.string())), rows))

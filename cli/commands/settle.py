@@ -1,0 +1,32 @@
+"""`scorepad settle`"""
+
+from typing import Any
+
+import click
+
+from scorepad.cli.inputs import options
+
+
+@click.command("settle")
+@options.files(required=False)
+@options.skip_bad
+@options.filters
+@options.database
+@options.output
+@options.reading
+def command(files: tuple[str, ...], skip_bad: bool, **chosen: Any) -> None:
+    """Say who pays whom, in the fewest payments.
+
+    What was already paid is taken off. Without FILE it reads the database.
+
+    \b
+    Example:
+      scorepad settle friday.txt
+      scorepad settle --since 2026-03-01
+    """
+    from scorepad.cli.views import settle_view
+
+    if files and not any(chosen[name] for name in ("game", "player", "session", "since", "until")):
+        settle_view.from_files(files, skip_bad, chosen)
+    else:
+        settle_view.from_history(files, skip_bad, chosen)

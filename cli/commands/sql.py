@@ -1,0 +1,34 @@
+"""`scorepad sql`"""
+
+from typing import Any
+
+import click
+
+from scorepad.cli.inputs import options
+
+
+@click.command("sql")
+@click.argument("query")
+@options.files(required=False)
+@options.database
+@options.output
+@options.reading
+def command(query: str, files: tuple[str, ...], **chosen: Any) -> None:
+    """Ask any other question, in DuckDB's SQL.
+
+    The views are deals, seats, pairs, pots, actions and payments. A query cannot change the
+    database or touch other files. Without FILE it reads the database.
+
+    \b
+    Example:
+      scorepad sql "select player, count(*) from seats where foul group by all"
+      scorepad sql "describe seats"
+    """
+    from scorepad.cli.inputs.history import Archive
+    from scorepad.cli.output.destination import Output
+    from scorepad.store.history import run_sql
+
+    archive = Archive(files, chosen)
+    output = Output(chosen, archive.inputs)
+    with archive.opened() as history:
+        output.table(run_sql(history.connection, query))

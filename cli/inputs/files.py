@@ -1,0 +1,146 @@
+"""A command's run over files: its progress, its problems and its exit status."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby, islice
+from typing import Any, TypeVar
+
+import click
+
+from scorepad import pipeline
+from scorepad.cli.memory import keep_freed_memory
+from scorepad.cli.output import terminal
+from scorepad.parsers.choices import read_options
+from scorepad.parsers.formats import sources
+from scorepad.pipeline import Batch
+from scorepad.schemas.errors import counted
+from scorepad.schemas.problems import Level, Problem
+
+_T = TypeVar("_T")
+READING_OPTIONS = {
+    "rules": "--rules",
+    "settings": "--set",
+    "columns": "--column",
+    "fill_down": "--fill-down",
+    "encoding": "--encoding",
+    "date_order": "--date-order",
+    "decimal_mark": "--decimal-mark",
+}
+LISTED_IN_FULL = 50
+"""With more problems of one level than this, only the first few are listed."""
+_FIRST_FEW = 20
+_LEVELS: tuple[Level, ...] = ("warning", "error", "unreadable")
+_NOUNS = {"warning": "warning", "error": "error", "unreadable": "unreadable file"}
+
+
+class _NothingRead(Exception):
+    pass
+
+
+class Files:
+    def __init__(self, names: Iterable[str], options: Mapping[str, Any]) -> None:
+        chosen = {name: options[name] for name in READING_OPTIONS}
+        chosen["columns"] = dict(chosen["columns"])
+        self.options = read_options(**chosen)
+        self.sources = sources.find(names)
+        self.inputs = [source.name for source in self.sources.files] + list(options["rules"])
+        self._most = None if options["all_problems"] else LISTED_IN_FULL
+        self.problems: list[Problem] = []
+        self.counts: Counter[Level] = Counter()
+
+    def run(
+        self,
+        consume: Callable[[Iterator[Batch]], _T],
+        told: Callable[[Level, str | None], bool] = lambda level, code: False,
+    ) -> _T:
+        """Run the pipeline, keeping each problem but those that the command has `told` itself."""
+
+        def watched(batches: Iterator[Batch]) -> Iterator[Batch]:
+            self.problems, self.counts = [], Counter()
+            progress, anything = Progress(), False
+            try:
+                for batch in batches:
+                    problems = batch.scored.problems
+                    anything |= bool(
+                        batch.scored.parts or batch.payments or problems.of_level("error")
+                    )
+                    problems = problems.only(lambda level, code: not told(level, code))
+                    for level in _LEVELS:
+                        own = problems.of_level(level)
+                        room = self._most and max(self._most - self.counts[level], 0)
+                        self.problems += islice(own, room) if room != 0 else ()
+                        self.counts[level] += len(own)
+                    progress.add(sum(len(part.deals) for part in batch.scored.parts))
+                    yield batch
+            finally:
+                progress.clear()
+            if self.counts["unreadable"] and not anything:
+                raise _NothingRead
+
+        keep_freed_memory()
+        try:
+            return pipeline.run(
+                self.sources, self.options, lambda batches: consume(watched(batches))
+            )
+        except _NothingRead:
+            self.finish()
+            raise
+
+    def add(self, problems: list[Problem]) -> None:
+        """Problems that the command found itself."""
+        for problem in problems:
+            self.counts[problem.level] += 1
+            if not self._most or self.counts[problem.level] <= self._most:
+                self.problems.append(problem)
+
+    def insist(self, skip_bad: bool, nothing: str) -> None:
+        """End here if a deal was left out, unless the user chose to go on without it."""
+        if self.counts["unreadable"]:
+            self.finish(f"{nothing}: mend the file, or leave it out.")
+        if self.counts["error"] and not skip_bad:
+            self.finish(f"{nothing}: mend the errors, or pass --skip-bad to go on without them.")
+
+    def finish(self, last_word: str = "", found: bool = False) -> None:
+        """Tell the problems, and exit with the status that they call for."""
+        for level in _LEVELS:
+            count = self.counts[level]
+            own = [problem for problem in self.problems if problem.level == level]
+            own = own if len(own) == count else own[:_FIRST_FEW]
+            tell(own)
+            if count > len(own):
+                more = f"... and {count - len(own):,} more: {counted(count, _NOUNS[level])} in all."
+                terminal.complain(f"{more} --all-problems lists them.")
+        if last_word:
+            terminal.complain(last_word)
+        if status := 2 if self.counts["unreadable"] else int(found or self.counts["error"] > 0):
+            raise click.exceptions.Exit(status)
+
+
+def tell(problems: Iterable[Problem]) -> None:
+    """A line each. Many deals that one line spoils, as a bad setting does, share a line."""
+    for _, group in groupby(problems, lambda p: (p.file, p.line, p.cause, p.level)):
+        first, *others = group
+        text = str(first) + (f" (and {counted(len(others), 'more deal')})" if others else "")
+        terminal.complain(text.replace("\n", " "), "yellow" if first.level == "warning" else "red")
+
+
+class Progress:
+    """A count of deals on standard error, on a terminal only, once a run has taken a while."""
+
+    def __init__(self, doing: str = "read") -> None:
+        self._due = time.monotonic() + 0.5 if sys.stderr and sys.stderr.isatty() else None
+        self._doing, self._deals, self._shown = doing, 0, 0
+
+    def add(self, deals: int) -> None:
+        self._deals += deals
+        if self._due and time.monotonic() > self._due:
+            self._due = time.monotonic() + 0.1
+            text = f"{counted(self._deals, 'deal')} {self._doing}..."
+            self._shown = len(text)
+            click.echo(f"\r{text}", nl=False, err=True)
+
+    def clear(self) -> None:
+        if self._shown:
+            click.echo(f"\r{' ' * self._shown}\r", nl=False, err=True)

@@ -1,0 +1,49 @@
+"""The deals that a command asks about: the database, or files brought into one in memory."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from scorepad.cli.inputs.choosing import chosen_date, chosen_game
+from scorepad.cli.inputs.files import READING_OPTIONS, Files
+from scorepad.cli.output import terminal
+from scorepad.schemas.errors import ScorepadError, counted, listed
+from scorepad.store import database
+from scorepad.store.history import Filters, History
+from scorepad.store.importing import import_deals
+from scorepad.store.staging import stage
+
+
+class Archive:
+    def __init__(self, names: Sequence[str], chosen: Mapping[str, Any]) -> None:
+        self.files = Files(names, chosen) if names else None
+        self.path = database.path_of(chosen["db"])
+        self.inputs = [self.path, *(self.files.inputs if self.files else ())]
+        self.filters = Filters(
+            chosen_game(chosen.get("game")),
+            tuple(chosen.get("player", ())),
+            tuple(chosen.get("session", ())),
+            chosen_date("--since", chosen.get("since")),
+            chosen_date("--until", chosen.get("until")),
+        )
+        for name, flag in READING_OPTIONS.items():
+            if chosen.get(name) and not names:
+                cause = f"{flag} is for files, and stored deals keep their rules"
+                raise ScorepadError(f"{cause}; name a file, or import it again with --replace")
+
+    @contextmanager
+    def opened(self) -> Iterator[History]:
+        """When all is done, tells the files' problems and exits with their status."""
+        staged = self.files.run(stage) if self.files else None
+        with database.in_memory() if staged else database.opened(self.path) as connection:
+            if staged:
+                import_deals(connection, staged)
+            history = History(connection, self.filters)
+            yield history
+            undated = zip(history.undated_left_out(), ("deal", "payment"), strict=True)
+            if what := listed(counted(count, noun) for count, noun in undated if count):
+                terminal.complain(
+                    f"warning: --since and --until leave out {what} with no date", "yellow"
+                )
+        if self.files:
+            self.files.finish()

@@ -1,0 +1,150 @@
+"""Where a command's data goes. Nothing is published until it is whole, and no input is lost."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from typing import IO, Any
+
+import click
+import pyarrow as pa
+
+from scorepad.cli.output import formats, terminal
+from scorepad.schemas.errors import ScorepadError, listed
+
+SUFFIXES = {
+    ".txt": "table",
+    ".csv": "csv",
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".parquet": "parquet",
+}
+_ROWS_AT_ONCE = 65_536
+
+
+class Output:
+    """The choice of `--format` and `-o`, checked before any work is done."""
+
+    def __init__(
+        self,
+        options: Mapping[str, Any],
+        inputs: Iterable[str] = (),
+        suffixes: Mapping[str, str] = SUFFIXES,
+    ) -> None:
+        self.path: str | None = None if options["output"] == "-" else options["output"]
+        self.format: str = options.get("format") or next(iter(suffixes.values()))
+        if self.path is not None:
+            self._check_path(self.path, inputs)
+            suffix = os.path.splitext(self.path)[1].lower()
+            if not options.get("format") and suffix:
+                if suffix not in suffixes:
+                    fix = f"use {listed(suffixes, 'or')}" + ", or pass --format" * (
+                        "format" in options
+                    )
+                    raise ScorepadError(f"-o {self.path}: we do not write {suffix} files; {fix}")
+                self.format = suffixes[suffix]
+        elif self.format == "parquet" and sys.stdout.isatty():
+            raise ScorepadError("Parquet is not for the terminal; pass -o FILE.parquet")
+
+    @staticmethod
+    def _check_path(path: str, inputs: Iterable[str]) -> None:
+        if os.path.isdir(path) or not os.path.basename(path):
+            raise ScorepadError(f"-o {path}: that is a folder; name a file")
+        if not os.path.isdir(os.path.dirname(path) or "."):
+            raise ScorepadError(f"-o {path}: there is no such folder; make it first")
+        for name in inputs if os.path.isfile(path) else ():
+            with suppress(OSError, ValueError):
+                held = os.fstat(sys.stdin.fileno()) if name == "<stdin>" else os.stat(name)
+                if os.path.samestat(held, os.stat(path)):
+                    raise ScorepadError(
+                        f"-o {path}: that would overwrite an input; use another name"
+                    )
+
+    @property
+    def for_reading(self) -> bool:
+        """It is the terminal form, to which remarks may be added."""
+        return self.format == "table"
+
+    @contextmanager
+    def stream(self) -> Iterator[IO[bytes]]:
+        """A file to write to, which takes the destination's place only if all goes well."""
+        if self.path is None or (os.path.exists(self.path) and not os.path.isfile(self.path)):
+            import shutil
+            import tempfile
+
+            with tempfile.SpooledTemporaryFile(1 << 24) as spool:
+                yield spool
+                spool.seek(0)
+                if self.path is None:
+                    with terminal.until_closed(sys.stdout):
+                        shutil.copyfileobj(spool, sys.stdout.buffer)
+                else:
+                    with open(self.path, "wb") as device:
+                        shutil.copyfileobj(spool, device)
+            return
+        target = os.path.realpath(self.path)
+        draft = os.path.join(os.path.dirname(target), f".scorepad-{os.urandom(6).hex()}.tmp")
+        try:
+            with open(draft, "xb") as file:
+                yield file
+            if os.path.exists(target):
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            os.replace(draft, target)
+        except OSError as error:
+            cause = f"it cannot be written ({error.strerror or error})"
+            raise ScorepadError(f"-o {self.path}: {cause}; check the folder and the disk") from None
+        finally:
+            with suppress(OSError):
+                os.remove(draft)
+
+    def lines(self, lines: Sequence[str]) -> None:
+        """Text, which may be styled."""
+        if self.path is None:
+            terminal.say("\n".join(lines))
+        else:
+            with self.stream() as stream:
+                stream.write(click.unstyle("\n".join(lines) + "\n").encode(errors="replace"))
+
+    def table(self, table: pa.Table, remarks: Sequence[str] = ()) -> None:
+        self.tables(table.schema, [table], remarks)
+
+    def tables(
+        self, schema: pa.Schema, parts: Iterable[pa.Table], remarks: Sequence[str] = ()
+    ) -> None:
+        """A table that comes in parts. `remarks` follow the terminal form, and are read last."""
+        if self.for_reading:
+            whole = pa.concat_tables([*parts, pa.Table.from_batches([], schema)])
+            self.lines(formats.terminal_lines(whole) + [""] * bool(remarks) + list(remarks))
+            return
+        pieces = (
+            p.slice(at, _ROWS_AT_ONCE) for p in parts for at in range(0, len(p), _ROWS_AT_ONCE)
+        )
+        with self.stream() as stream:
+            write_tables(stream, self.format, schema, pieces)
+
+
+def write_tables(
+    stream: IO[bytes], kind: str, schema: pa.Schema, parts: Iterable[pa.Table]
+) -> None:
+    if kind == "parquet":
+        import pyarrow.parquet as parquet
+
+        with parquet.ParquetWriter(stream, schema, store_decimal_as_integer=True) as writer:
+            for part in parts:
+                writer.write_table(part)
+    elif kind == "csv":
+        stream.write(formats.csv_header(schema))
+        for part in parts:
+            formats.write_csv(stream, part)
+    elif kind == "jsonl":
+        for part in parts:
+            formats.write_json(stream, part, "", "\n")
+    else:
+        stream.write(b"[")
+        for number, part in enumerate(parts):
+            formats.write_json(buffer := BytesIO(), part, ",\n  ", "")
+            stream.write(buffer.getvalue()[not number :])
+        stream.write(b"\n]\n")

@@ -1,0 +1,106 @@
+"""Result tables as text: for the terminal, as CSV and as JSON. Amounts keep their exact digits."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import IO
+
+import pyarrow as pa
+
+from scorepad.cli.output import terminal
+from scorepad.schemas import arrays
+from scorepad.schemas.names import CONTROL, FORMULA, printable
+
+_GAINS = {"net", "running", "cards", "play", "chance"}
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return pa.types.is_integer(kind) or pa.types.is_decimal(kind) or pa.types.is_floating(kind)
+
+
+def _text(column: pa.Array | pa.ChunkedArray, empty: str = "") -> pa.Array:
+    column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    try:
+        texts = arrays.cast(column, pa.string())
+    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+        return arrays.strings([empty if v is None else str(v) for v in column.to_pylist()])
+    return arrays.fill_nulls(texts, empty)
+
+
+def _each_distinct(column: pa.Array, change: Callable[[str], str], when: str) -> pa.Array:
+    """Change the cells, if any has one of the characters `when`."""
+    data = arrays.string_buffers(column)[1].tobytes()
+    if not any(character in data for character in when.encode()):
+        return column
+    distinct = arrays.Words.of(column)
+    return arrays.take(arrays.strings([change(word) for word in distinct.words]), distinct.codes)
+
+
+def _write_lines(stream: IO[bytes], parts: list[pa.Array], joint: str, end: str) -> None:
+    parts[-1] = arrays.joined([parts[-1], arrays.strings([""])[0]], end)
+    stream.write(arrays.string_buffers(arrays.joined(parts, joint))[1].data)
+
+
+def terminal_lines(table: pa.Table) -> list[str]:
+    """Aligned columns under a header. A column that is empty throughout is left out."""
+    columns, right = [], []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if column.null_count < len(table) or not len(table):
+            cells = _text(column).to_pylist()
+            if CONTROL.search("".join(cells)):
+                cells = list(map(printable, cells))
+            right.append(_is_number(column.type))
+            if name in _GAINS and right[-1]:
+                cells = list(map(terminal.signed, cells))
+            columns.append([terminal.bold(printable(name)), *cells])
+    return terminal.aligned(columns, right)
+
+
+def _csv_cell(text: str) -> str:
+    text = "'" + text if re.match(FORMULA, text.lstrip()) else text
+    text = CONTROL.sub(lambda match: match[0] if match[0] == "\n" else printable(match[0]), text)
+    return '"' + text.replace('"', '""') + '"' if re.search('[,"\n]', text) else text
+
+
+def csv_header(schema: pa.Schema) -> bytes:
+    return (",".join(map(_csv_cell, schema.names)) + "\n").encode()
+
+
+_CONTROLS = "".join(map(chr, range(32))) + "\x7f\x9b"
+
+
+def write_csv(stream: IO[bytes], table: pa.Table) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    cells = []
+    for column in table.columns:
+        plain = _is_number(column.type) or pa.types.is_date(column.type)
+        texts = _text(column)
+        cells.append(texts if plain else _each_distinct(texts, _csv_cell, f',"=+-@{_CONTROLS}'))
+    _write_lines(stream, cells, ",", "\n")
+
+
+def write_json(stream: IO[bytes], table: pa.Table, before: str, after: str) -> None:
+    """Each row as an object, between `before` and `after`."""
+    parts: list[pa.Array] = []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        key = f"{', ' if parts else before + '{'}{json.dumps(name, ensure_ascii=False)}: "
+        parts += [arrays.strings([key])[0], _json_values(column.combine_chunks())]
+    _write_lines(stream, parts, "", "}" + after)
+
+
+def _json_values(column: pa.Array) -> pa.Array:
+    if pa.types.is_nested(column.type):
+        return arrays.strings([json.dumps(value, default=str) for value in column.to_pylist()])
+    if _is_number(column.type) or pa.types.is_boolean(column.type):
+        texts = _text(column, "null")
+        return (
+            arrays.substitute(texts, "^-?(nan|inf)$", "null")
+            if pa.types.is_floating(column.type)
+            else texts
+        )
+    texts = _each_distinct(_text(column), lambda text: json.dumps(text)[1:-1], f'"\\{_CONTROLS}')
+    empty = arrays.strings([""])[0]
+    in_quotes = arrays.joined([empty, texts, empty], '"')
+    return arrays.compute(
+        "if_else", arrays.compute("is_valid", column), in_quotes, arrays.strings(["null"])[0]
+    )

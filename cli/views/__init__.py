@@ -1,0 +1,1 @@
+"""How each command's answer is worded and laid out."""

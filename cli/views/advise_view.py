@@ -1,0 +1,80 @@
+"""Advice on a hand, as a table with remarks."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from scorepad.cli.output import terminal
+from scorepad.cli.output.cards import cards_view
+from scorepad.cli.output.destination import Output
+from scorepad.games.chinese.scoring import special_values
+from scorepad.games.chinese.strategy.advice import Advice, advise, in_units
+from scorepad.games.chinese.strategy.values import UNIT
+from scorepad.games.rule_sets import overrides
+from scorepad.schemas import results
+from scorepad.schemas.cards import ROWS, SUITLESS, cards_text
+from scorepad.schemas.deals import DECLARED_NAMES
+from scorepad.schemas.rules import UNSET, Game, Rules
+
+
+def write_advice(text: str, count: int, chosen: Mapping[str, Any]) -> None:
+    output, rules = Output(chosen, chosen["rules"]), Rules()
+    for layer in overrides(chosen["rules"], chosen["settings"]):
+        rules = layer.over(rules, Game.CHINESE)
+    advice = advise(text, rules, count)
+    best, given = advice.settings[0].value, advice.given
+    special = f"may declare {DECLARED_NAMES[advice.specials[0]]}" if advice.specials else None
+    rows = [
+        dict(
+            zip(
+                ROWS,
+                map(cards_view if output.for_reading else cards_text, setting.rows),
+                strict=True,
+            )
+        )
+        | {
+            "expected": in_units(setting.value),
+            "gives_away": in_units(best - setting.value),
+            "note": "yours" if given and given.strengths == setting.strengths else None,
+        }
+        for setting in advice.settings
+    ]
+    remarks = list(_remarks(advice, rules))
+    if output.for_reading:
+        header = [terminal.bold(name) for name in (*ROWS, "expected", "gives_away")]
+        cells = [
+            [*header, ""],
+            *(
+                [str(cell or "") if name == "note" else str(cell) for name, cell in row.items()]
+                for row in rows
+            ),
+        ]
+        lines = terminal.grid(cells, [False, False, False, True, True])
+        units = terminal.dim("Expected units are against each opponent.")
+        output.lines([*lines, "", *remarks, units])
+    else:
+        rows[0]["note"] = "; ".join(str(n) for n in (rows[0]["note"], special) if n) or None
+        output.table(results.from_rows(results.ADVICE, rows))
+        for remark in remarks:
+            terminal.complain(remark)
+
+
+def _remarks(advice: Advice, rules: Rules) -> Iterator[str]:
+    best = advice.settings[0].value
+    if advice.given:
+        lost = in_units(best - advice.given.value)
+        verdict = f"gives away {lost} units" if lost else "is the best, and gives away nothing"
+        foul = f" fouls, as {advice.foul}. It" if advice.foul else ""
+        yield f"Your setting{foul} expects {in_units(advice.given.value)} and {verdict}."
+    for special in advice.specials:
+        units = special_values(rules)[special]
+        verdict = (
+            "more than any setting" if units * UNIT > best else "but the best setting expects more"
+        )
+        agreed = "" if rules.specials else " where specials are agreed"
+        yield f"You could declare {DECLARED_NAMES[special]}{agreed}: {units} units, {verdict}."
+    if rules.surrender != UNSET and -rules.surrender * UNIT > best:
+        yield f"A surrender costs {rules.surrender}, less than any setting expects to lose."
+    if (advice.settings[0].cards >= SUITLESS).any():
+        yield "Some cards have no suit, so a flush may have been missed."
+    if rules.pays_across_rows:
+        yield "The values leave out overall, scoop and home_run."

@@ -1,0 +1,56 @@
+"""The table that `score` was asked for, and under it the rules and stakes that were in force."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from scorepad.cli.output import terminal
+from scorepad.cli.output.destination import Output
+from scorepad.games.rule_sets import describe
+from scorepad.pipeline import Batch
+from scorepad.schemas import results
+from scorepad.schemas.errors import counted
+from scorepad.schemas.rules import Game, Rules
+from scorepad.scoring import tables
+
+_MOST_RULES = 8
+
+
+def write_scores(batches: Iterator[Batch], by: str, output: Output) -> None:
+    remarks: list[str] = []
+
+    def parts() -> Iterator[pa.Table]:
+        totals, in_force, left_out = tables.Totals(), Counter[tuple[Rules, Game]](), 0
+        for batch in batches:
+            left_out += batch.scored.problems.deals_left_out()
+            for part in batch.scored.parts:
+                game, counts = (
+                    Game(part.deals.deals["game"][0]),
+                    np.bincount(part.deals.deals["rules"]),
+                )
+                for index in np.flatnonzero(counts):
+                    in_force[part.deals.rules[index], game] += int(counts[index])
+                if by == "player":
+                    totals.add(part)
+            if by != "player":
+                yield tables.table(batch.scored, by)
+        if by == "player":
+            yield totals.table()
+        if output.for_reading:
+            remarks.extend(_remarks(in_force, left_out))
+
+    output.tables(results.PLAYERS if by == "player" else tables.BY[by][0], parts(), remarks)
+
+
+def _remarks(in_force: Counter[tuple[Rules, Game]], left_out: int) -> Iterator[str]:
+    described: Counter[str] = Counter()
+    for (rules, game), deals in in_force.items():
+        described[describe(rules, game)] += deals
+    for text, deals in list(described.items())[:_MOST_RULES]:
+        yield terminal.dim(f"{counted(deals, 'deal')}: {text}")
+    if len(described) > _MOST_RULES:
+        yield terminal.dim(f"... and {len(described) - _MOST_RULES:,} other settings")
+    if left_out:
+        yield terminal.bold(f"{counted(left_out, 'deal')} left out")

@@ -1,0 +1,94 @@
+"""The search through all 72,072 settings of a hand, many hands at a time."""
+
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from scorepad.games.chinese.scoring import is_legal
+from scorepad.games.chinese.strategy.values import rungs
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.cards import HAND_SIZE
+from scorepad.scoring import strength
+
+_HANDS_AT_ONCE = 192
+
+
+class _Choices(NamedTuple):
+    threes: Array
+    fives: Array
+    middles: Array
+    """For each front, the 252 fives that it leaves. Read backwards, they are the backs."""
+
+
+@cache
+def _choices() -> _Choices:
+    threes, fives = (np.array(list(combinations(range(HAND_SIZE), n))) for n in (3, 5))
+    apart = (1 << threes).sum(axis=1)[:, None] & (1 << fives).sum(axis=1) == 0
+    return _Choices(threes, fives, np.nonzero(apart)[1].reshape(len(threes), -1))
+
+
+def _rungs(cards: Array) -> tuple[Array, Array]:
+    """The rung of every three and of every five, with a column for each hand."""
+    threes, fives, _ = _choices()
+    keys = strength.hand_keys.singles.take(cards.T)
+    front, five = (sum(keys[place] for place in rows.T) for rows in (threes, fives))
+    return rungs(strength.front_from_keys(np.asarray(front))), rungs(
+        strength.from_keys(np.ravel(five)).reshape(len(fives), -1)
+    )
+
+
+def best_settings(cards: Array, values: Array, equal_rows: bool = False) -> tuple[Array, Array]:
+    """For each hand of 13, the value of its best legal setting, and its cards in that setting."""
+    parts = [
+        _best(cards[at : at + _HANDS_AT_ONCE], values, equal_rows)
+        for at in range(0, len(cards), _HANDS_AT_ONCE)
+    ]
+    return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+
+
+def _best(cards: Array, values: Array, equal_rows: bool) -> tuple[Array, Array]:
+    threes, fives, middles = _choices()
+    front, five = _rungs(cards)
+    # Lifted above zero, so that multiplying by "is legal" rules out the fouls.
+    lift = 3 * int(np.abs(values).max()) + 1
+    as_front, as_middle, as_back = values[0].take(front), values[1].take(five), values[2].take(five)
+    as_back += lift
+
+    def rest(front: Array, rung: Array, middle: Array, back: Array) -> Array:
+        return (middle + back[::-1]) * is_legal(front, rung, rung[::-1], equal_rows)
+
+    best = np.empty_like(as_front)
+    for index, left in enumerate(middles):
+        rest(front[index], five[left], as_middle[left], as_back[left]).max(axis=0, out=best[index])
+    best = (best + as_front) * (best > 0)
+
+    hands, top = np.arange(len(cards)), best.argmax(axis=0)
+    left = middles[top].T
+    found = rest(front[top, hands], *(each[left, hands] for each in (five, as_middle, as_back)))
+    chosen = found.argmax(axis=0)
+    places = np.hstack([threes[top], fives[left[chosen, hands]], fives[left[::-1][chosen, hands]]])
+    return best[top, hands].astype(np.int64) - lift, np.take_along_axis(cards, places, axis=1)
+
+
+def good_settings(
+    cards: Array, values: Array, equal_rows: bool, count: int
+) -> list[tuple[int, Array]]:
+    """One hand's best few, leaving out any that another equals or beats in every row."""
+    threes, fives, middles = _choices()
+    front, five = (each[:, 0] for each in _rungs(cards[None]))
+    rows = np.stack(
+        [np.arange(len(threes)).repeat(middles.shape[1]), middles.ravel(), middles[:, ::-1].ravel()]
+    )
+    held = np.stack([front[rows[0]], five[rows[1]], five[rows[2]]])
+    total: Array = np.take_along_axis(values, held, axis=1).sum(axis=0, dtype=np.int64)
+    left = np.flatnonzero(is_legal(held[0], held[1], held[2], equal_rows))
+    left = left[np.lexsort((*-held[:, left], -total[left]))]
+    found: list[tuple[int, Array]] = []
+    while len(left) and len(found) < count:
+        best = left[0]
+        places = np.concatenate([threes[rows[0, best]], fives[rows[1, best]], fives[rows[2, best]]])
+        found.append((int(total[best]), cards[places]))
+        left = left[(held[:, left] > held[:, [best]]).any(axis=0)]
+    return found

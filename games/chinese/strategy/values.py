@@ -1,0 +1,49 @@
+"""What a row is worth against one sensible opponent, in millionths of a unit."""
+
+import os
+from functools import cache, lru_cache
+
+import numpy as np
+
+from scorepad.games.chinese.scoring import row_values
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.rules import Rules
+from scorepad.scoring.strength import CATEGORY_SHIFT, ladder
+
+UNIT = 1_000_000
+TABLES = os.path.join(os.path.dirname(__file__), "opponents.npz")
+"""By row, how often the opponent sets each strength of the ladder. self_play.py makes it."""
+
+
+@cache
+def _rung_of() -> Array:
+    table = np.zeros(ladder()[-1] + 1, np.int16)
+    table[ladder()] = np.arange(len(ladder()))
+    return table
+
+
+def rungs(strengths: Array) -> Array:
+    """Each strength's place on the ladder. Rung 0 loses to every hand, as a foul does."""
+    return _rung_of().take(strengths)
+
+
+def values_against(opponent: Array, rules: Rules) -> Array:
+    """By row and rung: what the row collects from weaker ones, less what it pays to stronger."""
+    chance = opponent / opponent.sum(axis=1, keepdims=True)
+    pays = row_values(rules)[:, ladder() >> CATEGORY_SHIFT]
+    weaker = np.cumsum(chance, axis=1) - chance
+    owed = np.cumsum(chance * pays, axis=1)
+    values = np.rint(UNIT * (pays * weaker - (owed[:, -1:] - owed)))
+    return values.astype(np.int32 if np.abs(values).max() < 2**27 else np.int64)
+
+
+@lru_cache(maxsize=64)
+def values_under(rules: Rules) -> Array:
+    with np.load(TABLES) as tables:
+        return values_against(tables["bonuses" if rules.bonuses else "plain"], rules)
+
+
+def setting_values(values: Array, strengths: Array) -> Array:
+    """The value of settings, from the strengths of their fronts, middles and backs."""
+    front, middle, back = (values[row].take(rungs(strengths[row])) for row in range(3))
+    return front.astype(np.int64) + middle + back

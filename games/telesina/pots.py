@@ -1,0 +1,86 @@
+"""Cutting the stakes into pots, and sharing each among its winners. Arrays are grids."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from scorepad.games.telesina.hands import Shown
+from scorepad.schemas.arrays import Array, Mask
+
+_ABOVE_ALL = np.iinfo(np.int64).max
+
+
+class Pots(NamedTuple):
+    """The main pots of some deals, or their first side pots, and so on: a column for each."""
+
+    deals: Array
+    paid: Array
+    contends: Mask
+    wins: Mask
+    won: Array
+    odd: Array
+    """The odd chips, which went to the first winner."""
+    upset: Mask
+    """The lowest straight flush beat the highest."""
+
+    @property
+    def amount(self) -> Array:
+        return self.paid.sum(axis=0)
+
+
+def first_of(places: Mask) -> Mask:
+    """In each column, only the first."""
+    first, seen = places.copy(), places[0].copy()
+    for place in range(1, len(places)):
+        first[place] &= ~seen
+        seen |= places[place]
+    return first
+
+
+def return_uncalled(stakes: Array) -> Array:
+    """What the largest stake exceeds the second largest by goes back."""
+    second = (stakes * ~first_of(stakes == stakes.max(axis=0))).max(axis=0)
+    return np.minimum(stakes, second)
+
+
+def cut(stakes: Array, live: Mask) -> Iterator[tuple[Array, Array, Mask]]:
+    """Lowest first, the deals that have such a pot, what each paid in, and the contenders."""
+    deals = np.arange(stakes.shape[1])
+    while True:
+        contends = live & (stakes > 0)
+        more = np.flatnonzero(contends.any(axis=0))
+        if not len(more):
+            return
+        if len(more) < len(deals):
+            deals, stakes = deals[more], stakes.take(more, axis=1)
+            contends = contends.take(more, axis=1)
+        paid = np.minimum(stakes, np.where(contends, stakes, _ABOVE_ALL).min(axis=0))
+        yield deals, paid, contends
+        stakes, live = stakes - paid, contends
+
+
+def share(
+    deals: Array, paid: Array, contends: Mask, mucked: Mask, shown: Shown, chip: Array
+) -> Pots:
+    """Give one pot of each of these deals to its winners. It has none where all mucked."""
+    contenders = contends.sum(axis=0, dtype=np.int8)
+    may_win = contends & (~mucked.take(deals, axis=1) | (contenders == 1))
+    power = shown.power.take(deals, axis=1) * may_win
+    wins = may_win & (power == power.max(axis=0))
+    upset = np.zeros(len(deals), bool)
+    if shown.lowest.any():
+        lowest = shown.lowest[:, deals] & contends
+        highest = shown.highest[:, deals] & contends
+        upset = (contenders == 2) & lowest.any(axis=0) & highest.any(axis=0)
+        wins = np.where(upset, lowest, wins)
+
+    amount, winners = paid.sum(axis=0), wins.sum(axis=0, dtype=np.int8)
+    won, odd = wins * amount, np.zeros_like(amount)
+    split = np.flatnonzero(winners > 1)
+    if len(split):
+        size = chip[deals[split]]
+        each = amount[split] // size // winners[split] * size
+        odd[split] = amount[split] - each * winners[split]
+        won[:, split] = wins[:, split] * each + first_of(wins[:, split]) * odd[split]
+    return Pots(deals, paid, contends, wins, won, odd, upset)

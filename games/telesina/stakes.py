@@ -1,0 +1,101 @@
+"""What each Telesina player put in, who folded and who bet last: as written, or by replay."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from scorepad.games.telesina.betting import Played, replay
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.deals import Status
+from scorepad.schemas.money import NO_AMOUNT, amount_text
+from scorepad.schemas.problems import Faults
+
+
+class Stakes(NamedTuple):
+    """One entry per seat, but for `played`, which has one per action."""
+
+    put: Array
+    folded: Mask
+    last_bet: Mask
+    played: Played
+
+
+def find_stakes(faults: Faults) -> Stakes:
+    batch = faults.deals
+    seats = batch.seats
+    no_rounds = ~batch.has_rounds[batch.deal_of]
+    _check_written(faults, no_rounds)
+    put = np.maximum(seats["put_in"], 0)
+    folded, last_bet = seats["status"] == Status.FOLDED, seats["last_bet"] != 0
+    played = replay(faults, np.flatnonzero(batch.has_rounds & ~faults.bad), put, folded, last_bet)
+    faults.in_seats(
+        last_bet & folded & no_rounds,
+        lambda seat: (
+            f"{batch.player(seat)} made the last bet, yet folded",
+            "name the last player who bet or raised in round 5",
+        ),
+    )
+    return Stakes(put, folded, last_bet, played)
+
+
+def _check_written(faults: Faults, no_rounds: Mask) -> None:
+    batch = faults.deals
+    put, stack, status = (batch.seats[name] for name in ("put_in", "stack", "status"))
+    name = batch.player
+    given, has_stack = put != NO_AMOUNT, stack != NO_AMOUNT
+    all_in = batch.said_all_in
+
+    def stake(seat: int) -> str:
+        return f"{name(seat)} is {'all-in' if all_in[seat] else 'in'} for {amount_text(put[seat])}"
+
+    faults.in_seats(
+        no_rounds & ~given,
+        lambda seat: (
+            f"it does not say what {name(seat)} put in",
+            "give every player's stake, as in 'in 12', or the rounds",
+        ),
+    )
+    faults.in_seats(
+        given & (put < 0),
+        lambda seat: (f"{stake(seat)}, a negative stake", "take out the minus sign"),
+    )
+    faults.in_seats(
+        has_stack & (stack <= 0),
+        lambda seat: (
+            f"{name(seat)} has a stack of {amount_text(stack[seat])}",
+            "give the chips held before the ante",
+        ),
+    )
+    faults.in_seats(
+        given & has_stack & ((put > stack) | all_in & (put != stack)),
+        lambda seat: (
+            f"{stake(seat)} with a stack of {amount_text(stack[seat])}",
+            "correct the stake or the stack",
+        ),
+    )
+    faults.in_deals(
+        np.add.reduceat(batch.seats["last_bet"], batch.starts, dtype=np.int32) > 1,
+        lambda _: ("more than one player is marked with the last bet", "mark only the last"),
+    )
+
+    unexplained = no_rounds & ~all_in & (put != stack)
+    most = np.maximum.reduceat(put, batch.starts)[batch.deal_of]
+    short = unexplained & (status != Status.FOLDED) & (put < most)
+    faults.in_seats(
+        short,
+        lambda seat: (
+            f"{stake(seat)}, less than the {amount_text(most[seat])} of another, "
+            "and counts as all-in",
+            f"if that is right, write 'all-in {amount_text(put[seat])}'; else mend the amount",
+        ),
+        "warning",
+    )
+    ante = batch.rule(lambda rules: rules.ante)[batch.deal_of]
+    faults.in_seats(
+        unexplained & ~short & (put < ante),
+        lambda seat: (
+            f"{stake(seat)}, less than the ante of {amount_text(ante[seat])}",
+            "a stake includes the ante",
+        ),
+        "warning",
+    )

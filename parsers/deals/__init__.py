@@ -1,0 +1,1 @@
+"""Where tables and notebooks meet: deals whose cells are text become deal tables."""

@@ -1,0 +1,1 @@
+"""The bytes of a file as lines or rows of text."""

@@ -1,0 +1,88 @@
+"""The settings of a notebook, which hold from one deal to the next until they are changed."""
+
+from typing import NamedTuple
+
+from scorepad.games.rule_sets import built_in
+from scorepad.parsers.cells.dates import NOTHING
+from scorepad.parsers.cells.entries import unquote
+from scorepad.parsers.deals.raw import Setting
+from scorepad.schemas.errors import BadValue, quoted
+from scorepad.schemas.names import clean
+from scorepad.schemas.problems import Problem
+from scorepad.schemas.rules import Game, parse_game
+
+
+class Standing(NamedTuple):
+    """The settings at one point of the file."""
+
+    game: Game
+    place: tuple[str, ...]
+    """The session, the date and the table."""
+    date_line: int
+    rules: tuple[Setting, ...]
+
+
+class NotebookSettings:
+    """A setting that cannot be read spoils every deal under it, until it is set properly."""
+
+    def __init__(self) -> None:
+        self._game = Game.NONE
+        self._place = dict.fromkeys(("session", "date", "table"), "")
+        self._date_line = 0
+        self._rules: dict[str, Setting] = {}
+        self._standing: Standing | None = None
+        self._unused: list[Setting] = []
+
+    def set(self, key: str, text: str, line: int) -> None:
+        self._standing = None
+        self._rules.pop(key, None)
+        text = unquote(text)
+        try:
+            if key == "game":
+                self._game = parse_game(text)
+            elif key in self._place:
+                nothing = key == "table" and text.casefold() in NOTHING
+                self._place[key] = "" if nothing else clean(text)
+                self._date_line = line if key == "date" else self._date_line
+            else:
+                # Each game keeps its own rule set.
+                slot = f"rules of {built_in(text).game}" if key == "rules" else key
+                self._keep(slot, Setting(key, text, line))
+        except BadValue as bad:
+            self.refuse(key, bad, line)
+
+    def unknown(self, head: str, meant: str | None, line: int) -> None:
+        listing = "'scorepad rules --keys' lists them, and a note starts with #"
+        fix = f"did you mean '{meant}'?" if meant else listing
+        self.refuse(meant or "unknown", BadValue(f"there is no setting {quoted(head)}", fix), line)
+
+    def refuse(self, key: str, bad: BadValue, line: int) -> None:
+        self._keep(key, Setting("", "", line, bad))
+
+    def _keep(self, slot: str, setting: Setting) -> None:
+        self._standing = None
+        self._rules[slot] = setting
+        self._unused.append(setting)
+
+    def standing(self) -> Standing:
+        self._standing = self._standing or Standing(
+            self._game, tuple(self._place.values()), self._date_line, tuple(self._rules.values())
+        )
+        return self._standing
+
+    def use(self) -> Standing:
+        """The settings for a deal that begins now."""
+        if self._unused:
+            in_force = self._rules.values()
+            self._unused = [each for each in self._unused if each.bad and each not in in_force]
+        return self.standing()
+
+    def unused(self, file: str) -> list[Problem]:
+        """A problem for each setting that no deal came under."""
+        fix = "a setting holds from the next deal's first player on: move it up"
+        return [
+            Problem("error", file, line, bad.cause, bad.fix)
+            if bad
+            else Problem("warning", file, line, f"no deal follows '{name}: {text}'", fix)
+            for name, text, line, bad in self._unused
+        ]

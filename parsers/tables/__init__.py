@@ -1,0 +1,1 @@
+"""The rows of a table gathered into deals."""

@@ -1,0 +1,120 @@
+"""Our columns, and the headers that people give them."""
+
+import re
+from collections.abc import Mapping
+
+from scorepad.parsers.deals.raw import ROUND_COLUMNS
+from scorepad.schemas.cards import ROWS
+from scorepad.schemas.errors import BadValue, ScorepadError, closest, suggest
+from scorepad.schemas.money import parse_amount
+from scorepad.schemas.names import clean, keyword
+from scorepad.schemas.rules import KEY_SPELLINGS
+
+KEY_COLUMNS = ("session", "date", "table", "deal")
+HAND_COLUMNS = (*ROWS, "declared", "cards", "put_in", "status", "stack")
+LEDGER_COLUMNS = ("buy_in", "rebuy", "cash_out")
+SEAT_COLUMNS = (*HAND_COLUMNS, "last_bet", "result", *LEDGER_COLUMNS)
+RULE_COLUMNS = tuple(KEY_SPELLINGS.values())
+SHARED_COLUMNS = ("vela", *ROUND_COLUMNS)
+COLUMNS = (
+    *KEY_COLUMNS, "game", "seat", "player", *SEAT_COLUMNS, *SHARED_COLUMNS, "paid", *RULE_COLUMNS,
+)  # fmt: skip
+IGNORE = "ignore"
+SAT_OUT = ("x", "out", "sat out", "absent", "away", "dnp")
+"""In a player's column, the words that mean the same as a blank."""
+
+_NUMBERED = ("", "#", "no", "nr", "num", "number", "id")
+_SYNONYMS = {
+    "session": ("night", "event", "evening", "sessionname", "sessionid"),
+    "date": ("day", "played", "datetime", "timestamp", "gamedate", "sessiondate"),
+    "table": tuple(f"table{end}" for end in _NUMBERED),
+    "deal": (
+        *(f"{word}{end}" for word in ("deal", "hand", "round") for end in _NUMBERED),
+        *(f"game{end}" for end in _NUMBERED[1:]),
+        *("#", "no", "nr", "board", "label", "week"),
+    ),
+    "game": ("variant", "gametype"),
+    "seat": ("position", "pos", "seat#", "seatno"),
+    "player": ("name", "playername", "players", "who", "nickname", "playerid"),
+    "front": ("top", "fronthand", "frontrow", "toprow", "tophand", "frontcards"),
+    "middle": ("mid", "middlehand", "middlerow", "midrow", "center", "centre", "middlecards"),
+    "back": ("bottom", "bot", "backhand", "backrow", "bottomrow", "bottomhand", "backcards"),
+    "declared": ("declaration", "declares", "special", "natural"),
+    "cards": ("holding",),
+    "put_in": ("in", "totalin", "contribution", "contributed", "invested"),
+    "stack": ("startingstack",),
+    "last_bet": ("lastbettor",),
+    "result": ("results", "score", "points", "pts", "net", "+/"),
+    "buy_in": ("buyins", "boughtin", "totalbuyin"),
+    "rebuy": ("rebuys", "addon", "addons", "topup"),
+    "cash_out": ("cashedout", "cashouts", "buyout"),
+    "vela": ("communitycard",),
+    "rules": ("ruleset",),
+}
+_OURS = {keyword(name): name for name in COLUMNS}
+_USUAL = {word: name for name, words in _SYNONYMS.items() for word in words}
+_REMARK = re.compile(
+    r"(note|comment|remark|memo)s?|venue|location|place|host|time|dealer|unnamed\d*"
+)
+_TOTAL = re.compile(r"\b((sub|row)?totals?|running|cumulative|balance|check(sum)?)\b", re.I)
+_MAY_MEAN = {"units": "result", "chips": "result", "stake": "unit", "stakes": "unit"}
+"""Headers that could mean several things, and so are only suggested."""
+
+
+def check_renames(renames: Mapping[str, str]) -> None:
+    for theirs, ours in renames.items():
+        if keyword(ours) not in (*_OURS, IGNORE):
+            fix = suggest(
+                ours,
+                COLUMNS,
+                f"use one of: {', '.join(COLUMNS[: -len(RULE_COLUMNS)])}, or a rule key",
+            )
+            raise ScorepadError(f"--column {theirs}={ours}: we have no such column; {fix}")
+
+
+def our_name(title: str) -> str | None:
+    word = bare(title)
+    return _OURS.get(word) or _USUAL.get(word)
+
+
+def bare(title: str) -> str:
+    """A header without a remark in brackets, such as its currency."""
+    return keyword(re.sub(r"\s*[(\[][^()\[\]]*[)\]]\s*$|[*?]$", "", title[:200]))
+
+
+def is_ours(title: str) -> bool:
+    """It is our own name for a column, and no synonym."""
+    return bare(title) in _OURS
+
+
+def may_mean(title: str) -> str | None:
+    """The column that an unread header was most likely meant to be."""
+    return None if our_name(title) else _MAY_MEAN.get(bare(title)) or closest(title, COLUMNS, 0.8)
+
+
+def is_remark(title: str) -> bool:
+    """A column that is plainly not data, and is passed over without a word."""
+    return bool(_REMARK.fullmatch(bare(title)))
+
+
+def is_row_total(title: str) -> bool:
+    return bool(_TOTAL.search(title.replace("_", " ")))
+
+
+def looks_like_amount(text: str) -> bool:
+    try:
+        parse_amount(text, places=12)
+    except BadValue:
+        return False
+    return True
+
+
+def split_title(title: str) -> tuple[str, str] | None:
+    """A header such as `North front`, as whose column it is and which."""
+    for cut in re.finditer(r"[\s_:.(-]+|(?<=[a-z])(?=[A-Z])", title[:200]):
+        before, after = title[: cut.start()], title[cut.end() :].rstrip(")")
+        for owner, word in (before, after), (after, before):
+            name = "cards" if keyword(word) == "hand" else our_name(word)
+            if name in ("player", *HAND_COLUMNS, "last_bet", "result") and owner:
+                return clean(owner), str(name)
+    return None
