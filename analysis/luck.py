@@ -14,9 +14,9 @@ import pyarrow as pa
 
 from scorepad.games.chinese import specials
 from scorepad.games.chinese.scoring import ChineseOutcome, special_values
-from scorepad.games.chinese.strategy.advice import Setting, best_few, in_units
-from scorepad.games.chinese.strategy.search import best_settings
-from scorepad.games.chinese.strategy.values import UNIT, setting_values, values_under
+from scorepad.games.chinese.strategy.advice import Arrangement, best_few, in_units
+from scorepad.games.chinese.strategy.search import best_arrangements
+from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
 from scorepad.games.scorer import score
 from scorepad.games.telesina import all_in
 from scorepad.games.telesina.scoring import TelesinaOutcome
@@ -114,10 +114,10 @@ class Luck:
         cards, declared = batch.seats["cards"], batch.seats["declared"]
         declarations = np.array(special_values(rules)) * UNIT
         declarations[Declared.SURRENDER] = -rules.surrender * UNIT
-        played = setting_values(values, part.hands.strengths * ~part.hands.foul)
+        played = arrangement_values(values, part.hands.strengths * ~part.hands.foul)
         played = np.where(part.hands.is_set, played, declarations[declared])
 
-        best = best_settings(cards, values, rules.allows_equal_rows)[0]
+        best = best_arrangements(cards, values, rules.allows_equal_rows)[0]
         better = np.zeros(len(best), int)
         options = {kind: specials.holds(kind, cards) for kind in SPECIALS if rules.specials}
         if rules.surrender != UNSET:
@@ -157,7 +157,7 @@ class Luck:
                 cards, declared = batch.seats["cards"][seat], batch.seats["declared"][seat]
                 foul = " (foul)" * bool(part.hands.foul[seat])
                 played = (
-                    f"{Setting(0, cards)}{foul}"
+                    f"{Arrangement(0, cards)}{foul}"
                     if part.hands.is_set[seat]
                     else DECLARED_NAMES[declared]
                 )

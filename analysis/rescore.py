@@ -9,7 +9,7 @@ from scorepad.games.chinese.scoring import ChineseOutcome
 from scorepad.games.telesina import scoring as telesina
 from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import Rules
 from scorepad.scoring.outcome import Outcome
 
@@ -24,25 +24,25 @@ class Trial(NamedTuple):
         return ~self.outcome.deals.any_seat(self.outcome.differs(computed)) & ~self.void
 
 
-def attempt(base: Outcome, score: Callable[[Faults], Outcome]) -> Trial:
-    faults = Faults(base.deals)
-    return Trial(score(faults), faults.bad)
+def attempt(base: Outcome, score: Callable[[Checker], Outcome]) -> Trial:
+    checker = Checker(base.deals)
+    return Trial(score(checker), checker.bad)
 
 
 def under(base: Outcome, change: Callable[[Rules], Rules]) -> Trial:
-    faults = Faults(base.deals.under(change))
+    checker = Checker(base.deals.under(change))
 
     def alters(key: str) -> bool:
-        both = zip(base.deals.rules, faults.deals.rules, strict=True)
+        both = zip(base.deals.rules, checker.deals.rules, strict=True)
         return any(getattr(old, key) != getattr(new, key) for old, new in both)
 
     if isinstance(base, ChineseOutcome):
         if alters("specials") or alters("surrender"):
-            chinese_checks.check_agreed(faults)
+            chinese_checks.check_agreed(checker)
         if alters("equal_rows"):
-            return Trial(chinese.score(faults), faults.bad)
-        return Trial(chinese.pay(faults, base.hands, base.matches), faults.bad)
+            return Trial(chinese.score(checker), checker.bad)
+        return Trial(chinese.pay(checker, base.hands, base.pairs), checker.bad)
     assert isinstance(base, TelesinaOutcome)
     if alters("lowest_rank"):
-        telesina.check(faults)
-    return Trial(telesina.score(faults, base.stakes), faults.bad)
+        telesina.check(checker)
+    return Trial(telesina.score(checker, base.stakes), checker.bad)

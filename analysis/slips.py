@@ -20,7 +20,7 @@ from scorepad.schemas.deals import Declared
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.rules import CHIP_VALUE_PLACES
-from scorepad.scoring.grid import Grid
+from scorepad.scoring.grid import SeatGrid
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.strength import STANDARD_ORDER
 from scorepad.scoring.words import foul_words
@@ -63,7 +63,7 @@ def _name(base: Outcome, deal: int, place: int) -> str:
 
 def _of_writing(base: Outcome) -> Iterator[Slip]:
     """Slips in writing down a result that was worked out rightly."""
-    grid = Grid(base.deals)
+    grid = SeatGrid(base.deals)
     recorded, computed = (
         grid.spread(base.deals.seats["result"], NO_AMOUNT),
         grid.spread(base.computed),
@@ -98,7 +98,7 @@ def _other_rules(base: Outcome) -> Iterator[Slip]:
 
 
 def _chinese(base: ChineseOutcome) -> Iterator[Slip]:
-    batch, hands, matches = base.deals, base.hands, base.matches
+    batch, hands, pairs = base.deals, base.hands, base.pairs
 
     def missed(places: tuple[int, ...], deal: int) -> str:
         equal_rows = batch.rules_of(deal).allows_equal_rows
@@ -109,9 +109,9 @@ def _chinese(base: ChineseOutcome) -> Iterator[Slip]:
         ]
         return f"{listed(fouls)}, a foul; the recorded results count it as legal"
 
-    unnoticed = matches.grid.spread(hands.foul & (batch.seats["declared"] == Declared.NOTHING))
-    for count in range(1, matches.grid.width + 1):
-        for places in combinations(range(matches.grid.width), count):
+    unnoticed = pairs.grid.spread(hands.foul & (batch.seats["declared"] == Declared.NOTHING))
+    for count in range(1, pairs.grid.width + 1):
+        for places in combinations(range(pairs.grid.width), count):
             if (possible := unnoticed[list(places)].all(axis=0)).any():
                 lenient = hands._replace(foul=hands.foul & ~np.isin(batch.positions, places))
                 trial = attempt(base, partial(chinese.score, hands=lenient))
@@ -121,23 +121,19 @@ def _chinese(base: ChineseOutcome) -> Iterator[Slip]:
     yield Slip("bonuses-forgotten", plain.fits(), "the row bonuses were not paid")
 
     def misjudged(pair: int, row: int, sign: int, deal: int) -> str:
-        one, other = (_name(base, deal, p) for p in (matches.first[pair], matches.second[pair]))
+        one, other = (_name(base, deal, p) for p in (pairs.first[pair], pairs.second[pair]))
         verdicts = {1: f"a win for {one}", 0: "a tie", -1: f"a win for {other}"}
-        right = verdicts[matches.signs[row, pair, deal]]
+        right = verdicts[pairs.signs[row, pair, deal]]
         return (
             f"the {ROWS[row]} of {one} and {other} is {right}, and was counted as {verdicts[sign]}"
         )
 
-    fouled = matches.grid.spread(hands.foul)
-    for pair, row, sign in product(range(len(matches.first)), range(3), (1, -1, 0)):
-        possible = matches.compared[pair] & ~(
-            fouled[matches.first[pair]] & fouled[matches.second[pair]]
-        )
-        signs = matches.signs.copy()
+    fouled = pairs.grid.spread(hands.foul)
+    for pair, row, sign in product(range(len(pairs.first)), range(3), (1, -1, 0)):
+        possible = pairs.compared[pair] & ~(fouled[pairs.first[pair]] & fouled[pairs.second[pair]])
+        signs = pairs.signs.copy()
         signs[row, pair, possible] = sign
-        trial = attempt(
-            base, partial(chinese.pay, hands=hands, matches=matches._replace(signs=signs))
-        )
+        trial = attempt(base, partial(chinese.pay, hands=hands, pairs=pairs._replace(signs=signs)))
         yield Slip("row-misjudged", trial.fits(), partial(misjudged, pair, row, sign))
 
 

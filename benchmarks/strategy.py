@@ -3,18 +3,18 @@
 import numpy as np
 
 from scorepad.games.chinese.scoring import row_strengths
-from scorepad.games.chinese.strategy.search import best_settings
+from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.self_play import deal_hands
-from scorepad.games.chinese.strategy.values import UNIT, setting_values, values_under
+from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.rules import Rules
 from scorepad.scoring.strength import ladder
 
 
-def greedy_settings(hands: Array) -> Array:
+def greedy_arrangements(hands: Array) -> Array:
     """The best back, then the best middle: each rung of the back outweighs the whole middle."""
     rung = np.arange(len(ladder()), dtype=np.int32)
-    return best_settings(hands, np.stack([0 * rung, rung, len(rung) * rung]))[1]
+    return best_arrangements(hands, np.stack([0 * rung, rung, len(rung) * rung]))[1]
 
 
 def advised_against_greedy(deals: int) -> tuple[float, float]:
@@ -23,9 +23,11 @@ def advised_against_greedy(deals: int) -> tuple[float, float]:
     Each seat in turn plays both settings against the three others, who play the advised one.
     """
     hands, values = deal_hands(np.random.default_rng(2026), 4 * deals), values_under(Rules())
-    advised = row_strengths(best_settings(hands, values)[1])
-    greedy = row_strengths(greedy_settings(hands))
-    predicted = (setting_values(values, advised) - setting_values(values, greedy)).mean() / UNIT
+    advised = row_strengths(best_arrangements(hands, values)[1])
+    greedy = row_strengths(greedy_arrangements(hands))
+    predicted = (
+        arrangement_values(values, advised) - arrangement_values(values, greedy)
+    ).mean() / UNIT
 
     def units(ours: Array) -> float:
         table = advised.reshape(3, deals, 4)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
-from scorepad.schemas.errors import BadValue, ScorepadError, Unreadable, quoted, suggest
+from scorepad.schemas.errors import InvalidValue, ScorepadError, UnreadableFile, quoted, suggest
 from scorepad.schemas.names import keyword
 from scorepad.schemas.rules import (
     GAME_NAMES,
@@ -41,7 +41,7 @@ def key_name(text: str) -> str:
     if name := KEY_SPELLINGS.get(keyword(text)):
         return name
     fix = suggest(text, KEY_SPELLINGS.values(), "'scorepad rules --keys' lists them")
-    raise BadValue(f"there is no rule key {quoted(text)}", fix)
+    raise InvalidValue(f"there is no rule key {quoted(text)}", fix)
 
 
 def built_in(text: str) -> RuleSet:
@@ -49,7 +49,7 @@ def built_in(text: str) -> RuleSet:
         if keyword(re.sub("[–—−/]", "-", text)) == keyword(name):
             return _preset(name)
     fix = "pass a rules file with --rules" if text.endswith(".toml") else suggest(text, BUILT_IN)
-    raise BadValue(f"there is no rule set {quoted(text)}", fix)
+    raise InvalidValue(f"there is no rule set {quoted(text)}", fix)
 
 
 @cache
@@ -76,10 +76,12 @@ def _read_toml(path: str) -> RuleSet:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
         entries = tomllib.loads(text, parse_float=Decimal)
     except OSError as error:
-        raise Unreadable(path, f"cannot be opened ({error.strerror})", "check its name") from None
+        raise UnreadableFile(
+            path, f"cannot be opened ({error.strerror})", "check its name"
+        ) from None
     except (ValueError, RecursionError) as error:
         fix = "write lines such as bonuses = \"on\"; 'scorepad rules special' prints an example"
-        raise Unreadable(path, f"is not a TOML file ({error})", fix) from None
+        raise UnreadableFile(path, f"is not a TOML file ({error})", fix) from None
     about = str(entries.pop("about", ""))
     game, values = Game.NONE, {}
     for key, value in sorted(entries.items(), key=lambda entry: keyword(entry[0]) != "rules"):
@@ -91,14 +93,14 @@ def _read_toml(path: str) -> RuleSet:
                 game, values = base.game, dict(base.values)
             else:
                 values[name] = KEYS[name].parse(name, value_text(value))
-        except BadValue as bad:
+        except InvalidValue as bad:
             line = re.search(rf"^\W*?{re.escape(key)}\b", text, re.M)
             number = text.count("\n", 0, line.end()) + 1 if line else None
-            raise Unreadable(path, bad.cause, bad.fix, number) from None
+            raise UnreadableFile(path, bad.cause, bad.fix, number) from None
     for name in values:
         if game and KEYS[name].game not in (game, Game.NONE):
             cause = f"{name} is not a key of {GAME_TITLES[game]}"
-            raise Unreadable(path, cause, "take it out, or take out the game to serve both")
+            raise UnreadableFile(path, cause, "take it out, or take out the game to serve both")
     return RuleSet(path, game, values, about)
 
 
@@ -117,7 +119,7 @@ def overrides(rules: Iterable[str], keys: Iterable[tuple[str, str]]) -> tuple[Ru
                 layers.append(load(text))
             else:
                 values[name] = KEYS[name].parse(name, text)
-        except BadValue as bad:
+        except InvalidValue as bad:
             raise ScorepadError(f"--set {key}={text}: {bad}") from None
     return (*layers, RuleSet("--set", Game.NONE, values))
 

@@ -9,7 +9,7 @@ from scorepad.games.chinese import checks as chinese_checks
 from scorepad.games.chinese import scoring as chinese
 from scorepad.games.telesina import scoring as telesina
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.problems import Faults, Problems
+from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.rules import Game
 from scorepad.scoring import result_only
 from scorepad.scoring.outcome import Outcome
@@ -21,13 +21,13 @@ class Scored(NamedTuple):
     problems: Problems
 
 
-def _score_chinese(faults: Faults) -> Outcome:
-    hands = chinese.read_hands(faults.deals)
-    chinese_checks.question_fouls(faults, hands)
-    return chinese.score(faults, hands)
+def _score_chinese(checker: Checker) -> Outcome:
+    hands = chinese.read_hands(checker.deals)
+    chinese_checks.question_fouls(checker, hands)
+    return chinese.score(checker, hands)
 
 
-_Steps = tuple[Callable[[Faults], None] | None, Callable[[Faults], Outcome]]
+_Steps = tuple[Callable[[Checker], None] | None, Callable[[Checker], Outcome]]
 _STEPS: dict[int, _Steps] = {
     Game.CHINESE: (chinese_checks.check, _score_chinese),
     Game.TELESINA: (telesina.check, telesina.score),
@@ -43,14 +43,17 @@ def score(batch: Deals) -> Scored:
         check, settle = _STEPS.get(kind, (None, result_only.score))
         deals = batch.only(kinds == kind)
         if check:
-            check(faults := Faults(deals))
-            deals, problems = deals.only(~faults.bad), problems + faults.problems
+            check(checker := Checker(deals))
+            deals, problems = deals.only(~checker.bad), problems + checker.problems
         # Some errors show only as a deal is settled. The others are then settled without it.
         while len(deals):
-            outcome = settle(faults := Faults(deals))
-            if not faults.bad.any():
+            outcome = settle(checker := Checker(deals))
+            if not checker.bad.any():
                 parts.append(outcome)
-                problems += faults.problems
+                problems += checker.problems
                 break
-            deals, problems = deals.only(~faults.bad), problems + faults.problems.of_level("error")
+            deals, problems = (
+                deals.only(~checker.bad),
+                problems + checker.problems.of_level("error"),
+            )
     return Scored(parts, problems)

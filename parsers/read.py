@@ -8,14 +8,14 @@ from typing import IO
 
 import pyarrow as pa
 
-from scorepad.parsers.deals.raw import Sheet
+from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats import delimited
 from scorepad.parsers.formats.encoding import decode, split_lines
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.notebook.reader import read_notebook
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.tables.table import read_table
-from scorepad.schemas.errors import Unreadable
+from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import printable
 
 _SAMPLE_BYTES = 1 << 16
@@ -24,7 +24,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
 
 
-def read_source(reading: Reading, source: Source) -> Iterator[Sheet]:
+def read_source(reading: Reading, source: Source) -> Iterator[RawDeals]:
     origin = Origin(printable(source.name), source.stem)
     try:
         if source.table is not None:
@@ -36,10 +36,10 @@ def read_source(reading: Reading, source: Source) -> Iterator[Sheet]:
                 yield from _read_stream(reading, origin, stream)
     except (pa.ArrowException, UnicodeError) as error:
         cause = f"it is damaged or too large ({str(error).splitlines()[0][:200]})"
-        raise Unreadable(source.name, cause, "write it again, or in smaller files") from None
+        raise UnreadableFile(source.name, cause, "write it again, or in smaller files") from None
 
 
-def _read_stream(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterator[Sheet]:
+def _read_stream(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterator[RawDeals]:
     start, size = stream.read(_SAMPLE_BYTES), stream.seek(0, os.SEEK_END)
     stream.seek(0)
     if start.startswith((b"PAR1", b"ARROW1")):
@@ -53,7 +53,9 @@ def _read_stream(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterato
 
         return read_workbook(reading, origin, stream)
     if start.startswith(b"\x1f\x8b"):
-        raise Unreadable(origin.file, "it is compressed", "unpack it, or pipe it in through zcat")
+        raise UnreadableFile(
+            origin.file, "it is compressed", "unpack it, or pipe it in through zcat"
+        )
 
     block = reading.options.batch_rows * min(len(start) // (start.count(b"\n") + 1) + 1, _ROW_BYTES)
     if (
@@ -78,11 +80,11 @@ def _streamable(reading: Reading, origin: Origin, start: bytes) -> delimited.Dia
     return None
 
 
-def _read_text(reading: Reading, origin: Origin, data: bytes) -> Iterator[Sheet]:
-    text, notes = decode(origin.file, data, reading.options.encoding)
+def _read_text(reading: Reading, origin: Origin, data: bytes) -> Iterator[RawDeals]:
+    text, problems = decode(origin.file, data, reading.options.encoding)
     del data
-    if notes:
-        yield Sheet(origin, notes=notes)
+    if problems:
+        yield RawDeals(origin, problems=problems)
     if _JSON.match(text):
         from scorepad.parsers.formats.json_rows import read_json
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 import scorepad
 from sample_data.betting import Betting, Stakes, play
-from scorepad.games.chinese.strategy.advice import Setting, advise
+from scorepad.games.chinese.strategy.advice import Arrangement, advise
 from scorepad.schemas.cards import cards_text
 from scorepad.schemas.deals import DECLARED_NAMES
 from scorepad.schemas.rules import Rules
@@ -54,10 +54,10 @@ def chinese_deal(random: Random, names: list[str]) -> Iterator[Row]:
         strays, fouls = CHINESE_PLAYERS[name]
         hand = " ".join(deck[13 * seat : 13 * seat + 13])
         advice = advise(hand, Rules(bonuses=True, specials=True), strays)
-        cards = advice.settings[int(len(advice.settings) * random.random() ** 2)].cards
+        cards = advice.arrangements[int(len(advice.arrangements) * random.random() ** 2)].cards
         if random.random() < fouls:
             cards = cards[np.r_[0:3, 8:13, 3:8]]
-        front, middle, back = map(cards_text, Setting(0, cards).rows)
+        front, middle, back = map(cards_text, Arrangement(0, cards).rows)
         declared = DECLARED_NAMES[advice.specials[0]] if advice.specials else ""
         yield {"player": name, "front": front, "middle": middle, "back": back, "declared": declared}
 

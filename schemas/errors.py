@@ -9,7 +9,7 @@ class ScorepadError(Exception):
     """A wrong call, or a file or database that cannot be read at all."""
 
 
-class Unreadable(ScorepadError):
+class UnreadableFile(ScorepadError):
     """A whole file is refused."""
 
     def __init__(self, file: str, cause: str, fix: str, line: int | None = None) -> None:
@@ -17,7 +17,7 @@ class Unreadable(ScorepadError):
         self.file, self.cause, self.fix, self.line = file, cause, fix, line
 
 
-class BadValue(ScorepadError):
+class InvalidValue(ScorepadError):
     """One piece of text cannot be read. The caller knows where it stands."""
 
     def __init__(self, cause: str, fix: str) -> None:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from scorepad.schemas import limits
-from scorepad.schemas.errors import BadValue, quoted
+from scorepad.schemas.errors import InvalidValue, quoted
 
 NO_AMOUNT = -(2**63)
 """An amount that was not recorded."""
@@ -57,10 +57,10 @@ def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
         raise _not_an_amount(text)
     fraction = fraction.rstrip("0")
     if len(fraction) > places:
-        raise BadValue(f"{quoted(text)} has more than {places} decimals", "round it")
+        raise InvalidValue(f"{quoted(text)} has more than {places} decimals", "round it")
     value = int(whole + fraction.ljust(places, "0"))
     if value > limits.AMOUNT * 10**places:
-        raise BadValue(
+        raise InvalidValue(
             f"{quoted(text)} is over the limit of {limits.AMOUNT:,}", "check for extra digits"
         )
     return Amount(-value if signs and signs != ["+"] else value, used, guess)
@@ -80,8 +80,8 @@ def _split_digits(digits: str, mark: str | None) -> tuple[str, str, str, str]:
     return whole, digits[last], digits[last + 1 :], ""
 
 
-def _not_an_amount(text: str) -> BadValue:
-    return BadValue(f"{quoted(text)} is not an amount", "write a number such as 12 or 0.50")
+def _not_an_amount(text: str) -> InvalidValue:
+    return InvalidValue(f"{quoted(text)} is not an amount", "write a number such as 12 or 0.50")
 
 
 def to_decimal(hundredths: int) -> Decimal:

@@ -12,7 +12,7 @@ import numpy as np
 
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals, to_date
-from scorepad.schemas.errors import BadValue, Unreadable
+from scorepad.schemas.errors import InvalidValue, UnreadableFile
 from scorepad.schemas.names import printable
 from scorepad.schemas.rules import GAME_NAMES
 
@@ -40,7 +40,7 @@ class Problem(NamedTuple):
     number: int = NO_DEAL
 
     @classmethod
-    def unreadable(cls, error: Unreadable) -> "Problem":
+    def unreadable(cls, error: UnreadableFile) -> "Problem":
         return cls("unreadable", printable(error.file), error.line, error.cause, error.fix)
 
     def __str__(self) -> str:
@@ -133,7 +133,7 @@ class Problems:
             yield groups[which[at]].word(int(items[at]))
 
 
-class Faults:
+class Checker:
     """Collects what is wrong with a batch of deals. A deal keeps only its first error."""
 
     def __init__(self, deals: Deals) -> None:
@@ -157,11 +157,20 @@ class Faults:
             lines = self.deals.deals["line"] if lines is None else lines
             self.at(deals, lines[deals], lambda k: wording(deals[k]), level)
 
-    def listed(self, flaws: list["Flaw"], level: Level = "error", code: str | None = None) -> None:
+    def listed(
+        self, deal_problems: list["DealProblem"], level: Level = "error", code: str | None = None
+    ) -> None:
         """Problems that were found one at a time."""
-        if flaws:
-            deals, lines, seats = np.array([(f.deal, f.line, f.seat) for f in flaws]).T
-            self.at(deals, lines, lambda k: (flaws[k].cause, flaws[k].fix), level, seats, code)
+        if deal_problems:
+            deals, lines, seats = np.array([(f.deal, f.line, f.seat) for f in deal_problems]).T
+            self.at(
+                deals,
+                lines,
+                lambda k: (deal_problems[k].cause, deal_problems[k].fix),
+                level,
+                seats,
+                code,
+            )
 
     def at(
         self,
@@ -189,7 +198,7 @@ class Faults:
         self.problems._groups.append(_Group(level, code, numbers, lines[items], items, word))
 
 
-class Flaw(NamedTuple):
+class DealProblem(NamedTuple):
     """Something wrong with one deal of a batch."""
 
     deal: int
@@ -199,5 +208,5 @@ class Flaw(NamedTuple):
     seat: int = -1
 
     @classmethod
-    def of(cls, deal: int, line: int, bad: BadValue) -> "Flaw":
+    def of(cls, deal: int, line: int, bad: InvalidValue) -> "DealProblem":
         return cls(deal, line, bad.cause, bad.fix)

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from scorepad.schemas import limits
-from scorepad.schemas.errors import BadValue, listed, quoted, suggest
+from scorepad.schemas.errors import InvalidValue, listed, quoted, suggest
 from scorepad.schemas.money import amount_text, parse_amount
 from scorepad.schemas.names import keyword
 
@@ -104,7 +104,7 @@ class Key(NamedTuple):
             number, rest = divmod((amount or _plain)(text, places), 10 ** (places - self.places))
             if not rest and number in self.numbers:
                 return number
-        raise BadValue(
+        raise InvalidValue(
             f"{name} cannot be {quoted(text)}", suggest(text, self.words, f"use {self.takes()}")
         )
 
@@ -130,7 +130,7 @@ class Key(NamedTuple):
 def _plain(text: str, places: int) -> int:
     amount = parse_amount(text, places=places)
     if amount.guess:
-        raise BadValue(
+        raise InvalidValue(
             f"the '{amount.guess}' in {quoted(text)} may mark thousands or decimals",
             "leave out a thousands separator, or give two or four decimals",
         )
@@ -205,7 +205,7 @@ KEY_SPELLINGS = {keyword(name): name for name in ("rules", *KEYS)}
 def parse_game(text: str) -> Game:
     game = _GAME_WORDS.get(keyword(text))
     if game is None:
-        raise BadValue(f"there is no game {quoted(text)}", suggest(text, GAME_NAMES[1:]))
+        raise InvalidValue(f"there is no game {quoted(text)}", suggest(text, GAME_NAMES[1:]))
     return game
 
 

@@ -16,7 +16,7 @@ from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
 from scorepad.pipeline import Batch
 from scorepad.schemas import results
-from scorepad.schemas.errors import ScorepadError, Unreadable
+from scorepad.schemas.errors import ScorepadError, UnreadableFile
 from scorepad.scoring import tables
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -118,5 +118,5 @@ def _input(given: Any) -> Any:
 def _readable(batches: Iterator[Batch]) -> Iterator[Batch]:
     for batch in batches:
         for problem in batch.scored.problems.of_level("unreadable"):
-            raise Unreadable(problem.file, problem.cause, problem.fix, problem.line)
+            raise UnreadableFile(problem.file, problem.cause, problem.fix, problem.line)
         yield batch

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from scorepad.games.scorer import Scored, score
 from scorepad.parsers.deals.build import build
-from scorepad.parsers.deals.raw import Sheet
+from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import Origin, Reading, ReadOptions, WholeFileNeeded
 from scorepad.parsers.read import read_source
@@ -14,7 +14,7 @@ from scorepad.repeats import Register, Watch
 from scorepad.review import Review
 from scorepad.schemas import fingerprints
 from scorepad.schemas.deals import Payment
-from scorepad.schemas.errors import Unreadable
+from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.problems import Problem, Problems
 
 _Out = TypeVar("_Out")
@@ -47,34 +47,34 @@ def run(sources: Sources, options: ReadOptions, consume: Callable[[Iterator[Batc
 
 def _batches(sources: Sources, reading: Reading) -> Iterator[Batch]:
     watch, register, payments = Watch(), Register(), _Payments()
-    review = Review(sources.notes, reading.options.overrides)
+    review = Review(sources.problems, reading.options.overrides)
     for index, source in enumerate(sources.files):
-        for sheet in _sheets(reading, source):
-            deals, problems, notes = build(sheet, reading.options.overrides)
+        for raw in _raw_deals(reading, source):
+            deals, of_deals, problems = build(raw, reading.options.overrides)
             if reading.whole_files:
                 repeats = register.check(deals, index)
-                deals, problems = deals.only(~repeats.bad), problems + repeats.problems
+                deals, of_deals = deals.only(~repeats.bad), of_deals + repeats.problems
             else:
-                watch.add(fingerprints.identity(sheet.deals.deals))
+                watch.add(fingerprints.identity(raw.deals.deals))
             scored = score(deals)
-            paid, more = payments.new(index, sheet.payments)
-            notes = review.batch(source.name, sheet, scored, paid, notes + more)
-            scored = scored._replace(problems=problems + scored.problems + Problems.of(notes))
-            yield Batch(source, scored, paid, sheet.ignored, sheet.origin.file, sheet.has_results)
+            paid, more = payments.new(index, raw.payments)
+            problems = review.batch(source.name, raw, scored, paid, problems + more)
+            scored = scored._replace(problems=of_deals + scored.problems + Problems.of(problems))
+            yield Batch(source, scored, paid, raw.ignored, raw.origin.file, raw.has_results)
     watch.check()
-    if notes := review.closing([source.name for source in sources.files]):
-        yield Batch(Source(""), Scored([], Problems.of(notes)), [])
+    if problems := review.closing([source.name for source in sources.files]):
+        yield Batch(Source(""), Scored([], Problems.of(problems)), [])
 
 
-def _sheets(reading: Reading, source: Source) -> Iterator[Sheet]:
+def _raw_deals(reading: Reading, source: Source) -> Iterator[RawDeals]:
     before = reading.deals_read
     try:
         yield from read_source(reading, source)
-    except Unreadable as error:
+    except UnreadableFile as error:
         # Nothing of a refused file may count, and some of this one already has.
         if reading.deals_read > before and not reading.whole_files:
             raise WholeFileNeeded from None
-        yield Sheet(Origin(source.name, ""), notes=[Problem.unreadable(error)])
+        yield RawDeals(Origin(source.name, ""), problems=[Problem.unreadable(error)])
 
 
 class _Payments:
@@ -85,7 +85,7 @@ class _Payments:
         self._in_file: Counter[tuple[object, ...]] = Counter()
 
     def new(self, source: int, payments: list[Payment]) -> tuple[list[Payment], list[Problem]]:
-        kept, notes = [], []
+        kept, problems = [], []
         for paid in payments:
             key = paid.session, paid.date, paid.payer, paid.payee, paid.amount
             self._in_file[source, key] += 1
@@ -95,5 +95,5 @@ class _Payments:
             else:
                 cause = "another file gives this payment for the same session, so it counts once"
                 fix = "if it was made twice, write both in one file"
-                notes.append(Problem("warning", paid.file, paid.line, cause, fix))
-        return kept, notes
+                problems.append(Problem("warning", paid.file, paid.line, cause, fix))
+        return kept, problems

@@ -8,7 +8,7 @@ from scorepad.parsers.options import WholeFileNeeded
 from scorepad.schemas import fingerprints
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.problems import Faults, Flaw
+from scorepad.schemas.problems import Checker, DealProblem
 
 DUPLICATE = "duplicate"
 """The code of a problem whose deal was read before with the same cards."""
@@ -54,11 +54,11 @@ class Register:
         self._first: dict[int, int] = {}
         """By identity: the batch in the high bits, and the row in the low."""
 
-    def check(self, batch: Deals, source: int) -> Faults:
+    def check(self, batch: Deals, source: int) -> Checker:
         """Marks as bad the deals that were met before."""
-        faults = Faults(batch)
+        checker = Checker(batch)
         if not len(batch):
-            return faults
+            return checker
         file, lines = batch.deals.text("file", 0), batch.deals["line"]
         here = _Seen(
             source, file, lines, fingerprints.contents(batch), fingerprints.holdings(batch)
@@ -68,8 +68,8 @@ class Register:
         keys = fingerprints.identity(batch.deals).tolist()
         firsts = np.array(list(map(self._first.setdefault, keys, places)))
 
-        copies: dict[str | None, list[Flaw]] = {DUPLICATE: [], None: []}
-        clashes: dict[str | None, list[Flaw]] = {DUPLICATE: [], None: []}
+        copies: dict[str | None, list[DealProblem]] = {DUPLICATE: [], None: []}
+        clashes: dict[str | None, list[DealProblem]] = {DUPLICATE: [], None: []}
         for deal in np.flatnonzero(firsts != places.start + np.arange(len(batch))).tolist():
             seen, row = self._batches[firsts[deal] >> 32], firsts[deal] & 0xFFFFFFFF
             where = f"{seen.file}:{seen.lines[row]}"
@@ -78,13 +78,13 @@ class Register:
                 deal
             ]:
                 cause = f"the same deal stands at {where}, and counts once"
-                copies[code].append(Flaw(deal, lines[deal], cause, "leave one of them out"))
+                copies[code].append(DealProblem(deal, lines[deal], cause, "leave one of them out"))
             else:
                 cause = f"this session has another deal of that label, at {where}"
                 fix = "give it a label, session, date or table of its own"
-                clashes[code].append(Flaw(deal, lines[deal], cause, fix))
+                clashes[code].append(DealProblem(deal, lines[deal], cause, fix))
         for code in copies:
-            faults.listed(copies[code], "warning", code)
-            faults.listed(clashes[code], "error", code)
-            faults.bad[[flaw.deal for flaw in copies[code]]] = True
-        return faults
+            checker.listed(copies[code], "warning", code)
+            checker.listed(clashes[code], "error", code)
+            checker.bad[[problem.deal for problem in copies[code]]] = True
+        return checker

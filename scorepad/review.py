@@ -10,7 +10,7 @@ import numpy as np
 
 from scorepad.games.rule_sets import RuleSet
 from scorepad.games.scorer import Scored
-from scorepad.parsers.deals.raw import Sheet
+from scorepad.parsers.deals.raw import RawDeals
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.errors import counted
@@ -29,8 +29,8 @@ _MONEY_KEYS = {"unit": "chip_value", "chip_value": "unit"}
 
 
 class Review:
-    def __init__(self, notes: list[Problem], overrides: Sequence[RuleSet]) -> None:
-        self._notes, self._overrides = list(notes), overrides
+    def __init__(self, problems: list[Problem], overrides: Sequence[RuleSet]) -> None:
+        self._problems, self._overrides = list(problems), overrides
         self._said: set[tuple[str, str]] = set()
         self._with_content: set[str] = set()
         self._games: dict[str, set[int]] = defaultdict(set)
@@ -42,11 +42,16 @@ class Review:
         self._differing, self._first_difference = 0, ("", 0)
 
     def batch(
-        self, source: str, sheet: Sheet, scored: Scored, paid: list[Payment], notes: list[Problem]
+        self,
+        source: str,
+        sheet: RawDeals,
+        scored: Scored,
+        paid: list[Payment],
+        problems: list[Problem],
     ) -> list[Problem]:
-        """Take note of a batch. Gives its notes, less those that its file has had already."""
+        """Take note of a batch. Gives its problems, less those that its file has had already."""
         file = sheet.origin.file
-        if len(sheet.deals) or sheet.payments or any(note.level != "warning" for note in notes):
+        if len(sheet.deals) or sheet.payments or any(note.level != "warning" for note in problems):
             self._with_content.add(source)
         self._games[file].update(np.flatnonzero(np.bincount(sheet.deals.deals["game"])).tolist())
         for setting in (s for each in sheet.settings for s in each if s.name in _MONEY_KEYS):
@@ -59,8 +64,8 @@ class Review:
         for payment in paid:
             for name in (payment.payer, payment.payee):
                 self._first_seen.setdefault(name, (payment.file, payment.line))
-        fresh, self._notes = self._notes, []
-        for note in notes:
+        fresh, self._problems = self._problems, []
+        for note in problems:
             if not note.code or (note.file, note.code) not in self._said:
                 self._said.add((note.file, note.code or ""))
                 fresh.append(note)
@@ -101,14 +106,20 @@ class Review:
         empty = [name for name in sources if name not in self._with_content]
         fix = "check that this is the right file"
         level: Level = "warning" if self._with_content else "unreadable"
-        notes = [Problem(level, name, None, "it holds no deals", fix) for name in empty]
+        problems = [Problem(level, name, None, "it holds no deals", fix) for name in empty]
         if self._differing:
             cause = (
                 f"in {counted(self._differing, 'deal')} the recorded result differs from the cards"
             )
             fix = "the cards count, and 'scorepad audit' says why"
-            notes.append(Problem("warning", *self._first_difference, cause, fix, RESULTS_DIFFER))
-        return [*self._notes, *notes, *self._idle_settings(), *self._summaries(), *self._typos()]
+            problems.append(Problem("warning", *self._first_difference, cause, fix, RESULTS_DIFFER))
+        return [
+            *self._problems,
+            *problems,
+            *self._idle_settings(),
+            *self._summaries(),
+            *self._typos(),
+        ]
 
     def _summaries(self) -> Iterator[Problem]:
         """A sheet that only adds up the others doubles every result."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import SUITLESS, UNSEEN, card_text, plural_rank
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.problems import Checker
 from scorepad.scoring.strength import CardSum
 
 # One bit for each card, and in the top six bits a count of the cards. Adding a card to itself
@@ -21,23 +21,23 @@ _bits = CardSum(
 )
 
 
-def check_players(faults: Faults, most: int, game: str) -> None:
-    batch = faults.deals
+def check_players(checker: Checker, most: int, game: str) -> None:
+    batch = checker.deals
     sizes = batch.deals["size"]
     places = batch.deal_of << 32 | batch.seats["player"]
     if not np.diff(np.sort(places)).all():
         again = np.ones(len(places), bool)
         again[np.unique(places, return_index=True)[1]] = False
         fix = "check the name, or whether a new deal should begin here"
-        faults.in_seats(again, lambda seat: (f"{batch.player(seat)} is in this deal twice", fix))
-    faults.in_deals(
+        checker.in_seats(again, lambda seat: (f"{batch.player(seat)} is in this deal twice", fix))
+    checker.in_deals(
         sizes == 1,
         lambda deal: (
             f"{batch.player(batch.starts[deal])} is the only player",
             "a deal needs two or more: add the others, or check its label",
         ),
     )
-    faults.in_deals(
+    checker.in_deals(
         sizes > most,
         lambda deal: (
             f"it has {sizes[deal]:,} players and {game} takes at most {most:,}",
@@ -46,9 +46,9 @@ def check_players(faults: Faults, most: int, game: str) -> None:
     )
 
 
-def check_deck(faults: Faults, cards: Array) -> None:
+def check_deck(checker: Checker, cards: Array) -> None:
     """No card twice and no rank five times, as far as suits are known."""
-    batch = faults.deals
+    batch = checker.deals
     total = np.add.reduceat(_bits(cards), batch.starts) + _bits.singles.take(batch.deals["vela"])
     counted = total >> np.uint64(_COUNT_SHIFT)
     suspect = np.bitwise_count(total & np.uint64((1 << _COUNT_SHIFT) - 1)) != counted
@@ -56,17 +56,17 @@ def check_deck(faults: Faults, cards: Array) -> None:
         places = batch.deal_of[:, None] * 16 + np.where(cards < UNSEEN, cards & 15, 15)
         copies = np.bincount(places.ravel(), minlength=16 * len(batch)).reshape(-1, 16)
         suspect |= (copies[:, :13] > 4).any(axis=1)
-    deals = np.flatnonzero(suspect & ~faults.bad)
+    deals = np.flatnonzero(suspect & ~checker.bad)
     if len(deals):
-        clashes = [_first_clash(faults, cards, deal) for deal in deals.tolist()]
+        clashes = [_first_clash(checker, cards, deal) for deal in deals.tolist()]
         seats = np.array([seat for seat, _ in clashes])
         fix = "check these cards for a slip of the pen"
-        faults.at(deals, batch.seats["line"][seats], lambda k: (clashes[k][1], fix), seats=seats)
+        checker.at(deals, batch.seats["line"][seats], lambda k: (clashes[k][1], fix), seats=seats)
 
 
-def _first_clash(faults: Faults, cards: Array, deal: int) -> tuple[int, str]:
+def _first_clash(checker: Checker, cards: Array, deal: int) -> tuple[int, str]:
     """The seat whose card the deck cannot supply, and what is wrong."""
-    batch = faults.deals
+    batch = checker.deals
     holders = {int(batch.deals["vela"][deal]): "the Vela"}
     copies = [0] * 16
     for seat in batch.seats_of(deal):

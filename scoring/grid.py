@@ -6,7 +6,7 @@ from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
 
 
-class Grid:
+class SeatGrid:
     """One row per place at the table and one column per deal."""
 
     def __init__(self, batch: Deals) -> None:

@@ -9,7 +9,7 @@ from scorepad.schemas import limits
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import CHIP_VALUE_PLACES
 
 
@@ -51,13 +51,13 @@ def chip_rate(batch: Deals) -> tuple[Array, Array]:
     return value // common, 10**CHIP_VALUE_PLACES // common
 
 
-def chips_to_cents(faults: Faults, chips: Array) -> Array:
-    batch = faults.deals
+def chips_to_cents(checker: Checker, chips: Array) -> Array:
+    batch = checker.deals
     if all(rules.chip_value == 10**CHIP_VALUE_PLACES for rules in batch.rules):
         return chips
     times, over = (part[batch.deal_of] for part in chip_rate(batch))
     whole, rest = np.divmod(chips, over)
-    faults.in_seats(
+    checker.in_seats(
         rest != 0,
         lambda seat: (
             f"{batch.player(seat)}'s {amount_text(chips[seat])} chips at a chip_value of "
@@ -65,19 +65,19 @@ def chips_to_cents(faults: Faults, chips: Array) -> Array:
             "set chip to the smallest chip on the table, or check chip_value",
         ),
     )
-    check_size(faults, np.abs(whole) > MAX_HUNDREDTHS // times)
+    check_size(checker, np.abs(whole) > MAX_HUNDREDTHS // times)
     return whole * times
 
 
-def units_to_cents(faults: Faults, units: Array) -> Array:
-    batch = faults.deals
+def units_to_cents(checker: Checker, units: Array) -> Array:
+    batch = checker.deals
     unit = batch.rule(lambda rules: rules.unit)[batch.deal_of]
     if int(np.abs(units).max()) * int(unit.max()) > MAX_HUNDREDTHS:
-        check_size(faults, np.abs(units) > MAX_HUNDREDTHS // unit)
+        check_size(checker, np.abs(units) > MAX_HUNDREDTHS // unit)
     return units * unit
 
 
-def check_size(faults: Faults, too_large: Mask) -> None:
+def check_size(checker: Checker, too_large: Mask) -> None:
     cause = f"net is over the limit of {limits.AMOUNT:,}"
-    name = faults.deals.player
-    faults.in_seats(too_large, lambda seat: (f"{name(seat)}'s {cause}", "check the stakes"))
+    name = checker.deals.player
+    checker.in_seats(too_large, lambda seat: (f"{name(seat)}'s {cause}", "check the stakes"))

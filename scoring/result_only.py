@@ -5,7 +5,7 @@ import numpy as np
 from scorepad.schemas import limits
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import NO_AMOUNT, amount_text
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import Game
 from scorepad.scoring.deck import check_players
 from scorepad.scoring.outcome import Outcome, chips_to_cents, units_to_cents
@@ -17,12 +17,12 @@ def paid_as(batch: Deals) -> np.ndarray:
     return np.where(in_money, Game.NONE, batch.deals["game"])
 
 
-def score(faults: Faults) -> Outcome:
+def score(checker: Checker) -> Outcome:
     """Score deals that are all paid in the same way."""
-    batch = faults.deals
-    check_players(faults, limits.PLAYERS_IN_A_RESULT, "a result")
+    batch = checker.deals
+    check_players(checker, limits.PLAYERS_IN_A_RESULT, "a result")
     missing = batch.seats["result"] == NO_AMOUNT
-    faults.in_seats(
+    checker.in_seats(
         missing,
         lambda seat: (
             f"{batch.player(seat)} has neither cards nor a result",
@@ -32,7 +32,7 @@ def score(faults: Faults) -> Outcome:
     result = np.where(missing, 0, batch.seats["result"])
     off = batch.total(result)
     lines = np.maximum(batch.deals["result_line"], batch.deals["line"])
-    faults.in_deals(
+    checker.in_deals(
         off != 0,
         lambda deal: (
             f"the results sum to {amount_text(off[deal], signed=True)}, not to zero",
@@ -44,7 +44,7 @@ def score(faults: Faults) -> Outcome:
     if game == Game.CHINESE:
         fix = "if the result is money, set result_in to money"
         broken = batch.any_seat(result % 100 != 0)
-        faults.in_deals(broken, lambda _: ("a result is no whole number of units", fix), lines)
-        return Outcome(batch, result // 100, result, units_to_cents(faults, result // 100))
-    net = chips_to_cents(faults, result) if game == Game.TELESINA else result
+        checker.in_deals(broken, lambda _: ("a result is no whole number of units", fix), lines)
+        return Outcome(batch, result // 100, result, units_to_cents(checker, result // 100))
+    net = chips_to_cents(checker, result) if game == Game.TELESINA else result
     return Outcome(batch, None, result, net)

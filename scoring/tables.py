@@ -124,7 +124,7 @@ def seat_rows(part: Outcome) -> Rows:
 
 def pair_seats(part: ChineseOutcome) -> tuple[Array, Array, Array, Array]:
     """Each pair of each deal, in compass order: the deal, the pair and its two seats."""
-    grid, first, second = part.matches[:3]
+    grid, first, second = part.pairs[:3]
     deal, pair = np.nonzero(grid.present[second].T)
     return deal, pair, part.deals.starts[deal] + first[pair], part.deals.starts[deal] + second[pair]
 
@@ -132,7 +132,7 @@ def pair_seats(part: ChineseOutcome) -> tuple[Array, Array, Array, Array]:
 def pair_amounts(part: ChineseOutcome, deal: Array, pair: Array) -> Columns:
     units, compared = (
         part.pair_units[pair, deal].astype(np.int64),
-        part.matches.compared[pair, deal],
+        part.pairs.compared[pair, deal],
     )
     rows = zip(ROWS, part.row_units, strict=True)
     return {name: to_arrow(row[pair, deal], pa.int64(), compared) for name, row in rows} | {

@@ -63,10 +63,10 @@ def _rows(part: Outcome, who: Array, file: str) -> Iterator[tuple[str, Array, Co
     yield "seats", batch.deal_of, _seats(part) | {"who": to_arrow(who)}
     if isinstance(part, ChineseOutcome):
         deal, pair, first, second = tables.pair_seats(part)
-        compared = part.matches.compared[pair, deal]
+        compared = part.pairs.compared[pair, deal]
         columns = tables.pair_amounts(part, deal, pair) | {
             f"{row}_sign": to_arrow(signs[pair, deal], valid=compared)
-            for row, signs in zip(ROWS, part.matches.signs, strict=True)
+            for row, signs in zip(ROWS, part.pairs.signs, strict=True)
         }
         columns["both_foul"] = to_arrow(part.hands.foul[first] & part.hands.foul[second])
         yield "pairs", deal, columns | {"who": to_arrow(who[first]), "whom": to_arrow(who[second])}

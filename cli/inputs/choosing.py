@@ -5,14 +5,14 @@ from datetime import date
 from scorepad.parsers.cells.dates import read_dates
 from scorepad.parsers.options import Origin
 from scorepad.schemas.deals import to_date
-from scorepad.schemas.errors import BadValue, ScorepadError
+from scorepad.schemas.errors import InvalidValue, ScorepadError
 from scorepad.schemas.rules import Game, parse_game
 
 
 def chosen_game(text: str | None) -> Game:
     try:
         return parse_game(text or "")
-    except BadValue as bad:
+    except InvalidValue as bad:
         raise ScorepadError(f"--game: {bad}") from None
 
 

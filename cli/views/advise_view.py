@@ -21,7 +21,7 @@ def write_advice(text: str, count: int, chosen: Mapping[str, Any]) -> None:
     for layer in overrides(chosen["rules"], chosen["settings"]):
         rules = layer.over(rules, Game.CHINESE)
     advice = advise(text, rules, count)
-    best, given = advice.settings[0].value, advice.given
+    best, given = advice.arrangements[0].value, advice.given
     special = f"may declare {DECLARED_NAMES[advice.specials[0]]}" if advice.specials else None
     rows = [
         dict(
@@ -36,7 +36,7 @@ def write_advice(text: str, count: int, chosen: Mapping[str, Any]) -> None:
             "gives_away": in_units(best - setting.value),
             "note": "yours" if given and given.strengths == setting.strengths else None,
         }
-        for setting in advice.settings
+        for setting in advice.arrangements
     ]
     remarks = list(_remarks(advice, rules))
     if output.for_reading:
@@ -59,7 +59,7 @@ def write_advice(text: str, count: int, chosen: Mapping[str, Any]) -> None:
 
 
 def _remarks(advice: Advice, rules: Rules) -> Iterator[str]:
-    best = advice.settings[0].value
+    best = advice.arrangements[0].value
     if advice.given:
         lost = in_units(best - advice.given.value)
         verdict = f"gives away {lost} units" if lost else "is the best, and gives away nothing"
@@ -74,7 +74,7 @@ def _remarks(advice: Advice, rules: Rules) -> Iterator[str]:
         yield f"You could declare {DECLARED_NAMES[special]}{agreed}: {units} units, {verdict}."
     if rules.surrender != UNSET and -rules.surrender * UNIT > best:
         yield f"A surrender costs {rules.surrender}, less than any setting expects to lose."
-    if (advice.settings[0].cards >= SUITLESS).any():
+    if (advice.arrangements[0].cards >= SUITLESS).any():
         yield "Some cards have no suit, so a flush may have been missed."
     if rules.pays_across_rows:
         yield "The values leave out overall, scoop and home_run."

@@ -12,40 +12,40 @@ from scorepad.games.chinese.scoring import (
 )
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, cards_text
 from scorepad.schemas.deals import DECLARED_NAMES, SPECIALS, Deals, Declared
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import UNSET
 from scorepad.scoring.deck import check_deck, check_players
 from scorepad.scoring.strength import as_flush
 
 
-def check(faults: Faults) -> None:
-    batch = faults.deals
+def check(checker: Checker) -> None:
+    batch = checker.deals
     cards, declared = batch.seats["cards"], batch.seats["declared"]
-    check_players(faults, MAX_PLAYERS, "Chinese Poker")
-    faults.in_seats(
+    check_players(checker, MAX_PLAYERS, "Chinese Poker")
+    checker.in_seats(
         (cards[:, 0] == NO_CARD) & (declared == Declared.NOTHING),
         lambda seat: (
             f"{batch.player(seat)} has no cards",
             "give front / middle / back, or a word such as foul",
         ),
     )
-    check_deck(faults, cards)
-    check_agreed(faults)
+    check_deck(checker, cards)
+    check_agreed(checker)
     if declared.any():
-        _check_specials(faults)
+        _check_specials(checker)
 
 
 def _claim(batch: Deals, seat: int) -> str:
     return f"{batch.player(seat)} declares {DECLARED_NAMES[batch.seats['declared'][seat]]}"
 
 
-def check_agreed(faults: Faults) -> None:
+def check_agreed(checker: Checker) -> None:
     """Specials and surrender need the table's agreement."""
-    batch = faults.deals
+    batch = checker.deals
     declared = batch.seats["declared"]
     if not declared.any():
         return
-    faults.in_seats(
+    checker.in_seats(
         np.isin(declared, SPECIALS) & ~batch.rule(lambda rules: rules.specials)[batch.deal_of],
         lambda seat: (
             f"{_claim(batch, seat)}, but specials were not agreed",
@@ -53,7 +53,7 @@ def check_agreed(faults: Faults) -> None:
         ),
     )
     no_surrender = batch.rule(lambda rules: rules.surrender == UNSET)[batch.deal_of]
-    faults.in_seats(
+    checker.in_seats(
         (declared == Declared.SURRENDER) & no_surrender,
         lambda seat: (
             f"{batch.player(seat)} surrenders, but surrender was not agreed",
@@ -62,15 +62,15 @@ def check_agreed(faults: Faults) -> None:
     )
 
 
-def _check_specials(faults: Faults) -> None:
-    batch = faults.deals
+def _check_specials(checker: Checker) -> None:
+    batch = checker.deals
     cards, declared = batch.seats["cards"], batch.seats["declared"]
     false = np.zeros(len(declared), bool)
     for special in SPECIALS:
         seats = np.flatnonzero((declared == special) & (cards[:, 0] != NO_CARD))
         if len(seats):
             false[seats] = ~specials.holds(special, cards[seats])
-    faults.in_seats(
+    checker.in_seats(
         false,
         lambda seat: (
             f"{_claim(batch, seat)}, but the cards are not {specials.NEEDS[declared[seat]]}",
@@ -79,9 +79,9 @@ def _check_specials(faults: Faults) -> None:
     )
 
 
-def question_fouls(faults: Faults, hands: Hands) -> None:
+def question_fouls(checker: Checker, hands: Hands) -> None:
     """A foul may come from how the hand was typed rather than from how it was set."""
-    batch = faults.deals
+    batch = checker.deals
     cards = batch.seats["cards"]
     found = hands.foul & (batch.seats["declared"] == Declared.NOTHING)
     unsplit = np.flatnonzero(found & batch.seats["unsplit"].view(bool))
@@ -93,7 +93,7 @@ def question_fouls(faults: Faults, hands: Hands) -> None:
     front, middle, back = row_strengths(cards[unsplit][:, np.r_[10:13, 5:10, 0:5]])
     backwards = np.zeros(len(found), bool)
     backwards[unsplit] = is_legal(front, middle, back, equal_rows[unsplit])
-    faults.in_seats(
+    checker.in_seats(
         backwards,
         lambda seat: (
             f"{batch.player(seat)}'s 13 cards foul if the front comes first, and not if the "
@@ -115,4 +115,4 @@ def question_fouls(faults: Faults, hands: Hands) -> None:
         cause = f"{batch.player(seat)} fouls, as {row} has no suits and so is no flush"
         return cause, f"if it was one, end it with its suit, as in {row}h"
 
-    faults.in_seats(mending_row > 0, wording, "warning")
+    checker.in_seats(mending_row > 0, wording, "warning")

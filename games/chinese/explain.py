@@ -16,11 +16,11 @@ from scorepad.scoring.words import foul_words, hand_words, kicker_words
 
 def lines(outcome: ChineseOutcome) -> list[str]:
     names = [outcome.deals.player(seat) for seat in outcome.deals.seats_of(0)]
-    matches = outcome.matches
+    pairs = outcome.pairs
     table = [["", *map(bold, ROWS), bold("units"), ""]]
     calls = list(_fouls(outcome, names))
-    for pair, (one, other) in enumerate(zip(matches.first, matches.second, strict=True)):
-        compared = matches.compared[pair, 0]
+    for pair, (one, other) in enumerate(zip(pairs.first, pairs.second, strict=True)):
+        compared = pairs.compared[pair, 0]
         rows = [_units(units) if compared else "" for units in outcome.row_units[:, pair, 0]]
         why = _extras(outcome, pair, names) if compared else _declared(outcome, one, other, names)
         total = signed(_units(outcome.pair_units[pair, 0]))
@@ -65,11 +65,11 @@ def _fouls(outcome: ChineseOutcome, names: list[str]) -> Iterator[str]:
 
 
 def _close_calls(outcome: ChineseOutcome, pair: int, names: list[str]) -> Iterator[str]:
-    seats = outcome.matches.first[pair], outcome.matches.second[pair]
+    seats = outcome.pairs.first[pair], outcome.pairs.second[pair]
     fouls = sum(bool(outcome.hands.foul[seat]) for seat in seats)
     for row in range(3 if fouls < 2 else 0):
         units = int(outcome.row_units[row, pair, 0])
-        winner, loser = seats if outcome.matches.signs[row, pair, 0] >= 0 else seats[::-1]
+        winner, loser = seats if outcome.pairs.signs[row, pair, 0] >= 0 else seats[::-1]
         better, worse = outcome.hands.strengths[row, [winner, loser]]
         about = f"{names[seats[0]]} v {names[seats[1]]}, {ROWS[row]}"
         if not fouls and better == worse:
@@ -81,14 +81,14 @@ def _close_calls(outcome: ChineseOutcome, pair: int, names: list[str]) -> Iterat
 
 
 def _extras(outcome: ChineseOutcome, pair: int, names: list[str]) -> str:
-    rules, matches = outcome.deals.rules_of(0), outcome.matches
-    seats = matches.first[pair], matches.second[pair]
+    rules, pairs = outcome.deals.rules_of(0), outcome.pairs
+    seats = pairs.first[pair], pairs.second[pair]
     if all(outcome.hands.foul[seat] for seat in seats):
         return "two fouls pay each other nothing"
     extras = []
     if rules.overall and outcome.row_units[:, pair, 0].sum():
         extras.append(f"{rules.overall} for being ahead")
-    if rules.scoop and abs(matches.signs[:, pair, 0].sum()) == 3:
+    if rules.scoop and abs(pairs.signs[:, pair, 0].sum()) == 3:
         extras.append(f"{'doubled' if rules.scoop == DOUBLE else rules.scoop} for the scoop")
     extras += [f"doubled for {names[s]}'s home run" for s in seats if outcome.home_runs[s]]
     return ", ".join(extras)

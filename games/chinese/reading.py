@@ -22,8 +22,8 @@ from scorepad.schemas.cards import (
     UNSEEN,
 )
 from scorepad.schemas.deals import DECLARED_NAMES, SPECIALS, Declared
-from scorepad.schemas.errors import BadValue, closest, counted, quoted
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.errors import InvalidValue, closest, counted, quoted
+from scorepad.schemas.problems import Checker
 
 _DECLARATIONS = {
     Declared.SIX_PAIRS: r"(?:six|6)[\s_-]+pairs?",
@@ -42,7 +42,7 @@ _ORDERS = {
 }
 
 
-class Slip(IntEnum):
+class CardError(IntEnum):
     """What is wrong with a cell of cards."""
 
     NONE = 0
@@ -76,39 +76,41 @@ def _some(column: pa.Array, rows: Array | None) -> pa.Array:
     return column if rows is None else arrays.take(column, rows)
 
 
-class Hands:
+class HandReader:
     """Reads the cards of a batch into `cards`, `declared` and `unsplit`."""
 
-    def __init__(self, faults: Faults, cells: dict[str, pa.Array], notations: Words) -> None:
-        count = len(faults.deals.seats)
-        self._faults, self._cells, self._deal_notations = faults, cells, notations
-        self._notations = Words(notations.codes.repeat(faults.deals.deals["size"]), notations.words)
+    def __init__(self, checker: Checker, cells: dict[str, pa.Array], notations: Words) -> None:
+        count = len(checker.deals.seats)
+        self._faults, self._cells, self._deal_notations = checker, cells, notations
+        self._notations = Words(
+            notations.codes.repeat(checker.deals.deals["size"]), notations.words
+        )
         self.cards = np.full((count, HAND_SIZE), NO_CARD, np.uint8)
         self.declared, self.unsplit = np.zeros((2, count), np.uint8)
 
     def read_chinese(self, wanted: Mask) -> None:
         names = [name for name in (*ROWS, "cards", "declared") if name in self._cells]
-        slips = np.zeros(len(wanted), np.uint8)
+        errors = np.zeros(len(wanted), np.uint8)
         for notation, rows in _by_notation(self._notations, wanted) if names else ():
             cells = {name: _some(self._cells[name], rows) for name in names}
             at = slice(None) if rows is None else rows
             found = _chinese(cells, notation)
-            self.cards[at], self.declared[at], self.unsplit[at], slips[at] = found
-        self._report(slips, names, HAND_SIZE)
+            self.cards[at], self.declared[at], self.unsplit[at], errors[at] = found
+        self._report(errors, names, HAND_SIZE)
 
     def read_telesina(self, wanted: Mask) -> None:
-        slips = np.zeros(len(wanted), np.uint8)
+        errors = np.zeros(len(wanted), np.uint8)
         for notation, rows in _by_notation(self._notations, wanted):
             at = slice(None) if rows is None else rows
             found = _telesina(_some(self._cells["cards"], rows), notation, TELESINA_HAND_SIZE)
-            self.cards[at, :TELESINA_HAND_SIZE], slips[at] = found
-        self._report(slips, ["cards"], TELESINA_HAND_SIZE)
+            self.cards[at, :TELESINA_HAND_SIZE], errors[at] = found
+        self._report(errors, ["cards"], TELESINA_HAND_SIZE)
 
     def read_vela(self, texts: pa.Array, lines: Array, wanted: Mask) -> Array:
-        vela, slips = np.full(len(texts), NO_CARD, np.uint8), np.zeros(len(texts), np.uint8)
+        vela, errors = np.full(len(texts), NO_CARD, np.uint8), np.zeros(len(texts), np.uint8)
         for notation, rows in _by_notation(self._deal_notations, wanted):
             at = slice(None) if rows is None else rows
-            cards, slips[at] = _telesina(_some(texts, rows), notation, 1)
+            cards, errors[at] = _telesina(_some(texts, rows), notation, 1)
             vela[at] = cards[:, 0]
 
         def wording(deal: int) -> tuple[str, str]:
@@ -116,34 +118,36 @@ class Hands:
             hint = card_text.notation_hint(text, self._deal_notations.at(deal))
             return f"the Vela {quoted(text)} is not one card", hint or "write it as in 'vela: 7h'"
 
-        self._faults.in_deals(slips > 0, wording, lines)
+        self._faults.in_deals(errors > 0, wording, lines)
         return vela
 
-    def _report(self, slips: Array, names: list[str], size: int) -> None:
+    def _report(self, errors: Array, names: list[str], size: int) -> None:
         def wording(seat: int) -> tuple[str, str]:
             text = " / ".join(filter(None, (self._cells[name][seat].as_py() for name in names)))
-            cause, fix = _explain(Slip(slips[seat]), text, self._notations.at(seat), size)
+            cause, fix = _explain(CardError(errors[seat]), text, self._notations.at(seat), size)
             return f"{self._faults.deals.player(seat)}'s hand {quoted(text)} {cause}", fix
 
-        self._faults.in_seats(slips > 0, wording)
+        self._faults.in_seats(errors > 0, wording)
 
 
 def read_one_hand(text: str, notation: str) -> tuple[Array, bool]:
     """13 cards, and whether they are set in rows."""
-    cards, declared, unsplit, slips = _chinese({"cards": arrays.strings([text])}, notation)
+    cards, declared, unsplit, errors = _chinese({"cards": arrays.strings([text])}, notation)
     is_set = not unsplit[0]
-    if slips[0] in (Slip.ROW_SIZES, Slip.SOME_SUITS) and not re.search("[/|]", text):
+    if errors[0] in (CardError.ROW_SIZES, CardError.SOME_SUITS) and not re.search("[/|]", text):
         tokens = tokenize(arrays.strings([text]), notation, HAND_SIZE)
-        cards, _, slips = _split_rows(tokens._replace(gaps=tokens.gaps * 0), np.array(SPECIALS[:1]))
+        cards, _, errors = _split_rows(
+            tokens._replace(gaps=tokens.gaps * 0), np.array(SPECIALS[:1])
+        )
         is_set = False
-    if slip := Slip(slips[0] or Slip.COUNT * (cards[0, 0] == NO_CARD)):
-        cause, fix = _explain(slip, text, notation, HAND_SIZE)
-        raise BadValue(f"the hand {quoted(text)} {cause}", fix)
+    if error := CardError(errors[0] or CardError.COUNT * (cards[0, 0] == NO_CARD)):
+        cause, fix = _explain(error, text, notation, HAND_SIZE)
+        raise InvalidValue(f"the hand {quoted(text)} {cause}", fix)
     return cards[0], is_set and declared[0] == Declared.NOTHING
 
 
 def _telesina(column: pa.Array, notation: str, most: int) -> tuple[Array, Array]:
-    cards, slips = np.full((len(column), most), NO_CARD, np.uint8), np.zeros(len(column), np.uint8)
+    cards, errors = np.full((len(column), most), NO_CARD, np.uint8), np.zeros(len(column), np.uint8)
     sizes = arrays.lengths(column)
     done = sizes == 0
     for count in range(most, 0, -1):
@@ -157,16 +161,18 @@ def _telesina(column: pa.Array, notation: str, most: int) -> tuple[Array, Array]
             found[own, :count] = row
         suitless = (found >> 4 == NO_SUIT).any(axis=1)
         wrong = [bad, counts > most, suitless]
-        slips[rest] = np.select(wrong, [Slip.NOT_CARDS, Slip.COUNT, Slip.SOME_SUITS])
+        errors[rest] = np.select(
+            wrong, [CardError.NOT_CARDS, CardError.COUNT, CardError.SOME_SUITS]
+        )
         cards[rest] = found
-    return cards, slips
+    return cards, errors
 
 
 def _chinese(cells: dict[str, pa.Array], notation: str) -> tuple[Array, Array, Array, Array]:
-    """The cards, the declarations, which hands are unsplit, and the slips."""
+    """The cards, the declarations, which hands are unsplit, and the errors."""
     count = len(next(iter(cells.values())))
     cards = np.empty((count, HAND_SIZE), np.uint8)
-    declared, unsplit, slips = np.zeros((3, count), np.uint8)
+    declared, unsplit, errors = np.zeros((3, count), np.uint8)
     if "declared" in cells:
         said = Words.of(cells["declared"])
         parts = [split_declaration(word) for word in said.words]
@@ -191,11 +197,11 @@ def _chinese(cells: dict[str, pa.Array], notation: str) -> tuple[Array, Array, A
         rest = np.flatnonzero(~done & (sum(sizes.values()) > 0))
         text = arrays.joined([arrays.take(column, rest) for column in cells.values()], "/")
         tokens, declared[rest], twice = _without_declarations(text, declared[rest], notation)
-        cards[rest], unsplit[rest], slips[rest] = _split_rows(tokens, declared[rest])
-        slips[rest[twice]] = Slip.TWO_DECLARATIONS
+        cards[rest], unsplit[rest], errors[rest] = _split_rows(tokens, declared[rest])
+        errors[rest[twice]] = CardError.TWO_DECLARATIONS
     if cards.max() >= UNSEEN:
-        slips[np.flatnonzero(cards.ravel() == UNSEEN) // HAND_SIZE] = Slip.UNSEEN
-    return cards, declared, unsplit, slips
+        errors[np.flatnonzero(cards.ravel() == UNSEEN) // HAND_SIZE] = CardError.UNSEEN
+    return cards, declared, unsplit, errors
 
 
 def _without_declarations(
@@ -240,17 +246,19 @@ def _split_rows(tokens: Tokens, declared: Array) -> tuple[Array, Mask, Array]:
             mixed[hands] |= spread_suit(some := cards[hands, row])
             cards[hands, row] = some
     wrong = [bad, ~full & (counts > 0), full & misfit & ~is_special, mixed]
-    slips = np.select(wrong, [Slip.NOT_CARDS, Slip.COUNT, Slip.ROW_SIZES, Slip.SOME_SUITS])
-    return cards, full & unsplit & (declared == Declared.NOTHING), slips
+    errors = np.select(
+        wrong, [CardError.NOT_CARDS, CardError.COUNT, CardError.ROW_SIZES, CardError.SOME_SUITS]
+    )
+    return cards, full & unsplit & (declared == Declared.NOTHING), errors
 
 
-def _explain(slip: Slip, text: str, notation: str, size: int) -> tuple[str, str]:
+def _explain(error: CardError, text: str, notation: str, size: int) -> tuple[str, str]:
     chinese = size == HAND_SIZE
-    if slip == Slip.TWO_DECLARATIONS:
+    if error == CardError.TWO_DECLARATIONS:
         return "makes two declarations", "keep one"
     cards = split_declaration(text)[1] if chinese else text
     hint = card_text.notation_hint(cards, notation)
-    if slip == Slip.NOT_CARDS:
+    if error == CardError.NOT_CARDS:
         known = (
             [*DECLARED_NAMES[1:], "dragon"] if chinese else ["folded", "mucked", "stack", "all-in"]
         )
@@ -262,13 +270,13 @@ def _explain(slip: Slip, text: str, notation: str, size: int) -> tuple[str, str]
         stray = card_text.first_stray(cards, notation)
         cause = f"has {quoted(stray)}, which is no card" if stray else "has a suit without a rank"
         return cause, hint or "a card is a rank (2-9, T or 10, J, Q, K, A) and a suit (h d c s)"
-    if slip == Slip.COUNT:
+    if error == CardError.COUNT:
         count = int(tokenize(arrays.strings([cards]), notation, size).counts[0])
         fix = "the rows hold 3, 5 and 5" if chinese else "the Vela is written apart"
         return f"has {counted(count, 'card')}, not {size}", hint or fix
-    if slip == Slip.ROW_SIZES:
+    if error == CardError.ROW_SIZES:
         return "does not part into rows of 3, 5 and 5 cards", "check where the rows end"
-    if slip == Slip.UNSEEN:
+    if error == CardError.UNSEEN:
         return "has an unseen card", "Chinese Poker needs all 13, or a word such as foul"
     if chinese:
         fix = "give a suit on every card of a row, on none, or once at its end"

@@ -9,9 +9,9 @@ import numpy as np
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES
 from scorepad.schemas.deals import SPECIALS, Deals, Declared
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import DOUBLE, Rules
-from scorepad.scoring.grid import Grid
+from scorepad.scoring.grid import SeatGrid
 from scorepad.scoring.outcome import Outcome, units_to_cents
 from scorepad.scoring.strength import CATEGORY_SHIFT, Category, evaluate
 
@@ -28,10 +28,10 @@ class Hands(NamedTuple):
     foul: Mask
 
 
-class Matches(NamedTuple):
+class Pairs(NamedTuple):
     """Every pair of places in compass order, by deal."""
 
-    grid: Grid
+    grid: SeatGrid
     first: Array
     second: Array
     compared: Mask
@@ -43,14 +43,14 @@ class Matches(NamedTuple):
 @dataclass(frozen=True)
 class ChineseOutcome(Outcome):
     hands: Hands
-    matches: Matches
+    pairs: Pairs
     row_units: Array
     """By row, pair and deal, as the pair's first player sees it."""
     pair_units: Array
 
     @property
     def home_runs(self) -> Mask:
-        return self.matches.grid.gather(_home_runs(self.deals, self.matches))
+        return self.pairs.grid.gather(_home_runs(self.deals, self.pairs))
 
 
 def row_strengths(cards: Array) -> Array:
@@ -94,9 +94,9 @@ def special_values(rules: Rules) -> list[int]:
     return [getattr(rules, kind.name.lower()) if kind in SPECIALS else 0 for kind in Declared]
 
 
-def compare(batch: Deals, hands: Hands) -> Matches:
+def compare(batch: Deals, hands: Hands) -> Pairs:
     """Who wins each row of each pair. A foul loses all three, and ties with another foul."""
-    grid = Grid(batch)
+    grid = SeatGrid(batch)
     first, second = np.array(list(combinations(range(grid.width), 2))).T
     plays = grid.spread(hands.is_set | hands.foul)
     compared = plays[first] & plays[second]
@@ -105,22 +105,22 @@ def compare(batch: Deals, hands: Hands) -> Matches:
         table = grid.spread(strength * ~hands.foul)
         ours, theirs = table[first], table[second]
         signs[row] = ((ours > theirs).view(np.int8) - (ours < theirs).view(np.int8)) * compared
-    return Matches(grid, first, second, compared, signs)
+    return Pairs(grid, first, second, compared, signs)
 
 
-def pay(faults: Faults, hands: Hands, matches: Matches) -> ChineseOutcome:
-    batch = faults.deals
-    row_units = _row_units(batch, hands, matches)
-    units = _house_rules(batch, matches, row_units.sum(axis=0, dtype=np.int32))
+def pay(checker: Checker, hands: Hands, pairs: Pairs) -> ChineseOutcome:
+    batch = checker.deals
+    row_units = _row_units(batch, hands, pairs)
+    units = _house_rules(batch, pairs, row_units.sum(axis=0, dtype=np.int32))
     if batch.seats["declared"].any():
-        units = units + _declarations(batch, matches)
-    won = matches.grid.gather(_by_place(matches, units)).astype(np.int64)
-    net = units_to_cents(faults, won)
-    return ChineseOutcome(batch, won, won * 100, net, hands, matches, row_units, units)
+        units = units + _declarations(batch, pairs)
+    won = pairs.grid.gather(_by_place(pairs, units)).astype(np.int64)
+    net = units_to_cents(checker, won)
+    return ChineseOutcome(batch, won, won * 100, net, hands, pairs, row_units, units)
 
 
-def _row_units(batch: Deals, hands: Hands, matches: Matches) -> Array:
-    grid, first, second, _, signs = matches
+def _row_units(batch: Deals, hands: Hands, pairs: Pairs) -> Array:
+    grid, first, second, _, signs = pairs
     if not any(rules.bonuses for rules in batch.rules):
         return signs
     values = np.stack([row_values(rules) for rules in batch.rules], axis=1)
@@ -132,42 +132,42 @@ def _row_units(batch: Deals, hands: Hands, matches: Matches) -> Array:
     return units
 
 
-def _house_rules(batch: Deals, matches: Matches, units: Array) -> Array:
+def _house_rules(batch: Deals, pairs: Pairs, units: Array) -> Array:
     """`overall`, then `scoop`, then `home_run`."""
     if any(rules.overall for rules in batch.rules):
         units = units + batch.rule(lambda rules: rules.overall, np.int32) * np.sign(units)
     if any(rules.scoop for rules in batch.rules):
-        scoop, scooped = batch.rule(lambda rules: rules.scoop, np.int32), _scoops(matches)
+        scoop, scooped = batch.rule(lambda rules: rules.scoop, np.int32), _scoops(pairs)
         units = units + np.where(scoop == DOUBLE, units * np.abs(scooped), scoop * scooped)
     if any(rules.home_run for rules in batch.rules):
-        runs = _home_runs(batch, matches)
-        units = units << (runs[matches.first] | runs[matches.second])
+        runs = _home_runs(batch, pairs)
+        units = units << (runs[pairs.first] | runs[pairs.second])
     return units
 
 
-def _scoops(matches: Matches) -> Array:
+def _scoops(pairs: Pairs) -> Array:
     """For each pair, 1 where the first wins all three rows and -1 where the second does."""
-    rows_won = matches.signs.sum(axis=0, dtype=np.int8)
+    rows_won = pairs.signs.sum(axis=0, dtype=np.int8)
     return np.sign(rows_won) * (np.abs(rows_won) == 3)
 
 
-def _home_runs(batch: Deals, matches: Matches) -> Mask:
-    scoops = _by_place(matches, _scoops(matches))
+def _home_runs(batch: Deals, pairs: Pairs) -> Mask:
+    scoops = _by_place(pairs, _scoops(pairs))
     return (scoops == MAX_PLAYERS - 1) & batch.rule(lambda rules: rules.home_run)
 
 
-def _by_place(matches: Matches, of_pairs: Array) -> Array:
+def _by_place(pairs: Pairs, of_pairs: Array) -> Array:
     """What each place takes in all, where a pair's value goes from its second to its first."""
-    totals = np.zeros((matches.grid.width, matches.grid.count), of_pairs.dtype)
-    for first, second, value in zip(matches.first, matches.second, of_pairs, strict=True):
+    totals = np.zeros((pairs.grid.width, pairs.grid.count), of_pairs.dtype)
+    for first, second, value in zip(pairs.first, pairs.second, of_pairs, strict=True):
         totals[first] += value
         totals[second] -= value
     return totals
 
 
-def _declarations(batch: Deals, matches: Matches) -> Array:
+def _declarations(batch: Deals, pairs: Pairs) -> Array:
     """The units of the pairs in which a special or a surrender stands in for the rows."""
-    grid, first, second = matches[:3]
+    grid, first, second = pairs[:3]
     declared = grid.spread(batch.seats["declared"])
     values = np.array([special_values(rules) for rules in batch.rules], np.int32)
     value = values[batch.deals["rules"], declared]
@@ -180,6 +180,6 @@ def _declarations(batch: Deals, matches: Matches) -> Array:
     return np.where(gave_up[first] | gave_up[second], surrender, special) * grid.present[second]
 
 
-def score(faults: Faults, hands: Hands | None = None) -> ChineseOutcome:
-    hands = hands or read_hands(faults.deals)
-    return pay(faults, hands, compare(faults.deals, hands))
+def score(checker: Checker, hands: Hands | None = None) -> ChineseOutcome:
+    hands = hands or read_hands(checker.deals)
+    return pay(checker, hands, compare(checker.deals, hands))

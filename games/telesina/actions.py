@@ -4,25 +4,25 @@ import numpy as np
 
 from scorepad.parsers.cells.amounts import Amounts
 from scorepad.parsers.cells.entries import read_actions
-from scorepad.parsers.deals.raw import ROUND_COLUMNS, Shared
+from scorepad.parsers.deals.raw import ROUND_COLUMNS, DealCells
 from scorepad.schemas import arrays
 from scorepad.schemas.deals import ACTIONS, VERB_NAMES, Verb
-from scorepad.schemas.errors import BadValue
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.names import player_key
-from scorepad.schemas.problems import Faults, Flaw, Problem
+from scorepad.schemas.problems import Checker, DealProblem, Problem
 
 _MOST_PLAYERS = 255
 
 
 def read_rounds(
-    faults: Faults, shared: dict[str, Shared], amounts: Amounts, notes: list[Problem]
+    checker: Checker, shared: dict[str, DealCells], amounts: Amounts, problems: list[Problem]
 ) -> Frame:
-    batch = faults.deals
+    batch = checker.deals
     rounds = [(n, shared[name]) for n, name in enumerate(ROUND_COLUMNS, 1) if name in shared]
     written = sum((arrays.lengths(cell.texts) for _, cell in rounds), np.zeros(len(batch), int))
-    deals = np.flatnonzero((written > 0) & ~faults.bad & (batch.deals["size"] <= _MOST_PLAYERS))
+    deals = np.flatnonzero((written > 0) & ~checker.bad & (batch.deals["size"] <= _MOST_PLAYERS))
     if not len(deals):
         return Frame.build(ACTIONS, 0)
 
@@ -31,7 +31,7 @@ def read_rounds(
     seated, edges = codes.tolist(), [*batch.starts.tolist(), len(codes)]
     columns = [(n, cell.texts.to_pylist(), cell.lines.tolist()) for n, cell in rounds]
     actions: list[tuple[int, int, str]] = []
-    runs, flaws = [(0, 0, 0, 0)], []
+    runs, deal_problems = [(0, 0, 0, 0)], []
     for deal in deals.tolist():
         own = seated[edges[deal] : edges[deal + 1]]
         players = {keys[code]: place for place, code in enumerate(own)}
@@ -40,12 +40,12 @@ def read_rounds(
             if texts[deal] not in ("", "-"):
                 try:
                     found = read_actions(texts[deal], players, names)
-                except BadValue as bad:
-                    flaws.append(Flaw.of(deal, lines[deal], bad))
+                except InvalidValue as bad:
+                    deal_problems.append(DealProblem.of(deal, lines[deal], bad))
                     break
                 actions += found
                 runs.append((len(found), deal, lines[deal], number))
-    faults.listed(flaws)
+    checker.listed(deal_problems)
     if not actions:
         return Frame.build(ACTIONS, 0)
 
@@ -53,9 +53,9 @@ def read_rounds(
     deal, line, number = (column.repeat(counts) for column in of_run)
     places, verbs, texts = zip(*actions, strict=True)
     position, verb = np.array(places, np.uint8), np.array(verbs, np.uint8)
-    amount, wrong, why = amounts.column(arrays.strings(texts), line, notes)
+    amount, wrong, why = amounts.column(arrays.strings(texts), line, problems)
     at = np.flatnonzero(wrong)
-    faults.at(deal[at], line[at], lambda k: (why(at[k]).cause, why(at[k]).fix))
+    checker.at(deal[at], line[at], lambda k: (why(at[k]).cause, why(at[k]).fix))
 
     given = amount != NO_AMOUNT
     short = np.flatnonzero(np.where(given, amount < 0, np.isin(verb, (Verb.BETS, Verb.RAISES))))
@@ -65,7 +65,7 @@ def read_rounds(
         what = "a negative amount" if given[short[k]] else "no amount"
         return f"{name} {VERB_NAMES[verb[short[k]]]} {what}", "give their total for the round"
 
-    faults.at(deal[short], line[short], wording)
+    checker.at(deal[short], line[short], wording)
     return Frame.build(
         ACTIONS,
         len(deal),

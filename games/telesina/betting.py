@@ -9,9 +9,9 @@ import numpy as np
 from scorepad.games.telesina.betting_table import ENDLESS, BettingTable
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals, Status
-from scorepad.schemas.errors import BadValue
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import NO_AMOUNT, amount_text
-from scorepad.schemas.problems import Faults, Flaw
+from scorepad.schemas.problems import Checker, DealProblem
 from scorepad.schemas.rules import UNSET
 
 
@@ -26,9 +26,9 @@ class Played(NamedTuple):
     all_in: Array
 
 
-def replay(faults: Faults, deals: Array, put: Array, folded: Mask, last_bet: Mask) -> Played:
+def replay(checker: Checker, deals: Array, put: Array, folded: Mask, last_bet: Mask) -> Played:
     """Replay these deals, and fill in their seats of `put`, `folded` and `last_bet`."""
-    batch = faults.deals
+    batch = checker.deals
     if not len(deals):
         return Played(*np.zeros((4, len(batch.actions)), np.int64))
     run = _Replay(batch)
@@ -36,15 +36,15 @@ def replay(faults: Faults, deals: Array, put: Array, folded: Mask, last_bet: Mas
     for deal in deals.tolist():
         try:
             run.deal(deal)
-        except BadValue as bad:
-            errors.append(Flaw.of(deal, run.line, bad))
-    faults.listed(errors)
-    for code, flaws in run.breaches.items():
-        faults.listed(flaws, "warning", code)
+        except InvalidValue as bad:
+            errors.append(DealProblem.of(deal, run.line, bad))
+    checker.listed(errors)
+    for code, deal_problems in run.breaches.items():
+        checker.listed(deal_problems, "warning", code)
     put[run.seats], folded[run.seats], last_bet[run.last_bettors] = run.put, run.folded, True
     replayed = np.zeros(len(put), bool)
     replayed[run.seats] = True
-    _check_lines(faults, replayed, put, folded, run.last_bettors, run.emptied)
+    _check_lines(checker, replayed, put, folded, run.last_bettors, run.emptied)
     return Played(*np.array(run.played, np.int64).reshape(-1, 4).T)
 
 
@@ -72,7 +72,7 @@ class _Replay:
         self.folded: list[bool] = []
         self.last_bettors: list[int] = []
         self.emptied: list[int] = []
-        self.breaches: dict[str, list[Flaw]] = defaultdict(list)
+        self.breaches: dict[str, list[DealProblem]] = defaultdict(list)
 
     def deal(self, deal: int) -> None:
         first, stop = self.seat_edges[deal : deal + 2]
@@ -80,7 +80,9 @@ class _Replay:
         self.line = self.actions[steps[0]][0]
         rules = self.batch.rules_of(deal)
         if rules.ante == UNSET:
-            raise BadValue("a deal with rounds must state the ante", "set ante, as in 'ante: 1'")
+            raise InvalidValue(
+                "a deal with rounds must state the ante", "set ante, as in 'ante: 1'"
+            )
         own = slice(first, stop)
         name = self.names[own].__getitem__
         table = BettingTable(rules, self.stacks[own], self.totals[own], self.up_cards[own], name)
@@ -101,7 +103,7 @@ class _Replay:
                 place, code, cause = table.breaches.pop(0)
                 fix = "it is scored as played: check the record"
                 self.breaches[code].append(
-                    Flaw(deal, line, f"{cause} ({code})", fix, first + place)
+                    DealProblem(deal, line, f"{cause} ({code})", fix, first + place)
                 )
         table.close_round()
         self.seats += range(first, stop)
@@ -113,13 +115,18 @@ class _Replay:
 
 
 def _check_lines(
-    faults: Faults, replayed: Mask, put: Array, folded: Mask, bettors: list[int], emptied: list[int]
+    checker: Checker,
+    replayed: Mask,
+    put: Array,
+    folded: Mask,
+    bettors: list[int],
+    emptied: list[int],
 ) -> None:
     """What a player's line says must agree with the actions."""
-    batch = faults.deals
+    batch = checker.deals
     name, written, status = batch.player, batch.seats["put_in"], batch.seats["status"]
     fix = "mend the player's line or the rounds"
-    faults.in_seats(
+    checker.in_seats(
         replayed & (written != NO_AMOUNT) & (written != put),
         lambda seat: (
             f"{name(seat)} is in for {amount_text(written[seat])}, but the ante and the actions "
@@ -138,7 +145,7 @@ def _check_lines(
         return f"{name(seat)} {claim}", fix
 
     for claim, false in claims.items():
-        faults.in_seats(replayed & false, partial(wording, claim))
+        checker.in_seats(replayed & false, partial(wording, claim))
 
 
 def _all_but(seats: list[int], count: int) -> Mask:

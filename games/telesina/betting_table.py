@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from scorepad.schemas.cards import ACE, HEARTS, SUITLESS, card, card_text
 from scorepad.schemas.deals import Verb
-from scorepad.schemas.errors import BadValue
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.rules import UNSET, Rules
 
@@ -20,7 +20,7 @@ def least_bring_in(rules: Rules) -> int:
 
 
 class BettingTable:
-    """Takes the actions in order. An error raises `BadValue`; breaches gather in `breaches`."""
+    """Takes the actions in order. An error raises `InvalidValue`; breaches gather in `breaches`."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class BettingTable:
             raise self._no_bring_in()
         for place in self.able:
             if self.bets[place] < self.high:
-                raise BadValue(
+                raise InvalidValue(
                     f"round {self.round} ends and {self.name(place)} has not answered the bet of "
                     f"{amount_text(self.high)}",
                     "add their call or fold; a call for less is an all-in",
@@ -126,7 +126,7 @@ class BettingTable:
 
     def _check_or_fold(self, place: int, verb: int) -> None:
         if verb == _CHECKS and self.bets[place] < self.high:
-            raise BadValue(
+            raise InvalidValue(
                 f"{self.name(place)} checks into a bet of {amount_text(self.high)} in round "
                 f"{self.round}",
                 "write calls, raises to or folds",
@@ -140,13 +140,13 @@ class BettingTable:
     def _call(self, place: int, written: int) -> int:
         mine = self.bets[place]
         if mine >= self.high:
-            raise BadValue(
+            raise InvalidValue(
                 f"{self.name(place)} calls in round {self.round}, with nothing to call",
                 "write checks, or add the bet that was called",
             )
         total = min(self.high, mine + self.chips[place])
         if written not in (NO_AMOUNT, total, total - mine):
-            raise BadValue(
+            raise InvalidValue(
                 f"{self.name(place)} calls {amount_text(written)} in round {self.round}, where a "
                 f"call comes to {amount_text(total)}",
                 "mend the amount, or write all-in for a call that is short",
@@ -156,7 +156,7 @@ class BettingTable:
 
     def _bring_in(self, place: int, amount: int) -> int:
         if not self.bring_in_due:
-            raise BadValue(
+            raise InvalidValue(
                 f"{self.name(place)} brings in when no bring-in is due",
                 "write bets or raises to: only round 1 opens with one, unless bring_in is 0",
             )
@@ -206,9 +206,9 @@ class BettingTable:
             move = f"{self.name(place)} makes it {amount_text(amount)} in round {self.round}"
             if amount > most:
                 cause = f"{move}, more than the {amount_text(most)} that their stack allows"
-                raise BadValue(cause, "mend the amount or the stack")
+                raise InvalidValue(cause, "mend the amount or the stack")
             cause = f"{move}, which is not above the bet of {amount_text(self.high)}"
-            raise BadValue(cause, "give the player's total for the round")
+            raise InvalidValue(cause, "give the player's total for the round")
         if amount > pot_limit and self.rules.limit == "pot-limit":
             cause = f"makes it {amount_text(amount)}, over the limit of {amount_text(pot_limit)}"
             self._breach(place, "over-pot-limit", cause)
@@ -220,25 +220,27 @@ class BettingTable:
             total = mine + self.chips[place]
             if written not in (NO_AMOUNT, total):
                 cause = f"{who} is for {amount_text(written)}, but comes to {amount_text(total)}"
-                raise BadValue(cause, "mend the amount or the stack")
+                raise InvalidValue(cause, "mend the amount or the stack")
             return total
         if written == NO_AMOUNT:
             if self.totals[place] == NO_AMOUNT:
-                raise BadValue(f"{who} is of unknown size", "write all-in N, or give their stack")
+                raise InvalidValue(
+                    f"{who} is of unknown size", "write all-in N, or give their stack"
+                )
             written = mine + self.totals[place] - self.put[place]
         if written <= mine:
-            raise BadValue(f"{who} adds no chips", "give the player's total for the round")
+            raise InvalidValue(f"{who} adds no chips", "give the player's total for the round")
         return written
 
-    def _cannot_act(self, place: int) -> BadValue:
+    def _cannot_act(self, place: int) -> InvalidValue:
         why = "folding" if self.folded[place] else "going all-in"
         why = "all the others have folded" if place in self.able else why
         cause = f"{self.name(place)} acts in round {self.round} after {why}"
-        return BadValue(cause, "check the name and the order of the actions")
+        return InvalidValue(cause, "check the name and the order of the actions")
 
-    def _no_bring_in(self) -> BadValue:
+    def _no_bring_in(self) -> InvalidValue:
         fix = "begin it with 'NAME brings in', or set bring_in to 0"
-        return BadValue("round 1 does not open with a bring-in", fix)
+        return InvalidValue("round 1 does not open with a bring-in", fix)
 
     def _out_of_turn(self, place: int, cause: str) -> None:
         if not self.disordered:

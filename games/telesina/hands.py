@@ -11,7 +11,7 @@ from scorepad.schemas.cards import ACE, HEARTS, SPADES, TELESINA_HAND_SIZE, card
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.rules import BY_PLAYERS
 from scorepad.scoring import strength
-from scorepad.scoring.grid import Grid
+from scorepad.scoring.grid import SeatGrid
 from scorepad.scoring.strength import CATEGORY_SHIFT, TELESINA_ORDER, Category, Order
 
 SUIT_BITS = 10
@@ -98,7 +98,7 @@ def rank_hands(
     return Shown(power, highest, low)
 
 
-def show(batch: Deals, grid: Grid, shows: Mask, order: Order, vela: bool = True) -> Shown:
+def show(batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool = True) -> Shown:
     seats = np.flatnonzero(shows)
     deal = batch.deal_of[seats]
 

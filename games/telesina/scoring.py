@@ -15,10 +15,10 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import RANKS, SUITLESS, TELESINA_HAND_SIZE, UNSEEN, card_text
 from scorepad.schemas.deals import Deals, Status
 from scorepad.schemas.money import amount_text
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import UNSET
 from scorepad.scoring.deck import check_deck, check_players
-from scorepad.scoring.grid import Grid
+from scorepad.scoring.grid import SeatGrid
 from scorepad.scoring.outcome import Outcome, chips_to_cents
 from scorepad.scoring.strength import TELESINA_ORDER, Order
 
@@ -36,7 +36,7 @@ class Showdown(NamedTuple):
 
 @dataclass(frozen=True)
 class TelesinaOutcome(Outcome):
-    grid: Grid
+    grid: SeatGrid
     stakes: Stakes
     shown: Shown
     pots: list[Pots]
@@ -57,10 +57,10 @@ def is_mucked(batch: Deals) -> Mask:
     return batch.seats["status"] >= Status.MUCKED
 
 
-def check(faults: Faults) -> None:
-    batch = faults.deals
+def check(checker: Checker) -> None:
+    batch = checker.deals
     cards, vela = batch.seats["cards"][:, :TELESINA_HAND_SIZE], batch.deals["vela"]
-    check_players(faults, MAX_PLAYERS, "Telesina")
+    check_players(checker, MAX_PLAYERS, "Telesina")
     lowest = telesina_hands.lowest_ranks(batch).astype(np.uint8)
 
     def outside(codes: Array, lowest: Array) -> Mask:
@@ -72,22 +72,22 @@ def check(faults: Faults) -> None:
         return cause, "check the card, or set lowest_rank"
 
     strays = outside(np.ascontiguousarray(cards.T), lowest[batch.deal_of])
-    faults.in_seats(
+    checker.in_seats(
         np.logical_or.reduce(strays),
         lambda seat: wording(
             f"{batch.player(seat)}'s", cards[seat][strays[:, seat]][0], batch.deal_of[seat]
         ),
     )
-    faults.in_deals(outside(vela, lowest), lambda deal: wording("the Vela", vela[deal], deal))
-    check_deck(faults, cards)
+    checker.in_deals(outside(vela, lowest), lambda deal: wording("the Vela", vela[deal], deal))
+    check_deck(checker, cards)
 
 
-def _check_stakes(faults: Faults, grid: Grid, put: Array, live: Mask) -> None:
-    batch = faults.deals
+def _check_stakes(checker: Checker, grid: SeatGrid, put: Array, live: Mask) -> None:
+    batch = checker.deals
     fix = "the last player left does not fold: mend their line"
-    faults.in_deals(~np.logical_or.reduce(live), lambda _: ("all the players folded", fix))
+    checker.in_deals(~np.logical_or.reduce(live), lambda _: ("all the players folded", fix))
     most_live = (put * live).max(axis=0)
-    faults.in_seats(
+    checker.in_seats(
         grid.gather(put > most_live),
         lambda seat: (
             f"{batch.player(seat)} folded with {amount_text(grid.gather(put)[seat])} in, more than "
@@ -97,19 +97,19 @@ def _check_stakes(faults: Faults, grid: Grid, put: Array, live: Mask) -> None:
     )
 
 
-def _who_shows(faults: Faults, grid: Grid, live: Mask) -> Mask:
+def _who_shows(checker: Checker, grid: SeatGrid, live: Mask) -> Mask:
     """The seats whose hands are ranked. All must be known where two or more are compared."""
-    batch = faults.deals
+    batch = checker.deals
     showing = live & ~grid.spread(is_mucked(batch))
     compared = showing.sum(axis=0, dtype=np.int8) > 1
     has_vela = batch.deals["vela"] < SUITLESS
     cards = batch.seats["cards"]
     known = np.bitwise_or.reduce([cards[:, c] for c in range(TELESINA_HAND_SIZE)]) < SUITLESS
-    faults.in_deals(
+    checker.in_deals(
         compared & ~has_vela,
         lambda _: ("there is a showdown but no Vela", "add it, as in 'vela: 7h'"),
     )
-    faults.in_seats(
+    checker.in_seats(
         grid.gather(showing & compared) & ~known,
         lambda seat: (
             f"{batch.player(seat)} is in the showdown with an unseen or missing card",
@@ -127,14 +127,14 @@ def smallest_chip(batch: Deals, put: Array) -> Array:
 
 
 def score(
-    faults: Faults, stakes: Stakes | None = None, how: Showdown | None = None
+    checker: Checker, stakes: Stakes | None = None, how: Showdown | None = None
 ) -> TelesinaOutcome:
-    batch = faults.deals
-    stakes, how = stakes or find_stakes(faults), how or Showdown()
-    grid = Grid(batch)
+    batch = checker.deals
+    stakes, how = stakes or find_stakes(checker), how or Showdown()
+    grid = SeatGrid(batch)
     put, live = grid.spread(stakes.put), grid.spread(~stakes.folded)
-    _check_stakes(faults, grid, put, live)
-    shown = telesina_hands.show(batch, grid, _who_shows(faults, grid, live), how.order, how.vela)
+    _check_stakes(checker, grid, put, live)
+    shown = telesina_hands.show(batch, grid, _who_shows(checker, grid, live), how.order, how.vela)
 
     called = pots.return_uncalled(put) if how.uncalled_returns else put
     layers = pots.cut(called, live) if how.side_pots else [(np.arange(len(batch)), called, live)]
@@ -147,8 +147,8 @@ def score(
         won[:, pot.deals if len(pot.deals) < len(batch) else slice(None)] += pot.won
         unclaimed[pot.deals] |= ~pot.wins.any(axis=0)
     fix = "one of them must show: give that hand"
-    faults.in_deals(unclaimed, lambda _: ("all who contend for a pot mucked", fix))
+    checker.in_deals(unclaimed, lambda _: ("all who contend for a pot mucked", fix))
     put_in, won = grid.gather(called), grid.gather(won)
     chips = won - put_in
-    net = chips_to_cents(faults, chips)
+    net = chips_to_cents(checker, chips)
     return TelesinaOutcome(batch, None, chips, net, grid, stakes, shown, shared, put_in, won)

@@ -8,7 +8,7 @@ from scorepad.games.telesina.betting import Played, replay
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Status
 from scorepad.schemas.money import NO_AMOUNT, amount_text
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.problems import Checker
 
 
 class Stakes(NamedTuple):
@@ -20,15 +20,15 @@ class Stakes(NamedTuple):
     played: Played
 
 
-def find_stakes(faults: Faults) -> Stakes:
-    batch = faults.deals
+def find_stakes(checker: Checker) -> Stakes:
+    batch = checker.deals
     seats = batch.seats
     no_rounds = ~batch.has_rounds[batch.deal_of]
-    _check_written(faults, no_rounds)
+    _check_written(checker, no_rounds)
     put = np.maximum(seats["put_in"], 0)
     folded, last_bet = seats["status"] == Status.FOLDED, seats["last_bet"] != 0
-    played = replay(faults, np.flatnonzero(batch.has_rounds & ~faults.bad), put, folded, last_bet)
-    faults.in_seats(
+    played = replay(checker, np.flatnonzero(batch.has_rounds & ~checker.bad), put, folded, last_bet)
+    checker.in_seats(
         last_bet & folded & no_rounds,
         lambda seat: (
             f"{batch.player(seat)} made the last bet, yet folded",
@@ -38,8 +38,8 @@ def find_stakes(faults: Faults) -> Stakes:
     return Stakes(put, folded, last_bet, played)
 
 
-def _check_written(faults: Faults, no_rounds: Mask) -> None:
-    batch = faults.deals
+def _check_written(checker: Checker, no_rounds: Mask) -> None:
+    batch = checker.deals
     put, stack, status = (batch.seats[name] for name in ("put_in", "stack", "status"))
     name = batch.player
     given, has_stack = put != NO_AMOUNT, stack != NO_AMOUNT
@@ -48,32 +48,32 @@ def _check_written(faults: Faults, no_rounds: Mask) -> None:
     def stake(seat: int) -> str:
         return f"{name(seat)} is {'all-in' if all_in[seat] else 'in'} for {amount_text(put[seat])}"
 
-    faults.in_seats(
+    checker.in_seats(
         no_rounds & ~given,
         lambda seat: (
             f"it does not say what {name(seat)} put in",
             "give every player's stake, as in 'in 12', or the rounds",
         ),
     )
-    faults.in_seats(
+    checker.in_seats(
         given & (put < 0),
         lambda seat: (f"{stake(seat)}, a negative stake", "take out the minus sign"),
     )
-    faults.in_seats(
+    checker.in_seats(
         has_stack & (stack <= 0),
         lambda seat: (
             f"{name(seat)} has a stack of {amount_text(stack[seat])}",
             "give the chips held before the ante",
         ),
     )
-    faults.in_seats(
+    checker.in_seats(
         given & has_stack & ((put > stack) | all_in & (put != stack)),
         lambda seat: (
             f"{stake(seat)} with a stack of {amount_text(stack[seat])}",
             "correct the stake or the stack",
         ),
     )
-    faults.in_deals(
+    checker.in_deals(
         np.add.reduceat(batch.seats["last_bet"], batch.starts, dtype=np.int32) > 1,
         lambda _: ("more than one player is marked with the last bet", "mark only the last"),
     )
@@ -81,7 +81,7 @@ def _check_written(faults: Faults, no_rounds: Mask) -> None:
     unexplained = no_rounds & ~all_in & (put != stack)
     most = np.maximum.reduceat(put, batch.starts)[batch.deal_of]
     short = unexplained & (status != Status.FOLDED) & (put < most)
-    faults.in_seats(
+    checker.in_seats(
         short,
         lambda seat: (
             f"{stake(seat)}, less than the {amount_text(most[seat])} of another, "
@@ -91,7 +91,7 @@ def _check_written(faults: Faults, no_rounds: Mask) -> None:
         "warning",
     )
     ante = batch.rule(lambda rules: rules.ante)[batch.deal_of]
-    faults.in_seats(
+    checker.in_seats(
         unexplained & ~short & (put < ante),
         lambda seat: (
             f"{stake(seat)}, less than the ante of {amount_text(ante[seat])}",

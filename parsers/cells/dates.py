@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from scorepad.parsers.options import Origin
 from scorepad.schemas.deals import EPOCH, NO_DATE
-from scorepad.schemas.errors import BadValue, quoted
+from scorepad.schemas.errors import InvalidValue, quoted
 
 NOTHING = ("", "-", "none")
 """How to write that there is no date, table or game, where a blank would mean "as above"."""
@@ -25,7 +25,7 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 def read_dates(
     texts: list[str], origin: Origin, order: str | None
-) -> tuple[list[int], dict[int, BadValue]]:
+) -> tuple[list[int], dict[int, InvalidValue]]:
     """The days since 1970 of each text, and what is wrong with those that have none."""
     readings = [_readings(text) for text in texts]
     told = {way for ways in readings if len(ways) == 1 for way in ways} - {""}
@@ -42,13 +42,13 @@ def read_dates(
             if not way:
                 both = " or ".join(f"{day.day} {day:%B}" for day in ways.values())
                 fix = "pass --date-order dmy or mdy, or write the year first"
-                bad[index] = BadValue(f"the date {quoted(text)} may be {both}", fix)
+                bad[index] = InvalidValue(f"the date {quoted(text)} may be {both}", fix)
                 continue
             ways = {way: ways[way]}
         if ways:
             days[-1] = (next(iter(ways.values())) - EPOCH).days
         else:
-            bad[index] = BadValue(f"{quoted(text)} is not a date", "write it as 2026-03-20")
+            bad[index] = InvalidValue(f"{quoted(text)} is not a date", "write it as 2026-03-20")
     return days, bad
 
 

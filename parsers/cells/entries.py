@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from scorepad.schemas.deals import VERB_NAMES, Verb
-from scorepad.schemas.errors import BadValue, closest, quoted, suggest
+from scorepad.schemas.errors import InvalidValue, closest, quoted, suggest
 from scorepad.schemas.money import CURRENCY_WORDS, MINUS_SIGNS
 from scorepad.schemas.names import player_key
 
@@ -82,7 +82,7 @@ def read_result(text: str, known: Container[str]) -> Iterator[tuple[str, str]]:
         ways = [found] if found else _result_readings(entry[:_LONGEST_ENTRY])
         if not ways or len(entry) > _LONGEST_ENTRY:
             cause = f"{quoted(entry)} in the result is not a name and an amount"
-            raise BadValue(cause, "write it as in 'Ann +3, Bob -3'")
+            raise InvalidValue(cause, "write it as in 'Ann +3, Bob -3'")
         yield ways[0]
 
 
@@ -121,18 +121,18 @@ def read_actions(
     return actions
 
 
-def _bad_action(entry: str, names: Sequence[str]) -> BadValue:
+def _bad_action(entry: str, names: Sequence[str]) -> InvalidValue:
     if ways := _action_readings(entry):
         name = ways[-1][0]
         fix = suggest(name, names, "give them a line, or put commas between the actions")
-        return BadValue(f"{quoted(name)} acts but is not in this deal", fix)
+        return InvalidValue(f"{quoted(name)} acts but is not in this deal", fix)
     if re.search(r"\braise[sd]?\b", entry, re.I):
         fix = "write 'raises to N', with the player's total for the round"
     elif meant := next(filter(None, (closest(w, VERB_NAMES) for w in entry.split()[:0:-1])), None):
         fix = f"did you mean '{meant}'?"
     else:
         fix = f"write a name and then one of: {', '.join(VERB_NAMES)}"
-    return BadValue(f"{quoted(entry)} is not an action", fix)
+    return InvalidValue(f"{quoted(entry)} is not an action", fix)
 
 
 def read_payment(text: str, known: Container[str]) -> tuple[str, str, str]:
@@ -146,14 +146,16 @@ def read_payment(text: str, known: Container[str]) -> tuple[str, str, str]:
                 ways.append((unquote(payer), payee.removesuffix(","), amount))
     ways.sort(key=lambda way: (way[0] not in known) + (way[1] not in known))
     if not ways:
-        raise BadValue(f"{quoted(text)} is not a payment", "write it as in 'paid: Bob to Cy 2'")
+        raise InvalidValue(f"{quoted(text)} is not a payment", "write it as in 'paid: Bob to Cy 2'")
     payer, payee, amount = ways[0]
     # An unknown name is some other text if it has a second "to", or a number after a known name.
     for name in payer, payee:
         before = re.split(r"\s\d", name)[0]
         odd = re.search(rf"\s{_TO}\s", name) or (before != name and before in known)
         if odd and name not in known and f'"{name}"' not in text:
-            raise BadValue(f"{quoted(text)} is not one payment", "write each as in 'Bob to Cy 2'")
+            raise InvalidValue(
+                f"{quoted(text)} is not one payment", "write each as in 'Bob to Cy 2'"
+            )
     return payer, payee, amount
 
 

@@ -1,4 +1,4 @@
-"""A sheet of text cells to the deal tables, a column at a time."""
+"""A raw of text cells to the deal tables, a column at a time."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,20 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scorepad.games.chinese.reading import Hands
+from scorepad.games.chinese.reading import HandReader
 from scorepad.games.rule_sets import RuleSet
 from scorepad.games.telesina.actions import read_rounds
 from scorepad.parsers.cells.entries import ALL_IN
 from scorepad.parsers.deals import settings
-from scorepad.parsers.deals.raw import Sheet
+from scorepad.parsers.deals.raw import RawDeals
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.cards import NO_CARD, ROWS
 from scorepad.schemas.deals import Deals, Status
-from scorepad.schemas.errors import BadValue, quoted, suggest
+from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.names import keyword
-from scorepad.schemas.problems import Faults, Problem, Problems
+from scorepad.schemas.problems import Checker, Problem, Problems
 from scorepad.schemas.rules import GAME_TITLES, Game, Rules
 
 CHINESE_COLUMNS = (*ROWS, "declared")
@@ -41,49 +41,51 @@ _MARKS = {
 class Built(NamedTuple):
     deals: Deals
     """Those that could be read."""
-    problems: Problems
-    notes: list[Problem]
+    deal_problems: Problems
+    problems: list[Problem]
 
 
-def build(sheet: Sheet, overrides: Sequence[RuleSet]) -> Built:
-    if not len(sheet.deals):
-        return Built(sheet.deals, Problems(), sheet.notes)
-    return _Builder(sheet).build(overrides)
+def build(raw: RawDeals, overrides: Sequence[RuleSet]) -> Built:
+    if not len(raw.deals):
+        return Built(raw.deals, Problems(), raw.problems)
+    return _Builder(raw).build(overrides)
 
 
 class _Builder:
-    def __init__(self, sheet: Sheet) -> None:
-        assert sheet.amounts
-        self.sheet, self.batch, self.amounts = sheet, sheet.deals, sheet.amounts
-        self.cells = dict(sheet.cells)
-        self.faults, self.notes = Faults(sheet.deals), list(sheet.notes)
+    def __init__(self, raw: RawDeals) -> None:
+        assert raw.amounts
+        self.raw, self.batch, self.amounts = raw, raw.deals, raw.amounts
+        self.cells = dict(raw.cells)
+        self.checker, self.problems = Checker(raw.deals), list(raw.problems)
 
     def build(self, overrides: Sequence[RuleSet]) -> Built:
-        sheet, batch, faults = self.sheet, self.batch, self.faults
-        faults.listed(sheet.flaws)
+        raw, batch, checker = self.raw, self.batch, self.checker
+        checker.listed(raw.deal_problems)
         self._check_names()
-        index, rules = settings.resolve(faults, sheet.settings, overrides, self.amounts, self.notes)
+        index, rules = settings.resolve(
+            checker, raw.settings, overrides, self.amounts, self.problems
+        )
         seats = self._stakes()
         games, played = batch.deals["game"], self._played()
         deals: dict[str, Any] = {"rules": index, "result_only": ~played}
 
         notations = Words(index, [each.notation for each in rules]).mapped(str)
-        hands = Hands(faults, self.cells, notations)
+        hands = HandReader(checker, self.cells, notations)
         game_of_seat = games.repeat(batch.deals["size"])
         if (games == Game.CHINESE).any():
             hands.read_chinese(game_of_seat == Game.CHINESE)
         if "cards" in self.cells:
             hands.read_telesina(game_of_seat == Game.TELESINA)
-        if "vela" in sheet.shared:
-            deals["vela"] = hands.read_vela(*sheet.shared["vela"], games == Game.TELESINA)
+        if "vela" in raw.deal_cells:
+            deals["vela"] = hands.read_vela(*raw.deal_cells["vela"], games == Game.TELESINA)
         seats |= {"cards": hands.cards, "declared": hands.declared, "unsplit": hands.unsplit}
-        actions = read_rounds(faults, sheet.shared, self.amounts, self.notes)
+        actions = read_rounds(checker, raw.deal_cells, self.amounts, self.problems)
 
         built = Deals(batch.deals.replace(**deals), batch.seats.replace(**seats), actions, rules)
         self._note_guesses(built)
-        built = built.only(~faults.bad)
+        built = built.only(~checker.bad)
         return Built(
-            _add_rebuys(built) if "buy_in" in self.cells else built, faults.problems, self.notes
+            _add_rebuys(built) if "buy_in" in self.cells else built, checker.problems, self.problems
         )
 
     def _check_names(self) -> None:
@@ -91,9 +93,9 @@ class _Builder:
         if all(0 < len(name) <= limits.NAME_LENGTH for name in players.words):
             return
         sizes = players.spread([len(name) for name in players.words], int)
-        self.faults.in_seats(sizes == 0, lambda _: ("a player has no name", "fill it in"))
+        self.checker.in_seats(sizes == 0, lambda _: ("a player has no name", "fill it in"))
         cause = f"a name is over the limit of {limits.NAME_LENGTH} characters"
-        self.faults.in_seats(sizes > limits.NAME_LENGTH, lambda _: (cause, "shorten it"))
+        self.checker.in_seats(sizes > limits.NAME_LENGTH, lambda _: (cause, "shorten it"))
 
     def _stakes(self) -> dict[str, Any]:
         """The columns of SEATS that hold amounts and marks."""
@@ -128,7 +130,7 @@ class _Builder:
         amounts = np.stack([*paid, taken])
         amounts[amounts == NO_AMOUNT] = 0
         cause, fix = "a buy-in or cash-out is negative", "write both without a sign"
-        self.faults.in_seats(amounts.min(axis=0) < 0, lambda _: (cause, fix))
+        self.checker.in_seats(amounts.min(axis=0) < 0, lambda _: (cause, fix))
         return amounts[-1] - amounts[:-1].sum(axis=0)
 
     def _amounts(self, name: str) -> Array:
@@ -136,7 +138,7 @@ class _Builder:
         lines = batch.seats["line"]
         if name == "result" and batch.deals["result_line"].any():
             lines = batch.deals["result_line"][batch.deal_of]
-        values, wrong, why = self.amounts.column(self.cells[name], lines, self.notes)
+        values, wrong, why = self.amounts.column(self.cells[name], lines, self.problems)
         self._refuse(wrong, lines, name, why)
         return values
 
@@ -145,15 +147,17 @@ class _Builder:
         found = [meanings.get(re.sub("[–—]", "", keyword(word)), -1) for word in cells.words]
         values = cells.spread(found, np.int8)
 
-        def why(seat: int) -> BadValue:
-            return BadValue(
+        def why(seat: int) -> InvalidValue:
+            return InvalidValue(
                 f"{quoted(cells.at(seat))} is unknown", suggest(cells.at(seat), offered)
             )
 
         self._refuse(values < 0, self.batch.seats["line"], name, why)
         return np.maximum(values, 0)
 
-    def _refuse(self, wrong: Mask, lines: Array, name: str, why: Callable[[int], BadValue]) -> None:
+    def _refuse(
+        self, wrong: Mask, lines: Array, name: str, why: Callable[[int], InvalidValue]
+    ) -> None:
         if not wrong.any():
             return
         seats, batch = np.flatnonzero(wrong), self.batch
@@ -162,7 +166,7 @@ class _Builder:
             bad = why(seats[k])
             return f"{batch.player(seats[k])}'s {name} {bad.cause}", bad.fix
 
-        self.faults.at(batch.deal_of[seats], lines[seats], wording, seats=seats)
+        self.checker.at(batch.deal_of[seats], lines[seats], wording, seats=seats)
 
     def _played(self) -> Mask:
         """The deals that record more than a result. What they record must be of their game."""
@@ -177,10 +181,10 @@ class _Builder:
             return found
 
         chinese, telesina = filled(CHINESE_COLUMNS), filled(TELESINA_COLUMNS)
-        for cell in self.sheet.shared.values():
+        for cell in self.raw.deal_cells.values():
             telesina |= arrays.lengths(cell.texts) > 0
         games = batch.deals["game"]
-        self.faults.in_deals(
+        self.checker.in_deals(
             np.where(games == Game.CHINESE, telesina, chinese),
             lambda deal: (
                 f"it is a deal of {GAME_TITLES[games[deal]]}, but has "
@@ -192,12 +196,12 @@ class _Builder:
 
     def _note_guesses(self, built: Deals) -> None:
         """Say, once for the file, where the reading rests on a convention."""
-        file, good = self.sheet.origin.file, ~self.faults.bad
+        file, good = self.raw.origin.file, ~self.checker.bad
         unsplit = np.flatnonzero(built.seats["unsplit"] & (built.seats["cards"][:, 0] != NO_CARD))
         if len(unsplit):
             cause = "13 cards with no mark between the rows are read front first"
             line, fix = int(built.seats["line"][unsplit[0]]), "put / between the rows"
-            self.notes.append(Problem("warning", file, line, cause, fix, "unsplit"))
+            self.problems.append(Problem("warning", file, line, cause, fix, "unsplit"))
         gameless = (built.deals["game"] == Game.NONE) & good
         if gameless.any():
             plain = Rules()
@@ -210,7 +214,7 @@ class _Builder:
             for line in built.deals["line"][gameless & staked][:1].tolist():
                 cause = "a result with no game is money, so unit and chip_value do not apply"
                 fix = "name the game if it counts units or chips"
-                self.notes.append(Problem("warning", file, line, cause, fix, "no-game"))
+                self.problems.append(Problem("warning", file, line, cause, fix, "no-game"))
 
 
 def _add_rebuys(batch: Deals) -> Deals:

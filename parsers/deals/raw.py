@@ -17,10 +17,10 @@ from scorepad.parsers.options import Origin, Reading
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import DEALS, ROUNDS, SEATS, Deals, Payment, to_date
-from scorepad.schemas.errors import BadValue
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.names import player_key
-from scorepad.schemas.problems import Flaw, Problem
+from scorepad.schemas.problems import DealProblem, Problem
 from scorepad.schemas.rules import STAKES, Game
 
 ROUND_COLUMNS = tuple(f"round{number}" for number in range(1, ROUNDS + 1))
@@ -34,10 +34,10 @@ class Setting(NamedTuple):
     text: str
     line: int = 0
     """0 where it stands on the deal's own rows."""
-    bad: BadValue | None = None
+    bad: InvalidValue | None = None
 
 
-class Shared(NamedTuple):
+class DealCells(NamedTuple):
     """A cell that belongs to the whole deal, with the line on which it stands."""
 
     texts: pa.Array
@@ -50,7 +50,7 @@ class Places(NamedTuple):
     sessions: Words
     days: Array
     dates: Words
-    bad_dates: Mapping[int, BadValue]
+    bad_dates: Mapping[int, InvalidValue]
     """By the code in `dates`."""
 
     def select(self, rows: Array) -> "Places":
@@ -58,9 +58,11 @@ class Places(NamedTuple):
             self.sessions.select(rows), self.days[rows], self.dates.select(rows), self.bad_dates
         )
 
-    def flaws(self, lines: Array) -> list[Flaw]:
+    def deal_problems(self, lines: Array) -> list[DealProblem]:
         rows = np.flatnonzero(np.isin(self.dates.codes, list(self.bad_dates))).tolist()
-        return [Flaw.of(row, lines[row], self.bad_dates[self.dates.codes[row]]) for row in rows]
+        return [
+            DealProblem.of(row, lines[row], self.bad_dates[self.dates.codes[row]]) for row in rows
+        ]
 
 
 def read_places(reading: Reading, origin: Origin, sessions: Words, dates: Words) -> Places:
@@ -102,17 +104,17 @@ class PaidLine(NamedTuple):
 
 
 @dataclass
-class Sheet:
+class RawDeals:
     origin: Origin
     deals: Deals = field(
         default_factory=lambda: Deals(Frame.build(DEALS, 0), Frame.build(SEATS, 0))
     )
     """Their `rules` column counts into `settings`."""
     cells: dict[str, pa.Array] = field(default_factory=dict)
-    shared: dict[str, Shared] = field(default_factory=dict)
+    deal_cells: dict[str, DealCells] = field(default_factory=dict)
     settings: list[tuple[Setting, ...]] = field(default_factory=list)
-    flaws: list[Flaw] = field(default_factory=list)
-    notes: list[Problem] = field(default_factory=list)
+    deal_problems: list[DealProblem] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     """Problems that belong to no deal."""
     payments: list[Payment] = field(default_factory=list)
     ignored: tuple[str, ...] = ()
@@ -124,19 +126,21 @@ class Sheet:
         results = (self.cells[name] for name in ("result", "buy_in") if name in self.cells)
         return any(len(arrays.string_buffers(cells)[1]) for cells in results)
 
-    def finish(self, reading: Reading, paid: list[PaidLine], places: Places) -> Iterator["Sheet"]:
+    def finish(
+        self, reading: Reading, paid: list[PaidLine], places: Places
+    ) -> Iterator["RawDeals"]:
         """Read the payments, which stand at `places`, and hand on the deals in batches."""
         stakes = [s.text for each in self.settings for s in each if s.name in STAKES]
         texts = [cells for name, cells in self.cells.items() if name in AMOUNT_COLUMNS]
-        texts += [cell.texts for cell in self.shared.values()]
+        texts += [cell.texts for cell in self.deal_cells.values()]
         texts.append(arrays.strings(stakes + [line.text for line in paid]))
         self.amounts = Amounts(self.origin, reading.options.decimal_mark, texts)
         for row, line in enumerate(paid):
             for text in split_payments(line.text):
                 try:
                     self.payments.append(self._payment(reading, text, line, places, row))
-                except BadValue as bad:
-                    self.notes.append(
+                except InvalidValue as bad:
+                    self.problems.append(
                         Problem("error", self.origin.file, line.line, bad.cause, bad.fix)
                     )
         yield from self._batches(reading.options.batch_rows)
@@ -148,25 +152,25 @@ class Sheet:
         if bad := at.bad_dates.get(at.dates.codes[row]):
             raise bad
         *names, written = read_payment(text, reading.players)
-        amount = self.amounts.one(written, paid.line, self.notes)
+        amount = self.amounts.one(written, paid.line, self.problems)
         if amount <= 0:
-            raise BadValue("a payment must be above zero", "name the payer first, with no sign")
+            raise InvalidValue("a payment must be above zero", "name the payer first, with no sign")
         payer, payee = map(reading.players, names)
         if player_key(payer) == player_key(payee) or not (payer and payee):
-            raise BadValue("a payment needs two different players", "check the names")
+            raise InvalidValue("a payment needs two different players", "check the names")
         place = at.sessions.at(row), int(at.days[row]), Game(paid.game)
         return Payment(*place, payer, payee, amount, self.origin.file, paid.line)
 
-    def _batches(self, rows: int) -> Iterator["Sheet"]:
+    def _batches(self, rows: int) -> Iterator["RawDeals"]:
         deals = self.deals
         if len(deals.seats) <= 1.5 * rows:
             yield self
             return
         edges = [*np.flatnonzero(np.diff(deals.starts // rows, prepend=-1)).tolist(), len(deals)]
-        flaws: list[list[Flaw]] = [[] for _ in edges]
-        for flaw in self.flaws:
-            part = int(np.searchsorted(edges, flaw.deal, "right")) - 1
-            flaws[part].append(flaw._replace(deal=flaw.deal - edges[part]))
+        deal_problems: list[list[DealProblem]] = [[] for _ in edges]
+        for problem in self.deal_problems:
+            part = int(np.searchsorted(edges, problem.deal, "right")) - 1
+            deal_problems[part].append(problem._replace(deal=problem.deal - edges[part]))
         for part, first in enumerate(edges[:-1]):
             own = slice(first, edges[part + 1])
             seats = slice(deals.starts[first], deals.seats_of(own.stop - 1).stop)
@@ -174,8 +178,10 @@ class Sheet:
                 self,
                 deals=Deals(Frame(deals.deals.batch[own]), Frame(deals.seats.batch[seats])),
                 cells={name: cells[seats] for name, cells in self.cells.items()},
-                shared={n: Shared(s.texts[own], s.lines[own]) for n, s in self.shared.items()},
-                flaws=flaws[part],
-                notes=[] if part else self.notes,
+                deal_cells={
+                    n: DealCells(s.texts[own], s.lines[own]) for n, s in self.deal_cells.items()
+                },
+                deal_problems=deal_problems[part],
+                problems=[] if part else self.problems,
                 payments=[] if part else self.payments,
             )

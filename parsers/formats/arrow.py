@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.games.rule_sets import value_text
-from scorepad.parsers.deals.raw import Sheet
+from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.rows import Chunk
 from scorepad.parsers.tables.table import read_table
 from scorepad.schemas import arrays
-from scorepad.schemas.errors import Unreadable, listed, quoted
+from scorepad.schemas.errors import UnreadableFile, listed, quoted
 
 
 def cell_text(value: Any) -> str:
@@ -67,7 +67,7 @@ def _decimal(text: str) -> Decimal:
 
 def read_chunks(
     reading: Reading, origin: Origin, header: list[str], chunks: Iterator[Chunk]
-) -> Iterator[Sheet]:
+) -> Iterator[RawDeals]:
     """A table whose header is known."""
     first = next(chunks, None)
     if first is None:
@@ -77,14 +77,14 @@ def read_chunks(
     if not found or found[0]:
         names = listed([quoted(name) for name in header[:8]])
         fix = "name ours with --column THEIRS=OURS: deal, player and the game's own"
-        raise Unreadable(origin.file, f"its columns {names} make no table of deals", fix)
+        raise UnreadableFile(origin.file, f"its columns {names} make no table of deals", fix)
     origin = origin._replace(whole=origin.whole or found[1].wide)
     yield from read_table(reading, origin, found[1], chain([first], chunks))
 
 
 def read_batches(
     reading: Reading, origin: Origin, names: list[str], rows: int, batches: Iterable[pa.RecordBatch]
-) -> Iterator[Sheet]:
+) -> Iterator[RawDeals]:
     """Problems give a row's number, from 1, as its line."""
 
     def chunks() -> Iterator[Chunk]:
@@ -99,7 +99,7 @@ def read_batches(
     return read_chunks(reading, origin._replace(whole=whole), names, chunks())
 
 
-def read_arrow(reading: Reading, origin: Origin, table: pa.Table) -> Iterator[Sheet]:
+def read_arrow(reading: Reading, origin: Origin, table: pa.Table) -> Iterator[RawDeals]:
     table.validate(full=True)
     size = reading.options.batch_rows
     parts = (table.slice(at, size).combine_chunks() for at in range(0, len(table), size))
@@ -107,7 +107,7 @@ def read_arrow(reading: Reading, origin: Origin, table: pa.Table) -> Iterator[Sh
     return read_batches(reading, origin, table.column_names, len(table), batches)
 
 
-def read_parquet(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterator[Sheet]:
+def read_parquet(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterator[RawDeals]:
     import pyarrow.parquet as parquet
 
     def checked(batch: pa.RecordBatch) -> pa.RecordBatch:

@@ -18,7 +18,7 @@ from scorepad.parsers.tables.headers import TITLE_ROWS, Layout, find_header
 from scorepad.parsers.tables.rows import Chunk
 from scorepad.parsers.tables.table import grid_chunk
 from scorepad.schemas import limits
-from scorepad.schemas.errors import Unreadable
+from scorepad.schemas.errors import UnreadableFile
 
 SAMPLE_LINES = TITLE_ROWS + 30
 _DELIMITERS = ",;\t|"
@@ -122,12 +122,12 @@ def any_chunk(file: str, lines: list[str], dialect: Dialect) -> Chunk:
             if any(
                 _swallows_rows(cell, dialect, end == len(body)) for cell in cells if "\n" in cell
             ):
-                raise Unreadable(file, *open_quote, dialect.body_line + line + 1)
+                raise UnreadableFile(file, *open_quote, dialect.body_line + line + 1)
             rows.append(cells)
             starts.append(dialect.body_line + line + 1)
             line = end
     except csv.Error:
-        raise Unreadable(file, *open_quote, dialect.body_line + line + 1) from None
+        raise UnreadableFile(file, *open_quote, dialect.body_line + line + 1) from None
     return grid_chunk(rows, starts, width)._replace(guarded=True)
 
 

@@ -4,7 +4,7 @@ import codecs
 import re
 
 from scorepad.schemas import limits
-from scorepad.schemas.errors import ScorepadError, Unreadable
+from scorepad.schemas.errors import ScorepadError, UnreadableFile
 from scorepad.schemas.problems import Problem
 
 _MARKS = (
@@ -26,7 +26,7 @@ def check_name(encoding: str) -> None:
 
 def decode(file: str, data: bytes, encoding: str | None) -> tuple[str, list[Problem]]:
     """The text, and a warning where its encoding was guessed."""
-    notes = []
+    problems = []
     known = next((name for mark, name in _MARKS if data.startswith(mark)), encoding)
     known = known or _bare_utf16(data[:2000])
     try:
@@ -39,15 +39,15 @@ def decode(file: str, data: bytes, encoding: str | None) -> tuple[str, list[Prob
             text = data.decode(known)
             cause = f"this is not UTF-8, so it was read as {known.capitalize()} (cp{known[-4:]})"
             fix = "if names look wrong, pass --encoding"
-            notes.append(Problem("warning", file, None, cause, fix))
+            problems.append(Problem("warning", file, None, cause, fix))
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         fix = "save it as UTF-8, or name its encoding with --encoding"
-        raise Unreadable(file, f"this is not {known} text", fix, line) from None
+        raise UnreadableFile(file, f"this is not {known} text", fix, line) from None
     if "\0" in text.rstrip("\0"):
         fix = "give a notebook, or a table as CSV, JSON Lines, Parquet or a workbook"
-        raise Unreadable(file, "this is not a text file", fix)
-    return text.lstrip("\ufeff").rstrip("\0\x1a"), notes
+        raise UnreadableFile(file, "this is not a text file", fix)
+    return text.lstrip("\ufeff").rstrip("\0\x1a"), problems
 
 
 def _bare_utf16(start: bytes) -> str | None:
@@ -72,5 +72,5 @@ def split_lines(file: str, text: str) -> list[str]:
     if max(map(len, lines)) > limits.LINE_LENGTH:
         number = next(n for n, line in enumerate(lines, 1) if len(line) > limits.LINE_LENGTH)
         cause = f"the line is over the limit of {limits.LINE_LENGTH:,} characters"
-        raise Unreadable(file, cause, "check that this is a file of deals", number)
+        raise UnreadableFile(file, cause, "check that this is a file of deals", number)
     return lines

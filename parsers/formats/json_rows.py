@@ -10,20 +10,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.json as arrow_json
 
-from scorepad.parsers.deals.raw import Sheet
+from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats.arrow import cell_text, read_batches, read_chunks
 from scorepad.parsers.formats.encoding import split_lines
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.tables.columns import KEY_COLUMNS, our_name
 from scorepad.parsers.tables.rows import Chunk
 from scorepad.schemas import arrays, limits
-from scorepad.schemas.errors import Unreadable
+from scorepad.schemas.errors import UnreadableFile
 
 _Record = tuple[dict[str, Any], int, str]
 """The object, its line, and why it could not be read."""
 
 
-def read_json(reading: Reading, origin: Origin, text: str) -> Iterator[Sheet]:
+def read_json(reading: Reading, origin: Origin, text: str) -> Iterator[RawDeals]:
     if text.lstrip().startswith("["):
         records = _list_records(origin.file, text)
     elif table := _regular(text):
@@ -34,7 +34,7 @@ def read_json(reading: Reading, origin: Origin, text: str) -> Iterator[Sheet]:
     header = list({key: None for record, _, _ in records for key in record})
     if len(header) > limits.COLUMNS:
         cause = f"it has more than {limits.COLUMNS:,} different keys"
-        raise Unreadable(origin.file, cause, "check that this is a table of deals")
+        raise UnreadableFile(origin.file, cause, "check that this is a table of deals")
     columns = [arrays.strings([cell_text(r.get(key)) for r, _, _ in records]) for key in header]
     lines = np.array([line for _, line, _ in records], np.int32)
     chunk = Chunk(columns, lines, arrays.strings([fault for _, _, fault in records]))
@@ -87,7 +87,7 @@ def _line_records(file: str, lines: list[str]) -> list[_Record]:
         broken = []
         records.append((record, number, ""))
     if not records:
-        raise Unreadable(file, "no line is a JSON object", "give one object to a line", 1)
+        raise UnreadableFile(file, "no line is a JSON object", "give one object to a line", 1)
     for at in broken:
         records += _suspects(lines[at - 1], at, [records[-1][0]])
     return records
@@ -116,4 +116,6 @@ def _list_records(file: str, text: str) -> list[_Record]:
             if not isinstance(record, dict):
                 break
             records.append((record, line, ""))
-    raise Unreadable(file, "this is not a JSON list of objects", "mend it, or use JSON Lines", line)
+    raise UnreadableFile(
+        file, "this is not a JSON list of objects", "mend it, or use JSON Lines", line
+    )

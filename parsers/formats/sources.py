@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
-from scorepad.schemas.errors import ScorepadError, Unreadable, listed, suggest
+from scorepad.schemas.errors import ScorepadError, UnreadableFile, listed, suggest
 from scorepad.schemas.names import clean
 from scorepad.schemas.problems import Problem
 
@@ -44,12 +44,12 @@ class Source(NamedTuple):
                     yield file
         except OSError as error:
             cause = f"cannot be read ({error.strerror or error})"
-            raise Unreadable(self.name, cause, "check the file and its permissions") from None
+            raise UnreadableFile(self.name, cause, "check the file and its permissions") from None
 
 
 class Sources(NamedTuple):
     files: list[Source]
-    notes: list[Problem]
+    problems: list[Problem]
 
 
 def find(inputs: Iterable[Any]) -> Sources:
@@ -61,7 +61,7 @@ def find(inputs: Iterable[Any]) -> Sources:
             found.files.append(Source("<table>", table=given))
             continue
         name = os.fsdecode(given)
-        for path in _in_folder(name, found.notes) if os.path.isdir(name) else [name]:
+        for path in _in_folder(name, found.problems) if os.path.isdir(name) else [name]:
             if (real := os.path.realpath(path)) not in seen:
                 seen.add(real)
                 found.files.append(_source(path))
@@ -77,7 +77,7 @@ def _source(path: str) -> Source:
         folder = os.path.dirname(path) or "."
         near = os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
         fix = suggest(os.path.basename(path), near, "check its name")
-        raise Unreadable(path, "there is no such file", fix)
+        raise UnreadableFile(path, "there is no such file", fix)
     if os.path.isfile(path):
         return Source(path)
     with Source(path).open() as pipe:
@@ -93,10 +93,10 @@ def _spool(stream: IO[bytes]) -> IO[bytes]:
     return copy
 
 
-def _in_folder(folder: str, notes: list[Problem]) -> list[str]:
+def _in_folder(folder: str, problems: list[Problem]) -> list[str]:
     def refuse(error: OSError) -> None:
         cause = f"cannot be listed ({error.strerror})"
-        raise Unreadable(error.filename, cause, "check its permissions")
+        raise UnreadableFile(error.filename, cause, "check its permissions")
 
     paths, skipped = [], []
     for parent, folders, names in os.walk(folder, onerror=refuse):
@@ -112,9 +112,9 @@ def _in_folder(folder: str, notes: list[Problem]) -> list[str]:
                 skipped.append(name)
     if not paths:
         fix = f"a folder is read for files that end in {listed(DEAL_SUFFIXES, 'or')}"
-        raise Unreadable(folder, "holds no deal files", fix)
+        raise UnreadableFile(folder, "holds no deal files", fix)
     if skipped:
         names = skipped[:5] + [f"{len(skipped) - 5} more"] * (len(skipped) > 5)
         fix = "if one holds deals, name it on the command line"
-        notes.append(Problem("warning", folder, None, f"passed over {listed(names)}", fix))
+        problems.append(Problem("warning", folder, None, f"passed over {listed(names)}", fix))
     return paths

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from scorepad.parsers.deals.raw import Sheet
+from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats.workbook_cells import read_grids
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.tables.columns import HAND_COLUMNS
 from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.table import grid_chunk, read_table
-from scorepad.schemas.errors import Unreadable
+from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import clean
 from scorepad.schemas.problems import Problem
 
@@ -18,10 +18,10 @@ _UNNAMED = re.compile(r"(sheet|tabelle|foglio|feuille?|hoja|blad|лист|工作
 _SUMMARY = re.compile(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
 
 
-def read_workbook(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterator[Sheet]:
+def read_workbook(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterator[RawDeals]:
     grids = read_grids(origin.file, stream)
-    tables, notes = [], []
-    refusal: Unreadable | None = None
+    tables, problems = [], []
+    refusal: UnreadableFile | None = None
     for name, rows in grids.items():
         file, found = f"{origin.file}[{clean(name)}]", None
         cause, fix = (
@@ -30,7 +30,7 @@ def read_workbook(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterat
         )
         try:
             found = find_header(file, rows, reading.options.columns)
-        except Unreadable as error:
+        except UnreadableFile as error:
             refusal = refusal or error
             cause, fix = f"this sheet was passed over, as {error.cause}", error.fix
         if (
@@ -47,11 +47,11 @@ def read_workbook(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterat
             tables.append((name, file, rows, *found))
             continue
         if sum(sum(map(bool, row)) > 1 for row in rows) > 1:
-            notes.append(Problem("warning", file, None, cause, fix))
+            problems.append(Problem("warning", file, None, cause, fix))
     if not tables:
         fix = "a sheet needs the columns deal and player, or a column for each player"
-        raise refusal or Unreadable(origin.file, "no sheet holds a table of deals", fix)
-    yield Sheet(origin, notes=notes)
+        raise refusal or UnreadableFile(origin.file, "no sheet holds a table of deals", fix)
+    yield RawDeals(origin, problems=problems)
     for name, file, rows, at, layout in tables:
         session = clean(name)
         if _UNNAMED.fullmatch(session):
@@ -59,5 +59,5 @@ def read_workbook(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterat
         chunk = grid_chunk(rows[at + 1 :], range(at + 2, len(rows) + 1), len(layout.header))
         try:
             yield from read_table(reading, Origin(file, session), layout, [chunk])
-        except Unreadable as error:
-            yield Sheet(origin, notes=[Problem.unreadable(error)])
+        except UnreadableFile as error:
+            yield RawDeals(origin, problems=[Problem.unreadable(error)])

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 
 from scorepad.parsers.formats.arrow import cell_text
 from scorepad.schemas import limits
-from scorepad.schemas.errors import Unreadable
+from scorepad.schemas.errors import UnreadableFile
 
 Grids = dict[str, list[list[str]]]
 _Cell = tuple[int, int, str | None]
@@ -33,18 +33,18 @@ def read_grids(file: str, stream: IO[bytes]) -> Grids:
             grid[row - 1] += [""] * (column - len(grid[row - 1]))
             grid[row - 1][column - 1] = text or ""
         return grids
-    except (Unreadable, KeyboardInterrupt):
+    except (UnreadableFile, KeyboardInterrupt):
         raise
     except BaseException as error:  # The library's panics are no Exception.
         fix = "save it again as .xlsx, .ods or CSV, without a password"
-        raise Unreadable(file, f"this cannot be read as a workbook ({error})", fix) from None
+        raise UnreadableFile(file, f"this cannot be read as a workbook ({error})", fix) from None
 
 
 def _survey(file: str, archive: zipfile.ZipFile) -> list[tuple[int, _Cell]]:
     """The broken cells, by sheet. A small file may be huge unpacked, or have one far-off cell."""
     if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_BYTES:
         cause = f"the workbook unpacks to more than the limit of {limits.WORKBOOK_BYTES >> 20} MB"
-        raise Unreadable(file, cause, "save it as CSV")
+        raise UnreadableFile(file, cause, "save it as CSV")
     is_ods = "content.xml" in archive.namelist()
     broken = []
     for sheet, cells in enumerate(_ods_sheets(archive) if is_ods else _xlsx_sheets(archive)):
@@ -54,7 +54,7 @@ def _survey(file: str, archive: zipfile.ZipFile) -> list[tuple[int, _Cell]]:
             if rows * columns > limits.WORKBOOK_CELLS:
                 cause = f"a sheet spans more than the limit of {limits.WORKBOOK_CELLS:,} cells"
                 fix = "clear any cell far from the table, or save it as CSV"
-                raise Unreadable(file, cause, fix)
+                raise UnreadableFile(file, cause, fix)
             if cell[2]:
                 broken.append((sheet, cell))
     return broken

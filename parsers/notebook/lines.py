@@ -9,7 +9,7 @@ from scorepad.games.rule_sets import built_in
 from scorepad.parsers.cells.cards import CARD_CHARACTERS
 from scorepad.parsers.cells.entries import ALL_IN, AMOUNT
 from scorepad.parsers.deals.raw import ROUND_COLUMNS
-from scorepad.schemas.errors import BadValue, closest
+from scorepad.schemas.errors import InvalidValue, closest
 from scorepad.schemas.names import keyword
 from scorepad.schemas.rules import KEY_SPELLINGS, KEYS, parse_game
 
@@ -48,7 +48,7 @@ def is_setting_value(key: str | None, text: str) -> bool:
         if key == "rules":
             return bool(built_in(text))
         return key in KEYS and KEYS[str(key)].parse(str(key), text) is not None
-    except BadValue:
+    except InvalidValue:
         return False
 
 
@@ -99,14 +99,14 @@ def _split(text: str) -> PlayerLine:
         if word:
             name = "stack" if initial == "s" else "put_in"
             if amounts.setdefault(name, amount) != amount:
-                raise BadValue(f"the line gives two amounts for {name}", "keep one")
+                raise InvalidValue(f"the line gives two amounts for {name}", "keep one")
         if initial in "afm":
             marks.append({"a": "all-in", "f": "folded", "m": "mucked"}[initial])
     if not amounts and not marks:
         return PlayerLine(text)
     status = ", ".join(sorted(set(marks)))
     if "folded" in marks and status != "folded":
-        raise BadValue(f"a player cannot be both {status.replace(', ', ' and ')}", "keep one")
+        raise InvalidValue(f"a player cannot be both {status.replace(', ', ' and ')}", "keep one")
     return PlayerLine(_PART.sub("", text).strip(" ,;."), status=status, **amounts)
 
 

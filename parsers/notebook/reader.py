@@ -8,15 +8,22 @@ import numpy as np
 
 from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.cells.entries import read_result, unquote
-from scorepad.parsers.deals.raw import ROUND_COLUMNS, PaidLine, Shared, Sheet, read_places, skeleton
+from scorepad.parsers.deals.raw import (
+    ROUND_COLUMNS,
+    DealCells,
+    PaidLine,
+    RawDeals,
+    read_places,
+    skeleton,
+)
 from scorepad.parsers.notebook import lines as grammar
 from scorepad.parsers.notebook.settings import NotebookSettings, Standing
 from scorepad.parsers.options import Origin, Reading
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
-from scorepad.schemas.errors import BadValue, Unreadable, closest, quoted, suggest
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, quoted, suggest
 from scorepad.schemas.names import clean, keyword, player_key
-from scorepad.schemas.problems import Flaw, Problem
+from scorepad.schemas.problems import DealProblem, Problem
 from scorepad.schemas.rules import Game
 
 _PLAYER = "player"
@@ -33,11 +40,11 @@ class _Deal:
     """Each is a name and then the cells of _SEAT_CELLS."""
     seat_lines: list[int] = field(default_factory=list)
     shared: dict[str, tuple[str, int]] = field(default_factory=dict)
-    flaw: tuple[int, BadValue] | None = None
+    problem: tuple[int, InvalidValue] | None = None
     game: int = Game.NONE
 
 
-def read_notebook(reading: Reading, origin: Origin, lines: list[str]) -> Iterator[Sheet]:
+def read_notebook(reading: Reading, origin: Origin, lines: list[str]) -> Iterator[RawDeals]:
     whole = reading.whole_files or len(lines) <= reading.options.batch_rows
     return _Notebook(reading, origin._replace(whole=whole)).read(lines)
 
@@ -55,9 +62,9 @@ class _Notebook:
         self.understood = False
         self.deals: list[_Deal] = []
         self.paid: list[tuple[PaidLine, Standing]] = []
-        self.notes: list[Problem] = []
+        self.problems: list[Problem] = []
 
-    def read(self, lines: list[str]) -> Iterator[Sheet]:
+    def read(self, lines: list[str]) -> Iterator[RawDeals]:
         enough = len(lines) if self.origin.whole else max(self.reading.options.batch_rows // 8, 1)
         for number, raw in enumerate(lines, 1):
             line = raw.strip()
@@ -68,19 +75,19 @@ class _Notebook:
             elif line[0] != "#":
                 try:
                     self._line(line, number)
-                except BadValue as bad:
+                except InvalidValue as bad:
                     self._spoil(number, bad)
                 if len(self.deals) >= enough:
-                    yield from self._sheets()
+                    yield from self._raw_deals()
         self._close()
         if not self.understood and any(line.strip()[:1] not in "#" for line in lines):
             fix = (
                 "a notebook has lines such as 'deal 1' and 'Ann: QQ4 / 99952 / AAAKK'; a table has"
             )
             cause = "this is neither a notebook nor a table of deals"
-            raise Unreadable(self.origin.file, cause, f"{fix} the columns deal and player")
-        self.notes += self.settings.unused(self.origin.file)
-        yield from self._sheets()
+            raise UnreadableFile(self.origin.file, cause, f"{fix} the columns deal and player")
+        self.problems += self.settings.unused(self.origin.file)
+        yield from self._raw_deals()
 
     def _line(self, line: str, number: int) -> None:
         if line[0] in "dDhH" and (label := grammar.deal_label(line)) is not None:
@@ -115,10 +122,10 @@ class _Notebook:
                 return "\n", text
             if meant in grammar.DEAL_KEYS:
                 fix = f"did you mean '{re.sub('_|(?=[1-5])', ' ', meant)}'?"
-                raise BadValue(f"there is no key {quoted(head)}", fix)
+                raise InvalidValue(f"there is no key {quoted(head)}", fix)
             if meant == "paid":
                 cause, fix = f"there is no key {quoted(head)}", "did you mean 'paid'?"
-                self.notes.append(Problem("error", self.origin.file, number, cause, fix))
+                self.problems.append(Problem("error", self.origin.file, number, cause, fix))
                 return "\n", text
             if meant or self.after_blank or not self.deal:
                 self.settings.unknown(head, meant, number)
@@ -136,16 +143,18 @@ class _Notebook:
             return
         first, _, rest = re.sub(r"\s*=\s*|\s+", " ", line).partition(" ")
         key = grammar.key_of(first)
-        bad = BadValue(f"{quoted(line)} has no colon", "write NAME: CARDS, or start a note with #")
+        bad = InvalidValue(
+            f"{quoted(line)} has no colon", "write NAME: CARDS, or start a note with #"
+        )
         is_rule = key and key not in (*grammar.DEAL_KEYS, *grammar.PLACE_KEYS, "paid")
         if key and (grammar.is_setting_value(key, rest) or (is_rule and " " not in rest)):
-            self.settings.refuse(key, BadValue(bad.cause, f"write '{key}: {rest}'"), number)
+            self.settings.refuse(key, InvalidValue(bad.cause, f"write '{key}: {rest}'"), number)
         elif key == "paid":
             fix = f"write 'paid: {rest}'"
-            self.notes.append(Problem("error", self.origin.file, number, bad.cause, fix))
+            self.problems.append(Problem("error", self.origin.file, number, bad.cause, fix))
         elif rest.lstrip("#").isdigit() and closest(first, ["deal"]) and not self._seated(first):
             self._open(clean(rest), number)
-            raise BadValue(f"{quoted(first)} is unknown", "did you mean 'deal'?")
+            raise InvalidValue(f"{quoted(first)} is unknown", "did you mean 'deal'?")
         elif self.deal and (
             not self.after_blank or grammar.is_hand(rest, False) or key in grammar.DEAL_KEYS
         ):
@@ -155,13 +164,13 @@ class _Notebook:
 
     def _warn(self, number: int, cause: str) -> None:
         fix = "start a note with #"
-        self.notes.append(Problem("warning", self.origin.file, number, cause, fix))
+        self.problems.append(Problem("warning", self.origin.file, number, cause, fix))
 
     def _key(self, key: str, head: str, text: str, number: int) -> None:
         is_setting = key not in (*grammar.DEAL_KEYS, "paid", "equal_rows")
         if is_setting and not self.after_blank and grammar.is_hand(text, False):
             fix = f'put a name that is also a key in quotes: "{head.strip()}"'
-            raise BadValue(f"{quoted(head)} is a key, but is followed by a hand", fix)
+            raise InvalidValue(f"{quoted(head)} is a key, but is followed by a hand", fix)
         self.understood = True
         if key == "paid":
             standing = self.settings.standing()
@@ -170,7 +179,7 @@ class _Notebook:
             deal = self._started(number)
             if key in deal.shared:
                 fix = "keep one, or begin a new deal with a 'deal' line"
-                raise BadValue(f"{quoted(head)} is given twice", fix)
+                raise InvalidValue(f"{quoted(head)} is given twice", fix)
             deal.shared[key] = text, number
         else:
             self.settings.set(key, text, number)
@@ -193,9 +202,9 @@ class _Notebook:
         self.after_blank = False
         return deal
 
-    def _spoil(self, number: int, bad: BadValue) -> None:
+    def _spoil(self, number: int, bad: InvalidValue) -> None:
         deal = self.deal or self._open("", number)
-        deal.flaw = deal.flaw or (number, bad)
+        deal.problem = deal.problem or (number, bad)
 
     def _close(self) -> None:
         deal = self.deal
@@ -215,10 +224,12 @@ class _Notebook:
             if key in deal.shared:
                 try:
                     place(deal, deal.shared[key][0])
-                except BadValue as bad:
+                except InvalidValue as bad:
                     self._spoil(deal.shared[key][1], bad)
         if not deal.seats:
-            self._spoil(deal.line, BadValue("it has no players", "add them, or take the line out"))
+            self._spoil(
+                deal.line, InvalidValue("it has no players", "add them, or take the line out")
+            )
             deal.seats, deal.seat_lines = [[""] * (1 + len(_SEAT_CELLS))], [deal.line]
         self.deals.append(deal)
         self.deal = None
@@ -234,7 +245,7 @@ class _Notebook:
             elif not seat:
                 raise _stranger(name, "has a result", deal)
             elif seat[5]:
-                raise BadValue(f"{seat[0]} is in the result twice", "keep one amount")
+                raise InvalidValue(f"{seat[0]} is in the result twice", "keep one amount")
             else:
                 seat[5] = amount
 
@@ -245,9 +256,9 @@ class _Notebook:
         elif text.casefold() not in (*NOTHING, "nobody"):
             raise _stranger(text, "has the last bet", deal)
 
-    def _sheets(self) -> Iterator[Sheet]:
-        deals, paid, notes = self.deals, self.paid, self.notes
-        self.deals, self.paid, self.notes = [], [], []
+    def _raw_deals(self) -> Iterator[RawDeals]:
+        deals, paid, problems = self.deals, self.paid, self.problems
+        self.deals, self.paid, self.problems = [], [], []
         standings = [deal.standing for deal in deals if deal.standing]
         distinct = {id(each): each for each in [*standings, *(at for _, at in paid)]}
         index = {key: code for code, key in enumerate(distinct)}
@@ -279,26 +290,30 @@ class _Notebook:
             seat=arrays.ranges(np.ones_like(sizes), sizes),
             line=np.array([line for deal in deals for line in deal.seat_lines]),
         )
-        flaws = [Flaw.of(n, *deal.flaw) for n, deal in enumerate(deals) if deal.flaw]
+        deal_problems = [
+            DealProblem.of(n, *deal.problem) for n, deal in enumerate(deals) if deal.problem
+        ]
         date_lines = np.array([each.date_line for each in standings])
         written = {key for deal in deals for key in deal.shared}
-        sheet = Sheet(
+        raw = RawDeals(
             self.origin,
             batch,
             {n: arrays.strings(c) for n, c in zip(_SEAT_CELLS, cells, strict=True) if any(c)},
             {key: _shared(deals, key) for key in ("vela", *ROUND_COLUMNS) if key in written},
             [each.rules for each in distinct.values()],
-            flaws + places.select(codes).flaws(date_lines),
-            notes,
+            deal_problems + places.select(codes).deal_problems(date_lines),
+            problems,
         )
-        return sheet.finish(self.reading, [line for line, _ in paid], places.select(paid_codes))
+        return raw.finish(self.reading, [line for line, _ in paid], places.select(paid_codes))
 
 
-def _shared(deals: list[_Deal], key: str) -> Shared:
+def _shared(deals: list[_Deal], key: str) -> DealCells:
     cells = [deal.shared.get(key, ("", 0)) for deal in deals]
-    return Shared(arrays.strings([cell[0] for cell in cells]), np.array([c[1] for c in cells], int))
+    return DealCells(
+        arrays.strings([cell[0] for cell in cells]), np.array([c[1] for c in cells], int)
+    )
 
 
-def _stranger(name: str, claim: str, deal: _Deal) -> BadValue:
+def _stranger(name: str, claim: str, deal: _Deal) -> InvalidValue:
     fix = suggest(name, [seat[0] for seat in deal.seats], "check the name, or give them a line")
-    return BadValue(f"{quoted(name)} {claim} but is not in this deal", fix)
+    return InvalidValue(f"{quoted(name)} {claim} but is not in this deal", fix)

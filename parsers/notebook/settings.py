@@ -6,7 +6,7 @@ from scorepad.games.rule_sets import built_in
 from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.cells.entries import unquote
 from scorepad.parsers.deals.raw import Setting
-from scorepad.schemas.errors import BadValue, quoted
+from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import clean
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.rules import Game, parse_game
@@ -48,15 +48,17 @@ class NotebookSettings:
                 # Each game keeps its own rule set.
                 slot = f"rules of {built_in(text).game}" if key == "rules" else key
                 self._keep(slot, Setting(key, text, line))
-        except BadValue as bad:
+        except InvalidValue as bad:
             self.refuse(key, bad, line)
 
     def unknown(self, head: str, meant: str | None, line: int) -> None:
         listing = "'scorepad rules --keys' lists them, and a note starts with #"
         fix = f"did you mean '{meant}'?" if meant else listing
-        self.refuse(meant or "unknown", BadValue(f"there is no setting {quoted(head)}", fix), line)
+        self.refuse(
+            meant or "unknown", InvalidValue(f"there is no setting {quoted(head)}", fix), line
+        )
 
-    def refuse(self, key: str, bad: BadValue, line: int) -> None:
+    def refuse(self, key: str, bad: InvalidValue, line: int) -> None:
         self._keep(key, Setting("", "", line, bad))
 
     def _keep(self, slot: str, setting: Setting) -> None:

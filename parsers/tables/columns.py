@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from scorepad.parsers.deals.raw import ROUND_COLUMNS
 from scorepad.schemas.cards import ROWS
-from scorepad.schemas.errors import BadValue, ScorepadError, closest, suggest
+from scorepad.schemas.errors import InvalidValue, ScorepadError, closest, suggest
 from scorepad.schemas.money import parse_amount
 from scorepad.schemas.names import clean, keyword
 from scorepad.schemas.rules import KEY_SPELLINGS
@@ -104,7 +104,7 @@ def is_row_total(title: str) -> bool:
 def looks_like_amount(text: str) -> bool:
     try:
         parse_amount(text, places=12)
-    except BadValue:
+    except InvalidValue:
         return False
     return True
 

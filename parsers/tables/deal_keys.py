@@ -18,7 +18,7 @@ from scorepad.parsers.tables.columns import KEY_COLUMNS, SHARED_COLUMNS
 from scorepad.parsers.tables.rows import Rows
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
-from scorepad.schemas.errors import BadValue
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import clean
 from scorepad.schemas.rules import Game, parse_game
 
@@ -122,7 +122,7 @@ def _shape(rows: Rows) -> Array:
 def _game(word: str) -> int:
     try:
         return parse_game(word) if word else _UNSAID
-    except BadValue:
+    except InvalidValue:
         return UNKNOWN_GAME
 
 

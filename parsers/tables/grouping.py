@@ -6,16 +6,16 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.deals.raw import PaidLine, Setting, Shared, Sheet, skeleton
+from scorepad.parsers.deals.raw import DealCells, PaidLine, RawDeals, Setting, skeleton
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.tables.columns import RULE_COLUMNS, SEAT_COLUMNS, SHARED_COLUMNS
 from scorepad.parsers.tables.deal_keys import UNKNOWN_GAME, Keys, read_keys
 from scorepad.parsers.tables.rows import FAULT, Rows
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.arrays import Array, Mask, Words
-from scorepad.schemas.errors import BadValue, Unreadable, quoted
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.names import keyword, player_key
-from scorepad.schemas.problems import Flaw, Problem
+from scorepad.schemas.problems import DealProblem, Problem
 from scorepad.schemas.rules import GAME_TITLES, KEYS, Game, parse_game
 
 _COMPASS = {
@@ -26,14 +26,14 @@ _COMPASS = {
 
 
 class Grouper:
-    """Turns the batches of one table into sheets. Each batch holds whole runs of rows."""
+    """Turns the batches of one table into raw_deals. Each batch holds whole runs of rows."""
 
     def __init__(self, reading: Reading, origin: Origin, ignored: tuple[str, ...]) -> None:
         self.reading, self.origin, self.ignored = reading, origin, ignored
         self.seen: set[str] = set()
         """Which columns have been found filled, and which blank, in the batches so far."""
 
-    def sheets(self, rows: Rows, new_run: Mask, notes: list[Problem]) -> Iterator[Sheet]:
+    def raw_deals(self, rows: Rows, new_run: Mask, problems: list[Problem]) -> Iterator[RawDeals]:
         keys = read_keys(self.reading, self.origin, rows, new_run, self.seen)
         run_of = np.repeat(np.arange(len(keys.starts)), np.diff(keys.starts, append=len(new_run)))
         paid_rows = np.flatnonzero(rows.filled("paid"))
@@ -54,13 +54,13 @@ class Grouper:
             kept = np.flatnonzero(has_seat[deal_of])
             rows, run_of, is_seat = rows.select(kept), run_of[kept], is_seat[kept]
             deal_of = (np.cumsum(has_seat) - 1)[deal_of[kept]]
-        sheet = Sheet(self.origin, notes=notes, ignored=self.ignored)
+        raw = RawDeals(self.origin, problems=problems, ignored=self.ignored)
         if len(deal_of):
-            self._fill(sheet, keys, rows, run_of, deal_of, is_seat)
-        return sheet.finish(self.reading, paid, paid_places)
+            self._fill(raw, keys, rows, run_of, deal_of, is_seat)
+        return raw.finish(self.reading, paid, paid_places)
 
     def _fill(
-        self, sheet: Sheet, keys: Keys, rows: Rows, run_of: Array, deal_of: Array, is_seat: Mask
+        self, raw: RawDeals, keys: Keys, rows: Rows, run_of: Array, deal_of: Array, is_seat: Mask
     ) -> None:
         players = Words.of(rows.cells["player"])
         seat, problem = _seat_numbers(rows)
@@ -76,26 +76,28 @@ class Grouper:
         places, games = keys.places.select(runs), keys.games[runs]
         labels = arrays.take(keys.labels, runs)
 
-        flaws = sheet.flaws
+        deal_problems = raw.deal_problems
         for row in np.flatnonzero(rows.filled(FAULT)).tolist():
             cause, _, fix = rows.cells[FAULT][row].as_py().partition("; ")
-            flaws.append(Flaw(deal_of[row], rows.lines[row], cause, fix))
-        flaws += places.flaws(lines)
+            deal_problems.append(DealProblem(deal_of[row], rows.lines[row], cause, fix))
+        deal_problems += places.deal_problems(lines)
         for deal in np.flatnonzero(arrays.lengths(labels) == 0).tolist():
-            flaws.append(Flaw(deal, lines[deal], "a deal has no label", "fill in its deal column"))
+            deal_problems.append(
+                DealProblem(deal, lines[deal], "a deal has no label", "fill in its deal column")
+            )
         if games.max() == UNKNOWN_GAME:
-            flaws += _unknown_games(keys.written_games.select(run_of), deal_of, rows.lines)
+            deal_problems += _unknown_games(keys.written_games.select(run_of), deal_of, rows.lines)
             games = games % UNKNOWN_GAME
         shared = {
-            name: _shared(name, rows, deal_of, len(runs), flaws)
+            name: _shared(name, rows, deal_of, len(runs), deal_problems)
             for name in (*SHARED_COLUMNS, *RULE_COLUMNS)
             if name in rows.cells
         }
-        sheet.shared = {name: cell for name, cell in shared.items() if name in SHARED_COLUMNS}
+        raw.deal_cells = {name: cell for name, cell in shared.items() if name in SHARED_COLUMNS}
         rules = {
             name: Words.of(cell.texts) for name, cell in shared.items() if name in RULE_COLUMNS
         }
-        codes, sheet.settings = self._settings(rules, games, lines)
+        codes, raw.settings = self._settings(rules, games, lines)
 
         if not is_seat.all():
             seats = np.flatnonzero(is_seat)
@@ -104,7 +106,7 @@ class Grouper:
             first_rows = np.flatnonzero(np.diff(deal_of, prepend=-1))
         sizes = np.diff(first_rows, append=len(deal_of))
         if "seat" in rows.cells:
-            flaws += _seat_flaws(rows, deal_of, seat, problem)
+            deal_problems += _seat_problems(rows, deal_of, seat, problem)
         if not seat.all():
             seat = np.where(seat, seat, np.arange(len(seat)) - first_rows.repeat(sizes) + 1)
         deals = {
@@ -115,10 +117,10 @@ class Grouper:
             "size": sizes,
             "rules": codes,
         }
-        sheet.deals = skeleton(
+        raw.deals = skeleton(
             self.reading, self.origin, places, deals, player=players, seat=seat, line=rows.lines
         )
-        sheet.cells = {name: rows.cells[name] for name in SEAT_COLUMNS if name in rows.cells}
+        raw.cells = {name: rows.cells[name] for name in SEAT_COLUMNS if name in rows.cells}
 
     def _settings(
         self, columns: dict[str, Words], games: Array, lines: Array
@@ -156,12 +158,14 @@ class Grouper:
                     deals = f"some deals of {GAME_TITLES[game]}"
                     cause = f"the column {name} is filled for {deals} and blank for others"
                     fix = "fill it in, or pass --fill-down if a blank means the same as above"
-                    raise Unreadable(self.origin.file, cause, fix, int(lines[own[blank][0]]))
+                    raise UnreadableFile(self.origin.file, cause, fix, int(lines[own[blank][0]]))
                 codes[own] = codes[own[np.maximum.accumulate(np.arange(len(own)) * ~blank)]]
         return Words(codes, words)
 
 
-def _shared(name: str, rows: Rows, deal_of: Array, deals: int, flaws: list[Flaw]) -> Shared:
+def _shared(
+    name: str, rows: Rows, deal_of: Array, deals: int, deal_problems: list[DealProblem]
+) -> DealCells:
     """A cell that may stand on one row of a deal or on all, and must then agree."""
     filled = np.flatnonzero(rows.filled(name))
     texts, deal = arrays.take(rows.cells[name], filled), deal_of[filled]
@@ -170,18 +174,20 @@ def _shared(name: str, rows: Rows, deal_of: Array, deals: int, flaws: list[Flaw]
         above, here = texts[at - 1].as_py(), texts[at].as_py()
         if not _same(name, above, here):
             cause = f"its rows give {name} as both {quoted(above)} and {quoted(here)}"
-            flaws.append(Flaw(deal[at], rows.lines[filled[at]], cause, "make them agree"))
+            deal_problems.append(
+                DealProblem(deal[at], rows.lines[filled[at]], cause, "make them agree")
+            )
     source, lines = np.full(deals, len(texts)), np.zeros(deals, np.int32)
     source[deal[is_first]], lines[deal[is_first]] = (
         np.flatnonzero(is_first),
         rows.lines[filled[is_first]],
     )
-    return Shared(arrays.take(pa.concat_arrays([texts, arrays.strings([""])]), source), lines)
+    return DealCells(arrays.take(pa.concat_arrays([texts, arrays.strings([""])]), source), lines)
 
 
 def _same(name: str, one: str, other: str) -> bool:
     if name in KEYS:
-        with suppress(BadValue):
+        with suppress(InvalidValue):
             return bool(KEYS[name].parse(name, one) == KEYS[name].parse(name, other))
     return (
         keyword(one) == keyword(other) if name == "rules" else player_key(one) == player_key(other)
@@ -204,11 +210,13 @@ def _seat_numbers(rows: Rows) -> tuple[Array, Mask]:
     return np.maximum(seats, 0), seats < 0
 
 
-def _seat_flaws(rows: Rows, deal_of: Array, seat: Array, unreadable: Mask) -> list[Flaw]:
-    flaws = []
+def _seat_problems(rows: Rows, deal_of: Array, seat: Array, unreadable: Mask) -> list[DealProblem]:
+    deal_problems = []
     for row in np.flatnonzero(unreadable).tolist():
         cause = f"there is no seat {quoted(rows.cells['seat'][row].as_py())}"
-        flaws.append(Flaw(deal_of[row], rows.lines[row], cause, "use 1 to 6, or N, E, S, W"))
+        deal_problems.append(
+            DealProblem(deal_of[row], rows.lines[row], cause, "use 1 to 6, or N, E, S, W")
+        )
     same_deal = deal_of[1:] == deal_of[:-1]
     clash = same_deal & (seat[1:] > 0) & ((seat[1:] == seat[:-1]) | (seat[:-1] == 0))
     for row in np.flatnonzero(clash).tolist():
@@ -219,14 +227,18 @@ def _seat_flaws(rows: Rows, deal_of: Array, seat: Array, unreadable: Mask) -> li
             )
         else:
             cause, fix = "only some players have a seat", "give every seat, or none"
-        flaws.append(Flaw(deal_of[row], rows.lines[row + bool(seat[row])], cause, fix))
-    return flaws
+        deal_problems.append(
+            DealProblem(deal_of[row], rows.lines[row + bool(seat[row])], cause, fix)
+        )
+    return deal_problems
 
 
-def _unknown_games(written: Words, deal_of: Array, lines: Array) -> Iterator[Flaw]:
+def _unknown_games(written: Words, deal_of: Array, lines: Array) -> Iterator[DealProblem]:
     for code, word in enumerate(written.words):
         try:
             parse_game(word)
-        except BadValue as bad:
+        except InvalidValue as bad:
             is_bad = written.codes == code
-            yield from (Flaw.of(deal_of[row], lines[row], bad) for row in np.flatnonzero(is_bad))
+            yield from (
+                DealProblem.of(deal_of[row], lines[row], bad) for row in np.flatnonzero(is_bad)
+            )

@@ -23,13 +23,13 @@ from scorepad.parsers.tables.columns import (
 from scorepad.parsers.tables.titles import read_title
 from scorepad.schemas import limits
 from scorepad.schemas.cards import ROWS
-from scorepad.schemas.errors import BadValue, Unreadable, listed, quoted
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed, quoted
 from scorepad.schemas.money import parse_amount
 from scorepad.schemas.names import clean, keyword
 
 TITLE_ROWS = 50
 """How far down the header may stand."""
-Grid = Sequence[Sequence[str]]
+TextRows = Sequence[Sequence[str]]
 _Claims = dict[str, list[tuple[int, int]]]
 """For each of our columns, the rank and the place of each header that may be it. Low is sure."""
 
@@ -52,7 +52,7 @@ class Layout:
 
 
 def find_header(
-    file: str, rows: Grid, renames: Mapping[str, str], within: int = TITLE_ROWS
+    file: str, rows: TextRows, renames: Mapping[str, str], within: int = TITLE_ROWS
 ) -> tuple[int, Layout] | None:
     """The header's place among the first rows, with its layout.
 
@@ -61,18 +61,18 @@ def find_header(
     """
     renames = {keyword(theirs): keyword(ours) for theirs, ours in renames.items()}
     found: tuple[int, Layout] | None = None
-    refusal: Unreadable | None = None
+    refusal: UnreadableFile | None = None
     for at, row in enumerate(rows[:within]):
         if len(row) > limits.COLUMNS and any(row[limits.COLUMNS :]):
             cause = f"it has more than {limits.COLUMNS:,} columns"
-            raise Unreadable(file, cause, "check that this is a table of deals")
+            raise UnreadableFile(file, cause, "check that this is a table of deals")
         body = [each for each in rows[at + 1 : at + 21] if any(map(str.strip, each))]
         claims = _claims(row, body, renames)
         try:
             if layout := _long(file, list(row), claims):
                 found = at, layout
                 break
-        except Unreadable as error:
+        except UnreadableFile as error:
             refusal = refusal or error
             continue
         if not found and not refusal and (layout := _wide(file, list(row), claims, body)):
@@ -89,11 +89,11 @@ def find_header(
     return found
 
 
-def _cells(body: Grid, index: int) -> list[str]:
+def _cells(body: TextRows, index: int) -> list[str]:
     return [cell for row in body if index < len(row) and (cell := row[index].strip())]
 
 
-def _claims(header: Sequence[str], body: Grid, renames: Mapping[str, str]) -> _Claims:
+def _claims(header: Sequence[str], body: TextRows, renames: Mapping[str, str]) -> _Claims:
     claims: _Claims = {}
     words = [bare(title) for title in header]
     for index, (title, word) in enumerate(zip(header, words, strict=True)):
@@ -131,7 +131,7 @@ def _laid_out(file: str, header: list[str], claims: _Claims) -> Layout:
         if rest and rest[0][0] == rank and name != IGNORE:
             both = listed(quoted(header[i]) for i in (index, rest[0][1]))
             fix = f"rename one, or pass --column THEIRS={IGNORE}"
-            raise Unreadable(file, f"the columns {both} would both be {name}", fix)
+            raise UnreadableFile(file, f"the columns {both} would both be {name}", fix)
         layout.columns[name] = index
     taken = {*layout.columns.values(), *(index for _, index in claims.get(IGNORE, ()))}
     layout.columns.pop(IGNORE, None)
@@ -172,15 +172,17 @@ def _long(file: str, header: list[str], claims: _Claims) -> Layout | None:
             spares = [quoted(header[i]) for i in layout.others if header[i].strip()][:8]
             fix = f"if it is {listed(spares, 'or')}, pass --column THEIRS={name}"
             what = "cards or result" if name == "result" else name
-            raise Unreadable(file, f"the table has no {what} column", fix if spares else "add one")
+            raise UnreadableFile(
+                file, f"the table has no {what} column", fix if spares else "add one"
+            )
     return layout
 
 
-def _wide(file: str, header: list[str], claims: _Claims, body: Grid) -> Layout | None:
+def _wide(file: str, header: list[str], claims: _Claims, body: TextRows) -> Layout | None:
     """A table with a row for each deal: two or more names, with amounts or cards below them."""
     if set(claims) == {"player"} and sum(map(looks_like_amount, body[0] if body else ())) > 1:
         fix = "give each player a column, and each deal a row"
-        raise Unreadable(file, "the players run down the side, and no column is a result", fix)
+        raise UnreadableFile(file, "the players run down the side, and no column is a result", fix)
     claims = {n: found for n, found in claims.items() if n not in ("player", "seat", *SEAT_COLUMNS)}
     taken = {index for found in claims.values() for _, index in found}
     titles = {index: clean(title) for index, title in enumerate(header) if index not in taken}
@@ -209,10 +211,10 @@ def is_whole_deal(cells: Sequence[str]) -> bool:
     """Whether these cells hold hands, or amounts that sum to zero."""
     total = None
     for cell in cells:
-        with suppress(BadValue):
+        with suppress(InvalidValue):
             total = parse_amount(cell).value + (total or 0)
     return total == 0 or any(is_hand(cell, or_empty=False) for cell in cells)
 
 
-def _begins_with_a_deal(layout: Layout, body: Grid) -> bool:
+def _begins_with_a_deal(layout: Layout, body: TextRows) -> bool:
     return is_whole_deal([cell for index in layout.others for cell in _cells(body[:1], index)])

@@ -12,7 +12,7 @@ from scorepad.parsers.tables.headers import Layout, find_header
 from scorepad.parsers.tables.rows import Chunk
 from scorepad.parsers.tables.titles import read_title
 from scorepad.schemas import arrays
-from scorepad.schemas.errors import Unreadable
+from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import keyword
 from scorepad.schemas.problems import Problem
 
@@ -22,7 +22,7 @@ _NAME = r"^\s*\pL\D*$"
 
 
 def split_tables(
-    file: str, layout: Layout, chunk: Chunk, renames: Mapping[str, str], notes: list[Problem]
+    file: str, layout: Layout, chunk: Chunk, renames: Mapping[str, str], problems: list[Problem]
 ) -> Iterator[tuple[Layout, Chunk]]:
     """Cut at each setting among the rows, and at each header that is no mere repeat."""
     current: Layout | None = layout
@@ -38,11 +38,11 @@ def split_tables(
                 any(_row(chunk, below)) for below in range(at + 1, min(at + 20, len(chunk.lines)))
             ):
                 fix = "a setting holds for the rows below it: move it above the header"
-                notes.append(Problem("warning", file, line, "no deal follows this setting", fix))
+                problems.append(Problem("warning", file, line, "no deal follows this setting", fix))
         elif _is_header(chunk, at, layout) and (
             not current or _words(row) != _words(layout.header)
         ):
-            following = _next_layout(file, layout, chunk, at, renames, notes)
+            following = _next_layout(file, layout, chunk, at, renames, problems)
             if following:
                 following.settings = layout.settings
         else:
@@ -100,7 +100,7 @@ def _next_layout(
     chunk: Chunk,
     at: int,
     renames: Mapping[str, str],
-    notes: list[Problem],
+    problems: list[Problem],
 ) -> Layout | None:
     """The layout of a later header; None for a summary of the players' totals."""
     rows = [_row(chunk, below) for below in range(at, min(at + 21, len(chunk.lines)))]
@@ -108,12 +108,16 @@ def _next_layout(
     has_keys = [bool({*KEY_COLUMNS} & set(each)) for each in (before.columns, names)]
     if names[0] == "player" and not has_keys[1] and (has_keys[0] or "buy_in" not in names):
         cause = "the rows from here look like a summary of the players, and were passed over"
-        notes.append(Problem("warning", file, line, cause, "if they are deals, give them labels"))
+        problems.append(
+            Problem("warning", file, line, cause, "if they are deals, give them labels")
+        )
         return None
     is_cut_short = chunk.faults is not None and chunk.faults[at].as_py()
     if is_cut_short or not (found := find_header(file, rows, renames, within=1)):
         fix = "put each table in a file or a sheet of its own"
-        raise Unreadable(file, "this header differs from the first, and cannot be read", fix, line)
+        raise UnreadableFile(
+            file, "this header differs from the first, and cannot be read", fix, line
+        )
     return found[1]
 
 

@@ -1,4 +1,4 @@
-"""A table's rows under our column names, less its furniture: repeated headers, notes and totals."""
+"""A table's rows under our column names, without repeated headers, notes and totals."""
 
 from typing import NamedTuple
 

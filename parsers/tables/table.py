@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.deals.raw import Sheet
+from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.tables.columns import is_remark, is_row_total, may_mean
 from scorepad.parsers.tables.deal_keys import run_starts
@@ -23,19 +23,19 @@ from scorepad.schemas.threads import ahead
 
 def read_table(
     reading: Reading, origin: Origin, layout: Layout, chunks: Iterable[Chunk]
-) -> Iterator[Sheet]:
+) -> Iterator[RawDeals]:
     counts = Counter[tuple[str, ...]]()
     if not origin.whole:
         yield from _read_part(reading, origin, layout, chunks, counts)
         return
-    notes: list[Problem] = []
+    problems: list[Problem] = []
     whole = _joined(list(chunks))
-    parts = list(split_tables(origin.file, layout, whole, reading.options.columns, notes))
+    parts = list(split_tables(origin.file, layout, whole, reading.options.columns, problems))
     del whole, chunks
     for own_layout, chunk in parts:
         yield from _read_part(reading, origin, own_layout, [chunk], counts)
-    if notes:
-        yield Sheet(origin, notes=notes)
+    if problems:
+        yield RawDeals(origin, problems=problems)
 
 
 def _read_part(
@@ -44,14 +44,14 @@ def _read_part(
     layout: Layout,
     chunks: Iterable[Chunk],
     counts: Counter[tuple[str, ...]],
-) -> Iterator[Sheet]:
-    notes = [Problem("warning", origin.file, None, cause, fix) for cause, fix in layout.doubts]
+) -> Iterator[RawDeals]:
+    problems = [Problem("warning", origin.file, None, cause, fix) for cause, fix in layout.doubts]
     unread = layout.others
     if layout.wide:
         from scorepad.parsers.tables.wide import wide_rows
 
         (chunk,) = chunks
-        rows, unread = wide_rows(origin, layout, chunk, notes, counts)
+        rows, unread = wide_rows(origin, layout, chunk, problems, counts)
         batches: Iterable[Rows] = [rows]
     else:
         batches = (named_rows(origin, layout, chunk) for chunk in chunks)
@@ -59,16 +59,16 @@ def _read_part(
     titles = (clean(layout.header[index]) for index in sorted(unread))
     ignored = tuple(title for title in titles if title)
     if worth_a_word := [t for t in ignored if not is_remark(t) and not is_row_total(t)]:
-        notes.append(_ignored_warning(origin, worth_a_word))
+        problems.append(_ignored_warning(origin, worth_a_word))
     grouper = Grouper(reading, origin, ignored)
     whole = ((rows, run_starts(rows)) for rows in batches if len(rows.lines))
     for rows, new_run in whole if origin.whole else ahead(_whole_runs(batches)):
         for name, text in (layout.implied | layout.settings).items():
             rows.cells.setdefault(name, arrays.repeated(text, len(rows.lines)))
-        yield from grouper.sheets(rows, new_run, notes)
-        notes = []
-    if notes:
-        yield Sheet(origin, notes=notes, ignored=ignored)
+        yield from grouper.raw_deals(rows, new_run, problems)
+        problems = []
+    if problems:
+        yield RawDeals(origin, problems=problems, ignored=ignored)
 
 
 def _whole_runs(batches: Iterable[Rows]) -> Iterator[tuple[Rows, np.ndarray]]:

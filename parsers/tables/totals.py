@@ -7,7 +7,7 @@ import numpy as np
 from scorepad.parsers.tables.rows import Rows
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
-from scorepad.schemas.errors import BadValue
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import amount_text, parse_amount
 from scorepad.schemas.problems import Problem
 
@@ -16,7 +16,7 @@ def amounts_of(table: Rows, columns: list[str]) -> Array:
     """By row and player. A cell that is no amount is 0 here, and an error later."""
 
     def value(text: str) -> int:
-        with suppress(BadValue):
+        with suppress(InvalidValue):
             return parse_amount(text).value
         return 0
 

@@ -32,7 +32,7 @@ from scorepad.parsers.tables.rows import (
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask, Words
 from scorepad.schemas.cards import ROWS
-from scorepad.schemas.errors import BadValue, Unreadable, quoted
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.names import clean, player_key, session_key
 from scorepad.schemas.problems import Problem
 
@@ -45,7 +45,7 @@ _SAT_OUT = rf"{BLANK}|^({'|'.join(SAT_OUT)})$"
 
 
 def wide_rows(
-    origin: Origin, layout: Layout, chunk: Chunk, notes: list[Problem], counts: Counts
+    origin: Origin, layout: Layout, chunk: Chunk, problems: list[Problem], counts: Counts
 ) -> tuple[Rows, list[int]]:
     """The rows, and the columns that were not read."""
     columns = [trimmed(column, chunk.guarded) for column in chunk.columns]
@@ -66,7 +66,7 @@ def wide_rows(
         checked = (
             is_total & amounts.any(axis=1) & ~arrays.matches(columns[0], "^(average|avg|mean)")
         )
-        notes += totals.check_totals(
+        problems += totals.check_totals(
             origin.file, table.lines, amounts, is_total, checked, [*scores]
         )
         timed = np.any([is_sum, *(arrays.matches(columns[i], r"\d:\d\d") for i in ignored)], axis=0)
@@ -120,10 +120,10 @@ def _find_players(
             players.setdefault(player_key(owner), (owner, {}))[1].setdefault(field, index) != index
         ):
             cause = f"there are two columns for {quoted(titles[index])}"
-            raise Unreadable(origin.file, cause, "give each player a name of their own")
+            raise UnreadableFile(origin.file, cause, "give each player a name of their own")
     if len(players) < 2:
         fix = "give each player a column, or have the columns deal and player"
-        raise Unreadable(origin.file, "the table has no columns for two players", fix)
+        raise UnreadableFile(origin.file, "the table has no columns for two players", fix)
     if set(players) <= set(_COMPASS):
         return [players[key] for key in _COMPASS if key in players], ignored
     return list(players.values()), ignored
@@ -201,7 +201,7 @@ def _split_hands(cells: pa.Array) -> dict[str, pa.Array]:
         return {}
 
     def split(cell: str) -> tuple[str, ...]:
-        with suppress(BadValue):
+        with suppress(InvalidValue):
             return split_player_line(cell)
         return cell, "", "", ""
 

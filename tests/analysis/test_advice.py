@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.strategy import advised_against_greedy
 from scorepad.games.chinese.strategy import self_play
-from scorepad.games.chinese.strategy.search import best_settings
+from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.values import TABLES, UNIT, rungs, values_under
 from scorepad.schemas.cards import card, card_text
 from scorepad.schemas.rules import Rules
@@ -40,7 +40,7 @@ TWIN_STRAIGHTS = ["Ah", "Kd", "Qc", "Js", "Th", "As", "Kh", "Qd", "Jc", "Ts", "2
 )
 def test_the_search_equals_brute_force(cards, rules):
     values, equal_rows = values_under(rules), rules.equal_rows == "allowed"
-    (best,), (setting,) = best_settings(codes(cards), values, equal_rows)
+    (best,), (setting,) = best_arrangements(codes(cards), values, equal_rows)
     settings = list(brute_force(cards, values, equal_rows))
     assert best == max(value for value, _ in settings)
     found = list(map(card_text, setting))

@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from benchmarks.strategy import greedy_settings
+from benchmarks.strategy import greedy_arrangements
 from scorepad import pipeline
 from scorepad.analysis.luck import Luck
-from scorepad.games.chinese.strategy.search import best_settings
+from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.self_play import deal_hands
 from scorepad.games.chinese.strategy.values import values_under
 from scorepad.parsers.formats import sources
@@ -63,10 +63,10 @@ def test_cards_and_play_are_the_values_that_advise_gives(write, ask, run):
 @pytest.mark.parametrize("seed", range(20))
 def test_play_tells_a_careful_player_from_a_careless_one(seed):
     hands = deal_hands(np.random.default_rng(seed), 800).reshape(200, 4, 13)
-    careful = best_settings(hands[:, 0], values_under(Rules()))[1]
+    careful = best_arrangements(hands[:, 0], values_under(Rules()))[1]
     # The careless player takes the trouble four times in five.
-    careless = best_settings(hands[:, 1], values_under(Rules()))[1]
-    careless[::5] = greedy_settings(hands[::5, 1])
+    careless = best_arrangements(hands[:, 1], values_under(Rules()))[1]
+    careless[::5] = greedy_arrangements(hands[::5, 1])
     rows = [
         {"deal": deal, "player": name}
         | {row: cards_text(cards[deal, at]) for row, at in zip(ROWS, ROW_SLICES, strict=True)}

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorepad.schemas.errors import BadValue
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import MAX_HUNDREDTHS, amount_text, parse_amount
 
 
@@ -44,7 +44,7 @@ def test_amounts(text, value):
     ],
 )
 def test_what_is_no_amount(text):
-    with pytest.raises(BadValue):
+    with pytest.raises(InvalidValue):
         parse_amount(text)
 
 

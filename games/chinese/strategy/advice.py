@@ -8,20 +8,20 @@ import numpy as np
 from scorepad.games.chinese import specials
 from scorepad.games.chinese.reading import read_one_hand
 from scorepad.games.chinese.scoring import is_legal, row_strengths
-from scorepad.games.chinese.strategy.search import good_settings
-from scorepad.games.chinese.strategy.values import UNIT, setting_values, values_under
+from scorepad.games.chinese.strategy.search import good_arrangements
+from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.cards import ROW_SLICES, cards_text
 from scorepad.schemas.deals import DEALS, SEATS, SPECIALS, Deals, Declared
-from scorepad.schemas.errors import BadValue
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.frame import Frame
-from scorepad.schemas.problems import Faults
+from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import Rules
 from scorepad.scoring.deck import check_deck
 from scorepad.scoring.words import foul_words
 
 
-class Setting(NamedTuple):
+class Arrangement(NamedTuple):
     value: int
     cards: Array
 
@@ -44,10 +44,10 @@ class Setting(NamedTuple):
 
 
 class Advice(NamedTuple):
-    settings: list[Setting]
+    arrangements: list[Arrangement]
     specials: list[Declared]
     """Those that the cards bear out."""
-    given: Setting | None
+    given: Arrangement | None
     foul: str | None
     """Why the given setting fouls."""
 
@@ -57,23 +57,25 @@ def in_units(value: float) -> Decimal:
     return Decimal(round(value * 1000 / UNIT)).scaleb(-3)
 
 
-def best_few(cards: Array, rules: Rules, count: int) -> list[Setting]:
-    found = good_settings(np.sort(cards), values_under(rules), rules.allows_equal_rows, count)
-    return [Setting(*each) for each in found]
+def best_few(cards: Array, rules: Rules, count: int) -> list[Arrangement]:
+    found = good_arrangements(np.sort(cards), values_under(rules), rules.allows_equal_rows, count)
+    return [Arrangement(*each) for each in found]
 
 
 def advise(text: str, rules: Rules, count: int) -> Advice:
     cards, is_set = read_one_hand(text, rules.notation)
     seat = Frame.build(SEATS, 1, player=Words.constant("the player", 1), cards=cards[None])
-    check_deck(faults := Faults(Deals(Frame.build(DEALS, 1, size=np.ones(1)), seat)), cards[None])
-    for problem in faults.problems:
-        raise BadValue(problem.cause, problem.fix)
+    check_deck(checker := Checker(Deals(Frame.build(DEALS, 1, size=np.ones(1)), seat)), cards[None])
+    for problem in checker.problems:
+        raise InvalidValue(problem.cause, problem.fix)
     given = foul = None
     if is_set:
         front, middle, back = strengths = row_strengths(cards[None])
         equal_rows = rules.allows_equal_rows
         legal = is_legal(front, middle, back, equal_rows)
-        given = Setting(int(setting_values(values_under(rules), strengths * legal)[0]), cards)
+        given = Arrangement(
+            int(arrangement_values(values_under(rules), strengths * legal)[0]), cards
+        )
         foul = None if legal[0] else foul_words(strengths[:, 0], equal_rows)
     held = [special for special in SPECIALS[::-1] if specials.holds(special, cards[None])[0]]
     return Advice(best_few(cards, rules, count), held, given, foul)

@@ -39,7 +39,7 @@ def _rungs(cards: Array) -> tuple[Array, Array]:
     )
 
 
-def best_settings(cards: Array, values: Array, equal_rows: bool = False) -> tuple[Array, Array]:
+def best_arrangements(cards: Array, values: Array, equal_rows: bool = False) -> tuple[Array, Array]:
     """For each hand of 13, the value of its best legal setting, and its cards in that setting."""
     parts = [
         _best(cards[at : at + _HANDS_AT_ONCE], values, equal_rows)
@@ -72,7 +72,7 @@ def _best(cards: Array, values: Array, equal_rows: bool) -> tuple[Array, Array]:
     return best[top, hands].astype(np.int64) - lift, np.take_along_axis(cards, places, axis=1)
 
 
-def good_settings(
+def good_arrangements(
     cards: Array, values: Array, equal_rows: bool, count: int
 ) -> list[tuple[int, Array]]:
     """One hand's best few, leaving out any that another equals or beats in every row."""

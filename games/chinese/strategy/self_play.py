@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from scorepad.games.chinese.scoring import row_strengths
-from scorepad.games.chinese.strategy.search import best_settings
+from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.values import TABLES, rungs, values_against
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE, card
@@ -38,7 +38,7 @@ def play(rules: Rules, rounds: int = ROUNDS, hands: int = HANDS) -> Iterator[Arr
     random = np.random.default_rng(SEED)
     opponent = _shares(deal_hands(random, hands))
     for k in range(1, rounds + 1):
-        _, settings = best_settings(deal_hands(random, hands), values_against(opponent, rules))
+        _, settings = best_arrangements(deal_hands(random, hands), values_against(opponent, rules))
         opponent = opponent + 2 / (k + 1) * (_shares(settings) - opponent)
         yield opponent
 

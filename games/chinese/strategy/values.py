@@ -43,7 +43,7 @@ def values_under(rules: Rules) -> Array:
         return values_against(tables["bonuses" if rules.bonuses else "plain"], rules)
 
 
-def setting_values(values: Array, strengths: Array) -> Array:
+def arrangement_values(values: Array, strengths: Array) -> Array:
     """The value of settings, from the strengths of their fronts, middles and backs."""
     front, middle, back = (values[row].take(rungs(strengths[row])) for row in range(3))
     return front.astype(np.int64) + middle + back
