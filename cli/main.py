@@ -22,9 +22,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            return import_module(
-                f"scorepad.cli.commands.{cmd_name.replace('import', 'import_')}"
-            ).command
+            module = "import_" if cmd_name == "import" else cmd_name
+            return import_module(f"scorepad.cli.commands.{module}").command
         if not ctx.resilient_parsing and not cmd_name.startswith("-"):
             from scorepad.schemas.errors import quoted, suggest
 
