@@ -1,8 +1,7 @@
 """Passing columns between Arrow and NumPy without a copy.
 
-`pyarrow.array()` and `to_numpy()` import pandas where it is installed, and `pyarrow.compute`
-builds some 300 wrappers on import. Either would slow every start, so these helpers work on the
-buffers and call Arrow's kernels by name.
+`pyarrow.array()` and `to_numpy()` import pandas where it is installed, which would slow every
+start, so these helpers work on the columns' buffers.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,35 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow._compute as kernels
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
 
 
-def compute(name: str, *arguments: Any, options: Any = None) -> Any:
-    """Run the Arrow kernel of that name."""
-    return kernels.call_function(name, list(arguments), options)
-
-
-def cast(column: pa.Array, kind: pa.DataType) -> pa.Array:
-    return compute("cast", column, options=kernels.CastOptions.safe(kind))
-
-
 def matches(column: pa.Array, pattern: str) -> Mask:
     """Which cells match an RE2 pattern, in any letter case."""
-    options = kernels.MatchSubstringOptions(pattern, ignore_case=True)
-    return to_numpy(compute("match_substring_regex", column, options=options))
-
-
-def substitute(column: pa.Array, pattern: str, replacement: str) -> pa.Array:
-    options = kernels.ReplaceSubstringOptions(pattern, replacement)
-    return compute("replace_substring_regex", column, options=options)
-
-
-def replace(column: pa.Array, old: str, new: str) -> pa.Array:
-    return compute("replace_substring", column, options=kernels.ReplaceSubstringOptions(old, new))
+    return to_numpy(pc.match_substring_regex(column, pattern, ignore_case=True))
 
 
 def to_numpy(column: pa.Array) -> Array:
@@ -105,27 +85,27 @@ def lengths(column: pa.Array) -> Array:
 
 
 def take(column: pa.Array, rows: Array, valid: Mask | None = None) -> pa.Array:
-    return compute("take", column, to_arrow(rows, valid=valid))
+    return pc.take(column, to_arrow(rows, valid=valid))
 
 
 def fill_nulls(column: pa.Array, text: str = "") -> pa.Array:
-    return compute("coalesce", column, strings([text])[0]) if column.null_count else column
+    return pc.coalesce(column, strings([text])[0]) if column.null_count else column
 
 
 def choose(where: Mask, yes: pa.Array, no: pa.Array) -> pa.Array:
-    return compute("if_else", to_arrow(where), yes, no)
+    return pc.if_else(to_arrow(where), yes, no)
 
 
 def joined(columns: Sequence[pa.Array], joint: str) -> pa.Array:
     """Several string columns as one, cell by cell."""
-    return compute("binary_join_element_wise", *columns, strings([joint])[0])
+    return pc.binary_join_element_wise(*columns, strings([joint])[0])
 
 
 def changes(column: pa.Array) -> Mask:
     """Which cells differ from the one above. The first does."""
     differs = np.ones(len(column), bool)
     if len(column) > 1:
-        differs[1:] = to_numpy(compute("not_equal", column[1:], column[:-1]))
+        differs[1:] = to_numpy(pc.not_equal(column[1:], column[:-1]))
     return differs
 
 
@@ -158,7 +138,7 @@ class Words(NamedTuple):
 
     @classmethod
     def of(cls, column: pa.Array) -> "Words":
-        encoded = compute("dictionary_encode", column)
+        encoded = pc.dictionary_encode(column)
         return cls(to_numpy(encoded.indices), encoded.dictionary.to_pylist())
 
     @classmethod

@@ -129,7 +129,7 @@ class Deals:
 
     deals: Frame
     seats: Frame
-    actions: Frame = field(default_factory=lambda: Frame.build(ACTIONS, 0))
+    actions: Frame = field(default_factory=lambda: Frame(ACTIONS, 0))
     rules: tuple[Rules, ...] = (Rules(),)
 
     def __len__(self) -> int:

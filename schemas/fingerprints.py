@@ -32,7 +32,7 @@ def _of_cards(cards: Array) -> Array:
 def identity(deals: Frame) -> Array:
     """A deal is known by its game, date, session, table and label."""
     return hashing.combine(
-        hashing.of_text(deals.batch.column("deal")),
+        hashing.of_text(deals.arrow("deal")),
         _of_words(deals.words("session"), session_key),
         _of_words(deals.words("table"), session_key),
         deals["date"].astype(np.int64) * len(Game) + deals["game"],

@@ -1,7 +1,6 @@
 """An Arrow record batch whose columns are read as NumPy arrays."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 
 WORDS = pa.dictionary(pa.int32(), pa.string())
-_KEPT_ROWS = 1 << 17
 
 
 def column(name: str, kind: pa.DataType, default: int = 0) -> pa.Field:
@@ -20,77 +18,82 @@ def column(name: str, kind: pa.DataType, default: int = 0) -> pa.Field:
 
 
 class Frame:
-    """One table of a batch. `frame["net"]` is a view of the Arrow buffer, not a copy."""
+    """One table of a batch. `frame["net"]` is a view of the Arrow buffer, not a copy.
 
-    def __init__(self, batch: pa.RecordBatch) -> None:
-        self.batch = batch
+    It holds only the columns that were given, and any other reads as its default. So a column
+    that one game needs costs the other games nothing.
+    """
+
+    def __init__(self, schema: pa.Schema, count: int, **columns: Any) -> None:
+        """Each column is a NumPy array, a `Words` or an Arrow array."""
+        self.schema, self._count = schema, count
+        self._columns = {
+            name: _as_arrow(schema.field(name).type, values) for name, values in columns.items()
+        }
         self._views: dict[str, Array] = {}
         self._words: dict[str, Words] = {}
 
     @classmethod
-    def build(cls, schema: pa.Schema, count: int, **columns: Any) -> "Frame":
-        """From NumPy arrays, `Words` or Arrow strings. A column left out gets its default."""
-        made = [_as_arrow(field, columns.pop(field.name, None), count) for field in schema]
-        assert not columns, f"not in the schema: {list(columns)}"
-        return cls(pa.RecordBatch.from_arrays(made, schema=schema))
-
-    @classmethod
     def concat(cls, frames: Sequence["Frame"]) -> "Frame":
-        schema = frames[0].batch.schema
-        made = [pa.concat_arrays([f.batch.column(name) for f in frames]) for name in schema.names]
-        return cls(pa.RecordBatch.from_arrays(made, schema=schema))
+        names = {name for frame in frames for name in frame._columns}
+        columns = {name: pa.concat_arrays([f.arrow(name) for f in frames]) for name in names}
+        return cls(frames[0].schema, sum(map(len, frames)), **columns)
 
     def __len__(self) -> int:
-        return self.batch.num_rows
+        return self._count
 
     def __getitem__(self, name: str) -> Array:
         """A column's numbers; for a column of words, their codes."""
         if name not in self._views:
-            values = self.batch.column(name)
+            values = self.arrow(name)
             self._views[name] = arrays.to_numpy(values.indices if values.type == WORDS else values)
         return self._views[name]
 
+    def has(self, name: str) -> bool:
+        """Whether the column was given. If it was not, every row holds the default."""
+        return name in self._columns
+
+    def arrow(self, name: str) -> pa.Array:
+        if name in self._columns:
+            return self._columns[name]
+        return _defaults(self.schema.field(name), self._count)
+
     def words(self, name: str) -> Words:
         if name not in self._words:
-            self._words[name] = Words(self[name], self.batch.column(name).dictionary.to_pylist())
+            self._words[name] = Words(self[name], self.arrow(name).dictionary.to_pylist())
         return self._words[name]
 
     def text(self, name: str, row: int) -> str:
-        return self.batch.column(name)[int(row)].as_py()
+        return self._columns[name][int(row)].as_py() if name in self._columns else ""
 
     def take(self, rows: Array) -> "Frame":
-        return Frame(arrays.compute("take", self.batch, arrays.to_arrow(rows)))
+        indices = arrays.to_arrow(rows)
+        columns = {name: values.take(indices) for name, values in self._columns.items()}
+        return Frame(self.schema, len(rows), **columns)
+
+    def part(self, rows: slice) -> "Frame":
+        columns = {name: values[rows] for name, values in self._columns.items()}
+        return Frame(self.schema, len(range(self._count)[rows]), **columns)
 
     def replace(self, **columns: Any) -> "Frame":
-        kept = dict(zip(self.batch.schema.names, self.batch.columns, strict=True))
-        return Frame.build(self.batch.schema, len(self), **(kept | columns))
+        return Frame(self.schema, self._count, **(self._columns | columns))
 
 
-def _as_arrow(field: pa.Field, values: Any, count: int) -> pa.Array:
-    kind = field.type
+def _as_arrow(kind: pa.DataType, values: Any) -> pa.Array:
     if isinstance(values, pa.Array):
         return values
-    if kind == WORDS:
-        codes, words = values or Words.constant("", count)
-        indices = arrays.to_arrow(codes, pa.int32())
-        return pa.DictionaryArray.from_arrays(indices, arrays.strings(words), safe=False)
-    if kind == pa.string():
-        return arrays.repeated("", count)
-    if values is None:
-        return _filled(kind, int(field.metadata[b"default"]), count)
+    if isinstance(values, Words):
+        codes = arrays.to_arrow(values.codes, pa.int32())
+        return pa.DictionaryArray.from_arrays(codes, arrays.strings(values.words), safe=False)
     return arrays.to_arrow(values, kind)
 
 
-def _filled(kind: pa.DataType, value: int, count: int) -> pa.Array:
-    """A column of one value. Those of a batch's size are slices of one that is kept."""
-    if count > _KEPT_ROWS:
-        return _new_filled(kind, value, count)
-    return _kept_filled(kind, value, 1 << count.bit_length())[:count]
-
-
-def _new_filled(kind: pa.DataType, value: int, count: int) -> pa.Array:
+def _defaults(field: pa.Field, count: int) -> pa.Array:
+    kind = field.type
+    if kind == WORDS:
+        return _as_arrow(kind, Words.constant("", count))
+    if kind == pa.string():
+        return arrays.repeated("", count)
     shape = (count, kind.byte_width) if pa.types.is_fixed_size_binary(kind) else count
-    return arrays.to_arrow(np.full(shape, value, arrays.numpy_type(kind)), kind)
-
-
-_kept_filled = cache(_new_filled)
+    default = int(field.metadata[b"default"])
+    return arrays.to_arrow(np.full(shape, default, arrays.numpy_type(kind)), kind)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorepad.schemas import arrays
 
@@ -82,5 +83,5 @@ def from_rows(schema: pa.Schema, rows: Iterable[Mapping[str, Any]]) -> pa.Table:
         values = [row.get(field.name) for row in rows]
         texts = arrays.strings(["" if value is None else str(value) for value in values])
         valid = np.array([value is not None for value in values], bool)
-        columns.append(arrays.cast(arrays.take(texts, np.arange(len(rows)), valid), field.type))
+        columns.append(pc.cast(arrays.take(texts, np.arange(len(rows)), valid), field.type))
     return pa.Table.from_arrays(columns, schema=schema)

@@ -82,7 +82,7 @@ def deal_columns(deals: Frame, rows: Array) -> Columns:
     dates = deals["date"][rows]
     return {
         "session": deals.words("session").select(rows).to_text(),
-        "deal": arrays.take(deals.batch.column("deal"), rows),
+        "deal": arrays.take(deals.arrow("deal"), rows),
         "game": Words(deals["game"][rows], list(GAME_NAMES)).to_text(),
         "date": to_arrow(dates, pa.date32(), dates != NO_DATE),
         "table": deals.words("table").select(rows).to_text(),

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorepad import pipeline
 from scorepad.parsers.deals.raw import ROUND_COLUMNS
@@ -50,7 +51,7 @@ def as_table(history: History, deal: str | None = None, payments: bool = True) -
     kept = {n: c for n, c in columns.items() if n in _ALWAYS or c.null_count < len(c)}
     for name in _PLACE:
         if name in kept and kept[name].null_count:
-            kept[name] = arrays.fill_nulls(arrays.cast(kept[name], pa.string()), "none")
+            kept[name] = arrays.fill_nulls(pc.cast(kept[name], pa.string()), "none")
     return pa.Table.from_arrays(list(kept.values()), list(kept))
 
 

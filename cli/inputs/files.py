@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 import click
 
 from scorepad import pipeline
-from scorepad.cli.memory import keep_freed_memory
 from scorepad.cli.output import terminal
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
@@ -79,7 +78,6 @@ class Files:
             if self.counts["unreadable"] and not anything:
                 raise _NothingRead
 
-        keep_freed_memory()
         try:
             return pipeline.run(
                 self.sources, self.options, lambda batches: consume(watched(batches))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import IO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorepad.cli.output import terminal
 from scorepad.schemas import arrays
@@ -21,7 +22,7 @@ def _is_number(kind: pa.DataType) -> bool:
 def _text(column: pa.Array | pa.ChunkedArray, empty: str = "") -> pa.Array:
     column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
     try:
-        texts = arrays.cast(column, pa.string())
+        texts = pc.cast(column, pa.string())
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
         return arrays.strings([empty if v is None else str(v) for v in column.to_pylist()])
     return arrays.fill_nulls(texts, empty)
@@ -94,13 +95,11 @@ def _json_values(column: pa.Array) -> pa.Array:
     if _is_number(column.type) or pa.types.is_boolean(column.type):
         texts = _text(column, "null")
         return (
-            arrays.substitute(texts, "^-?(nan|inf)$", "null")
+            pc.replace_substring_regex(texts, "^-?(nan|inf)$", "null")
             if pa.types.is_floating(column.type)
             else texts
         )
     texts = _each_distinct(_text(column), lambda text: json.dumps(text)[1:-1], f'"\\{_CONTROLS}')
     empty = arrays.strings([""])[0]
     in_quotes = arrays.joined([empty, texts, empty], '"')
-    return arrays.compute(
-        "if_else", arrays.compute("is_valid", column), in_quotes, arrays.strings(["null"])[0]
-    )
+    return pc.if_else(pc.is_valid(column), in_quotes, arrays.strings(["null"])[0])

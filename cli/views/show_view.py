@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import click
 import numpy as np
+import pyarrow.compute as pc
 
 from scorepad.cli.inputs.choosing import chosen_date, chosen_game
 from scorepad.cli.inputs.files import Files, tell
@@ -47,7 +48,7 @@ class _Wanted:
         table, wanted = batch.deals, np.ones(len(batch), bool)
         if self.label is not None:
             label = arrays.strings([self.label])[0]
-            wanted &= arrays.to_numpy(arrays.compute("equal", table.batch.column("deal"), label))
+            wanted &= arrays.to_numpy(pc.equal(table.arrow("deal"), label))
         for name, key in self.names.items():
             words = table.words(name)
             wanted &= words.spread([session_key(word) == key for word in words.words], bool)

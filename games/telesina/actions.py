@@ -24,7 +24,7 @@ def read_rounds(
     written = sum((arrays.lengths(cell.texts) for _, cell in rounds), np.zeros(len(batch), int))
     deals = np.flatnonzero((written > 0) & ~checker.bad & (batch.deals["size"] <= _MOST_PLAYERS))
     if not len(deals):
-        return Frame.build(ACTIONS, 0)
+        return Frame(ACTIONS, 0)
 
     codes, spellings = batch.seats.words("player")
     keys = [player_key(name) or " " for name in spellings]
@@ -47,7 +47,7 @@ def read_rounds(
                 runs.append((len(found), deal, lines[deal], number))
     checker.listed(deal_problems)
     if not actions:
-        return Frame.build(ACTIONS, 0)
+        return Frame(ACTIONS, 0)
 
     counts, *of_run = np.array(runs).T
     deal, line, number = (column.repeat(counts) for column in of_run)
@@ -66,7 +66,7 @@ def read_rounds(
         return f"{name} {VERB_NAMES[verb[short[k]]]} {what}", "give their total for the round"
 
     checker.at(deal[short], line[short], wording)
-    return Frame.build(
+    return Frame(
         ACTIONS,
         len(deal),
         deal=deal,

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorepad.parsers.options import Origin
 from scorepad.schemas import arrays
@@ -52,12 +53,12 @@ class Amounts:
         self, cells: pa.Array, lines: Array, problems: list[Problem]
     ) -> tuple[Array, Mask, Callable[[int], InvalidValue]]:
         """The hundredths in each cell, the cells that cannot be read, and why a cell cannot."""
-        encoded = arrays.compute("dictionary_encode", cells)
+        encoded = pc.dictionary_encode(cells)
         codes, texts = arrays.to_numpy(encoded.indices), encoded.dictionary
         values = np.full(len(texts), NO_AMOUNT)
         is_plain = arrays.matches(texts, _PLAIN)
         plain = np.flatnonzero(is_plain)
-        values[plain] = arrays.to_numpy(arrays.cast(arrays.take(texts, plain), AMOUNT))
+        values[plain] = arrays.to_numpy(pc.cast(arrays.take(texts, plain), AMOUNT))
         others = np.flatnonzero(~is_plain & ~arrays.matches(texts, BLANK))
         errors: dict[int, InvalidValue] = {}
         if len(others):

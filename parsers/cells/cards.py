@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
@@ -73,7 +74,7 @@ def shortened(column: pa.Array, notation: str) -> pa.Array:
     letters = zip(SUIT_SYMBOLS, SUITS, strict=True) if notation != "italian" else ()
     for long, short in ("10", "T"), *letters:
         if long.encode() in data:
-            column = arrays.replace(column, long, short)
+            column = pc.replace_substring(column, long, short)
     return column
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from scorepad.games.chinese.reading import HandReader
 from scorepad.games.rule_sets import RuleSet
@@ -121,7 +122,7 @@ class _Builder:
             all_in = arrays.matches(cells, f"^{ALL_IN}")
             status = np.where(all_in & (status == Status.MUCKED), Status.ALL_IN_MUCKED, status)
             seats["status"] = np.where(all_in & (status == Status.LIVE), Status.ALL_IN, status)
-            self.cells["put_in"] = arrays.substitute(cells, f"(?i)^(?:{ALL_IN}|in\\b)", "")
+            self.cells["put_in"] = pc.replace_substring_regex(cells, f"(?i)^(?:{ALL_IN}|in\\b)", "")
 
     def _ledger(self) -> Array:
         *paid, taken = (

@@ -84,7 +84,7 @@ def skeleton(
     assert isinstance(players, Words)
     reading.deals_read += count
     return Deals(
-        Frame.build(
+        Frame(
             DEALS,
             count,
             number=np.arange(reading.deals_read - count, reading.deals_read),
@@ -93,7 +93,7 @@ def skeleton(
             date=places.days,
             **deals,
         ),
-        Frame.build(SEATS, len(players.codes), player=players.mapped(reading.players), **seats),
+        Frame(SEATS, len(players.codes), player=players.mapped(reading.players), **seats),
     )
 
 
@@ -106,9 +106,7 @@ class PaidLine(NamedTuple):
 @dataclass
 class RawDeals:
     origin: Origin
-    deals: Deals = field(
-        default_factory=lambda: Deals(Frame.build(DEALS, 0), Frame.build(SEATS, 0))
-    )
+    deals: Deals = field(default_factory=lambda: Deals(Frame(DEALS, 0), Frame(SEATS, 0)))
     """Their `rules` column counts into `settings`."""
     cells: dict[str, pa.Array] = field(default_factory=dict)
     deal_cells: dict[str, DealCells] = field(default_factory=dict)
@@ -176,7 +174,7 @@ class RawDeals:
             seats = slice(deals.starts[first], deals.seats_of(own.stop - 1).stop)
             yield replace(
                 self,
-                deals=Deals(Frame(deals.deals.batch[own]), Frame(deals.seats.batch[seats])),
+                deals=Deals(deals.deals.part(own), deals.seats.part(seats)),
                 cells={name: cells[seats] for name, cells in self.cells.items()},
                 deal_cells={
                     n: DealCells(s.texts[own], s.lines[own]) for n, s in self.deal_cells.items()

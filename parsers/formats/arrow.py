@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorepad.games.rule_sets import value_text
 from scorepad.parsers.deals.raw import RawDeals
@@ -48,15 +49,15 @@ def column_text(column: pa.Array) -> pa.Array:
     if types.is_dictionary(kind):
         return column_text(column.dictionary_decode())
     if types.is_timestamp(kind):
-        column = arrays.cast(column, pa.date32())
+        column = pc.cast(column, pa.date32())
     elif types.is_floating(kind) or (types.is_decimal(kind) and kind.scale > 2):
         # By way of its shortest text, which a 32-bit 0.1 shares with a 64-bit one.
         number = float if types.is_floating(kind) else _decimal
-        texts = arrays.Words.of(arrays.fill_nulls(arrays.cast(column, pa.string())))
+        texts = arrays.Words.of(arrays.fill_nulls(pc.cast(column, pa.string())))
         words = [cell_text(number(word)) if word else "" for word in texts.words]
         return arrays.take(arrays.strings(words), texts.codes)
     try:
-        return arrays.fill_nulls(arrays.cast(column, pa.string()))
+        return arrays.fill_nulls(pc.cast(column, pa.string()))
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
         return arrays.strings([cell_text(value) for value in column.to_pylist()])
 

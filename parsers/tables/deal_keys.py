@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.deals.build import CHINESE_COLUMNS, TELESINA_COLUMNS
@@ -172,7 +173,7 @@ def _number(codes: list[Array], labels: pa.Array, anywhere: bool) -> Array:
 
 
 def _by_appearance(column: pa.Array) -> Array:
-    return arrays.to_numpy(arrays.compute("dictionary_encode", column).indices).astype(np.int64)
+    return arrays.to_numpy(pc.dictionary_encode(column).indices).astype(np.int64)
 
 
 def _part_by_game(deals: Array, games: Array) -> tuple[Array, Array]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow._compute as kernels
+import pyarrow.compute as pc
 
 from scorepad.parsers.options import Origin
 from scorepad.parsers.tables.columns import HAND_COLUMNS, KEY_COLUMNS
@@ -68,10 +68,10 @@ def trimmed(column: pa.Array, guarded: bool = False, lazily: bool = False) -> pa
         return column
     first = data.take(offsets[:-1], mode="clip")
     if not lazily or first.view(np.int8).min() <= ord(" "):
-        blanks = kernels.TrimOptions(" \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff")
-        column = arrays.compute("utf8_trim", column, options=blanks)
+        blanks = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
+        column = pc.utf8_trim(column, blanks)
     if guarded and (first == ord("'")).any():
-        column = arrays.substitute(column, f"^'({FORMULA})", r"\1")
+        column = pc.replace_substring_regex(column, f"^'({FORMULA})", r"\1")
     return column
 
 
@@ -155,7 +155,7 @@ def is_furniture(
         is_total |= arrays.matches(cells["player"], _TOTAL) & ~(is_play & rows.filled("deal"))
         if "buy_in" in cells:
             # A ledger's sums often have no label. A player without a name would unbalance it.
-            balanced = arrays.compute("equal", cells["buy_in"], cells["cash_out"])
+            balanced = pc.equal(cells["buy_in"], cells["cash_out"])
             is_total |= (
                 nobody
                 & rows.filled("buy_in")

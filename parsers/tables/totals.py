@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import numpy as np
+import pyarrow.compute as pc
 
 from scorepad.parsers.tables.rows import Rows
 from scorepad.schemas import arrays
@@ -43,7 +44,7 @@ def unnamed_totals(table: Rows, amounts: Array, passed_over: Mask, is_total: Mas
     filled, opens = np.count_nonzero(amounts, axis=1) > 0, table.filled("date", "session")
     in_doubt = np.append(opens | ~filled, True)[1:]
     if "deal" in table.cells:
-        shapes = arrays.substitute(table.cells["deal"], r"\d+", "0")
+        shapes = pc.replace_substring_regex(table.cells["deal"], r"\d+", "0")
         in_doubt = arrays.changes(shapes) & ~arrays.matches(shapes, "^0")
     elif "session" in table.cells:
         in_doubt |= opens

@@ -64,8 +64,8 @@ def best_few(cards: Array, rules: Rules, count: int) -> list[Arrangement]:
 
 def advise(text: str, rules: Rules, count: int) -> Advice:
     cards, is_set = read_one_hand(text, rules.notation)
-    seat = Frame.build(SEATS, 1, player=Words.constant("the player", 1), cards=cards[None])
-    check_deck(checker := Checker(Deals(Frame.build(DEALS, 1, size=np.ones(1)), seat)), cards[None])
+    seat = Frame(SEATS, 1, player=Words.constant("the player", 1), cards=cards[None])
+    check_deck(checker := Checker(Deals(Frame(DEALS, 1, size=np.ones(1)), seat)), cards[None])
     for problem in checker.problems:
         raise InvalidValue(problem.cause, problem.fix)
     given = foul = None
