@@ -11,12 +11,13 @@ import pyarrow as pa
 
 from scorepad.analysis import house_rules, slips
 from scorepad.analysis.house_rules import HouseRules
+from scorepad.games import fingerprints
+from scorepad.games.registry import GAMES
 from scorepad.games.scorer import score
-from scorepad.games.telesina.betting_table import BREACHES
 from scorepad.pipeline import Batch
 from scorepad.repeats import DUPLICATE
 from scorepad.review import RESULTS_DIFFER
-from scorepad.schemas import arrays, fingerprints, results
+from scorepad.schemas import arrays, results
 from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import listed, quoted
@@ -24,11 +25,12 @@ from scorepad.schemas.frame import Frame
 from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.problems import NO_DEAL, Level, Problem
 from scorepad.schemas.results import AMOUNT, AUDIT
-from scorepad.schemas.rules import CHIP_VALUE_PLACES
+from scorepad.schemas.rules import POINT_VALUE_PLACES
 from scorepad.scoring import tables
 from scorepad.scoring.outcome import Outcome
 
 _RESCORED_AT_ONCE = 16_384
+BREACHES = tuple(code for game in GAMES for code in game.breaches)
 
 
 @dataclass
@@ -60,7 +62,7 @@ class _Auditor:
     def __init__(self) -> None:
         self.result = Audit()
         self.found: list[tuple[pa.Table, Array]] = []
-        self.pools: dict[int, list[tuple[Deals, Mask]]] = {}
+        self.pools: dict[str, list[tuple[Deals, Mask]]] = {}
         """By game, the mismatched deals and a few that match, and which are which."""
         self.held: list[tuple[Array, Frame]] = []
         self.ignored: dict[str, tuple[str, ...]] = {}
@@ -73,11 +75,11 @@ class _Auditor:
             self.ignored[batch.file] = batch.ignored
         if batch.has_results:
             self.with_results.add(batch.file)
-        for part in batch.scored.parts:
+        for part in batch.scored.outcomes:
             deals = part.deals
             self.last_number = max(self.last_number, deals.deals["number"][-1])
             has_result = deals.any_seat(deals.seats["result"] != NO_AMOUNT)
-            if deals.deals["result_only"][0]:
+            if part.result_only:
                 self.result.without_cards += len(deals)
                 continue
             self.result.compared += int(has_result.sum())
@@ -97,7 +99,7 @@ class _Auditor:
                 sessions, suspect & has_result & ~wrong, house_rules.WITNESSES
             )
             keep |= wrong
-            pool = self.pools.setdefault(int(part.deals.deals["game"][0]), [])
+            pool = self.pools.setdefault(part.deals.game, [])
             pool.append((part.deals.only(keep), wrong[keep]))
 
     def _add_problems(self, problems: list[Problem]) -> None:
@@ -120,7 +122,7 @@ class _Auditor:
             self.result.house_rules += house_rules.find(pool, wrong)
             turn = (np.cumsum(wrong) - 1) // _RESCORED_AT_ONCE
             for each in range(turn[-1] + 1):
-                self._add_mismatches(score(pool.only(wrong & (turn == each))).parts[0])
+                self._add_mismatches(score(pool.only(wrong & (turn == each))).outcomes[0])
         self._add_duplicates()
         self._add_unchecked()
         tables_, numbers = zip(
@@ -130,7 +132,7 @@ class _Auditor:
         self.result.findings = arrays.take(pa.concat_tables(tables_), order)
         self.result.numbers = every[order]
         self.result.overpaid = {
-            name: round(Fraction(fine, 10**CHIP_VALUE_PLACES))
+            name: round(Fraction(fine, 10**POINT_VALUE_PLACES))
             for name, fine in self.overpaid.items()
         }
         return self.result
@@ -155,8 +157,8 @@ class _Auditor:
             recorded=to_arrow(recorded, AMOUNT),
             computed=to_arrow(computed, AMOUNT),
         )
-        one = 10**CHIP_VALUE_PLACES
-        stake = batch.rule(lambda r: r.chip_value if part.units is None else r.unit * one // 100)
+        one = 10**POINT_VALUE_PLACES
+        stake = batch.rule(lambda rules: rules.point_value)
         rates = np.where(part.in_money[seats], one, stake[deal]).tolist()
         codes, names = batch.seats.words("player").select(seats)
         for code, over, rate in zip(

@@ -3,28 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.rescore import Trial, under
+from scorepad.games import registry
+from scorepad.games.protocol import Game
+from scorepad.games.registry import KEYS
 from scorepad.games.scorer import score
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals, to_date
 from scorepad.schemas.money import NO_AMOUNT
-from scorepad.schemas.rules import (
-    BONUS_KEYS,
-    BY_PLAYERS,
-    DOUBLE,
-    KEYS,
-    SPECIAL_KEYS,
-    UNSET,
-    Game,
-    Rules,
-)
+from scorepad.schemas.rules import Rules
 from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.trials import Trial
 
 LEAST_MISMATCHES = 2
 WITNESSES = 2_000
@@ -102,24 +95,24 @@ def find(pool: Deals, wrong: Mask) -> list[HouseRules]:
 
 
 def _scored(pool: Deals, keep: Mask) -> Outcome:
-    return score(pool.only(keep)).parts[0]
+    return score(pool.only(keep)).outcomes[0]
 
 
 def _fits(base: Outcome, change: Change) -> Mask:
-    return under(base, lambda rules: rules.changed(change)).fits()
+    return registry.BY_NAME[base.deals.game].under(base, change).fits()
 
 
 def _trials(base: Outcome) -> list[tuple[Change, Mask]]:
     """Each change of settings with the deals that it makes match; fewest flags first."""
     in_force = [base.deals.rules[index] for index in np.unique(base.deals.deals["rules"])]
-    trials = []
-    for change in _changes(Game(base.deals.deals["game"][0]), in_force):
-        trial = under(base, partial(Rules.changed, values=change))
+    game, trials = registry.BY_NAME[base.deals.game], []
+    for change in _changes(game, in_force):
+        trial = game.under(base, change)
         trials.append((change, trial.fits()))
         for kind, computed in ("money", trial.outcome.net), ("units", trial.outcome.points):
             if any(rules.result_in != kind for rules in in_force):
                 trials.append((change | {"result_in": kind}, trial.fits(computed)))
-        trials += _at_a_stake(change, trial)
+        trials += _at_a_stake(game.stake, change, trial)
     return sorted(trials, key=lambda trial: len(trial[0]))
 
 
@@ -127,38 +120,20 @@ def _changes(game: Game, in_force: list[Rules]) -> Iterator[Change]:
     def options(key: str, *values: Any) -> list[Change]:
         return [{key: v} for v in values if any(getattr(rules, key) != v for rules in in_force)]
 
-    if game == Game.CHINESE:
-        together = [
-            options("bonuses", True, False),
-            options("scoop", 3, DOUBLE, 0, 1, 2, 4, 5, 6),
-            options("overall", 1, 0, 2, 3, 4, 5),
-            options("home_run", True, False),
-        ]
-        yield from options("equal_rows", "allowed", "foul")
-        payouts = [
-            *BONUS_KEYS * any(rules.bonuses for rules in in_force),
-            *SPECIAL_KEYS * any(rules.specials for rules in in_force),
-            *("surrender",) * any(rules.surrender != UNSET for rules in in_force),
-        ]
-        for key in payouts:
-            yield from options(key, *range(1, 11), 13, 26)
-    else:
-        together = [
-            options("suit_ties", "none", "every-card", "deciding-card"),
-            options("chip", 1, 50, 100, 500),
-        ]
-        yield from options("lowest_rank", BY_PLAYERS, *range(2, 10))
+    alternatives = game.house_rules(in_force)
+    for key, values in alternatives.singly.items():
+        yield from options(key, *values)
+    together = [options(key, *values) for key, values in alternatives.together.items()]
     for choice in product(*([{}, *each] for each in together)):
         yield {key: value for part in choice for key, value in part.items()}
 
 
-def _at_a_stake(change: Change, trial: Trial) -> list[tuple[Change, Mask]]:
+def _at_a_stake(key: str, change: Change, trial: Trial) -> list[tuple[Change, Mask]]:
     """Results written in money at a stake that the file does not give: the commonest ratio."""
     outcome = trial.outcome
     recorded, points = outcome.deals.seats["result"], outcome.points
     rows = np.flatnonzero((recorded != NO_AMOUNT) & (points != 0))[:50]
     ratios = Counter(map(Fraction, recorded[rows].tolist(), points[rows].tolist()))
-    key = "unit" if outcome.units is not None else "chip_value"
     for ratio, count in ratios.most_common(1):
         stake = ratio * 10 ** KEYS[key].places
         if (

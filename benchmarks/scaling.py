@@ -10,10 +10,10 @@ from benchmarks import data
 from benchmarks.peers import MILLION
 from benchmarks.strategy import advised_against_greedy
 from benchmarks.timing import Figure, ours, ratio, same, seconds
+from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.self_play import deal_hands
 from scorepad.games.chinese.strategy.values import values_under
-from scorepad.schemas.rules import Rules
 
 CSV = ("--format", "csv")
 
@@ -97,7 +97,7 @@ def store() -> Iterator[Figure]:
 
 
 def luck() -> Iterator[Figure]:
-    hands, values = deal_hands(np.random.default_rng(1), 4000), values_under(Rules())
+    hands, values = deal_hands(np.random.default_rng(1), 4000), values_under(ChineseRules())
     (taken,) = seconds(lambda: best_arrangements(hands, values), times=3)
     work = "the search for the best setting"
     yield Figure(work, len(hands) / taken, "hands a second", f"{taken:.3f} s", 2000, None, True)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from scorepad.games.chinese.scoring import row_strengths
+from scorepad.games.chinese.rows import row_strengths
+from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.self_play import deal_hands
 from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.rules import Rules
 from scorepad.scoring.strength import ladder
 
 
@@ -22,7 +22,7 @@ def advised_against_greedy(deals: int) -> tuple[float, float]:
 
     Each seat in turn plays both settings against the three others, who play the advised one.
     """
-    hands, values = deal_hands(np.random.default_rng(2026), 4 * deals), values_under(Rules())
+    hands, values = deal_hands(np.random.default_rng(2026), 4 * deals), values_under(ChineseRules())
     advised = row_strengths(best_arrangements(hands, values)[1])
     greedy = row_strengths(greedy_arrangements(hands))
     predicted = (

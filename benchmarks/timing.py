@@ -86,7 +86,7 @@ class Figure(NamedTuple):
     def __str__(self) -> str:
         value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
         bars = [
-            "" if bar is None else f"{bar:,}" + " (missed)" * (not self.meets(bar))
+            "" if bar is None else f"{bar:,}" + ("" if self.meets(bar) else " (missed)")
             for bar in (self.must, self.aim)
         ]
         return f"| {self.work} | {value} {self.unit} | {bars[0]} | {bars[1]} | {self.basis} |"

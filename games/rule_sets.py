@@ -2,39 +2,32 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from scorepad.games import registry
+from scorepad.games.protocol import Game
+from scorepad.games.registry import GAMES, KEY_SPELLINGS, KEYS, NO_GAME
 from scorepad.schemas.errors import InvalidValue, ScorepadError, UnreadableFile, quoted, suggest
+from scorepad.schemas.money import value_text
 from scorepad.schemas.names import keyword
-from scorepad.schemas.rules import (
-    GAME_NAMES,
-    GAME_TITLES,
-    KEY_SPELLINGS,
-    KEYS,
-    STAKES,
-    Game,
-    Rules,
-    changed_keys,
-    parse_game,
-    play_keys,
-)
-
-BUILT_IN = ("basic", "special", "2-4", "1-6", "telesina", "italian-deck")
-_PRESETS = os.path.join(os.path.dirname(__file__), "presets")
+from scorepad.schemas.rules import Rules, RuleSet
 
 
-class RuleSet(NamedTuple):
-    name: str
-    game: Game
-    """The game whose deals it touches; NONE touches all."""
-    values: Mapping[str, Any]
-    about: str = ""
+def _with_defaults(game: Game, rule_set: RuleSet) -> RuleSet:
+    """A built-in rule set sets every key of its own game but the stakes."""
+    own = [
+        name
+        for name, key in game.keys.items()
+        if not key.is_stake and name not in Rules.declared_keys()
+    ]
+    defaults = {name: getattr(game.rules, name) for name in own}
+    return rule_set._replace(values=defaults | dict(rule_set.values))
 
-    def over(self, rules: Rules, game: Game) -> Rules:
-        return rules.changed(self.values) if self.game in (game, Game.NONE) else rules
+
+BUILT_IN = {each.name: _with_defaults(game, each) for game in GAMES for each in game.rule_sets}
 
 
 def key_name(text: str) -> str:
@@ -45,18 +38,11 @@ def key_name(text: str) -> str:
 
 
 def built_in(text: str) -> RuleSet:
-    for name in BUILT_IN:
+    for name, rule_set in BUILT_IN.items():
         if keyword(re.sub("[–—−/]", "-", text)) == keyword(name):
-            return _preset(name)
+            return rule_set
     fix = "pass a rules file with --rules" if text.endswith(".toml") else suggest(text, BUILT_IN)
     raise InvalidValue(f"there is no rule set {quoted(text)}", fix)
-
-
-@cache
-def _preset(name: str) -> RuleSet:
-    read = _read_toml(os.path.join(_PRESETS, f"{name}.toml"))
-    defaults = {key: getattr(Rules(), key) for key in play_keys(read.game)}
-    return read._replace(name=name, values=defaults | dict(read.values))
 
 
 def load(name_or_path: str) -> RuleSet:
@@ -76,18 +62,17 @@ def _read_toml(path: str) -> RuleSet:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
         entries = tomllib.loads(text, parse_float=Decimal)
     except OSError as error:
-        raise UnreadableFile(
-            path, f"cannot be opened ({error.strerror})", "check its name"
-        ) from None
+        cause = f"cannot be opened ({error.strerror})"
+        raise UnreadableFile(path, cause, "check its name") from None
     except (ValueError, RecursionError) as error:
         fix = "write lines such as bonuses = \"on\"; 'scorepad rules special' prints an example"
         raise UnreadableFile(path, f"is not a TOML file ({error})", fix) from None
     about = str(entries.pop("about", ""))
-    game, values = Game.NONE, {}
+    game, values = NO_GAME, {}
     for key, value in sorted(entries.items(), key=lambda entry: keyword(entry[0]) != "rules"):
         try:
             if keyword(key) == "game":
-                game = parse_game(str(value))
+                game = registry.parse_game(str(value))
             elif (name := key_name(key)) == "rules":
                 base = built_in(str(value))
                 game, values = base.game, dict(base.values)
@@ -98,16 +83,10 @@ def _read_toml(path: str) -> RuleSet:
             number = text.count("\n", 0, line.end()) + 1 if line else None
             raise UnreadableFile(path, bad.cause, bad.fix, number) from None
     for name in values:
-        if game and KEYS[name].game not in (game, Game.NONE):
-            cause = f"{name} is not a key of {GAME_TITLES[game]}"
-            raise UnreadableFile(path, cause, "take it out, or take out the game to serve both")
+        if game and name not in registry.BY_NAME[game].keys:
+            cause = f"{name} is not a key of {registry.title(game)}"
+            raise UnreadableFile(path, cause, "take it out, or take out the game to serve all")
     return RuleSet(path, game, values, about)
-
-
-def value_text(value: object) -> str:
-    """A typed value as text. Three decimals get a fourth, so that they never read as thousands."""
-    text = str(value)
-    return text + "0" if not isinstance(value, str) and text[-4:-3] == "." else text
 
 
 def overrides(rules: Iterable[str], keys: Iterable[tuple[str, str]]) -> tuple[RuleSet, ...]:
@@ -121,44 +100,52 @@ def overrides(rules: Iterable[str], keys: Iterable[tuple[str, str]]) -> tuple[Ru
                 values[name] = KEYS[name].parse(name, text)
         except InvalidValue as bad:
             raise ScorepadError(f"--set {key}={text}: {bad}") from None
-    return (*layers, RuleSet("--set", Game.NONE, values))
+    return (*layers, RuleSet("--set", NO_GAME, values))
 
 
 def to_toml(rule_set: RuleSet) -> str:
     """A rules file that `load` reads back."""
     lines = [f"# {' '.join(rule_set.about.split())}"] if rule_set.about else []
-    if rule_set.game:
-        lines.append(f'game = "{GAME_NAMES[rule_set.game]}"')
+    game = registry.BY_NAME.get(rule_set.game)
+    if game:
+        lines.append(f'game = "{game.name}"')
+    keys = game.keys if game else KEYS
 
     def entry(name: str, value: Any) -> str:
-        text = KEYS[name].text(value)
+        text = keys[name].text(value)
         return f"{name} = " + (text if text[0].isdigit() else f'"{text}"')
 
     for name, value in rule_set.values.items():
-        lines.append(f"{entry(name, value):<28} # {KEYS[name].about}")
-    stakes = [n for n in STAKES if KEYS[n].game == rule_set.game and n not in rule_set.values]
-    if stakes:
+        lines.append(f"{entry(name, value):<28} # {keys[name].about}")
+    stakes = [name for name, key in keys.items() if key.is_stake and name not in rule_set.values]
+    if game and stakes:
         lines.append("\n# The stakes are left to the deal file. Take out a # to set one here.")
-        lines += [f"# {entry(n, getattr(Rules(), n)):<26} # {KEYS[n].about}" for n in stakes]
+        lines += [f"# {entry(n, getattr(game.rules, n)):<26} # {keys[n].about}" for n in stakes]
     return "\n".join(lines) + "\n"
 
 
-def nearest(rules: Rules, game: Game) -> tuple[str, dict[str, str]]:
-    """The built-in rule set that is closest to these rules, and the keys that differ from it."""
-    sets = [found for found in map(built_in, BUILT_IN) if found.game == game]
-    choices = [(s.name, changed_keys(rules, game, s.over(Rules(), game))) for s in sets]
-    return min(choices, key=lambda choice: len(choice[1]))
+@cache
+def from_stored(game: str, text: str) -> Rules:
+    """The rules that the database keeps as `key=value key=value`."""
+    if not game:
+        return Rules()
+    written = dict(pair.split("=") for pair in text.split())
+    values = {name: KEYS[name].parse(name, value) for name, value in written.items()}
+    return registry.BY_NAME[game].rules().changed(values)
 
 
-def describe(rules: Rules, game: Game) -> str:
-    """The rules and stakes in one line.
+def describe(rules: Rules, name: str) -> str:
+    """The game, the nearest built-in rule set, and the keys that differ from it, in one line.
 
-    >>> describe(Rules(scoop=3, bonuses=False, unit=50), Game.CHINESE)
+    >>> describe(from_stored("chinese", "scoop=3 unit=0.50"), "chinese")
     'Chinese Poker, rules 1-6, unit 0.50'
     """
-    if not game:
-        return GAME_TITLES[game]
-    name, keys = nearest(rules, game)
-    stake = "unit" if game == Game.CHINESE else "chip_value"
-    keys.setdefault(stake, rules.text(stake))
-    return ", ".join([GAME_TITLES[game], f"rules {name}", *(f"{k} {v}" for k, v in keys.items())])
+    if not (game := registry.BY_NAME.get(name)):
+        return registry.title(name)
+    differences = {
+        each.name: rules.differences(game.rules().changed(each.values)) for each in game.rule_sets
+    }
+    nearest = min(differences, key=lambda each: len(differences[each]))
+    keys = differences[nearest]
+    keys.setdefault(game.stake, rules.text(game.stake))
+    return ", ".join([game.title, f"rules {nearest}", *(f"{k} {v}" for k, v in keys.items())])

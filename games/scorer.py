@@ -1,59 +1,59 @@
-"""The one scorer: a batch of deals of any games in, outcomes and problems out."""
+"""The one scorer: deals go in, and outcomes and problems come out."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
 
-import numpy as np
-
-from scorepad.games.chinese import checks as chinese_checks
-from scorepad.games.chinese import scoring as chinese
-from scorepad.games.telesina import scoring as telesina
+from scorepad.games import registry
+from scorepad.games.protocol import Game
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker, Problems
-from scorepad.schemas.rules import Game
-from scorepad.scoring import result_only
-from scorepad.scoring.outcome import Outcome
-
-
-class Scored(NamedTuple):
-    parts: list[Outcome]
-    """The good deals, one outcome for each kind of deal in the batch."""
-    problems: Problems
-
-
-def _score_chinese(checker: Checker) -> Outcome:
-    hands = chinese.read_hands(checker.deals)
-    chinese_checks.question_fouls(checker, hands)
-    return chinese.score(checker, hands)
-
-
-_Steps = tuple[Callable[[Checker], None] | None, Callable[[Checker], Outcome]]
-_STEPS: dict[int, _Steps] = {
-    Game.CHINESE: (chinese_checks.check, _score_chinese),
-    Game.TELESINA: (telesina.check, telesina.score),
-}
+from scorepad.scoring.outcome import Outcome, Scored
+from scorepad.scoring.result_only import checked_result
 
 
 def score(batch: Deals) -> Scored:
-    parts, problems = [], Problems()
-    kinds = np.where(
-        batch.deals["result_only"], len(Game) + result_only.paid_as(batch), batch.deals["game"]
+    """Score deals that are all of one game."""
+    if not len(batch):
+        return Scored([], Problems())
+    game = registry.BY_NAME.get(batch.game)
+    if not game:
+        return _settle(batch, _money_result)
+    if not (result_only := batch.deals["result_only"] != 0).any():
+        return _score_played(game, batch)
+    in_money = batch.rule(lambda rules: rules.result_in == "money")
+    return Scored.together(
+        [
+            _score_played(game, batch.only(~result_only)),
+            _settle(batch.only(result_only & in_money), _money_result),
+            _settle(batch.only(result_only & ~in_money), partial(_points_result, game)),
+        ]
     )
-    for kind in np.flatnonzero(np.bincount(kinds)).tolist():
-        check, settle = _STEPS.get(kind, (None, result_only.score))
-        deals = batch.only(kinds == kind)
-        if check:
-            check(checker := Checker(deals))
-            deals, problems = deals.only(~checker.bad), problems + checker.problems
-        # Some errors show only as a deal is settled. The others are then settled without it.
-        while len(deals):
-            outcome = settle(checker := Checker(deals))
-            if not checker.bad.any():
-                parts.append(outcome)
-                problems += checker.problems
-                break
-            deals, problems = (
-                deals.only(~checker.bad),
-                problems + checker.problems.of_level("error"),
-            )
-    return Scored(parts, problems)
+
+
+def _score_played(game: Game, batch: Deals) -> Scored:
+    checker = Checker(batch)
+    if len(batch):
+        game.check(checker)
+    scored = _settle(batch.only(~checker.bad), game.score)
+    return Scored(scored.outcomes, checker.problems + scored.problems)
+
+
+def _money_result(checker: Checker) -> Outcome:
+    result = checked_result(checker)
+    return Outcome(checker.deals, None, result, result)
+
+
+def _points_result(game: Game, checker: Checker) -> Outcome:
+    return game.score_result(checker, checked_result(checker))
+
+
+def _settle(batch: Deals, settle: Callable[[Checker], Outcome]) -> Scored:
+    """Some errors show only as a deal is settled. The others are then settled without it."""
+    errors = Problems()
+    while len(batch):
+        checker = Checker(batch)
+        outcome = settle(checker)
+        if not checker.bad.any():
+            return Scored([outcome], errors + checker.problems)
+        batch, errors = batch.only(~checker.bad), errors + checker.problems.of_level("error")
+    return Scored([], errors)

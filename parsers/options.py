@@ -1,11 +1,13 @@
-"""How files are to be read, and what is shared while they are."""
+"""How files are to be read, and what is kept while one is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from scorepad.games.rule_sets import RuleSet
-from scorepad.schemas.names import Roster, session_key
+from scorepad.parsers.cells.amounts import AmountReader
+from scorepad.parsers.cells.dates import DateReader
+from scorepad.schemas.names import Roster
+from scorepad.schemas.rules import RuleSet
 
 
 class ReadOptions(NamedTuple):
@@ -21,22 +23,21 @@ class ReadOptions(NamedTuple):
 
 
 class WholeFileNeeded(Exception):
-    """A batch cannot be understood without the rest of its file.
-
-    Large files are first read batch by batch, which suits a tidy one. This starts the run again
-    with each file read whole.
-    """
+    """A batch cannot be understood without the rest of its file."""
 
 
 @dataclass
 class Reading:
-    """One pass over some files."""
+    """What the readers of one file share."""
 
     options: ReadOptions
+    players: Roster
+    sessions: Roster
+    dates: DateReader
+    amounts: AmountReader
+    deals_read: int
+    """How many deals the run has had so far, in this file and before it."""
     whole_files: bool = False
-    players: Roster = field(default_factory=Roster)
-    sessions: Roster = field(default_factory=lambda: Roster(session_key))
-    deals_read: int = 0
 
 
 class Origin(NamedTuple):

@@ -85,7 +85,8 @@ def short(amount: Decimal, exact: bool = False) -> str:
         if size >= 1000:
             size, suffix = size / 1000, larger
     digits = size if exact else round(size, 2 if size < 1 else 1 if size < 10 else 0)
-    return f"{'+' if amount > 0 else '−' * (amount < 0)}{digits.normalize():f}{suffix}"
+    sign = "+" if amount > 0 else "−"
+    return f"{sign}{digits.normalize():f}{suffix}" if amount else "0"
 
 
 class Cell(NamedTuple):

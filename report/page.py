@@ -1,7 +1,6 @@
 """Gathers what the page shows, and fills the template."""
 
 import os
-from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -9,12 +8,11 @@ import jinja2
 
 from scorepad.analysis.luck import Luck
 from scorepad.analysis.settle import MOST_FOR_FEWEST, balances, settle
+from scorepad.games import registry
 from scorepad.report import charts
 from scorepad.schemas.errors import ScorepadError, counted
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import clean
-from scorepad.schemas.rules import GAME_NAMES, GAME_TITLES
-from scorepad.store.export import rescore
 from scorepad.store.history import History
 
 MOST_CHARTED = 40
@@ -30,12 +28,11 @@ _SUMMARY = """
 
 class Choices(NamedTuple):
     title: str | None = None
-    luck: bool = True
     settle: bool = True
     left_out: int = 0
 
 
-def render(history: History, choices: Choices, progress: Callable[[int], None]) -> str:
+def render(history: History, choices: Choices, luck: Luck | None) -> str:
     summary = history.select(_SUMMARY).to_pylist()[0]
     leaders = history.answer("leaderboard").to_pylist()
     if not leaders:
@@ -49,11 +46,6 @@ def render(history: History, choices: Choices, progress: Callable[[int], None]) 
         steps = history.select(file.read(), points=_POINTS).to_pylist()
     meetings = history.answer("head-to-head").to_pylist()
     owed = balances(history.nets_less_paid(), ())
-    luck = (
-        rescore(history, lambda found: Luck(found, history.players, 0, progress))
-        if choices.luck
-        else None
-    )
 
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
@@ -72,7 +64,7 @@ def render(history: History, choices: Choices, progress: Callable[[int], None]) 
         title=clean(choices.title or "")
         or (summary["session"] if summary["sessions"] == 1 else "Our games"),
         summary=summary,
-        titles=dict(zip(GAME_NAMES, GAME_TITLES, strict=True)),
+        games=registry.BY_NAME,
         choices=choices,
         leaders=leaders,
         payments=settle(owed, history.players),
@@ -80,7 +72,7 @@ def render(history: History, choices: Choices, progress: Callable[[int], None]) 
         running=charts.running(steps, charted),
         opponents=opponents,
         heat=charts.heat_map(meetings, charted, opponents) if meetings else [],
-        luck=_luck_rows(luck) if luck else [],
+        luck=_luck_rows(luck) if luck else None,
         luck_remarks=luck.remarks() if luck else [],
         records=history.answer("records").to_pylist(),
     )
@@ -96,7 +88,7 @@ def _most_active(leaders: list[dict[str, Any]]) -> list[str]:
 
 def _luck_rows(luck: Luck) -> list[dict[str, Any]]:
     rows = [row | {"luck": row["net"] - row["play"]} for row in luck.table().to_pylist()]
-    for game in GAME_NAMES:
+    for game in registry.BY_NAME:
         own = [row for row in rows if row["game"] == game]
         most = max((abs(row[part]) for row in own for part in ("luck", "play")), default=Decimal(0))
         for row in own:
@@ -105,5 +97,5 @@ def _luck_rows(luck: Luck) -> list[dict[str, Any]]:
 
 
 def _money(amount: Decimal, signed: bool = True) -> str:
-    sign = "−" if amount < 0 else "+" * (signed and amount > 0)
-    return f"{sign}{abs(amount):,.2f}"
+    text = f"{amount:+,.2f}" if signed and amount else f"{amount:,.2f}"
+    return text.replace("-", "−")

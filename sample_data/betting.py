@@ -30,7 +30,7 @@ class Move(NamedTuple):
         if self.all_in:
             return f"{name} all-in"
         said = self.verb in ("bets", "raises to", "brings in")
-        return f"{name} {self.verb}" + f" {self.total}" * said
+        return f"{name} {self.verb} {self.total}" if said else f"{name} {self.verb}"
 
 
 @dataclass

@@ -14,10 +14,9 @@ import pyarrow as pa
 
 import scorepad
 from sample_data.betting import Betting, Stakes, play
+from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.advice import Arrangement, advise
 from scorepad.schemas.cards import cards_text
-from scorepad.schemas.deals import DECLARED_NAMES
-from scorepad.schemas.rules import Rules
 
 SEED = 2026
 MADE_UP = "# Made up: these players do not exist, and deal.py dealt their cards."
@@ -53,12 +52,12 @@ def chinese_deal(random: Random, names: list[str]) -> Iterator[Row]:
     for seat, name in enumerate(names):
         strays, fouls = CHINESE_PLAYERS[name]
         hand = " ".join(deck[13 * seat : 13 * seat + 13])
-        advice = advise(hand, Rules(bonuses=True, specials=True), strays)
+        advice = advise(hand, ChineseRules(bonuses=True, specials=True), strays)
         cards = advice.arrangements[int(len(advice.arrangements) * random.random() ** 2)].cards
         if random.random() < fouls:
             cards = cards[np.r_[0:3, 8:13, 3:8]]
         front, middle, back = map(cards_text, Arrangement(0, cards).rows)
-        declared = DECLARED_NAMES[advice.specials[0]] if advice.specials else ""
+        declared = advice.specials[0].name if advice.specials else ""
         yield {"player": name, "front": front, "middle": middle, "back": back, "declared": declared}
 
 
@@ -75,7 +74,7 @@ def chinese_night(random: Random, day: date) -> str:
     for number in range(1, 13):
         lines += ["", f"deal {number}"]
         for row in chinese_deal(random, names):
-            declared = f"{row['declared']}, " * bool(row["declared"])
+            declared = f"{row['declared']}, " if row["declared"] else ""
             lines.append(
                 f"{row['player']}: {declared}{row['front']} / {row['middle']} / {row['back']}"
             )
@@ -116,6 +115,7 @@ def telesina_season(random: Random) -> Iterator[Row]:
         for number in range(1, 11):
             seen, vela, betting = telesina_deal(random, names)
             for seat, name in enumerate(names):
+                folded = seat in betting.folded
                 all_in = betting.put[seat] == betting.stacks[seat]
                 yield {
                     "session": "Marco's kitchen",
@@ -125,9 +125,8 @@ def telesina_season(random: Random) -> Iterator[Row]:
                     "cards": seen[seat],
                     "vela": "" if seat else vela,
                     "put_in": betting.put[seat],
-                    "status": "folded" if seat in betting.folded else "all-in" * all_in,
-                    "last_bet": "true"
-                    * (seat == betting.last_bettor and seat not in betting.folded),
+                    "status": "folded" if folded else "all-in" if all_in else "",
+                    "last_bet": "true" if seat == betting.last_bettor and not folded else "",
                     "ante": 1,
                     "chip_value": "0.10",
                 }
@@ -147,7 +146,8 @@ def telesina_night(random: Random) -> str:
         seen, vela, betting = telesina_deal(random, names)
         lines += ["", f"deal {number}"]
         lines += [f"{name}: {seen[s]}, stack {betting.stacks[s]}" for s, name in enumerate(names)]
-        lines += [f"vela: {vela}"] * bool(vela)
+        if vela:
+            lines.append(f"vela: {vela}")
         lines += [f"round {n}: {text}" for n, text in betting.rounds(names, lambda: False).items()]
     return "\n".join(lines) + "\n"
 

@@ -166,3 +166,20 @@ class Words(NamedTuple):
         """A plain string column, null where the text is empty."""
         filled = self.spread([bool(word) for word in self.words], bool)
         return take(strings(self.words), self.codes, filled)
+
+
+def codes_of(column: pa.ChunkedArray, names: Sequence[str]) -> Array:
+    """The place of each cell's text among `names`. A null counts as the empty text."""
+    cells = Words.of(fill_nulls(column.combine_chunks()))
+    return cells.spread([names.index(word) for word in cells.words], np.uint8)
+
+
+def numbers_of(column: pa.ChunkedArray) -> Array:
+    """A column of whole numbers that has no nulls."""
+    return to_numpy(column.combine_chunks())
+
+
+def flags_of(column: pa.ChunkedArray) -> Mask:
+    """A column of truth values. A null counts as false."""
+    values = column.combine_chunks()
+    return to_numpy(values) & to_numpy(values.is_valid())

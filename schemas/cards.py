@@ -24,7 +24,6 @@ NO_CARD = 96
 ROWS = ("front", "middle", "back")
 ROW_SLICES = (slice(0, 3), slice(3, 8), slice(8, 13))
 HAND_SIZE = 13
-TELESINA_HAND_SIZE = 5
 
 
 def card(rank: int, suit: int) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
-from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,47 +14,10 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import HAND_SIZE, NO_CARD
 from scorepad.schemas.frame import WORDS, Frame, column
 from scorepad.schemas.money import NO_AMOUNT
-from scorepad.schemas.rules import Game, Rules
+from scorepad.schemas.rules import Rules
 
 NO_DATE = -(2**31)
 EPOCH = date(1970, 1, 1)
-ROUNDS = 5
-
-
-class Declared(IntEnum):
-    """What a Chinese Poker player announced. The specials come first, low to high."""
-
-    NOTHING = 0
-    SIX_PAIRS = 1
-    THREE_STRAIGHTS = 2
-    THREE_FLUSHES = 3
-    COMPLETE_STRAIGHT = 4
-    FOUL = 5
-    SURRENDER = 6
-
-
-class Status(IntEnum):
-    LIVE = 0
-    ALL_IN = 1
-    FOLDED = 2
-    MUCKED = 3
-    ALL_IN_MUCKED = 4
-
-
-class Verb(IntEnum):
-    BRINGS_IN = 0
-    CHECKS = 1
-    CALLS = 2
-    BETS = 3
-    RAISES = 4
-    ALL_IN = 5
-    FOLDS = 6
-
-
-SPECIALS = tuple(Declared(value) for value in range(1, 5))
-DECLARED_NAMES = ["", *(entry.name.lower().replace("_", " ") for entry in list(Declared)[1:])]
-STATUS_NAMES = ["", "all-in", "folded", "mucked", "all-in, mucked"]
-VERB_NAMES = ["brings in", "checks", "calls", "bets", "raises to", "all-in", "folds"]
 
 DEALS = pa.schema(
     [
@@ -63,7 +25,7 @@ DEALS = pa.schema(
         column("file", WORDS),
         column("line", pa.int32()),
         column("result_line", pa.int32()),  # 0 where each result stands on its player's row
-        column("game", pa.uint8()),
+        column("game", WORDS),
         column("session", WORDS),
         column("date", pa.date32(), NO_DATE),
         column("table", WORDS),
@@ -74,7 +36,7 @@ DEALS = pa.schema(
         column("vela", pa.uint8(), NO_CARD),
     ]
 )
-"""One row per deal."""
+"""One row per deal. The game is empty where a result was recorded with none."""
 
 SEATS = pa.schema(
     [
@@ -111,7 +73,7 @@ class Payment(NamedTuple):
 
     session: str
     date: int
-    game: Game
+    game: str
     payer: str
     payee: str
     amount: int
@@ -123,14 +85,27 @@ def to_date(days: int) -> date | None:
     return None if days == NO_DATE else EPOCH + timedelta(int(days))
 
 
+class DealId(NamedTuple):
+    """What a deal is known by."""
+
+    session: str
+    date: date | None
+    table: str | None
+    game: str | None
+    deal: str | None
+    number: int
+    """Its place among all the deals of the run."""
+
+
 @dataclass(frozen=True)
 class Deals:
-    """A batch of whole deals."""
+    """A batch of whole deals. Once their cells have been read, all are of one game."""
 
     deals: Frame
     seats: Frame
     actions: Frame = field(default_factory=lambda: Frame(ACTIONS, 0))
-    rules: tuple[Rules, ...] = (Rules(),)
+    rules: tuple[Any, ...] = (Rules(),)
+    """The distinct rules of the batch, each an instance of its game's subclass of `Rules`."""
 
     def __len__(self) -> int:
         return len(self.deals)
@@ -157,11 +132,20 @@ class Deals:
         found[self.actions["deal"]] = True
         return found
 
-    @cached_property
-    def said_all_in(self) -> Mask:
-        """The seats whose own line says all-in."""
-        status = self.seats["status"]
-        return (status == Status.ALL_IN) | (status == Status.ALL_IN_MUCKED)
+    @property
+    def game(self) -> str:
+        return self.deals.text("game", 0)
+
+    def identify(self, deal: int) -> DealId:
+        table = self.deals
+        return DealId(
+            session=table.text("session", deal),
+            date=to_date(table["date"][deal]),
+            table=table.text("table", deal) or None,
+            game=table.text("game", deal) or None,
+            deal=table.text("deal", deal) or None,
+            number=int(table["number"][deal]),
+        )
 
     def seats_of(self, deal: int) -> range:
         return range(self.starts[deal], self.starts[deal] + self.deals["size"][deal])
@@ -169,10 +153,13 @@ class Deals:
     def player(self, seat: int) -> str:
         return self.seats.text("player", seat)
 
-    def rules_of(self, deal: int) -> Rules:
+    def player_at(self, deal: int, place: int) -> str:
+        return self.seats.words("player").at(self.starts[deal] + place)
+
+    def rules_of(self, deal: int) -> Any:
         return self.rules[self.deals["rules"][deal]]
 
-    def rule(self, value: Callable[[Rules], Any], kind: Any = None) -> Array:
+    def rule(self, value: Callable[[Any], Any], kind: Any = None) -> Array:
         """A rule's value for each deal."""
         values = [value(rules) for rules in self.rules]
         if len(set(values)) == 1:
@@ -204,7 +191,7 @@ class Deals:
         seats = self.seats.take(self.seat_rows(chosen))
         return Deals(self.deals.take(chosen), seats, actions, self.rules)
 
-    def under(self, change: Callable[[Rules], Rules]) -> "Deals":
+    def under(self, change: Callable[[Any], Any]) -> "Deals":
         """The same deals under other rules."""
         return replace(self, rules=tuple(map(change, self.rules)))
 

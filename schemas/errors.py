@@ -1,6 +1,6 @@
 """The exceptions, and the wording of "did you mean"."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from scorepad.schemas.names import printable
 
@@ -56,6 +56,11 @@ def listed(words: Iterable[str], joint: str = "and") -> str:
     """Words as a sentence lists them: a, b and c."""
     *others, last = list(words) or [""]
     return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def listed_briefly(words: Sequence[str], most: int) -> str:
+    """The first few words as a sentence lists them, and how many more there are."""
+    return listed([*words[:most], f"{len(words) - most:,} more"] if len(words) > most else words)
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

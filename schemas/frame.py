@@ -39,6 +39,10 @@ class Frame:
         columns = {name: pa.concat_arrays([f.arrow(name) for f in frames]) for name in names}
         return cls(frames[0].schema, sum(map(len, frames)), **columns)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves out the views, which it would turn into copies."""
+        return vars(self) | {"_views": {}, "_words": {}}
+
     def __len__(self) -> int:
         return self._count
 

@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
+from scorepad.schemas.cards import NO_CARD, UNSEEN
 
 
 def mix(values: Array) -> Array:
@@ -35,3 +36,14 @@ def of_text(column: pa.Array) -> Array:
         spare_bits = (64 - 8 * np.minimum(sizes[rows] - done, 8)).astype(np.uint64)
         state[rows] = mix(state[rows] ^ (eights[offsets[rows] + done] << spare_bits))
     return state
+
+
+_CARD = np.where(np.arange(NO_CARD + 1) < UNSEEN, mix(np.arange(NO_CARD + 1)), np.uint64(0))
+
+
+def of_cards(cards: Array) -> Array:
+    """One hash per row of cards, whatever their order; 0 where none is known."""
+    total = np.zeros(len(cards), np.uint64)
+    for place in range(cards.shape[1]):
+        total += _CARD.take(cards[:, place])
+    return total

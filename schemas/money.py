@@ -96,3 +96,14 @@ def amount_text(hundredths: int, signed: bool = False) -> str:
     """
     text = str(to_decimal(hundredths)).removesuffix(".00")
     return f"+{text}" if signed and hundredths > 0 else text
+
+
+def value_text(value: object) -> str:
+    """A typed value as text. Three decimals get a fourth, so that they never read as thousands."""
+    text = str(value)
+    return text + "0" if not isinstance(value, str) and text[-4:-3] == "." else text
+
+
+def decimal_text(amount: Decimal, signed: bool = False) -> str:
+    """An amount from a result table, as it is typed."""
+    return amount_text(int(amount * 100), signed)

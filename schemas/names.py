@@ -63,3 +63,8 @@ class Roster:
 
     def __contains__(self, name: object) -> bool:
         return self._key(str(name)) in self._first
+
+    def copy(self) -> "Roster":
+        other = Roster(self._key)
+        other._first = dict(self._first)
+        return other

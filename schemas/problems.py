@@ -4,6 +4,7 @@ They are found a column at a time and worded only when read, so a million warnin
 counted cost next to nothing.
 """
 
+import datetime
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -11,10 +12,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.deals import Deals, to_date
+from scorepad.schemas.deals import DealId, Deals
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
 from scorepad.schemas.names import printable
-from scorepad.schemas.rules import GAME_NAMES
 
 Level = Literal["error", "warning", "unreadable"]
 Wording = Callable[[int], tuple[str, str]]
@@ -35,7 +35,7 @@ class Problem(NamedTuple):
     player: str | None = None
     session: str | None = None
     game: str | None = None
-    date: object = None
+    date: datetime.date | None = None
     table: str | None = None
     number: int = NO_DEAL
 
@@ -43,25 +43,15 @@ class Problem(NamedTuple):
     def unreadable(cls, error: UnreadableFile) -> "Problem":
         return cls("unreadable", printable(error.file), error.line, error.cause, error.fix)
 
+    @property
+    def deal_id(self) -> DealId:
+        return DealId(self.session or "", self.date, self.table, self.game, self.deal, self.number)
+
     def __str__(self) -> str:
         place = self.file + (f":{self.line}" if self.line else "")
         deal = f"deal {self.deal}: " if self.deal else ""
         level = "warning: " if self.level == "warning" else ""
         return f"{place}: {deal}{level}{self.cause}; {self.fix}"
-
-
-def about_deal(deals: Deals, deal: int, problem: Problem) -> Problem:
-    """The problem, with all that identifies its deal."""
-    table = deals.deals
-    return problem._replace(
-        file=table.text("file", deal),
-        deal=table.text("deal", deal) or None,
-        session=table.text("session", deal),
-        game=GAME_NAMES[table["game"][deal]] or None,
-        date=to_date(table["date"][deal]),
-        table=table.text("table", deal) or None,
-        number=int(table["number"][deal]),
-    )
 
 
 class _Group(NamedTuple):
@@ -81,15 +71,15 @@ class Problems:
 
     @classmethod
     def of(cls, problems: Iterable[Problem]) -> "Problems":
-        found = cls()
+        """Problems that are already worded. These keep no deals alive, and can be pickled."""
+        kinds: dict[tuple[Level, str | None], list[Problem]] = {}
         for problem in problems:
-            found.add(problem)
-        return found
-
-    def add(self, problem: Problem) -> None:
-        number, line, item = np.array([[problem.number], [problem.line or 0], [0]])
-        group = _Group(problem.level, problem.code, number, line, item, lambda _: problem)
-        self._groups.append(group)
+            kinds.setdefault((problem.level, problem.code), []).append(problem)
+        groups = []
+        for (level, code), own in kinds.items():
+            numbers, lines = np.array([(problem.number, problem.line or 0) for problem in own]).T
+            groups.append(_Group(level, code, numbers, lines, np.arange(len(own)), own.__getitem__))
+        return cls(groups)
 
     def __add__(self, other: "Problems") -> "Problems":
         """Both together. A deal that is left out keeps its error and loses its warnings."""
@@ -157,6 +147,10 @@ class Checker:
             lines = self.deals.deals["line"] if lines is None else lines
             self.at(deals, lines[deals], lambda k: wording(deals[k]), level)
 
+    def refuse(self, where: Mask, cause: str, fix: str) -> None:
+        """The same error for each of these deals."""
+        self.in_deals(where, lambda _: (cause, fix))
+
     def listed(
         self, deal_problems: list["DealProblem"], level: Level = "error", code: str | None = None
     ) -> None:
@@ -191,8 +185,9 @@ class Checker:
         def word(item: int) -> Problem:
             player = batch.player(seats[item]) if seats is not None and seats[item] >= 0 else None
             cause, fix = wording(item)
-            problem = Problem(level, "", int(lines[item]), cause, fix, code, player=player or None)
-            return about_deal(batch, deals[item], problem)
+            file, deal_id = batch.deals.text("file", deals[item]), batch.identify(deals[item])
+            problem = Problem(level, file, int(lines[item]), cause, fix, code)
+            return problem._replace(player=player or None, **deal_id._asdict())
 
         numbers = batch.deals["number"][deals[items]]
         self.problems._groups.append(_Group(level, code, numbers, lines[items], items, word))

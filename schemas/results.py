@@ -8,6 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.money import NO_AMOUNT
 
 AMOUNT = pa.decimal128(18, 2)
 TOTAL = pa.decimal128(38, 2)
@@ -85,3 +87,14 @@ def from_rows(schema: pa.Schema, rows: Iterable[Mapping[str, Any]]) -> pa.Table:
         valid = np.array([value is not None for value in values], bool)
         columns.append(pc.cast(arrays.take(texts, np.arange(len(rows)), valid), field.type))
     return pa.Table.from_arrays(columns, schema=schema)
+
+
+def amounts_to_arrow(hundredths: Array) -> pa.Array:
+    """Amounts as decimals, null where none was recorded."""
+    return arrays.to_arrow(hundredths, AMOUNT, hundredths != NO_AMOUNT)
+
+
+def amounts_from_arrow(column: pa.ChunkedArray) -> Array:
+    """The hundredths that `amounts_to_arrow` was given."""
+    values = column.combine_chunks()
+    return np.where(arrays.to_numpy(values.is_valid()), arrays.to_numpy(values), NO_AMOUNT)

@@ -1,103 +1,44 @@
-"""The rule keys: what each may be set to, and the values in force for a deal."""
+"""What a rule key is, and the keys that every game has. Each game declares its own."""
 
+import dataclasses
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from enum import IntEnum
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 from scorepad.schemas import limits
 from scorepad.schemas.errors import InvalidValue, listed, quoted, suggest
 from scorepad.schemas.money import amount_text, parse_amount
 from scorepad.schemas.names import keyword
 
-
-class Game(IntEnum):
-    NONE = 0
-    """A bare result, in money."""
-    CHINESE = 1
-    TELESINA = 2
-
-
-GAME_NAMES = ("", "chinese", "telesina")
-GAME_TITLES = ("Results in money", "Chinese Poker", "Telesina")
-_GAME_WORDS = {
-    **dict.fromkeys(("", "none"), Game.NONE),
-    **dict.fromkeys(("chinese", "chinesepoker", "pusoy"), Game.CHINESE),
-    **dict.fromkeys(("telesina", "teresina"), Game.TELESINA),
-}
-
-DOUBLE = -1
-"""The value of `scoop: double`."""
-BY_PLAYERS = 0
-"""The value of `lowest_rank: players`."""
 UNSET = -1
 """The value of a key that is off, or that follows from other keys."""
-CHIP_VALUE_PLACES = 6
-
-
-class Rules(NamedTuple):
-    """Every key's value, with its default. Amounts are hundredths; `chip_value` is millionths."""
-
-    bonuses: bool = False
-    specials: bool = False
-    equal_rows: str = "foul"
-    overall: int = 0
-    scoop: int = 0
-    home_run: bool = False
-    surrender: int = UNSET
-    front_trips: int = 3
-    middle_full_house: int = 2
-    middle_quads: int = 4
-    back_quads: int = 4
-    middle_straight_flush: int = 5
-    back_straight_flush: int = 5
-    six_pairs: int = 3
-    three_straights: int = 3
-    three_flushes: int = 3
-    complete_straight: int = 13
-    unit: int = 100
-    suit_ties: str = "deciding-card"
-    lowest_rank: int = 7
-    limit: str = "no-limit"
-    opener: str = "rule"
-    ante: int = UNSET
-    bring_in: int = UNSET
-    min_bet: int = UNSET
-    chip: int = UNSET
-    chip_value: int = 10**CHIP_VALUE_PLACES
-    result_in: str = "units"
-    notation: str = "english"
-
-    @property
-    def allows_equal_rows(self) -> bool:
-        return self.equal_rows == "allowed"
-
-    @property
-    def pays_across_rows(self) -> bool:
-        """A house rule makes a pair's total more than the sum of its rows."""
-        return bool(self.overall or self.scoop or self.home_run)
-
-    def changed(self, values: Mapping[str, Any]) -> "Rules":
-        return self._replace(**values)
-
-    def text(self, name: str) -> str:
-        return KEYS[name].text(getattr(self, name))
+POINT_VALUE_PLACES = 6
+"""The money for one unit or chip is kept in millionths, since a chip may be less than a cent."""
 
 
 class Key(NamedTuple):
     """One rule key: the words that it takes, and the kind of number if it takes one."""
 
-    game: Game
     about: str
     words: Mapping[str, Any] = {}
     numbers: range | None = None
     places: int = 0
+    """A number is kept with this many decimal places. Only a stake has any."""
+
+    @property
+    def is_stake(self) -> bool:
+        return self.places > 0
+
+    def field(self, default: Any) -> Any:
+        """The key as a field of a game's rules."""
+        return dataclasses.field(default=default, metadata={"key": self})
 
     def parse(self, name: str, text: str, amount: Callable[[str, int], int] | None = None) -> Any:
         """The value that `text` spells. `amount` reads a number to so many decimal places."""
         is_number = self.numbers and any(c.isdigit() for c in text)
-        for word, value in () if is_number else self.words.items():
-            if keyword(text) in {keyword(word), *_SAME_WORD.get(word, ())}:
+        for word, value in self.words.items():
+            if not is_number and keyword(text) in {keyword(word), *_SAME_WORD.get(word, ())}:
                 return value
         if self.numbers and is_number:
             places = max(self.places, 2)
@@ -145,82 +86,76 @@ _SAME_WORD = {
     "no-limit": ("nl",),
     "pot-limit": ("pl", "pot"),
 }
-_SWITCH = {"on": True, "off": False}
-_UNITS = range(limits.UNITS + 1)
 
 
-def _choice(game: Game, about: str, *words: str) -> Key:
-    return Key(game, about, {word: word for word in words})
+def switch(about: str) -> Any:
+    """A key that is on or off, and off by default."""
+    return Key(about, {"on": True, "off": False}).field(False)
 
 
-def _payout(about: str, **words: int) -> Key:
-    return Key(Game.CHINESE, about, words, _UNITS)
+def choice(about: str, *words: str) -> Any:
+    """A key that takes one of some words. The first is the default."""
+    return Key(about, {word: word for word in words}).field(words[0])
 
 
-def _stake(game: Game, about: str, least: int, places: int = 2, **words: int) -> Key:
-    return Key(game, about, words, range(least, limits.AMOUNT * 10**places + 1), places)
+def payout(default: int, about: str, **words: int) -> Any:
+    """A key that takes a whole number of units, or one of some words."""
+    return Key(about, words, range(limits.UNITS + 1)).field(default)
 
 
-_C, _T = Game.CHINESE, Game.TELESINA
-KEYS: dict[str, Key] = {
-    "bonuses": Key(_C, "strong rows pay more than 1", _SWITCH),
-    "specials": Key(_C, "13-card hands may be declared", _SWITCH),
-    "equal_rows": _choice(_C, "a back equal to the middle", "foul", "allowed"),
-    "overall": _payout("extra units for being ahead in a pair", off=0),
-    "scoop": _payout("extra units for winning all three rows", double=DOUBLE, off=0),
-    "home_run": Key(_C, "winning all nine rows pays double", _SWITCH),
-    "surrender": _payout("units paid to each opponent for giving up", off=UNSET),
-    "front_trips": _payout("bonus: three of a kind in front"),
-    "middle_full_house": _payout("bonus: a full house in the middle"),
-    "middle_quads": _payout("bonus: four of a kind in the middle"),
-    "back_quads": _payout("bonus: four of a kind at the back"),
-    "middle_straight_flush": _payout("bonus: a straight flush in the middle"),
-    "back_straight_flush": _payout("bonus: a straight flush at the back"),
-    "six_pairs": _payout("special: six pairs"),
-    "three_straights": _payout("special: three straights"),
-    "three_flushes": _payout("special: three flushes"),
-    "complete_straight": _payout("special: one card of each rank"),
-    "unit": _stake(_C, "money for one unit", 1),
-    "suit_ties": _choice(_T, "how far suits break ties", "deciding-card", "every-card", "none"),
-    "lowest_rank": Key(_T, "the lowest card of the deck", {"players": BY_PLAYERS}, range(2, 10)),
-    "limit": _choice(_T, "the most that may be bet", "no-limit", "pot-limit"),
-    "opener": _choice(_T, "who may open a round or bring in", "rule", "any"),
-    "ante": _stake(_T, "chips that everyone pays", 0, none=UNSET),
-    "bring_in": _stake(_T, "the least bring-in; auto is twice the ante", 0, auto=UNSET),
-    "min_bet": _stake(_T, "the least bet; auto is the ante", 0, auto=UNSET),
-    "chip": _stake(_T, "the smallest chip; auto is 1, or 0.01 if a stake needs it", 1, auto=UNSET),
-    "chip_value": _stake(_T, "money for one chip", 1, CHIP_VALUE_PLACES),
-    "result_in": _choice(Game.NONE, "what a recorded result counts", "units", "money"),
-    "notation": _choice(Game.NONE, "how cards are spelled", "english", "russian", "italian"),
-}
-BONUS_KEYS = (
-    "front_trips", "middle_full_house", "middle_quads", "back_quads", "middle_straight_flush",
-    "back_straight_flush",
-)  # fmt: skip
-SPECIAL_KEYS = ("six_pairs", "three_straights", "three_flushes", "complete_straight")
-STAKES = ("unit", "ante", "bring_in", "min_bet", "chip", "chip_value")
-KEY_SPELLINGS = {keyword(name): name for name in ("rules", *KEYS)}
+def stake(default: int, about: str, least: int, places: int = 2, **words: int) -> Any:
+    """A key that takes an amount, or one of some words."""
+    return Key(about, words, range(least, limits.AMOUNT * 10**places + 1), places).field(default)
 
 
-def parse_game(text: str) -> Game:
-    game = _GAME_WORDS.get(keyword(text))
-    if game is None:
-        raise InvalidValue(f"there is no game {quoted(text)}", suggest(text, GAME_NAMES[1:]))
-    return game
+@dataclasses.dataclass(frozen=True)
+class Rules:
+    """The value of every key for one deal. Each game adds its own keys in a subclass.
+
+    The database keeps only the keys that differ from their defaults, so a default never changes.
+    """
+
+    result_in: str = choice("what a recorded result counts", "units", "money")
+    notation: str = choice("how cards are spelled", "english", "russian", "italian")
+
+    @property
+    def point_value(self) -> int:
+        """The money for one unit or chip, in millionths."""
+        return 10**POINT_VALUE_PLACES
+
+    @classmethod
+    @cache
+    def declared_keys(cls) -> Mapping[str, Key]:
+        """The game's own keys, and then those that every game has."""
+        fields = sorted(dataclasses.fields(cls), key=lambda field: hasattr(Rules, field.name))
+        return {field.name: field.metadata["key"] for field in fields}
+
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """These rules with other values. The keys of other games are passed over."""
+        own = {name: value for name, value in values.items() if name in self.declared_keys()}
+        return dataclasses.replace(self, **own) if own else self
+
+    def text(self, name: str) -> str:
+        return self.declared_keys()[name].text(getattr(self, name))
+
+    def differences(self, base: Self | None = None) -> dict[str, str]:
+        """The keys that bear on results and differ from `base`, or from the defaults."""
+        base = base or type(self)()
+        return {
+            name: self.text(name)
+            for name in self.declared_keys()
+            if name != "notation" and getattr(self, name) != getattr(base, name)
+        }
 
 
-def play_keys(game: Game) -> list[str]:
-    """The keys that a built-in rule set of this game sets: all of its own but the stakes."""
-    return [name for name, key in KEYS.items() if game and key.game == game and name not in STAKES]
+class RuleSet(NamedTuple):
+    """Values for some keys: a built-in rule set, a rules file, or what `--set` gave."""
 
+    name: str
+    game: str
+    """The game whose deals it touches. Where this is empty, it touches all."""
+    values: Mapping[str, Any]
+    about: str = ""
 
-def changed_keys(rules: Rules, game: Game, base: Rules | None = None) -> dict[str, str]:
-    """The keys that bear on this game's results and differ from `base`, or from the defaults."""
-    base = base or Rules()
-    return {
-        name: rules.text(name)
-        for name, key in KEYS.items()
-        if game
-        and (key.game == game or name == "result_in")
-        and getattr(rules, name) != getattr(base, name)
-    }
+    def touches(self, game: str) -> bool:
+        return self.game in (game, "")

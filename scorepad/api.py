@@ -10,14 +10,14 @@ import pyarrow as pa
 
 from scorepad import pipeline
 from scorepad.analysis import audit as auditing
-from scorepad.games.rule_sets import value_text
-from scorepad.games.scorer import Scored
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
 from scorepad.pipeline import Batch
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError, UnreadableFile
+from scorepad.schemas.money import value_text
 from scorepad.scoring import tables
+from scorepad.scoring.outcome import Scored
 
 Path: TypeAlias = str | os.PathLike[str]
 Input: TypeAlias = Path | pa.Table | Iterable[Path | pa.Table]
@@ -46,7 +46,7 @@ class Scores:
     def players(self) -> pa.Table:
         """One row per player, best first."""
         totals = tables.Totals()
-        for part in (part for batch in self._batches for part in batch.parts):
+        for part in (part for batch in self._batches for part in batch.outcomes):
             totals.add(part)
         return totals.table()
 
@@ -81,15 +81,15 @@ def score(source: Input, **options: Unpack[Options]) -> Scores:
     A bad deal is left out and listed in `problems`. A wrong option, or a file that cannot be read
     at all, raises `ScorepadError`.
     """
-    return Scores(_run(source, options, lambda batches: [batch.scored for batch in batches]))
+    return Scores([batch.scored for batch in _run(source, options)])
 
 
 def audit(source: Input, **options: Unpack[Options]) -> pa.Table:
     """The findings of `scorepad audit`, as a table that is empty when all is well."""
-    return _run(source, options, auditing.audit).findings
+    return auditing.audit(_run(source, options)).findings
 
 
-def _run(source: Any, options: Options, consume: Any) -> Any:
+def _run(source: Any, options: Options) -> Iterator[Batch]:
     if unknown := set(options) - set(Options.__annotations__):
         raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
     one = isinstance(source, str | bytes | os.PathLike) or hasattr(source, "__arrow_c_stream__")
@@ -104,7 +104,7 @@ def _run(source: Any, options: Options, consume: Any) -> Any:
         (key, value_text(value)) for key, value in (given.pop("settings", None) or {}).items()
     ]
     reading = read_options([os.fspath(rules)] if rules else [], settings, **given)
-    return pipeline.run(sources.find(inputs), reading, lambda batches: consume(_readable(batches)))
+    return _readable(pipeline.run(sources.find(inputs), reading))
 
 
 def _input(given: Any) -> Any:

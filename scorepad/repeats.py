@@ -1,90 +1,96 @@
-"""A deal counts once, however many files or rows of a run give it."""
+"""A deal or a payment counts once, however many files of a run give it."""
 
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.parsers.options import WholeFileNeeded
-from scorepad.schemas import fingerprints
+from scorepad.games import fingerprints
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.deals import Deals
-from scorepad.schemas.problems import Checker, DealProblem
+from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.problems import Checker, DealProblem, Level, Problem
 
 DUPLICATE = "duplicate"
 """The code of a problem whose deal was read before with the same cards."""
-_EIGHTHS = np.arange(1, 8, dtype=np.uint64) << np.uint64(61)
-
-
-class Watch:
-    """On a first pass, only notices that some deal comes back. It keeps 8 bytes a deal."""
-
-    def __init__(self) -> None:
-        self._keys: list[Array] = []
-        self._count = self._checked = 0
-
-    def add(self, keys: Array) -> None:
-        self._keys.append(np.sort(keys))
-        self._count += len(keys)
-        if self._count > 16 * self._checked:
-            self.check()
-
-    def check(self) -> None:
-        """The keys are compared an eighth of their range at a time, which spares a copy of all."""
-        if self._count > self._checked:
-            self._checked = self._count
-            parts = [np.split(keys, np.searchsorted(keys, _EIGHTHS)) for keys in self._keys]
-            for pieces in zip(*parts, strict=True):
-                if not np.diff(np.sort(np.concatenate(pieces))).all():
-                    raise WholeFileNeeded
 
 
 class _Seen(NamedTuple):
     source: int
     file: str
-    lines: Array
-    contents: Array
-    holdings: Array
+    line: int
+    contents: int
+    holdings: int
 
 
-class Register:
-    """On the second pass, keeps the first of each deal and says where the others differ."""
+class DealRegister:
+    """Keeps the first deal of each identity, and says where the others differ from it."""
 
-    def __init__(self) -> None:
-        self._batches: list[_Seen] = []
-        self._first: dict[int, int] = {}
-        """By identity: the batch in the high bits, and the row in the low."""
+    def __init__(self, repeated: Array) -> None:
+        """`repeated` holds the identities that come more than once in the run, in order."""
+        self._repeated = repeated
+        self._first: dict[int, _Seen] = {}
 
     def check(self, batch: Deals, source: int) -> Checker:
         """Marks as bad the deals that were met before."""
         checker = Checker(batch)
-        if not len(batch):
+        if not len(self._repeated):
             return checker
-        file, lines = batch.deals.text("file", 0), batch.deals["line"]
-        here = _Seen(
-            source, file, lines, fingerprints.contents(batch), fingerprints.holdings(batch)
+        identities = fingerprints.identity(batch.deals)
+        nearest = self._repeated.take(np.searchsorted(self._repeated, identities), mode="clip")
+        if not (involved := nearest == identities).any():
+            return checker
+        some, file = batch.only(involved), batch.deals.text("file", 0)
+        columns = (
+            np.flatnonzero(involved),
+            identities[involved],
+            some.deals["line"],
+            fingerprints.contents(some),
+            fingerprints.holdings(some),
         )
-        places = range(len(self._batches) << 32, (len(self._batches) << 32) + len(batch))
-        self._batches.append(here)
-        keys = fingerprints.identity(batch.deals).tolist()
-        firsts = np.array(list(map(self._first.setdefault, keys, places)))
-
-        copies: dict[str | None, list[DealProblem]] = {DUPLICATE: [], None: []}
-        clashes: dict[str | None, list[DealProblem]] = {DUPLICATE: [], None: []}
-        for deal in np.flatnonzero(firsts != places.start + np.arange(len(batch))).tolist():
-            seen, row = self._batches[firsts[deal] >> 32], firsts[deal] & 0xFFFFFFFF
-            where = f"{seen.file}:{seen.lines[row]}"
-            code = DUPLICATE if seen.holdings[row] == here.holdings[deal] != 0 else None
-            if (seen.source, seen.file) != (source, file) and seen.contents[row] == here.contents[
-                deal
-            ]:
-                cause = f"the same deal stands at {where}, and counts once"
-                copies[code].append(DealProblem(deal, lines[deal], cause, "leave one of them out"))
-            else:
-                cause = f"this session has another deal of that label, at {where}"
-                fix = "give it a label, session, date or table of its own"
-                clashes[code].append(DealProblem(deal, lines[deal], cause, fix))
-        for code in copies:
-            checker.listed(copies[code], "warning", code)
-            checker.listed(clashes[code], "error", code)
-            checker.bad[[problem.deal for problem in copies[code]]] = True
+        found: dict[tuple[Level, str | None], list[DealProblem]] = defaultdict(list)
+        for deal, identity, *record in zip(*(each.tolist() for each in columns), strict=True):
+            here = _Seen(source, file, *record)
+            if (first := self._first.setdefault(identity, here)) is not here:
+                level, cause, fix = _verdict(first, here)
+                code = DUPLICATE if first.holdings == here.holdings != 0 else None
+                found[level, code].append(DealProblem(deal, here.line, cause, fix))
+        for (level, code), problems in found.items():
+            checker.listed(problems, level, code)
+            checker.bad[[problem.deal for problem in problems]] = True
         return checker
+
+
+def _verdict(first: _Seen, later: _Seen) -> tuple[Level, str, str]:
+    where = f"{first.file}:{first.line}"
+    in_another_file = (first.source, first.file) != (later.source, later.file)
+    if in_another_file and first.contents == later.contents:
+        return (
+            "warning",
+            f"the same deal stands at {where}, and counts once",
+            "leave one of them out",
+        )
+    cause = f"this session has another deal of that label, at {where}"
+    return "error", cause, "give it a label, session, date or table of its own"
+
+
+class PaymentRegister:
+    """Payments have no labels, so equal ones count as often as any one file gives them."""
+
+    def __init__(self) -> None:
+        self._most: Counter[tuple[object, ...]] = Counter()
+        self._in_file: Counter[tuple[object, ...]] = Counter()
+
+    def new(self, source: int, payments: list[Payment]) -> tuple[list[Payment], list[Problem]]:
+        """The payments that count, and a warning for each of the others."""
+        kept, warnings = [], []
+        for paid in payments:
+            key = paid.session, paid.date, paid.payer, paid.payee, paid.amount
+            self._in_file[source, key] += 1
+            if self._in_file[source, key] > self._most[key]:
+                self._most[key] += 1
+                kept.append(paid)
+            else:
+                cause = "another file gives this payment for the same session, so it counts once"
+                fix = "if it was made twice, write both in one file"
+                warnings.append(Problem("warning", paid.file, paid.line, cause, fix))
+        return kept, warnings

@@ -1,1 +1,1 @@
-"""Deal tables to result tables. No files and no printing."""
+"""The parts of scoring that no game owns: hand strength, the deck, outcomes and result tables."""

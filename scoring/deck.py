@@ -1,4 +1,4 @@
-"""Checks that hold in both games: the players, and that the cards came from one deck."""
+"""Checks that hold in every game: the players, and that the cards came from one deck."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ _bits = CardSum(
 )
 
 
-def check_players(checker: Checker, most: int, game: str) -> None:
+def check_players(checker: Checker, most: int, title: str) -> None:
     batch = checker.deals
     sizes = batch.deals["size"]
     places = batch.deal_of << 32 | batch.seats["player"]
@@ -40,7 +40,7 @@ def check_players(checker: Checker, most: int, game: str) -> None:
     checker.in_deals(
         sizes > most,
         lambda deal: (
-            f"it has {sizes[deal]:,} players and {game} takes at most {most:,}",
+            f"it has {sizes[deal]:,} players and {title} takes at most {most:,}",
             "check whether a new deal should begin among them",
         ),
     )

@@ -1,29 +1,49 @@
-"""What scoring gives for some deals of one kind, whatever the game."""
+"""What scoring gives for some deals of one game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import pyarrow as pa
 
 from scorepad.schemas import limits
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
-from scorepad.schemas.problems import Checker
-from scorepad.schemas.rules import CHIP_VALUE_PLACES
+from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT
+from scorepad.schemas.problems import Checker, Problems
+
+Columns: TypeAlias = dict[str, pa.Array]
+"""Columns of a result table by name. One that is left out is null."""
+
+
+class ResultRows(NamedTuple):
+    """Some rows of a result table, before deals and players are spelled out."""
+
+    deal: Array
+    """Each row's deal, as a row of the batch."""
+    seats: dict[str, Array]
+    """For each column that names a player, each row's seat."""
+    columns: Columns
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Each array has one entry per seat."""
+    """Each array has one entry per seat. A game's subclass adds how the result came about."""
 
     deals: Deals
     units: Array | None
-    """Chinese Poker's units."""
+    """Whole units, in a game that counts them."""
     points: Array
     """Hundredths of a unit or of a chip."""
     net: Array
     """Cents."""
+
+    @property
+    def result_only(self) -> bool:
+        """Nothing but the result was recorded of these deals."""
+        return bool(self.deals.deals["result_only"][0])
 
     @cached_property
     def in_money(self) -> Mask:
@@ -36,48 +56,43 @@ class Outcome:
         return np.where(self.in_money, self.net, self.points)
 
     def differs(self, computed: Array | None = None) -> Mask:
-        """The seats whose recorded result is another."""
+        """The seats whose recorded result is not the computed one."""
+        if not self.deals.seats.has("result"):
+            return np.zeros(len(self.net), bool)
         recorded = self.deals.seats["result"]
-        given = recorded != NO_AMOUNT
-        if not given.any():
-            return given
-        return given & (recorded != (self.computed if computed is None else computed))
+        computed = self.computed if computed is None else computed
+        return (recorded != NO_AMOUNT) & (recorded != computed)
+
+    def seat_columns(self) -> Columns:
+        """The game's own columns of `score --by deal`."""
+        return {}
+
+    def pair_rows(self) -> ResultRows | None:
+        """The rows of `score --by pair`, in a game that settles pair by pair."""
+        return None
+
+    def pot_rows(self) -> ResultRows | None:
+        """The rows of `score --by pot`, in a game that has pots."""
+        return None
 
 
-def chip_rate(batch: Deals) -> tuple[Array, Array]:
-    """For each deal, a chip's value as a fraction in its lowest terms."""
-    value = batch.rule(lambda rules: rules.chip_value)
-    common = np.gcd(value, 10**CHIP_VALUE_PLACES)
-    return value // common, 10**CHIP_VALUE_PLACES // common
+class Scored(NamedTuple):
+    outcomes: list[Outcome]
+    """The good deals, in one outcome for each kind of deal."""
+    problems: Problems
+
+    @staticmethod
+    def together(parts: Sequence["Scored"]) -> "Scored":
+        outcomes = [outcome for part in parts for outcome in part.outcomes]
+        return Scored(outcomes, sum((part.problems for part in parts), Problems()))
 
 
-def chips_to_cents(checker: Checker, chips: Array) -> Array:
-    batch = checker.deals
-    if all(rules.chip_value == 10**CHIP_VALUE_PLACES for rules in batch.rules):
-        return chips
-    times, over = (part[batch.deal_of] for part in chip_rate(batch))
-    whole, rest = np.divmod(chips, over)
-    checker.in_seats(
-        rest != 0,
-        lambda seat: (
-            f"{batch.player(seat)}'s {amount_text(chips[seat])} chips at a chip_value of "
-            f"{batch.rules_of(batch.deal_of[seat]).text('chip_value')} are no whole cent",
-            "set chip to the smallest chip on the table, or check chip_value",
-        ),
-    )
-    check_size(checker, np.abs(whole) > MAX_HUNDREDTHS // times)
-    return whole * times
-
-
-def units_to_cents(checker: Checker, units: Array) -> Array:
-    batch = checker.deals
-    unit = batch.rule(lambda rules: rules.unit)[batch.deal_of]
-    if int(np.abs(units).max()) * int(unit.max()) > MAX_HUNDREDTHS:
-        check_size(checker, np.abs(units) > MAX_HUNDREDTHS // unit)
-    return units * unit
-
-
-def check_size(checker: Checker, too_large: Mask) -> None:
-    cause = f"net is over the limit of {limits.AMOUNT:,}"
-    name = checker.deals.player
-    checker.in_seats(too_large, lambda seat: (f"{name(seat)}'s {cause}", "check the stakes"))
+def multiply_within_limit(checker: Checker, counts: Array, cents_each: Array) -> Array:
+    """Each seat's count times its value. A net that would pass the limit is an error."""
+    if int(np.abs(counts).max()) * int(cents_each.max()) > MAX_HUNDREDTHS:
+        cause, name = f"net is over the limit of {limits.AMOUNT:,}", checker.deals.player
+        checker.in_seats(
+            np.abs(counts) > MAX_HUNDREDTHS // cents_each,
+            lambda seat: (f"{name(seat)}'s {cause}", "check the stakes"),
+        )
+    return counts * cents_each

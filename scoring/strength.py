@@ -28,9 +28,6 @@ class Category(IntEnum):
 
 Order = tuple[Category, ...]
 STANDARD_ORDER: Order = tuple(Category)
-TELESINA_ORDER: Order = (
-    *STANDARD_ORDER[:5], Category.FULL_HOUSE, Category.FLUSH, *STANDARD_ORDER[7:],
-)  # fmt: skip
 CATEGORY_NAMES = [category.name.lower().replace("_", " ") for category in Category]
 CATEGORY_SHIFT = 20
 

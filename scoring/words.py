@@ -1,7 +1,5 @@
 """Hands in words, and why one beats another."""
 
-from collections.abc import Iterable
-
 from scorepad.schemas.cards import ACE, RANK_NAMES, plural_rank
 from scorepad.scoring.strength import CATEGORY_SHIFT, STANDARD_ORDER, Category, Order, tie_ranks
 
@@ -39,13 +37,3 @@ def kicker_words(better: int, worse: int, order: Order = STANDARD_ORDER) -> str 
         if ours != theirs:
             return f"the kicker decides, {RANK_NAMES[ours]} over {RANK_NAMES[theirs]}"
     return None
-
-
-def foul_words(strengths: Iterable[int], equal_rows: bool) -> str:
-    """Why a setting fouls."""
-    front, middle, back = strengths
-    if middle > back:
-        return "the middle beats the back"
-    if front > middle or equal_rows:
-        return "the front beats the middle"
-    return "the back only equals the middle"

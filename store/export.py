@@ -1,125 +1,107 @@
-"""Stored deals as they were recorded: as a table, as a notebook, or back through the scorer."""
+"""Stored deals as they were recorded: as a table, or as a notebook."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
-from typing import Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad import pipeline
-from scorepad.parsers.deals.raw import ROUND_COLUMNS
-from scorepad.parsers.formats.sources import Source, Sources
-from scorepad.parsers.notebook.lines import key_of
-from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline import Batch
+from scorepad.games import registry, rule_sets
+from scorepad.games.protocol import ExportedRow
+from scorepad.parsers.cells.entries import quote
+from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, PLACE_KEYS, key_of
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
-from scorepad.schemas.cards import ROWS
-from scorepad.schemas.money import amount_text
-from scorepad.schemas.rules import GAME_NAMES, KEYS, Game, Rules
+from scorepad.schemas.money import decimal_text
 from scorepad.store.history import History
 from scorepad.store.sql_files import sql_file
 
-_T = TypeVar("_T")
-_Row = dict[str, Any]
 _ALWAYS = ("session", "deal", "game", "seat", "player", "result")
-_PLACE = ("game", "session", "date", "table")
 
 
-def as_table(history: History, deal: str | None = None, payments: bool = True) -> pa.Table:
+def as_table(history: History) -> pa.Table:
     """No cell is left to mean "as above": a missing game, date or table is written as none."""
-    table = history.select(sql_file("export"), deal=deal, payments=payments)
+    table = history.select(sql_file("export"))
     columns = {name: table[name].combine_chunks() for name in table.column_names}
-    rules, games = (arrays.fill_nulls(columns[name]) for name in ("rules", "game"))
-    # A payment has a game and no rules.
-    games = arrays.choose(arrays.lengths(arrays.fill_nulls(columns["deal"])) > 0, games, rules)
-    settings = Words.of(arrays.joined([games, rules], " "))
-    del columns["rules"]
-    written = [
-        dict(pair.split("=") for pair in text.split(" ")[1:] if pair) for text in settings.words
-    ]
-    for name, key in KEYS.items():
-        if any(name in each for each in written):
-            played = (Game(GAME_NAMES.index(text.partition(" ")[0])) for text in settings.words)
-            values = [
-                each.get(name, Rules().text(name)) if game and key.game in (game, Game.NONE) else ""
-                for each, game in zip(written, played, strict=True)
-            ]
-            columns[name] = Words(settings.codes, values).to_text()
+    columns |= _rule_columns(columns.pop("game_and_rules"))
     kept = {n: c for n, c in columns.items() if n in _ALWAYS or c.null_count < len(c)}
-    for name in _PLACE:
+    for name in PLACE_KEYS:
         if name in kept and kept[name].null_count:
             kept[name] = arrays.fill_nulls(pc.cast(kept[name], pa.string()), "none")
     return pa.Table.from_arrays(list(kept.values()), list(kept))
 
 
-def rescore(
-    history: History, consume: Callable[[Iterator[Batch]], _T], deal: str | None = None
-) -> _T:
-    """Send the chosen deals through the pipeline, under the rules that they were stored with."""
-    table = as_table(history, deal, payments=False)
-    sources = Sources([Source("<database>", table=table)] if len(table) else [], [])
-    return pipeline.run(sources, ReadOptions(), consume)
+def _rule_columns(game_and_rules: pa.Array) -> dict[str, pa.Array]:
+    """A column for each key that some deal changes, filled for every deal that has the key."""
+    distinct = Words.of(arrays.fill_nulls(game_and_rules))
+    stored = [text.partition(" ")[::2] for text in distinct.words]
+    in_force = [rule_sets.from_stored(game, text) if game else None for game, text in stored]
+    changed = {name for rules in in_force if rules for name in rules.differences()}
+    return {
+        name: Words(
+            distinct.codes,
+            [
+                rules.text(name) if rules and name in rules.declared_keys() else ""
+                for rules in in_force
+            ],
+        ).to_text()
+        for name in registry.KEYS
+        if name in changed
+    }
 
 
 def as_notebook(table: pa.Table) -> Iterator[str]:
     """The lines of a notebook, from what `as_table` gives."""
-    keys = [name for name in KEYS if name in table.column_names]
-    standing = dict.fromkeys(_PLACE, "none") | {"session": ""} | {k: Rules().text(k) for k in keys}
+    keys = [name for name in registry.KEYS if name in table.column_names]
+    standing = dict.fromkeys(PLACE_KEYS, "none") | {"session": ""}
     rows = (row for batch in table.to_batches(10_000) for row in batch.to_pylist())
-    for _, group in groupby(rows, lambda row: [row.get(name) for name in (*_PLACE, "deal")]):
+    for _, group in groupby(rows, lambda row: [row.get(name) for name in (*PLACE_KEYS, "deal")]):
         seats = list(group)
-        wanted = {name: str(seats[0][name]) for name in (*_PLACE, *keys) if seats[0].get(name)}
-        if seats[0]["deal"] is None:
-            wanted = {name: text for name, text in wanted.items() if name in _PLACE[:3]}
-        if changed := {name: text for name, text in wanted.items() if standing[name] != text}:
+        first, game = seats[0], registry.BY_NAME.get(seats[0]["game"])
+        is_payment = first["deal"] is None
+        names = ("game", "session", "date") if is_payment else (*PLACE_KEYS, *keys)
+        wanted = {name: str(first[name]) for name in names if first.get(name)}
+        defaults = {name: game.rules().text(name) for name in keys if game and name in game.keys}
+        in_force = defaults | standing
+        if changed := {name: text for name, text in wanted.items() if in_force[name] != text}:
             yield from (f"{name}: " + _quoted(text, r"[^\W_].*") for name, text in changed.items())
             yield ""
             standing |= changed
-        yield from _deal(seats) if seats[0]["deal"] else (f"paid: {row['paid']}" for row in seats)
+        yield from (f"paid: {row['paid']}" for row in seats) if is_payment else _deal(seats)
         yield ""
 
 
 def _quoted(text: str, plain: str) -> str:
-    return text if re.fullmatch(plain, text) else '"' + text.replace('"', '""') + '"'
+    """The text, in quotes unless it fits the pattern `plain`."""
+    return text if re.fullmatch(plain, text) else quote(text)
 
 
-def _name(row: _Row) -> str:
+def _name(row: ExportedRow) -> str:
     name = row["player"]
-    is_key = key_of(name) or re.match(r"(?i)deal\b", name)
-    return _quoted(name, "" if is_key else r"[^\W\d_]+( [^\W\d_]+)*")
+    if key_of(name) or re.match(r"(?i)deal\b", name):
+        return quote(name)
+    return _quoted(name, r"[^\W\d_]+( [^\W\d_]+)*")
 
 
-def _amount(value: Any, signed: bool = False) -> str:
-    return amount_text(int(value * 100), signed)
-
-
-def _deal(seats: list[_Row]) -> Iterator[str]:
-    first = seats[0]
+def _deal(seats: list[ExportedRow]) -> Iterator[str]:
+    first, game = seats[0], registry.BY_NAME.get(seats[0]["game"])
     yield "deal " + _quoted(first["deal"], r"\w([\w -]*\w)?")
-    hands = [", ".join(filter(None, _parts(row))) for row in seats]
-    rounds = [(name[-1], first[name]) for name in ROUND_COLUMNS if first.get(name)]
-    if any(hands) or rounds:
-        yield from (
-            f"{_name(row)}: {hand}".rstrip() for row, hand in zip(seats, hands, strict=True)
-        )
-    if first.get("vela"):
-        yield f"vela: {first['vela']}"
-    yield from (f"round {number}: {moves}" for number, moves in rounds)
-    yield from (f"last bet: {_name(row)}" for row in seats if row.get("last_bet"))
-    results = [f"{_name(r)} {_amount(r['result'], True)}" for r in seats if r["result"] is not None]
-    if results:
+    hands = [", ".join(game.player_line(row)) if game else "" for row in seats]
+    lines = [f"{_key_words(name)}: {first[name]}" for name in DEAL_COLUMNS if first.get(name)]
+    if any(hands) or lines:
+        for row, hand in zip(seats, hands, strict=True):
+            yield f"{_name(row)}: {hand}".rstrip()
+    yield from lines
+    for name, column in registry.COLUMNS.items():
+        if column.names_a_player:
+            yield from (f"{_key_words(name)}: {_name(row)}" for row in seats if row.get(name))
+    with_result = [row for row in seats if row["result"] is not None]
+    if with_result:
+        results = (f"{_name(row)} {decimal_text(row['result'], True)}" for row in with_result)
         yield f"result: {', '.join(results)}"
 
 
-def _parts(row: _Row) -> Iterator[str | None]:
-    yield row.get("declared")
-    yield " / ".join(row[name] for name in ROWS) if row.get("front") else row.get("cards")
-    marks = (row.get("status") or "").split(", ")
-    if row.get("put_in") is not None:
-        yield f"{marks.pop(0) if marks[0] == 'all-in' else 'in'} {_amount(row['put_in'])}"
-    yield from marks
-    if row.get("stack") is not None:
-        yield f"stack {_amount(row['stack'])}"
+def _key_words(column: str) -> str:
+    """A column's name as a notebook spells it: `last bet`, or `round 1`."""
+    return re.sub(r"_|(?=\d)", " ", column)

@@ -27,22 +27,20 @@ betting as (
 
 recorded as (
     select deal_id, session, date, "table", deal, game, seat, player,
-        if(game = 'chinese', split_part(cards, ' / ', 1), null) as front,
-        if(game = 'chinese', split_part(cards, ' / ', 2), null) as middle,
-        if(game = 'chinese', split_part(cards, ' / ', 3), null) as back,
+        row_of(cards, 1) as front,
+        row_of(cards, 2) as middle,
+        row_of(cards, 3) as back,
         declared,
-        if(game = 'telesina', cards, null) as cards,
+        if(row_of(cards, 1) is null, cards, null) as cards,
         vela, stake as put_in, status, nullif(last_bet, false) as last_bet, stack,
-        round1, round2, round3, round4, round5, result, rules
+        round1, round2, round3, round4, round5, result, game || ' ' || rules as game_and_rules
     from played join stored.players using (player_id) left join betting using (deal_id)
-    where $deal::varchar is null or deal = $deal
     union all by name
     select payment_id, session, date, game,
         payer.name || ' to ' || payee.name || ' ' || amount as paid
     from chosen_payments
     join written as payer on payer.player_id = payer_id
     join written as payee on payee.player_id = payee_id
-    where $payments
 )
 
 select * exclude (deal_id, payment_id) from recorded order by deal_id nulls last, seat, payment_id

@@ -9,7 +9,6 @@ from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.errors import ScorepadError, listed
 from scorepad.schemas.names import session_key
-from scorepad.schemas.rules import GAME_NAMES, Game
 from scorepad.store.database import is_about_the_file
 from scorepad.store.editing import find_player, find_sessions
 from scorepad.store.sql_files import sql_file
@@ -18,7 +17,7 @@ VIEWS = ("deals", "seats", "pairs", "pots", "actions", "payments")
 
 
 class Filters(NamedTuple):
-    game: Game = Game.NONE
+    game: str = ""
     players: tuple[str, ...] = ()
     sessions: tuple[str, ...] = ()
     since: date | None = None
@@ -35,7 +34,7 @@ class History:
         for name in filters.sessions:
             find_sessions(connection, name)
         self._parameters = {
-            "game": GAME_NAMES[filters.game] or None,
+            "game": filters.game or None,
             "players": [player_id for player_id, _ in players] or None,
             "sessions": [session_key(name) for name in filters.sessions] or None,
             "since": filters.since,

@@ -184,24 +184,29 @@ def _write_deals(connection: Connection, staged: Staged, done: Imported) -> None
         from incoming where new_name and old_id = deal_id
     """)
     doomed = "select old_id from written where old_id is not null"
-    editing.delete_deals(
-        connection, doomed + " union select deal_id from gone" * bool(done.removed)
-    )
-    connection.execute("""
+    if done.removed:
+        doomed += " union select deal_id from gone"
+    editing.delete_deals(connection, doomed)
+    # A column that only some games have is missing from an import without such deals.
+    stored = {row[0] for row in connection.execute("describe stored.deals").fetchall()}
+    given = {row[0] for row in connection.execute("describe written").fetchall()}
+    columns = ", ".join(f'"{name}"' for name in sorted(stored & given - {"file"}))
+    connection.execute(f"""
         insert into stored.deals by name
-        select deal_id, session_id, game, table_key, "table", deal, rules, result_only, vela,
-            bring_in, chip_value, cards_hash, coalesce(old_file, file) as file, files, line
-        from written order by deal_id
+        select {columns}, coalesce(old_file, file) as file from written order by deal_id
     """)
     for name in sorted(set(staged.tables) - {"deals"}):
-        opponent = "join new_ids as theirs on theirs.who = whom" if name == "pairs" else ""
+        staged_only, ids, joins = "number, who", "ours.player_id", ""
+        if "whom" in staged.tables[name][0].column_names:
+            staged_only += ", whom"
+            ids += ", theirs.player_id as opponent_id"
+            joins = "join new_ids as theirs on theirs.who = whom"
         connection.execute(f"""
             insert into stored.{name} by name
-            select new.* exclude (number, who {", whom" * bool(opponent)}), deal_id, ours.player_id
-                {", theirs.player_id as opponent_id" * bool(opponent)}
+            select new.* exclude ({staged_only}), deal_id, {ids}
             from new_{name} as new
             join (select number, deal_id from written) using (number)
-            join new_ids as ours on ours.who = new.who {opponent}
+            join new_ids as ours on ours.who = new.who {joins}
         """)
     if done.replaced or done.removed:
         editing.forget_the_unused(connection)

@@ -6,3 +6,7 @@ create temporary macro percent(a, b) as ratio(100 * a, b)::decimal(5, 2);
 
 -- count_if gives null for no rows, and a 128-bit integer.
 create temporary macro how_many(condition) as count(*) filter (condition);
+
+-- The front (1), the middle (2) or the back (3) of stored cards; null where they are not in rows.
+create temporary macro row_of(cards, place) as
+    if(contains(cards, ' / '), split_part(cards, ' / ', place), null);

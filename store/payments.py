@@ -11,7 +11,6 @@ from scorepad.schemas.deals import Payment, to_date
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Level, Problem
-from scorepad.schemas.rules import GAME_NAMES
 from scorepad.store.editing import session_title
 from scorepad.store.staging import NO_FILE, Staged
 
@@ -111,7 +110,7 @@ def change_payments(
         values = [
             number,
             key.session,
-            GAME_NAMES[paid.game] or None,
+            paid.game or None,
             *key[1:],
             file,
             [file],
@@ -126,7 +125,7 @@ def _keep(
 ) -> None:
     """A payment that is stored already takes on its file's name and game."""
     changes.unchanged += 1
-    game, files = GAME_NAMES[new.paid.game] or stored.game, sorted({*stored.files, new.file})
+    game, files = new.paid.game or stored.game, sorted({*stored.files, new.file})
     if new.file not in stored.files and has_new_deals:
         cause = f"{stored.files[0]} gave this payment for the same session, so it counts once"
         changes.tell("warning", new.paid, cause, "if it was made twice, write both in one file")

@@ -8,9 +8,9 @@ from stored.deals join stored.sessions using (session_id);
 create temporary view seats as
 select deal_id, session, date, "table", deal, game, seat, player, units, net, hands, foul,
     show_order, put_in, won,
-    if(game = 'chinese', split_part(cards, ' / ', 1), null) as front,
-    if(game = 'chinese', split_part(cards, ' / ', 2), null) as middle,
-    if(game = 'chinese', split_part(cards, ' / ', 3), null) as back,
+    row_of(cards, 1) as front,
+    row_of(cards, 2) as middle,
+    row_of(cards, 3) as back,
     declared, cards, if(folded, 'folded', status) as status, stack, result
 from stored.seats join temp.main.deals using (deal_id) join stored.players using (player_id);
 
@@ -21,7 +21,7 @@ from stored.pairs as pair
 join temp.main.deals using (deal_id)
 join stored.players as ours on ours.player_id = pair.player_id
 join stored.players as theirs on theirs.player_id = pair.opponent_id
-where game = 'chinese';
+where pair.units is not null;
 
 create temporary view pots as
 select deal_id, session, date, "table", deal, game, pot, amount, player, won

@@ -29,7 +29,7 @@ def command(files: tuple[str, ...], **chosen: Any) -> None:
 
     run = Files(files, chosen)
     output = Output(chosen, run.inputs)
-    result = run.run(audit, told=is_finding)
+    result = audit(run.batches(told=is_finding))
     summary = audit_view.summary(result)
     if output.for_reading:
         in_full = chosen["all_problems"] or output.path is not None

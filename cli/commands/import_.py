@@ -34,7 +34,7 @@ def command(files: tuple[str, ...], replace: bool, skip_bad: bool, **chosen: Any
     from scorepad.store.staging import stage
 
     run, path = Files(files, chosen), database.path_of(chosen["db"])
-    staged = run.run(stage)
+    staged = stage(run.batches())
     run.insist(skip_bad, "Nothing was imported")
     with database.opened_or_made(path) as connection:
         done = import_deals(connection, staged, replace)

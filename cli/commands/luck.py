@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 _LEGEND = "net = cards (what was dealt) + play (how it was played) + chance (how it fell)."
-_CHINESE_LEGEND = (
+_GIVES_AWAY_LEGEND = (
     "gives_away is units a deal to each opponent, give or take margin (95%).\n"
     "best_found is the percentage of hands that were set as well as they could be."
 )
@@ -39,14 +39,13 @@ def command(files: tuple[str, ...], mistakes: bool, top: int, **chosen: Any) -> 
     from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views import luck_view
-    from scorepad.store.export import rescore
 
     archive = Archive(files, chosen)
     output = Output(chosen, archive.inputs)
     with archive.opened() as history:
         progress = Progress("judged")
-        luck = rescore(
-            history, lambda found: Luck(found, history.players, top * mistakes, progress.add)
+        luck = Luck(
+            archive.outcomes(history), history.players, top if mistakes else 0, progress.add
         )
         progress.clear()
         if mistakes and output.for_reading:
@@ -55,7 +54,9 @@ def command(files: tuple[str, ...], mistakes: bool, top: int, **chosen: Any) -> 
             output.table(luck.mistakes())
         else:
             table = luck.table()
-            legends = [_LEGEND, *[_CHINESE_LEGEND] * (table["cards"].null_count < len(table))]
+            legends = [_LEGEND]
+            if table["gives_away"].null_count < len(table):
+                legends.append(_GIVES_AWAY_LEGEND)
             output.table(table, list(map(terminal.dim, legends)))
         for remark in luck.remarks():
             terminal.complain(remark, "yellow")

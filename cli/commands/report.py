@@ -28,6 +28,7 @@ def command(
       scorepad report -o season.html --title "Friday nights"
       scorepad report friday.txt -o friday.html
     """
+    from scorepad.analysis.luck import Luck
     from scorepad.cli.inputs.files import Progress
     from scorepad.cli.inputs.history import Archive
     from scorepad.cli.output import terminal
@@ -40,11 +41,11 @@ def command(
         counts = archive.files.counts if archive.files else {}
         errors, unreadable = counts.get("error", 0), counts.get("unreadable", 0)
         settle = not unreadable and (skip_bad or not errors)
-        progress = Progress("judged")
-        page = render(
-            history, Choices(title, not no_luck, settle, errors + unreadable), progress.add
-        )
+        luck, progress = None, Progress("judged")
+        if not no_luck:
+            luck = Luck(archive.outcomes(history), history.players, progress=progress.add)
         progress.clear()
+        page = render(history, Choices(title, settle, errors + unreadable), luck)
         with output.stream() as stream:
             stream.write(page.encode(errors="replace"))
         if output.path:

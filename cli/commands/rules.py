@@ -22,9 +22,9 @@ def command(name: str | None, keys: bool, **chosen: Any) -> None:
     import pyarrow as pa
 
     from scorepad.cli.output.destination import Output
+    from scorepad.cli.views.rules_view import key_rows
     from scorepad.games import rule_sets
     from scorepad.schemas import results
-    from scorepad.schemas.rules import GAME_NAMES, KEYS, Rules
 
     if name:
         if keys or chosen["format"]:
@@ -33,17 +33,9 @@ def command(name: str | None, keys: bool, **chosen: Any) -> None:
         Output(chosen, [name], {".toml": "toml"}).lines(text.splitlines())
         return
     if keys:
-        rows = [
-            {
-                "key": key,
-                "game": GAME_NAMES[entry.game] or "both",
-                "default": Rules().text(key),
-                "about": entry.about,
-                "takes": entry.takes(),
-            }
-            for key, entry in KEYS.items()
-        ]
+        rows = list(key_rows())
     else:
-        found = map(rule_sets.built_in, rule_sets.BUILT_IN)
-        rows = [{"name": s.name, "game": GAME_NAMES[s.game], "about": s.about} for s in found]
+        rows = [
+            {"name": s.name, "game": s.game, "about": s.about} for s in rule_sets.BUILT_IN.values()
+        ]
     Output(chosen).table(results.from_rows(pa.schema(dict.fromkeys(rows[0], pa.string())), rows))

@@ -34,5 +34,5 @@ def command(files: tuple[str, ...], by: str, **chosen: Any) -> None:
 
     run = Files(files, chosen)
     output = Output(chosen, run.inputs)
-    run.run(lambda batches: write_scores(batches, by, output))
+    write_scores(run.batches(), by, output)
     run.finish()

@@ -2,14 +2,13 @@
 
 from datetime import date
 
-from scorepad.parsers.cells.dates import read_dates
-from scorepad.parsers.options import Origin
+from scorepad.games.registry import parse_game
+from scorepad.parsers.cells.dates import DateReader
 from scorepad.schemas.deals import to_date
 from scorepad.schemas.errors import InvalidValue, ScorepadError
-from scorepad.schemas.rules import Game, parse_game
 
 
-def chosen_game(text: str | None) -> Game:
+def chosen_game(text: str | None) -> str:
     try:
         return parse_game(text or "")
     except InvalidValue as bad:
@@ -17,7 +16,7 @@ def chosen_game(text: str | None) -> Game:
 
 
 def chosen_date(option: str, text: str | None) -> date | None:
-    days, bad = read_dates([text or ""], Origin("", ""), None)
+    days, bad = DateReader().read([text or ""])
     if bad:
         raise ScorepadError(f"{option}: {bad[0].cause}; write it as 2026-03-20")
     return to_date(days[0])

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby, islice
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -17,7 +17,6 @@ from scorepad.pipeline import Batch
 from scorepad.schemas.errors import counted
 from scorepad.schemas.problems import Level, Problem
 
-_T = TypeVar("_T")
 READING_OPTIONS = {
     "rules": "--rules",
     "settings": "--set",
@@ -34,10 +33,6 @@ _LEVELS: tuple[Level, ...] = ("warning", "error", "unreadable")
 _NOUNS = {"warning": "warning", "error": "error", "unreadable": "unreadable file"}
 
 
-class _NothingRead(Exception):
-    pass
-
-
 class Files:
     def __init__(self, names: Iterable[str], options: Mapping[str, Any]) -> None:
         chosen = {name: options[name] for name in READING_OPTIONS}
@@ -49,42 +44,27 @@ class Files:
         self.problems: list[Problem] = []
         self.counts: Counter[Level] = Counter()
 
-    def run(
-        self,
-        consume: Callable[[Iterator[Batch]], _T],
-        told: Callable[[Level, str | None], bool] = lambda level, code: False,
-    ) -> _T:
+    def batches(
+        self, told: Callable[[Level, str | None], bool] = lambda level, code: False
+    ) -> Iterator[Batch]:
         """Run the pipeline, keeping each problem but those that the command has `told` itself."""
-
-        def watched(batches: Iterator[Batch]) -> Iterator[Batch]:
-            self.problems, self.counts = [], Counter()
-            progress, anything = Progress(), False
-            try:
-                for batch in batches:
-                    problems = batch.scored.problems
-                    anything |= bool(
-                        batch.scored.parts or batch.payments or problems.of_level("error")
-                    )
-                    problems = problems.only(lambda level, code: not told(level, code))
-                    for level in _LEVELS:
-                        own = problems.of_level(level)
-                        room = self._most and max(self._most - self.counts[level], 0)
-                        self.problems += islice(own, room) if room != 0 else ()
-                        self.counts[level] += len(own)
-                    progress.add(sum(len(part.deals) for part in batch.scored.parts))
-                    yield batch
-            finally:
-                progress.clear()
-            if self.counts["unreadable"] and not anything:
-                raise _NothingRead
-
+        progress, anything = Progress(), False
         try:
-            return pipeline.run(
-                self.sources, self.options, lambda batches: consume(watched(batches))
-            )
-        except _NothingRead:
+            for batch in pipeline.run(self.sources, self.options, progress.add):
+                problems = batch.scored.problems
+                if batch.scored.outcomes or batch.payments or problems.of_level("error"):
+                    anything = True
+                problems = problems.only(lambda level, code: not told(level, code))
+                for level in _LEVELS:
+                    own = problems.of_level(level)
+                    room = max(self._most - self.counts[level], 0) if self._most else None
+                    self.problems += islice(own, room)
+                    self.counts[level] += len(own)
+                yield batch
+        finally:
+            progress.clear()
+        if self.counts["unreadable"] and not anything:
             self.finish()
-            raise
 
     def add(self, problems: list[Problem]) -> None:
         """Problems that the command found itself."""

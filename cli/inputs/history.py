@@ -7,8 +7,11 @@ from typing import Any
 from scorepad.cli.inputs.choosing import chosen_date, chosen_game
 from scorepad.cli.inputs.files import READING_OPTIONS, Files
 from scorepad.cli.output import terminal
+from scorepad.pipeline import Batch
+from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import ScorepadError, counted, listed
-from scorepad.store import database
+from scorepad.scoring.outcome import Outcome
+from scorepad.store import database, restoring
 from scorepad.store.history import Filters, History
 from scorepad.store.importing import import_deals
 from scorepad.store.staging import stage
@@ -26,6 +29,7 @@ class Archive:
             chosen_date("--since", chosen.get("since")),
             chosen_date("--until", chosen.get("until")),
         )
+        self._batches: list[Batch] = []
         for name, flag in READING_OPTIONS.items():
             if chosen.get(name) and not names:
                 cause = f"{flag} is for files, and stored deals keep their rules"
@@ -34,7 +38,10 @@ class Archive:
     @contextmanager
     def opened(self) -> Iterator[History]:
         """When all is done, tells the files' problems and exits with their status."""
-        staged = self.files.run(stage) if self.files else None
+        staged = None
+        if self.files:
+            self._batches = list(self.files.batches())
+            staged = stage(self._batches)
         with database.in_memory() if staged else database.opened(self.path) as connection:
             if staged:
                 import_deals(connection, staged)
@@ -47,3 +54,9 @@ class Archive:
                 )
         if self.files:
             self.files.finish()
+
+    def outcomes(self, history: History) -> Iterator[tuple[Outcome, Mask]]:
+        """The scored deals, each outcome with those of its deals that the filters choose."""
+        if self.files:
+            return restoring.chosen_outcomes(history, self._batches)
+        return restoring.stored_outcomes(history)

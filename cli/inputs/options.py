@@ -81,7 +81,7 @@ skip_bad = click.option(
     "--skip-bad", is_flag=True, help="Go on without the deals that have errors."
 )
 
-game = click.option("--game", metavar="GAME", help="Only chinese, or only telesina.")
+game = click.option("--game", metavar="GAME", help="Only this game, such as chinese or telesina.")
 
 filters = _several(
     game,

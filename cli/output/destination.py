@@ -41,9 +41,9 @@ class Output:
             suffix = os.path.splitext(self.path)[1].lower()
             if not options.get("format") and suffix:
                 if suffix not in suffixes:
-                    fix = f"use {listed(suffixes, 'or')}" + ", or pass --format" * (
-                        "format" in options
-                    )
+                    fix = f"use {listed(suffixes, 'or')}"
+                    if "format" in options:
+                        fix += ", or pass --format"
                     raise ScorepadError(f"-o {self.path}: we do not write {suffix} files; {fix}")
                 self.format = suffixes[suffix]
         elif self.format == "parquet" and sys.stdout.isatty():
@@ -117,7 +117,8 @@ class Output:
         """A table that comes in parts. `remarks` follow the terminal form, and are read last."""
         if self.for_reading:
             whole = pa.concat_tables([*parts, pa.Table.from_batches([], schema)])
-            self.lines(formats.terminal_lines(whole) + [""] * bool(remarks) + list(remarks))
+            lines = formats.terminal_lines(whole)
+            self.lines([*lines, "", *remarks] if remarks else lines)
             return
         pieces = (
             p.slice(at, _ROWS_AT_ONCE) for p in parts for at in range(0, len(p), _ROWS_AT_ONCE)
@@ -146,5 +147,6 @@ def write_tables(
         stream.write(b"[")
         for number, part in enumerate(parts):
             formats.write_json(buffer := BytesIO(), part, ",\n  ", "")
-            stream.write(buffer.getvalue()[not number :])
+            rows = buffer.getvalue()
+            stream.write(rows if number else rows.removeprefix(b","))
         stream.write(b"\n]\n")

@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
 import click
 
+from scorepad.schemas.cards import DIAMONDS, HEARTS, NO_CARD, SUIT_SYMBOLS, card_text
 from scorepad.schemas.names import printable
 
 
@@ -44,6 +45,16 @@ def bold(text: str) -> str:
 
 def dim(text: str) -> str:
     return click.style(text, dim=True)
+
+
+def red(text: str) -> str:
+    return click.style(text, fg="red")
+
+
+def cards(codes: Iterable[int]) -> str:
+    """Cards with suit symbols, and the red suits in red."""
+    texts = ((card_text(code, SUIT_SYMBOLS), code >> 4) for code in codes if code != NO_CARD)
+    return " ".join(red(text) if suit in (HEARTS, DIAMONDS) else text for text, suit in texts)
 
 
 def signed(text: str) -> str:

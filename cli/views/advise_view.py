@@ -4,39 +4,39 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from scorepad.cli.output import terminal
-from scorepad.cli.output.cards import cards_view
 from scorepad.cli.output.destination import Output
-from scorepad.games.chinese.scoring import special_values
-from scorepad.games.chinese.strategy.advice import Advice, advise, in_units
+from scorepad.games.chinese.rules import NAME, ChineseRules
+from scorepad.games.chinese.strategy.advice import Advice, advise
 from scorepad.games.chinese.strategy.values import UNIT
 from scorepad.games.rule_sets import overrides
 from scorepad.schemas import results
 from scorepad.schemas.cards import ROWS, SUITLESS, cards_text
-from scorepad.schemas.deals import DECLARED_NAMES
-from scorepad.schemas.rules import UNSET, Game, Rules
+from scorepad.schemas.rules import UNSET
+from scorepad.scoring.luck import in_units
 
 
 def write_advice(text: str, count: int, chosen: Mapping[str, Any]) -> None:
-    output, rules = Output(chosen, chosen["rules"]), Rules()
+    output, rules = Output(chosen, chosen["rules"]), ChineseRules()
     for layer in overrides(chosen["rules"], chosen["settings"]):
-        rules = layer.over(rules, Game.CHINESE)
+        if layer.touches(NAME):
+            rules = rules.changed(layer.values)
     advice = advise(text, rules, count)
     best, given = advice.arrangements[0].value, advice.given
-    special = f"may declare {DECLARED_NAMES[advice.specials[0]]}" if advice.specials else None
+    special = f"may declare {advice.specials[0].name}" if advice.specials else None
     rows = [
         dict(
             zip(
                 ROWS,
-                map(cards_view if output.for_reading else cards_text, setting.rows),
+                map(terminal.cards if output.for_reading else cards_text, arrangement.rows),
                 strict=True,
             )
         )
         | {
-            "expected": in_units(setting.value),
-            "gives_away": in_units(best - setting.value),
-            "note": "yours" if given and given.strengths == setting.strengths else None,
+            "expected": in_units(arrangement.value),
+            "gives_away": in_units(best - arrangement.value),
+            "note": "yours" if given and given.strengths == arrangement.strengths else None,
         }
-        for setting in advice.arrangements
+        for arrangement in advice.arrangements
     ]
     remarks = list(_remarks(advice, rules))
     if output.for_reading:
@@ -58,7 +58,7 @@ def write_advice(text: str, count: int, chosen: Mapping[str, Any]) -> None:
             terminal.complain(remark)
 
 
-def _remarks(advice: Advice, rules: Rules) -> Iterator[str]:
+def _remarks(advice: Advice, rules: ChineseRules) -> Iterator[str]:
     best = advice.arrangements[0].value
     if advice.given:
         lost = in_units(best - advice.given.value)
@@ -66,12 +66,12 @@ def _remarks(advice: Advice, rules: Rules) -> Iterator[str]:
         foul = f" fouls, as {advice.foul}. It" if advice.foul else ""
         yield f"Your setting{foul} expects {in_units(advice.given.value)} and {verdict}."
     for special in advice.specials:
-        units = special_values(rules)[special]
+        units = getattr(rules, special.key)
         verdict = (
             "more than any setting" if units * UNIT > best else "but the best setting expects more"
         )
         agreed = "" if rules.specials else " where specials are agreed"
-        yield f"You could declare {DECLARED_NAMES[special]}{agreed}: {units} units, {verdict}."
+        yield f"You could declare {special.name}{agreed}: {units} units, {verdict}."
     if rules.surrender != UNSET and -rules.surrender * UNIT > best:
         yield f"A surrender costs {rules.surrender}, less than any setting expects to lose."
     if (advice.arrangements[0].cards >= SUITLESS).any():

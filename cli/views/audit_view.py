@@ -14,7 +14,7 @@ from scorepad.cli.output.terminal import bold, dim, grid
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.errors import counted
-from scorepad.schemas.money import amount_text, to_decimal
+from scorepad.schemas.money import decimal_text, to_decimal
 from scorepad.schemas.names import player_key, printable
 
 _MOST_SESSIONS = 3
@@ -68,18 +68,14 @@ def _finding(rows: list[dict[str, Any]]) -> list[str]:
             [
                 row["player"],
                 dim("recorded"),
-                _signed(row["recorded"]),
+                decimal_text(row["recorded"], signed=True),
                 dim("computed"),
-                _signed(row["computed"]),
+                decimal_text(row["computed"], signed=True),
             ]
             for row in rows
         ]
         lines += grid(cells, [False, False, True, False, True], "  ")
     return lines
-
-
-def _signed(amount: Any) -> str:
-    return amount_text(int(amount * 100), signed=True)
 
 
 def summary(result: Audit) -> list[str]:
@@ -116,8 +112,10 @@ def _overpaid(overpaid: dict[str, int]) -> list[str]:
         ]
         for name in sorted(names[:_MOST_PLAYERS], key=lambda name: -overpaid[name])
     ]
-    more = [f"  ... and {len(names) - _MOST_PLAYERS:,} with less"] * (len(names) > _MOST_PLAYERS)
-    return grid(rows, [False, False, True], "  ") + more
+    lines = grid(rows, [False, False, True], "  ")
+    if len(names) > _MOST_PLAYERS:
+        lines.append(f"  ... and {len(names) - _MOST_PLAYERS:,} with less")
+    return lines
 
 
 def _house_rules(result: Audit) -> list[str]:
@@ -130,8 +128,9 @@ def _house_rules(result: Audit) -> list[str]:
             h.session + (f" ({h.date})" if h.date and str(h.date) != h.session else "")
             for h in found
         ]
-        more = f" and {len(names) - _MOST_SESSIONS:,} more" * (len(names) > _MOST_SESSIONS)
-        where = ", ".join(names[:_MOST_SESSIONS]) + more
+        where = ", ".join(names[:_MOST_SESSIONS])
+        if len(names) > _MOST_SESSIONS:
+            where += f" and {len(names) - _MOST_SESSIONS:,} more"
         explained, total = sum(len(h.explained) for h in found), sum(h.mismatches for h in found)
         lines += [
             "",

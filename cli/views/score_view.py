@@ -12,7 +12,7 @@ from scorepad.games.rule_sets import describe
 from scorepad.pipeline import Batch
 from scorepad.schemas import results
 from scorepad.schemas.errors import counted
-from scorepad.schemas.rules import Game, Rules
+from scorepad.schemas.rules import Rules
 from scorepad.scoring import tables
 
 _MOST_RULES = 8
@@ -22,14 +22,11 @@ def write_scores(batches: Iterator[Batch], by: str, output: Output) -> None:
     remarks: list[str] = []
 
     def parts() -> Iterator[pa.Table]:
-        totals, in_force, left_out = tables.Totals(), Counter[tuple[Rules, Game]](), 0
+        totals, in_force, left_out = tables.Totals(), Counter[tuple[Rules, str]](), 0
         for batch in batches:
             left_out += batch.scored.problems.deals_left_out()
-            for part in batch.scored.parts:
-                game, counts = (
-                    Game(part.deals.deals["game"][0]),
-                    np.bincount(part.deals.deals["rules"]),
-                )
+            for part in batch.scored.outcomes:
+                game, counts = part.deals.game, np.bincount(part.deals.deals["rules"])
                 for index in np.flatnonzero(counts):
                     in_force[part.deals.rules[index], game] += int(counts[index])
                 if by == "player":
@@ -41,10 +38,10 @@ def write_scores(batches: Iterator[Batch], by: str, output: Output) -> None:
         if output.for_reading:
             remarks.extend(_remarks(in_force, left_out))
 
-    output.tables(results.PLAYERS if by == "player" else tables.BY[by][0], parts(), remarks)
+    output.tables(results.PLAYERS if by == "player" else tables.SCHEMAS[by], parts(), remarks)
 
 
-def _remarks(in_force: Counter[tuple[Rules, Game]], left_out: int) -> Iterator[str]:
+def _remarks(in_force: Counter[tuple[Rules, str]], left_out: int) -> Iterator[str]:
     described: Counter[str] = Counter()
     for (rules, game), deals in in_force.items():
         described[describe(rules, game)] += deals

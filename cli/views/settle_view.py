@@ -1,13 +1,12 @@
 """Gathers the balances for `settle`, and prints the payments as they would be said."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scorepad.analysis.settle import MOST_FOR_FEWEST, Transfer, balances, settle
 from scorepad.cli.inputs.files import Files
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
-from scorepad.pipeline import Batch
 from scorepad.schemas import results
 from scorepad.schemas.money import to_decimal
 from scorepad.scoring.tables import Totals
@@ -16,19 +15,15 @@ _NOTHING = "Nothing is settled"
 
 
 def from_files(names: Sequence[str], skip_bad: bool, chosen: Mapping[str, Any]) -> None:
-    def owed(batches: Iterator[Batch]) -> dict[str, int]:
-        totals, paid = Totals(), []
-        for batch in batches:
-            paid += [Transfer(each.payer, each.payee, each.amount) for each in batch.payments]
-            for part in batch.scored.parts:
-                totals.add(part)
-        return balances(totals.nets(), paid)
-
     run = Files(names, chosen)
     output = Output(chosen, run.inputs)
-    found = run.run(owed)
+    totals, paid = Totals(), []
+    for batch in run.batches():
+        paid += [Transfer(each.payer, each.payee, each.amount) for each in batch.payments]
+        for outcome in batch.scored.outcomes:
+            totals.add(outcome)
     run.insist(skip_bad, _NOTHING)
-    _write(output, found)
+    _write(output, balances(totals.nets(), paid))
     run.finish()
 
 

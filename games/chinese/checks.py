@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from scorepad.games.chinese import specials
-from scorepad.games.chinese.scoring import (
+from scorepad.games.chinese import declarations
+from scorepad.games.chinese.rows import (
     MAX_PLAYERS,
     Hands,
     equal_rows_allowed,
@@ -11,32 +11,28 @@ from scorepad.games.chinese.scoring import (
     row_strengths,
 )
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, cards_text
-from scorepad.schemas.deals import DECLARED_NAMES, SPECIALS, Deals, Declared
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import UNSET
-from scorepad.scoring.deck import check_deck, check_players
+from scorepad.scoring.deck import check_players
 from scorepad.scoring.strength import as_flush
 
 
-def check(checker: Checker) -> None:
+def check_seats(checker: Checker, title: str) -> None:
+    """There are two to four players, and each has cards or a word in their place."""
     batch = checker.deals
-    cards, declared = batch.seats["cards"], batch.seats["declared"]
-    check_players(checker, MAX_PLAYERS, "Chinese Poker")
+    check_players(checker, MAX_PLAYERS, title)
     checker.in_seats(
-        (cards[:, 0] == NO_CARD) & (declared == Declared.NOTHING),
+        (batch.seats["cards"][:, 0] == NO_CARD) & (batch.seats["declared"] == declarations.NOTHING),
         lambda seat: (
             f"{batch.player(seat)} has no cards",
             "give front / middle / back, or a word such as foul",
         ),
     )
-    check_deck(checker, cards)
-    check_agreed(checker)
-    if declared.any():
-        _check_specials(checker)
 
 
-def _claim(batch: Deals, seat: int) -> str:
-    return f"{batch.player(seat)} declares {DECLARED_NAMES[batch.seats['declared'][seat]]}"
+def claim(batch: Deals, seat: int) -> str:
+    return f"{batch.player(seat)} declares {declarations.NAMES[batch.seats['declared'][seat]]}"
 
 
 def check_agreed(checker: Checker) -> None:
@@ -46,15 +42,16 @@ def check_agreed(checker: Checker) -> None:
     if not declared.any():
         return
     checker.in_seats(
-        np.isin(declared, SPECIALS) & ~batch.rule(lambda rules: rules.specials)[batch.deal_of],
+        np.isin(declared, declarations.SPECIAL_CODES)
+        & ~batch.rule(lambda rules: rules.specials)[batch.deal_of],
         lambda seat: (
-            f"{_claim(batch, seat)}, but specials were not agreed",
+            f"{claim(batch, seat)}, but specials were not agreed",
             "set rules to special, or specials to on",
         ),
     )
     no_surrender = batch.rule(lambda rules: rules.surrender == UNSET)[batch.deal_of]
     checker.in_seats(
-        (declared == Declared.SURRENDER) & no_surrender,
+        (declared == declarations.SURRENDER) & no_surrender,
         lambda seat: (
             f"{batch.player(seat)} surrenders, but surrender was not agreed",
             "set surrender to the units that it costs",
@@ -62,18 +59,22 @@ def check_agreed(checker: Checker) -> None:
     )
 
 
-def _check_specials(checker: Checker) -> None:
+def check_specials(checker: Checker) -> None:
+    """The cards, where they are given, must bear a declared special out."""
     batch = checker.deals
     cards, declared = batch.seats["cards"], batch.seats["declared"]
+    if not declared.any():
+        return
     false = np.zeros(len(declared), bool)
-    for special in SPECIALS:
-        seats = np.flatnonzero((declared == special) & (cards[:, 0] != NO_CARD))
+    for special in declarations.SPECIALS:
+        seats = np.flatnonzero((declared == special.code) & (cards[:, 0] != NO_CARD))
         if len(seats):
-            false[seats] = ~specials.holds(special, cards[seats])
+            false[seats] = ~special.holds(cards[seats])
+    needs = {special.code: special.needs for special in declarations.SPECIALS}
     checker.in_seats(
         false,
         lambda seat: (
-            f"{_claim(batch, seat)}, but the cards are not {specials.NEEDS[declared[seat]]}",
+            f"{claim(batch, seat)}, but the cards are not {needs[declared[seat]]}",
             "check the cards, or set them as an ordinary hand",
         ),
     )
@@ -83,7 +84,7 @@ def question_fouls(checker: Checker, hands: Hands) -> None:
     """A foul may come from how the hand was typed rather than from how it was set."""
     batch = checker.deals
     cards = batch.seats["cards"]
-    found = hands.foul & (batch.seats["declared"] == Declared.NOTHING)
+    found = hands.foul & (batch.seats["declared"] == declarations.NOTHING)
     unsplit = np.flatnonzero(found & batch.seats["unsplit"].view(bool))
     suitless = np.flatnonzero(found & ((cards[:, 3] | cards[:, 8]) >= SUITLESS))
     if not len(unsplit) and not len(suitless):

@@ -1,26 +1,36 @@
 """The text of the betting rounds to the table of actions."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from scorepad.parsers.cells.amounts import Amounts
-from scorepad.parsers.cells.entries import read_actions
-from scorepad.parsers.deals.raw import ROUND_COLUMNS, DealCells
+from scorepad.games.telesina.action_text import read_actions
+from scorepad.games.telesina.codes import ROUND_COLUMNS, VERB_NAMES, Verb
+from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import arrays
-from scorepad.schemas.deals import ACTIONS, VERB_NAMES, Verb
+from scorepad.schemas.deals import ACTIONS
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.names import player_key
-from scorepad.schemas.problems import Checker, DealProblem, Problem
+from scorepad.schemas.problems import DealProblem
 
 _MOST_PLAYERS = 255
+"""A player's place is kept in one byte. A deal with more is refused later, for its size."""
 
 
-def read_rounds(
-    checker: Checker, shared: dict[str, DealCells], amounts: Amounts, problems: list[Problem]
-) -> Frame:
-    batch = checker.deals
-    rounds = [(n, shared[name]) for n, name in enumerate(ROUND_COLUMNS, 1) if name in shared]
+class _Round(NamedTuple):
+    """One round of one deal."""
+
+    actions: int
+    deal: int
+    line: int
+    number: int
+
+
+def read_rounds(cells: Cells) -> Frame:
+    checker, batch, given = cells.checker, cells.checker.deals, cells.of_deals
+    rounds = [(n, given[name]) for n, name in enumerate(ROUND_COLUMNS, 1) if name in given]
     written = sum((arrays.lengths(cell.texts) for _, cell in rounds), np.zeros(len(batch), int))
     deals = np.flatnonzero((written > 0) & ~checker.bad & (batch.deals["size"] <= _MOST_PLAYERS))
     if not len(deals):
@@ -31,7 +41,8 @@ def read_rounds(
     seated, edges = codes.tolist(), [*batch.starts.tolist(), len(codes)]
     columns = [(n, cell.texts.to_pylist(), cell.lines.tolist()) for n, cell in rounds]
     actions: list[tuple[int, int, str]] = []
-    runs, deal_problems = [(0, 0, 0, 0)], []
+    read: list[_Round] = []
+    deal_problems = []
     for deal in deals.tolist():
         own = seated[edges[deal] : edges[deal + 1]]
         players = {keys[code]: place for place, code in enumerate(own)}
@@ -44,25 +55,27 @@ def read_rounds(
                     deal_problems.append(DealProblem.of(deal, lines[deal], bad))
                     break
                 actions += found
-                runs.append((len(found), deal, lines[deal], number))
+                read.append(_Round(len(found), deal, lines[deal], number))
     checker.listed(deal_problems)
     if not actions:
         return Frame(ACTIONS, 0)
 
-    counts, *of_run = np.array(runs).T
-    deal, line, number = (column.repeat(counts) for column in of_run)
+    counts, *of_round = np.array(read).T
+    deal, line, number = (column.repeat(counts) for column in of_round)
     places, verbs, texts = zip(*actions, strict=True)
     position, verb = np.array(places, np.uint8), np.array(verbs, np.uint8)
-    amount, wrong, why = amounts.column(arrays.strings(texts), line, problems)
+    amount, wrong, why = cells.amount_reader.column(arrays.strings(texts), line)
     at = np.flatnonzero(wrong)
     checker.at(deal[at], line[at], lambda k: (why(at[k]).cause, why(at[k]).fix))
 
-    given = amount != NO_AMOUNT
-    short = np.flatnonzero(np.where(given, amount < 0, np.isin(verb, (Verb.BETS, Verb.RAISES))))
+    has_amount = amount != NO_AMOUNT
+    short = np.flatnonzero(
+        np.where(has_amount, amount < 0, np.isin(verb, (Verb.BETS, Verb.RAISES)))
+    )
 
     def wording(k: int) -> tuple[str, str]:
         name = batch.player(batch.starts[deal[short[k]]] + position[short[k]])
-        what = "a negative amount" if given[short[k]] else "no amount"
+        what = "a negative amount" if has_amount[short[k]] else "no amount"
         return f"{name} {VERB_NAMES[verb[short[k]]]} {what}", "give their total for the round"
 
     checker.at(deal[short], line[short], wording)

@@ -13,10 +13,11 @@ from math import comb, prod
 import numpy as np
 
 from scorepad.games.telesina import pots
+from scorepad.games.telesina.codes import HAND_SIZE
 from scorepad.games.telesina.hands import SUIT_MASKS, Shown, lowest_ranks, rank_hands
 from scorepad.games.telesina.scoring import TelesinaOutcome, smallest_chip
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import SUITLESS, TELESINA_HAND_SIZE, card
+from scorepad.schemas.cards import SUITLESS, card
 
 MOST_STEPS = 4 * 10**9
 """An all-in that would take more steps to count is not judged."""
@@ -37,7 +38,7 @@ def expected_winnings(
     lowest = int(lowest_ranks(batch)[deal])
     whole = [card(rank, suit) for rank in range(lowest, 13) for suit in range(4)]
     deck = np.setdiff1d(whole, dealt).astype(np.uint8)
-    draws = TELESINA_HAND_SIZE - dealt.shape[1]
+    draws = HAND_SIZE - dealt.shape[1]
     if (dealt[live] >= SUITLESS).any() or not 0 < _steps(
         len(deck), draws, live.sum()
     ) <= MOST_STEPS:

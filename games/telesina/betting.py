@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.telesina.betting_table import ENDLESS, BettingTable
+from scorepad.games.telesina.codes import Status, said_all_in
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.deals import Deals, Status
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker, DealProblem
@@ -54,7 +55,7 @@ class _Replay:
     def __init__(self, batch: Deals) -> None:
         seats, actions = batch.seats, batch.actions
         self.batch = batch
-        stacks = np.where(batch.said_all_in & (seats["put_in"] > 0), seats["put_in"], ENDLESS)
+        stacks = np.where(said_all_in(batch) & (seats["put_in"] > 0), seats["put_in"], ENDLESS)
         self.stacks = np.where(seats["stack"] == NO_AMOUNT, stacks, seats["stack"]).tolist()
         self.totals, self.up_cards = seats["put_in"].tolist(), seats["cards"][:, 1].tolist()
         players = seats.words("player")

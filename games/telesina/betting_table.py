@@ -1,12 +1,14 @@
 """The betting rules of Telesina, played out for one deal. Amounts are hundredths of a chip."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
+from scorepad.games.telesina.codes import Verb
+from scorepad.games.telesina.rules import TelesinaRules
 from scorepad.schemas.cards import ACE, HEARTS, SUITLESS, card, card_text
-from scorepad.schemas.deals import Verb
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import NO_AMOUNT, amount_text
-from scorepad.schemas.rules import UNSET, Rules
+from scorepad.schemas.rules import UNSET
 
 BREACHES = ("wrong-bring-in", "out-of-turn", "under-minimum", "over-pot-limit", "not-reopened")
 ENDLESS = 2**62
@@ -15,8 +17,12 @@ _NOT_ACTED = -1
 _BRINGS_IN, _CHECKS, _CALLS, _BETS, _RAISES, _ALL_IN, _FOLDS = map(int, Verb)
 
 
-def least_bring_in(rules: Rules) -> int:
-    return 2 * rules.ante if rules.bring_in == UNSET else rules.bring_in
+class Breach(NamedTuple):
+    """A broken rule that leaves the money clear."""
+
+    place: int
+    code: str
+    cause: str
 
 
 class BettingTable:
@@ -24,14 +30,14 @@ class BettingTable:
 
     def __init__(
         self,
-        rules: Rules,
+        rules: TelesinaRules,
         stacks: list[int],
         totals: list[int],
         up_cards: list[int],
         name: Callable[[int], str],
     ) -> None:
         self.rules, self.totals, self.up_cards, self.name = rules, totals, up_cards, name
-        self.bring_in = least_bring_in(rules)
+        self.bring_in = rules.least_bring_in
         self.min_bet = rules.ante if rules.min_bet == UNSET else rules.min_bet
         self.put = [min(stack, rules.ante) for stack in stacks]
         self.chips = [stack - put for stack, put in zip(stacks, self.put, strict=True)]
@@ -40,8 +46,7 @@ class BettingTable:
         self.able = [place for place, chips in enumerate(self.chips) if chips]
         """Those who have chips and have not folded, from the box's left."""
         self.last_bettor = -1
-        self.breaches: list[tuple[int, str, str]] = []
-        """The place, the code and the cause."""
+        self.breaches: list[Breach] = []
         self.open_round(1)
 
     def open_round(self, number: int) -> None:
@@ -248,4 +253,5 @@ class BettingTable:
         self.disordered = True
 
     def _breach(self, place: int, code: str, cause: str) -> None:
-        self.breaches.append((place, code, f"in round {self.round} {self.name(place)} {cause}"))
+        cause = f"in round {self.round} {self.name(place)} {cause}"
+        self.breaches.append(Breach(place, code, cause))

@@ -6,146 +6,155 @@ from itertools import groupby
 
 import numpy as np
 
-from scorepad.cli.output.cards import cards_view
-from scorepad.cli.output.terminal import bold, dim, grid
-from scorepad.games.telesina import hands as telesina_hands
+from scorepad.games.protocol import Style
+from scorepad.games.telesina import hands
+from scorepad.games.telesina.codes import VERB_NAMES, Verb, is_mucked
+from scorepad.games.telesina.hands import TELESINA_ORDER
 from scorepad.games.telesina.pots import Pots
-from scorepad.games.telesina.scoring import TelesinaOutcome, is_mucked
+from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import NO_CARD, SUIT_NAMES
-from scorepad.schemas.deals import VERB_NAMES, Verb
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import amount_text
-from scorepad.scoring.strength import TELESINA_ORDER, Category, categories
+from scorepad.scoring.strength import Category, categories
 from scorepad.scoring.words import hand_words, kicker_words
 
-
-def lines(outcome: TelesinaOutcome) -> list[str]:
-    batch, stakes = outcome.deals, outcome.stakes
-    names = [batch.player(seat) for seat in batch.seats_of(0)]
-    most, mucked = outcome.put_in.max(), is_mucked(batch)
-    rows = []
-    for seat, name in enumerate(names):
-        state = "mucked" if mucked[seat] else "all-in" * bool(stakes.put[seat] < most)
-        cards, stake = cards_view(batch.seats["cards"][seat]), amount_text(stakes.put[seat])
-        rows.append([bold(name), cards, f"in {stake}", "folded" if stakes.folded[seat] else state])
-    if batch.deals["vela"][0] != NO_CARD:
-        rows.append([dim("Vela"), cards_view(batch.deals["vela"]), "", ""])
-    found = grid(rows)
-    if len(batch.actions):
-        found += ["", bold("Betting"), *grid(list(_betting(outcome, names)), indent="  ")]
-
-    seats = np.flatnonzero(outcome.shown.power)
-    six = telesina_hands.six_cards(batch, seats)
-    options = telesina_hands.choices(
-        six, TELESINA_ORDER, telesina_hands.lowest_ranks(batch)[seats * 0]
-    )
-    played = telesina_hands.best_five(six, options)[0] if len(seats) else six
-    fives = dict(zip(seats.tolist(), played, strict=True))
-    found += ["", *_showdown(outcome, names, fives), "", bold("Pots")]
-    for seat in np.flatnonzero(stakes.put > outcome.put_in).tolist():
-        back = amount_text(stakes.put[seat] - outcome.put_in[seat])
-        found.append(f"  {back} goes back to {names[seat]}, uncalled.")
-    for number, pot in enumerate(outcome.pots):
-        found += _pot(outcome, number, pot, names, fives)
-    return found
+_BETTING_WIDTH = 56
 
 
-def _betting(outcome: TelesinaOutcome, names: list[str]) -> Iterator[list[str]]:
-    actions, played = outcome.deals.actions, outcome.stakes.played
-    pot = int(outcome.stakes.put.sum() - played.added.sum())
-    yield [dim("antes"), f"pot {amount_text(pot)}", ""]
-    for number, group in groupby(range(len(actions)), lambda step: actions["round"][step]):
-        moves = []
-        for step in group:
-            pot += played.added[step]
-            verb = played.verb[step]
-            amount = (
-                "" if verb in (Verb.CHECKS, Verb.FOLDS) else f" {amount_text(played.total[step])}"
+class TelesinaExplanation:
+    def __init__(self, outcome: TelesinaOutcome, style: Style) -> None:
+        batch = outcome.deals
+        self.outcome, self.style = outcome, style
+        self.names = [batch.player(seat) for seat in batch.seats_of(0)]
+        self.mucked, self.vela = is_mucked(batch), batch.deals["vela"][0]
+        self.fives = _fives_played(outcome)
+
+    def lines(self) -> list[str]:
+        style, outcome = self.style, self.outcome
+        found = style.grid(list(self._players()))
+        if len(outcome.deals.actions):
+            found += ["", style.bold("Betting"), *style.grid(list(self._betting()), indent="  ")]
+        found += ["", *self._showdown(), "", style.bold("Pots")]
+        for seat, back in enumerate(outcome.stakes.put - outcome.put_in):
+            if back:
+                found.append(f"  {amount_text(back)} goes back to {self.names[seat]}, uncalled.")
+        for number, pot in enumerate(outcome.pots):
+            found += self._pot(number, pot)
+        return found
+
+    def _players(self) -> Iterator[list[str]]:
+        style, stakes = self.style, self.outcome.stakes
+        for seat, name in enumerate(self.names):
+            state = ""
+            if stakes.folded[seat]:
+                state = "folded"
+            elif self.mucked[seat]:
+                state = "mucked"
+            elif stakes.put[seat] < self.outcome.put_in.max():
+                state = "all-in"
+            cards = style.cards(self.outcome.deals.seats["cards"][seat])
+            yield [style.bold(name), cards, f"in {amount_text(stakes.put[seat])}", state]
+        if self.vela != NO_CARD:
+            yield [style.dim("Vela"), style.cards([self.vela]), "", ""]
+
+    def _betting(self) -> Iterator[list[str]]:
+        actions, stakes = self.outcome.deals.actions, self.outcome.stakes
+        pot = int(stakes.put.sum() - stakes.played.added.sum())
+        yield [self.style.dim("antes"), f"pot {amount_text(pot)}", ""]
+        for number, group in groupby(range(len(actions)), lambda step: actions["round"][step]):
+            steps = list(group)
+            pot += stakes.played.added[steps].sum()
+            # Lines break between actions, never inside one.
+            text = ", ".join(self._action(step).replace(" ", "\0") for step in steps)
+            lines = textwrap.wrap(
+                text, _BETTING_WIDTH, break_long_words=False, break_on_hyphens=False
             )
-            all_in = " (all-in)" * bool(played.all_in[step])
-            moves.append(f"{names[actions['position'][step]]} {VERB_NAMES[verb]}{amount}{all_in}")
-        # Lines break between actions, never inside one.
-        text = ", ".join(move.replace(" ", "\0") for move in moves)
-        for index, line in enumerate(
-            textwrap.wrap(text, 56, break_long_words=False, break_on_hyphens=False)
-        ):
-            head = ["", ""] if index else [dim(f"round {number}"), f"pot {amount_text(pot)}"]
-            yield [*head, line.replace("\0", " ")]
+            head = [self.style.dim(f"round {number}"), f"pot {amount_text(pot)}"]
+            for line in lines:
+                yield [*head, line.replace("\0", " ")]
+                head = ["", ""]
+
+    def _action(self, step: int) -> str:
+        played, place = self.outcome.stakes.played, self.outcome.deals.actions["position"][step]
+        words = [self.names[place], VERB_NAMES[played.verb[step]]]
+        if played.verb[step] not in (Verb.CHECKS, Verb.FOLDS):
+            words.append(amount_text(played.total[step]))
+        if played.all_in[step]:
+            words.append("(all-in)")
+        return " ".join(words)
+
+    def _showdown(self) -> list[str]:
+        style, order = self.style, self.outcome.show_order
+        if not order.any():
+            return ["There is no showdown: all but one folded."]
+        seats = sorted(np.flatnonzero(order).tolist(), key=lambda seat: order[seat])
+        rows = [[f"{order[seat]}.", self.names[seat], *self._shown(seat)] for seat in seats]
+        bet_last = self.outcome.stakes.last_bet[seats[0]]
+        why = "bet last in round 5" if bet_last else "is first left of the box"
+        remark = style.dim(f"({self.names[seats[0]]} {why}, so shows first)")
+        return [f"{style.bold('Showdown')} {remark}", *style.grid(rows, indent="  ")]
+
+    def _shown(self, seat: int) -> tuple[str, str]:
+        """The cards that a player shows, and the hand in words."""
+        if seat not in self.fives:
+            return "", "mucks" if self.mucked[seat] else "need not show"
+        words = hand_words(self.outcome.shown.strength[seat], TELESINA_ORDER)
+        ranks = (self.fives[seat] & 15).tolist()
+        cards = sorted(self.fives[seat], key=lambda card: -ranks.count(card & 15))
+        return self.style.cards(cards), f"{words}, with the Vela" if self.vela in cards else words
+
+    def _pot(self, number: int, pot: Pots) -> Iterator[str]:
+        names = self.names
+        contenders, winners = (np.flatnonzero(of[:, 0]).tolist() for of in (pot.contends, pot.wins))
+        takes = listed(f"{names[seat]} takes {amount_text(pot.won[seat, 0])}" for seat in winners)
+        between = f"between {listed(names[s] for s in contenders)}" if contenders[1:] else "unseen"
+        title = f"Side pot {number}" if number else "Main pot"
+        yield f"  {title} of {amount_text(pot.amount[0])}, {between}: {takes}."
+        for reason in self._reasons(pot, contenders, winners):
+            yield f"    {reason[0].upper()}{reason[1:]}."
+
+    def _reasons(self, pot: Pots, contenders: list[int], winners: list[int]) -> Iterator[str]:
+        shown, best = self.outcome.shown, winners[0]
+        if pot.upset[0]:
+            yield "lowest beats highest: with two contenders, the low straight flush in spades wins"
+        elif shown.highest[best] and shown.lowest[contenders].any():
+            yield "lowest beats highest only in a pot with exactly two contenders"
+        if len(winners) > 1:
+            no_suits = self.outcome.deals.rules_of(0).suit_ties == "none"
+            why = "suits do not count" if no_suits else "the deciding card is the Vela for each"
+            yield f"the ranks are equal and {why}, so the pot is split"
+        if pot.odd[0]:
+            odd = amount_text(pot.odd[0])
+            yield f"the odd chips ({odd}) go to {self.names[best]}, nearest the box's left"
+        losers = [seat for seat in contenders if seat not in winners]
+        for seat in losers:
+            if self.mucked[seat]:
+                yield f"a mucked hand cannot win, so {self.names[seat]}'s does not count"
+        rival = max(losers, key=lambda seat: shown.power[seat], default=-1)
+        if rival in self.fives and best in self.fives and not pot.upset[0]:
+            yield from self._close_call(best, rival)
+
+    def _close_call(self, best: int, rival: int) -> Iterator[str]:
+        better, worse = strengths = self.outcome.shown.strength[[best, rival]]
+        if better == worse:
+            card_by_card = zip(self.fives[best], self.fives[rival], strict=True)
+            ours, theirs = next((a, b) for a, b in card_by_card if a != b)
+            suits = f"{SUIT_NAMES[ours >> 4]} beat {SUIT_NAMES[theirs >> 4]}"
+            cards = f"{self.style.cards([ours])} over {self.style.cards([theirs])}"
+            yield f"the ranks are equal, so suit decides: {cards}, as {suits}"
+        elif kicker := kicker_words(better, worse, TELESINA_ORDER):
+            yield kicker
+        elif list(categories(strengths, TELESINA_ORDER)) == [Category.FLUSH, Category.FULL_HOUSE]:
+            yield "a flush beats a full house in Telesina"
 
 
-def _showdown(outcome: TelesinaOutcome, names: list[str], fives: dict[int, Array]) -> list[str]:
-    order = outcome.show_order
-    if not order.any():
-        return ["There is no showdown: all but one folded."]
-    seats = sorted(np.flatnonzero(order).tolist(), key=lambda seat: order[seat])
-    rows = []
-    for seat in seats:
-        shown = ["", "mucks" if is_mucked(outcome.deals)[seat] else "need not show"]
-        if seat in fives:
-            words = hand_words(outcome.shown.strength[seat], TELESINA_ORDER)
-            ranks = (fives[seat] & 15).tolist()
-            cards = sorted(fives[seat], key=lambda card: -ranks.count(card & 15))
-            shown = [
-                cards_view(cards),
-                words + ", with the Vela" * (outcome.deals.deals["vela"][0] in cards),
-            ]
-        rows.append([f"{order[seat]}.", names[seat], *shown])
-    why = "bet last in round 5" if outcome.stakes.last_bet[seats[0]] else "is first left of the box"
-    heading = f"{bold('Showdown')} {dim(f'({names[seats[0]]} {why}, so shows first)')}"
-    return [heading, *grid(rows, indent="  ")]
-
-
-def _pot(
-    outcome: TelesinaOutcome, number: int, pot: Pots, names: list[str], fives: dict[int, Array]
-) -> Iterator[str]:
-    contenders, winners = (np.flatnonzero(each[:, 0]).tolist() for each in (pot.contends, pot.wins))
-    takes = listed(f"{names[seat]} takes {amount_text(pot.won[seat, 0])}" for seat in winners)
-    between = f", between {listed(names[s] for s in contenders)}" if contenders[1:] else ", unseen"
-    title = f"Side pot {number}" if number else "Main pot"
-    yield f"  {title} of {amount_text(pot.amount[0])}{between}: {takes}."
-    for reason in _reasons(outcome, pot, contenders, winners, names, fives):
-        yield f"    {reason[0].upper()}{reason[1:]}."
-
-
-def _reasons(
-    outcome: TelesinaOutcome,
-    pot: Pots,
-    contenders: list[int],
-    winners: list[int],
-    names: list[str],
-    fives: dict[int, Array],
-) -> Iterator[str]:
-    shown, best = outcome.shown, winners[0]
-    if pot.upset[0]:
-        yield "lowest beats highest: with two contenders, the low straight flush in spades wins"
-    elif shown.highest[best] and shown.lowest[contenders].any():
-        yield "lowest beats highest only in a pot with exactly two contenders"
-    if winners[1:]:
-        no_suits = outcome.deals.rules_of(0).suit_ties == "none"
-        why = "suits do not count" if no_suits else "the deciding card is the Vela for each"
-        yield f"the ranks are equal and {why}, so the pot is split"
-    if pot.odd[0]:
-        odd = amount_text(pot.odd[0])
-        yield f"the odd chips ({odd}) go to {names[best]}, nearest the box's left"
-    losers = [seat for seat in contenders if seat not in winners]
-    for seat in (seat for seat in losers if is_mucked(outcome.deals)[seat]):
-        yield f"a mucked hand cannot win, so {names[seat]}'s does not count"
-    rival = max(losers, key=lambda seat: shown.power[seat], default=None)
-    if rival not in fives or best not in fives or pot.upset[0]:
-        return
-    better, worse = shown.strength[[best, rival]]
-    if better == worse:
-        ours, theirs = next(
-            (a, b) for a, b in zip(fives[best], fives[rival], strict=True) if a != b
-        )
-        suits = f"{SUIT_NAMES[ours >> 4]} beat {SUIT_NAMES[theirs >> 4]}"
-        cards = f"{cards_view([ours])} over {cards_view([theirs])}"
-        yield f"the ranks are equal, so suit decides: {cards}, as {suits}"
-    elif kicker := kicker_words(better, worse, TELESINA_ORDER):
-        yield kicker
-    elif list(categories(np.array([better, worse]), TELESINA_ORDER)) == [
-        Category.FLUSH,
-        Category.FULL_HOUSE,
-    ]:
-        yield "a flush beats a full house in Telesina"
+def _fives_played(outcome: TelesinaOutcome) -> dict[int, Array]:
+    """The five cards of each seat that shows a hand."""
+    seats = np.flatnonzero(outcome.shown.power)
+    if not len(seats):
+        return {}
+    six = hands.six_cards(outcome.deals, seats)
+    lowest = hands.lowest_ranks(outcome.deals).repeat(len(seats))
+    fives, _ = hands.best_five(six, hands.choices(six, TELESINA_ORDER, lowest))
+    return dict(zip(seats.tolist(), fives, strict=True))

@@ -4,13 +4,15 @@ from itertools import combinations
 
 import numpy as np
 
+from scorepad.games.telesina.chips import chip_rate
 from scorepad.games.telesina.scoring import TelesinaOutcome
-from scorepad.schemas.arrays import Array
-from scorepad.scoring.outcome import chip_rate
+from scorepad.schemas.arrays import to_arrow
+from scorepad.schemas.results import AMOUNT
+from scorepad.scoring.outcome import ResultRows
 
 
-def pair_nets(outcome: TelesinaOutcome) -> tuple[Array, Array, Array, Array]:
-    """Each pair of each deal once: the deal, the two seats, and the cents that the first gains.
+def pair_nets(outcome: TelesinaOutcome) -> ResultRows:
+    """Each pair of each deal once, with what the first player gains from the second.
 
     A share of a split pot need not be whole cents. What rounding leaves over goes into each
     player's pair with the main pot's first winner, so that a player's pairs sum to their net.
@@ -38,4 +40,5 @@ def pair_nets(outcome: TelesinaOutcome) -> tuple[Array, Array, Array, Array]:
     first, second = np.array(list(combinations(range(grid.width), 2))).T
     deal, pair = np.nonzero(grid.present[second].T)
     first, second = first[pair], second[pair]
-    return deal, batch.starts[deal] + first, batch.starts[deal] + second, gains[first, second, deal]
+    seats = {"player": batch.starts[deal] + first, "opponent": batch.starts[deal] + second}
+    return ResultRows(deal, seats, {"net": to_arrow(gains[first, second, deal], AMOUNT)})

@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.games.telesina.codes import HAND_SIZE
+from scorepad.games.telesina.rules import BY_PLAYERS
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import ACE, HEARTS, SPADES, TELESINA_HAND_SIZE, card
+from scorepad.schemas.cards import ACE, HEARTS, SPADES, card
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.rules import BY_PLAYERS
 from scorepad.scoring import strength
 from scorepad.scoring.grid import SeatGrid
-from scorepad.scoring.strength import CATEGORY_SHIFT, TELESINA_ORDER, Category, Order
+from scorepad.scoring.strength import CATEGORY_SHIFT, STANDARD_ORDER, Category, Order
 
+TELESINA_ORDER: Order = (
+    *STANDARD_ORDER[:5], Category.FULL_HOUSE, Category.FLUSH, *STANDARD_ORDER[7:],
+)  # fmt: skip
 SUIT_BITS = 10
 """Two for each of five cards."""
 SUIT_MASKS = {"deciding-card": 0b11_0000_0000, "every-card": 0b11_1111_1111, "none": 0}
@@ -41,7 +45,7 @@ def lowest_ranks(batch: Deals) -> Array:
 
 
 def six_cards(batch: Deals, seats: Array) -> Array:
-    six = batch.seats["cards"][:, : TELESINA_HAND_SIZE + 1].take(seats, axis=0)
+    six = batch.seats["cards"][:, : HAND_SIZE + 1].take(seats, axis=0)
     six[:, -1] = batch.deals["vela"][batch.deal_of[seats]]
     return six
 

@@ -8,19 +8,22 @@ import numpy as np
 
 from scorepad.games.telesina import hands as telesina_hands
 from scorepad.games.telesina import pots
-from scorepad.games.telesina.hands import Shown
+from scorepad.games.telesina.chips import chips_to_cents
+from scorepad.games.telesina.codes import HAND_SIZE, is_mucked
+from scorepad.games.telesina.hands import TELESINA_ORDER, Shown
 from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.stakes import Stakes, find_stakes
-from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import RANKS, SUITLESS, TELESINA_HAND_SIZE, UNSEEN, card_text
-from scorepad.schemas.deals import Deals, Status
+from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
+from scorepad.schemas.cards import RANKS, SUITLESS, UNSEEN, card_text
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.problems import Checker
+from scorepad.schemas.results import AMOUNT
 from scorepad.schemas.rules import UNSET
 from scorepad.scoring.deck import check_deck, check_players
 from scorepad.scoring.grid import SeatGrid
-from scorepad.scoring.outcome import Outcome, chips_to_cents
-from scorepad.scoring.strength import TELESINA_ORDER, Order
+from scorepad.scoring.outcome import Columns, Outcome, ResultRows
+from scorepad.scoring.strength import CATEGORY_NAMES, Order, categories
 
 MAX_PLAYERS = 6
 
@@ -52,14 +55,36 @@ class TelesinaOutcome(Outcome):
         first = np.maximum((turn * self.grid.spread(self.stakes.last_bet)).max(axis=0), 1)
         return self.grid.gather(((turn - first) % np.maximum(count, 1) + 1) * live * (count > 1))
 
+    def seat_columns(self) -> Columns:
+        category = categories(self.shown.strength, TELESINA_ORDER)
+        hands = Words(np.where(self.shown.power > 0, category + 1, 0), ["", *CATEGORY_NAMES])
+        return {
+            "hands": hands.to_text(),
+            "show_order": to_arrow(self.show_order, valid=self.show_order > 0),
+            "put_in": to_arrow(self.put_in, AMOUNT),
+            "won": to_arrow(self.won, AMOUNT),
+        }
 
-def is_mucked(batch: Deals) -> Mask:
-    return batch.seats["status"] >= Status.MUCKED
+    def pot_rows(self) -> ResultRows:
+        """One row for each winner of each pot."""
+        found = [np.zeros((5, 0), np.int64)]
+        for number, layer in enumerate(self.pots, 1):
+            pot, place = np.nonzero(layer.wins.T)
+            deal, numbers = layer.deals[pot], np.full(len(pot), number)
+            found.append(np.stack([deal, place, numbers, layer.amount[pot], layer.won[place, pot]]))
+        winners = np.hstack(found)
+        deal, place, numbers, amount, won = winners[:, np.argsort(winners[0], kind="stable")]
+        columns = {
+            "pot": to_arrow(numbers),
+            "amount": to_arrow(amount, AMOUNT),
+            "won": to_arrow(won, AMOUNT),
+        }
+        return ResultRows(deal, {"player": self.deals.starts[deal] + place}, columns)
 
 
 def check(checker: Checker) -> None:
     batch = checker.deals
-    cards, vela = batch.seats["cards"][:, :TELESINA_HAND_SIZE], batch.deals["vela"]
+    cards, vela = batch.seats["cards"][:, :HAND_SIZE], batch.deals["vela"]
     check_players(checker, MAX_PLAYERS, "Telesina")
     lowest = telesina_hands.lowest_ranks(batch).astype(np.uint8)
 
@@ -104,7 +129,7 @@ def _who_shows(checker: Checker, grid: SeatGrid, live: Mask) -> Mask:
     compared = showing.sum(axis=0, dtype=np.int8) > 1
     has_vela = batch.deals["vela"] < SUITLESS
     cards = batch.seats["cards"]
-    known = np.bitwise_or.reduce([cards[:, c] for c in range(TELESINA_HAND_SIZE)]) < SUITLESS
+    known = np.bitwise_or.reduce([cards[:, c] for c in range(HAND_SIZE)]) < SUITLESS
     checker.in_deals(
         compared & ~has_vela,
         lambda _: ("there is a showdown but no Vela", "add it, as in 'vela: 7h'"),

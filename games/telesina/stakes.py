@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.telesina.betting import Played, replay
+from scorepad.games.telesina.codes import Status, said_all_in
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.deals import Status
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 
@@ -43,7 +43,7 @@ def _check_written(checker: Checker, no_rounds: Mask) -> None:
     put, stack, status = (batch.seats[name] for name in ("put_in", "stack", "status"))
     name = batch.player
     given, has_stack = put != NO_AMOUNT, stack != NO_AMOUNT
-    all_in = batch.said_all_in
+    all_in = said_all_in(batch)
 
     def stake(seat: int) -> str:
         return f"{name(seat)} is {'all-in' if all_in[seat] else 'in'} for {amount_text(put[seat])}"

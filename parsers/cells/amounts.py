@@ -1,13 +1,12 @@
-"""Columns of amounts, and the file's say on whether 1.250 is a thousand or so."""
+"""Columns of amounts, and what a file shows about whether 1.250 is a thousand or so."""
 
+import re
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.parsers.options import Origin
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.errors import InvalidValue, quoted
@@ -18,54 +17,68 @@ from scorepad.schemas.results import AMOUNT
 BLANK = rf"^[\s{MINUS_SIGNS[1:]}$€£-]*$|^n/?a$"
 """A cell that holds no amount: empty, or a spreadsheet's dash."""
 _PLAIN = r"^[+-]?[0-9]{1,9}(\.[0-9][0-9]?)?$"
+_DECIMALS = re.compile(r"\d([.,])\d\d?(?!\d)")
+_MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
 
 
-class Amounts:
-    """Reads the amounts of one file. `texts` are all its cells that may hold one."""
+class AmountReader:
+    """Reads the amounts of one file, and learns from them which marks it uses for decimals."""
 
-    def __init__(self, origin: Origin, decimal_mark: str | None, texts: list[pa.Array]) -> None:
-        self._origin = origin
-        self._mark = DECIMAL_MARKS.get(decimal_mark or "")
-        self._marks_decimals = cache(
-            lambda mark: any(arrays.matches(t, rf"\d[{mark}]\d\d?($|\D)").any() for t in texts)
-        )
+    def __init__(self, file: str, decimal_mark: str | None) -> None:
+        self.file, self._mark = file, DECIMAL_MARKS.get(decimal_mark or "")
+        self.decimal_marks: set[str] = set()
+        self.thousands_marks: dict[str, Problem] = {}
+        """The marks that were taken for thousands, each with the warning that says so."""
 
-    def one(self, text: str, line: int, problems: list[Problem], places: int = 2) -> int:
+    @property
+    def guessed_wrongly(self) -> bool:
+        """A mark was taken for thousands before the file showed that it uses it for decimals."""
+        return bool(self.decimal_marks & self.thousands_marks.keys())
+
+    def warnings(self) -> list[Problem]:
+        """What the user should know of how the file's amounts were read."""
+        return list(self.thousands_marks.values())[:1]
+
+    def one(self, text: str, line: int, places: int = 2) -> int:
         amount = parse_amount(text, self._mark, places)
-        if amount.guess:
-            self._origin.need_whole()
-            as_decimal, as_thousands = ("point", "comma")[:: 1 if amount.guess == "." else -1]
-            if self._marks_decimals(amount.guess) or places > 2:
+        self.decimal_marks.update(_DECIMALS.findall(text))
+        if mark := amount.guess:
+            as_decimal = _MARK_NAMES[mark]
+            as_thousands = next(name for name in DECIMAL_MARKS if name != as_decimal)
+            if mark in self.decimal_marks or places > 2:
                 raise InvalidValue(
-                    f"the '{amount.guess}' in {quoted(text)} may mark thousands or decimals",
+                    f"the '{mark}' in {quoted(text)} may mark thousands or decimals",
                     f"pass --decimal-mark {as_thousands} for thousands, or {as_decimal} for "
                     "decimals",
                 )
             cause = (
                 f"{quoted(text)} was read as {amount.value // 100}, and others like it: money has "
-                f"at most two decimals, so the '{amount.guess}' marks thousands"
+                f"at most two decimals, so the '{mark}' marks thousands"
             )
             fix = f"if it marks decimals, pass --decimal-mark {as_decimal}"
-            problems.append(Problem("warning", self._origin.file, line, cause, fix, "thousands"))
+            warning = Problem("warning", self.file, line, cause, fix, "thousands")
+            self.thousands_marks.setdefault(mark, warning)
         return amount.value
 
     def column(
-        self, cells: pa.Array, lines: Array, problems: list[Problem]
+        self, cells: pa.Array, lines: Array
     ) -> tuple[Array, Mask, Callable[[int], InvalidValue]]:
         """The hundredths in each cell, the cells that cannot be read, and why a cell cannot."""
-        encoded = pc.dictionary_encode(cells)
+        encoded = cells.dictionary_encode()
         codes, texts = arrays.to_numpy(encoded.indices), encoded.dictionary
         values = np.full(len(texts), NO_AMOUNT)
         is_plain = arrays.matches(texts, _PLAIN)
-        plain = np.flatnonzero(is_plain)
-        values[plain] = arrays.to_numpy(pc.cast(arrays.take(texts, plain), AMOUNT))
+        plain = arrays.take(texts, np.flatnonzero(is_plain))
+        values[is_plain] = arrays.to_numpy(pc.cast(plain, AMOUNT))
+        if ord(".") in arrays.string_buffers(plain)[1]:
+            self.decimal_marks.add(".")
         others = np.flatnonzero(~is_plain & ~arrays.matches(texts, BLANK))
         errors: dict[int, InvalidValue] = {}
         if len(others):
             first_line = lines[np.unique(codes, return_index=True)[1]].tolist()
             for code, text in zip(others.tolist(), arrays.take(texts, others), strict=True):
                 try:
-                    values[code] = self.one(text.as_py(), first_line[code], problems)
+                    values[code] = self.one(text.as_py(), first_line[code])
                 except InvalidValue as bad:
                     errors[code] = bad
         wrong = np.isin(codes, list(errors)) if errors else np.zeros(len(codes), bool)

@@ -1,6 +1,7 @@
 """Columns of card text to arrays of cards, straight from Arrow's buffers."""
 
 import re
+from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
@@ -31,10 +32,23 @@ _GAPS = {
     "[](){};\r\n": 8,
     "/|\\／｜": 100,
 }
-CARD_CHARACTERS = re.escape(
+_CARD_CHARACTERS = re.escape(
     "".join([*_SYMBOLS, *_RUSSIAN_RANKS, *_GAPS, RANKS, SUITS, _ITALIAN_SUITS, "10?x"])
 )
-"""For a character class: all that may stand among cards, in any notation."""
+ONLY_CARDS = re.compile(f"[{_CARD_CHARACTERS}]*", re.I)
+"""Text that has nothing but what may stand among cards, in any notation."""
+
+
+class CardError(IntEnum):
+    """What is wrong with a cell of cards."""
+
+    NONE = 0
+    NOT_CARDS = 1
+    COUNT = 2
+    ROW_SIZES = 3
+    SOME_SUITS = 4
+    UNSEEN = 5
+    TWO_DECLARATIONS = 6
 
 
 @cache
@@ -211,3 +225,26 @@ def first_stray(text: str, notation: str) -> str | None:
         c for c in text.replace("10", "T") if classes[min(ord(c), 0xFFFF)] in (_BAD, _ONE, _ZERO)
     )
     return next(strays, None)
+
+
+def read_suited(column: pa.Array, notation: str, most: int) -> tuple[Array, Array]:
+    """Up to `most` cards from each cell, which must all have suits, and each cell's error."""
+    cards, errors = np.full((len(column), most), NO_CARD, np.uint8), np.zeros(len(column), np.uint8)
+    sizes = arrays.lengths(column)
+    done = sizes == 0
+    for count in range(most, 0, -1):
+        if not done.all():
+            done |= read_tidy(column, notation, cards[:, :count], 3, sizes)
+    if len(rest := np.flatnonzero(~done)):
+        found, _, counts, bad = tokenize(arrays.take(column, rest), notation, most)
+        for count in range(2, most + 1):
+            own = np.flatnonzero((counts == count) & (found[:, count - 1] < UNSEEN))
+            spread_suit(row := found[own, :count])
+            found[own, :count] = row
+        suitless = (found >> 4 == NO_SUIT).any(axis=1)
+        wrong = [bad, counts > most, suitless]
+        errors[rest] = np.select(
+            wrong, [CardError.NOT_CARDS, CardError.COUNT, CardError.SOME_SUITS]
+        )
+        cards[rest] = found
+    return cards, errors

@@ -3,7 +3,6 @@
 import re
 from datetime import date, timedelta
 
-from scorepad.parsers.options import Origin
 from scorepad.schemas.deals import EPOCH, NO_DATE
 from scorepad.schemas.errors import InvalidValue, quoted
 
@@ -23,33 +22,51 @@ _NOISE = re.compile(
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
-def read_dates(
-    texts: list[str], origin: Origin, order: str | None
-) -> tuple[list[int], dict[int, InvalidValue]]:
-    """The days since 1970 of each text, and what is wrong with those that have none."""
-    readings = [_readings(text) for text in texts]
-    told = {way for ways in readings if len(ways) == 1 for way in ways} - {""}
-    days, bad = [], {}
-    for index, (text, ways) in enumerate(zip(texts, readings, strict=True)):
-        days.append(NO_DATE)
-        if text.casefold() in NOTHING:
-            continue
-        if len(set(ways.values())) > 1:
-            if not order:
-                origin.need_whole()
-            # Nobody writes the month first between dots, unless the file shows that they do.
-            way = order or (next(iter(told)) if len(told) == 1 else "dmy" * ("." in text[:3]))
-            if not way:
-                both = " or ".join(f"{day.day} {day:%B}" for day in ways.values())
-                fix = "pass --date-order dmy or mdy, or write the year first"
-                bad[index] = InvalidValue(f"the date {quoted(text)} may be {both}", fix)
-                continue
-            ways = {way: ways[way]}
-        if ways:
-            days[-1] = (next(iter(ways.values())) - EPOCH).days
-        else:
-            bad[index] = InvalidValue(f"{quoted(text)} is not a date", "write it as 2026-03-20")
-    return days, bad
+class DateReader:
+    """Reads the dates of one file, and learns from them whether the day or the month is first."""
+
+    def __init__(self, order: str | None = None) -> None:
+        self._order = order
+        self.orders_shown: set[str] = set()
+        """The orders of the dates that can be read in only one way, such as 25/04/2026."""
+        self._relied_on: set[frozenset[str]] = set()
+
+    @property
+    def guessed_wrongly(self) -> bool:
+        """A date that can be read in two ways was met before the file had shown all it shows."""
+        return any(shown != self.orders_shown for shown in self._relied_on)
+
+    def read(self, texts: list[str]) -> tuple[list[int], dict[int, InvalidValue]]:
+        """The days since 1970 of each text, and what is wrong with those that have none."""
+        readings = [_readings(text) for text in texts]
+        self.orders_shown |= {
+            order for ways in readings if len(ways) == 1 for order in ways if order
+        }
+        days, bad = [NO_DATE] * len(texts), {}
+        for index, (text, ways) in enumerate(zip(texts, readings, strict=True)):
+            if text.casefold() not in NOTHING:
+                try:
+                    days[index] = (self._choose(text, ways) - EPOCH).days
+                except InvalidValue as error:
+                    bad[index] = error
+        return days, bad
+
+    def _choose(self, text: str, ways: dict[str, date]) -> date:
+        if not ways:
+            raise InvalidValue(f"{quoted(text)} is not a date", "write it as 2026-03-20")
+        if len(set(ways.values())) == 1:
+            return next(iter(ways.values()))
+        if self._order:
+            return ways[self._order]
+        self._relied_on.add(frozenset(self.orders_shown))
+        if len(self.orders_shown) == 1:
+            return ways[next(iter(self.orders_shown))]
+        # Nobody writes the month first between dots, unless the file shows that they do.
+        if "." in text[:3]:
+            return ways["dmy"]
+        both = " or ".join(f"{day.day} {day:%B}" for day in ways.values())
+        fix = "pass --date-order dmy or mdy, or write the year first"
+        raise InvalidValue(f"the date {quoted(text)} may be {both}", fix)
 
 
 def same_day_key(text: str) -> str:

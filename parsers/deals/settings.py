@@ -1,66 +1,88 @@
 """The rules in force for each deal: the defaults, the file's settings, then the overrides."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
-from scorepad.games.rule_sets import RuleSet, built_in
-from scorepad.parsers.cells.amounts import Amounts
-from scorepad.parsers.deals.raw import Setting
-from scorepad.schemas.arrays import Array
+from scorepad.games import registry
+from scorepad.games.registry import GAMES, KEYS
+from scorepad.games.rule_sets import built_in
+from scorepad.parsers.deals.raw import RawDeals, Setting
+from scorepad.parsers.options import Reading
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Checker, DealProblem, Problem
-from scorepad.schemas.rules import KEYS, Game, Rules
+from scorepad.schemas.rules import Rules
 
 
-def resolve(
-    checker: Checker,
-    settings: list[tuple[Setting, ...]],
-    overrides: Sequence[RuleSet],
-    amounts: Amounts,
-    problems: list[Problem],
-) -> tuple[Array, tuple[Rules, ...]]:
-    """The distinct rules of a batch, and each deal's index into them."""
-    deals = checker.deals.deals
-    kinds = deals["rules"] * len(Game) + deals["game"]
-    used = np.flatnonzero(np.bincount(kinds))
+def under_their_rules(reading: Reading, raw: RawDeals, problems: list[Problem]) -> Checker:
+    """A checker of deals of one game, with their rules. It refuses those under a bad setting."""
+    batch, game = raw.deals, registry.BY_NAME.get(raw.deals.game)
+    written = batch.deals["rules"]
     index: dict[Rules, int] = {}
-    recode = np.zeros(used[-1] + 1, np.int32)
+    recode = np.zeros(len(raw.settings), np.int32)
     errors: dict[int, DealProblem] = {}
-    for kind in used.tolist():
-        own, game = settings[kind // len(Game)], Game(kind % len(Game))
-        layers = [layer for layer in overrides if layer.game in (game, Game.NONE)]
-        rules = Rules()
-        for setting in sorted(own, key=lambda setting: setting.name != "rules"):
-            try:
-                if not any(setting.name in layer.values for layer in layers):
-                    rules = _apply(setting, rules, game, amounts, problems)
-            except InvalidValue as bad:
-                errors.setdefault(kind, DealProblem.of(0, setting.line, bad))
-        for layer in layers:
-            rules = layer.over(rules, game)
-        recode[kind] = index.setdefault(rules, len(index))
+    for code in np.flatnonzero(np.bincount(written)).tolist():
+        values, error = _values(reading, raw.settings[code], batch.game)
+        if error:
+            errors[code] = error
+        elif not game and _sets_a_stake(values):
+            cause = "a result with no game is money, so unit and chip_value do not apply"
+            fix = "name the game if it counts units or chips"
+            line = int(batch.deals["line"][np.argmax(written == code)])
+            problems.append(Problem("warning", raw.origin.file, line, cause, fix, "no-game"))
+        rules = game.rules().changed(values) if game else Rules()
+        recode[code] = index.setdefault(rules, len(index))
+
+    deals = batch.deals.replace(rules=recode.take(written))
+    checker = Checker(replace(batch, deals=deals, rules=tuple(index)))
     if errors:
-        spoiled = np.flatnonzero(np.isin(kinds, list(errors)))
-        deal_problems = [errors[kind] for kind in kinds[spoiled].tolist()]
-        lines = np.array([problem.line for problem in deal_problems])
-        lines = np.where(lines, lines, deals["line"][spoiled])
-        checker.at(spoiled, lines, lambda k: (deal_problems[k].cause, deal_problems[k].fix))
-    return recode.take(kinds), tuple(index)
+        _refuse(checker, batch, errors)
+    return checker
 
 
-def _apply(
-    setting: Setting, rules: Rules, game: Game, amounts: Amounts, problems: list[Problem]
-) -> Rules:
-    name, text, line, bad = setting
-    if bad:
-        raise bad
-    if name == "rules":
-        return built_in(text).over(rules, game)
-    value = KEYS[name].parse(name, text, partial(_amount, amounts, line, problems))
-    return rules.changed({name: value})
+def _values(
+    reading: Reading, settings: Sequence[Setting], game: str
+) -> tuple[dict[str, object], DealProblem | None]:
+    """The value of each key that is set, and the first setting that cannot be read."""
+    overridden: dict[str, object] = {}
+    for layer in reading.options.overrides:
+        if layer.touches(game):
+            overridden |= layer.values
+    values: dict[str, object] = {}
+    for setting in sorted(settings, key=lambda setting: setting.name != "rules"):
+        try:
+            if setting.name not in overridden:
+                values |= _read(reading, setting, game)
+        except InvalidValue as bad:
+            return {}, DealProblem.of(0, setting.line, bad)
+    return values | overridden, None
 
 
-def _amount(amounts: Amounts, line: int, problems: list[Problem], text: str, places: int) -> int:
-    return amounts.one(text, line, problems, places)
+def _read(reading: Reading, setting: Setting, game: str) -> dict[str, object]:
+    if setting.bad:
+        raise setting.bad
+    if setting.name == "rules":
+        rule_set = built_in(setting.text)
+        return dict(rule_set.values) if rule_set.touches(game) else {}
+
+    def amount(text: str, places: int) -> int:
+        return reading.amounts.one(text, setting.line, places)
+
+    return {setting.name: KEYS[setting.name].parse(setting.name, setting.text, amount)}
+
+
+def _sets_a_stake(values: dict[str, object]) -> bool:
+    if values.get("result_in") == "money":
+        return False
+    return any(g.rules().changed(values).point_value != g.rules().point_value for g in GAMES)
+
+
+def _refuse(checker: Checker, batch: Deals, errors: dict[int, DealProblem]) -> None:
+    """`errors` goes by the number that the deals' settings have in `batch`."""
+    spoiled = np.flatnonzero(np.isin(batch.deals["rules"], list(errors)))
+    found = [errors[code] for code in batch.deals["rules"][spoiled].tolist()]
+    lines = np.array([problem.line for problem in found])
+    lines = np.where(lines, lines, batch.deals["line"][spoiled])
+    checker.at(spoiled, lines, lambda index: (found[index].cause, found[index].fix))

@@ -11,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.games.rule_sets import value_text
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.options import Origin, Reading
 from scorepad.parsers.tables.headers import find_header
@@ -19,6 +18,7 @@ from scorepad.parsers.tables.rows import Chunk
 from scorepad.parsers.tables.table import read_table
 from scorepad.schemas import arrays
 from scorepad.schemas.errors import UnreadableFile, listed, quoted
+from scorepad.schemas.money import value_text
 
 
 def cell_text(value: Any) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
-from scorepad.schemas.errors import ScorepadError, UnreadableFile, listed, suggest
+from scorepad.schemas.errors import ScorepadError, UnreadableFile, listed, listed_briefly, suggest
 from scorepad.schemas.names import clean
 from scorepad.schemas.problems import Problem
 
@@ -114,7 +114,8 @@ def _in_folder(folder: str, problems: list[Problem]) -> list[str]:
         fix = f"a folder is read for files that end in {listed(DEAL_SUFFIXES, 'or')}"
         raise UnreadableFile(folder, "holds no deal files", fix)
     if skipped:
-        names = skipped[:5] + [f"{len(skipped) - 5} more"] * (len(skipped) > 5)
         fix = "if one holds deals, name it on the command line"
-        problems.append(Problem("warning", folder, None, f"passed over {listed(names)}", fix))
+        problems.append(
+            Problem("warning", folder, None, f"passed over {listed_briefly(skipped, 5)}", fix)
+        )
     return paths

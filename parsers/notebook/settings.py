@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from scorepad.games.registry import NO_GAME, parse_game
 from scorepad.games.rule_sets import built_in
 from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.cells.entries import unquote
@@ -9,13 +10,12 @@ from scorepad.parsers.deals.raw import Setting
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import clean
 from scorepad.schemas.problems import Problem
-from scorepad.schemas.rules import Game, parse_game
 
 
 class Standing(NamedTuple):
     """The settings at one point of the file."""
 
-    game: Game
+    game: str
     place: tuple[str, ...]
     """The session, the date and the table."""
     date_line: int
@@ -26,7 +26,7 @@ class NotebookSettings:
     """A setting that cannot be read spoils every deal under it, until it is set properly."""
 
     def __init__(self) -> None:
-        self._game = Game.NONE
+        self._game = NO_GAME
         self._place = dict.fromkeys(("session", "date", "table"), "")
         self._date_line = 0
         self._rules: dict[str, Setting] = {}

@@ -3,21 +3,20 @@
 import re
 from collections.abc import Mapping
 
-from scorepad.parsers.deals.raw import ROUND_COLUMNS
-from scorepad.schemas.cards import ROWS
+from scorepad.games import registry
+from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
+from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.schemas.errors import InvalidValue, ScorepadError, closest, suggest
 from scorepad.schemas.money import parse_amount
 from scorepad.schemas.names import clean, keyword
-from scorepad.schemas.rules import KEY_SPELLINGS
 
 KEY_COLUMNS = ("session", "date", "table", "deal")
-HAND_COLUMNS = (*ROWS, "declared", "cards", "put_in", "status", "stack")
-LEDGER_COLUMNS = ("buy_in", "rebuy", "cash_out")
-SEAT_COLUMNS = (*HAND_COLUMNS, "last_bet", "result", *LEDGER_COLUMNS)
-RULE_COLUMNS = tuple(KEY_SPELLINGS.values())
-SHARED_COLUMNS = ("vela", *ROUND_COLUMNS)
+_OF_SEATS = [column for column in registry.COLUMNS.values() if not column.of_deal]
+HAND_COLUMNS = tuple(column.name for column in _OF_SEATS if column.shows_play)
+SEAT_COLUMNS = (*(column.name for column in _OF_SEATS), "result", *LEDGER_COLUMNS)
+RULE_COLUMNS = tuple(registry.KEY_SPELLINGS.values())
 COLUMNS = (
-    *KEY_COLUMNS, "game", "seat", "player", *SEAT_COLUMNS, *SHARED_COLUMNS, "paid", *RULE_COLUMNS,
+    *KEY_COLUMNS, "game", "seat", "player", *SEAT_COLUMNS, *DEAL_COLUMNS, "paid", *RULE_COLUMNS,
 )  # fmt: skip
 IGNORE = "ignore"
 SAT_OUT = ("x", "out", "sat out", "absent", "away", "dnp")
@@ -36,21 +35,12 @@ _SYNONYMS = {
     "game": ("variant", "gametype"),
     "seat": ("position", "pos", "seat#", "seatno"),
     "player": ("name", "playername", "players", "who", "nickname", "playerid"),
-    "front": ("top", "fronthand", "frontrow", "toprow", "tophand", "frontcards"),
-    "middle": ("mid", "middlehand", "middlerow", "midrow", "center", "centre", "middlecards"),
-    "back": ("bottom", "bot", "backhand", "backrow", "bottomrow", "bottomhand", "backcards"),
-    "declared": ("declaration", "declares", "special", "natural"),
-    "cards": ("holding",),
-    "put_in": ("in", "totalin", "contribution", "contributed", "invested"),
-    "stack": ("startingstack",),
-    "last_bet": ("lastbettor",),
     "result": ("results", "score", "points", "pts", "net", "+/"),
     "buy_in": ("buyins", "boughtin", "totalbuyin"),
     "rebuy": ("rebuys", "addon", "addons", "topup"),
     "cash_out": ("cashedout", "cashouts", "buyout"),
-    "vela": ("communitycard",),
     "rules": ("ruleset",),
-}
+} | {name: column.synonyms for name, column in registry.COLUMNS.items()}
 _OURS = {keyword(name): name for name in COLUMNS}
 _USUAL = {word: name for name, words in _SYNONYMS.items() for word in words}
 _REMARK = re.compile(
@@ -115,6 +105,6 @@ def split_title(title: str) -> tuple[str, str] | None:
         before, after = title[: cut.start()], title[cut.end() :].rstrip(")")
         for owner, word in (before, after), (after, before):
             name = "cards" if keyword(word) == "hand" else our_name(word)
-            if name in ("player", *HAND_COLUMNS, "last_bet", "result") and owner:
+            if name in ("player", *SEAT_COLUMNS) and name not in LEDGER_COLUMNS and owner:
                 return clean(owner), str(name)
     return None

@@ -11,20 +11,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scorepad.games import registry
 from scorepad.parsers.cells.dates import NOTHING
-from scorepad.parsers.deals.build import CHINESE_COLUMNS, TELESINA_COLUMNS
 from scorepad.parsers.deals.raw import Places, read_places
 from scorepad.parsers.options import Origin, Reading
-from scorepad.parsers.tables.columns import KEY_COLUMNS, SHARED_COLUMNS
+from scorepad.parsers.tables.columns import KEY_COLUMNS
 from scorepad.parsers.tables.rows import Rows
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import clean
-from scorepad.schemas.rules import Game, parse_game
 
 LEDGER_LABEL = "ledger"
-UNKNOWN_GAME = 4
+UNKNOWN_GAME = len(registry.NAMES)
 _UNSAID = -1
 
 
@@ -52,7 +51,7 @@ def run_starts(rows: Rows) -> Mask:
 
 def read_keys(reading: Reading, origin: Origin, rows: Rows, new_run: Mask, seen: set[str]) -> Keys:
     """`seen` carries from batch to batch which key columns have been filled and which blank."""
-    shape = _shape(rows)
+    shape = registry.recognise_rows(rows.cells, rows.filled)
     if "game" in rows.cells:
         new_run = new_run | arrays.changes(rows.cells["game"])
     if shape.min() != shape.max():
@@ -110,19 +109,9 @@ def read_keys(reading: Reading, origin: Origin, rows: Rows, new_run: Mask, seen:
     return Keys(starts, deals, places, tables, labels, games, written)
 
 
-def _shape(rows: Rows) -> Array:
-    """The game that each row's own cells suggest."""
-    has_telesina = any(name in rows.cells for name in (*TELESINA_COLUMNS, *SHARED_COLUMNS))
-    chinese = rows.filled(*CHINESE_COLUMNS, *([] if has_telesina else ["cards"]))
-    if not has_telesina:
-        return chinese.view(np.int8)
-    telesina = rows.filled(*TELESINA_COLUMNS, "cards", *SHARED_COLUMNS)
-    return np.where(chinese, np.int8(Game.CHINESE), telesina * np.int8(Game.TELESINA))
-
-
 def _game(word: str) -> int:
     try:
-        return parse_game(word) if word else _UNSAID
+        return registry.NAMES.index(registry.parse_game(word)) if word else _UNSAID
     except InvalidValue:
         return UNKNOWN_GAME
 
@@ -180,14 +169,14 @@ def _part_by_game(deals: Array, games: Array) -> tuple[Array, Array]:
     """A deal has the game that any of its rows shows. Two games under one key are two deals."""
     if games.min() == games.max():
         return deals, games
-    found = np.zeros(deals.max() + 1, np.int8)
-    np.bitwise_or.at(found, deals, games)
-    found = np.minimum(found[deals], UNKNOWN_GAME)
-    both = found == Game.CHINESE | Game.TELESINA
-    if not both.any():
-        return deals, found
+    highest, lowest = np.zeros(deals.max() + 1, np.int8), np.full(deals.max() + 1, 127, np.int8)
+    np.maximum.at(highest, deals, games)
+    np.minimum.at(lowest, deals[games > 0], games[games > 0])
+    several = ((lowest < highest) & (highest != UNKNOWN_GAME))[deals]
+    if not several.any():
+        return deals, highest[deals]
     order = np.argsort(deals, kind="stable")
     known = np.empty_like(games)
     known[order] = games[order][_as_above(games[order] == 0, np.zeros(len(games), bool))]
-    games = np.where(both, np.maximum(known, Game.CHINESE), found)
-    return _by_appearance(arrays.to_arrow(deals * 8 + games)), games
+    games = np.where(several, np.maximum(known, lowest[deals]), highest[deals])
+    return _by_appearance(arrays.to_arrow(deals * (UNKNOWN_GAME + 1) + games)), games

@@ -6,9 +6,14 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.deals.raw import DealCells, PaidLine, RawDeals, Setting, skeleton
+from scorepad.games import registry
+from scorepad.games.registry import KEYS, parse_game
+from scorepad.parsers.cells.batch import DealCells
+from scorepad.parsers.deals.payments import PaidLine, add_payments
+from scorepad.parsers.deals.raw import RawDeals, Setting, unread_deals
+from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.options import Origin, Reading
-from scorepad.parsers.tables.columns import RULE_COLUMNS, SEAT_COLUMNS, SHARED_COLUMNS
+from scorepad.parsers.tables.columns import RULE_COLUMNS, SEAT_COLUMNS
 from scorepad.parsers.tables.deal_keys import UNKNOWN_GAME, Keys, read_keys
 from scorepad.parsers.tables.rows import FAULT, Rows
 from scorepad.schemas import arrays, limits
@@ -16,7 +21,6 @@ from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.names import keyword, player_key
 from scorepad.schemas.problems import DealProblem, Problem
-from scorepad.schemas.rules import GAME_TITLES, KEYS, Game, parse_game
 
 _COMPASS = {
     word: number
@@ -38,7 +42,11 @@ class Grouper:
         run_of = np.repeat(np.arange(len(keys.starts)), np.diff(keys.starts, append=len(new_run)))
         paid_rows = np.flatnonzero(rows.filled("paid"))
         paid = [
-            PaidLine(rows.cells["paid"][row].as_py(), int(rows.lines[row]), game % UNKNOWN_GAME)
+            PaidLine(
+                rows.cells["paid"][row].as_py(),
+                int(rows.lines[row]),
+                registry.NAMES[game % UNKNOWN_GAME],
+            )
             for row, game in zip(paid_rows, keys.games[run_of[paid_rows]].tolist(), strict=True)
         ]
         paid_places = keys.places.select(run_of[paid_rows])
@@ -48,7 +56,7 @@ class Grouper:
         deal_of = keys.deals.take(run_of)
         if not is_seat.all():
             has_seat = np.bincount(deal_of[is_seat], minlength=deal_of.max() + 1) > 0
-            lost = rows.filled(*SHARED_COLUMNS, *RULE_COLUMNS) & ~has_seat[deal_of]
+            lost = rows.filled(*DEAL_COLUMNS, *RULE_COLUMNS) & ~has_seat[deal_of]
             is_seat |= lost & ~rows.filled("paid")
             has_seat[deal_of[is_seat]] = True
             kept = np.flatnonzero(has_seat[deal_of])
@@ -57,7 +65,8 @@ class Grouper:
         raw = RawDeals(self.origin, problems=problems, ignored=self.ignored)
         if len(deal_of):
             self._fill(raw, keys, rows, run_of, deal_of, is_seat)
-        return raw.finish(self.reading, paid, paid_places)
+        add_payments(self.reading, raw, paid, paid_places)
+        yield raw
 
     def _fill(
         self, raw: RawDeals, keys: Keys, rows: Rows, run_of: Array, deal_of: Array, is_seat: Mask
@@ -80,7 +89,7 @@ class Grouper:
         for row in np.flatnonzero(rows.filled(FAULT)).tolist():
             cause, _, fix = rows.cells[FAULT][row].as_py().partition("; ")
             deal_problems.append(DealProblem(deal_of[row], rows.lines[row], cause, fix))
-        deal_problems += places.deal_problems(lines)
+        deal_problems += places.problems(lines)
         for deal in np.flatnonzero(arrays.lengths(labels) == 0).tolist():
             deal_problems.append(
                 DealProblem(deal, lines[deal], "a deal has no label", "fill in its deal column")
@@ -90,10 +99,10 @@ class Grouper:
             games = games % UNKNOWN_GAME
         shared = {
             name: _shared(name, rows, deal_of, len(runs), deal_problems)
-            for name in (*SHARED_COLUMNS, *RULE_COLUMNS)
+            for name in (*DEAL_COLUMNS, *RULE_COLUMNS)
             if name in rows.cells
         }
-        raw.deal_cells = {name: cell for name, cell in shared.items() if name in SHARED_COLUMNS}
+        raw.deal_cells = {name: cell for name, cell in shared.items() if name in DEAL_COLUMNS}
         rules = {
             name: Words.of(cell.texts) for name, cell in shared.items() if name in RULE_COLUMNS
         }
@@ -111,13 +120,13 @@ class Grouper:
             seat = np.where(seat, seat, np.arange(len(seat)) - first_rows.repeat(sizes) + 1)
         deals = {
             "line": lines,
-            "game": games,
+            "game": Words(games, registry.NAMES),
             "table": keys.tables.select(runs),
             "deal": labels,
             "size": sizes,
             "rules": codes,
         }
-        raw.deals = skeleton(
+        raw.deals = unread_deals(
             self.reading, self.origin, places, deals, player=players, seat=seat, line=rows.lines
         )
         raw.cells = {name: rows.cells[name] for name in SEAT_COLUMNS if name in rows.cells}
@@ -144,9 +153,9 @@ class Grouper:
         """A rule column for the deals that it bears on. It must be filled for all or for none."""
         codes, words = cells.codes.copy(), [*cells.words, ""]
         is_blank = cells.spread([not word for word in cells.words], bool)
-        for game in Game:
-            own = np.flatnonzero(games == game)
-            if name != "rules" and KEYS[name].game not in (game, Game.NONE) and game:
+        for code, game in enumerate(registry.NAMES):
+            own = np.flatnonzero(games == code)
+            if name != "rules" and game and name not in registry.BY_NAME[game].keys:
                 codes[own] = len(cells.words)
                 continue
             blank = is_blank[own]
@@ -155,7 +164,7 @@ class Grouper:
             if game and {f"{name} {game} True", f"{name} {game} False"} <= self.seen:
                 self.origin.need_whole()
                 if not self.reading.options.fill_down:
-                    deals = f"some deals of {GAME_TITLES[game]}"
+                    deals = f"some deals of {registry.title(game)}"
                     cause = f"the column {name} is filled for {deals} and blank for others"
                     fix = "fill it in, or pass --fill-down if a blank means the same as above"
                     raise UnreadableFile(self.origin.file, cause, fix, int(lines[own[blank][0]]))

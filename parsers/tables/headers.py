@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from scorepad.parsers.cells.dates import is_date
-from scorepad.parsers.notebook.lines import is_hand
+from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
+from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, RESERVED, is_hand
 from scorepad.parsers.tables.columns import (
     HAND_COLUMNS,
     IGNORE,
-    LEDGER_COLUMNS,
     RULE_COLUMNS,
     SEAT_COLUMNS,
-    SHARED_COLUMNS,
     bare,
     is_ours,
     is_remark,
@@ -117,6 +116,8 @@ def _claims(header: Sequence[str], body: TextRows, renames: Mapping[str, str]) -
         ):
             # No rule takes a loss or a hand: this is a player called Chip.
             name = None if "player" not in map(our_name, header) else name
+        if name not in RESERVED and "player" not in map(our_name, header):
+            name = None
         if renamed := renames.get(keyword(title)):
             name, rank = our_name(renamed) or IGNORE, 0
         if name:
@@ -165,7 +166,7 @@ def _long(file: str, header: list[str], claims: _Claims) -> Layout | None:
         if "result" in columns and bare(header[columns["result"]]) == "net":
             layout.implied["result_in"] = "money"
     layout.others += [columns.pop(name) for name in unread if name in columns]
-    if not {*SEAT_COLUMNS, *SHARED_COLUMNS, "paid"} & set(columns):
+    if not {*SEAT_COLUMNS, *DEAL_COLUMNS, "paid"} & set(columns):
         needed.append("result")
     for name in needed:
         if name not in columns:

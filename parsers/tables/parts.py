@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorepad.parsers.notebook.lines import is_hand
+from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.tables.columns import KEY_COLUMNS, SAT_OUT, looks_like_amount, our_name
 from scorepad.parsers.tables.headers import Layout, find_header
 from scorepad.parsers.tables.rows import Chunk

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scorepad.parsers.cells.dates import is_date
-from scorepad.parsers.notebook.lines import PLACE_KEYS, is_setting_value, key_of, misspelt_key
+from scorepad.parsers.deals.vocabulary import PLACE_KEYS, is_setting_value, key_of, misspelt_key
 from scorepad.parsers.tables.columns import RULE_COLUMNS, looks_like_amount
 from scorepad.schemas.errors import quoted
 

@@ -1,14 +1,16 @@
 """Tables with one row per deal, made into one row per player: hands, or a plain score sheet."""
 
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 
+from scorepad.games.registry import split_player_line
 from scorepad.parsers.cells.amounts import BLANK
 from scorepad.parsers.cells.dates import same_day_key
-from scorepad.parsers.notebook.lines import is_hand, split_player_line
+from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.options import Origin
 from scorepad.parsers.tables import totals
 from scorepad.parsers.tables.columns import (
@@ -200,12 +202,11 @@ def _split_hands(cells: pa.Array) -> dict[str, pa.Array]:
     if not arrays.matches(cells, r"in\b|fold|muck|stack").any():
         return {}
 
-    def split(cell: str) -> tuple[str, ...]:
+    def split(cell: str) -> Mapping[str, str]:
         with suppress(InvalidValue):
             return split_player_line(cell)
-        return cell, "", "", ""
+        return {"cards": cell}
 
-    columns = zip(*map(split, cells.to_pylist()), strict=True)
-    return dict(
-        zip(("cards", "put_in", "stack", "status"), map(arrays.strings, columns), strict=True)
-    )
+    parts = [split(cell) for cell in cells.to_pylist()]
+    names = ("cards", "put_in", "stack", "status")
+    return {name: arrays.strings([each.get(name, "") for each in parts]) for name in names}

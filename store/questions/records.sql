@@ -35,7 +35,7 @@ rarity (place, game, pattern, hand) as (
     (1, 'chinese', 'complete straight', 'complete straight'),
     (2, null, '%straight flush%', 'straight flush'),
     (3, null, '%four of a kind%', 'four of a kind'),
-    (4, 'chinese', 'three of a kind / %', 'three of a kind in front'),
+    (4, null, 'three of a kind / %', 'three of a kind in front'),
     (5, 'chinese', 'six pairs', 'six pairs'),
     (6, 'chinese', 'three straights', 'three straights'),
     (7, 'chinese', 'three flushes', 'three flushes'),

@@ -16,7 +16,7 @@ with compared as (
 dealt as (
     select player_id, count(*) as deals, how_many(foul) as fouls
     from played
-    where game = 'chinese' and not result_only
+    where foul is not null
     group by player_id
 )
 

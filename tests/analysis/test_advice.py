@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from benchmarks.strategy import advised_against_greedy
+from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy import self_play
 from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.values import TABLES, UNIT, rungs, values_under
 from scorepad.schemas.cards import card, card_text
-from scorepad.schemas.rules import Rules
 from scorepad.scoring.strength import evaluate, ladder
 from tests import judge
 
@@ -36,7 +36,7 @@ TWIN_STRAIGHTS = ["Ah", "Kd", "Qc", "Js", "Th", "As", "Kh", "Qd", "Jc", "Ts", "2
 
 @pytest.mark.parametrize("cards", [*HANDS, TWIN_STRAIGHTS])
 @pytest.mark.parametrize(
-    "rules", [Rules(), Rules(bonuses=True, equal_rows="allowed", front_trips=500)]
+    "rules", [ChineseRules(), ChineseRules(bonuses=True, equal_rows="allowed", front_trips=500)]
 )
 def test_the_search_equals_brute_force(cards, rules):
     values, equal_rows = values_under(rules), rules.equal_rows == "allowed"
@@ -49,7 +49,7 @@ def test_the_search_equals_brute_force(cards, rules):
 
 
 def test_advise_lists_the_best_that_nothing_beats_in_every_row(ask):
-    settings = list(brute_force(HANDS[0], values_under(Rules())))
+    settings = list(brute_force(HANDS[0], values_under(ChineseRules())))
     rows = ask("advise", *HANDS[0])
     assert [r["expected"] for r in rows] == sorted((r["expected"] for r in rows), reverse=True)
     assert rows[0]["expected"] == round(Decimal(max(settings)[0]) / UNIT, 3)
@@ -74,12 +74,12 @@ def test_a_rows_value_is_what_it_takes_less_what_it_pays():
         for other, weight in zip(ladder().tolist(), middles, strict=True)
         if other != full_house
     )
-    found = values_under(Rules(bonuses=True))[1][rungs(np.array([full_house]))[0]]
+    found = values_under(ChineseRules(bonuses=True))[1][rungs(np.array([full_house]))[0]]
     assert found == round(UNIT * total / int(middles.sum()))
 
 
 def test_the_shipped_tables_are_what_self_play_leads_to():
-    *_, opponent = self_play.play(Rules(), rounds=8, hands=1500)
+    *_, opponent = self_play.play(ChineseRules(), rounds=8, hands=1500)
     with np.load(TABLES) as tables:
         shipped = tables["plain"] / tables["plain"].sum(axis=1, keepdims=True)
     assert np.abs(np.cumsum(opponent - shipped, axis=1)).max() < 0.04

@@ -17,14 +17,14 @@ MADE = dealer.deals(7, 90)
 ROWS = dealer.rows(MADE)
 
 
-def answers(source, batch_rows=65_536, passes=None):
-    def keep(batches):
-        if passes is not None:
-            passes.append(None)
-        return [batch.scored for batch in batches]
-
-    options = ReadOptions(batch_rows=batch_rows)
-    scores = scorepad.Scores(pipeline.run(sources.find([source]), options, keep))
+def answers(source, batch_rows=65_536, counts=None):
+    """`counts` is given what the progress display would be: below zero where a file is read again."""
+    options, progress = (
+        ReadOptions(batch_rows=batch_rows),
+        ([] if counts is None else counts).append,
+    )
+    batches = pipeline.run(sources.find([source]), options, progress)
+    scores = scorepad.Scores([batch.scored for batch in batches])
     tables = scores.players, scores.deals, scores.pairs, scores.pots
     errors = [p["deal"] for p in scores.problems.to_pylist() if p["level"] == "error"]
     return [sorted(map(str, table.to_pylist())) for table in tables], sorted(errors)
@@ -41,9 +41,9 @@ def expected(write):
 def test_tables_agree_with_the_notebook(tmp_path, expected, suffix, shuffled, batch_rows):
     rows = Random(1).sample(ROWS, len(ROWS)) if shuffled else ROWS
     source = dealer.write(tmp_path / f"t{suffix}", rows) if suffix else pa.Table.from_pylist(rows)
-    passes = []
-    assert answers(source, batch_rows, passes) == expected
-    assert shuffled or len(passes) == 1, "a tidy table is read once"
+    counts = []
+    assert answers(source, batch_rows, counts) == expected
+    assert shuffled or min(counts) >= 0, "a tidy table is read once"
 
 
 @pytest.mark.parametrize("batch_rows", [1, 40])

@@ -1,15 +1,15 @@
 import pytest
 
 from scorepad.games import rule_sets
-from scorepad.schemas.rules import KEYS, Rules
+from scorepad.games.registry import GAMES, KEYS
 
 SCOOP = "unit: 2\nAnn: A98 / KK762 / 555QJ\nBob: foul"
 
 
-def test_every_key_has_a_default_that_reads_back():
-    assert list(KEYS) == list(Rules._fields)
-    for name, key in KEYS.items():
-        assert key.parse(name, Rules().text(name)) == getattr(Rules(), name)
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_every_key_has_a_default_that_reads_back(game):
+    for name in game.keys:
+        assert KEYS[name].parse(name, game.rules().text(name)) == getattr(game.rules(), name)
 
 
 @pytest.mark.parametrize("value", [5_000, 1_125_000, 12_345_678, 2_000_000_000])

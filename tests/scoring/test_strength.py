@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 from phevaluator import evaluate_cards
 
+from scorepad.games.telesina.hands import TELESINA_ORDER
 from scorepad.schemas.cards import card, card_text
 from scorepad.scoring import strength
 from scorepad.scoring.words import hand_words
@@ -29,9 +30,9 @@ def test_all_2598960_hands_fall_into_the_known_categories():
 
 def test_all_201376_telesina_hands_fall_into_the_known_categories():
     # 8 ranks give 56 sets of five, of which 5 are straights: 51 x 1020, 5 x 1020, 51 x 4, 5 x 4.
-    strengths = strength.evaluate(every_hand(5), strength.TELESINA_ORDER, 5)
+    strengths = strength.evaluate(every_hand(5), TELESINA_ORDER, 5)
     known = [52020, 107520, 24192, 10752, 5100, 204, 1344, 224, 20]
-    assert census(strengths, strength.TELESINA_ORDER) == known
+    assert census(strengths, TELESINA_ORDER) == known
     assert sum(known) == 201376
 
 

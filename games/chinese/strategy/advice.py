@@ -1,24 +1,23 @@
-"""How to set 13 cards, and what a given setting gives away."""
+"""How to set 13 cards, and what a given arrangement gives away."""
 
-from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.chinese import specials
+from scorepad.games.chinese.declarations import SPECIALS, Special
+from scorepad.games.chinese.explain_rows import foul_words
 from scorepad.games.chinese.reading import read_one_hand
-from scorepad.games.chinese.scoring import is_legal, row_strengths
+from scorepad.games.chinese.rows import is_legal, row_strengths
+from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import good_arrangements
-from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
+from scorepad.games.chinese.strategy.values import arrangement_values, values_under
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.cards import ROW_SLICES, cards_text
-from scorepad.schemas.deals import DEALS, SEATS, SPECIALS, Deals, Declared
+from scorepad.schemas.deals import DEALS, SEATS, Deals
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.problems import Checker
-from scorepad.schemas.rules import Rules
 from scorepad.scoring.deck import check_deck
-from scorepad.scoring.words import foul_words
 
 
 class Arrangement(NamedTuple):
@@ -45,24 +44,19 @@ class Arrangement(NamedTuple):
 
 class Advice(NamedTuple):
     arrangements: list[Arrangement]
-    specials: list[Declared]
+    specials: list[Special]
     """Those that the cards bear out."""
     given: Arrangement | None
     foul: str | None
-    """Why the given setting fouls."""
+    """Why the given arrangement fouls."""
 
 
-def in_units(value: float) -> Decimal:
-    """Millionths of a unit, to three decimals."""
-    return Decimal(round(value * 1000 / UNIT)).scaleb(-3)
-
-
-def best_few(cards: Array, rules: Rules, count: int) -> list[Arrangement]:
+def best_few(cards: Array, rules: ChineseRules, count: int) -> list[Arrangement]:
     found = good_arrangements(np.sort(cards), values_under(rules), rules.allows_equal_rows, count)
     return [Arrangement(*each) for each in found]
 
 
-def advise(text: str, rules: Rules, count: int) -> Advice:
+def advise(text: str, rules: ChineseRules, count: int) -> Advice:
     cards, is_set = read_one_hand(text, rules.notation)
     seat = Frame(SEATS, 1, player=Words.constant("the player", 1), cards=cards[None])
     check_deck(checker := Checker(Deals(Frame(DEALS, 1, size=np.ones(1)), seat)), cards[None])
@@ -77,5 +71,5 @@ def advise(text: str, rules: Rules, count: int) -> Advice:
             int(arrangement_values(values_under(rules), strengths * legal)[0]), cards
         )
         foul = None if legal[0] else foul_words(strengths[:, 0], equal_rows)
-    held = [special for special in SPECIALS[::-1] if specials.holds(special, cards[None])[0]]
+    held = [special for special in reversed(SPECIALS) if special.holds(cards[None])[0]]
     return Advice(best_few(cards, rules, count), held, given, foul)

@@ -1,4 +1,4 @@
-"""The search through all 72,072 settings of a hand, many hands at a time."""
+"""The search through all 72,072 arrangements of a hand, many hands at a time."""
 
 from functools import cache
 from itertools import combinations
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.chinese.scoring import is_legal
+from scorepad.games.chinese.rows import is_legal
 from scorepad.games.chinese.strategy.values import rungs
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE
@@ -40,7 +40,7 @@ def _rungs(cards: Array) -> tuple[Array, Array]:
 
 
 def best_arrangements(cards: Array, values: Array, equal_rows: bool = False) -> tuple[Array, Array]:
-    """For each hand of 13, the value of its best legal setting, and its cards in that setting."""
+    """For each hand of 13, the value of its best legal arrangement, and its cards so arranged."""
     parts = [
         _best(cards[at : at + _HANDS_AT_ONCE], values, equal_rows)
         for at in range(0, len(cards), _HANDS_AT_ONCE)

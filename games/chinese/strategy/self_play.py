@@ -10,12 +10,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scorepad.games.chinese.scoring import row_strengths
+from scorepad.games.chinese.rows import row_strengths
+from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.values import TABLES, rungs, values_against
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE, card
-from scorepad.schemas.rules import Rules
 from scorepad.scoring.strength import ladder
 
 SEED, ROUNDS, HANDS = 13, 20, 40_000
@@ -28,24 +28,28 @@ def deal_hands(random: np.random.Generator, count: int) -> Array:
     return decks.reshape(-1, HAND_SIZE)[:count]
 
 
-def _shares(settings: Array) -> Array:
-    counts = [np.bincount(rungs(row), minlength=len(ladder())) for row in row_strengths(settings)]
-    return np.array(counts) / len(settings)
+def _shares(arrangements: Array) -> Array:
+    counts = [
+        np.bincount(rungs(row), minlength=len(ladder())) for row in row_strengths(arrangements)
+    ]
+    return np.array(counts) / len(arrangements)
 
 
-def play(rules: Rules, rounds: int = ROUNDS, hands: int = HANDS) -> Iterator[Array]:
+def play(rules: ChineseRules, rounds: int = ROUNDS, hands: int = HANDS) -> Iterator[Array]:
     """The opponent after each round. The first sets its cards as they fall."""
     random = np.random.default_rng(SEED)
     opponent = _shares(deal_hands(random, hands))
     for k in range(1, rounds + 1):
-        _, settings = best_arrangements(deal_hands(random, hands), values_against(opponent, rules))
-        opponent = opponent + 2 / (k + 1) * (_shares(settings) - opponent)
+        _, arrangements = best_arrangements(
+            deal_hands(random, hands), values_against(opponent, rules)
+        )
+        opponent = opponent + 2 / (k + 1) * (_shares(arrangements) - opponent)
         yield opponent
 
 
 def main() -> None:
     tables = {}
-    for name, rules in ("plain", Rules()), ("bonuses", Rules(bonuses=True)):
+    for name, rules in ("plain", ChineseRules()), ("bonuses", ChineseRules(bonuses=True)):
         *_, before, last = play(rules)
         moved = np.abs(np.cumsum(last - before, axis=1)).max()
         print(f"{name}: the last round moved no row's chance of winning by more than {moved:.4f}")

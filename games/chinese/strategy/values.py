@@ -5,12 +5,13 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import row_values
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.rules import Rules
+from scorepad.scoring.luck import MILLION
 from scorepad.scoring.strength import CATEGORY_SHIFT, ladder
 
-UNIT = 1_000_000
+UNIT = MILLION
 TABLES = os.path.join(os.path.dirname(__file__), "opponents.npz")
 """By row, how often the opponent sets each strength of the ladder. self_play.py makes it."""
 
@@ -27,7 +28,7 @@ def rungs(strengths: Array) -> Array:
     return _rung_of().take(strengths)
 
 
-def values_against(opponent: Array, rules: Rules) -> Array:
+def values_against(opponent: Array, rules: ChineseRules) -> Array:
     """By row and rung: what the row collects from weaker ones, less what it pays to stronger."""
     chance = opponent / opponent.sum(axis=1, keepdims=True)
     pays = row_values(rules)[:, ladder() >> CATEGORY_SHIFT]
@@ -38,12 +39,12 @@ def values_against(opponent: Array, rules: Rules) -> Array:
 
 
 @lru_cache(maxsize=64)
-def values_under(rules: Rules) -> Array:
+def values_under(rules: ChineseRules) -> Array:
     with np.load(TABLES) as tables:
         return values_against(tables["bonuses" if rules.bonuses else "plain"], rules)
 
 
 def arrangement_values(values: Array, strengths: Array) -> Array:
-    """The value of settings, from the strengths of their fronts, middles and backs."""
+    """The value of arrangements, from the strengths of their fronts, middles and backs."""
     front, middle, back = (values[row].take(rungs(strengths[row])) for row in range(3))
     return front.astype(np.int64) + middle + back

@@ -1,0 +1,83 @@
+"""Luck in Chinese Poker: how good each hand was, and how much its arrangement gave away."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from scorepad.games.chinese import declarations
+from scorepad.games.chinese.rules import ChineseRules
+from scorepad.games.chinese.scoring import ChineseOutcome, special_values
+from scorepad.games.chinese.strategy.advice import Arrangement, best_few
+from scorepad.games.chinese.strategy.search import best_arrangements
+from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.cards import SUITLESS
+from scorepad.schemas.rules import UNSET
+from scorepad.scoring.luck import LuckSplit, Mistakes
+
+_DEALS_AT_ONCE = 1024
+
+
+def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
+    batch, cards = outcome.deals, outcome.deals.seats["cards"]
+    suited = ~batch.any_seat(cards.max(axis=1) >= SUITLESS)
+    judged = wanted & suited
+    played, best, better = np.zeros((3, len(cards)), np.int64)
+    for index in np.unique(batch.deals["rules"][judged]):
+        deals = np.flatnonzero(judged & (batch.deals["rules"] == index))
+        for at in range(0, len(deals), _DEALS_AT_ONCE):
+            some = deals[at : at + _DEALS_AT_ONCE]
+            seats = batch.seat_rows(some)
+            played[seats] = _value_as_played(outcome, seats, batch.rules[index])
+            best[seats], better[seats] = _best_play(cards[seats], batch.rules[index])
+            progress(len(some))
+
+    given_away, size = best - played, batch.deals["size"][batch.deal_of]
+    unit = batch.rule(lambda rules: rules.unit, object)[batch.deal_of]
+
+    def over_opponents(value: Array) -> Array:
+        return (size * value - batch.total(value)[batch.deal_of]).astype(object) * unit
+
+    def describe(seat: int) -> tuple[str, str]:
+        as_played = declarations.NAMES[batch.seats["declared"][seat]]
+        if outcome.hands.is_set[seat]:
+            as_played = str(Arrangement(0, cards[seat]))
+            as_played += " (foul)" if outcome.hands.foul[seat] else ""
+        if better[seat] != declarations.NOTHING:
+            return as_played, declarations.NAMES[better[seat]]
+        return as_played, str(best_few(cards[seat], batch.rules_of(batch.deal_of[seat]), 1)[0])
+
+    across_rows = judged & batch.rule(lambda rules: rules.pays_across_rows)
+    return LuckSplit(
+        unjudged={"without every card and suit": wanted & ~suited},
+        parts={"cards": over_opponents(best), "play": over_opponents(-given_away)},
+        caveats={"what overall, scoop or home_run paid counts as chance": across_rows},
+        mistakes=Mistakes(given_away, (given_away * (size - 1)).astype(object) * unit, describe),
+    )
+
+
+def _declaration_values(rules: ChineseRules) -> Array:
+    values = np.array(special_values(rules)) * UNIT
+    values[declarations.SURRENDER] = -rules.surrender * UNIT
+    return values
+
+
+def _value_as_played(outcome: ChineseOutcome, seats: Array, rules: ChineseRules) -> Array:
+    hands = outcome.hands
+    strengths = np.where(hands.foul[seats], 0, hands.strengths[:, seats])
+    as_declared = _declaration_values(rules)[outcome.deals.seats["declared"][seats]]
+    as_set = arrangement_values(values_under(rules), strengths)
+    return np.where(hands.is_set[seats], as_set, as_declared)
+
+
+def _best_play(cards: Array, rules: ChineseRules) -> tuple[Array, Array]:
+    """The value of each hand's best play, and the declaration that it is, if it is one."""
+    best = best_arrangements(cards, values_under(rules), rules.allows_equal_rows)[0]
+    declared, values = np.full(len(best), declarations.NOTHING), _declaration_values(rules)
+    options = {each.code: each.holds(cards) for each in declarations.SPECIALS if rules.specials}
+    if rules.surrender != UNSET:
+        options[declarations.SURRENDER] = np.ones(len(best), bool)
+    for code, possible in options.items():
+        gains = possible & (values[code] > best)
+        best[gains], declared[gains] = values[code], code
+    return best, declared

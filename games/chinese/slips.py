@@ -1,0 +1,53 @@
+"""Mistakes in comparing rows, for an audit to try."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import combinations, product
+
+import numpy as np
+
+from scorepad.games.chinese import declarations
+from scorepad.games.chinese.explain_rows import foul_words
+from scorepad.games.chinese.rows import RowOutcome
+from scorepad.schemas.cards import ROWS
+from scorepad.schemas.errors import listed
+from scorepad.scoring.trials import Slip, attempt
+
+
+def missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> Iterator[Slip]:
+    batch, hands, grid = base.deals, base.hands, base.pairs.grid
+
+    def words(places: tuple[int, ...], deal: int) -> str:
+        equal_rows = batch.rules_of(deal).allows_equal_rows
+        fouls = [
+            f"for {batch.player_at(deal, place)} "
+            + foul_words(hands.strengths[:, batch.starts[deal] + place], equal_rows)
+            for place in places
+        ]
+        return f"{listed(fouls)}, a foul; the recorded results count it as legal"
+
+    unnoticed = grid.spread(hands.foul & (batch.seats["declared"] == declarations.NOTHING))
+    for count in range(1, grid.width + 1):
+        for places in combinations(range(grid.width), count):
+            if (possible := unnoticed[list(places)].all(axis=0)).any():
+                lenient = hands._replace(foul=hands.foul & ~np.isin(batch.positions, places))
+                trial = attempt(base, partial(score_hands, hands=lenient))
+                yield Slip("foul-missed", trial.fits() & possible, partial(words, places))
+
+
+def misjudged_rows(base: RowOutcome, pay: Callable[..., RowOutcome]) -> Iterator[Slip]:
+    batch, hands, pairs = base.deals, base.hands, base.pairs
+
+    def words(pair: int, row: int, sign: int, deal: int) -> str:
+        one, other = (batch.player_at(deal, p) for p in (pairs.first[pair], pairs.second[pair]))
+        verdicts = {1: f"a win for {one}", 0: "a tie", -1: f"a win for {other}"}
+        right, counted = verdicts[pairs.signs[row, pair, deal]], verdicts[sign]
+        return f"the {ROWS[row]} of {one} and {other} is {right}, and was counted as {counted}"
+
+    fouled = pairs.grid.spread(hands.foul)
+    for pair, row, sign in product(range(len(pairs.first)), range(3), (1, -1, 0)):
+        both_foul = fouled[pairs.first[pair]] & fouled[pairs.second[pair]]
+        signs = pairs.signs.copy()
+        signs[row, pair, pairs.compared[pair] & ~both_foul] = sign
+        trial = attempt(base, partial(pay, hands=hands, pairs=pairs._replace(signs=signs)))
+        yield Slip("row-misjudged", trial.fits(), partial(words, pair, row, sign))

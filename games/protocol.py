@@ -1,0 +1,146 @@
+"""What every game offers. Code outside this folder asks the game, and never which game it is."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import pyarrow as pa
+
+from scorepad.parsers.cells.batch import Cells
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.problems import Checker
+from scorepad.schemas.rules import Key, Rules, RuleSet
+from scorepad.scoring.luck import LuckSplit
+from scorepad.scoring.outcome import Columns, Outcome, ResultRows
+from scorepad.scoring.trials import Alternatives, Slip, Trial
+
+ExportedRow = Mapping[str, Any]
+"""One player's row of the table that `export` writes."""
+
+
+class Column(NamedTuple):
+    """A column that a game reads from a table."""
+
+    name: str
+    synonyms: tuple[str, ...] = ()
+    """Other headers that people give it, in lower case and without spaces."""
+    shows_play: bool = True
+    """A deal that fills it records more than a result."""
+    of_deal: bool = False
+    """It belongs to the whole deal. In a notebook it is a line such as `vela: 7h`."""
+    names_a_player: bool = False
+    """It marks one player. In a notebook it is a line such as `last bet: Ann`."""
+
+
+class StoredRows(NamedTuple):
+    """What a game keeps in the database, beside what is kept of every deal."""
+
+    deals: Columns
+    seats: Columns
+    others: dict[str, ResultRows]
+    """The rows of other stored tables, by the table's name."""
+
+
+class StoredTables(NamedTuple):
+    """Some stored deals of one game, in the columns of store/schema.sql."""
+
+    deals: pa.Table
+    seats: pa.Table
+    actions: pa.Table
+    """Also with `deal` and `position`, which count from 0 as in the deal tables."""
+
+
+class Style(Protocol):
+    """How an explanation is dressed for the place where it is shown."""
+
+    def bold(self, text: str) -> str: ...
+    def dim(self, text: str) -> str: ...
+    def red(self, text: str) -> str: ...
+    def signed(self, text: str) -> str: ...
+    def cards(self, codes: Iterable[int]) -> str: ...
+    def grid(
+        self, rows: Sequence[Sequence[str]], right: Sequence[bool] = (), indent: str = ""
+    ) -> list[str]: ...
+
+
+class Game(Protocol):
+    """A game subclasses this, and is listed in registry.py.
+
+    What only `show`, `audit`, `luck` or the database needs is imported inside the method, so that
+    `score` starts quickly.
+    """
+
+    code: int
+    """It goes into stored hashes, so it never changes."""
+    name: str
+    title: str
+    spellings: tuple[str, ...] = ()
+    """Its other names, in lower case and without spaces."""
+    rules: type[Rules]
+    rule_sets: tuple[RuleSet, ...]
+    """The built-in ones, with only the values that are not defaults. The first is the default."""
+    stake: str
+    """The key that gives the money for one point."""
+    points: str
+    """What its results count: units or chips."""
+    columns: tuple[Column, ...]
+    recorded_with: str
+    """What its deals are recorded with, in words for a message."""
+    is_guessed: bool = True
+    """A deal that names no game is taken for this one if it fills this game's columns."""
+    hand_words: str = ""
+    """A pattern for the words that may stand among a player's cards."""
+    split_line: Callable[[str], Mapping[str, str] | None] | None = None
+    """Parts a player's line into cells, where the line has more than cards. It is asked before
+    the deal's game is known."""
+    breaches: tuple[str, ...] = ()
+    """The codes of the warnings that an audit counts as findings."""
+    luck_note: str = ""
+    """What play and luck mean in this game, for the page."""
+
+    @property
+    def keys(self) -> Mapping[str, Key]:
+        return self.rules.declared_keys()
+
+    def read(self, cells: Cells) -> Deals:
+        """The checker's deals, with this game's cells read into them."""
+
+    def check(self, checker: Checker) -> None:
+        """Find the deals that cannot be scored."""
+
+    def score(self, checker: Checker) -> Outcome:
+        """Score deals that passed `check`. It may still find errors."""
+
+    def score_result(self, checker: Checker, result: Array) -> Outcome:
+        """Score deals of which only the result was recorded, in hundredths of a point."""
+
+    def explain(self, outcome: Any, style: Style) -> list[str]:
+        """The lines of `show`, for an outcome of one deal."""
+
+    def card_hashes(self, batch: Deals) -> list[Array]:
+        """Four hashes of each seat's cards, which differ if the record does. They are stored."""
+
+    def stored_rows(self, outcome: Any) -> StoredRows: ...
+
+    def restore(self, batch: Deals, stored: StoredTables) -> Deals:
+        """The deals with the play filled in again from what `stored_rows` gave."""
+
+    def player_line(self, row: ExportedRow) -> list[str]:
+        """The parts of a player's line in an exported notebook."""
+
+    def rescore(self, base: Any, checker: Checker) -> Outcome:
+        """Score the deals of `base` again, under the rules that the checker's deals have."""
+
+    def slips(self, base: Any) -> Iterator[Slip]:
+        """The mistakes that an audit should try on these mismatched deals."""
+
+    def house_rules(self, in_force: Sequence[Any]) -> Alternatives:
+        """The settings that an audit should try, where many deals of a session are mismatched."""
+
+    def judge_luck(self, outcome: Any, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
+        """Split the wanted deals' nets, or say why it cannot be done."""
+
+    def under(self, base: Outcome, values: Mapping[str, Any]) -> Trial:
+        """The same deals with some rule keys changed."""
+        checker = Checker(base.deals.under(lambda rules: rules.changed(values)))
+        return Trial(self.rescore(base, checker), checker.bad)

@@ -1,0 +1,105 @@
+"""The list of games, and what is known only with all of them in view."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+
+import numpy as np
+
+from scorepad.games.chinese.game import ChinesePoker
+from scorepad.games.protocol import Column, Game
+from scorepad.games.telesina.game import Telesina
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.errors import InvalidValue, quoted, suggest
+from scorepad.schemas.names import keyword
+from scorepad.schemas.rules import Key, Rules
+
+GAMES: tuple[Game, ...] = (ChinesePoker(), Telesina())
+
+NO_GAME = ""
+"""The game of a deal that has only a result, in money."""
+BY_NAME = {game.name: game for game in GAMES}
+NAMES = [NO_GAME, *BY_NAME]
+"""While a file is being read, a deal's game is its place in this list."""
+
+KEYS: dict[str, Key] = {
+    name: key
+    for game in GAMES
+    for name, key in game.keys.items()
+    if name not in Rules.declared_keys()
+} | dict(Rules.declared_keys())
+"""Every rule key. Games that share one read it in the same way, and may differ in its default."""
+KEY_SPELLINGS = {keyword(name): name for name in ("rules", *KEYS)}
+COLUMNS: dict[str, Column] = {
+    column.name: next(c for g in GAMES for c in g.columns if c.name == column.name)
+    for game in GAMES
+    for column in game.columns
+}
+"""Every game's columns, each as the first game that has it declares it."""
+HAND_WORDS = re.compile("|".join(game.hand_words for game in GAMES if game.hand_words), re.I)
+
+_SPELLINGS = {"": NO_GAME, "none": NO_GAME} | {
+    spelling: game.name for game in GAMES for spelling in (keyword(game.name), *game.spellings)
+}
+_GUESSED = [game for game in GAMES if game.is_guessed]
+_LINE_SPLITTERS = [game.split_line for game in GAMES if game.split_line]
+
+
+def parse_game(text: str) -> str:
+    """The name of the game that the text spells."""
+    name = _SPELLINGS.get(keyword(text))
+    if name is None:
+        raise InvalidValue(f"there is no game {quoted(text)}", suggest(text, BY_NAME))
+    return name
+
+
+def title(name: str) -> str:
+    return BY_NAME[name].title if name else "Results in money"
+
+
+def games_with_key(key: str) -> list[Game]:
+    return [game for game in GAMES if key in game.keys]
+
+
+def split_player_line(text: str) -> Mapping[str, str]:
+    """The cells of a player's line, by their columns."""
+    for split in _LINE_SPLITTERS:
+        if cells := split(text):
+            return cells
+    return {"cards": text}
+
+
+def unnamed_game_hint(text: str) -> str | None:
+    """The fix for a hand that has the words of a game which is never guessed."""
+    for game in GAMES:
+        if not game.is_guessed and game.hand_words and re.search(game.hand_words, text, re.I):
+            return f"if this is {game.title}, set 'game: {game.name}'"
+    return None
+
+
+@cache
+def recognise_deal(filled: frozenset[str]) -> str:
+    """The game of a deal that names none, by the cells that it fills. Every game has `cards`."""
+    for game in _GUESSED:
+        if any(column.name in filled - {"cards"} for column in game.columns):
+            return game.name
+    return _GUESSED[0].name if "cards" in filled else NO_GAME
+
+
+def recognise_rows(header: Collection[str], filled: Callable[..., Mask]) -> Array:
+    """For each row of a table, the place in NAMES of the game that its own cells suggest.
+
+    `filled` gives the rows that have something in one of some columns. A row with nothing but
+    `cards` is of the last game whose other columns the table has.
+    """
+    telling = {
+        game.name: [c.name for c in game.columns if c.shows_play and c.name in header]
+        for game in _GUESSED
+    }
+    in_table = [name for name, columns in telling.items() if set(columns) - {"cards"}]
+    takes_cards = in_table[-1] if in_table else _GUESSED[0].name
+    found = filled().astype(np.int8)
+    for name, columns in reversed(telling.items()):
+        own = [column for column in columns if column != "cards" or name == takes_cards]
+        found[filled(*own)] = NAMES.index(name)
+    return found

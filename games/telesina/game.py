@@ -1,0 +1,107 @@
+"""Telesina, as the rest of the program sees it."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables, Style
+from scorepad.games.telesina import player_line, reading, scoring, storing
+from scorepad.games.telesina.betting_table import BREACHES
+from scorepad.games.telesina.chips import chips_to_cents
+from scorepad.games.telesina.codes import HAND_SIZE, ROUND_COLUMNS
+from scorepad.games.telesina.rules import BY_PLAYERS, NAME, RULE_SETS, TelesinaRules
+from scorepad.games.telesina.scoring import TelesinaOutcome
+from scorepad.parsers.cells.batch import Cells
+from scorepad.schemas import hashing
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.problems import Checker
+from scorepad.scoring.luck import LuckSplit
+from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.trials import Alternatives, Slip, alters
+
+
+class Telesina(Game):
+    code = 2
+    name = NAME
+    title = "Telesina"
+    spellings = ("teresina",)
+    rules = TelesinaRules
+    rule_sets = RULE_SETS
+    stake = "chip_value"
+    points = "chips"
+    columns = (
+        Column("cards", ("holding",)),
+        Column("put_in", ("in", "totalin", "contribution", "contributed", "invested")),
+        Column("status"),
+        Column("stack", ("startingstack",)),
+        Column("vela", ("communitycard",), of_deal=True),
+        *(Column(name, of_deal=True) for name in ROUND_COLUMNS),
+        Column("last_bet", ("lastbettor",), shows_play=False, names_a_player=True),
+    )
+    recorded_with = "stakes, a Vela or rounds"
+    hand_words = player_line.PART.pattern
+    split_line = staticmethod(player_line.split_line)
+    breaches = BREACHES
+    luck_note = (
+        "Luck here is only how the cards fell after an all-in. "
+        "Play is all the rest, good and bad cards included."
+    )
+
+    def read(self, cells: Cells) -> Deals:
+        return reading.read(cells)
+
+    def check(self, checker: Checker) -> None:
+        scoring.check(checker)
+
+    def score(self, checker: Checker) -> TelesinaOutcome:
+        return scoring.score(checker)
+
+    def score_result(self, checker: Checker, result: Array) -> Outcome:
+        return Outcome(checker.deals, None, result, chips_to_cents(checker, result))
+
+    def explain(self, outcome: TelesinaOutcome, style: Style) -> list[str]:
+        from scorepad.games.telesina.explain import TelesinaExplanation
+
+        return TelesinaExplanation(outcome, style).lines()
+
+    def card_hashes(self, batch: Deals) -> list[Array]:
+        """The order of the cards does not count, but for which lay face up in round 1."""
+        cards = batch.seats["cards"]
+        nothing = np.zeros(len(cards), np.uint64)
+        return [hashing.of_cards(cards[:, :HAND_SIZE]), nothing, nothing, cards[:, 1]]
+
+    def stored_rows(self, outcome: TelesinaOutcome) -> StoredRows:
+        return storing.stored_rows(outcome)
+
+    def restore(self, batch: Deals, stored: StoredTables) -> Deals:
+        return storing.restore(batch, stored)
+
+    def player_line(self, row: ExportedRow) -> list[str]:
+        return storing.player_line(row)
+
+    def rescore(self, base: TelesinaOutcome, checker: Checker) -> TelesinaOutcome:
+        if alters(base.deals, checker.deals, "lowest_rank"):
+            scoring.check(checker)
+        return scoring.score(checker, base.stakes)
+
+    def slips(self, base: TelesinaOutcome) -> Iterator[Slip]:
+        from scorepad.games.telesina.slips import slips
+
+        return slips(self, base)
+
+    def house_rules(self, in_force: Sequence[TelesinaRules]) -> Alternatives:
+        return Alternatives(
+            singly={"lowest_rank": [BY_PLAYERS, *range(2, 10)]},
+            together={
+                "suit_ties": ["none", "every-card", "deciding-card"],
+                "chip": [1, 50, 100, 500],
+            },
+        )
+
+    def judge_luck(
+        self, outcome: TelesinaOutcome, wanted: Mask, progress: Callable[[int], None]
+    ) -> LuckSplit:
+        from scorepad.games.telesina.luck import judge_luck
+
+        return judge_luck(outcome, wanted, progress)

@@ -1,0 +1,56 @@
+"""The stake, the stack and the status on a player's line."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from scorepad.parsers.cells.cards import ONLY_CARDS
+from scorepad.parsers.cells.entries import AMOUNT
+from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.money import MINUS_SIGNS
+
+ALL_IN = rf"all[\s{MINUS_SIGNS[1:]}_-]?in"
+PART = re.compile(
+    rf"(?<![^\W\d_])(?:({ALL_IN}|in|stack)(?:\sfor)?[\s:=]*({AMOUNT})"
+    rf"|({ALL_IN}|fold(?:ed|s)?|muck(?:ed|s)?)\b)",
+    re.I,
+)
+_MAY_HAVE_PARTS = re.compile("[nNkKlL]")
+"""Each word of PART has one of these letters, so a line without any is passed over quickly."""
+_STATUS_BY_INITIAL = {"a": "all-in", "f": "folded", "m": "mucked"}
+
+
+def split_line(text: str) -> Mapping[str, str] | None:
+    """The cells of a line that has more than cards.
+
+    >>> split_line("Ah Kd, all-in 10")
+    {'put_in': '10', 'status': 'all-in', 'cards': 'Ah Kd'}
+    """
+    if "/" in text or not _MAY_HAVE_PARTS.search(text):
+        return None
+    cards, comma, tail = text.partition(",")
+    if comma and tail[:1] == " " and ONLY_CARDS.fullmatch(cards):
+        # This is the usual order. The tail recurs from deal to deal, so its reading is kept.
+        cells = _split(tail)
+        if cells and not cells["cards"]:
+            return {**cells, "cards": cards}
+    return _split(text)
+
+
+@lru_cache(maxsize=1 << 14)
+def _split(text: str) -> Mapping[str, str] | None:
+    cells: dict[str, str] = {}
+    statuses = set()
+    for word, amount, mark in PART.findall(text):
+        initial = (word or mark)[0].lower()
+        if word:
+            name = "stack" if initial == "s" else "put_in"
+            if cells.setdefault(name, amount) != amount:
+                raise InvalidValue(f"the line gives two amounts for {name}", "keep one")
+        if initial in _STATUS_BY_INITIAL:
+            statuses.add(_STATUS_BY_INITIAL[initial])
+    if "folded" in statuses and len(statuses) > 1:
+        raise InvalidValue(f"a player cannot be both {' and '.join(sorted(statuses))}", "keep one")
+    if statuses:
+        cells["status"] = ", ".join(sorted(statuses))
+    return {**cells, "cards": PART.sub("", text).strip(" ,;.")} if cells else None

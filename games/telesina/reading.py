@@ -1,0 +1,94 @@
+"""Reads the cells of Telesina deals: the stakes, the cards, the Vela and the rounds."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from scorepad.games.telesina.actions import read_rounds
+from scorepad.games.telesina.codes import HAND_SIZE, Status
+from scorepad.games.telesina.player_line import ALL_IN
+from scorepad.parsers.cells.batch import Cells
+from scorepad.parsers.cells.card_errors import not_cards, wrong_count
+from scorepad.parsers.cells.cards import CardError, notation_hint, read_suited
+from scorepad.schemas import arrays, cards
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import InvalidValue, quoted
+
+_STATUSES = {
+    **dict.fromkeys(("", "live", "in", "active", "shown", "showed", "called"), Status.LIVE),
+    **dict.fromkeys(("folded", "fold", "folds"), Status.FOLDED),
+    **dict.fromkeys(("mucked", "muck", "mucks"), Status.MUCKED),
+    **dict.fromkeys(("allin,mucked", "mucked,allin"), Status.ALL_IN_MUCKED),
+    "allin": Status.ALL_IN,
+}
+
+
+def read(cells: Cells) -> Deals:
+    batch, seats = cells.checker.deals, {}
+    if "status" in cells.of_seats:
+        seats["status"] = cells.choices("status", _STATUSES, ("folded", "mucked", "all-in"))
+    if "last_bet" in cells.of_seats:
+        seats["last_bet"] = cells.marks("last_bet")
+    if "put_in" in cells.of_seats:
+        _take_all_in_from_stake(cells, seats)
+        seats["put_in"] = cells.amounts("put_in")
+    if "stack" in cells.of_seats:
+        seats["stack"] = cells.amounts("stack")
+    if "cards" in cells.of_seats:
+        seats["cards"] = _read_hands(cells)
+    deals = batch.deals.replace(vela=_read_vela(cells)) if "vela" in cells.of_deals else batch.deals
+    return replace(
+        batch, deals=deals, seats=batch.seats.replace(**seats), actions=read_rounds(cells)
+    )
+
+
+def _take_all_in_from_stake(cells: Cells, seats: dict[str, Array]) -> None:
+    """A `put_in` cell may be spelled as in the notebook: `all-in 10`."""
+    stakes = cells.of_seats["put_in"]
+    has_letters = arrays.string_buffers(stakes)[1].max(initial=0) >= ord("A")
+    if has_letters:
+        status = seats.get("status", np.zeros(len(stakes), np.uint8))
+        all_in = arrays.matches(stakes, f"^{ALL_IN}")
+        status = np.where(all_in & (status == Status.MUCKED), Status.ALL_IN_MUCKED, status)
+        seats["status"] = np.where(all_in & (status == Status.LIVE), Status.ALL_IN, status)
+        cells.of_seats["put_in"] = pc.replace_substring_regex(
+            stakes, f"(?i)^(?:{ALL_IN}|in\\b)", ""
+        )
+
+
+def _read_hands(cells: Cells) -> Array:
+    column = cells.of_seats["cards"]
+    held = np.full((len(column), cards.HAND_SIZE), cards.NO_CARD, np.uint8)
+    errors = np.zeros(len(column), np.uint8)
+    for own in cells.notations():
+        found = read_suited(own.of(column), own.notation, HAND_SIZE)
+        held[own.rows, :HAND_SIZE], errors[own.rows] = found
+    cells.refuse_hands(errors, ["cards"], _explain)
+    return held
+
+
+def _explain(error: int, text: str, notation: str) -> InvalidValue:
+    if error == CardError.NOT_CARDS:
+        return not_cards(text, notation, ["folded", "mucked", "stack", "all-in"])
+    if error == CardError.COUNT:
+        return wrong_count(text, notation, HAND_SIZE, "the Vela is written apart")
+    fix = notation_hint(text, notation) or "Telesina needs every suit; ?? is an unseen card"
+    return InvalidValue("has a card without a suit", fix)
+
+
+def _read_vela(cells: Cells) -> Array:
+    batch, (texts, lines) = cells.checker.deals, cells.of_deals["vela"]
+    vela, errors = np.zeros((2, len(texts)), np.uint8)
+    for own in cells.notations(per_seat=False):
+        found, errors[own.rows] = read_suited(own.of(texts), own.notation, 1)
+        vela[own.rows] = found[:, 0]
+
+    def wording(deal: int) -> tuple[str, str]:
+        text = texts[deal].as_py()
+        hint = notation_hint(text, batch.rules_of(deal).notation)
+        return f"the Vela {quoted(text)} is not one card", hint or "write it as in 'vela: 7h'"
+
+    cells.checker.in_deals(errors > 0, wording, lines)
+    return vela

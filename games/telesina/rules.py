@@ -1,0 +1,46 @@
+"""The rule keys and the built-in rule sets of Telesina. Amounts are hundredths of a chip."""
+
+from dataclasses import dataclass
+
+from scorepad.schemas.rules import POINT_VALUE_PLACES, UNSET, Key, Rules, RuleSet, choice, stake
+
+NAME = "telesina"
+BY_PLAYERS = 0
+"""The value of `lowest_rank: players`."""
+_LOWEST_RANK = Key("the lowest card of the deck", {"players": BY_PLAYERS}, range(2, 10))
+
+
+@dataclass(frozen=True)
+class TelesinaRules(Rules):
+    suit_ties: str = choice("how far suits break ties", "deciding-card", "every-card", "none")
+    lowest_rank: int = _LOWEST_RANK.field(7)
+    limit: str = choice("the most that may be bet", "no-limit", "pot-limit")
+    opener: str = choice("who may open a round or bring in", "rule", "any")
+    ante: int = stake(UNSET, "chips that everyone pays", least=0, none=UNSET)
+    bring_in: int = stake(UNSET, "the least bring-in; auto is twice the ante", least=0, auto=UNSET)
+    min_bet: int = stake(UNSET, "the least bet; auto is the ante", least=0, auto=UNSET)
+    chip: int = stake(
+        UNSET, "the smallest chip; auto is 1, or 0.01 if a stake needs it", least=1, auto=UNSET
+    )
+    chip_value: int = stake(
+        10**POINT_VALUE_PLACES, "money for one chip", least=1, places=POINT_VALUE_PLACES
+    )
+
+    @property
+    def point_value(self) -> int:
+        return self.chip_value
+
+    @property
+    def least_bring_in(self) -> int:
+        return 2 * self.ante if self.bring_in == UNSET else self.bring_in
+
+
+RULE_SETS = (
+    RuleSet("telesina", NAME, {}, "32 cards, no limit. The default for Telesina."),
+    RuleSet(
+        "italian-deck",
+        NAME,
+        {"lowest_rank": BY_PLAYERS},
+        "The deck is sized by the number of players.",
+    ),
+)

@@ -1,0 +1,44 @@
+"""Reads the payments that stand among the deals."""
+
+from typing import NamedTuple
+
+from scorepad.parsers.cells.entries import read_payment, split_payments
+from scorepad.parsers.deals.raw import Places, RawDeals
+from scorepad.parsers.options import Reading
+from scorepad.schemas.deals import Payment
+from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.names import player_key
+from scorepad.schemas.problems import Problem
+
+
+class PaidLine(NamedTuple):
+    text: str
+    line: int
+    game: str
+
+
+def add_payments(reading: Reading, raw: RawDeals, paid: list[PaidLine], places: Places) -> None:
+    """`places` has the session and the date of each line."""
+    file = reading.amounts.file = raw.origin.file
+    for row, (texts, line, game) in enumerate(paid):
+        for text in split_payments(texts):
+            try:
+                if bad_date := places.bad_dates.get(places.dates.codes[row]):
+                    raise bad_date
+                payer, payee, amount = _read(reading, text, line)
+            except InvalidValue as bad:
+                raw.problems.append(Problem("error", file, line, bad.cause, bad.fix))
+            else:
+                session, day = places.sessions.at(row), int(places.days[row])
+                raw.payments.append(Payment(session, day, game, payer, payee, amount, file, line))
+
+
+def _read(reading: Reading, text: str, line: int) -> tuple[str, str, int]:
+    *names, written = read_payment(text, reading.players)
+    amount = reading.amounts.one(written, line)
+    if amount <= 0:
+        raise InvalidValue("a payment must be above zero", "name the payer first, with no sign")
+    payer, payee = map(reading.players, names)
+    if player_key(payer) == player_key(payee) or not (payer and payee):
+        raise InvalidValue("a payment needs two different players", "check the names")
+    return payer, payee, amount

@@ -1,0 +1,76 @@
+"""Holds what has been read until it is scored: in memory, and past a size in a temporary file."""
+
+import pickle
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import IO, NamedTuple
+
+from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.problems import Problem, Problems
+
+SEATS_IN_MEMORY = 1_200_000
+
+
+class Parsed(NamedTuple):
+    """One batch of one file, read and not yet scored."""
+
+    source: int
+    """The file's place among those of the run."""
+    file: str
+    batches: list[Deals]
+    deal_problems: Problems
+    problems: list[Problem]
+    payments: list[Payment]
+    games: set[str]
+    """Of all its deals, the bad ones too."""
+    settings: dict[str, int]
+    """The rule keys that were set, each with a line on which it was."""
+    ignored: tuple[str, ...]
+    has_results: bool
+
+
+class Spool:
+    """A list of parsed batches whose memory does not grow with the job."""
+
+    def __init__(self) -> None:
+        self._items: list[Parsed | int] = []
+        """Each is a batch, or the place in the file at which it was written."""
+        self._seats = 0
+        self._file: IO[bytes] | None = None
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def append(self, parsed: Parsed) -> None:
+        self._seats += sum(len(batch.seats) for batch in parsed.batches)
+        if self._seats <= SEATS_IN_MEMORY:
+            self._items.append(parsed)
+            return
+        self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 - close() ends it
+        self._items.append(self._file.tell())
+        plain = parsed._replace(
+            batches=[replace(batch) for batch in parsed.batches],  # without their cached arrays
+            deal_problems=Problems.of(parsed.deal_problems),
+        )
+        pickle.dump(plain, self._file, pickle.HIGHEST_PROTOCOL)
+
+    def cut(self, length: int) -> None:
+        """Forget all but the first so many batches."""
+        del self._items[length:]
+
+    def drain(self) -> Iterator[Parsed]:
+        """Give each batch once, in order."""
+        self._items.reverse()
+        while self._items:
+            item = self._items.pop()
+            if isinstance(item, int):
+                assert self._file
+                self._file.seek(item)
+                yield pickle.load(self._file)
+            else:
+                yield item
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()

@@ -1,0 +1,121 @@
+"""Finds the names that are probably typos of other names in the same run."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.names import player_key
+from scorepad.schemas.problems import Problem
+
+RARE = 3
+"""A name in no more deals than this may be a typo of one that is in three times as many."""
+_MOST_COMPARED = 5_000
+"""Among more names than this, near misses are mostly chance, and are not looked for."""
+
+
+class NameCheck:
+    def __init__(self) -> None:
+        self._deals: Counter[str] = Counter()
+        self._first_seen: dict[str, tuple[str, int]] = {}
+        self._company: dict[str, set[str]] = {}
+        """For each rare name, the names that were in a deal with it."""
+
+    def add_payment(self, payment: Payment) -> None:
+        for name in (payment.payer, payment.payee):
+            self._first_seen.setdefault(name, (payment.file, payment.line))
+
+    def add_deals(self, batch: Deals) -> None:
+        codes, names = batch.seats.words("player")
+        if len(self._deals) > _MOST_COMPARED:
+            return
+        counts = np.bincount(codes, minlength=len(names))
+        self._deals.update({n: c for n, c in zip(names, counts.tolist(), strict=True) if c})
+        rare = np.array([0 < self._deals[name] <= RARE for name in names])
+        if rare.any() and len(self._deals) <= _MOST_COMPARED:
+            self._note_company(batch, np.flatnonzero(rare[codes]))
+
+    def _note_company(self, batch: Deals, seats: Array) -> None:
+        codes, names = batch.seats.words("player")
+        file, tables = batch.deals.text("file", 0), {}
+        for seat, deal in zip(seats.tolist(), batch.deal_of[seats].tolist(), strict=True):
+            if deal not in tables:
+                own = batch.seats_of(deal)
+                tables[deal] = {names[code] for code in codes[own.start : own.stop].tolist()}
+            name = names[codes[seat]]
+            self._first_seen.setdefault(name, (file, int(batch.seats["line"][seat])))
+            self._company[name] = (
+                self._company[name] | tables[deal] if name in self._company else tables[deal]
+            )
+
+    def warnings(self) -> Iterator[Problem]:
+        if len(self._deals) > _MOST_COMPARED:
+            return
+        rare = [name for name in self._first_seen if self._deals[name] <= RARE]
+        suspects = set()
+        common = [name for name, _ in self._deals.most_common()]
+        for name, regular in near_names(rare, common):
+            ours, theirs = self._deals[name], self._deals[regular]
+            # Two spellings that differ only in accents or punctuation are suspect at any count.
+            alike = _letters(name) == _letters(regular) and (theirs, name) > (ours, regular)
+            if (alike or theirs >= 3 * ours) and regular not in self._company.get(name, ()):
+                cause = f"'{name}' is rare, and one typo from '{regular}'"
+                fix = "if they are one player, mend the spelling"
+                yield Problem("warning", *self._first_seen[name], cause, fix, "name")
+                suspects.add(name)
+        for name in rare if self._deals else ():
+            if not self._deals[name] and name not in suspects:
+                cause = f"'{name}' is in a payment, but in no deal here"
+                fix = "check the name, unless it is an old debt"
+                yield Problem("warning", *self._first_seen[name], cause, fix, "name")
+
+
+def near_names(names: Iterable[str], others: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each name with the others that are one typo from it. Numbers are never typos.
+
+    >>> list(near_names(["Marcp", "player102", "Zoe"], ["Marco", "player101", "Zoë"]))
+    [('Marcp', 'Marco'), ('Zoe', 'Zoë')]
+    """
+    names = list(names)
+    index: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for other in others if names else ():
+        for shortened in _shortenings(other):
+            index[shortened].append(other)
+    for name in names:
+        near = {other: None for key in _shortenings(name) for other in index.get(key, ())[:20]}
+        for other in near:
+            if other != name and _one_typo(_letters(name), _letters(other)):
+                yield name, other
+
+
+@lru_cache(maxsize=1 << 16)
+def _letters(name: str) -> str:
+    """The name without accents or punctuation."""
+    plain = "".join(filter(str.isalnum, unicodedata.normalize("NFD", player_key(name))))
+    return unicodedata.normalize("NFC", plain) or name
+
+
+def _shortenings(name: str) -> list[tuple[str, str]]:
+    """The name, and the name less each letter. Two names one typo apart share one of these."""
+    letters = _letters(name)
+    digits = "".join(re.findall(r"\d", letters))
+    cuts = [at for at, c in enumerate(letters) if not c.isdigit()] if len(letters) > 2 else []
+    return [(digits, letters), *((digits, letters[:at] + letters[at + 1 :]) for at in cuts)]
+
+
+def _one_typo(one: str, other: str) -> bool:
+    """A letter added, dropped or changed, two swapped, or only an accent. Not Dee and Lee."""
+    same = next(
+        (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b),
+        min(len(one), len(other)),
+    )
+    if not same and len(one) == len(other) <= 4 and one[1:] == other[1:]:
+        return False
+    one, other = one[same:], other[same:]
+    swapped = one[1:2] + one[:1] + one[2:]
+    return other in (one, one[1:], swapped) or other[1:] in (one, one[1:])

@@ -1,0 +1,37 @@
+"""What a game finds when it splits its deals' nets into cards, play and chance."""
+
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import NamedTuple
+
+from scorepad.schemas.arrays import Array, Mask
+
+MILLION = 1_000_000
+"""Expected units and cents are kept in millionths."""
+
+
+class Mistakes(NamedTuple):
+    """What each seat gave away by how it played."""
+
+    given_away: Array
+    """In millionths of a unit, to each opponent."""
+    cost: Array
+    """In millionths of a cent, over all opponents."""
+    describe: Callable[[int], tuple[str, str]]
+    """For a seat, what was played and what would have been better."""
+
+
+class LuckSplit(NamedTuple):
+    unjudged: Mapping[str, Mask]
+    """The wanted deals that cannot be judged, by words that finish "3 deals ..."."""
+    parts: Mapping[str, Array] = {}
+    """Each seat's `cards` and `play`, or its `chance`, exactly, in millionths of a cent. The rest
+    of the net is chance where play is given, and play where chance is."""
+    caveats: Mapping[str, Mask] = {}
+    """The judged deals in which something is left out, by words that finish "In 3 deals, ..."."""
+    mistakes: Mistakes | None = None
+
+
+def in_units(value: float) -> Decimal:
+    """Millionths of a unit, to three decimals."""
+    return Decimal(round(value * 1000 / MILLION)).scaleb(-3)
