@@ -1,6 +1,7 @@
 """The SQL that ships with the package."""
 
 import os
+from itertools import takewhile
 
 _FOLDER = os.path.dirname(__file__)
 QUESTIONS = ("leaderboard", "head-to-head", "rows", "hands", "betting", "sessions", "records")
@@ -14,3 +15,9 @@ def sql_file(name: str) -> str:
 def about(question: str) -> str:
     """A question's first line says what it answers."""
     return sql_file(f"questions/{question}").partition("\n")[0].removeprefix("-- ")
+
+
+def legend(question: str) -> str:
+    """The comment lines right after the first say how to read the answer."""
+    lines = sql_file(f"questions/{question}").splitlines()[1:]
+    return "\n".join(line[3:] for line in takewhile(lambda line: line.startswith("-- "), lines))

@@ -6,13 +6,6 @@ import click
 
 from scorepad.cli.inputs import options
 
-_REMARKS = {
-    "leaderboard": "per_deal is net per deal, give or take margin (95%).",
-    "rows": "The wins are percentages of the rows compared.",
-    "betting": "vpip is a percentage of deals, wtsd of third_cards and wsd of showdowns.\n"
-    "aggression is bets and raises for each of the calls.",
-}
-
 
 @click.command("stats")
 @click.argument("question", required=False)
@@ -38,7 +31,7 @@ def command(question: str | None, files: tuple[str, ...], **chosen: Any) -> None
     from scorepad.cli.output.destination import Output
     from scorepad.schemas import results
     from scorepad.schemas.errors import ScorepadError, quoted, suggest
-    from scorepad.store.sql_files import QUESTIONS, about
+    from scorepad.store.sql_files import QUESTIONS, about, legend
 
     if question is None:
         rows = [{"question": name, "answers": about(name)} for name in QUESTIONS]
@@ -53,7 +46,7 @@ def command(question: str | None, files: tuple[str, ...], **chosen: Any) -> None
     output = Output(chosen, archive.inputs)
     with archive.opened() as history:
         answer = history.answer(question)
-        remark = _REMARKS.get(question) if len(answer) else "No deal bears on this question."
+        remark = legend(question) if len(answer) else "No deal bears on this question."
         if question == "head-to-head" and history.count("result_only"):
             remark = "Deals with only a result do not say who paid whom, and are not counted."
         output.table(answer, [terminal.dim(remark)] if remark else [])

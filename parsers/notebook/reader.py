@@ -93,8 +93,8 @@ class _Notebook:
         if key:
             self.heads[head] = key, ""
             return head, text
-        longer, _, rest = re.sub(r"(?i)\b(in|stack):", r"\1 ", line).rpartition(":")
-        if ":" in longer and is_hand(rest):
+        longer, _, rest = line.rpartition(":")
+        if ":" in longer and is_hand(rest) and not is_hand(text):
             head, text = longer, rest
         name = unquote(head)
         known = name != head.strip() or name in self.reading.players or self._seated(name)

@@ -1,4 +1,6 @@
 -- Telesina: how loose and how aggressive each player is.
+-- vpip is a percentage of deals, wtsd of third_cards and wsd of showdowns.
+-- aggression is bets and raises for each of the calls.
 with moves as (
     select deal_id, player_id,
         bool_or(round = 1 and (action in ('calls', 'bets', 'raises')

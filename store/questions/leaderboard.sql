@@ -1,4 +1,5 @@
 -- Who is up, and by how much a deal.
+-- per_deal is net per deal, give or take margin (95%).
 select player, sessions, deals, units, net, ratio(net, deals)::decimal(18, 2) as per_deal, margin
 from (
     select player_id,

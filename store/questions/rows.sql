@@ -1,4 +1,5 @@
 -- Chinese Poker: how often each row wins, with scoops and fouls.
+-- The wins are percentages of the rows compared.
 with compared as (
     -- A sign plus one is two halves for a win and one for a tie. Of two fouls, both lose.
     select player_id,
