@@ -13,6 +13,8 @@ from scorepad.schemas.rules import RuleSet
 class ReadOptions(NamedTuple):
     overrides: tuple[RuleSet, ...] = ()
     """From `--rules` and `--set`, weakest first."""
+    game: str = ""
+    """From `--set game=NAME`: the game of the deals whose file names none."""
     columns: Mapping[str, str] = {}
     """Their header to ours."""
     fill_down: bool = False

@@ -19,6 +19,7 @@ from scorepad.parsers.cells.amounts import AmountReader
 from scorepad.parsers.cells.dates import DateReader
 from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.raw import RawDeals
+from scorepad.parsers.deals.settings import settings_named
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.options import Origin, Reading, ReadOptions, WholeFileNeeded
 from scorepad.parsers.read import read_source
@@ -108,7 +109,7 @@ class Intake:
                 problems=built.problems,
                 payments=raw.payments,
                 games={games.words[code] for code in np.flatnonzero(np.bincount(games.codes))},
-                settings={one.name: one.line for each in reversed(raw.settings) for one in each},
+                settings=settings_named(raw),
                 ignored=raw.ignored,
                 has_results=raw.has_results,
             )

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from scorepad.games import registry
+from scorepad.games.rule_sets import BUILT_IN
 from scorepad.schemas.errors import counted
 from scorepad.schemas.problems import Level, Problem
 from scorepad.schemas.rules import Rules, RuleSet
@@ -70,7 +71,7 @@ class Review:
             cause = f"in {deals} the recorded result differs from the cards"
             fix = "the cards count, and 'scorepad audit' says why"
             found.append(Problem("warning", *self._first_difference, cause, fix, RESULTS_DIFFER))
-        found += [*self._idle_stakes(), *self._idle_overrides(), *self._summaries()]
+        found += [*self._idle_settings(), *self._idle_overrides(), *self._summaries()]
         return [*found, *self._names.warnings()]
 
     def _summaries(self) -> Iterator[Problem]:
@@ -89,18 +90,22 @@ class Review:
                     yield Problem("warning", file, None, cause, fix)
                     break
 
-    def _idle_stakes(self) -> Iterator[Problem]:
-        """A stake of a game that was not played leaves the money at its default."""
+    def _idle_settings(self) -> Iterator[Problem]:
+        """A key or a rule set of a game that the file does not have leaves the money as it was."""
         for file, settings in self._settings.items():
-            played = [game.stake for game in registry.GAMES if game.name in self._games[file]]
-            unset = [stake for stake in played if stake not in settings]
+            played = [game for game in registry.GAMES if game.name in self._games[file]]
             for name, line in settings.items():
-                owners = [game for game in registry.GAMES if game.stake == name]
-                if owners and unset and name not in played:
-                    cause = f"{name} is a key of {owners[0].title} and does nothing here"
-                    yield Problem(
-                        "warning", file, line or None, cause, f"did you mean '{unset[0]}'?"
-                    )
+                owners = _games_of(name)
+                if not played or not owners or self._games[file] & {*owners}:
+                    continue
+                owner = registry.BY_NAME[owners[0]]
+                unset = [game.stake for game in played if game.stake not in settings]
+                fix = f"take it out, or set game to {owner.name} if that was played"
+                if name == owner.stake and unset:
+                    fix = f"did you mean '{unset[0]}'?"
+                kind = "a rule set" if name in BUILT_IN else "a key"
+                cause = f"{name} is {kind} of {owner.title} and does nothing here"
+                yield Problem("warning", file, line or None, cause, fix)
 
     def _idle_overrides(self) -> Iterator[Problem]:
         played = set[str]().union(*self._games.values())
@@ -113,8 +118,10 @@ class Review:
                 yield Problem("warning", option, None, cause, "check the option and the game")
 
 
-def _games_of(key: str) -> list[str]:
-    """The games whose own key this is."""
-    return (
-        [] if key in Rules.declared_keys() else [game.name for game in registry.games_with_key(key)]
-    )
+def _games_of(name: str) -> list[str]:
+    """The games whose own key or rule set this is."""
+    if name in BUILT_IN:
+        return [BUILT_IN[name].game]
+    if name in Rules.declared_keys():
+        return []
+    return [game.name for game in registry.games_with_key(name)]

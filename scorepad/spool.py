@@ -25,7 +25,7 @@ class Parsed(NamedTuple):
     games: set[str]
     """Of all its deals, the bad ones too."""
     settings: dict[str, int]
-    """The rule keys that were set, each with a line on which it was."""
+    """The rule keys and rule sets that it names, each with a line on which it does."""
     ignored: tuple[str, ...]
     has_results: bool
 

@@ -49,13 +49,21 @@ def in_memory() -> Iterator[Connection]:
 
 @contextmanager
 def opened(path: str, write: bool = False) -> Iterator[Connection]:
-    """An existing database. One from an older version is upgraded first."""
+    """An existing database. One from an older version is upgraded first.
+
+    Where that one is only to be read and may not be written, a copy in memory is upgraded.
+    """
     _check_file(path)
     with _attached(path, path, write) as connection:
         version = _version(connection, path)
         if write and version < migrations.VERSION:
             migrations.upgrade(connection, version)
         if write or version == migrations.VERSION:
+            yield connection
+            return
+        if not (os.access(path, os.W_OK) and os.access(os.path.dirname(path) or ".", os.W_OK)):
+            connection.execute("copy from database book to memory; use memory; detach book")
+            migrations.upgrade(connection, version)
             yield connection
             return
     with opened(path, write=True):

@@ -30,6 +30,7 @@ _ORDERS = {
     _BACK_FIRST: np.r_[10:13, 5:10, 0:5],
     _FRONT_BETWEEN: np.r_[5:8, 0:5, 8:13],
 }
+_JOKER = re.compile(r"joker|[🃏*]|\b(?:jkr?|jo|[rb]j|x[rb12])\b", re.I)
 
 
 class _Read(NamedTuple):
@@ -159,6 +160,8 @@ def _split_rows(tokens: Tokens, declared: Array) -> tuple[Array, Mask, Array]:
 def _explain(error: int, text: str, notation: str) -> InvalidValue:
     if error == CardError.TWO_DECLARATIONS:
         return InvalidValue("makes two declarations", "keep one")
+    if _JOKER.search(text):
+        return InvalidValue("has a joker", "jokers are not scored: write the deal's result instead")
     cards = split_declaration(text)[1]
     if error == CardError.NOT_CARDS:
         return not_cards(cards, notation, [*declarations.NAMES[1:], "dragon"])

@@ -101,6 +101,8 @@ class RawDeals:
     payments: list[Payment] = field(default_factory=list)
     ignored: tuple[str, ...] = ()
     """The headers of the columns that were not read."""
+    idle_keys: tuple[str, ...] = ()
+    """The rule columns that are filled, though perhaps only for deals of another game."""
 
     @property
     def has_results(self) -> bool:

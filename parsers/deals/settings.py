@@ -1,6 +1,7 @@
 """The rules in force for each deal: the defaults, the file's settings, then the overrides."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -40,6 +41,16 @@ def under_their_rules(reading: Reading, raw: RawDeals, problems: list[Problem]) 
     if errors:
         _refuse(checker, batch, errors)
     return checker
+
+
+def settings_named(raw: RawDeals) -> dict[str, int]:
+    """The rule keys and rule sets that the deals stand under, each with its first line."""
+    named = dict.fromkeys(raw.idle_keys, 0)
+    for setting in (setting for each in raw.settings for setting in each):
+        with suppress(InvalidValue):
+            name = built_in(setting.text).name if setting.name == "rules" else setting.name
+            named.setdefault(name, setting.line)
+    return named
 
 
 def _values(

@@ -29,7 +29,7 @@ def read_notebook(reading: Reading, origin: Origin, lines: list[str]) -> Iterato
 class _Notebook:
     def __init__(self, reading: Reading, origin: Origin) -> None:
         self.reading, self.origin = reading, origin
-        self.settings = NotebookSettings()
+        self.settings = NotebookSettings(reading.options.game)
         self.heads: dict[str, tuple[str, str]] = {}
         """What each text before a colon has turned out to be: a key, or a player and the name."""
         self.later_keys: set[str] = set()

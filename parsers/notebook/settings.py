@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scorepad.games.registry import NO_GAME, parse_game
+from scorepad.games.registry import parse_game
 from scorepad.games.rule_sets import built_in
 from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.cells.entries import unquote
@@ -25,8 +25,8 @@ class Standing(NamedTuple):
 class NotebookSettings:
     """A setting that cannot be read spoils every deal under it, until it is set properly."""
 
-    def __init__(self) -> None:
-        self._game = NO_GAME
+    def __init__(self, game: str) -> None:
+        self._game = game
         self._place = dict.fromkeys(("session", "date", "table"), "")
         self._date_line = 0
         self._rules: dict[str, Setting] = {}

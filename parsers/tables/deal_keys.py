@@ -92,6 +92,8 @@ def read_keys(reading: Reading, origin: Origin, rows: Rows, new_run: Mask, seen:
     )
 
     games = written.spread([_game(word) for word in written.words], np.int8)
+    if reading.options.game and "game" not in rows.cells:
+        games[:] = registry.NAMES.index(reading.options.game)
     games = np.where((games == _UNSAID) & (shape[starts] > 0), shape[starts], games)
     if (games == _UNSAID).any() and "game" in rows.cells:
         origin.need_whole()

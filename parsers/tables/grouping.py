@@ -106,6 +106,7 @@ class Grouper:
         rules = {
             name: Words.of(cell.texts) for name, cell in shared.items() if name in RULE_COLUMNS
         }
+        raw.idle_keys = tuple(name for name in rules if name != "rules" and rows.filled(name).any())
         codes, raw.settings = self._settings(rules, games, lines)
 
         if not is_seat.all():

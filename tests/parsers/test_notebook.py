@@ -169,3 +169,28 @@ def test_titles_and_strangers_in_payments_only_warn(write, run):
     said = run("settle", write(f"Game night at Ann’s\n\n{SCOOP}paid: Bob to Ann cash 2")).stderr
     assert "passed over" in said
     assert "'Ann cash' is in a payment, but in no deal" in said
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("ante: 1", "ante is a key of Telesina"),
+        ("rules: italian-deck", "is a rule set of Telesina"),
+    ],
+)
+def test_a_setting_of_a_game_that_is_not_played_is_pointed_out(write, run, line, words):
+    assert words in run("score", write(f"{line}\n{SCOOP}")).stderr
+    assert run("score", write(f"{line}\n{SCOOP}deal\nAnn: in 2\nBob: folded, in 1")).stderr == ""
+
+
+def test_the_game_can_be_set_for_files_that_name_none(write, nets):
+    flags = "--set", "game=chinese", "--set", "unit=2"
+    assert nets(write("result: Ann 1, Bob -1"), *flags)["Ann"] == 2
+    assert nets(write("Hand,Ann,Bob\n1,1,-1", "t.csv"), *flags)["Ann"] == 2
+    assert nets(write("game: telesina\nresult: Ann 1, Bob -1"), *flags)["Ann"] == 1
+
+
+@pytest.mark.parametrize("joker", ["Joker", "Jk", "🃏", "*"])
+def test_a_joker_is_refused_by_name(write, run, joker):
+    text = f"Ann: Ah 9h {joker} / KK762 / 555TT\nBob: foul"
+    assert "has a joker" in run("score", write(text), status=1).stderr
