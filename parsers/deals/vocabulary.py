@@ -63,6 +63,14 @@ def is_hand(text: str, or_empty: bool = True) -> bool:
         return or_empty
     rest, words = HAND_WORDS.subn("", text)
     if not ONLY_CARDS.fullmatch(rest):
-        return bool(re.fullmatch(r"\S{3,4} ?[/|] ?\S{5,6} ?[/|] ?\S{5,6}", text))
+        return _is_mistyped_hand(text)
     ranks = len(re.findall("[2-9tjqkaткдв]", rest, re.I))
     return bool(words) or ranks >= 12 or len(_SUITED.findall(rest)) >= 2
+
+
+def _is_mistyped_hand(text: str) -> bool:
+    """Whether it has three rows that are as long as a hand's, or of which two are cards."""
+    if re.fullmatch(r"\S{3,4} ?[/|] ?\S{5,6} ?[/|] ?\S{5,6}", text):
+        return True
+    rows = [row.partition(",")[0].strip() for row in re.split("[/|]", text)]
+    return len(rows) == 3 and sum(len(r) >= 5 and bool(ONLY_CARDS.fullmatch(r)) for r in rows) >= 2
