@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from scorepad.games.chinese.game import ChinesePoker
+from scorepad.games.open_face.game import OpenFace
 from scorepad.games.protocol import Column, Game
 from scorepad.games.telesina.game import Telesina
 from scorepad.schemas.arrays import Array, Mask
@@ -14,7 +15,7 @@ from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import keyword
 from scorepad.schemas.rules import Key, Rules
 
-GAMES: tuple[Game, ...] = (ChinesePoker(), Telesina())
+GAMES: tuple[Game, ...] = (ChinesePoker(), Telesina(), OpenFace())
 
 NO_GAME = ""
 """The game of a deal that has only a result, in money."""

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 import scorepad
+from sample_data import open_face
 from sample_data.betting import Betting, Stakes, play
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.advice import Arrangement, advise
@@ -191,6 +192,7 @@ def files() -> dict[str, str]:
     made["telesina/season.csv"] = as_csv(list(telesina_season(random)))
     made["telesina/with-betting.txt"] = telesina_night(random)
     made["ledger.csv"] = as_csv(ledger(random))
+    made[f"open-face/{open_face.DAY}.txt"] = open_face.night(random, MADE_UP)
     return made
 
 

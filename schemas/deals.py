@@ -18,6 +18,7 @@ from scorepad.schemas.rules import Rules
 
 NO_DATE = -(2**31)
 EPOCH = date(1970, 1, 1)
+MOST_DISCARDS = 4
 
 DEALS = pa.schema(
     [
@@ -51,6 +52,8 @@ SEATS = pa.schema(
         column("put_in", pa.int64(), NO_AMOUNT),
         column("stack", pa.int64(), NO_AMOUNT),
         column("result", pa.int64(), NO_AMOUNT),
+        column("discards", pa.binary(MOST_DISCARDS), NO_CARD),
+        column("in_fantasyland", pa.uint8()),
     ]
 )
 """One row per player per deal, deal by deal and in seat order. Amounts are hundredths."""

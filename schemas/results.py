@@ -36,6 +36,8 @@ SEAT_RESULTS = _of_deals(
     put_in=AMOUNT,
     won=AMOUNT,
 )
+# A column that is added goes last, so that those of an earlier release keep their places.
+SEAT_RESULTS = pa.schema([*SEAT_RESULTS, *_schema(royalties=_COUNT, fantasyland=pa.bool_())])
 PAIRS = _of_deals(
     player=_TEXT, opponent=_TEXT, front=_COUNT, middle=_COUNT, back=_COUNT, units=_COUNT, net=AMOUNT
 )

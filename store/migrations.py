@@ -5,8 +5,15 @@ from duckdb import DuckDBPyConnection
 from scorepad.store.sql_files import sql_file
 
 APPLICATION = "scorepad"
-VERSION = 1
-STEPS: dict[int, str] = {}
+VERSION = 2
+STEPS: dict[int, str] = {
+    2: """
+        alter table stored.seats add column discards varchar;
+        alter table stored.seats add column in_fantasyland boolean;
+        alter table stored.seats add column royalties integer;
+        alter table stored.seats add column fantasyland boolean
+    """,
+}
 """By version, the SQL that makes it from the version before.
 
 To change the format: edit schema.sql, add the step here, raise VERSION, and add a fixture of the

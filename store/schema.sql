@@ -50,7 +50,12 @@ create table stored.seats (
     folded boolean,
     show_order tinyint,
     put_in decimal(18, 2),
-    won decimal(18, 2)
+    won decimal(18, 2),
+    -- Open Face: two columns as recorded, and two as scored.
+    discards varchar,
+    in_fantasyland boolean,
+    royalties integer,
+    fantasyland boolean
 );
 
 -- Each pair once, seen from the earlier seat. Telesina fills only net.

@@ -4,7 +4,16 @@ import os
 from itertools import takewhile
 
 _FOLDER = os.path.dirname(__file__)
-QUESTIONS = ("leaderboard", "head-to-head", "rows", "hands", "betting", "sessions", "records")
+QUESTIONS = (
+    "leaderboard",
+    "head-to-head",
+    "rows",
+    "hands",
+    "betting",
+    "sessions",
+    "records",
+    "open-face",
+)
 
 
 def sql_file(name: str) -> str:

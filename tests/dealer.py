@@ -13,10 +13,15 @@ from sample_data import betting
 from tests import judge
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Zoë", "Big C (host)", "J.R.", "Kim calls"]
+EVERY_KIND = ("chinese", "telesina", "betting", "open-face")
 DEFAULTS = {
     "chinese": {
         "bonuses": "off", "specials": "off", "equal_rows": "foul", "overall": 0, "scoop": 0,
         "home_run": "off", "surrender": "off", "unit": 1, **judge.PAYOUTS,
+    },
+    "open-face": {
+        "equal_rows": "allowed", "scoop": 3, "stay": "quads", "unit": 1,
+        "royalty_middle_flush": 8, "royalty_back_trips": 0, "royalty_back_royal_flush": 25,
     },
     "telesina": {
         "suit_ties": "deciding-card", "lowest_rank": 7, "limit": "no-limit", "ante": "none",
@@ -83,6 +88,55 @@ def chinese_seats(random, rules, plain=False):
             )
             rows = None
         seats.append({"name": name, "rows": rows, "declared": declared})
+    return seats
+
+
+def open_face_rules(random):
+    options = {
+        "equal_rows": ["foul"], "scoop": [0, "double"], "stay": ["full-house"], "unit": ["0.25", 5],
+        "royalty_middle_flush": [6], "royalty_back_trips": [1], "royalty_back_royal_flush": [30],
+    }  # fmt: skip
+    return {key: random.choice(values) for key, values in options.items() if random.random() < 0.3}
+
+
+def draw(random, deck, size):
+    """Take a row from the deck: if it can, one of a shape that is picked at random."""
+    ladder = "A" + judge.RANKS
+    run = ladder[random.choice([0, 9, 9, random.randrange(10)]) :][:5]
+    suit, (one, other) = random.choice("hdcs"), random.sample(judge.RANKS, 2)
+    shapes = [[], [one] * 2, [one] * 3]
+    if size == 5:
+        shapes += [
+            list(run),
+            [r + suit for r in run],
+            [suit] * 5,
+            [one] * 3 + [other] * 2,
+            [one] * 4,
+        ]
+    row = []
+    for wanted in [*random.choice(shapes), *[""] * size][:size]:
+        row.append(next((card for card in deck if wanted in card), deck[0]))
+        deck.remove(row[-1])
+    return row
+
+
+def open_face_seats(random):
+    deck = random.sample([rank + suit for rank in judge.RANKS for suit in "hdcs"], 52)
+    seats, table_stakes = [], random.random() < 0.3
+    for name in random.sample(NAMES, random.choice([2, 2, 3, 4])):
+        front, fives = draw(random, deck, 3), [draw(random, deck, 5), draw(random, deck, 5)]
+        rows = [front, *sorted(fives, key=judge.hand, reverse=random.random() < 0.05)]
+        seat = {
+            "name": name,
+            "rows": rows,
+            "declared": None,
+            "in_fantasyland": random.random() < 0.3,
+        }
+        if random.random() < 0.03:
+            seat |= {"rows": None, "declared": "foul"}
+        seats.append(seat | {"stack": random.choice([0, 3, 10, 40, 500]) if table_stakes else None})
+    for seat in seats:
+        seat["discards"] = " ".join(deck.pop() for _ in range(min(random.randint(0, 4), len(deck))))
     return seats
 
 
@@ -183,20 +237,19 @@ def deals(seed, count, kinds=("chinese", "telesina", "betting"), rules=None, pla
     random, made = Random(seed), []
     for number in range(count):
         kind = random.choice(kinds)
-        own = (
-            dict(rules)
-            if rules is not None
-            else (chinese_rules if kind == "chinese" else telesina_rules)(random)
-        )
+        house = {"chinese": chinese_rules, "open-face": open_face_rules}.get(kind, telesina_rules)
+        own = dict(rules) if rules is not None else house(random)
         if kind == "chinese":
             deal = {"seats": chinese_seats(random, own, plain)}
+        elif kind == "open-face":
+            deal = {"seats": open_face_seats(random)}
         else:
             deal = (telesina_deal if kind == "telesina" else betting_deal)(random, own)
         night = number // 10
         made.append(
             deal
             | {
-                "game": "chinese" if kind == "chinese" else "telesina",
+                "game": "telesina" if kind == "betting" else kind,
                 "rules": own,
                 "session": f"night {night % 3}",
                 "date": f"{2020 + night // 12}-{12 - night % 12:02}-15",
@@ -226,6 +279,13 @@ def notebook(made):
         for seat in deal["seats"]:
             if deal["game"] == "chinese":
                 parts = [seat["declared"], hand_text(seat)]
+            elif deal["game"] == "open-face":
+                parts = [
+                    seat["declared"] or hand_text(seat),
+                    seat["in_fantasyland"] and "fantasyland",
+                    seat["discards"] and f"discards {seat['discards']}",
+                    seat["stack"] is not None and f"stack {seat['stack']}",
+                ]
             elif "rounds" in deal:
                 parts = [" ".join(seat["cards"]), f"stack {seat['stack']}"]
             else:
@@ -264,7 +324,8 @@ def rows(made):
                 | DEFAULTS[deal["game"]]
                 | deal["rules"]
             )
-            if deal["game"] == "chinese":
+            if deal["game"] != "telesina":
+                row |= {n: seat[n] for n in ("in_fantasyland", "discards", "stack") if n in seat}
                 row |= dict(
                     zip(
                         ("front", "middle", "back"),

@@ -157,6 +157,84 @@ def chinese_units(seats, rules, signs_of=row_signs):
     return units
 
 
+ROYALTIES = {
+    "middle": {"trips": 2, "straight": 4, "flush": 8, "full_house": 12, "quads": 20, "straight_flush": 30, "royal_flush": 50},
+    "back": {"trips": 0, "straight": 2, "flush": 4, "full_house": 6, "quads": 10, "straight_flush": 15, "royal_flush": 25},
+}  # fmt: skip
+FRONT_ROYALTIES = dict(
+    zip(["66", "77", "88", "99", "TT", "JJ", "QQ", "KK", "AA"], range(1, 10), strict=True)
+)
+FRONT_ROYALTIES |= dict(zip((r * 3 for r in RANKS), range(10, 23), strict=True))
+
+
+def royalty_hand(row, cards):
+    """A front as its pair or set, such as QQ; another row by the word in its rule key."""
+    place, ranks = hand(cards)
+    if row == "front":
+        return RANKS[ranks[0] - 2] * {"pair": 2, "three of a kind": 3}.get(CHINESE[place], 1)
+    if CHINESE[place] == "straight flush" and ranks[0] == 14:
+        return "royal_flush"
+    words = {"three of a kind": "trips", "four of a kind": "quads"}
+    return words.get(CHINESE[place], CHINESE[place].replace(" ", "_"))
+
+
+def open_face_fouls(seat, rules):
+    return fouls(seat, {"equal_rows": "allowed"} | rules)
+
+
+def royalties(seat, rules):
+    """Of the front, the middle and the back."""
+    if open_face_fouls(seat, rules):
+        return [0, 0, 0]
+    found = [FRONT_ROYALTIES.get(royalty_hand("front", seat["rows"][0]), 0)]
+    for row, cards in zip(ROYALTIES, seat["rows"][1:], strict=True):
+        name = royalty_hand(row, cards)
+        found.append(rules.get(f"royalty_{row}_{name}", ROYALTIES[row].get(name, 0)))
+    return found
+
+
+def fantasyland(seat, rules):
+    if open_face_fouls(seat, rules):
+        return False
+    front, middle, back = (CHINESE[hand(row)[0]] for row in seat["rows"])
+    if front == "three of a kind":
+        return True
+    if not seat.get("in_fantasyland"):
+        return royalty_hand("front", seat["rows"][0]) in ("QQ", "KK", "AA")
+    return back in CHINESE[7:] or (rules.get("stay") == "full-house" and middle in CHINESE[6:])
+
+
+def open_face_pairs(seats, rules, counts=lambda sign: True):
+    """By (seat, seat): the rows' signs, the units and the money. `counts` is for slips."""
+    pairs, stacks = {}, [seat.get("stack") for seat in seats]
+    for a, b in combinations(range(len(seats)), 2):
+        signs = row_signs(seats[a], seats[b], {"equal_rows": "allowed"} | rules)
+        units = sum(signs)
+        if abs(units) == 3:
+            scoop = rules.get("scoop", 3)
+            units += units if scoop == "double" else scoop * signs[0]
+        both = zip(signs, royalties(seats[a], rules), royalties(seats[b], rules), strict=True)
+        for sign, ours, theirs in both:
+            units += (ours if counts(sign) else 0) - (theirs if counts(-sign) else 0)
+        money = units * Fraction(rules.get("unit", 1))
+        if None not in stacks:
+            most = min(stacks[a], stacks[b])
+            money = max(-most, min(money, most))
+            stacks[a] += money
+            stacks[b] -= money
+        pairs[a, b] = signs, units, money
+    return pairs
+
+
+def open_face_totals(seats, rules, **slips):
+    """Each seat's units, and each seat's money."""
+    units, money = [0] * len(seats), [0] * len(seats)
+    for (a, b), (_, won, paid) in open_face_pairs(seats, rules, **slips).items():
+        units[a], units[b] = units[a] + won, units[b] - won
+        money[a], money[b] = money[a] + paid, money[b] - paid
+    return units, money
+
+
 def telesina_hand(cards, rules, lowest, order=TELESINA):
     """The best five, as something to compare."""
 
@@ -231,9 +309,13 @@ def points(deal):
     """Units or chips."""
     if deal["game"] == "chinese":
         return chinese_units(deal["seats"], deal["rules"])
+    if deal["game"] == "open-face":
+        return open_face_totals(deal["seats"], deal["rules"])[0]
     return telesina_chips(deal["seats"], deal["vela"], deal["rules"])
 
 
 def nets(deal):
+    if deal["game"] == "open-face":
+        return open_face_totals(deal["seats"], deal["rules"])[1]
     stake = deal["rules"].get("unit" if deal["game"] == "chinese" else "chip_value", 1)
     return [Fraction(stake) * each for each in points(deal)]

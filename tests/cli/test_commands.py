@@ -19,7 +19,7 @@ SCOREPAD = [sys.executable, "-m", "scorepad"]
 GOOD = "Ann: Ah 9h 8c / KK762 / 555QJ\nBob: foul\n"
 COLUMNS = {
     "player": "player deals units net",
-    "deal": "session deal seat player units net hands foul show_order put_in won game date table",
+    "deal": "session deal seat player units net hands foul show_order put_in won game date table royalties fantasyland",
     "pair": "session deal player opponent front middle back units net game date table",
     "pot": "session deal pot amount player won game date table",
 }
@@ -27,7 +27,7 @@ COLUMNS = {
 
 @pytest.mark.parametrize("by", COLUMNS)
 def test_every_format_holds_the_same_table(write, run, by):
-    name = write(dealer.notebook(dealer.deals(8, 30)))
+    name = write(dealer.notebook(dealer.deals(8, 30, dealer.EVERY_KIND)))
     for suffix in ("csv", "json", "jsonl", "parquet", "txt"):
         assert run("score", name, "--by", by, "-o", f"out.{suffix}").stdout == ""
     table = parquet.read_table("out.parquet")

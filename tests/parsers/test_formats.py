@@ -13,7 +13,7 @@ from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from tests import dealer
 
-MADE = dealer.deals(7, 90)
+MADE = dealer.deals(7, 90, dealer.EVERY_KIND)
 ROWS = dealer.rows(MADE)
 
 

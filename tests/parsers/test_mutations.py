@@ -19,7 +19,7 @@ PIECES = [
 
 
 def originals(tmp_path):
-    made = [deal | {"result": judge.points(deal)} for deal in dealer.deals(3, 7)]
+    made = [deal | {"result": judge.points(deal)} for deal in dealer.deals(3, 7, dealer.EVERY_KIND)]
     rows = dealer.rows(made)
     tables = {
         s: [dealer.write(tmp_path / f"good.{s}", rows).read_bytes()]

@@ -26,9 +26,34 @@ def test_a_database_of_every_format_opens_whole(run, ask, version):
     assert board == {"Ann": "5.50", "Cy": "-1.00", "Bob": "-4.50"}
     assert run("settle").stdout == "Bob pays Ann 2.50\nCy pays Ann 1.00\n"
     assert all(ask("sql", f"from {view}") for view in VIEWS)
-    assert all(ask("stats", question) for question in QUESTIONS)
+    assert all(ask("stats", question) for question in QUESTIONS if question != "open-face")
     assert "round 2  pot 10" in run("show", "--deal", "2").stdout
     assert "0 deals added, 3 unchanged" in run("import", FIXTURES / "night.txt").stdout
+
+
+def test_a_new_database_has_the_columns_of_an_upgraded_one(run, ask):
+    restore(1)
+    run("import", FIXTURES / "night.txt", "--db", "new.duckdb")
+    query = "select table_name, column_name, data_type from duckdb_columns() where schema_name = 'stored' order by table_name, column_index"
+    assert ask("sql", query) == ask("sql", query, "--db", "new.duckdb")
+
+
+def test_an_older_database_that_may_not_be_written_opens_and_is_left_alone(monkeypatch, run):
+    restore(1)
+    before = DATABASE.read_bytes()
+    monkeypatch.setattr("os.access", lambda path, mode: False)
+    assert run("settle").stdout == "Bob pays Ann 2.50\nCy pays Ann 1.00\n"
+    assert "round 2  pot 10" in run("show", "--deal", "2").stdout
+    assert DATABASE.read_bytes() == before
+
+
+def test_stored_open_face_deals_answer_as_their_file_does_and_import_as_unchanged(run):
+    """This one was made by importing fixtures/open-face.txt."""
+    DATABASE.write_bytes(gzip.decompress((FIXTURES / "format-2-open-face.duckdb.gz").read_bytes()))
+    assert run("settle").stdout == "Bob pays Ann 12.00\nCy pays Ann 5.00\n"
+    for command in ["stats", "open-face"], ["show", "--deal", "1"], ["show", "--deal", "2"]:
+        assert run(*command).stdout == run(*command, FIXTURES / "open-face.txt").stdout
+    assert "0 deals added, 2 unchanged" in run("import", FIXTURES / "open-face.txt").stdout
 
 
 def test_an_older_format_is_upgraded_in_one_step_or_not_at_all(monkeypatch, run, ask):

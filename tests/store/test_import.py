@@ -204,7 +204,11 @@ paid: Total to 007 500
 
 @pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet"])
 def test_an_export_imports_to_the_same_answers(write, run, ask, suffix):
-    run("import", write(AWKWARD, "odd.txt"), write(dealer.notebook(dealer.deals(6, 60))))
+    run(
+        "import",
+        write(AWKWARD, "odd.txt"),
+        write(dealer.notebook(dealer.deals(6, 60, dealer.EVERY_KIND))),
+    )
     run("export", "-o", f"all.{suffix}")
     run("import", f"all.{suffix}", "--db", "copy.duckdb")
     views = [
@@ -217,7 +221,7 @@ def test_an_export_imports_to_the_same_answers(write, run, ask, suffix):
 
 
 def test_show_gives_a_stored_deal_as_its_file_does(write, run):
-    run("import", write(dealer.notebook(dealer.deals(6, 12))))
+    run("import", write(dealer.notebook(dealer.deals(6, 12, dealer.EVERY_KIND))))
     for label in range(1, 13):
         assert (
             run("show", "--deal", label).stdout == run("show", "night.txt", "--deal", label).stdout

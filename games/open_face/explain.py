@@ -1,0 +1,50 @@
+"""What Open Face adds to the explanation of three rows: royalties, Fantasyland and stacks."""
+
+from collections.abc import Iterator
+
+from scorepad.games.chinese.explain_rows import RowExplanation, signed_units
+from scorepad.games.open_face.scoring import OpenFaceOutcome
+from scorepad.schemas.cards import NO_CARD
+from scorepad.schemas.money import to_decimal
+
+
+class OpenFaceExplanation(RowExplanation[OpenFaceOutcome]):
+    def lines(self) -> list[str]:
+        return [
+            *super().lines(),
+            *self.section("Discards", self.style.grid(list(self._discards()))),
+            *self.section("Fantasyland", list(self._fantasyland())),
+            *self.section("Table stakes", list(self._capped_pairs())),
+        ]
+
+    def row_remark(self, seat: int, row: int) -> str:
+        royalty = self.outcome.royalties[row, seat]
+        return self.style.bold(f"royalty {royalty}") if royalty else ""
+
+    def foul_cost(self) -> str:
+        return "A foul loses all rows and royalties."
+
+    def extras(self, pair: int) -> Iterator[str]:
+        yield from super().extras(pair)
+        ours, theirs = (self.outcome.royalties[:, seat].sum() for seat in self.seats(pair))
+        if ours or theirs:
+            yield f"royalties {signed_units(ours - theirs)} ({ours} to {theirs})"
+
+    def _discards(self) -> Iterator[list[str]]:
+        for name, discards in zip(self.names, self.outcome.deals.seats["discards"], strict=True):
+            if discards[0] != NO_CARD:
+                yield [name, self.style.cards(discards)]
+
+    def _fantasyland(self) -> Iterator[str]:
+        for seat, name in enumerate(self.names):
+            earns = self.outcome.fantasyland[seat]
+            if self.outcome.deals.seats["in_fantasyland"][seat]:
+                yield f"{name} was in Fantasyland, and {'stays' if earns else 'does not stay'}."
+            elif earns:
+                yield f"{name} earns Fantasyland for the next deal."
+
+    def _capped_pairs(self) -> Iterator[str]:
+        for pair, paid in enumerate(self.outcome.pair_nets[:, 0]):
+            if paid != (owed := int(self.outcome.pair_units[pair, 0]) * self.rules.unit):
+                amounts = f"{to_decimal(abs(paid))} of {to_decimal(abs(owed))}"
+                yield f"{self.pair_name(pair)}: {amounts} is paid, which is the smaller stack."

@@ -1,0 +1,47 @@
+"""The rule keys and the built-in rule set of Open Face."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from scorepad.games.chinese.rules import ChineseRules, RowRules
+from scorepad.schemas.rules import RuleSet, choice, payout
+
+NAME = "open-face"
+ROYALTY_HANDS = (
+    "trips", "straight", "flush", "full_house", "quads", "straight_flush", "royal_flush",
+)  # fmt: skip
+"""How the keys name the hands that may earn a royalty in the middle or at the back, low to high."""
+
+
+def _as_in_the_closed_game(name: str, default: Any) -> Any:
+    return ChineseRules.declared_keys()[name].field(default)
+
+
+@dataclass(frozen=True)
+class OpenFaceRules(RowRules):
+    """Royalties have keys of their own, so that a bonus set for the closed game changes none."""
+
+    equal_rows: str = _as_in_the_closed_game("equal_rows", "allowed")
+    scoop: int = _as_in_the_closed_game("scoop", 3)
+    stay: str = choice("the least hand behind that stays in Fantasyland", "quads", "full-house")
+    royalty_middle_trips: int = payout(2, "royalty: three of a kind in the middle")
+    royalty_middle_straight: int = payout(4, "royalty: a straight in the middle")
+    royalty_middle_flush: int = payout(8, "royalty: a flush in the middle")
+    royalty_middle_full_house: int = payout(12, "royalty: a full house in the middle")
+    royalty_middle_quads: int = payout(20, "royalty: four of a kind in the middle")
+    royalty_middle_straight_flush: int = payout(30, "royalty: a straight flush in the middle")
+    royalty_middle_royal_flush: int = payout(50, "royalty: a royal flush in the middle")
+    royalty_back_trips: int = payout(0, "royalty: three of a kind at the back")
+    royalty_back_straight: int = payout(2, "royalty: a straight at the back")
+    royalty_back_flush: int = payout(4, "royalty: a flush at the back")
+    royalty_back_full_house: int = payout(6, "royalty: a full house at the back")
+    royalty_back_quads: int = payout(10, "royalty: four of a kind at the back")
+    royalty_back_straight_flush: int = payout(15, "royalty: a straight flush at the back")
+    royalty_back_royal_flush: int = payout(25, "royalty: a royal flush at the back")
+    unit: int = _as_in_the_closed_game("unit", 100)
+
+
+ROYALTY_KEYS = [name for name in OpenFaceRules.declared_keys() if name.startswith("royalty_")]
+RULE_SETS = (
+    RuleSet(NAME, NAME, {}, "Royalties, and 3 more for a scoop. The default for Open Face."),
+)

@@ -1,0 +1,131 @@
+"""What the pairs of Open Face pay: rows, the scoop, royalties, and no more than a stack."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from scorepad.games.chinese import checks, declarations
+from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome, units_to_cents, with_scoops
+from scorepad.games.open_face.royalties import earns_fantasyland, row_royalties
+from scorepad.schemas.arrays import Array, Mask, to_arrow
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.money import NO_AMOUNT, amount_text
+from scorepad.schemas.problems import Checker
+from scorepad.scoring.deck import check_deck
+from scorepad.scoring.outcome import Columns
+
+TITLE = "Open Face"
+
+
+class Royalties(Enum):
+    """When a royalty counts. Only an audit, trying out a slip, departs from the first."""
+
+    ALWAYS = auto()
+    WHEN_WON = auto()
+    NEVER = auto()
+
+
+@dataclass(frozen=True)
+class OpenFaceOutcome(RowOutcome):
+    royalties: Array
+    """By row and seat."""
+    capped_nets: Array | None
+    """What each pair paid in cents, where some deal of the batch is played for table stakes."""
+
+    @property
+    def pair_nets(self) -> Array:
+        return super().pair_nets if self.capped_nets is None else self.capped_nets
+
+    @cached_property
+    def fantasyland(self) -> Mask:
+        return earns_fantasyland(self.deals, self.hands)
+
+    def seat_columns(self) -> Columns:
+        return super().seat_columns() | {
+            "royalties": to_arrow(self.royalties.sum(axis=0), pa.int64()),
+            "fantasyland": to_arrow(self.fantasyland),
+        }
+
+
+def check(checker: Checker) -> None:
+    batch, seats = checker.deals, checker.deals.seats
+    checks.check_seats(checker, TITLE)
+    dealt = (
+        np.hstack([seats["cards"], seats["discards"]]) if seats.has("discards") else seats["cards"]
+    )
+    check_deck(checker, dealt)
+    checker.in_seats(
+        (seats["declared"] != declarations.NOTHING) & (seats["declared"] != declarations.FOUL),
+        lambda seat: (
+            f"{checks.claim(batch, seat)}, but {TITLE} has no specials and no surrender",
+            "give the three rows or foul, or check the game",
+        ),
+    )
+    if seats.has("stack"):
+        _check_stacks(checker)
+
+
+def _check_stacks(checker: Checker) -> None:
+    batch, stack = checker.deals, checker.deals.seats["stack"]
+    missing = stack == NO_AMOUNT
+    checker.in_seats(
+        ~missing & (stack < 0),
+        lambda seat: (
+            f"{batch.player(seat)} has a stack of {amount_text(stack[seat])}",
+            "give the money held before the deal",
+        ),
+    )
+    checker.in_deals(
+        batch.any_seat(missing) & batch.any_seat(~missing),
+        lambda _: (
+            "only some players have a stack, so nothing is capped by table stakes",
+            "give every player's stack, or none",
+        ),
+        level="warning",
+    )
+
+
+def pay(
+    checker: Checker, hands: Hands, pairs: Pairs, counted: Royalties = Royalties.ALWAYS
+) -> OpenFaceOutcome:
+    batch, royalties = checker.deals, row_royalties(checker.deals, hands)
+    units = with_scoops(batch, pairs, pairs.signs.sum(axis=0, dtype=np.int32))
+    units = units + _royalty_gains(pairs, royalties, counted)
+    won = pairs.by_seat(units)
+    net, capped = units_to_cents(checker, won), _table_stakes(batch, pairs, units)
+    if capped is not None:
+        net = pairs.by_seat(capped)
+    return OpenFaceOutcome(
+        batch, won, won * 100, net, hands, pairs, pairs.signs, units, royalties, capped
+    )
+
+
+def _royalty_gains(pairs: Pairs, royalties: Array, counted: Royalties) -> Array:
+    """The royalties of each pair's first player, less those of its second."""
+    gains = np.zeros(pairs.compared.shape, np.int32)
+    if counted == Royalties.ALWAYS:
+        totals = pairs.grid.spread(royalties.sum(axis=0, dtype=np.int32))
+        gains = np.where(pairs.compared, totals[pairs.first] - totals[pairs.second], 0)
+    elif counted == Royalties.WHEN_WON:
+        for own, signs in zip(map(pairs.grid.spread, royalties), pairs.signs, strict=True):
+            gains += signs * np.where(signs > 0, own[pairs.first], own[pairs.second])
+    return gains
+
+
+def _table_stakes(batch: Deals, pairs: Pairs, units: Array) -> Array | None:
+    """The cents that each pair pays, in seat order, each at most the smaller stack as it stands."""
+    if not batch.seats.has("stack"):
+        return None
+    has_stack = batch.seats["stack"] != NO_AMOUNT
+    capped = ~batch.any_seat(~has_stack)
+    stacks = pairs.grid.spread(np.where(has_stack, batch.seats["stack"], 0))
+    nets = units * batch.rule(lambda rules: rules.unit, np.int64)
+    for pair, (first, second) in enumerate(zip(pairs.first, pairs.second, strict=True)):
+        most = np.minimum(stacks[first], stacks[second])
+        nets[pair] = np.where(capped, np.clip(nets[pair], -most, most), nets[pair])
+        stacks[first] += nets[pair]
+        stacks[second] -= nets[pair]
+    return nets

@@ -1,0 +1,38 @@
+"""A key or a column that comes after the first release never takes a name from a player."""
+
+import pytest
+
+import scorepad
+from scorepad.games import registry
+from scorepad.games.open_face.rules import ROYALTY_KEYS
+from scorepad.parsers.deals.vocabulary import RESERVED
+
+LATER = sorted({*registry.KEYS, *registry.COLUMNS} - RESERVED - set(ROYALTY_KEYS[1:]))
+A, B = "A98 / KK762 / 555QJ", "T43 / JJ862 / QQ973"
+
+
+@pytest.mark.parametrize("name", ["Rake", "Banker", "Wheel", *(word.title() for word in LATER)])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hand,Ann,{0}\n1,-3,3",
+        "{0},Ann\n1,-1\n2,-2",
+        "Hand,Ann,Bob\n1,0,0\n\nHand,{0},Ann\n2,3,-3",
+        f"Deal,{{0}},Ann\n1,{A},{B}",
+        "deal,player,result\n1,{0},3\n1,Ann,-3",
+        f"{{0}}: {A}\nAnn: {B}",
+        f"{{0}}: foul\nAnn: foul\n\ndeal\nAnn: {B}\n{{0}}: {A}\nresult: {{0}} +3",
+        "{0}: in 5\nAnn: folded, in 3",
+        "result: {0} 3, Ann -3",
+    ],
+)
+def test_a_player_may_be_named_like_one(write, name, text):
+    scores = scorepad.score(write(text.format(name)))
+    assert scores.problems.to_pylist() == []
+    assert scores.players.select(["player", "net"]).to_pylist()[0] == {"player": name, "net": 3}
+
+
+def test_it_is_still_a_key_beside_a_player_of_its_name(write):
+    board = "Stay: 432 / 77755 / 999TT, fantasyland\nAnn: foul\n"
+    scores = scorepad.score(write(f"game: ofc\ndeal\n{board}Stay: full-house\ndeal\n{board}"))
+    assert scores.deals["fantasyland"].to_pylist()[::2] == [False, True]
