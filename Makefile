@@ -13,12 +13,15 @@ demo: .venv/installed
 	@$(call heading,A night of Telesina)
 	$(SCOREPAD) score sample_data/telesina/with-betting.txt
 	$(SCOREPAD) settle sample_data/telesina/with-betting.txt
+	@$(call heading,A night of Pineapple)
+	$(SCOREPAD) score sample_data/open-face
+	$(SCOREPAD) stats open-face sample_data/open-face
 	@$(call heading,One deal explained)
 	$(SCOREPAD) show sample_data/telesina/with-betting.txt --deal 1
 	@$(call heading,A ledger with planted slips)
 	$(SCOREPAD) audit sample_data/ledger.csv; test $$? = 1
 	@$(call heading,The season)
-	$(SCOREPAD) import sample_data/chinese sample_data/telesina $(DEMO)
+	$(SCOREPAD) import sample_data/chinese sample_data/telesina sample_data/open-face $(DEMO)
 	$(SCOREPAD) report -o out/season.html --title "A made-up season" $(DEMO)
 	$(SCOREPAD) luck --game chinese $(DEMO)
 	@$(call heading,The leaderboard)

@@ -74,7 +74,12 @@ def _ledger(random: np.random.Generator, first: int, count: int) -> pa.Table:
     return table.append_column("result", pa.array(results))
 
 
-_TABLES = {"chinese": _chinese, "telesina": _telesina, "ledger": _ledger}
+def _open_face(random: np.random.Generator, first: int, count: int) -> pa.Table:
+    """The same hands as Chinese Poker's, with the game named on every row."""
+    return _chinese(random, first, count).append_column("game", pa.repeat("open-face", 4 * count))
+
+
+_TABLES = {"chinese": _chinese, "open-face": _open_face, "telesina": _telesina, "ledger": _ledger}
 
 
 def _kept(name: str, make: Callable[[Path], object]) -> Path:

@@ -54,6 +54,13 @@ def scattered() -> Iterator[Figure]:
     )
 
 
+def open_face() -> Iterator[Figure]:
+    pair = [ours("score", data.table(kind, MILLION), *CSV) for kind in ("open-face", "chinese")]
+    same("the rows counted", *(command.column("deals") for command in pair))
+    work = "`score`, a million Open Face rows, beside the same hands as closed Chinese Poker"
+    yield ratio(work, seconds(*pair, times=15), 1.5)
+
+
 def notebook() -> Iterator[Figure]:
     large, small = (ours("score", data.notebook(deals), *CSV) for deals in (250_000, 25_000))
     same("the totals", large(), ours("score", data.table("chinese", MILLION), *CSV)())
