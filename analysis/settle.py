@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.schemas.names import player_key
+from scorepad.schemas.names import HOUSE, player_key
 
 MOST_FOR_FEWEST = 16
 """With more balances than this, the fewest payments are not searched for."""
@@ -19,8 +19,12 @@ class Transfer(NamedTuple):
 
 
 def balances(nets: Mapping[str, int], paid: Iterable[Transfer]) -> dict[str, int]:
-    """What each player is still owed, in cents; below zero for what they owe."""
+    """What each player is still owed, in cents; below zero for what they owe.
+
+    Where the nets do not sum to zero, the house has the difference.
+    """
     owed = Counter(nets)
+    owed[HOUSE] -= owed.total()
     for payer, payee, amount in paid:
         owed[payer] += amount
         owed[payee] -= amount

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 COMMANDS = (
-    "score", "show", "rules", "audit", "settle", "import", "export", "stats", "sql", "remove",
-    "merge", "luck", "advise", "report",
+    "score", "show", "inspect", "rules", "audit", "settle", "import", "export", "stats", "sql",
+    "remove", "merge", "luck", "advise", "report",
 )  # fmt: skip
 
 

@@ -25,15 +25,19 @@ def _of_words(words: Words, key: Callable[[str], str]) -> Array:
     return hashing.of_text(arrays.strings([key(word) for word in words.words])).take(words.codes)
 
 
-def identity(deals: Frame) -> Array:
-    """A deal is known by its game, date, session, table and label."""
+def place(deals: Frame) -> Array:
+    """A deal's date, session, table and label."""
     return hashing.combine(
         hashing.of_text(deals.arrow("deal")),
         _of_words(deals.words("session"), session_key),
         _of_words(deals.words("table"), session_key),
-        _of_words(deals.words("game"), str),
         deals["date"],
     )
+
+
+def identity(deals: Frame, places: Array | None = None) -> Array:
+    """A deal is known by its place and its game. `places` spares working those out again."""
+    return (place(deals) if places is None else places) ^ _of_words(deals.words("game"), str)
 
 
 def holdings(batch: Deals, by_name: bool = True) -> Array:

@@ -58,6 +58,17 @@ def title(name: str) -> str:
     return BY_NAME[name].title if name else "Results in money"
 
 
+def keys_of(game: str) -> Collection[str]:
+    """A result with no game is money, so only one key bears on it."""
+    return BY_NAME[game].keys if game else ("unbalanced",)
+
+
+def rules_from(game: str, values: Mapping[str, object]) -> Rules:
+    """A game's rules with these values, of which those of other games are passed over."""
+    defaults = BY_NAME[game].rules() if game else Rules()
+    return defaults.changed({name: values[name] for name in keys_of(game) if name in values})
+
+
 def games_with_key(key: str) -> list[Game]:
     return [game for game in GAMES if key in game.keys]
 

@@ -10,6 +10,7 @@ from typing import Any
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.registry import GAMES, KEY_SPELLINGS, KEYS, NO_GAME
+from scorepad.schemas.encoding import detect
 from scorepad.schemas.errors import InvalidValue, ScorepadError, UnreadableFile, quoted, suggest
 from scorepad.schemas.money import value_text
 from scorepad.schemas.names import keyword
@@ -59,7 +60,7 @@ def _read_toml(path: str) -> RuleSet:
     try:
         with open(path, "rb") as file:
             data = file.read()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = data.decode(found.name if (found := detect(data)) else "utf_8").lstrip("\ufeff")
         entries = tomllib.loads(text, parse_float=Decimal)
     except OSError as error:
         cause = f"cannot be opened ({error.strerror})"
@@ -127,11 +128,9 @@ def to_toml(rule_set: RuleSet) -> str:
 @cache
 def from_stored(game: str, text: str) -> Rules:
     """The rules that the database keeps as `key=value key=value`."""
-    if not game:
-        return Rules()
     written = dict(pair.split("=") for pair in text.split())
     values = {name: KEYS[name].parse(name, value) for name, value in written.items()}
-    return registry.BY_NAME[game].rules().changed(values)
+    return registry.rules_from(game, values)
 
 
 def describe(rules: Rules, name: str) -> str:

@@ -44,7 +44,7 @@ def _money_result(checker: Checker) -> Outcome:
 
 
 def _points_result(game: Game, checker: Checker) -> Outcome:
-    return game.score_result(checker, checked_result(checker))
+    return game.score_result(checker, checked_result(checker, whole_points=True))
 
 
 def _settle(batch: Deals, settle: Callable[[Checker], Outcome]) -> Scored:

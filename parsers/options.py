@@ -1,18 +1,28 @@
 """How files are to be read, and what is kept while one is."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
+from scorepad.parsers.account import Account, Lines, Role
 from scorepad.parsers.cells.amounts import AmountReader
 from scorepad.parsers.cells.dates import DateReader
+from scorepad.parsers.cells.players import PlayerIds
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import Roster
+from scorepad.schemas.problems import Problem
 from scorepad.schemas.rules import RuleSet
 
 
 class ReadOptions(NamedTuple):
+    """Each is the reading option of the same name, unless it says otherwise."""
+
     overrides: tuple[RuleSet, ...] = ()
-    """From `--rules` and `--set`, weakest first."""
+    """From `--rules`, `--set` and `--unbalanced`, weakest first."""
     game: str = ""
     """From `--set game=NAME`: the game of the deals whose file names none."""
     columns: Mapping[str, str] = {}
@@ -21,11 +31,17 @@ class ReadOptions(NamedTuple):
     encoding: str | None = None
     date_order: str | None = None
     decimal_mark: str | None = None
+    shape: str | None = None
+    header_row: int | None = None
+    sheets: tuple[str, ...] = ()
+    labelled_totals: bool = False
+    scale: Fraction = Fraction(1)
+    year: int | None = None
+    day_starts: int = 0
+    """In seconds after midnight."""
+    keep_roles: bool = False
+    """Keep the role of every line, for `inspect`."""
     batch_rows: int = 65_536
-
-
-class WholeFileNeeded(Exception):
-    """A batch cannot be understood without the rest of its file."""
 
 
 @dataclass
@@ -35,23 +51,57 @@ class Reading:
     options: ReadOptions
     players: Roster
     sessions: Roster
+    ids: PlayerIds
     dates: DateReader
     amounts: AmountReader
     deals_read: int
     """How many deals the run has had so far, in this file and before it."""
-    whole_files: bool = False
+    rows_are_scattered: bool = False
+    """A deal's rows may stand anywhere in their table, and not only next to each other."""
+    was_batched: bool = False
+    """Some table was grouped into deals a batch of rows at a time."""
+    has_ledger: bool = False
+    """Some table gave one result for a whole night."""
+    accounts: list[Account] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    """Those that belong to no deal."""
+    renames_used: set[str] = field(default_factory=set)
 
+    def open_account(self, file: str, session: str, file_format: str = "") -> int:
+        """Begin the account of a file or a sheet, and give its place among `accounts`."""
+        self.accounts.append(Account(file, session, file_format))
+        return len(self.accounts) - 1
 
-class Origin(NamedTuple):
-    """A file, or one sheet of a workbook."""
+    def warn(
+        self, file: int, line: int | None, cause: str, fix: str, code: str | None = None
+    ) -> None:
+        name, number = self.accounts[file].file, int(line) if line else None
+        self.problems.append(Problem("warning", name, number, cause, fix, code))
 
-    file: str
-    """As problems name it."""
-    session: str
-    """The session of a deal that has neither a session nor a date."""
-    whole: bool = True
-    """It is read in one piece."""
+    def mark(
+        self,
+        file: int,
+        lines: Array | Sequence[int],
+        role: Role,
+        detail: str = "",
+        deals: Array | None = None,
+    ) -> None:
+        """Give some lines their role."""
+        if self.options.keep_roles and len(lines):
+            self.accounts[file].roles.append(Lines(np.asarray(lines), role, detail, deals))
 
-    def need_whole(self) -> None:
-        if not self.whole:
-            raise WholeFileNeeded
+    def report_conventions(self) -> None:
+        """Say what was made of the dates and the amounts, once the whole file has been read."""
+        account = self.accounts[0]
+        self.problems += self.amounts.warnings()
+        for mark in self.amounts.thousands_marks:
+            account.guess(f"'{mark}' marks thousands", "--decimal-mark")
+        if order := self.dates.order_guessed:
+            first = "day" if order == "dmy" else "month"
+            account.guess(f"the {first} comes first in a date", "--date-order")
+        if text := self.dates.without_year:
+            cause = (
+                f"a date such as {quoted(text)} has no year, so it names a session that has no date"
+            )
+            self.warn(0, None, cause, "pass --year with the year of the first such date")
+            account.guess("a date with no year names a session", "--year")

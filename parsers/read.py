@@ -1,100 +1,192 @@
 """Tells a file's format from its contents, whatever its name, and hands it to its reader."""
 
-import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from itertools import islice
 from typing import IO
 
 import pyarrow as pa
 
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.formats import delimited
-from scorepad.parsers.formats.encoding import decode, split_lines
+from scorepad.parsers.formats import archives, datasets, delimited
 from scorepad.parsers.formats.sources import Source
+from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Table
+from scorepad.parsers.formats.text import Text
+from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.notebook.reader import read_notebook
-from scorepad.parsers.options import Origin, Reading
-from scorepad.parsers.tables.table import read_table
-from scorepad.schemas.errors import UnreadableFile
-from scorepad.schemas.names import printable
+from scorepad.parsers.options import Reading
+from scorepad.parsers.tables.columns import KEY_COLUMNS, our_name
+from scorepad.parsers.tables.headers import find_header
+from scorepad.parsers.tables.read import FoundTable, read_dataset, read_table
+from scorepad.schemas.errors import UnreadableFile, listed, quoted
+from scorepad.schemas.names import keyword, printable
 
-_SAMPLE_BYTES = 1 << 16
-_ROW_BYTES = 256
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_ARROW_STREAM = b"\xff\xff\xff\xff"
 _JSON = re.compile(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
 
 
-def read_source(reading: Reading, source: Source) -> Iterator[RawDeals]:
-    origin = Origin(printable(source.name), source.stem)
-    try:
-        if source.table is not None:
-            from scorepad.parsers.formats.arrow import read_arrow
+def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, None]:
+    file = reading.open_account(printable(source.name), source.stem)
+    with _refusing_damage(source.name):
+        if source.parts:
+            reading.accounts[file].format = f"a dataset of {len(source.parts):,} files"
+            yield from read_dataset(reading, file, _parts(reading, source))
+        elif source.table is not None:
+            from scorepad.parsers.formats.arrow import arrow_table
 
-            yield from read_arrow(reading, origin, source.table)
+            table = arrow_table(source.name, source.table, reading.options.batch_rows)
+            if found := _with_header(reading, file, table, "Arrow"):
+                yield from read_table(reading, found)
         else:
             with source.open() as stream:
-                yield from _read_stream(reading, origin, stream)
+                yield from _read_file(reading, file, stream)
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
     except (pa.ArrowException, UnicodeError) as error:
         cause = f"it is damaged or too large ({str(error).splitlines()[0][:200]})"
-        raise UnreadableFile(source.name, cause, "write it again, or in smaller files") from None
+        raise UnreadableFile(name, cause, "write it again, or in smaller files") from None
 
 
-def _read_stream(reading: Reading, origin: Origin, stream: IO[bytes]) -> Iterator[RawDeals]:
-    start, size = stream.read(_SAMPLE_BYTES), stream.seek(0, os.SEEK_END)
+def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDeals]:
+    if archives.is_zip(stream) or stream.read(4) == _OLD_WORKBOOK:
+        from scorepad.parsers.sheets import read_workbook
+
+        return read_workbook(reading, file, stream)
+    found = _open(reading, file, stream, {})
+    if isinstance(found, Text):
+        reading.accounts[file].format = "a notebook"
+        return read_notebook(reading, file, found.lines())
+    return read_table(reading, found) if found else iter(())
+
+
+def _parts(reading: Reading, dataset: Source) -> Iterator[FoundTable]:
+    """Each part stays open until the next is asked for."""
+    renamed = {keyword(theirs) for theirs in reading.options.columns}
+    for part in dataset.parts:
+        file = reading.open_account(printable(part.name), dataset.stem)
+        values = datasets.partition_values(part.name)
+        constants = {
+            key: text for key, text in values.items() if our_name(key) or keyword(key) in renamed
+        }
+        if unread := [quoted(key) for key in values if key not in constants]:
+            cause = f"the folders' {listed(unread)} was not read as a column"
+            reading.warn(0, None, cause, "to read one, pass --column THEIRS=OURS", "folders")
+        with _refusing_damage(part.name), part.open() as stream:
+            found = _open(reading, file, stream, constants)
+            if isinstance(found, FoundTable):
+                yield found
+            elif found and any(map(str.strip, found.lines())):
+                cause = "this part of a dataset is no table of deals"
+                raise UnreadableFile(part.name, cause, "check its header, or move it out")
+
+
+def _open(
+    reading: Reading, file: int, stream: IO[bytes], constants: dict[str, str]
+) -> FoundTable | Text | None:
+    """A table with its header, or text that is no table, or None for a table with no rows."""
+    account, size = reading.accounts[file], reading.options.batch_rows
     stream.seek(0)
-    if start.startswith((b"PAR1", b"ARROW1")):
-        from scorepad.parsers.formats import arrow as typed
+    start = stream.read(6)
+    stream.seek(0)
+    if start.startswith((b"PAR1", b"ARROW1", _ARROW_STREAM)):
+        from scorepad.parsers.formats import arrow
 
         if start.startswith(b"PAR1"):
-            return typed.read_parquet(reading, origin, stream)
-        return typed.read_arrow(reading, origin, pa.ipc.open_file(stream.read()).read_all())
-    if start.startswith(_WORKBOOKS):
-        from scorepad.parsers.formats.workbook import read_workbook
+            table, name = arrow.parquet_table(account.file, stream, size), "Parquet"
+        else:
+            opener = pa.ipc.open_file if start == b"ARROW1" else pa.ipc.open_stream
+            table, name = (
+                arrow.arrow_table(account.file, opener(stream.read()).read_all(), size),
+                "Arrow",
+            )
+        return _with_header(reading, file, table.with_constants(constants), name)
 
-        return read_workbook(reading, origin, stream)
-    if start.startswith(b"\x1f\x8b"):
-        raise UnreadableFile(
-            origin.file, "it is compressed", "unpack it, or pipe it in through zcat"
+    text = Text(account.file, stream, reading.options.encoding)
+    account.encoding = text.encoding
+    reading.problems += text.warnings()
+    if text.is_guess:
+        account.guess(f"the encoding is {text.encoding}", "--encoding")
+    if _JSON.match(text.start()):
+        from scorepad.parsers.formats.json_rows import json_table
+
+        table, comments = json_table(
+            account.file, text.whole(), size, lambda k: our_name(k) in KEY_COLUMNS
         )
-
-    block = reading.options.batch_rows * min(len(start) // (start.count(b"\n") + 1) + 1, _ROW_BYTES)
-    if (
-        size > block
-        and not reading.whole_files
-        and (dialect := _streamable(reading, origin, start))
-    ):
-        chunks = delimited.regular_chunks(stream, dialect, block)
-        return read_table(reading, origin._replace(whole=False), dialect.layout, chunks)
-    return _read_text(reading, origin, stream.read())
+        for line, (comment,) in comments:
+            reading.mark(file, [line], "note", "it is a comment")
+            if "{" in comment:
+                reading.warn(
+                    file, line, "this object was not counted, as it is in a comment", "check that"
+                )
+        return _with_header(reading, file, table.with_constants(constants), "JSON")
+    return _delimited(reading, file, text, constants) or text
 
 
-def _streamable(reading: Reading, origin: Origin, start: bytes) -> delimited.Dialect | None:
-    """The dialect, where a file begins as a UTF-8 table with a row for each player."""
-    if not reading.options.encoding and b"\0" not in start:
-        with suppress(UnicodeDecodeError):
-            text = start[: start.rfind(b"\n") + 1].decode("utf-8-sig")
-            if not _JSON.match(text):
-                lines = split_lines(origin.file, text)
-                dialect = delimited.sniff(origin.file, lines, reading.options.columns)
-                return dialect if dialect and not dialect.layout.wide else None
+def _with_header(reading: Reading, file: int, table: Table, name: str) -> FoundTable | None:
+    """A table whose format names its columns."""
+    reading.accounts[file].format = name
+    if len(table.head) < 2:
+        return None
+    if found := find_header(table.file, table.head, reading.options, only_first=True):
+        return FoundTable(file, table, found)
+    names = listed([quoted(name) for name in table.head[0].cells[:8]])
+    fix = "name ours with --column THEIRS=OURS: deal, player and the game's own"
+    raise UnreadableFile(table.file, f"its columns {names} make no table of deals", fix)
+
+
+def _delimited(
+    reading: Reading, file: int, text: Text, constants: dict[str, str]
+) -> FoundTable | None:
+    """The table under the separator that gives the fullest header, if the text is no notebook."""
+    options, candidates, refusals = reading.options, [], []
+    lines = list(islice(text.lines(), (options.header_row or HEADER_ROWS) + SAMPLE_ROWS + 10))
+    notebook_lines = {n for n, line in enumerate(lines, 1) if is_notebook_line(line)}
+    may_be_a_table = not notebook_lines
+    for separator in delimited.likely_separators(lines):
+        head = delimited.first_rows(lines, separator)
+        # A line inside a quoted cell is no notebook's, and nor is any below a table's first line.
+        in_notebook = notebook_lines & {row.line for row in head}
+        if not head or 1 in in_notebook:
+            continue
+        may_be_a_table |= not in_notebook
+        table = delimited.delimited_table(
+            text, separator, head, options.batch_rows, reading.problems.append
+        )
+        table = table.with_constants(constants)
+        try:
+            found = find_header(
+                text.file, table.head, options, only_first=bool(in_notebook or constants)
+            )
+        except UnreadableFile as error:
+            refusals += [] if in_notebook else [error]
+            continue
+        if found and (not in_notebook or found.layout.row_per_player):
+            candidates.append((FoundTable(file, table, found), separator))
+    if candidates:
+        best, separator = max(candidates, key=lambda each: _fullness(each[0]))
+        reading.accounts[file].format = f"CSV, parted by {delimited.SEPARATORS[separator]}"
+        return best
+    if refusals:
+        raise refusals[0]
+    if may_be_a_table and any(lines) and (options.shape or options.header_row):
+        raise _no_such_header(text.file, options.shape, options.header_row)
     return None
 
 
-def _read_text(reading: Reading, origin: Origin, data: bytes) -> Iterator[RawDeals]:
-    text, problems = decode(origin.file, data, reading.options.encoding)
-    del data
-    if problems:
-        yield RawDeals(origin, problems=problems)
-    if _JSON.match(text):
-        from scorepad.parsers.formats.json_rows import read_json
+def _fullness(found: FoundTable) -> tuple[bool, int]:
+    layout = found.header.layout
+    return layout.row_per_player, sum(map(bool, layout.header))
 
-        yield from read_json(reading, origin, text)
-        return
-    lines = split_lines(origin.file, text)
-    del text
-    if dialect := delimited.sniff(origin.file, lines, reading.options.columns):
-        chunk = delimited.any_chunk(origin.file, lines, dialect)
-        del lines
-        yield from read_table(reading, origin, dialect.layout, [chunk])
-    else:
-        yield from read_notebook(reading, origin, lines)
+
+def _no_such_header(file: str, shape: str | None, line: int | None) -> UnreadableFile:
+    where = f"line {line} is no header" if line else "no row is a header"
+    cause = f"{where} of a table of the shape {shape}" if shape else f"{where} of a table of deals"
+    return UnreadableFile(
+        file, cause, "check --shape and --header-row, or name its columns with --column"
+    )

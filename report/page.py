@@ -19,8 +19,8 @@ MOST_CHARTED = 40
 _POINTS = 200
 _FOLDER = os.path.dirname(__file__)
 _SUMMARY = """
-    select count(*) as deals, count(distinct session_id) as sessions, min(date) as first,
-        max(date) as last, min(session) as session, list(distinct game order by game) as games,
+    select count(*) as deals, count(distinct session_id) as sessions, min(day) as first,
+        max(day) as last, min(session) as session, list(distinct game order by game) as games,
         how_many(result_only) as result_only, (select count(*) from chosen_payments) as payments
     from chosen
 """

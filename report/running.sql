@@ -2,9 +2,9 @@
 -- Steps are joined so that a line has no more than $points.
 with nights as (
     select session_id, count(*) over () >= 5 as by_session,
-        row_number() over (order by date nulls last, min(deal_id)) as night
+        row_number() over (order by day nulls last, min(deal_id)) as night
     from chosen
-    group by session_id, date
+    group by session_id, day
 ),
 
 steps as (

@@ -17,6 +17,9 @@ from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.rules import Rules
 
 NO_DATE = -(2**31)
+NO_TIME = -(2**63)
+LEDGER_LABEL = "ledger"
+"""The label of a result that stands for a whole session."""
 EPOCH = date(1970, 1, 1)
 MOST_DISCARDS = 4
 
@@ -29,6 +32,7 @@ DEALS = pa.schema(
         column("game", WORDS),
         column("session", WORDS),
         column("date", pa.date32(), NO_DATE),
+        column("time", pa.int64(), NO_TIME),  # seconds since 1970, by the clock as it was written
         column("table", WORDS),
         column("deal", pa.string()),
         column("size", pa.int32()),  # how many rows of SEATS are its own
@@ -42,6 +46,7 @@ DEALS = pa.schema(
 SEATS = pa.schema(
     [
         column("line", pa.int32()),
+        column("file", WORDS),  # only in a dataset, where a deal may span files
         column("seat", pa.int16()),
         column("player", WORDS),
         column("cards", pa.binary(HAND_SIZE), NO_CARD),  # front, middle, back; or as dealt

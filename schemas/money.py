@@ -22,6 +22,18 @@ _CURRENCY = re.compile(rf"{CURRENCY_WORDS}|(?:us|hk|nt|[acrs])\$", re.I)
 _SIGNED = re.compile(r"(\()?([+-]?) ?([0-9.,][0-9., ']*?) ?(-?)(?(1)\))")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
 _MARKS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-") | {"’": "'"})
+_SAME_CURRENCY = {
+    **dict.fromkeys(("usd", "cad", "aud", "hkd"), "$"),
+    **dict.fromkeys(("eur", "euro", "euros"), "€"),
+    **dict.fromkeys(("rub", "руб", "р"), "₽"),
+    "gbp": "£",
+    "inr": "₹",
+    "php": "₱",
+    "uah": "₴",
+    "грн": "₴",
+    "jpy": "¥",
+    "cny": "¥",
+}
 _SIGNS = {"Sc": "$", "Cf": ""}
 
 
@@ -64,6 +76,22 @@ def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
             f"{quoted(text)} is over the limit of {limits.AMOUNT:,}", "check for extra digits"
         )
     return Amount(-value if signs and signs != ["+"] else value, used, guess)
+
+
+def currency_of(text: str) -> str | None:
+    """The currency that an amount names, by its sign where it has a usual one.
+
+    >>> currency_of("5 EUR"), currency_of("-€5"), currency_of("5 chips")
+    ('€', '€', None)
+    """
+    named = _CURRENCY.search(text)
+    sign = next((c for c in text if unicodedata.category(c) == "Sc"), None)
+    word = named[0].casefold().rstrip(".") if named and "$" not in named[0] else sign
+    return (
+        None
+        if not word or word.startswith(("chip", "unit", "pts"))
+        else _SAME_CURRENCY.get(word, word)
+    )
 
 
 def _split_digits(digits: str, mark: str | None) -> tuple[str, str, str, str]:

@@ -2,16 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import lru_cache
+from itertools import chain, count
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 """What a terminal would obey rather than show."""
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _FOLDED = str.maketrans("‘’ʼ´`“”„", "'''''\"\"\"", "\u200c\u200d\ufe0e\ufe0f")
 
-FORMULA = r"'*[=+\-@]"
-"""How a cell begins that CSV output guards with an apostrophe, lest a spreadsheet run it."""
+HOUSE = "(house)"
+"""The party that is owed what the players together have lost, in settling up."""
+
+SPREADSHEET_ERROR = r"#(?:REF!|N/A|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR|FORMULA)"
+"""How a cell begins that a spreadsheet could not work out."""
+FORMULA = rf"'*(?:[=+\-@]|{SPREADSHEET_ERROR})"
+"""How a cell begins that CSV output guards with an apostrophe, so that it stays text."""
 
 
 def printable(text: str) -> str:
@@ -44,6 +50,12 @@ def player_key(name: str) -> str:
     True
     """
     return session_key(name).replace(" ", "")
+
+
+def distinct_name(name: str, taken: Container[str]) -> str:
+    """The name, or `Alex (2)` and so on where its key is among those taken."""
+    numbered = (f"{name} ({number})" for number in count(2))
+    return next(each for each in chain([name], numbered) if player_key(each) not in taken)
 
 
 def keyword(text: str) -> str:

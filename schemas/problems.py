@@ -186,6 +186,8 @@ class Checker:
             player = batch.player(seats[item]) if seats is not None and seats[item] >= 0 else None
             cause, fix = wording(item)
             file, deal_id = batch.deals.text("file", deals[item]), batch.identify(deals[item])
+            if player is not None and seats is not None:
+                file = batch.seats.text("file", seats[item]) or file
             problem = Problem(level, file, int(lines[item]), cause, fix, code)
             return problem._replace(player=player or None, **deal_id._asdict())
 

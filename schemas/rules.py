@@ -117,6 +117,7 @@ class Rules:
 
     result_in: str = choice("what a recorded result counts", "units", "money")
     notation: str = choice("how cards are spelled", "english", "russian", "italian")
+    unbalanced: str = choice("a bare result that does not sum to zero", "refuse", "keep", "winners")
 
     @property
     def point_value(self) -> int:

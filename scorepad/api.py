@@ -34,6 +34,15 @@ class Options(TypedDict, total=False):
     encoding: str | None
     date_order: Literal["dmy", "mdy"] | None
     decimal_mark: Literal["point", "comma"] | None
+    shape: str | None
+    header_row: int | None
+    sheet: str | Iterable[str] | None
+    totals: Literal["auto", "labelled"] | None
+    scale: str | int | Decimal | None
+    year: int | None
+    unbalanced: Literal["refuse", "keep", "winners"] | None
+    day_starts: str | None
+    """A time of day such as "06:00", as `--day-starts`."""
 
 
 class Scores:

@@ -4,27 +4,35 @@ A file is read batch by batch, and what comes late in it can overturn what was m
 
 - a deal's rows turn out to be scattered, so the rows must be gathered before they are grouped;
 - a late date shows whether the day or the month comes first;
-- a late amount shows that a mark which was taken for thousands marks decimals.
+- a late amount shows that a mark which was taken for thousands marks decimals;
+- a late row has an earlier name for a player's id.
 
 Then what was read of the file is dropped, and it is read again with that known. Nothing is scored
 until all is read, so whoever takes the batches sees each deal once.
 """
 
 from collections.abc import Callable
+from contextlib import closing
 
 import numpy as np
 
 from scorepad.games import fingerprints
 from scorepad.parsers.cells.amounts import AmountReader
 from scorepad.parsers.cells.dates import DateReader
+from scorepad.parsers.cells.players import PlayerIds
+from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.settings import settings_named
 from scorepad.parsers.formats.sources import Source
-from scorepad.parsers.options import Origin, Reading, ReadOptions, WholeFileNeeded
+from scorepad.parsers.options import Reading, ReadOptions
 from scorepad.parsers.read import read_source
-from scorepad.schemas.arrays import Array
+from scorepad.parsers.tables.timing import LONGEST_PAUSE
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Array, Words
+from scorepad.schemas.deals import NO_TIME, to_date
 from scorepad.schemas.errors import UnreadableFile
+from scorepad.schemas.frame import Frame
 from scorepad.schemas.names import Roster, session_key
 from scorepad.schemas.problems import Problem
 from scorepad.spool import Parsed, Spool
@@ -37,6 +45,9 @@ class Intake:
         self._options, self._spool, self._progress = options, spool, progress
         self._players, self._sessions, self._deals_read = Roster(), Roster(session_key), 0
         self._identities: list[Array] = []
+        self.ids = PlayerIds()
+        self.has_ledger = False
+        self.renames_used: set[str] = set()
 
     def repeated_identities(self) -> Array:
         """Those that more than one deal of the run has."""
@@ -52,61 +63,65 @@ class Intake:
         except UnreadableFile as error:
             # Nothing of a refused file may count.
             self._spool.cut(start)
-            self._keep_problems(index, source, reading, [Problem.unreadable(error)])
-            return
-        self._keep_problems(index, source, reading, reading.amounts.warnings())
-        self._players, self._sessions = reading.players, reading.sessions
-        self._deals_read = reading.deals_read
-        self._identities += identities
+            for account in reading.accounts:
+                account.roles.clear()
+            problems = [Problem.unreadable(error)]
+        else:
+            reading.report_conventions()
+            problems = reading.problems
+            self._players, self._sessions, self.ids = reading.players, reading.sessions, reading.ids
+            self._deals_read = reading.deals_read
+            self._identities += identities
+            self.has_ledger |= reading.has_ledger
+        self.renames_used |= reading.renames_used
+        self._spool.append(Parsed(index, source.name, problems=problems, accounts=reading.accounts))
 
     def _reading(self, source: Source, earlier: Reading | None = None) -> Reading:
         """A fresh start, which knows what an earlier reading of the file found out."""
+        options = self._options
         reading = Reading(
-            self._options,
+            options,
             self._players.copy(),
             self._sessions.copy(),
-            DateReader(self._options.date_order),
-            AmountReader(source.name, self._options.decimal_mark),
+            self.ids.for_next_file(),
+            DateReader(options.date_order, options.year),
+            AmountReader(source.name, options.decimal_mark, options.scale),
             self._deals_read,
         )
         if earlier:
             reading.dates.orders_shown = earlier.dates.orders_shown
             reading.amounts.decimal_marks = earlier.amounts.decimal_marks
-            reading.whole_files = earlier.whole_files
+            reading.ids.earliest = earlier.ids.earliest
+            reading.rows_are_scattered = earlier.rows_are_scattered
         return reading
 
     def _attempt(self, index: int, source: Source, reading: Reading) -> list[Array] | None:
         """The identities of the file's deals, or None if it must be read again."""
-        identities = []
-        try:
-            for raw in read_source(reading, source):
-                identities.append(fingerprints.identity(raw.deals.deals))
+        identities, places = [], []
+        with closing(read_source(reading, source)) as batches:
+            for count, raw in enumerate(batches, 1):
+                deals = raw.deals.deals
+                place = fingerprints.place(deals)
+                identities.append(fingerprints.identity(deals, place))
+                places += [place, _places_on_the_day_before(deals, self._options.day_starts)]
+                # A look after 2, 4, 8... batches spares reading most of a shuffled file in vain.
+                if count.bit_count() == 1 and _finds_rows_scattered(reading, places):
+                    return None
                 self._keep(index, reading, raw)
                 self._progress(len(raw.deals))
-            if not reading.whole_files and len(_repeated(identities)):
-                raise WholeFileNeeded
-        except WholeFileNeeded:
-            reading.whole_files = True
-            return None
-        if reading.dates.guessed_wrongly or reading.amounts.guessed_wrongly:
+        readers = reading.dates, reading.amounts, reading.ids
+        if _finds_rows_scattered(reading, places) or any(each.guessed_wrongly for each in readers):
             return None
         return identities
-
-    def _keep_problems(
-        self, index: int, source: Source, reading: Reading, problems: list[Problem]
-    ) -> None:
-        if problems:
-            self._keep(index, reading, RawDeals(Origin(source.name, ""), problems=problems))
 
     def _keep(self, index: int, reading: Reading, raw: RawDeals) -> None:
         built, games = build(reading, raw), raw.deals.deals.words("game")
         self._spool.append(
             Parsed(
                 source=index,
-                file=raw.origin.file,
+                file=reading.accounts[raw.file].file,
                 batches=built.batches,
-                deal_problems=built.deal_problems,
-                problems=built.problems,
+                deal_problems=built.problems,
                 payments=raw.payments,
                 games={games.words[code] for code in np.flatnonzero(np.bincount(games.codes))},
                 settings=settings_named(raw),
@@ -116,7 +131,33 @@ class Intake:
         )
 
 
-def _repeated(identities: list[Array]) -> Array:
-    every = np.concatenate([np.zeros(0, np.uint64), *identities])
+def _finds_rows_scattered(reading: Reading, places: list[Array]) -> bool:
+    """Whether a table that was read in batches has one label in two of them."""
+    if reading.was_batched and len(_repeated(places)):
+        reading.rows_are_scattered = True
+        return True
+    return False
+
+
+def _places_on_the_day_before(deals: Frame, day_starts: int) -> Array:
+    """A deal early in the day may be the rest of one that began the day before."""
+    if not deals.has("time"):
+        return np.zeros(0, np.uint64)
+    is_early = (deals["time"] != NO_TIME) & ((deals["time"] - day_starts) // DAY == deals["date"])
+    early = deals.take(
+        np.flatnonzero(is_early & ((deals["time"] - day_starts) % DAY < LONGEST_PAUSE))
+    )
+    day_before = early["date"] - 1
+    names = [
+        str(to_date(day)) if name == str(to_date(day + 1)) else name
+        for name, day in zip(early.arrow("session").to_pylist(), day_before.tolist(), strict=True)
+    ]
+    return fingerprints.place(
+        early.replace(date=day_before, session=Words.of(arrays.strings(names)))
+    )
+
+
+def _repeated(hashes: list[Array]) -> Array:
+    every = np.concatenate([np.zeros(0, np.uint64), *hashes])
     every.sort()
     return np.unique(every[1:][every[1:] == every[:-1]])

@@ -1,6 +1,7 @@
 """A deal or a payment counts once, however many files of a run give it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,7 @@ class DealRegister:
         nearest = self._repeated.take(np.searchsorted(self._repeated, identities), mode="clip")
         if not (involved := nearest == identities).any():
             return checker
-        some, file = batch.only(involved), batch.deals.text("file", 0)
+        some = batch.only(involved)
         columns = (
             np.flatnonzero(involved),
             identities[involved],
@@ -49,7 +50,7 @@ class DealRegister:
         )
         found: dict[tuple[Level, str | None], list[DealProblem]] = defaultdict(list)
         for deal, identity, *record in zip(*(each.tolist() for each in columns), strict=True):
-            here = _Seen(source, file, *record)
+            here = _Seen(source, batch.deals.text("file", deal), *record)
             if (first := self._first.setdefault(identity, here)) is not here:
                 level, cause, fix = _verdict(first, here)
                 code = DUPLICATE if first.holdings == here.holdings != 0 else None
@@ -80,7 +81,7 @@ class PaymentRegister:
         self._most: Counter[tuple[object, ...]] = Counter()
         self._in_file: Counter[tuple[object, ...]] = Counter()
 
-    def new(self, source: int, payments: list[Payment]) -> tuple[list[Payment], list[Problem]]:
+    def new(self, source: int, payments: Iterable[Payment]) -> tuple[list[Payment], list[Problem]]:
         """The payments that count, and a warning for each of the others."""
         kept, warnings = [], []
         for paid in payments:

@@ -1,15 +1,18 @@
 """Warnings that need the whole run in view, such as a setting that did nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Set
 
 import numpy as np
 
 from scorepad.games import registry
 from scorepad.games.rule_sets import BUILT_IN
-from scorepad.schemas.errors import counted
+from scorepad.nights import NightCheck
+from scorepad.parsers.options import ReadOptions
+from scorepad.schemas.errors import counted, quoted
+from scorepad.schemas.names import keyword
 from scorepad.schemas.problems import Level, Problem
-from scorepad.schemas.rules import Rules, RuleSet
+from scorepad.schemas.rules import Rules
 from scorepad.scoring.outcome import Outcome, Scored
 from scorepad.scoring.result_only import result_lines
 from scorepad.scoring.tables import Totals
@@ -20,8 +23,9 @@ RESULTS_DIFFER = "results-differ"
 
 
 class Review:
-    def __init__(self, problems: list[Problem], overrides: Sequence[RuleSet]) -> None:
-        self._untold, self._overrides = list(problems), overrides
+    def __init__(self, problems: list[Problem], options: ReadOptions, has_ledger: bool) -> None:
+        self._untold, self._options = list(problems), options
+        self._nights = NightCheck(has_ledger)
         self._told: set[tuple[str, str]] = set()
         self._with_content: set[str] = set()
         self._games: dict[str, set[str]] = defaultdict(set)
@@ -36,9 +40,10 @@ class Review:
         if parsed.games or parsed.payments or any(p.level != "warning" for p in parsed.problems):
             self._with_content.add(source)
         self._games[file] |= parsed.games
-        self._settings[file] = parsed.settings | self._settings[file]
+        self._settings[file] = {**parsed.settings, **self._settings[file]}
         for outcome in scored.outcomes:
             self._names.add_deals(outcome.deals)
+            self._nights.add(file, outcome)
             self._count_differences(outcome)
             if file != source:
                 self._sheets[source].setdefault(file, Totals()).add(outcome)
@@ -59,7 +64,7 @@ class Review:
             self._first_difference = batch.deals.text("file", deals[0]), line
         self._differing += len(deals)
 
-    def closing(self, sources: list[str]) -> list[Problem]:
+    def closing(self, sources: list[str], renames_used: Set[str]) -> list[Problem]:
         found = list(self._untold)
         level: Level = "warning" if self._with_content else "unreadable"
         for name in sources:
@@ -72,7 +77,11 @@ class Review:
             fix = "the cards count, and 'scorepad audit' says why"
             found.append(Problem("warning", *self._first_difference, cause, fix, RESULTS_DIFFER))
         found += [*self._idle_settings(), *self._idle_overrides(), *self._summaries()]
-        return [*found, *self._names.warnings()]
+        for theirs, ours in self._options.columns.items() if any(self._games.values()) else ():
+            if keyword(theirs) not in renames_used:
+                cause, fix = f"no table has a column {quoted(theirs)}", "check its spelling"
+                found.append(Problem("warning", f"--column {theirs}={ours}", None, cause, fix))
+        return [*found, *self._nights.warnings(), *self._names.warnings()]
 
     def _summaries(self) -> Iterator[Problem]:
         """A sheet that only adds up the others doubles every result."""
@@ -109,7 +118,7 @@ class Review:
 
     def _idle_overrides(self) -> Iterator[Problem]:
         played = set[str]().union(*self._games.values())
-        for layer in self._overrides if played else ():
+        for layer in self._options.overrides if played else ():
             # Each entry holds the games of which one must be played for an option to act.
             needs = [[layer.game]] if layer.game else [_games_of(name) for name in layer.values]
             for game in sorted({games[0] for games in needs if games and not played & {*games}}):

@@ -2,10 +2,11 @@
 
 import pickle
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import IO, NamedTuple
 
+from scorepad.parsers.account import Account
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.problems import Problem, Problems
 
@@ -18,16 +19,18 @@ class Parsed(NamedTuple):
     source: int
     """The file's place among those of the run."""
     file: str
-    batches: list[Deals]
-    deal_problems: Problems
-    problems: list[Problem]
-    payments: list[Payment]
-    games: set[str]
+    batches: Sequence[Deals] = ()
+    deal_problems: Problems = Problems()
+    payments: Sequence[Payment] = ()
+    games: Set[str] = frozenset()
     """Of all its deals, the bad ones too."""
-    settings: dict[str, int]
+    settings: Mapping[str, int] = {}
     """The rule keys and rule sets that it names, each with a line on which it does."""
-    ignored: tuple[str, ...]
-    has_results: bool
+    ignored: tuple[str, ...] = ()
+    has_results: bool = False
+    problems: Sequence[Problem] = ()
+    """Those that belong to no deal. These and the accounts come with a file's last batch."""
+    accounts: Sequence[Account] = ()
 
 
 class Spool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals, Payment
-from scorepad.schemas.names import player_key
+from scorepad.schemas.names import HOUSE, player_key
 from scorepad.schemas.problems import Problem
 
 RARE = 3
@@ -28,7 +28,8 @@ class NameCheck:
 
     def add_payment(self, payment: Payment) -> None:
         for name in (payment.payer, payment.payee):
-            self._first_seen.setdefault(name, (payment.file, payment.line))
+            if name != HOUSE:
+                self._first_seen.setdefault(name, (payment.file, payment.line))
 
     def add_deals(self, batch: Deals) -> None:
         codes, names = batch.seats.words("player")
@@ -42,13 +43,15 @@ class NameCheck:
 
     def _note_company(self, batch: Deals, seats: Array) -> None:
         codes, names = batch.seats.words("player")
-        file, tables = batch.deals.text("file", 0), {}
+        tables = {}
         for seat, deal in zip(seats.tolist(), batch.deal_of[seats].tolist(), strict=True):
             if deal not in tables:
                 own = batch.seats_of(deal)
                 tables[deal] = {names[code] for code in codes[own.start : own.stop].tolist()}
             name = names[codes[seat]]
-            self._first_seen.setdefault(name, (file, int(batch.seats["line"][seat])))
+            self._first_seen.setdefault(
+                name, (batch.deals.text("file", deal), int(batch.seats["line"][seat]))
+            )
             self._company[name] = (
                 self._company[name] | tables[deal] if name in self._company else tables[deal]
             )

@@ -57,7 +57,7 @@ class Outcome:
 
     def differs(self, computed: Array | None = None) -> Mask:
         """The seats whose recorded result is not the computed one."""
-        if not self.deals.seats.has("result"):
+        if self.result_only or not self.deals.seats.has("result"):
             return np.zeros(len(self.net), bool)
         recorded = self.deals.seats["result"]
         computed = self.computed if computed is None else computed

@@ -1,9 +1,11 @@
 -- What every question starts from: the deals, seats and players that the filters leave.
+-- A session's day is its date, or else the date that its name is. Filters and order go by that.
 with chosen_sessions as (
-    from stored.sessions
+    select * exclude (named_day), coalesce(date, named_day) as day
+    from stored.sessions left join named_days using (session_id)
     where ($sessions::varchar[] is null or list_contains($sessions, key))
-        and ($since::date is null or date >= $since)
-        and ($until::date is null or date <= $until)
+        and ($since::date is null or day >= $since)
+        and ($until::date is null or day <= $until)
 ),
 
 chosen as not materialized (

@@ -59,7 +59,8 @@ def forget_the_unused(connection: Connection) -> None:
         delete from stored.players where player_id not in (
             select player_id from stored.seats
             union select unnest([payer_id, payee_id]) from stored.payments
-            union select player_id from stored.spellings group by all having count(*) > 1
+            union select player_id from stored.spellings where not contains(key, ' ')
+            group by all having count(*) > 1
         );
         delete from stored.spellings where player_id not in (select player_id from stored.players)
     """)

@@ -35,17 +35,17 @@ def as_table(history: History) -> pa.Table:
 def _rule_columns(game_and_rules: pa.Array) -> dict[str, pa.Array]:
     """A column for each key that some deal changes, filled for every deal that has the key."""
     distinct = Words.of(arrays.fill_nulls(game_and_rules))
-    stored = [text.partition(" ")[::2] for text in distinct.words]
-    in_force = [rule_sets.from_stored(game, text) if game else None for game, text in stored]
-    changed = {name for rules in in_force if rules for name in rules.differences()}
+    # A payment's row has no text, and no rules.
+    stored = {text: text.partition(" ")[::2] for text in distinct.words if text}
+    in_force = {text: rule_sets.from_stored(*parts) for text, parts in stored.items()}
+    changed = {name for rules in in_force.values() for name in rules.differences()}
+
+    def cell(text: str, name: str) -> str:
+        has_key = text and name in registry.keys_of(stored[text][0])
+        return in_force[text].text(name) if has_key else ""
+
     return {
-        name: Words(
-            distinct.codes,
-            [
-                rules.text(name) if rules and name in rules.declared_keys() else ""
-                for rules in in_force
-            ],
-        ).to_text()
+        name: Words(distinct.codes, [cell(text, name) for text in distinct.words]).to_text()
         for name in registry.KEYS
         if name in changed
     }
@@ -58,11 +58,13 @@ def as_notebook(table: pa.Table) -> Iterator[str]:
     rows = (row for batch in table.to_batches(10_000) for row in batch.to_pylist())
     for _, group in groupby(rows, lambda row: [row.get(name) for name in (*PLACE_KEYS, "deal")]):
         seats = list(group)
-        first, game = seats[0], registry.BY_NAME.get(seats[0]["game"])
+        first, game = seats[0], registry.parse_game(seats[0]["game"] or "")
         is_payment = first["deal"] is None
         names = ("game", "session", "date") if is_payment else (*PLACE_KEYS, *keys)
         wanted = {name: str(first[name]) for name in names if first.get(name)}
-        defaults = {name: game.rules().text(name) for name in keys if game and name in game.keys}
+        defaults = {
+            n: registry.rules_from(game, {}).text(n) for n in keys if n in registry.keys_of(game)
+        }
         in_force = defaults | standing
         if changed := {name: text for name, text in wanted.items() if in_force[name] != text}:
             yield from (f"{name}: " + _quoted(text, r"[^\W_].*") for name, text in changed.items())

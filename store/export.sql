@@ -34,7 +34,7 @@ recorded as (
         if(row_of(cards, 1) is null, cards, null) as cards,
         vela, stake as put_in, status, nullif(last_bet, false) as last_bet, stack,
         round1, round2, round3, round4, round5, result,
-        nullif(in_fantasyland, false) as in_fantasyland, discards, game || ' ' || rules as game_and_rules
+        nullif(in_fantasyland, false) as in_fantasyland, discards, coalesce(game, '') || ' ' || rules as game_and_rules
     from played join stored.players using (player_id) left join betting using (deal_id)
     union all by name
     select payment_id, session, date, game,

@@ -11,6 +11,7 @@ from scorepad.schemas.errors import ScorepadError, listed
 from scorepad.schemas.names import session_key
 from scorepad.store.database import is_about_the_file
 from scorepad.store.editing import find_player, find_sessions
+from scorepad.store.sessions import register_named_days
 from scorepad.store.sql_files import sql_file
 
 VIEWS = ("deals", "seats", "pairs", "pots", "actions", "payments")
@@ -33,6 +34,7 @@ class History:
         self.players = [name for _, name in players]
         for name in filters.sessions:
             find_sessions(connection, name)
+        register_named_days(connection)
         self._parameters = {
             "game": filters.game or None,
             "players": [player_id for player_id, _ in players] or None,
@@ -62,7 +64,7 @@ class History:
         if not (self.filters.since or self.filters.until):
             return 0, 0
         anytime = History(self.connection, self.filters._replace(since=None, until=None))
-        return anytime.count("date is null"), anytime.count("date is null", "chosen_payments")
+        return anytime.count("day is null"), anytime.count("day is null", "chosen_payments")
 
 
 def run_sql(connection: Connection, query: str) -> pa.Table:

@@ -6,18 +6,17 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.schemas import results
-from scorepad.schemas.deals import to_date
 from scorepad.schemas.errors import counted, listed
-from scorepad.schemas.names import player_key, session_key
 from scorepad.schemas.problems import Problem
 from scorepad.store import editing
+from scorepad.store.arrow_views import TEXT, register
 from scorepad.store.editing import session_title
 from scorepad.store.payments import PaymentChanges, change_payments
+from scorepad.store.players import add_players
+from scorepad.store.sessions import add_sessions, register_named_days
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import NO_FILE, Staged
 
-_TEXT, _NUMBER = pa.string(), pa.int64()
 _MERGED_IN_ONE_DEAL = """
     select path, line, deal, player
     from new_seats join new_ids using (who) join stored.players using (player_id)
@@ -31,6 +30,11 @@ _CHANGED = """
         select (session_id, deal) from stored.deals semi join gone using (deal_id)
     )
     order by number
+"""
+_MOVED = """
+    select session, date, min(file), count(distinct deal_id), min(path)
+    from moved join stored.sessions using (session_id)
+    group by session_id, session, date order by session_id
 """
 _REPEATED_SESSIONS = """
     select min(path), session, date, count(distinct deal_id) as repeated
@@ -46,6 +50,8 @@ class Imported:
     unchanged: int = 0
     replaced: int = 0
     removed: list[str] = field(default_factory=list)
+    moved: list[str] = field(default_factory=list)
+    """The stored deals that came again under another date or session, a session at a time."""
     new_names: int = 0
     """Stored deals that came in a file of another name this time."""
     payments: PaymentChanges = field(default_factory=PaymentChanges)
@@ -62,8 +68,8 @@ def import_deals(connection: Connection, staged: Staged, replace: bool = False) 
     done = Imported()
     for name, parts in staged.tables.items():
         connection.register(f"new_{name}", pa.concat_tables(parts, promote_options="default"))
-    players = _add_players(connection, staged)
-    _add_sessions(connection, staged)
+    players, done.problems = add_players(connection, staged)
+    add_sessions(connection, staged)
     if staged.tables:
         _match_deals(connection, staged, replace, done)
     done.payments = change_payments(connection, staged, players, replace)
@@ -78,52 +84,10 @@ def import_deals(connection: Connection, staged: Staged, replace: bool = False) 
     return done
 
 
-def _register(
-    connection: Connection, name: str, rows: list[tuple[object, ...]], **kinds: pa.DataType
-) -> None:
-    records = (dict(zip(kinds, row, strict=True)) for row in rows)
-    connection.register(name, results.from_rows(pa.schema(kinds), records))
-
-
-def _add_players(connection: Connection, staged: Staged) -> dict[str, int]:
-    """Each name's id. A spelling that was merged has the id of the player whom it means."""
-    ids = dict(connection.execute("select key, player_id from stored.spellings").fetchall())
-    paying = (name for _, paid in staged.payments for name in (paid.payer, paid.payee))
-    names, last = list(dict.fromkeys([*staged.names, *paying])), max(ids.values(), default=0)
-    fresh = [name for name in names if player_key(name) not in ids]
-    new: list[tuple[object, ...]] = [
-        (last + n, name, player_key(name)) for n, name in enumerate(fresh, 1)
-    ]
-    ids |= {key: player_id for player_id, _, key in new}
-    _register(connection, "new_players", new, player_id=_NUMBER, player=_TEXT, key=_TEXT)
-    connection.execute("""
-        insert into stored.players from new_players;
-        insert into stored.spellings select key, player_id from new_players
-    """)
-    known: list[tuple[object, ...]] = [(who, ids[player_key(n)]) for n, who in staged.names.items()]
-    _register(connection, "new_ids", known, who=pa.int32(), player_id=pa.int32())
-    return {name: ids[player_key(name)] for name in names}
-
-
-def _add_sessions(connection: Connection, staged: Staged) -> None:
-    rows = {(session_key(p.session), p.session, to_date(p.date)): None for _, p in staged.payments}
-    _register(connection, "paid_sessions", list(rows), key=_TEXT, session=_TEXT, date=pa.date32())
-    of_deals = "union select session_key, session, date from new_deals" if staged.tables else ""
-    connection.execute(f"""
-        insert into stored.sessions
-        select (select coalesce(max(session_id), 0) from stored.sessions)
-            + row_number() over (order by date, key), key, session, date
-        from (from paid_sessions {of_deals}) as new
-        anti join stored.sessions as old
-            on old.key = new.key and old.date is not distinct from new.date
-    """)
-
-
 def _match_deals(connection: Connection, staged: Staged, replace: bool, done: Imported) -> None:
-    _register(
-        connection, "unsure", [(file,) for file in staged.with_errors | {NO_FILE}], file=_TEXT
-    )
-    connection.execute(sql_file("match"))
+    register(connection, "unsure", [(file,) for file in staged.with_errors | {NO_FILE}], file=TEXT)
+    register_named_days(connection)
+    connection.execute(sql_file("match") + sql_file("doubles"))
 
     def rows(query: str) -> list[Any]:
         return connection.execute(query).fetchall()
@@ -143,6 +107,9 @@ def _match_deals(connection: Connection, staged: Staged, replace: bool, done: Im
             others = listed(sorted(set(files) - {file}))
             also = f" ({others} had it too)" if others else ""
             done.removed.append(f"deal {deal} of {session_title(session, day)}, from {file}{also}")
+        for session, day, file, count, _ in rows(_MOVED):
+            title = session_title(session, day)
+            done.moved.append(f"{counted(count, 'deal')} of {title}, from {file}")
         for file in sorted(staged.with_errors):
             cause, fix = "nothing is removed for a file that has errors", "mend them first"
             done.problems.append(Problem("warning", file, None, cause, fix))
@@ -153,6 +120,11 @@ def _match_deals(connection: Connection, staged: Staged, replace: bool, done: Im
                 "pass --replace if it is right",
             )
             done.problems.append(Problem("error", path, line, cause, fix, deal=deal))
+        for session, day, _, count, path in rows(_MOVED):
+            stored = f"{counted(count, 'deal')} stored under {session_title(session, day)}"
+            cause = f"it now gives another date or session to {stored}, which would count twice"
+            fix = "pass --replace to move them, or rename the file if it is another night"
+            done.problems.append(Problem("error", path, None, cause, fix))
         for deal, _, _, file, _ in gone[:1]:
             cause = f"it no longer has {counted(len(gone), 'stored deal')}, such as deal {deal}"
             done.problems.append(Problem("warning", file, None, cause, "--replace removes them"))
@@ -163,6 +135,10 @@ def _match_deals(connection: Connection, staged: Staged, replace: bool, done: Im
     for path, session, day, count in rows(_REPEATED_SESSIONS):
         cause = f"it repeats {counted(count, 'deal')} of the session {session_title(session, day)}"
         fix = "if that is the same night, it now counts twice: see 'scorepad remove'"
+        done.problems.append(Problem("warning", path, None, cause, fix))
+    for path, session in rows("from ledgers_beside_deals order by all"):
+        cause = f"the night {session} is now stored as a ledger and as deals, and so counts twice"
+        fix = "if they are the same game, see 'scorepad remove'"
         done.problems.append(Problem("warning", path, None, cause, fix))
 
 
@@ -186,6 +162,8 @@ def _write_deals(connection: Connection, staged: Staged, done: Imported) -> None
     doomed = "select old_id from written where old_id is not null"
     if done.removed:
         doomed += " union select deal_id from gone"
+    if done.moved:
+        doomed += " union select deal_id from moved"
     editing.delete_deals(connection, doomed)
     # A column that only some games have is missing from an import without such deals.
     stored = {row[0] for row in connection.execute("describe stored.deals").fetchall()}
@@ -208,5 +186,5 @@ def _write_deals(connection: Connection, staged: Staged, done: Imported) -> None
             join (select number, deal_id from written) using (number)
             join new_ids as ours on ours.who = new.who {joins}
         """)
-    if done.replaced or done.removed:
+    if done.replaced or done.removed or done.moved:
         editing.forget_the_unused(connection)

@@ -45,6 +45,44 @@ update incoming set state = 'changed'
 from new_contents as new, old_contents as old
 where new.number = incoming.number and old.deal_id = old_id and new.contents <> old.contents;
 
+-- Stored deals that their file gives again under another date or session, because it is now read
+-- otherwise: with its folders as columns, its times, --day-starts or --year. Such a deal stands on
+-- the same line, and half its seats are the same. A timed ledger is known by its file alone.
+create temporary table moved as
+with candidates as (
+    select old.deal_id, old.session_id, new.part as file, new.path, new.number,
+        new.deal = 'ledger' and was.key = new.session_key and was.date is null
+            and new.written_date is not null as is_certain
+    from incoming as new
+    join (select *, unnest(files) as old_part from stored.deals) as old
+        on old.old_part = new.part and old.deal = new.deal and old.session_id <> new.session_id
+    join stored.sessions as was on was.session_id = old.session_id
+    anti join incoming as same on same.old_id = old.deal_id
+    where new.state = 'added' and (old.line = new.line or is_certain) and (
+        was.date is null and (new.date is not null or new.part <> new.file)
+        or new.written_date - was.date in (0, 1)
+    )
+),
+alike as (
+    select deal_id, number, count(*) as seats, count(new.digest) as same_seats
+    from (from candidates join stored.seats using (deal_id)) as old
+    left join (select distinct number, digest from new_seats) as new using (number, digest)
+    group by all
+),
+found as (
+    select distinct deal_id, session_id, file, min(path) over (partition by deal_id) as path
+    from candidates join alike using (deal_id, number)
+    where is_certain or 2 * same_seats >= seats
+)
+-- One bare result may equal another by chance, so most of those that might have moved must.
+from found semi join (
+    select session_id, file from candidates left join found using (deal_id, session_id, file)
+    group by all
+    having 2 * count(distinct deal_id) filter (found.path is not null) > count(distinct deal_id)
+) using (session_id, file);
+
+delete from absent where deal_id in (select deal_id from moved);
+
 -- A file's name may be used again for another night, so a deal is gone only where its session is
 -- still in the file.
 create temporary table gone as
@@ -54,18 +92,6 @@ semi join (select distinct session_id, file from incoming) using (session_id, fi
 join stored.sessions using (session_id)
 where file not in (from unsure)
 group by all;
-
--- New deals that look like stored ones of another session, as when a date or a name was put right.
-create temporary table twins as
-select path, old.session_id, old.deal_id
-from incoming as new join stored.deals as old using (cards_hash)
-where state = 'added' and old.session_id <> new.session_id
-union
-select path, bare.session_id, deal_id
-from bare join old_contents using (deal_id)
-join (from incoming join new_contents using (number) where state = 'added') as new
-    using (contents, deal)
-where new.session_id <> bare.session_id;
 
 -- Whole sessions that a file has lost. One stored after a deal that the file still has cannot be
 -- from an earlier use of its name.

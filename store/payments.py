@@ -73,7 +73,10 @@ def change_payments(
         unmatched[_Key(*row)].append(_Stored(last_id, files, game, words))
     found = connection.execute("select key, date, session_id from stored.sessions").fetchall()
     sessions = {(key, day): session_id for key, day, session_id in found}
-    query = "select session_id, file, bool_or(state = 'added') from incoming group by all"
+    query = """
+        select session_id, file, bool_or(state = 'added') from incoming group by all
+        union select session_id, file, true from moved
+    """
     grown = (
         {(s, f): adds for s, f, adds in connection.execute(query).fetchall()}
         if staged.tables

@@ -1,5 +1,6 @@
 """Scored batches as the rows of the stored tables, before they have ids."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -8,10 +9,12 @@ import pyarrow as pa
 
 from scorepad.games import fingerprints, registry
 from scorepad.games.protocol import StoredRows
+from scorepad.parsers.cells.times import DAY
+from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline import Batch
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import to_arrow
-from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.deals import NO_TIME, Deals, Payment
 from scorepad.schemas.names import session_key
 from scorepad.schemas.results import amounts_to_arrow
 from scorepad.scoring import tables
@@ -29,6 +32,8 @@ class Staged:
     names: dict[str, int] = field(default_factory=dict)
     payments: list[tuple[str, Payment]] = field(default_factory=list)
     """Each with its file's name."""
+    player_ids: dict[str, str] = field(default_factory=dict)
+    """By name, where the files give ids."""
     with_errors: set[str] = field(default_factory=set)
     """The files in which something could not be read, and from which nothing is taken for gone."""
 
@@ -37,6 +42,8 @@ def stage(batches: Iterable[Batch]) -> Staged:
     staged = Staged()
     for batch in batches:
         file = batch.source.base_name
+        if not staged.player_ids:
+            staged.player_ids = {name: own_id for own_id, name in batch.player_ids.items()}
         staged.payments += [(file, payment) for payment in batch.payments]
         if len(batch.scored.problems.of_level("error")):
             staged.with_errors.add(file)
@@ -44,7 +51,7 @@ def stage(batches: Iterable[Batch]) -> Staged:
             players = outcome.deals.seats.words("player")
             index = [staged.names.setdefault(name, len(staged.names)) for name in players.words]
             who = players.spread(index, np.int32)
-            for name, rows in _stored_tables(outcome, file).items():
+            for name, rows in _stored_tables(outcome, batch.source).items():
                 columns = rows.columns | {
                     "number": to_arrow(outcome.deals.deals["number"][rows.deal])
                 }
@@ -55,11 +62,11 @@ def stage(batches: Iterable[Batch]) -> Staged:
     return staged
 
 
-def _stored_tables(outcome: Outcome, file: str) -> dict[str, ResultRows]:
+def _stored_tables(outcome: Outcome, source: Source) -> dict[str, ResultRows]:
     batch, own = outcome.deals, StoredRows({}, {}, {})
     if not outcome.result_only:
         own = registry.BY_NAME[batch.game].stored_rows(outcome)
-    deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, file) | own.deals)
+    deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, source) | own.deals)
     seats = tables.seat_rows(outcome)
     seats.columns.update(own.seats)
     seats.columns["result"] = amounts_to_arrow(batch.seats["result"])
@@ -67,7 +74,11 @@ def _stored_tables(outcome: Outcome, file: str) -> dict[str, ResultRows]:
     return {"deals": deals, "seats": seats, **own.others}
 
 
-def _deal_columns(batch: Deals, file: str) -> Columns:
+def _deal_columns(batch: Deals, source: Source) -> Columns:
+    """`part` is the file's name even in a dataset, and `written_date` that of a deal's time."""
+    paths, file = batch.deals.words("file"), source.base_name
+    parts = paths.mapped(lambda path: os.path.basename(path) if source.parts else file)
+    times = batch.deals["time"]
     deals, cards = batch.deals, fingerprints.holdings(batch, by_name=False)
     return tables.deal_columns(deals, np.arange(len(batch))) | {
         "session_key": deals.words("session").mapped(session_key).to_text(),
@@ -76,6 +87,8 @@ def _deal_columns(batch: Deals, file: str) -> Columns:
         "result_only": to_arrow(deals["result_only"], pa.bool_()),
         "cards_hash": to_arrow(cards, valid=cards != 0),
         "file": arrays.repeated(file, len(batch)),
-        "path": deals.words("file").to_text(),
+        "path": paths.to_text(),
+        "part": parts.to_text(),
+        "written_date": to_arrow(times // DAY, pa.date32(), valid=times != NO_TIME),
         "line": to_arrow(deals["line"]),
     }

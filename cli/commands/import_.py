@@ -43,6 +43,7 @@ def command(files: tuple[str, ...], replace: bool, skip_bad: bool, **chosen: Any
             run.finish("Nothing was imported.")
     paid = done.payments
     lines = [f"Removed {what}" for what in done.removed + paid.removed]
+    lines += [f"Moved {what}" for what in done.moved]
     lines.append(
         f"{path}: {counted(done.added, 'deal')} added, {done.unchanged:,} unchanged, "
         f"{done.replaced:,} replaced, {len(done.removed):,} removed."

@@ -25,6 +25,14 @@ READING_OPTIONS = {
     "encoding": "--encoding",
     "date_order": "--date-order",
     "decimal_mark": "--decimal-mark",
+    "shape": "--shape",
+    "header_row": "--header-row",
+    "sheet": "--sheet",
+    "totals": "--totals",
+    "scale": "--scale",
+    "year": "--year",
+    "unbalanced": "--unbalanced",
+    "day_starts": "--day-starts",
 }
 LISTED_IN_FULL = 50
 """With more problems of one level than this, only the first few are listed."""
@@ -34,14 +42,19 @@ _NOUNS = {"warning": "warning", "error": "error", "unreadable": "unreadable file
 
 
 class Files:
-    def __init__(self, names: Iterable[str], options: Mapping[str, Any]) -> None:
+    def __init__(
+        self, names: Iterable[str], options: Mapping[str, Any], inspecting: bool = False
+    ) -> None:
         chosen = {name: options[name] for name in READING_OPTIONS}
         chosen["columns"] = dict(chosen["columns"])
-        self.options = read_options(**chosen)
+        self.options = read_options(**chosen)._replace(keep_roles=inspecting)
         self.sources = sources.find(names)
-        self.inputs = [source.name for source in self.sources.files] + list(options["rules"])
+        self.inputs = [path for source in self.sources.files for path in source.paths()]
+        self.inputs += options["rules"]
         self._most = None if options["all_problems"] else LISTED_IN_FULL
         self.problems: list[Problem] = []
+        self._tables: set[str] = set()
+        """The files that were read as tables, where the reading itself may be at fault."""
         self.counts: Counter[Level] = Counter()
 
     def batches(
@@ -60,10 +73,11 @@ class Files:
                     room = max(self._most - self.counts[level], 0) if self._most else None
                     self.problems += islice(own, room)
                     self.counts[level] += len(own)
+                self._tables |= {account.file for account in batch.accounts if account.headers}
                 yield batch
         finally:
             progress.clear()
-        if self.counts["unreadable"] and not anything:
+        if self.counts["unreadable"] and not anything and not self.options.keep_roles:
             self.finish()
 
     def add(self, problems: list[Problem]) -> None:
@@ -90,6 +104,9 @@ class Files:
             if count > len(own):
                 more = f"... and {count - len(own):,} more: {counted(count, _NOUNS[level])} in all."
                 terminal.complain(f"{more} --all-problems lists them.")
+        in_a_table = any(p.level == "error" and p.file in self._tables for p in self.problems)
+        if (self.counts["unreadable"] or in_a_table) and not self.options.keep_roles:
+            terminal.complain("'scorepad inspect FILE' shows how a file was read.")
         if last_word:
             terminal.complain(last_word)
         if status := 2 if self.counts["unreadable"] else int(found or self.counts["error"] > 0):

@@ -7,6 +7,8 @@ import click
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 FORMATS = ("table", "csv", "json", "jsonl", "parquet")
+SHAPES = ("seats", "deals", "scores", "running-totals", "ledger", "nights-across", "pokernow")
+_SHAPE_HELP = f"How a table is laid out: {', '.join(SHAPES)}."
 
 
 def _several(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
@@ -65,6 +67,23 @@ reading = _several(
     click.option(
         "--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1.250."
     ),
+    click.option("--shape", type=click.Choice(SHAPES), metavar="SHAPE", help=_SHAPE_HELP),
+    click.option("--header-row", type=int, metavar="N", help="The line of a table's header."),
+    click.option("--sheet", multiple=True, metavar="NAME", help="Only this sheet. Repeatable."),
+    click.option(
+        "--totals",
+        type=click.Choice(["auto", "labelled"]),
+        help="With labelled, only a row that says so is a total.",
+    ),
+    click.option("--scale", metavar="FACTOR", help="Multiply the amounts: 0.01 is for cents."),
+    click.option("--year", type=int, metavar="YEAR", help="The year of dates that have none."),
+    click.option(
+        "--unbalanced",
+        type=click.Choice(["refuse", "keep", "winners"]),
+        metavar="HOW",
+        help="For results that do not sum to zero: refuse, keep or winners.",
+    ),
+    click.option("--day-starts", metavar="HH:MM", help="Earlier times belong to the night before."),
     click.option("--all-problems", is_flag=True, help="List every problem, not the first few."),
 )
 

@@ -76,7 +76,7 @@ def write_csv(stream: IO[bytes], table: pa.Table) -> None:
     for column in table.columns:
         plain = _is_number(column.type) or pa.types.is_date(column.type)
         texts = _text(column)
-        cells.append(texts if plain else _each_distinct(texts, _csv_cell, f',"=+-@{_CONTROLS}'))
+        cells.append(texts if plain else _each_distinct(texts, _csv_cell, f',"=+-@#{_CONTROLS}'))
     _write_lines(stream, cells, ",", "\n")
 
 

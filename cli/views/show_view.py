@@ -12,9 +12,10 @@ from scorepad.cli.inputs.files import Files, tell
 from scorepad.cli.output import terminal
 from scorepad.cli.views.deal_view import deal_lines, deal_title
 from scorepad.games.scorer import score
+from scorepad.parsers.cells.dates import day_named
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
-from scorepad.schemas.deals import EPOCH, DealId, Deals
+from scorepad.schemas.deals import EPOCH, NO_DATE, DealId, Deals
 from scorepad.schemas.errors import ScorepadError, listed
 from scorepad.schemas.names import clean, session_key
 from scorepad.schemas.problems import NO_DEAL, Problem
@@ -48,7 +49,11 @@ class _Wanted:
             words = table.words(name)
             wanted &= words.spread([session_key(word) == key for word in words.words], bool)
         if self.date:
-            wanted &= table["date"] == (self.date - EPOCH).days
+            sessions = table.words("session")
+            is_named = sessions.spread([day_named(n) == self.date for n in sessions.words], bool)
+            wanted &= np.where(
+                table["date"] == NO_DATE, is_named, table["date"] == (self.date - EPOCH).days
+            )
         return wanted
 
     def problem(self, problem: Problem) -> bool:
@@ -56,7 +61,7 @@ class _Wanted:
             problem.number != NO_DEAL
             and self.label in (None, problem.deal)
             and all(session_key(getattr(problem, n) or "") == key for n, key in self.names.items())
-            and self.date in (None, problem.date)
+            and self.date in (None, problem.date or day_named(problem.session or ""))
         )
 
     def search(self, batches: Iterable[Scored]) -> list[_Found]:

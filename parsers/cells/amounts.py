@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
@@ -9,8 +10,15 @@ import pyarrow.compute as pc
 
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.errors import InvalidValue, quoted
-from scorepad.schemas.money import DECIMAL_MARKS, MINUS_SIGNS, NO_AMOUNT, parse_amount
+from scorepad.schemas.errors import InvalidValue, listed_briefly, quoted
+from scorepad.schemas.money import (
+    DECIMAL_MARKS,
+    MAX_HUNDREDTHS,
+    MINUS_SIGNS,
+    NO_AMOUNT,
+    currency_of,
+    parse_amount,
+)
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.results import AMOUNT
 
@@ -24,8 +32,10 @@ _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
 class AmountReader:
     """Reads the amounts of one file, and learns from them which marks it uses for decimals."""
 
-    def __init__(self, file: str, decimal_mark: str | None) -> None:
-        self.file, self._mark = file, DECIMAL_MARKS.get(decimal_mark or "")
+    def __init__(self, file: str, decimal_mark: str | None, scale: Fraction = Fraction(1)) -> None:
+        self.file, self._mark, self._scale = file, DECIMAL_MARKS.get(decimal_mark or ""), scale
+        self.currencies: dict[str, tuple[str, int]] = {}
+        """Each currency that was named, with the file and the line where it first was."""
         self.decimal_marks: set[str] = set()
         self.thousands_marks: dict[str, Problem] = {}
         """The marks that were taken for thousands, each with the warning that says so."""
@@ -37,11 +47,32 @@ class AmountReader:
 
     def warnings(self) -> list[Problem]:
         """What the user should know of how the file's amounts were read."""
-        return list(self.thousands_marks.values())[:1]
+        found = list(self.thousands_marks.values())[:1]
+        if len(self.currencies) > 1:
+            named = listed_briefly(list(self.currencies), 5)
+            cause = f"the amounts are in {named}, and were added as if in one"
+            file, line = list(self.currencies.values())[1]
+            found.append(Problem("warning", file, line, cause, "convert them to one currency"))
+        return found
+
+    def note_currency(self, text: str, line: int) -> None:
+        if currency := currency_of(text):
+            self.currencies.setdefault(currency, (self.file, line))
+
+    def scaled(self, text: str, line: int) -> int:
+        """An amount of a deal or a payment, which `--scale` applies to. A setting is not one."""
+        value = self.one(text, line) * self._scale
+        if value.denominator != 1:
+            cause = f"{quoted(text)} has more than 2 decimals at this scale"
+            raise InvalidValue(cause, "check --scale")
+        if abs(value) > MAX_HUNDREDTHS:
+            raise InvalidValue(f"{quoted(text)} is over the limit at this scale", "check --scale")
+        return int(value)
 
     def one(self, text: str, line: int, places: int = 2) -> int:
         amount = parse_amount(text, self._mark, places)
         self.decimal_marks.update(_DECIMALS.findall(text))
+        self.note_currency(text, line)
         if mark := amount.guess:
             as_decimal = _MARK_NAMES[mark]
             as_thousands = next(name for name in DECIMAL_MARKS if name != as_decimal)
@@ -67,7 +98,7 @@ class AmountReader:
         encoded = cells.dictionary_encode()
         codes, texts = arrays.to_numpy(encoded.indices), encoded.dictionary
         values = np.full(len(texts), NO_AMOUNT)
-        is_plain = arrays.matches(texts, _PLAIN)
+        is_plain = arrays.matches(texts, _PLAIN) & (self._scale == 1)
         plain = arrays.take(texts, np.flatnonzero(is_plain))
         values[is_plain] = arrays.to_numpy(pc.cast(plain, AMOUNT))
         if ord(".") in arrays.string_buffers(plain)[1]:
@@ -78,8 +109,14 @@ class AmountReader:
             first_line = lines[np.unique(codes, return_index=True)[1]].tolist()
             for code, text in zip(others.tolist(), arrays.take(texts, others), strict=True):
                 try:
-                    values[code] = self.one(text.as_py(), first_line[code])
+                    values[code] = self.scaled(text.as_py(), first_line[code])
                 except InvalidValue as bad:
                     errors[code] = bad
         wrong = np.isin(codes, list(errors)) if errors else np.zeros(len(codes), bool)
         return values.take(codes), wrong, lambda row: errors[codes[row]]
+
+
+def rough_amounts(cells: pa.Array, decimal_mark: str | None) -> Array:
+    """The hundredths in each cell as written, for checking sums. Any other cell counts as 0."""
+    values, _, _ = AmountReader("", decimal_mark).column(cells, np.zeros(len(cells), int))
+    return np.where(values == NO_AMOUNT, 0, values)

@@ -1,7 +1,9 @@
 """Dates as people and spreadsheets write them. Day and month are never told apart by a guess."""
 
 import re
+from calendar import isleap
 from datetime import date, timedelta
+from functools import lru_cache
 
 from scorepad.schemas.deals import EPOCH, NO_DATE
 from scorepad.schemas.errors import InvalidValue, quoted
@@ -25,8 +27,13 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 class DateReader:
     """Reads the dates of one file, and learns from them whether the day or the month is first."""
 
-    def __init__(self, order: str | None = None) -> None:
-        self._order = order
+    def __init__(self, order: str | None = None, year: int | None = None) -> None:
+        self._order, self._year = order, year
+        self._latest: date | None = None
+        self._given_a_year: dict[str, date] = {}
+        self.without_year = ""
+        """The first date that has no year, where none was given for such dates."""
+        self.order_guessed = ""
         self.orders_shown: set[str] = set()
         """The orders of the dates that can be read in only one way, such as 25/04/2026."""
         self._relied_on: set[frozenset[str]] = set()
@@ -37,19 +44,41 @@ class DateReader:
         return any(shown != self.orders_shown for shown in self._relied_on)
 
     def read(self, texts: list[str]) -> tuple[list[int], dict[int, InvalidValue]]:
-        """The days since 1970 of each text, and what is wrong with those that have none."""
-        readings = [_readings(text) for text in texts]
+        """The days since 1970 of each text, and what is wrong with those that have none.
+
+        A date without a year has no days and is not wrong, unless a year was given.
+        """
+        readings = [_readings(text) or _readings_without_year(text) for text in texts]
         self.orders_shown |= {
             order for ways in readings if len(ways) == 1 for order in ways if order
         }
         days, bad = [NO_DATE] * len(texts), {}
         for index, (text, ways) in enumerate(zip(texts, readings, strict=True)):
-            if text.casefold() not in NOTHING:
+            if lacks_year(text) and not self._year:
+                self.without_year = self.without_year or text
+            elif text.casefold() not in NOTHING:
                 try:
-                    days[index] = (self._choose(text, ways) - EPOCH).days
+                    day = self._choose(text, ways)
+                    days[index] = (
+                        (self._in_its_year(text, day) if lacks_year(text) else day) - EPOCH
+                    ).days
                 except InvalidValue as error:
                     bad[index] = error
         return days, bad
+
+    def _in_its_year(self, text: str, day: date) -> date:
+        """The first is in the year that was given. Each later one is the nearest to the last."""
+        if text not in self._given_a_year:
+            assert self._year
+            latest = self._latest
+            years = [latest.year + step for step in (0, 1, -1)] if latest else [self._year]
+            leap_day = (day.month, day.day) == (2, 29)
+            options = [day.replace(year=year) for year in years if isleap(year) or not leap_day]
+            if not options:
+                raise InvalidValue(f"{quoted(text)} is no day of {years[0]}", "check --year")
+            self._latest = min(options, key=lambda option: abs(option - (latest or option)))
+            self._given_a_year[text] = self._latest
+        return self._given_a_year[text]
 
     def _choose(self, text: str, ways: dict[str, date]) -> date:
         if not ways:
@@ -60,24 +89,42 @@ class DateReader:
             return ways[self._order]
         self._relied_on.add(frozenset(self.orders_shown))
         if len(self.orders_shown) == 1:
-            return ways[next(iter(self.orders_shown))]
+            self.order_guessed = next(iter(self.orders_shown))
+            return ways[self.order_guessed]
         # Nobody writes the month first between dots, unless the file shows that they do.
         if "." in text[:3]:
+            self.order_guessed = "dmy"
             return ways["dmy"]
         both = " or ".join(f"{day.day} {day:%B}" for day in ways.values())
         fix = "pass --date-order dmy or mdy, or write the year first"
         raise InvalidValue(f"the date {quoted(text)} may be {both}", fix)
 
 
-def same_day_key(text: str) -> str:
-    """What the spellings of a date share, whatever their time of day."""
-    return str(sorted(set(_readings(text).values())) or text)
+def day_named(session: str) -> date | None:
+    """The date that a session's name is, if it is one full date and can be no other."""
+    ways = set(_readings(session).values()) if not session.isdigit() or len(session) == 8 else set()
+    if len(ways) > 1 and "." in session[:3]:
+        return _readings(session)["dmy"]
+    return ways.pop() if len(ways) == 1 else None
 
 
 def is_date(text: str) -> bool:
     return bool(_readings(text))
 
 
+def lacks_year(text: str) -> bool:
+    """Whether this is a day and a month alone, such as 17/05 or May 17."""
+    return not _readings(text) and bool(_readings_without_year(text))
+
+
+def _readings_without_year(text: str) -> dict[str, date]:
+    """As `_readings`, in a leap year."""
+    is_numbers = re.fullmatch(r"[0-9]{1,2}[/.-][0-9]{1,2}\.?", text)
+    has_one_number = len(re.findall("[0-9]+", text)) == 1 and not re.search("[0-9]{3}", text)
+    return _readings(f"{text} 2000") if is_numbers or has_one_number else {}
+
+
+@lru_cache(maxsize=4096)
 def _readings(text: str) -> dict[str, date]:
     """Each date that the text may be, by the order of day and month that it takes."""
     plain = _NOISE.sub(" ", text[:80].casefold()).strip()

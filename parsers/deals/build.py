@@ -15,34 +15,32 @@ from scorepad.parsers.deals.vocabulary import RESERVED
 from scorepad.parsers.options import Reading
 from scorepad.schemas import limits
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.problems import Checker, Problem, Problems
+from scorepad.schemas.problems import Checker, Problems
+from scorepad.schemas.rules import Rules
 
 
 class Built(NamedTuple):
     batches: list[Deals]
     """The deals that could be read, in one batch for each game."""
-    deal_problems: Problems
-    problems: list[Problem]
-    """Those that belong to no deal."""
+    problems: Problems
 
 
 def build(reading: Reading, raw: RawDeals) -> Built:
-    batches, problems = [], list(raw.problems)
     if not len(raw.deals):
-        return Built([], Problems(), problems)
-    reading.amounts.file = raw.origin.file
+        return Built([], Problems())
+    reading.amounts.file = reading.accounts[raw.file].file
     checker = Checker(raw.deals)
     checker.listed(raw.deal_problems)
     _check_names(checker)
-    deal_problems, games = checker.problems, raw.deals.deals["game"]
+    batches, problems, games = [], checker.problems, raw.deals.deals["game"]
     for code in np.flatnonzero(np.bincount(games[~checker.bad])):
         own = raw.only((games == code) & ~checker.bad)
-        own_checker = under_their_rules(reading, own, problems)
-        batch = _read(reading, own, own_checker, problems)
-        deal_problems += own_checker.problems
+        own_checker = under_their_rules(reading, own)
+        batch = _read(reading, own, own_checker)
+        problems += own_checker.problems
         if len(batch):
             batches.append(batch)
-    return Built(batches, deal_problems, problems)
+    return Built(batches, problems)
 
 
 def _check_names(checker: Checker) -> None:
@@ -55,11 +53,11 @@ def _check_names(checker: Checker) -> None:
     checker.in_seats(sizes > limits.NAME_LENGTH, lambda _: (cause, "shorten it"))
 
 
-def _read(reading: Reading, raw: RawDeals, checker: Checker, problems: list[Problem]) -> Deals:
+def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
     """The good ones among some deals of one game."""
     batch, game = checker.deals, registry.BY_NAME.get(checker.deals.game)
     cells = Cells(checker, dict(raw.cells), raw.deal_cells, reading.amounts)
-    _check_other_games(raw, checker, game, problems)
+    _check_other_games(reading, raw, checker, game)
     played = np.zeros(len(batch), bool)
     if game:
         if game.is_guessed:
@@ -73,19 +71,37 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker, problems: list[Prob
     elif "result" in raw.cells:
         lines = batch.deals["result_line"]
         own_lines = lines[batch.deal_of] if lines.any() else None
-        seats = seats.replace(result=cells.amounts("result", own_lines))
+        result = cells.amounts("result", own_lines)
+        if ledger.CARRIED in raw.cells:
+            result = ledger.less_carried(cells, result)
+        seats = seats.replace(result=result)
     if seats.has("unsplit") and seats["unsplit"].any():
         cause = "13 cards with no mark between the rows are read front first"
         line, fix = int(seats["line"][seats["unsplit"].argmax()]), "put / between the rows"
-        problems.append(Problem("warning", raw.origin.file, line, cause, fix, "unsplit"))
+        reading.warn(raw.file, line, cause, fix, "unsplit")
 
     batch = replace(batch, deals=batch.deals.replace(result_only=~played), seats=seats)
     batch = batch.only(~checker.bad)
-    return ledger.one_seat_each(batch) if "buy_in" in raw.cells else batch
+    return _unbalanced_where_it_counts(
+        ledger.one_seat_each(batch) if "buy_in" in raw.cells else batch
+    )
+
+
+def _unbalanced_where_it_counts(batch: Deals) -> Deals:
+    """Keep `unbalanced` only for a result that is off.
+
+    The rules are stored with each deal, and the option must not make the others differ.
+    """
+    if all(rules.unbalanced == Rules.unbalanced for rules in batch.rules):
+        return batch
+    is_off = (batch.deals["result_only"] != 0) & (batch.total(batch.seats["result"]) != 0)
+    codes = batch.deals["rules"] + np.where(is_off, 0, len(batch.rules))
+    plain = tuple(rules.changed({"unbalanced": Rules.unbalanced}) for rules in batch.rules)
+    return replace(batch, deals=batch.deals.replace(rules=codes), rules=batch.rules + plain)
 
 
 def _check_other_games(
-    raw: RawDeals, checker: Checker, game: Game | None, problems: list[Problem]
+    reading: Reading, raw: RawDeals, checker: Checker, game: Game | None
 ) -> None:
     """What a deal records must be of its own game."""
     seen = {column.name for column in game.columns} if game else set()
@@ -104,4 +120,4 @@ def _check_other_games(
             if raw.fills(name).any():
                 cause = f"the column '{name}' belongs to {other.title}, and was not read in {title}"
                 fix = f"if these deals are of that game, set game to {other.name}"
-                problems.append(Problem("warning", raw.origin.file, None, cause, fix, "other-game"))
+                reading.warn(raw.file, None, cause, fix, "other-game")

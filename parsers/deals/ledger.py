@@ -1,4 +1,4 @@
-"""A cash ledger's buy-ins and cash-outs as one result for each player."""
+"""Results that are worked out from other amounts: a ledger's, and those of running totals."""
 
 from dataclasses import replace
 
@@ -11,15 +11,29 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import NO_AMOUNT
 
 LEDGER_COLUMNS = ("buy_in", "rebuy", "cash_out")
+ON_TABLE = "money on the table"
+CARRIED = "total before"
+WORKING_COLUMNS = (ON_TABLE, CARRIED)
+"""Columns that a shape makes, and that no header names."""
+PAID_IN, TAKEN_OUT = ("buy_in", "rebuy"), ("cash_out", ON_TABLE)
+
+
+def _blank_as_zero(amounts: Array) -> Array:
+    return np.where(amounts == NO_AMOUNT, 0, amounts)
 
 
 def row_results(cells: Cells) -> Array:
-    """What each row took out, less what it paid in. A blank is zero."""
-    amounts = np.stack([cells.amounts(name) for name in LEDGER_COLUMNS if name in cells.of_seats])
-    amounts[amounts == NO_AMOUNT] = 0
+    """What each row took out, less what it paid in."""
+    names = [name for name in (*PAID_IN, *TAKEN_OUT) if name in cells.of_seats]
+    amounts = {name: _blank_as_zero(cells.amounts(name)) for name in names}
     cause, fix = "a buy-in or cash-out is negative", "write both without a sign"
-    cells.checker.in_seats(amounts.min(axis=0) < 0, lambda _: (cause, fix))
-    return amounts[-1] - amounts[:-1].sum(axis=0)
+    cells.checker.in_seats(np.min(list(amounts.values()), axis=0) < 0, lambda _: (cause, fix))
+    return np.sum([-each if name in PAID_IN else each for name, each in amounts.items()], axis=0)
+
+
+def less_carried(cells: Cells, totals: Array) -> Array:
+    """Each running total less the one before it."""
+    return np.where(totals == NO_AMOUNT, NO_AMOUNT, totals - _blank_as_zero(cells.amounts(CARRIED)))
 
 
 def one_seat_each(batch: Deals) -> Deals:

@@ -13,21 +13,23 @@ from scorepad.schemas.problems import Problem
 
 class PaidLine(NamedTuple):
     text: str
+    file: int
     line: int
     game: str
 
 
 def add_payments(reading: Reading, raw: RawDeals, paid: list[PaidLine], places: Places) -> None:
     """`places` has the session and the date of each line."""
-    file = reading.amounts.file = raw.origin.file
-    for row, (texts, line, game) in enumerate(paid):
+    for row, (texts, account, line, game) in enumerate(paid):
+        file = reading.amounts.file = reading.accounts[account].file
+        reading.mark(account, [line], "payment", texts)
         for text in split_payments(texts):
             try:
                 if bad_date := places.bad_dates.get(places.dates.codes[row]):
                     raise bad_date
                 payer, payee, amount = _read(reading, text, line)
             except InvalidValue as bad:
-                raw.problems.append(Problem("error", file, line, bad.cause, bad.fix))
+                reading.problems.append(Problem("error", file, line, bad.cause, bad.fix))
             else:
                 session, day = places.sessions.at(row), int(places.days[row])
                 raw.payments.append(Payment(session, day, game, payer, payee, amount, file, line))
@@ -35,7 +37,7 @@ def add_payments(reading: Reading, raw: RawDeals, paid: list[PaidLine], places: 
 
 def _read(reading: Reading, text: str, line: int) -> tuple[str, str, int]:
     *names, written = read_payment(text, reading.players)
-    amount = reading.amounts.one(written, line)
+    amount = reading.amounts.scaled(written, line)
     if amount <= 0:
         raise InvalidValue("a payment must be above zero", "name the payer first, with no sign")
     payer, payee = map(reading.players, names)

@@ -11,13 +11,14 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.parsers.cells.batch import DealCells
-from scorepad.parsers.options import Origin, Reading
+from scorepad.parsers.cells.dates import lacks_year
+from scorepad.parsers.options import Reading
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
-from scorepad.schemas.deals import DEALS, SEATS, Deals, Payment, to_date
+from scorepad.schemas.deals import DEALS, NO_DATE, SEATS, Deals, Payment, to_date
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.frame import Frame
-from scorepad.schemas.problems import DealProblem, Problem
+from scorepad.schemas.problems import DealProblem
 
 
 class Setting(NamedTuple):
@@ -49,20 +50,30 @@ class Places(NamedTuple):
         return [DealProblem.of(r, lines[r], self.bad_dates[self.dates.codes[r]]) for r in rows]
 
 
-def read_places(reading: Reading, origin: Origin, sessions: Words, dates: Words) -> Places:
-    """A session is named by its own name, else by its date, else by the file."""
+def read_places(reading: Reading, file: int, sessions: Words, dates: Words) -> Places:
+    """A session is named by its own name, else by its date, else by the file.
+
+    A date without a year is no date. It becomes part of the name, which keeps its night apart.
+    """
     days, bad = reading.dates.read(dates.words)
-    unnamed = [str(to_date(day) or origin.session) for day in days]
-    named = sessions.spread([bool(name) for name in sessions.words], bool)
-    if not named.all():
-        codes = np.where(named, sessions.codes, len(sessions.words) + dates.codes)
-        sessions = Words(codes, sessions.words + unnamed)
+    yearless = [
+        text if day == NO_DATE and lacks_year(text) else ""
+        for text, day in zip(dates.words, days, strict=True)
+    ]
+    if any(yearless) or not all(sessions.words):
+        pairs, codes = np.unique(
+            sessions.codes.astype(np.int64) * len(days) + dates.codes, return_inverse=True
+        )
+        names = []
+        for session, date in zip(*np.divmod(pairs, len(days)), strict=True):
+            name = f"{sessions.words[session]} {yearless[date]}".strip()
+            names.append(name or str(to_date(days[date]) or reading.accounts[file].session))
+        sessions = Words(codes, names)
     return Places(sessions.mapped(reading.sessions), dates.spread(days, np.int32), dates, bad)
 
 
 def unread_deals(
     reading: Reading,
-    origin: Origin,
     places: Places,
     deals: dict[str, object],
     player: Words,
@@ -76,7 +87,6 @@ def unread_deals(
             DEALS,
             count,
             number=np.arange(reading.deals_read - count, reading.deals_read),
-            file=Words.constant(origin.file, count),
             session=places.sessions,
             date=places.days,
             **deals,
@@ -89,19 +99,18 @@ def unread_deals(
 class RawDeals:
     """A batch of deals of any games, with all else that was found among them."""
 
-    origin: Origin
+    file: int
+    """The place among the accounts of the file, the sheet or the dataset that it is from."""
     deals: Deals = field(default_factory=lambda: Deals(Frame(DEALS, 0), Frame(SEATS, 0)))
     """Their `rules` column counts into `settings`."""
     cells: dict[str, pa.Array] = field(default_factory=dict)
     deal_cells: dict[str, DealCells] = field(default_factory=dict)
     settings: list[tuple[Setting, ...]] = field(default_factory=list)
     deal_problems: list[DealProblem] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    """Those that belong to no deal."""
     payments: list[Payment] = field(default_factory=list)
     ignored: tuple[str, ...] = ()
     """The headers of the columns that were not read."""
-    idle_keys: tuple[str, ...] = ()
+    keys_filled: tuple[str, ...] = ()
     """The rule columns that are filled, though perhaps only for deals of another game."""
 
     @property
@@ -121,7 +130,7 @@ class RawDeals:
 
     def only(self, keep: Mask) -> "RawDeals":
         """Some of the deals with their cells, and none of the problems or payments."""
-        some = replace(self, deal_problems=[], problems=[], payments=[])
+        some = replace(self, deal_problems=[], payments=[])
         if not keep.all():
             deals = np.flatnonzero(keep)
             seats = self.deals.seat_rows(deals)

@@ -13,11 +13,11 @@ from scorepad.parsers.deals.raw import RawDeals, Setting
 from scorepad.parsers.options import Reading
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.problems import Checker, DealProblem, Problem
+from scorepad.schemas.problems import Checker, DealProblem
 from scorepad.schemas.rules import Rules
 
 
-def under_their_rules(reading: Reading, raw: RawDeals, problems: list[Problem]) -> Checker:
+def under_their_rules(reading: Reading, raw: RawDeals) -> Checker:
     """A checker of deals of one game, with their rules. It refuses those under a bad setting."""
     batch, game = raw.deals, registry.BY_NAME.get(raw.deals.game)
     written = batch.deals["rules"]
@@ -32,8 +32,8 @@ def under_their_rules(reading: Reading, raw: RawDeals, problems: list[Problem]) 
             cause = "a result with no game is money, so unit and chip_value do not apply"
             fix = "name the game if it counts units or chips"
             line = int(batch.deals["line"][np.argmax(written == code)])
-            problems.append(Problem("warning", raw.origin.file, line, cause, fix, "no-game"))
-        rules = game.rules().changed(values) if game else Rules()
+            reading.warn(raw.file, line, cause, fix, "no-game")
+        rules = registry.rules_from(batch.game, values)
         recode[code] = index.setdefault(rules, len(index))
 
     deals = batch.deals.replace(rules=recode.take(written))
@@ -45,7 +45,7 @@ def under_their_rules(reading: Reading, raw: RawDeals, problems: list[Problem]) 
 
 def settings_named(raw: RawDeals) -> dict[str, int]:
     """The rule keys and rule sets that the deals stand under, each with its first line."""
-    named = dict.fromkeys(raw.idle_keys, 0)
+    named = dict.fromkeys(raw.keys_filled, 0)
     for setting in (setting for each in raw.settings for setting in each):
         with suppress(InvalidValue):
             name = built_in(setting.text).name if setting.name == "rules" else setting.name

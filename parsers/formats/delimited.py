@@ -1,139 +1,160 @@
-"""CSV and its kin. Arrow's reader takes a regular file; Python's takes any other."""
+"""CSV and its kin. Arrow's reader takes a regular block of lines, and Python's takes any other."""
 
 import csv
-import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import IO, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from scorepad.parsers.notebook.lines import is_notebook_line
-from scorepad.parsers.options import WholeFileNeeded
-from scorepad.parsers.tables.headers import TITLE_ROWS, Layout, find_header
-from scorepad.parsers.tables.rows import Chunk
-from scorepad.parsers.tables.table import grid_chunk
+from scorepad.parsers.formats.table import Chunk, Row, Table
+from scorepad.parsers.formats.text import Text
 from scorepad.schemas import limits
 from scorepad.schemas.errors import UnreadableFile
+from scorepad.schemas.problems import Problem
 
-SAMPLE_LINES = TITLE_ROWS + 30
-_DELIMITERS = ",;\t|"
-
-
-class Dialect(NamedTuple):
-    delimiter: str
-    layout: Layout
-    body_line: int
-    """How many lines come before the first row of data."""
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_LONGEST_USUAL_ROW = 256
 
 
-def sniff(file: str, lines: Sequence[str], renames: Mapping[str, str]) -> Dialect | None:
-    """The separator under which the first lines hold the fullest header."""
-    if any(map(is_notebook_line, lines[:SAMPLE_LINES])):
-        return None
+def likely_separators(lines: list[str]) -> list[str]:
+    """The one that a `sep=` line states, or else each that the first lines have."""
     stated = re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.I) if lines else None
-    best: Dialect | None = None
-    for delimiter in stated[1] if stated and stated[1] in _DELIMITERS else _DELIMITERS:
-        if not any(delimiter in line for line in lines[:TITLE_ROWS]):
-            continue
-        records: list[tuple[list[str], int]] = []
-        with suppress(csv.Error):
-            records += islice(_records(lines[:SAMPLE_LINES], delimiter), SAMPLE_LINES)
-        if found := find_header(file, [cells for cells, _ in records], renames):
-            dialect = Dialect(delimiter, found[1], records[found[0]][1])
-            best = max(best or dialect, dialect, key=_fullness)
-    return best
+    if stated and stated[1] in SEPARATORS:
+        return [stated[1]]
+    return [each for each in SEPARATORS if any(each in line for line in lines)]
 
 
-def _fullness(dialect: Dialect) -> tuple[bool, int]:
-    return not dialect.layout.wide, sum(map(bool, dialect.layout.header))
+def first_rows(lines: list[str], separator: str) -> list[Row]:
+    """The rows of a file's first lines. The last may be cut short."""
+    rows: list[Row] = []
+    with suppress(csv.Error):
+        rows += _rows((f"{line}\n" for line in lines), separator, 1)
+    return rows
 
 
-def _records(lines: Sequence[str], delimiter: str) -> Iterator[tuple[list[str], int]]:
-    """Each record, with the line on which it ends."""
-    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
-    return ((cells, reader.line_num) for cells in reader)
+def _rows(lines: Iterable[str], separator: str, first_line: int) -> Iterator[Row]:
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), first_line
+    for cells in reader:
+        yield Row(line, cells)
+        line = first_line + reader.line_num
 
 
-def regular_chunks(stream: IO[bytes], dialect: Dialect, block_size: int) -> Iterator[Chunk]:
-    """A UTF-8 file in which each line is one full row, block by block."""
-    for _ in range(dialect.body_line):
-        if b"\r" in stream.readline().rstrip(b"\r\n"):
-            raise WholeFileNeeded
-    line, block = dialect.body_line + 1, bytearray(block_size)
-    while size := stream.readinto(block):  # type: ignore[attr-defined]
-        end = block.rfind(b"\n") + 1 if size == len(block) else size
-        stream.seek(end - size, os.SEEK_CUR)
-        if end:
-            yield (chunk := _regular_chunk(dialect, block, end, line))
-            line += len(chunk.lines)
-        elif size > limits.LINE_LENGTH:
-            raise WholeFileNeeded
-        else:
-            block = bytearray(2 * size)
+def delimited_table(
+    text: Text, separator: str, head: list[Row], size: int, warn: Callable[[Problem], None]
+) -> Table:
+    """`size` is about how many rows a chunk should hold."""
+    row_bytes = sum(len(cell) + 1 for row in head for cell in row.cells) // len(head) + 1
+
+    def body(after: int, as_dates: Collection[int]) -> Iterator[Chunk]:
+        above = head[after - 1]
+        first_line = above.line + 1 + sum(cell.count("\n") for cell in above.cells)
+        blocks = text.blocks(size * min(row_bytes, _LONGEST_USUAL_ROW))
+        return _Reader(text, separator, _from_line(blocks, first_line), first_line, warn).chunks()
+
+    return Table(text.file, head, body, from_spreadsheet=True, guarded=True)
 
 
-def _regular_chunk(dialect: Dialect, block: bytes | bytearray, end: int, line: int) -> Chunk:
-    """The rows of `block[:end]`, which is not copied."""
-    names = [str(index) for index in range(len(dialect.layout.header))]
-    has_quotes, is_ascii = block.find(b'"', 0, end) >= 0, block.isascii()
-    step = limits.LINE_LENGTH // 2
-    long_line = any(block.find(b"\n", at, at + step) < 0 for at in range(0, end - step, step))
-    if long_line or block.find(b"\0", 0, end) >= 0 or block.startswith(b"\xef\xbb\xbf"):
-        raise WholeFileNeeded
-    try:
-        table = arrow_csv.read_csv(
-            pa.py_buffer(block)[:end],
-            arrow_csv.ReadOptions(use_threads=False, block_size=len(block) + 1, column_names=names),
-            arrow_csv.ParseOptions(
-                delimiter=dialect.delimiter, quote_char=has_quotes and '"', ignore_empty_lines=False
-            ),
-            arrow_csv.ConvertOptions(
-                check_utf8=not is_ascii, column_types=dict.fromkeys(names, pa.string())
-            ),
-        )
-    except pa.ArrowInvalid:
-        raise WholeFileNeeded from None
-    if has_quotes:
-        # A cell that spans lines, or a space before a quote, needs the other reader.
-        lines = block.count(b"\n", 0, end - 1) + 1
-        spaced = block.find(f'{dialect.delimiter} "'.encode(), 0, end) >= 0
-        if lines != len(table) or block.count(b'"', 0, end) % 2 or spaced:
-            raise WholeFileNeeded
-    columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
-    return Chunk(columns, np.arange(line, line + len(table), dtype=np.int32), guarded=True)
+def _from_line(blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
+    for block in blocks:
+        *skipped, rest = block.split(b"\n", line - 1)
+        line -= len(skipped)
+        if rest:
+            yield rest
 
 
-def any_chunk(file: str, lines: list[str], dialect: Dialect) -> Chunk:
-    """The whole table, whatever its rows' lengths and however its cells are quoted."""
-    body = lines[dialect.body_line : len(lines) - (not lines[-1])]
-    with suppress(WholeFileNeeded):
-        if body and len(data := "\n".join(body).encode(errors="replace")) < 2**31 - 2:
-            return _regular_chunk(dialect, data, len(data), dialect.body_line + 1)
-    width = len(dialect.layout.header)
-    rows, starts, line = [], [], 0
-    open_quote = "a quotation mark is never closed", "close it, or take it out"
-    try:
-        for cells, end in _records(body, dialect.delimiter):
-            if any(
-                _swallows_rows(cell, dialect, end == len(body)) for cell in cells if "\n" in cell
-            ):
-                raise UnreadableFile(file, *open_quote, dialect.body_line + line + 1)
-            rows.append(cells)
-            starts.append(dialect.body_line + line + 1)
-            line = end
-    except csv.Error:
-        raise UnreadableFile(file, *open_quote, dialect.body_line + line + 1) from None
-    return grid_chunk(rows, starts, width)._replace(guarded=True)
+class _Reader:
+    def __init__(
+        self,
+        text: Text,
+        separator: str,
+        blocks: Iterator[bytes],
+        line: int,
+        warn: Callable[[Problem], None],
+    ) -> None:
+        self._text, self._separator, self._blocks, self._warn = text, separator, blocks, warn
+        self._line = line
+        """The first line that is in no row yet."""
+
+    def chunks(self) -> Iterator[Chunk]:
+        for block in self._blocks:
+            yield self._regular(block) or Chunk.of_rows(self._text.file, list(self._any(block)))
+
+    def _regular(self, block: bytes) -> Chunk | None:
+        """The block's rows, if each line is one row and all are as wide."""
+        separator, has_quotes = self._separator, b'"' in block
+        first = block[: block.index(b"\n")].decode(errors="replace")
+        width = len(next(csv.reader([first], delimiter=separator)))
+        if not 0 < width <= limits.COLUMNS or block.startswith(b"\xef\xbb\xbf"):
+            return None
+        if has_quotes and (block.count(b'"') % 2 or f'{separator} "'.encode() in block):
+            return None
+        names = [str(index) for index in range(width)]
+        try:
+            table = arrow_csv.read_csv(
+                pa.py_buffer(block),
+                arrow_csv.ReadOptions(
+                    use_threads=False, block_size=len(block) + 1, column_names=names
+                ),
+                arrow_csv.ParseOptions(
+                    delimiter=separator, quote_char=has_quotes and '"', ignore_empty_lines=False
+                ),
+                arrow_csv.ConvertOptions(
+                    check_utf8=not block.isascii(), column_types=dict.fromkeys(names, pa.string())
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        if has_quotes and (len(table) != block.count(b"\n") or _ends_in_quotes(table)):
+            return None
+        columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
+        self._line += len(table)
+        return Chunk(columns, np.arange(self._line - len(table), self._line, dtype=np.int32))
+
+    def _any(self, block: bytes) -> Iterator[Row]:
+        """The block's rows. Where its last one goes on in the next block, that is read too."""
+        waiting = deque(self._lines(block, self._line))
+        of_row: list[str] = []
+
+        def lines() -> Iterator[str]:
+            while waiting or of_row:
+                if not waiting:
+                    if not (more := next(self._blocks, None)):
+                        raise csv.Error("the file ends inside quotation marks")
+                    waiting.extend(self._lines(more, self._line + len(of_row)))
+                of_row.append(waiting.popleft())
+                yield of_row[-1]
+
+        try:
+            for row in _rows(lines(), self._separator, self._line):
+                if len(of_row) > 1:
+                    self._check_long_row(row, of_row)
+                self._line += len(of_row)
+                of_row.clear()
+                yield row
+        except csv.Error:
+            cause, fix = "a quotation mark is never closed", "close it, or take it out"
+            raise UnreadableFile(self._text.file, cause, fix, self._line) from None
+
+    def _lines(self, block: bytes, first_line: int) -> list[str]:
+        return [f"{line}\n" for line in self._text.decode(block, first_line).split("\n")[:-1]]
+
+    def _check_long_row(self, row: Row, lines: list[str]) -> None:
+        """Two stray quotation marks also make a row of several lines, and swallow those between."""
+        list(csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True))
+        inner = (line for cell in row.cells for line in islice(cell.split("\n"), 1, None))
+        like_rows = (line for line in inner if line.count(self._separator) >= len(row.cells) - 2)
+        if len(row.cells) > 2 and any(re.search(r"\d", line) for line in like_rows):
+            last = row.line + len(lines) - 1
+            cause = f"a quoted cell runs on to line {last}, and holds what looks like rows"
+            fix = "if they are rows, take the quotation marks out"
+            self._warn(Problem("warning", self._text.file, row.line, cause, fix))
 
 
-def _swallows_rows(cell: str, dialect: Dialect, at_the_end: bool) -> bool:
-    """Whether a cell of several lines is really some rows after a stray quotation mark."""
-    later_lines = cell.split("\n")[1:]
-    separators = max(len(dialect.layout.header) - 2, 2)
-    looks_like_row = any(line.count(dialect.delimiter) >= separators for line in later_lines)
-    return looks_like_row or (at_the_end and cell.endswith("\n"))
+def _ends_in_quotes(table: pa.Table) -> bool:
+    """Arrow takes the end of a block for a closing quotation mark."""
+    return bool(table.columns[-1][-1].as_py().endswith("\n"))

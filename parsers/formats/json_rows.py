@@ -1,44 +1,42 @@
-"""JSON Lines, or a JSON list of objects. Arrow's reader takes a regular file, Python's any."""
+"""JSON Lines, a JSON list of objects, or an object that wraps one.
+
+Arrow's reader takes regular JSON Lines, and Python's takes any other.
+"""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.json as arrow_json
 
-from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.formats.arrow import cell_text, read_batches, read_chunks
-from scorepad.parsers.formats.encoding import split_lines
-from scorepad.parsers.options import Origin, Reading
-from scorepad.parsers.tables.columns import KEY_COLUMNS, our_name
-from scorepad.parsers.tables.rows import Chunk
-from scorepad.schemas import arrays, limits
-from scorepad.schemas.errors import UnreadableFile
+from scorepad.parsers.formats.arrow import arrow_table
+from scorepad.parsers.formats.records import Record, inner_list, records_table, within
+from scorepad.parsers.formats.table import Row, Table, cell_text
+from scorepad.schemas.errors import InvalidValue, UnreadableFile
 
-_Record = tuple[dict[str, Any], int, str]
-"""The object, its line, and why it could not be read."""
+_COMMENTS = ("#", "//", "```")
+_BROKEN = InvalidValue("the line is not one JSON object with each key once", "mend it")
 
 
-def read_json(reading: Reading, origin: Origin, text: str) -> Iterator[RawDeals]:
+def json_table(
+    file: str, text: str, size: int, names_the_deal: Callable[[str], bool]
+) -> tuple[Table, list[Row]]:
+    """The table, and the lines that are comments. `names_the_deal` is asked of keys."""
     if text.lstrip().startswith("["):
-        records = _list_records(origin.file, text)
-    elif table := _regular(text):
-        batches = table.combine_chunks().to_batches(reading.options.batch_rows)
-        return read_batches(reading, origin, table.column_names, len(table), batches)
-    else:
-        records = _line_records(origin.file, split_lines(origin.file, text))
-    header = list({key: None for record, _, _ in records for key in record})
-    if len(header) > limits.COLUMNS:
-        cause = f"it has more than {limits.COLUMNS:,} different keys"
-        raise UnreadableFile(origin.file, cause, "check that this is a table of deals")
-    columns = [arrays.strings([cell_text(r.get(key)) for r, _, _ in records]) for key in header]
-    lines = np.array([line for _, line, _ in records], np.int32)
-    chunk = Chunk(columns, lines, arrays.strings([fault for _, _, fault in records]))
-    return read_chunks(reading, origin, header, iter([chunk] if header else []))
+        records, end = _list_records(file, text, text.index("["))
+        if text[end:].strip():
+            raise _not_a_list(file, text.count("\n", 0, end) + 1)
+        return records_table(file, records), []
+    if table := _regular(text):
+        return arrow_table(file, table, size), []
+    if wrapped := _wrapped(file, text):
+        return records_table(file, wrapped), []
+    lines = text.split("\n")
+    comments = [Row(n, [line]) for n, line in enumerate(lines, 1) if line.startswith(_COMMENTS)]
+    return records_table(file, _line_records(file, lines, names_the_deal)), comments
 
 
 def _regular(text: str) -> pa.Table:
@@ -70,52 +68,82 @@ _GAP = re.compile(r"\s*,?\s*")
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique)
 
 
-def _line_records(file: str, lines: list[str]) -> list[_Record]:
-    records: list[_Record] = []
-    broken: list[int] = []
+def _wrapped(file: str, text: str) -> list[Record] | None:
+    """The records of a file that is one object, each with its own line where it is in a list."""
+    try:
+        outer = _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return None
+    if not (key := inner_list(file, outer, 1)):
+        return [Record(outer, text.count("\n", 0, text.index("{")) + 1)]
+    at = text.index("{") + 1
+    while True:
+        name, at = _DECODER.raw_decode(text, _after_gap(text, at))
+        at = _after_gap(text, text.index(":", at) + 1)
+        if name == key:
+            records, _ = _list_records(file, text, at)
+            return [each._replace(values=within(outer, key, each.values)) for each in records]
+        _, at = _DECODER.raw_decode(text, at)
+
+
+def _after_gap(text: str, at: int) -> int:
+    return gap.end() if (gap := _GAP.match(text, at)) else at
+
+
+def _line_records(
+    file: str, lines: list[str], names_the_deal: Callable[[str], bool]
+) -> list[Record]:
+    records: list[Record] = []
+    broken: list[Row] = []
     for number, line in enumerate(lines, 1):
-        if not line.strip() or line.startswith(("#", "//", "```")):
+        if not line.strip() or line.startswith(_COMMENTS):
             continue
-        record = None
+        values = None
         with suppress(ValueError, RecursionError):
-            record = _DECODER.decode(line)
-        if not isinstance(record, dict):
-            broken.append(number)
+            values = _DECODER.decode(line)
+        if not isinstance(values, dict):
+            broken.append(Row(number, [line]))
             continue
-        for at in broken:
-            records += _suspects(lines[at - 1], at, [*(r[0] for r in records[-1:]), record])
+        for row in broken:
+            neighbours = [*(last.values for last in records[-1:]), values]
+            records += _spoiled(row, neighbours, names_the_deal)
         broken = []
-        records.append((record, number, ""))
+        records.append(Record(values, number))
     if not records:
         raise UnreadableFile(file, "no line is a JSON object", "give one object to a line", 1)
-    for at in broken:
-        records += _suspects(lines[at - 1], at, [records[-1][0]])
+    for row in broken:
+        records += _spoiled(row, [records[-1].values], names_the_deal)
     return records
 
 
-def _suspects(line: str, number: int, neighbours: list[dict[str, Any]]) -> list[_Record]:
+def _spoiled(
+    row: Row, neighbours: list[dict[str, Any]], names_the_deal: Callable[[str], bool]
+) -> list[Record]:
     """A broken line spoils its deal. Where it does not show which, it spoils both neighbours."""
-    pairs = re.findall(r'"([^"\\]{1,40})"\s*:\s*("[^"\\]*"|[0-9]+(?=\s*[,}]))', line)
-    legible = {key: value.strip('"') for key, value in pairs if our_name(key) in KEY_COLUMNS}
-    keys = [{k: v for k, v in near.items() if our_name(k) in KEY_COLUMNS} for near in neighbours]
+    pairs = re.findall(r'"([^"\\]{1,40})"\s*:\s*("[^"\\]*"|[0-9]+(?=\s*[,}]))', row.cells[0])
+    legible = {key: value.strip('"') for key, value in pairs if names_the_deal(key)}
+    keys = [{k: v for k, v in near.items() if names_the_deal(k)} for near in neighbours]
     fitting = [key for key in keys if all(cell_text(key.get(k)) == v for k, v in legible.items())]
-    fault = "the line is not one JSON object with each key once; mend it"
-    return [(key, number, fault) for key in fitting or [keys[0] | legible]]
+    return [Record(key, row.line, _BROKEN) for key in fitting or [keys[0] | legible]]
 
 
-def _list_records(file: str, text: str) -> list[_Record]:
-    records: list[_Record] = []
-    at, line, counted = text.index("[") + 1, 1, 0
+def _list_records(file: str, text: str, start: int) -> tuple[list[Record], int]:
+    """The objects of the list that begins at `start`, and where it ends."""
+    records: list[Record] = []
+    at, line, counted = start + 1, 1, 0
     with suppress(ValueError, RecursionError):
         while True:
-            at = gap.end() if (gap := _GAP.match(text, at)) else at
+            at = _after_gap(text, at)
             line, counted = line + text.count("\n", counted, at), at
-            if text.startswith("]", at) and not text[at + 1 :].strip():
-                return records
-            record, at = _DECODER.raw_decode(text, at)
-            if not isinstance(record, dict):
+            if text.startswith("]", at):
+                return records, at + 1
+            values, at = _DECODER.raw_decode(text, at)
+            if not isinstance(values, dict):
                 break
-            records.append((record, line, ""))
-    raise UnreadableFile(
-        file, "this is not a JSON list of objects", "mend it, or use JSON Lines", line
-    )
+            records.append(Record(values, line))
+    raise _not_a_list(file, line)
+
+
+def _not_a_list(file: str, line: int) -> UnreadableFile:
+    cause = "this is not a JSON list of objects"
+    return UnreadableFile(file, cause, "mend it, or use JSON Lines", line)

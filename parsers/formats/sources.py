@@ -1,50 +1,75 @@
-"""From what the user named (files, folders, standard input) to things that can be read twice."""
+"""From what the user named (files, folders, standard input) to things that can be opened."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any, NamedTuple
 
+from scorepad.parsers.formats import archives, datasets
 from scorepad.schemas.errors import ScorepadError, UnreadableFile, listed, listed_briefly, suggest
 from scorepad.schemas.names import clean
 from scorepad.schemas.problems import Problem
 
 DEAL_SUFFIXES = (
-    ".txt", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".feather",
-    ".xlsx", ".xlsm", ".xls", ".ods",
+    ".txt", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".arrows",
+    ".feather", ".xlsx", ".xlsm", ".xls", ".ods", ".zip",
 )  # fmt: skip
 _NEVER_DEALS = (".md", ".py", ".pyc", ".toml", ".html", ".duckdb", ".wal", ".png", ".jpg", ".pdf")
 
 
 class Source(NamedTuple):
+    """A file, a member of a zip archive, an Arrow table in memory, or a dataset of many files."""
+
     name: str
     """As the user gave it."""
-    spool: IO[bytes] | None = None
-    """A copy of what came through a pipe."""
+    copy: IO[bytes] | None = None
+    """Of what came through a pipe."""
     table: Any = None
-    """An Arrow table in memory."""
+    archive: "Source | None" = None
+    member: str | None = None
+    parts: tuple["Source", ...] = ()
 
     @property
     def base_name(self) -> str:
-        return clean(os.path.basename(self.name))
+        return clean(os.path.basename(os.path.abspath(self.name) if self.parts else self.name))
 
     @property
     def stem(self) -> str:
-        return os.path.splitext(self.base_name)[0].strip("<>")
+        return stem_of(self.base_name)
+
+    def paths(self) -> list[str]:
+        """The files on disk that it is read from."""
+        if self.parts:
+            return [path for part in self.parts for path in part.paths()]
+        return self.archive.paths() if self.archive else [self.name]
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        """Its bytes from the start, unpacked if they are packed."""
         try:
-            if self.spool:
-                self.spool.seek(0)
-                yield self.spool
-            else:
-                with open(self.name, "rb") as file:
-                    yield file
+            with ExitStack() as opened:
+                if self.archive:
+                    packed = opened.enter_context(self.archive.open())
+                    stream = opened.enter_context(archives.unpacked(self.name, packed, self.member))
+                else:
+                    stream = self.copy or opened.enter_context(open(self.name, "rb"))
+                if archives.is_gzip(stream):
+                    stream = opened.enter_context(archives.unpacked(self.name, stream))
+                yield stream
         except OSError as error:
-            cause = f"cannot be read ({error.strerror or error})"
-            raise UnreadableFile(self.name, cause, "check the file and its permissions") from None
+            raise _cannot_be_read(self.name, error) from None
+
+
+def stem_of(base_name: str) -> str:
+    """A file's name without its extension. It names a session that has no name or date."""
+    return os.path.splitext(re.sub(r"(?i)\.gz$", "", base_name))[0].strip("<>")
+
+
+def _cannot_be_read(name: str, error: OSError) -> UnreadableFile:
+    cause = f"cannot be read ({error.strerror or error})"
+    return UnreadableFile(name, cause, "check the file and its permissions")
 
 
 class Sources(NamedTuple):
@@ -53,26 +78,113 @@ class Sources(NamedTuple):
 
 
 def find(inputs: Iterable[Any]) -> Sources:
-    """Each file once, however often it is named. A folder gives its files in name order."""
-    found = Sources([], [])
-    seen: set[str] = set()
+    """Each file once, however often it is named. A folder gives its files in natural order."""
+    finder = _Finder()
     for given in inputs:
         if not isinstance(given, str | os.PathLike):
-            found.files.append(Source("<table>", table=given))
-            continue
-        name = os.fsdecode(given)
-        for path in _in_folder(name, found.problems) if os.path.isdir(name) else [name]:
-            if (real := os.path.realpath(path)) not in seen:
-                seen.add(real)
-                found.files.append(_source(path))
-    return found
+            finder.found.append(Source("<table>", table=given))
+        elif os.path.isdir(name := os.fsdecode(given)):
+            files, links = _walk(name)
+            finder.add_folder(name, {path: Source(path) for path in files}, links)
+        else:
+            finder.add_file(_named_file(name), datasets.partitioned_root(name))
+    return Sources(finder.sources(), finder.problems)
 
 
-def _source(path: str) -> Source:
+class _Finder:
+    def __init__(self) -> None:
+        self.found: list[Source | str] = []
+        """A dataset stands here as its folder's real path, at the place of its first part."""
+        self.problems: list[Problem] = []
+        self._datasets: dict[str, tuple[str, list[Source]]] = {}
+        self._seen: set[str] = set()
+
+    def sources(self) -> list[Source]:
+        sets = {
+            key: Source(name, parts=tuple(parts)) for key, (name, parts) in self._datasets.items()
+        }
+        return [sets[each] if isinstance(each, str) else each for each in self.found]
+
+    def add_file(self, source: Source, dataset: str | None = None) -> None:
+        if (real := os.path.realpath(source.name)) in self._seen:
+            return
+        self._seen.add(real)
+        if dataset:
+            if (key := os.path.realpath(dataset)) not in self._datasets:
+                self.found.append(key)
+            self._datasets.setdefault(key, (dataset, []))[1].append(source)
+        elif not source.archive and (members := _zip_members(source)):
+            inside = {os.path.join(source.name, name.lstrip("/")): name for name in members}
+            files = {
+                path: Source(path, archive=source, member=name) for path, name in inside.items()
+            }
+            self.add_folder(source.name, files, [])
+        else:
+            self.found.append(source)
+
+    def add_folder(self, folder: str, files: dict[str, Source], skipped: list[str]) -> None:
+        """`skipped` names what has been passed over already."""
+        paths = sorted((p for p in files if not _is_clutter(folder, p)), key=_natural_order)
+        roots = datasets.roots_of(paths)
+        wanted: list[str] = []
+        folders = set(roots.values())
+        for path in paths:
+            if not datasets.is_scratch(path, folders):
+                is_wanted = path.lower().removesuffix(".gz").endswith(DEAL_SUFFIXES)
+                (wanted if is_wanted else skipped).append(path)
+        if not wanted:
+            fix = f"a folder is read for files that end in {listed(DEAL_SUFFIXES, 'or')}"
+            raise UnreadableFile(folder, "holds no deal files", fix)
+        if skipped:
+            cause = f"passed over {listed_briefly([os.path.basename(p) for p in skipped], 5)}"
+            fix = "if one holds deals, name it on the command line"
+            self.problems.append(Problem("warning", folder, None, cause, fix))
+        for path in wanted:
+            self.add_file(files[path], roots.get(path))
+
+
+def _zip_members(source: Source) -> list[str] | None:
+    """A file that cannot be opened is refused later, when it is read."""
+    with suppress(OSError), ExitStack() as opened:
+        stream = source.copy or opened.enter_context(open(source.name, "rb"))
+        return archives.zip_members(source.name, stream)
+    return None
+
+
+def _is_clutter(folder: str, path: str) -> bool:
+    *folders, name = os.path.relpath(path, folder).lower().split(os.sep)
+    hidden = any(each.startswith((".", "__")) for each in folders)
+    return hidden or name.startswith((".", "~$", "readme")) or name.endswith(_NEVER_DEALS)
+
+
+def _natural_order(path: str) -> list[list[str | int]]:
+    """A folder's own files come before its folders, and 2 comes before 10."""
+    names = [re.split(r"([0-9]{1,18})", name) for name in path.split(os.sep)]
+    pieces = [[int(piece) if n % 2 else piece for n, piece in enumerate(name)] for name in names]
+    return [*([1, *folder] for folder in pieces[:-1]), [0, *pieces[-1]]]
+
+
+def _walk(folder: str) -> tuple[list[str], list[str]]:
+    """The files in a folder and below it, and the links to folders, which are not followed."""
+
+    def refuse(error: OSError) -> None:
+        cause = f"cannot be listed ({error.strerror})"
+        raise UnreadableFile(error.filename, cause, "check its permissions")
+
+    files, links = [], []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith((".", "__"))]
+        links += [name for name in sorted(folders) if os.path.islink(os.path.join(parent, name))]
+        paths = (os.path.join(parent, name) for name in names)
+        files += [path for path in paths if os.path.isfile(path) or not os.path.exists(path)]
+    return files, links
+
+
+def _named_file(path: str) -> Source:
     if path == "-":
         if sys.stdin is None:
             raise ScorepadError("standard input is closed; name a file")
-        return Source("<stdin>", _spool(sys.stdin.buffer))
+        return Source("<stdin>", _copy_of(sys.stdin.buffer))
     if not os.path.exists(path):
         folder = os.path.dirname(path) or "."
         near = os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
@@ -80,42 +192,17 @@ def _source(path: str) -> Source:
         raise UnreadableFile(path, "there is no such file", fix)
     if os.path.isfile(path):
         return Source(path)
-    with Source(path).open() as pipe:
-        return Source(path, _spool(pipe))
+    try:
+        with open(path, "rb") as pipe:
+            return Source(path, _copy_of(pipe))
+    except OSError as error:
+        raise _cannot_be_read(path, error) from None
 
 
-def _spool(stream: IO[bytes]) -> IO[bytes]:
+def _copy_of(stream: IO[bytes]) -> IO[bytes]:
     import shutil
     import tempfile
 
     copy = tempfile.SpooledTemporaryFile(1 << 24)  # noqa: SIM115 - it lives as long as the run
     shutil.copyfileobj(stream, copy)
     return copy
-
-
-def _in_folder(folder: str, problems: list[Problem]) -> list[str]:
-    def refuse(error: OSError) -> None:
-        cause = f"cannot be listed ({error.strerror})"
-        raise UnreadableFile(error.filename, cause, "check its permissions")
-
-    paths, skipped = [], []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
-        skipped += [name for name in folders if os.path.islink(os.path.join(parent, name))]
-        for name in sorted(names):
-            lower = name.lower()
-            if lower.startswith((".", "~$", "readme")) or lower.endswith(_NEVER_DEALS):
-                continue
-            if lower.endswith(DEAL_SUFFIXES):
-                paths.append(os.path.join(parent, name))
-            else:
-                skipped.append(name)
-    if not paths:
-        fix = f"a folder is read for files that end in {listed(DEAL_SUFFIXES, 'or')}"
-        raise UnreadableFile(folder, "holds no deal files", fix)
-    if skipped:
-        fix = "if one holds deals, name it on the command line"
-        problems.append(
-            Problem("warning", folder, None, f"passed over {listed_briefly(skipped, 5)}", fix)
-        )
-    return paths

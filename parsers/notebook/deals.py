@@ -14,12 +14,12 @@ from scorepad.parsers.deals.payments import PaidLine, add_payments
 from scorepad.parsers.deals.raw import RawDeals, read_places, unread_deals
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.notebook.settings import Standing
-from scorepad.parsers.options import Origin, Reading
+from scorepad.parsers.options import Reading
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import player_key
-from scorepad.schemas.problems import DealProblem, Problem
+from scorepad.schemas.problems import DealProblem
 
 
 class Line(NamedTuple):
@@ -44,6 +44,8 @@ class TypedDeal:
     seats: list[Seat] = field(default_factory=list)
     lines: dict[str, Line] = field(default_factory=dict)
     """The lines that belong to the whole deal, by their keys."""
+    line_numbers: list[int] = field(default_factory=list)
+    """Of all its lines. They are kept only for `inspect`."""
     problem: DealProblem | None = None
     game: str = registry.NO_GAME
 
@@ -101,10 +103,9 @@ class TypedDeal:
 
 def as_raw_deals(
     reading: Reading,
-    origin: Origin,
+    file: int,
     deals: Sequence[TypedDeal],
     paid: Sequence[tuple[PaidLine, Standing]],
-    problems: list[Problem],
 ) -> RawDeals:
     standings = [deal.standing for deal in deals if deal.standing]
     distinct = {id(each): each for each in [*standings, *(at for _, at in paid)]}
@@ -115,16 +116,16 @@ def as_raw_deals(
         Words(np.arange(len(index)), [each.place[part] for each in distinct.values()])
         for part in range(3)
     )
-    places = read_places(reading, origin, sessions, dates)
+    places = read_places(reading, file, sessions, dates)
 
     seats = [seat for deal in deals for seat in deal.seats]
     sizes = np.array([len(deal.seats) for deal in deals], np.int32)
     games = np.array([registry.NAMES.index(deal.game) for deal in deals], np.int32)
     batch = unread_deals(
         reading,
-        origin,
         places.select(codes),
         {
+            "file": Words.constant(reading.accounts[file].file, len(deals)),
             "line": np.array([deal.line for deal in deals]),
             "result_line": _deal_cells(deals, "result").lines,
             "game": Words(games, registry.NAMES),
@@ -137,18 +138,20 @@ def as_raw_deals(
         seat=arrays.ranges(np.ones_like(sizes), sizes),
         line=np.array([seat.line for seat in seats]),
     )
+    if reading.options.keep_roles:
+        numbers = batch.deals["number"].repeat([len(deal.line_numbers) for deal in deals])
+        reading.mark(file, [n for deal in deals for n in deal.line_numbers], "deal", deals=numbers)
     spoiled = [deal.problem._replace(deal=n) for n, deal in enumerate(deals) if deal.problem]
     date_lines = np.array([each.date_line for each in standings])
     columns = sorted({name for seat in seats for name in seat.cells})
     written = {key for deal in deals for key in deal.lines}
     raw = RawDeals(
-        origin,
+        file,
         batch,
         {name: arrays.strings([seat.cells.get(name, "") for seat in seats]) for name in columns},
         {key: _deal_cells(deals, key) for key in DEAL_COLUMNS if key in written},
         [each.rules for each in distinct.values()],
         spoiled + places.select(codes).problems(date_lines),
-        problems,
     )
     add_payments(reading, raw, [line for line, _ in paid], places.select(paid_codes))
     return raw

@@ -1,18 +1,19 @@
 """The notebook: plain text, as typed at the table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scorepad.games import registry
+from scorepad.parsers.account import Role
 from scorepad.parsers.cells.entries import unquote
 from scorepad.parsers.deals import vocabulary
 from scorepad.parsers.deals.payments import PaidLine
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, PLACE_KEYS, RESERVED, is_hand
 from scorepad.parsers.notebook.deals import Line, Seat, TypedDeal, as_raw_deals
-from scorepad.parsers.notebook.lines import REMARKS, deal_label
+from scorepad.parsers.notebook.lines import REMARKS, deal_label, is_notebook_line
 from scorepad.parsers.notebook.settings import NotebookSettings, Standing
-from scorepad.parsers.options import Origin, Reading
+from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, quoted
 from scorepad.schemas.names import clean, keyword, player_key
 from scorepad.schemas.problems import Problem
@@ -22,13 +23,14 @@ _ROWS_TO_A_DEAL = 8
 """A batch of a notebook holds as many deals as so many rows of a table would make."""
 
 
-def read_notebook(reading: Reading, origin: Origin, lines: list[str]) -> Iterator[RawDeals]:
-    return _Notebook(reading, origin).read(lines)
+def read_notebook(reading: Reading, file: int, lines: Iterable[str]) -> Iterator[RawDeals]:
+    """`file` is the notebook's place among the accounts."""
+    return _Notebook(reading, file).read(lines)
 
 
 class _Notebook:
-    def __init__(self, reading: Reading, origin: Origin) -> None:
-        self.reading, self.origin = reading, origin
+    def __init__(self, reading: Reading, file: int) -> None:
+        self.reading, self.file, self.name = reading, file, reading.accounts[file].file
         self.settings = NotebookSettings(reading.options.game)
         self.heads: dict[str, tuple[str, str]] = {}
         """What each text before a colon has turned out to be: a key, or a player and the name."""
@@ -41,32 +43,55 @@ class _Notebook:
         self.understood = False
         self.deals: list[TypedDeal] = []
         self.paid: list[tuple[PaidLine, Standing]] = []
-        self.problems: list[Problem] = []
+        self.last_marked = 0
+        """The last line that was given a role of its own, and so is no line of a deal."""
 
-    def read(self, lines: list[str]) -> Iterator[RawDeals]:
+    def read(self, lines: Iterable[str]) -> Iterator[RawDeals]:
         enough = max(self.reading.options.batch_rows // _ROWS_TO_A_DEAL, 1)
+        keep_roles, has_text = self.reading.options.keep_roles, False
         for number, raw in enumerate(lines, 1):
             line = raw.strip()
             if not line.isascii():
                 line = line.replace("：", ":").strip("\ufeff\u200b\u200e\u200f \u00a0")
             if not line:
                 self.after_blank = True
-            elif line[0] != "#":
+            elif line[0] == "#":
+                self._comment(line, number)
+            else:
+                has_text = True
                 try:
                     self._line(line, number)
                 except InvalidValue as bad:
                     self._spoil(number, bad)
+                if keep_roles and self.deal and self.last_marked != number:
+                    self.deal.line_numbers.append(number)
                 if len(self.deals) >= enough:
                     yield self._raw_deals()
         self._close()
-        if not self.understood and any(line.strip()[:1] not in "#" for line in lines):
-            fix = (
-                "a notebook has lines such as 'deal 1' and 'Ann: QQ4 / 99952 / AAAKK'; a table has"
-            )
+        if has_text and not self.understood:
             cause = "this is neither a notebook nor a table of deals"
-            raise UnreadableFile(self.origin.file, cause, f"{fix} the columns deal and player")
-        self.problems += self.settings.unused(self.origin.file)
+            fix = (
+                "a notebook has lines such as 'deal 1' and 'Ann: QQ4 / 99952 / AAAKK', and a "
+                "table has the columns deal and player"
+            )
+            raise UnreadableFile(self.name, cause, fix)
+        self.reading.problems += self.settings.unused(self.name)
         yield self._raw_deals()
+
+    def _mark(self, number: int, role: Role, detail: str) -> None:
+        self.last_marked = number
+        self.reading.mark(self.file, [number], role, detail)
+
+    def _comment(self, line: str, number: int) -> None:
+        self._mark(number, "note", "it is a comment")
+        if ":" in line and is_notebook_line(line.lstrip("# ")):
+            cause = f"{quoted(line)} was not counted, as it is a comment"
+            self.reading.warn(self.file, number, cause, "if it should count, take out the #")
+
+    def _error(self, number: int, cause: str, fix: str) -> None:
+        """An error that belongs to no deal."""
+        self._mark(number, "error", cause)
+        self.reading.problems.append(Problem("error", self.name, number, cause, fix))
 
     def _line(self, line: str, number: int) -> None:
         if line[0] in "dDhH" and (label := deal_label(line)) is not None:
@@ -108,10 +133,11 @@ class _Notebook:
                 raise InvalidValue(f"there is no key {quoted(head)}", fix)
             if meant == "paid":
                 cause, fix = f"there is no key {quoted(head)}", "did you mean 'paid'?"
-                self.problems.append(Problem("error", self.origin.file, number, cause, fix))
+                self._error(number, cause, fix)
                 return "\n", text
             if meant or self.after_blank or not self.deal:
                 self.settings.unknown(head, meant, number)
+                self._mark(number, "error", f"there is no setting {quoted(head)}")
                 return "\n", text
         self.heads[head] = _PLAYER, name
         self.players.add(player_key(name))
@@ -123,6 +149,7 @@ class _Notebook:
     def _without_colon(self, line: str, number: int) -> None:
         if not re.search(r"\w", line):
             self.after_blank = True
+            self._mark(number, "note", "it only parts the deals")
             return
         first, _, rest = re.sub(r"\s*=\s*|\s+", " ", line).partition(" ")
         key = vocabulary.key_of(first)
@@ -132,9 +159,10 @@ class _Notebook:
         is_rule = key in RESERVED and key not in (*DEAL_KEYS, *PLACE_KEYS, "paid")
         if key and (vocabulary.is_setting_value(key, rest) or (is_rule and " " not in rest)):
             self.settings.refuse(key, InvalidValue(bad.cause, f"write '{key}: {rest}'"), number)
+            self._mark(number, "error", bad.cause)
         elif key == "paid":
             fix = f"write 'paid: {rest}'"
-            self.problems.append(Problem("error", self.origin.file, number, bad.cause, fix))
+            self._error(number, bad.cause, fix)
         elif rest.lstrip("#").isdigit() and closest(first, ["deal"]) and not self._seated(first):
             self._open(clean(rest), number)
             raise InvalidValue(f"{quoted(first)} is unknown", "did you mean 'deal'?")
@@ -144,8 +172,8 @@ class _Notebook:
             self._warn(number, f"{quoted(line)} is not understood and was passed over")
 
     def _warn(self, number: int, cause: str) -> None:
-        fix = "start a note with #"
-        self.problems.append(Problem("warning", self.origin.file, number, cause, fix))
+        self._mark(number, "note", cause)
+        self.reading.warn(self.file, number, cause, "start a note with #")
 
     def _key(self, key: str, head: str, text: str, number: int) -> None:
         is_setting = key not in (*DEAL_KEYS, "paid", "equal_rows")
@@ -155,7 +183,8 @@ class _Notebook:
         self.understood = True
         if key == "paid":
             standing = self.settings.standing()
-            self.paid.append((PaidLine(text, number, standing.game), standing))
+            self.paid.append((PaidLine(text, self.file, number, standing.game), standing))
+            self.last_marked = number
         elif key in DEAL_KEYS:
             deal = self._started(number)
             if key in deal.lines:
@@ -164,6 +193,7 @@ class _Notebook:
             deal.lines[key] = Line(text, number)
         else:
             self.settings.set(key, text, number)
+            self._mark(number, "setting", f"{key}: {text}")
 
     def _player(self, name: str, text: str, number: int) -> None:
         deal = self._started(number)
@@ -200,6 +230,6 @@ class _Notebook:
         self.deal = None
 
     def _raw_deals(self) -> RawDeals:
-        raw = as_raw_deals(self.reading, self.origin, self.deals, self.paid, self.problems)
-        self.deals, self.paid, self.problems = [], [], []
+        raw = as_raw_deals(self.reading, self.file, self.deals, self.paid)
+        self.deals, self.paid = [], []
         return raw

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 
 from scorepad.games import registry
+from scorepad.parsers.cells.amounts import BLANK
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
-from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
+from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand
 from scorepad.schemas.errors import InvalidValue, ScorepadError, closest, suggest
 from scorepad.schemas.money import parse_amount
 from scorepad.schemas.names import clean, keyword
@@ -16,11 +17,13 @@ HAND_COLUMNS = tuple(column.name for column in _OF_SEATS if column.shows_play)
 SEAT_COLUMNS = (*(column.name for column in _OF_SEATS), "result", *LEDGER_COLUMNS)
 RULE_COLUMNS = tuple(registry.KEY_SPELLINGS.values())
 COLUMNS = (
-    *KEY_COLUMNS, "game", "seat", "player", *SEAT_COLUMNS, *DEAL_COLUMNS, "paid", *RULE_COLUMNS,
+    *KEY_COLUMNS, "time", "game", "seat", "player", "player_id", *SEAT_COLUMNS, *DEAL_COLUMNS,
+    "paid", *RULE_COLUMNS,
 )  # fmt: skip
 IGNORE = "ignore"
 SAT_OUT = ("x", "out", "sat out", "absent", "away", "dnp")
 """In a player's column, the words that mean the same as a blank."""
+SITS_OUT = rf"{BLANK}|^({'|'.join(SAT_OUT)})\s*$"
 
 _NUMBERED = ("", "#", "no", "nr", "num", "number", "id")
 _SYNONYMS = {
@@ -34,7 +37,8 @@ _SYNONYMS = {
     ),
     "game": ("variant", "gametype"),
     "seat": ("position", "pos", "seat#", "seatno"),
-    "player": ("name", "playername", "players", "who", "nickname", "playerid"),
+    "player": ("name", "playername", "players", "who", "nickname"),
+    "player_id": ("userid", "accountid", "memberid", "playeruuid", "uid"),
     "result": ("results", "score", "points", "pts", "net", "+/"),
     "buy_in": ("buyins", "boughtin", "totalbuyin"),
     "rebuy": ("rebuys", "addon", "addons", "topup"),
@@ -46,7 +50,22 @@ _USUAL = {word: name for name, words in _SYNONYMS.items() for word in words}
 _REMARK = re.compile(
     r"(note|comment|remark|memo)s?|venue|location|place|host|time|dealer|unnamed\d*"
 )
+_ROW_OF_CARDS = re.compile(r"(?:(?:10|[2-9TJQKA]) ?){5}[hdcs]?|(?:(?:10|[2-9TJQKA]) ?){3}")
 _TOTAL = re.compile(r"\b((sub|row)?totals?|running|cumulative|balance|check(sum)?)\b", re.I)
+LEDGER_SYNONYMS = {
+    "result": (
+        "profit", "netprofit", "profitloss", "profit/loss", "p/l", "pl", "pnl", "p&l", "won/lost",
+        "win/loss", "netresult",
+    ),
+    "buy_in": (
+        "amountboughtin", "boughtinfor", "buyinamount", "totalbuyins", "amountin", "moneyin",
+    ),
+    "cash_out": (
+        "amounttakenhome", "takenhome", "takehome", "amountcashedout", "cashoutamount",
+        "totalcashout", "amountout", "moneyout", "finalstack", "endingstack",
+    ),
+}  # fmt: skip
+"""These count only in a table with a player column that has no other cards or result."""
 _MAY_MEAN = {"units": "result", "chips": "result", "stake": "unit", "stakes": "unit"}
 """Headers that could mean several things, and so are only suggested."""
 
@@ -108,3 +127,10 @@ def split_title(title: str) -> tuple[str, str] | None:
             if name in ("player", *SEAT_COLUMNS) and name not in LEDGER_COLUMNS and owner:
                 return clean(owner), str(name)
     return None
+
+
+def holds_money_or_cards(cell: str) -> bool:
+    """Whether a cell that is not counted could have changed what someone is owed."""
+    if looks_like_amount(cell):
+        return any(digit in cell for digit in "123456789")
+    return is_hand(cell, or_empty=False) or bool(_ROW_OF_CARDS.fullmatch(cell))

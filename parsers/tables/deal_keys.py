@@ -14,15 +14,16 @@ import pyarrow.compute as pc
 from scorepad.games import registry
 from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.deals.raw import Places, read_places
-from scorepad.parsers.options import Origin, Reading
+from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import KEY_COLUMNS
 from scorepad.parsers.tables.rows import Rows
+from scorepad.parsers.tables.timing import date_cells, read_times
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
+from scorepad.schemas.deals import NO_TIME
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import clean
 
-LEDGER_LABEL = "ledger"
 UNKNOWN_GAME = len(registry.NAMES)
 _UNSAID = -1
 
@@ -34,81 +35,138 @@ class Keys(NamedTuple):
     deals: Array
     """Numbered in order of first appearance."""
     places: Places
+    times: Array
     tables: Words
     labels: pa.Array
     games: Array
+    """Each is a place in the registry's names, or UNKNOWN_GAME."""
     written_games: Words
 
 
 def run_starts(rows: Rows) -> Mask:
-    starts = np.zeros(len(rows.lines), bool)
+    starts = np.zeros(len(rows), bool)
     starts[:1] = True
-    for name in KEY_COLUMNS:
+    for name in (*KEY_COLUMNS, "time", "game"):
         if name in rows.cells:
             starts |= arrays.changes(rows.cells[name])
     return starts
 
 
-def read_keys(reading: Reading, origin: Origin, rows: Rows, new_run: Mask, seen: set[str]) -> Keys:
-    """`seen` carries from batch to batch which key columns have been filled and which blank."""
-    shape = registry.recognise_rows(rows.cells, rows.filled)
-    if "game" in rows.cells:
-        new_run = new_run | arrays.changes(rows.cells["game"])
-    if shape.min() != shape.max():
-        new_run = new_run | (np.diff(shape, prepend=0) != 0)
-    starts = np.flatnonzero(new_run)
+class _AsAbove:
+    """A key column in which a blank means "as above". It remembers the last batch's last cell."""
 
-    def words(name: str) -> Words:
-        if name not in rows.cells:
-            return Words.constant("", len(starts))
-        return Words.of(arrays.take(rows.cells[name], starts)).mapped(clean)
+    def __init__(self) -> None:
+        self._written = self._meant = ""
 
-    sessions, dates, tables, written = (words(n) for n in ("session", "date", "table", "game"))
-    labels = arrays.repeated(LEDGER_LABEL, len(starts))
-    if "deal" in rows.cells:
-        labels = _clean_labels(arrays.take(rows.cells["deal"], starts))
+    def written_anew(self, cells: Words) -> Mask:
+        """The cells that are filled, and differ from the one above."""
+        differs = np.diff(cells.codes, prepend=-1) != 0
+        differs[0] = cells.at(0) != self._written
+        return differs & ~_blank(cells)
 
-    def source(name: str, blank: Mask, elsewhere: Mask) -> Array | slice:
-        seen.update(
-            f"{name} {state}"
-            for state, found in (("blank", blank), ("filled", ~blank))
-            if found.any()
+    def fill(self, cells: Words, elsewhere: Mask | bool = False) -> Words:
+        """A blank right under a written cell stays blank where its row plainly belongs
+        `elsewhere`: an undated session may follow a dated one."""
+        blank, filled = _blank(cells), cells
+        if blank.any() and (self._meant or not blank.all()):
+            is_own = ~blank | (elsewhere & ~np.append(not self._written, blank[:-1]))
+            source = np.maximum.accumulate(np.where(is_own, np.arange(len(blank)), -1))
+            codes = np.where(source < 0, len(cells.words), cells.codes[source])
+            filled = Words(codes, [*cells.words, self._meant]).mapped(str)
+        self._written, self._meant = cells.at(-1), filled.at(-1)
+        return filled
+
+
+class KeyReader:
+    """Reads the key columns of one table, batch by batch."""
+
+    def __init__(self, reading: Reading, rows_are_deals: bool) -> None:
+        """`rows_are_deals` is true where each row of the file was a whole deal."""
+        self._reading, self._rows_are_deals = reading, rows_are_deals
+        self._above = {name: _AsAbove() for name in (*KEY_COLUMNS, "game")}
+
+    def read(self, rows: Rows, new_run: Mask) -> Keys:
+        reading, above = self._reading, self._above
+        suggested = registry.recognise_rows(rows.cells, rows.filled)
+        if suggested.min() != suggested.max():
+            new_run = new_run | (np.diff(suggested, prepend=0) != 0)
+        starts = np.flatnonzero(new_run)
+        names = [name for name in (*KEY_COLUMNS, "time", "game") if name in rows.cells]
+        runs = Rows({name: rows.cells[name] for name in names}, rows.lines, rows.files).select(
+            starts
         )
-        if not {f"{name} blank", f"{name} filled"} <= seen:
-            return slice(None)
-        origin.need_whole()
-        return _as_above(blank, elsewhere)
 
-    never = np.zeros(len(starts), bool)
-    new_session, new_date = _written_anew(sessions), _written_anew(dates)
-    sessions = sessions.select(source("session", _blank(sessions), new_date))
-    dates = dates.select(source("date", _blank(dates), new_session))
-    if not isinstance(above := source("deal", arrays.lengths(labels) == 0, never), slice):
-        labels = arrays.take(labels, above)
-    new_label = arrays.changes(labels) | new_session | new_date
-    tables = tables.select(source("table", _blank(tables), new_label))
-    tables = tables.mapped(
-        lambda name: "" if name.casefold() in NOTHING else reading.sessions(name)
-    )
+        def words(name: str) -> Words:
+            if name not in runs.cells:
+                return Words.constant("", len(runs))
+            return Words.of(runs.cells[name]).mapped(clean)
 
-    games = written.spread([_game(word) for word in written.words], np.int8)
-    if reading.options.game and "game" not in rows.cells:
-        games[:] = registry.NAMES.index(reading.options.game)
-    games = np.where((games == _UNSAID) & (shape[starts] > 0), shape[starts], games)
-    if (games == _UNSAID).any() and "game" in rows.cells:
-        origin.need_whole()
-        said = written.spread([_game(word) for word in written.words], np.int8)
-        games = np.where(games == _UNSAID, said[_as_above(_blank(written), new_label)], games)
-
-    places = read_places(reading, origin, sessions, dates)
-    days = places.days.astype(np.int64)
-    if places.bad_dates:
-        days = np.where(
-            np.isin(dates.codes, list(places.bad_dates)), dates.codes + np.int64(2**32), days
+        sessions, dates, tables, written = (
+            words("session"),
+            words("date"),
+            words("table"),
+            words("game"),
         )
-    deals = _number([places.sessions.codes, days, tables.codes], labels, origin.whole)
-    deals, games = _part_by_game(deals, np.maximum(games, 0))
-    return Keys(starts, deals, places, tables, labels, games, written)
+        labels, last_label = self._labels(runs)
+        times = np.full(len(runs), NO_TIME)
+        if "time" in runs.cells or any(map(_may_have_a_time, dates.words)):
+            same_deal = None
+            if not self._rows_are_deals:
+                same_deal = _number(
+                    [_AsAbove().fill(each).codes for each in (sessions, tables)], labels
+                )
+            dates, times = read_times(reading, date_cells(runs), same_deal)
+
+        new_session = above["session"].written_anew(sessions)
+        new_date = above["date"].written_anew(dates)
+        sessions = above["session"].fill(sessions, new_date)
+        dates = above["date"].fill(dates, new_session)
+        new_deal = arrays.changes(labels)
+        new_deal[0] = labels[0].as_py() != last_label
+        new_deal |= new_session | new_date
+        tables = above["table"].fill(tables, new_deal)
+        tables = tables.mapped(
+            lambda name: "" if name.casefold() in NOTHING else reading.sessions(name)
+        )
+
+        places = read_places(reading, int(rows.files[0]), sessions, dates)
+        days = places.days.astype(np.int64)
+        if places.bad_dates:
+            is_bad = np.isin(dates.codes, list(places.bad_dates))
+            days = np.where(is_bad, dates.codes + np.int64(2**32), days)
+        deals = _number([places.sessions.codes, days, tables.codes], labels)
+        deals, games = _part_by_game(deals, self._games(written, suggested[starts], new_deal))
+        return Keys(starts, deals, places, times, tables, labels, games, written)
+
+    def _labels(self, runs: Rows) -> tuple[pa.Array, str]:
+        """Each run's label, and that of the run before the first."""
+        labels, above = _clean_labels(runs.cells["deal"]), self._above["deal"]
+        last_label = above.fill(Words.constant("", 1)).at(0)
+        if arrays.lengths(labels).all():
+            above.fill(Words.constant(labels[-1].as_py(), 1))
+            return labels, last_label
+        filled = above.fill(Words.of(labels))
+        return arrays.take(arrays.strings(filled.words), filled.codes), last_label
+
+    def _games(self, written: Words, suggested: Array, new_deal: Mask) -> Array:
+        """A run's game is the one written on it, else the one that its cells suggest, else the
+        one written above it. A game that is never guessed holds below its name in any case."""
+        above = self._above["game"].fill(written, new_deal)
+        games, as_above = (
+            w.spread([_game(word) for word in w.words], np.int8) for w in (written, above)
+        )
+        chosen = self._reading.options.game
+        if chosen:
+            as_above[as_above == _UNSAID] = registry.NAMES.index(chosen)
+        never_guessed = [registry.NAMES.index(g.name) for g in registry.GAMES if not g.is_guessed]
+        holds = np.isin(as_above, never_guessed) | (suggested == 0) | bool(chosen)
+        return np.where(
+            games == _UNSAID, np.where(holds, np.maximum(as_above, 0), suggested), games
+        )
+
+
+def _may_have_a_time(date: str) -> bool:
+    return bool(re.search(r"(?i):|\d ?[ap]m|^\d{10}|^\d{5}[.,]", date))
 
 
 def _game(word: str) -> int:
@@ -133,33 +191,13 @@ def _blank(cells: Words) -> Mask:
     return cells.spread([not word for word in cells.words], bool)
 
 
-def _written_anew(cells: Words) -> Mask:
-    return ~_blank(cells) & (np.diff(cells.codes, prepend=-1) != 0)
-
-
-def _as_above(blank: Mask, elsewhere: Mask) -> Array:
-    """For each run, the run whose cell it takes.
-
-    A blank means "as above", unless the cell above is written out and this row plainly belongs
-    elsewhere: an undated session may follow a dated one.
-    """
-    own = ~blank | (elsewhere & ~np.roll(blank, 1))
-    return np.maximum.accumulate(np.arange(len(blank)) * own)
-
-
-def _number(codes: list[Array], labels: pa.Array, anywhere: bool) -> Array:
-    """Runs with one key get one number: wherever they stand, or only where they adjoin."""
-    if not anywhere:
-        differs = arrays.changes(labels)
-        for column in codes:
-            differs[1:] |= column[1:] != column[:-1]
-        return np.cumsum(differs) - 1
+def _number(codes: list[Array], labels: pa.Array) -> Array:
+    """Runs with one key get one number, wherever they stand."""
     numbers = _by_appearance(labels)
     for column in codes:
         if column.min() != column.max():
-            numbers = _by_appearance(
-                arrays.to_arrow(numbers << 32 | _by_appearance(arrays.to_arrow(column)))
-            )
+            own = _by_appearance(arrays.to_arrow(column))
+            numbers = _by_appearance(arrays.to_arrow(numbers << 32 | own))
     return numbers
 
 
@@ -179,6 +217,6 @@ def _part_by_game(deals: Array, games: Array) -> tuple[Array, Array]:
         return deals, highest[deals]
     order = np.argsort(deals, kind="stable")
     known = np.empty_like(games)
-    known[order] = games[order][_as_above(games[order] == 0, np.zeros(len(games), bool))]
+    known[order] = games[order][np.maximum.accumulate(np.arange(len(games)) * (games[order] > 0))]
     games = np.where(several, np.maximum(known, lowest[deals]), highest[deals])
     return _by_appearance(arrays.to_arrow(deals * (UNKNOWN_GAME + 1) + games)), games

@@ -1,81 +1,83 @@
-"""Rows of totals in a score sheet. They sum to zero like any deal, and must never count as one."""
+"""Rows of totals. They may sum to zero like any deal, and must never count as one."""
 
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pyarrow.compute as pc
+import pyarrow as pa
 
 from scorepad.parsers.tables.rows import Rows
+from scorepad.parsers.tables.section import Section
+from scorepad.parsers.tables.tally import Sum
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Array, Mask, Words
-from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.money import amount_text, parse_amount
-from scorepad.schemas.problems import Problem
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.money import amount_text
+
+_AVERAGE = "average|avg|mean"
+_WORDS = f"sum|summe|gesamt|totale|итого|всего|合計|合计|balance|net|overall|{_AVERAGE}"
+SAYS_TOTAL = rf"\b(sub)?totals?\b|^({_WORDS})s?:?\s*$"
+"""For a column in which such a word can mean nothing else, as that of dates or labels."""
+ENDS_IN_TOTAL = r"(^|[ -])(sub)?totals?:?\s*$"
+"""For a column of names of sessions, of which one may be Total Chaos."""
+_KIND = "(grand|sub|season|running|final|night|session|net|overall|year)"
+IS_TOTAL = (
+    rf"^\s*(({_KIND} ?-? ?)?totals?( (balances?|scores?|results?|net))?|sum|summe|gesamt|totale"
+    r"|итого|всего|合計|合计):?\s*$"
+)
+"""For a column of free text, in which "Total wipeout" is a remark."""
+IS_AVERAGE = f"^({_AVERAGE})"
 
 
-def amounts_of(table: Rows, columns: list[str]) -> Array:
-    """By row and player. A cell that is no amount is 0 here, and an error later."""
-
-    def value(text: str) -> int:
-        with suppress(InvalidValue):
-            return parse_amount(text).value
-        return 0
-
-    cells = (Words.of(table.cells[name]) for name in columns)
-    return np.column_stack(
-        [each.spread([value(w) for w in each.words], np.int64) for each in cells]
-    )
+def labelled_totals(rows: Rows, free_text: Sequence[pa.Array]) -> Mask:
+    """The rows that call themselves totals. `free_text` holds the columns that are not read."""
+    found = rows.match(ENDS_IN_TOTAL, "session", "table")
+    for column in free_text:
+        found |= arrays.matches(column, IS_TOTAL)
+    # A numbered deal may be in a session of such a name, or have such a remark.
+    found &= ~rows.match(r"\d", "deal")
+    return (found | rows.match(SAYS_TOTAL, "date", "deal", "seat", "game")) & ~rows.filled("paid")
 
 
-def sums_above(amounts: Array, is_total: Mask) -> tuple[Array, Array]:
-    """For each row, the sums of the deals above it: of all, and of those since the last totals."""
-    deals = amounts * ~is_total[:, None]
-    every = np.cumsum(deals, axis=0) - deals
-    last_total = np.maximum.accumulate(np.arange(len(amounts)) * np.roll(is_total, 1))
-    return every, every - every[last_total]
+def check_total(
+    section: Section,
+    line: int,
+    written: Mapping[Sum, int],
+    names: Mapping[Sum, str],
+    is_average: bool,
+) -> None:
+    """Give a row of totals its role, with a warning unless the rows above bear it out."""
+    tally, file = section.of_table.tally, section.of_table.file
+    difference = tally.first_difference(written)
+    if not difference or not any(written.values()) or (is_average and tally.are_averages(written)):
+        section.reading.mark(file, [line], "total", "the rows above bear it out")
+        return
+    key, expected = difference
+    amounts = f"{amount_text(written[key])}, and the rows above {amount_text(expected)}"
+    cause = f"the totals row gives {names[key]} {amounts}"
+    section.reading.mark(file, [line], "total", cause)
+    section.warn(line, cause, "it is not counted and they are: check them")
 
 
-def unnamed_totals(table: Rows, amounts: Array, passed_over: Mask, is_total: Mask) -> Mask:
-    """The rows that add up two or more deals above them, and that nothing marks as a deal.
-
-    A date marks a deal, and so does a label like the one above. Where rows have no labels, only
-    the last of a block is in doubt: elsewhere a deal often equals the sum so far by chance.
-    """
-    filled, opens = np.count_nonzero(amounts, axis=1) > 0, table.filled("date", "session")
-    in_doubt = np.append(opens | ~filled, True)[1:]
-    if "deal" in table.cells:
-        shapes = pc.replace_substring_regex(table.cells["deal"], r"\d+", "0")
-        in_doubt = arrays.changes(shapes) & ~arrays.matches(shapes, "^0")
-    elif "session" in table.cells:
-        in_doubt |= opens
-    if "date" in table.cells:
-        in_doubt &= ~arrays.matches(table.cells["date"], r"\d") | table.filled("deal")
-    in_doubt &= filled & ~passed_over
-
-    found = np.zeros(len(amounts), bool)
-    # The deals so far: all of them, those since the last totals, and those of this session.
-    sums, deals = np.zeros((3, amounts.shape[1]), np.int64), np.zeros(3, int)
-    for row in range(np.flatnonzero(in_doubt).max(initial=-1) + 1):
-        found[row] = in_doubt[row] and ((sums == amounts[row]).all(axis=1) & (deals > 1)).any()
-        if found[row] or is_total[row]:
-            sums[1], deals[1] = 0, 0
-        elif filled[row]:
-            if opens[row]:
-                sums[2], deals[2] = 0, 0
-            sums += amounts[row]
-            deals += 1
-    return found
+def stretches(is_total: Mask) -> list[tuple[slice, int | None]]:
+    """Each run of other rows, which may be empty, with the row of totals that follows it."""
+    totals = np.flatnonzero(is_total).tolist()
+    starts = [0, *(row + 1 for row in totals)]
+    return [(slice(start, end), end) for start, end in zip(starts, [*totals, None], strict=True)]
 
 
-def check_totals(
-    file: str, lines: Array, amounts: Array, is_total: Mask, checked: Mask, players: list[str]
-) -> list[Problem]:
-    """A warning for the first row of totals that the rows above do not bear out."""
-    every, recent = sums_above(amounts, is_total)
-    wrong = checked & (amounts != every).any(axis=1) & (amounts != recent).any(axis=1)
-    for row in np.flatnonzero(wrong & every.any(axis=1))[:1]:
-        player = int((amounts[row] != every[row]).argmax())
-        written, found = amount_text(amounts[row, player]), amount_text(every[row, player])
-        cause = f"the totals row gives {players[player]} {written}, and the rows above {found}"
-        return [Problem("warning", file, int(lines[row]), cause, "the rows count: check them")]
-    return []
+def check_by_column(
+    section: Section,
+    rows: Rows,
+    amounts: Mapping[Sum, Array],
+    names: Mapping[Sum, str],
+    is_total: Mask,
+    is_average: Mask,
+) -> None:
+    """Check each row of totals against the columns above it. `names` are for the warnings."""
+    for others, total in stretches(is_total):
+        if len(rows.lines[others]):
+            sums = {key: int(column[others].sum()) for key, column in amounts.items()}
+            cells = {key: int(np.count_nonzero(column[others])) for key, column in amounts.items()}
+            section.of_table.tally.add(sums, cells)
+        if total is not None:
+            written = {key: int(column[total]) for key, column in amounts.items()}
+            check_total(section, rows.lines[total], written, names, is_average[total])

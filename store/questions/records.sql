@@ -12,9 +12,9 @@ nights as (
 
 -- The deals between two that a player did not win share a count of those before them.
 runs as (
-    select player, sort_key, session, date, deal, deal_id, opened, net,
+    select player, sort_key, session, date, day, deal, deal_id, opened, net,
         count(*) filter (net <= 0) over (
-            partition by player_id order by date nulls last, opened, deal_id
+            partition by player_id order by day nulls last, opened, deal_id
         ) as losses
     from own join (select session_id, min(deal_id) as opened from chosen group by all)
         using (session_id)
@@ -23,7 +23,7 @@ runs as (
 streaks as (
     select player, sort_key, count(*) as deals, sum(net) as net,
         first({session: session, date: date, deal: deal, id: deal_id}
-            order by date nulls last, opened, deal_id) as start
+            order by day nulls last, opened, deal_id) as start
     from runs
     where net > 0
     group by player, sort_key, losses

@@ -73,7 +73,7 @@ def test_play_tells_a_careful_player_from_a_careless_one(seed):
         for deal in range(200)
         for name, cards in (("careful", careful), ("careless", careless))
     ]
-    (batch,) = pipeline.run(sources.find([pa.Table.from_pylist(rows)]), ReadOptions())
+    batch, *_ = pipeline.run(sources.find([pa.Table.from_pylist(rows)]), ReadOptions())
     first, second = Luck([(batch.scored.outcomes[0], np.ones(200, bool))]).table().to_pylist()
     assert (first["player"], first["best_found"]) == ("careful", 100)
     assert first["play"] > 0 > second["play"]

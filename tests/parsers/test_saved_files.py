@@ -194,7 +194,7 @@ def test_a_workbook_with_a_far_cell_is_refused(write, run):
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(write, run, monkeypatch):
-    monkeypatch.setattr("scorepad.schemas.limits.WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr("scorepad.schemas.limits.UNPACKED_BYTES", 1000)
     assert "unpacks" in run("score", write(as_xlsx(), "b.xlsx"), status=2).stderr
 
 
@@ -204,7 +204,7 @@ def test_a_cell_with_an_error_or_no_saved_value_is_no_blank(write, run, cell):
     result = run(
         "score", write(as_xlsx(("March", rows)), "b.xlsx"), "--decimal-mark", "comma", status=1
     )
-    assert result.stderr.startswith("b.xlsx[March]:4: deal 2: Ann's result '#")
+    assert result.stderr.startswith("b.xlsx[March]:4: deal 2: the cell under 'Ann' is '#")
     assert "1.50" in result.stdout
 
 

@@ -1,0 +1,68 @@
+"""The output of `scorepad inspect`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+import pyarrow as pa
+
+from scorepad.analysis.inspection import Inspected
+from scorepad.cli.output import terminal
+from scorepad.parsers.account import HeaderAccount
+from scorepad.schemas import results
+from scorepad.schemas.names import printable
+
+LINES = pa.schema(
+    {"file": pa.string(), "line": pa.int32(), "role": pa.string(), "detail": pa.string()}
+)
+_MOST_LISTED = 30
+
+
+def line_table(file: Inspected) -> pa.Table:
+    name = file.account.file
+    rows = ({"file": name, "line": n, **line._asdict()} for n, line in file.lines.items())
+    return results.from_rows(LINES, rows)
+
+
+def description(file: Inspected) -> Iterator[str]:
+    account = file.account
+    yield terminal.bold(printable(account.file))
+    counts = Counter(line.role for line in file.lines.values())
+    facts = {
+        "format": account.format,
+        "encoding": account.encoding,
+        "rows": ", ".join(f"{count:,} {role}" for role, count in counts.most_common()),
+        "refused": f"{file.refusal.cause}; {file.refusal.fix}" if file.refusal else "",
+    }
+    yield from _listing([(name, text) for name, text in facts.items() if text], "  ")
+    for header in account.headers[:_MOST_LISTED]:
+        yield from _header(header)
+    if account.guesses:
+        yield "  Guesses, and the option that overrides each:"
+        yield from _listing([(guess.what, guess.override) for guess in account.guesses])
+    if not file.refusal and (left_out := _not_counted(file)):
+        yield "  Not counted:"
+        yield from _listing(left_out[:_MOST_LISTED])
+        if len(left_out) > _MOST_LISTED:
+            yield f"    ... and {len(left_out) - _MOST_LISTED:,} more: --format csv lists them."
+
+
+def _header(header: HeaderAccount) -> Iterator[str]:
+    where = f", with its header on line {header.line}" if header.line else ""
+    yield f"  Shape {header.shape}{where}:"
+    yield from _listing([(title or "(no header)", meaning) for title, meaning in header.columns])
+
+
+def _not_counted(file: Inspected) -> list[tuple[str, ...]]:
+    """Lines that follow each other and have one reason stand together."""
+    listed: list[tuple[str, ...]] = []
+    for line, group in groupby(file.lines, file.lines.__getitem__):
+        if line.role in ("error", "total", "note"):
+            first, *rest = group
+            place = f"lines {first}-{rest[-1]}" if rest else f"line {first}"
+            listed.append((place, line.role, line.detail))
+    return listed
+
+
+def _listing(rows: list[tuple[str, ...]], indent: str = "    ") -> list[str]:
+    return terminal.grid([[printable(cell) for cell in row] for row in rows], indent=indent)

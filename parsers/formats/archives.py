@@ -1,0 +1,67 @@
+"""Files that are packed with gzip or zip."""
+
+import gzip
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from scorepad.schemas import limits
+from scorepad.schemas.errors import UnreadableFile
+
+_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
+
+
+def _starts_with(stream: IO[bytes], mark: bytes) -> bool:
+    stream.seek(0)
+    start = stream.read(len(mark))
+    stream.seek(0)
+    return start == mark
+
+
+def is_gzip(stream: IO[bytes]) -> bool:
+    return _starts_with(stream, b"\x1f\x8b")
+
+
+def is_zip(stream: IO[bytes]) -> bool:
+    """By how it begins. An old Excel file may have a zip inside it, near its end."""
+    return _starts_with(stream, b"PK\x03\x04")
+
+
+def check_unpacked_size(file: str, size: int) -> None:
+    if size > limits.UNPACKED_BYTES:
+        cause = f"it unpacks to more than the limit of {limits.UNPACKED_BYTES >> 20} MB"
+        raise UnreadableFile(file, cause, "unpack it yourself, or save a workbook as CSV")
+
+
+def zip_members(file: str, stream: IO[bytes]) -> list[str] | None:
+    """The files in a zip archive. None for a workbook, and for whatever is no whole archive."""
+    if not is_zip(stream):
+        return None
+    try:
+        entries = zipfile.ZipFile(stream).infolist()
+    except _DAMAGE:
+        return None
+    if _WORKBOOK_PARTS & {entry.filename for entry in entries}:
+        return None
+    check_unpacked_size(file, sum(entry.file_size for entry in entries))
+    return [entry.filename for entry in entries if not entry.is_dir()]
+
+
+@contextmanager
+def unpacked(file: str, stream: IO[bytes], member: str | None = None) -> Iterator[IO[bytes]]:
+    """A temporary copy of a gzipped file, or of one member of a zip archive."""
+    with tempfile.SpooledTemporaryFile(1 << 24) as copy:
+        try:
+            with zipfile.ZipFile(stream).open(member) if member else gzip.open(stream) as packed:
+                while block := packed.read(1 << 20):
+                    copy.write(block)
+                    check_unpacked_size(file, copy.tell())
+        except _DAMAGE as error:
+            cause, fix = f"it cannot be unpacked ({error})", "pack it again, without a password"
+            raise UnreadableFile(file, cause, fix) from None
+        copy.seek(0)
+        yield copy

@@ -1,0 +1,65 @@
+"""Dataset folders, as pyarrow, DuckDB and Spark write them: many files that are one table."""
+
+import os
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+_TABLE = r"\.(csv|tsv|jsonl?|ndjson|parquet|arrow|feather)(\.gz)?"
+_PART = re.compile(rf"(part-|data_|[0-9a-f]{{32}}-)(?P<number>\d+)([-.].*)?{_TABLE}", re.I)
+_PARTITION = re.compile(r"(\w[\w %-]*)=(.*)")
+_NO_VALUE = ("__HIVE_DEFAULT_PARTITION__", "NULL")
+
+
+def _folders(path: str) -> list[str]:
+    return os.path.dirname(path).split(os.sep)
+
+
+def partition_values(path: str) -> dict[str, str]:
+    """The columns that the folders above a file give, as `date=2026-03-01` does."""
+    values = {}
+    for found in filter(None, map(_PARTITION.fullmatch, _folders(path))):
+        values[unquote(found[1])] = "" if found[2] in _NO_VALUE else unquote(found[2])
+    if values.keys() >= {"year", "month", "day"}:
+        values["date"] = "-".join(values.pop(name) for name in ("year", "month", "day"))
+    if values.get("date") == "":
+        values["date"] = "none"  # A blank would mean the date of the part before.
+    return values
+
+
+def partitioned_root(path: str) -> str | None:
+    """The dataset that a table belongs to by lying in `key=value` folders."""
+    folders = _folders(path)
+    first = next((n for n, name in enumerate(folders) if _PARTITION.fullmatch(name)), None)
+    if first is None or not re.search(f"{_TABLE}$", path, re.I):
+        return None
+    return os.sep.join(folders[:first]) or os.curdir
+
+
+def numbered_parts(names: Iterable[str]) -> list[str]:
+    """Those of a folder's files that are parts. Programs count from 0, and people from 1."""
+    parts = [found for found in map(_PART.fullmatch, names) if found]
+    return [found[0] for found in parts] if any(int(p["number"]) == 0 for p in parts) else []
+
+
+def roots_of(paths: list[str]) -> dict[str, str]:
+    """For each of the files found in a folder that is part of a dataset, that dataset's folder."""
+    by_folder: dict[str, list[str]] = {}
+    for path in paths:
+        by_folder.setdefault(os.path.dirname(path), []).append(os.path.basename(path))
+    numbered = {
+        os.path.join(folder, name): folder
+        for folder, names in by_folder.items()
+        for name in numbered_parts(names)
+    }
+    return numbered | {path: root for path in paths if (root := partitioned_root(path))}
+
+
+def is_scratch(path: str, roots: Iterable[str]) -> bool:
+    """Whether it lies in a dataset under a name that starts with _, as unfinished parts do."""
+    inside = (
+        path.removeprefix(os.path.join(root, ""))
+        for root in roots
+        if path.startswith(os.path.join(root, ""))
+    )
+    return any(name.startswith("_") for rest in inside for name in rest.split(os.sep))

@@ -1,0 +1,94 @@
+"""A row that may be a table's header, and what its columns are once a shape has taken it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scorepad.parsers.tables.columns import IGNORE
+from scorepad.schemas.errors import UnreadableFile, listed, quoted
+
+NAMED, OURS, USUAL, VAGUE = range(4)
+"""How sure a claim is, surest first: by `--column`, by our own name, or by a synonym."""
+
+
+class Claim(NamedTuple):
+    """A header's claim to be one of our columns."""
+
+    rank: int
+    column: int
+
+
+class Remark(NamedTuple):
+    """A warning that belongs to one row."""
+
+    cause: str
+    fix: str
+
+
+@dataclass(eq=False)
+class Layout:
+    """Where each of our columns stands."""
+
+    shape: str
+    header: list[str]
+    row_per_player: bool
+    """Each row is one player's. Otherwise it is a whole deal's."""
+    columns: dict[str, int] = field(default_factory=dict)
+    others: list[int] = field(default_factory=list)
+    """The columns that are not ours. In some shapes they are the players', or the nights'."""
+    named: dict[int, str] = field(default_factory=dict)
+    """What `--column` made of some columns."""
+    settings: dict[str, str] = field(default_factory=dict)
+    """From above the header, or from a row of their own."""
+    in_money: bool = False
+    """The shape says that results are money, unless a setting says otherwise."""
+    line: int = 0
+
+
+@dataclass
+class Header:
+    """What a shape is shown, to say whether it fits."""
+
+    file: str
+    cells: list[str]
+    body: Sequence[Sequence[str]]
+    """The first few rows below it that are not empty."""
+    claims: dict[str, list[Claim]]
+    shape_chosen: bool
+    """The user named the shape, so it should take what it can."""
+    row_chosen: bool
+    """The user said that this row is the header."""
+
+    def below(self, index: int) -> list[str]:
+        """The filled cells at the top of a column."""
+        return [cell for row in self.body if index < len(row) and (cell := row[index].strip())]
+
+    def named_as(self, name: str) -> bool:
+        return any(claim.rank == NAMED for claim in self.claims.get(name, ()))
+
+    def laid_out(self, shape: str, row_per_player: bool, without: Sequence[str] = ()) -> Layout:
+        """Give each of our columns to its surest claim, but for the columns `without`."""
+        layout, taken = Layout(shape, self.cells, row_per_player), set()
+        for name, claims in self.claims.items():
+            layout.named |= {claim.column: name for claim in claims if claim.rank == NAMED}
+            first, *rest = sorted(claims)
+            if name == IGNORE:
+                taken |= {claim.column for claim in claims}
+            elif name not in without:
+                if rest and rest[0].rank == first.rank:
+                    both = listed(quoted(self.cells[claim.column]) for claim in (first, rest[0]))
+                    fix = f"rename one, or pass --column THEIRS={IGNORE}"
+                    raise UnreadableFile(self.file, f"the columns {both} would both be {name}", fix)
+                layout.columns[name] = first.column
+                taken.add(first.column)
+        layout.others = [index for index in range(len(self.cells)) if index not in taken]
+        return layout
+
+    def require(self, layout: Layout, *names: str) -> None:
+        for name in names:
+            if name not in layout.columns:
+                spares = [quoted(self.cells[i]) for i in layout.others if self.cells[i].strip()]
+                fix = f"if it is {listed(spares[:8], 'or')}, pass --column THEIRS={name}"
+                what = "cards or result" if name == "result" else name
+                cause = f"the table has no {what} column"
+                raise UnreadableFile(self.file, cause, fix if spares else "add one")

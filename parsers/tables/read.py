@@ -1,0 +1,117 @@
+"""From tables whose header has been found, whatever their format, to raw deals."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from scorepad.parsers.deals.raw import RawDeals
+from scorepad.parsers.formats.table import Chunk, Table
+from scorepad.parsers.options import Reading
+from scorepad.parsers.tables.columns import bare
+from scorepad.parsers.tables.deal_keys import run_starts
+from scorepad.parsers.tables.grouping import Grouper
+from scorepad.parsers.tables.headers import FoundHeader
+from scorepad.parsers.tables.rows import Rows
+from scorepad.parsers.tables.section import Section, TableReading
+from scorepad.parsers.tables.sections import sections
+from scorepad.parsers.tables.shapes import SHAPES
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Mask, Words
+from scorepad.schemas.threads import ahead
+
+
+class FoundTable(NamedTuple):
+    file: int
+    """Its place among the accounts."""
+    table: Table
+    header: FoundHeader
+
+
+def read_table(reading: Reading, found: FoundTable) -> Iterator[RawDeals]:
+    for section in _sections(reading, found):
+        yield from _group(reading, found.file, [section])
+
+
+def read_dataset(reading: Reading, file: int, parts: Iterable[FoundTable]) -> Iterator[RawDeals]:
+    """The parts are one table, so a deal may go on from one part into the next."""
+    return _group(reading, file, (each for part in parts for each in _sections(reading, part)))
+
+
+def _sections(reading: Reading, found: FoundTable) -> Iterator[Section]:
+    if not found.table.has_header and not reading.options.header_row:
+        line = found.header.layout.line
+        reading.accounts[found.file].guess(f"the header is on line {line}", "--header-row")
+    return sections(TableReading(reading, found.file, found.table), found.header)
+
+
+def _group(reading: Reading, file: int, parts: Iterable[Section]) -> Iterator[RawDeals]:
+    parts = iter(parts)
+    if not (first := next(parts, None)):
+        return
+    grouper = Grouper(reading, file, rows_are_deals=not first.layout.row_per_player)
+    rows = (each for section in chain([first], parts) for each in _rows(section))
+    for batch, new_run in ahead(_whole_deals(reading, rows)):
+        for raw in grouper.raw_deals(batch, new_run):
+            raw.ignored = first.ignored
+            yield raw
+
+
+def _rows(section: Section) -> Iterator[Rows]:
+    """The section's rows, with its settings as columns."""
+    layout = section.layout
+    settings = {"result_in": "money"} | layout.settings if layout.in_money else layout.settings
+    for index in layout.others:
+        if bare(layout.header[index]) == "currency":
+            section.chunks = _noting_currencies(section, section.chunks, index)
+    for rows in SHAPES[layout.shape].read(section):
+        missing = settings.keys() - rows.cells.keys()
+        yield rows.with_cells(
+            **{name: arrays.repeated(settings[name], len(rows)) for name in missing}
+        )
+
+
+def _noting_currencies(section: Section, chunks: Iterator[Chunk], index: int) -> Iterator[Chunk]:
+    for chunk in chunks:
+        named = Words.of(chunk.column(index))
+        for code, text in enumerate(named.words):
+            section.reading.amounts.note_currency(
+                text, int(chunk.lines[np.argmax(named.codes == code)])
+            )
+        yield chunk
+
+
+def _whole_deals(reading: Reading, parts: Iterable[Rows]) -> Iterator[tuple[Rows, Mask]]:
+    """Batches of rows with the starts of their runs. A deal that may go on is held back."""
+    held: list[Rows] = []
+    count = 0
+    for rows in filter(len, parts):
+        if count > reading.options.batch_rows // 2 and not reading.rows_are_scattered:
+            batch = Rows.concat(held)
+            cut = _start_of_last_deal(batch)
+            held, count = [batch.part(np.s_[cut:])], 0
+            if cut:
+                reading.was_batched = True
+                batch = batch.part(np.s_[:cut])
+                yield batch, run_starts(batch)
+        held.append(rows)
+        count += len(rows)
+    if held:
+        batch = Rows.concat(held)
+        held.clear()
+        yield batch, run_starts(batch)
+
+
+def _start_of_last_deal(rows: Rows) -> int:
+    """The last row whose label or session is written, and is not the one written before it."""
+    starts = [0]
+    for name in rows.cells.keys() & {"deal", "session"}:
+        written = np.flatnonzero(rows.filled(name))
+        cells = (
+            rows.cells[name]
+            if len(written) == len(rows)
+            else arrays.take(rows.cells[name], written)
+        )
+        starts += written[arrays.changes(cells)][1:][-1:].tolist()
+    return max(starts)

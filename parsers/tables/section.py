@@ -1,0 +1,127 @@
+"""The rows of a table that stand under one header and one set of settings."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scorepad.parsers.account import HeaderAccount, Role
+from scorepad.parsers.formats.table import Chunk, Row, Table
+from scorepad.parsers.options import Reading
+from scorepad.parsers.tables.columns import (
+    IGNORE,
+    holds_money_or_cards,
+    is_ours,
+    is_remark,
+    is_row_total,
+    may_mean,
+)
+from scorepad.parsers.tables.layout import Layout
+from scorepad.parsers.tables.rows import Rows, first_bytes, trimmed, unguarded
+from scorepad.parsers.tables.tally import Tally
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Mask
+from scorepad.schemas.errors import InvalidValue, listed_briefly, quoted
+from scorepad.schemas.names import SPREADSHEET_ERROR, clean, keyword
+
+
+@dataclass
+class TableReading:
+    """What is kept while one table is read, whatever headers it has."""
+
+    reading: Reading
+    file: int
+    table: Table
+    tally: Tally = field(default_factory=Tally)
+    counted_labels: Counter[tuple[object, ...]] = field(default_factory=Counter)
+    """How many deals each session has had, where they are labelled by counting."""
+
+    def pass_over(self, row: Row, role: Role, why: str, fix: str) -> None:
+        """Leave a row uncounted, with a warning if one of the given cells has money or cards."""
+        self.reading.mark(self.file, [row.line], role, why)
+        if any(map(holds_money_or_cards, row.cells)):
+            shown = quoted(", ".join(filter(None, row.cells)))
+            self.reading.warn(self.file, row.line, f"{shown} was not counted, as {why}", fix)
+
+
+@dataclass
+class Section:
+    of_table: TableReading
+    layout: Layout
+    chunks: Iterator[Chunk]
+    """Without empty rows, headers, settings or comments."""
+    ignored: tuple[str, ...] = ()
+    """The headers of the columns that were not read."""
+
+    @property
+    def reading(self) -> Reading:
+        return self.of_table.reading
+
+    def warn(self, line: int | None, cause: str, fix: str, code: str | None = None) -> None:
+        self.reading.warn(self.of_table.file, line, cause, fix, code)
+
+    def guess(self, what: str, override: str) -> None:
+        self.reading.accounts[self.of_table.file].guess(what, override)
+
+    def rows(self, chunk: Chunk, columns: Mapping[str, int]) -> Rows:
+        """Some columns of a chunk under our names. An error cell among them spoils its row.
+
+        A column is left untrimmed unless some cell begins with a blank. Whatever reads a cell
+        passes over blanks at its end, so only a cell that is all blank must become empty.
+        """
+        table, cells = self.of_table.table, {}
+        errors: dict[int, InvalidValue] = {}
+        for name, index in columns.items():
+            column = chunk.column(index)
+            first = first_bytes(column)
+            if first.view(np.int8).min(initial=127) <= ord(" "):
+                first = first_bytes(column := trimmed(column))
+            if table.from_spreadsheet and (first == ord("#")).any():
+                for row in np.flatnonzero(arrays.matches(column, f"^{SPREADSHEET_ERROR}")).tolist():
+                    errors.setdefault(row, self._error_cell(index, column[row].as_py()))
+            cells[name] = (
+                unguarded(column) if table.guarded and (first == ord("'")).any() else column
+            )
+        files = np.full(len(chunk), self.of_table.file, np.int32)
+        return Rows(cells, chunk.lines, files, chunk.errors).with_errors(errors)
+
+    def _error_cell(self, index: int, text: str) -> InvalidValue:
+        cause = f"the cell under {quoted(self.layout.header[index])} is {quoted(text)}"
+        return InvalidValue(cause, "mend it in the spreadsheet, and save that again")
+
+    def pass_over(self, chunk: Chunk, where: Mask, columns: Iterable[int], why: str) -> None:
+        """These rows are notes. One that has money or cards in `columns` gets a warning."""
+        if where.any():
+            some = chunk.select(np.flatnonzero(where))
+            for row in Chunk([some.column(index) for index in columns], some.lines).rows():
+                self.of_table.pass_over(row, "note", why, "if it should count, fill that in")
+
+    def explain_columns(self, meanings: Mapping[int, str], unread: Sequence[int]) -> None:
+        """Say what each column became. `meanings` has those that are not simply ours."""
+        layout, account = self.layout, self.reading.accounts[self.of_table.file]
+        titles = [clean(title) for title in layout.header]
+        self.ignored = tuple(titles[index] for index in sorted(unread) if titles[index])
+        if account.headers and account.headers[-1].line == layout.line:
+            return
+        ours = {index: name for name, index in reversed(layout.columns.items())}
+        left_out = {i: "ignored, by --column" for i, n in layout.named.items() if n == IGNORE}
+        became = left_out | ours | dict(meanings)
+        columns = [(t, became.get(n, "not read")) for n, t in enumerate(titles) if t or n in became]
+        account.headers.append(HeaderAccount(layout.line, layout.shape, columns))
+        self.reading.renames_used |= {keyword(titles[index]) for index in layout.named}
+        for index, name in ours.items():
+            if index not in layout.named and not is_ours(titles[index]):
+                self.guess(f"{quoted(titles[index])} is {name}", f"--column '{titles[index]}=...'")
+        if unexpected := [t for t in self.ignored if not is_remark(t) and not is_row_total(t)]:
+            self._warn_of_unread(unexpected)
+
+    def _warn_of_unread(self, titles: list[str]) -> None:
+        shown = listed_briefly([quoted(title) for title in titles], 8)
+        cause = f"the columns {shown} were" if len(titles) > 1 else f"the column {shown} was"
+        fix = "to read one, pass --column THEIRS=OURS"
+        for title in titles[:20]:
+            if meant := may_mean(title):
+                fix = f"did you mean '{meant}'? Pass --column '{title}={meant}'"
+                break
+        self.warn(None, f"{cause} not read", fix, "ignored-columns")

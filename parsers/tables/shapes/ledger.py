@@ -1,0 +1,109 @@
+"""A row for each player of each night: their buy-in and cash-out, or just their net."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from scorepad.parsers.cells.amounts import rough_amounts
+from scorepad.parsers.deals.ledger import LEDGER_COLUMNS, PAID_IN, TAKEN_OUT
+from scorepad.parsers.tables.columns import (
+    HAND_COLUMNS,
+    LEDGER_SYNONYMS,
+    SEAT_COLUMNS,
+    bare,
+)
+from scorepad.parsers.tables.layout import Header, Layout
+from scorepad.parsers.tables.rows import Rows
+from scorepad.parsers.tables.section import Section
+from scorepad.parsers.tables.shapes import per_player
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.deals import LEDGER_LABEL
+from scorepad.schemas.errors import InvalidValue, UnreadableFile
+from scorepad.schemas.money import amount_text
+
+NAME = "ledger"
+STATED_NET = "stated net"
+"""A column that only checks the others."""
+POKERNOW_HEADER = {"playernickname", "playerid", "buyin", "buyout", "stack", "net"}
+
+
+def is_from_pokernow(header: Header) -> bool:
+    return {bare(title) for title in header.cells} >= POKERNOW_HEADER
+
+
+def has_no_play(header: Header) -> bool:
+    """A ledger may have a column of stacks or statuses, and none of cards or stakes."""
+    return not header.claims.keys() & {*HAND_COLUMNS} - {"stack", "status"}
+
+
+def has_buy_ins(header: Header) -> bool:
+    """A result that the user named is read, whatever else the table has."""
+    found = header.claims.keys() & {"buy_in", "cash_out"}
+    return bool(found) and has_no_play(header) and not header.named_as("result")
+
+
+def identify(header: Header) -> Layout | None:
+    if not per_player.fits(header):
+        return None
+    if not header.shape_chosen and (not has_no_play(header) or is_from_pokernow(header)):
+        return None
+    is_whole = header.claims.keys() >= {"buy_in", "cash_out"}
+    if has_buy_ins(header) and (is_whole or "result" not in header.claims):
+        unread = tuple(name for name in (*SEAT_COLUMNS, "seat") if name not in LEDGER_COLUMNS)
+        layout = per_player.laid_out(header, NAME, without=unread)
+        header.require(layout, "buy_in", "cash_out")
+        layout.in_money = True
+        return layout
+    if "deal" in header.claims and not header.shape_chosen:
+        return None
+    layout = per_player.laid_out(header, NAME, without=(*LEDGER_COLUMNS, *HAND_COLUMNS))
+    if not header.shape_chosen and not layout.columns.keys() & {"session", "date"}:
+        # Without nights, a list of players and their nets may well be the standings.
+        cause = "the table has no deal, date or session column"
+        fix = "name one with --column THEIRS=deal, or pass --shape ledger if it is one night"
+        raise UnreadableFile(header.file, cause, fix)
+    header.require(layout, "result")
+    return layout
+
+
+def read(section: Section) -> Iterator[Rows]:
+    layout, nets = section.layout, ("net", *LEDGER_SYNONYMS["result"])
+    stated = [index for index in layout.others if bare(layout.header[index]) in nets][:1]
+    stated = stated if "buy_in" in layout.columns else []
+    unread = [index for index in layout.others if index not in stated]
+    section.explain_columns(dict.fromkeys(stated, "a check on buy_in and cash_out"), unread)
+    rows = night_rows(section, {STATED_NET: stated[0]} if stated else None)
+    for row, bad in wrong_nets(section, rows).items():
+        section.warn(rows.lines[row], bad.cause, "the buy-in and the cash-out count: check them")
+    yield rows
+
+
+def night_rows(section: Section, extra_columns: dict[str, int] | None = None) -> Rows:
+    """All the rows at once, as a night's rows may stand anywhere. Each night is one result."""
+    rows = Rows.concat(list(per_player.read(section, extra_columns)))
+    section.reading.has_ledger = True
+    if "deal" not in rows.cells:
+        rows = rows.with_cells(deal=arrays.repeated(LEDGER_LABEL, len(rows)))
+    return rows
+
+
+def wrong_nets(section: Section, rows: Rows) -> dict[int, InvalidValue]:
+    """The rows whose stated net is not what they took out less what they paid in."""
+    if STATED_NET not in rows.cells:
+        return {}
+
+    def total(*names: str) -> Array:
+        mark = section.reading.options.decimal_mark
+        return np.sum([rough_amounts(rows.column(name), mark) for name in names], axis=0)
+
+    net, stated = total(*TAKEN_OUT) - total(*PAID_IN), total(STATED_NET)
+    wrong = (net != stated) & rows.match(r"\d", STATED_NET) & rows.filled("player")
+    return {
+        row: InvalidValue(
+            f"{rows.cells['player'][row].as_py()}'s net is given as {amount_text(stated[row])}, "
+            f"but the row's other amounts come to {amount_text(net[row])}",
+            "check the row",
+        )
+        for row in np.flatnonzero(wrong).tolist()
+    }

@@ -1,0 +1,112 @@
+"""A score sheet whose rows hold each player's total so far. It is read so only when chosen."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from scorepad.parsers.deals.ledger import CARRIED
+from scorepad.parsers.tables.columns import SITS_OUT
+from scorepad.parsers.tables.layout import Header, Layout
+from scorepad.parsers.tables.rows import Rows
+from scorepad.parsers.tables.section import Section
+from scorepad.parsers.tables.shapes import wide
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Array, Mask
+
+NAME = "running-totals"
+FEWEST_ROWS = 5
+"""Fewer rows than this say too little of how they change."""
+
+
+def identify(header: Header) -> Layout | None:
+    """Running totals sum to zero as deals do, so no header tells the two apart."""
+    return wide.identify(header, NAME) if header.shape_chosen else None
+
+
+def read(section: Section) -> Iterator[Rows]:
+    """A deal's result is its row less each player's last cell above. A blank is a deal sat out."""
+    table = wide.WideRows(section)
+    rows, file = table.rows, section.of_table.file
+    results = table.results()
+    amounts = np.column_stack([*results.values(), np.zeros(len(rows), int)])
+    is_total = table.labelled_totals()
+    deals = np.flatnonzero(table.is_filled & ~is_total)
+    if len(deals) > 1 and (amounts[deals[-1]] == amounts[deals[-2]]).all():
+        is_total[deals[-1]] = not rows.match(r"^\d", "deal")[deals[-1]]
+    counts = ~is_total
+    if len(deals) and not amounts[deals[0]].any() and not rows.spoiled[deals[0]]:
+        counts[deals[0]] = False
+        section.reading.mark(file, [rows.lines[deals[0]]], "note", "everyone starts from zero")
+
+    standing = np.zeros_like(amounts)
+    for player in (player for player in table.players if "result" in player.columns):
+        name = table.cell_name(player, "result")
+        is_written = ~rows.match(SITS_OUT, name) & ~is_total
+        last = np.maximum.accumulate(np.where(is_written, np.arange(len(rows)), -1))
+        above = np.append(-1, last[:-1])
+        carried = arrays.fill_nulls(arrays.take(rows.cells[name], np.maximum(above, 0), above >= 0))
+        rows = rows.with_cells(**{table.cell_name(player, CARRIED): carried})
+        player.columns[CARRIED] = player.columns["result"]
+        column = list(results).index(table.sum_of(player))
+        standing[:, column] = np.where(last >= 0, amounts[last, column], 0)
+    for row in np.flatnonzero(is_total):
+        section.reading.mark(file, [rows.lines[row]], "total", "it repeats the totals so far")
+        if amounts[row].any() and (amounts[row] != standing[row]).any():
+            cause = "this row of totals differs from the running totals above it"
+            section.warn(rows.lines[row], cause, "it is not counted and they are: check them")
+    table.rows = rows
+    yield table.as_seat_rows(counts)
+
+
+def warn_if_likely(table: wide.WideRows, amounts: Array, is_total: Mask) -> None:
+    """Warn of a score sheet whose rows look like running totals."""
+    deals = np.flatnonzero(amounts.any(axis=1) & ~is_total)
+    if len(deals) < 2:
+        return
+    closing = [row for row in np.flatnonzero(is_total) if row > deals[-1]]
+    is_numbered = table.rows.match(r"^\d", "deal")
+    last, before = amounts[deals[-1]], amounts[deals[-2]]
+    if is_numbered[deals[-2]] and not is_numbered[deals[-1]]:
+        closing, deals = [deals[-1]], deals[:-1]
+    rows = amounts[deals]
+    if any(
+        (amounts[row] == rows[-1]).all() and (rows.sum(axis=0) != rows[-1]).any() for row in closing
+    ):
+        sign = "the closing row repeats the last"
+    elif len(rows) >= FEWEST_ROWS and _change_ratio(rows) < _usual_least_ratio(rows):
+        sign = "the rows change far less than their size"
+    elif (last == before).all() and _is_no_chance(rows):
+        sign = "the closing row repeats the last"
+    else:
+        return
+    cause = f"{sign}, as running totals do, but each row was counted as a result"
+    fix = f"if they are, pass --shape {NAME}; --shape scores says that they are not"
+    table.section.warn(table.section.layout.line, cause, fix)
+
+
+def _change_ratio(rows: Array) -> float:
+    """The squared changes from row to row over the squared rows.
+
+    This is the Durbin-Watson statistic. It is near 2 for independent results, and near 0 for
+    their running totals.
+    """
+    sizes = rows.astype(float)
+    return float((np.diff(sizes, axis=0) ** 2).sum() / (sizes**2).sum())
+
+
+def _usual_least_ratio(rows: Array) -> float:
+    """What honest sheets stay above. More rows and more players keep their ratio nearer to 2."""
+    free_amounts = np.count_nonzero(rows) - len(rows)
+    return min(0.03 * free_amounts, 0.7)
+
+
+def _is_no_chance(rows: Array) -> bool:
+    """Whether the last two rows are too unlikely to be equal by chance."""
+    earlier = rows[:-1]
+    all_differ = len(np.unique(earlier, axis=0)) == len(earlier)
+    return (
+        all_differ
+        and len(rows) >= 3
+        and len(np.unique(np.abs(rows[-1]))) >= 3
+        and _change_ratio(rows) < 1.2
+    )

@@ -1,0 +1,35 @@
+"""A row for each player of each deal. It is the one shape that is read chunk by chunk."""
+
+from collections.abc import Iterator
+
+from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
+from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
+from scorepad.parsers.tables.columns import SEAT_COLUMNS
+from scorepad.parsers.tables.layout import Header, Layout
+from scorepad.parsers.tables.rows import Rows
+from scorepad.parsers.tables.section import Section
+from scorepad.parsers.tables.shapes import ledger, per_player
+from scorepad.schemas.cards import ROWS
+
+NAME = "seats"
+
+
+def identify(header: Header) -> Layout | None:
+    if not per_player.fits(header):
+        return None
+    if not header.shape_chosen and "deal" not in header.claims and ledger.has_no_play(header):
+        return None
+    layout = per_player.laid_out(header, NAME, without=LEDGER_COLUMNS)
+    header.require(layout, "deal")
+    if layout.columns.keys() & {*ROWS}:
+        header.require(layout, *ROWS)
+    if not layout.columns.keys() & {*SEAT_COLUMNS, *DEAL_COLUMNS, "paid"}:
+        header.require(layout, "result")
+    if ledger.has_buy_ins(header) and not header.shape_chosen and "result" not in layout.columns:
+        return None
+    return layout
+
+
+def read(section: Section) -> Iterator[Rows]:
+    section.explain_columns({}, section.layout.others)
+    return per_player.read(section)

@@ -1,0 +1,92 @@
+"""Warnings about whole nights: one that midnight parts in two, and one that counts twice."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from scorepad.parsers.cells.dates import day_named
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.deals import LEDGER_LABEL, NO_TIME, Deals, to_date
+from scorepad.schemas.errors import listed_briefly
+from scorepad.schemas.names import session_key
+from scorepad.schemas.problems import Problem
+from scorepad.scoring.outcome import Outcome
+
+_SAME_SITTING = 3 * 3600
+"""Deals that are closer in time than this were played at one sitting."""
+
+
+@dataclass
+class _Night:
+    file: str
+    line: int
+    session: str
+    players: set[str] = field(default_factory=set)
+    first_time: int = 2**62
+    last_time: int = NO_TIME
+
+
+class NightCheck:
+    def __init__(self, has_ledger: bool) -> None:
+        """Without a ledger in the run, only deals with times need looking at."""
+        self._has_ledger = has_ledger
+        self._timed: dict[tuple[str, str, int], _Night] = {}
+        """By file, the session's own name if it has one, and date."""
+        self._played: dict[object, _Night] = {}
+        self._ledgers: dict[object, _Night] = {}
+        """These two go by the date, or by the session's name where there is none."""
+
+    def add(self, file: str, outcome: Outcome) -> None:
+        batch, table = outcome.deals, outcome.deals.deals
+        if not self._has_ledger and not table.has("time"):
+            return
+        is_ledger = np.zeros(len(batch), bool)
+        if outcome.result_only:
+            is_ledger = arrays.matches(table.arrow("deal"), f"^{LEDGER_LABEL}")
+        keys = (table["date"].astype(np.int64) << 32 | table["session"]) * 2 + is_ledger
+        order = np.argsort(keys, kind="stable")
+        for deals in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+            self._add_night(file, batch, deals, is_ledger[deals[0]])
+
+    def _add_night(self, file: str, batch: Deals, deals: Array, is_ledger: bool) -> None:
+        table, first = batch.deals, deals[0]
+        session, day = table.text("session", first), int(table["date"][first])
+
+        def night_in(nights: dict[Any, _Night], key: object) -> _Night:
+            return nights.setdefault(key, _Night(file, int(table["line"][first]), session))
+
+        times = table["time"][deals]
+        if len(times := times[times != NO_TIME]) and not is_ledger:
+            own_name = "" if session == str(to_date(day)) else session
+            night = night_in(self._timed, (file, own_name, day))
+            night.first_time = min(night.first_time, int(times.min()))
+            night.last_time = max(night.last_time, int(times.max()))
+        if self._has_ledger:
+            key = to_date(day) or day_named(session) or session_key(session)
+            players = batch.seats.words("player")
+            codes = np.unique(players.codes[batch.seat_rows(deals)]).tolist()
+            night = night_in(self._ledgers if is_ledger else self._played, key)
+            night.players.update(players.words[code] for code in codes)
+
+    def warnings(self) -> Iterator[Problem]:
+        told = set()
+        for (file, name, day), night in self._timed.items():
+            before = self._timed.get((file, name, day - 1))
+            if before and night.first_time - before.last_time < _SAME_SITTING and file not in told:
+                told.add(file)
+                session = f"the session {name}" if name else f"the night of {to_date(day - 1)}"
+                cause = f"{session} goes on into {to_date(day)}, and so counts as two sessions"
+                fix = "to keep a night whole, pass --day-starts 06:00"
+                yield Problem("warning", file, night.line, cause, fix)
+        for key, ledger in self._ledgers.items():
+            played = self._played.get(key)
+            if played and len(both := sorted(played.players & ledger.players)) >= 2:
+                cause = (
+                    f"{ledger.session} comes as a ledger here and as deals at {played.file}:"
+                    f"{played.line}, so the night of {listed_briefly(both, 4)} counts twice"
+                )
+                fix = "if they are the same game, leave one out"
+                yield Problem("warning", ledger.file, ledger.line, cause, fix)

@@ -1,0 +1,57 @@
+"""Who the players of an import are among those that are stored."""
+
+from duckdb import DuckDBPyConnection as Connection
+
+from scorepad.schemas.errors import quoted
+from scorepad.schemas.names import distinct_name, player_key
+from scorepad.schemas.problems import Problem
+from scorepad.store.arrow_views import NUMBER, TEXT, register
+from scorepad.store.staging import Staged
+
+ID_PREFIX = "id "
+"""An id from a file is stored as a spelling with this before it. No name's key has a space."""
+
+
+def add_players(connection: Connection, staged: Staged) -> tuple[dict[str, int], list[Problem]]:
+    """The stored number of each name, and a warning for each who is stored under another name.
+
+    An id that is known says who a player is. Otherwise the name does, merged spellings included,
+    unless it belongs to someone who has another id.
+    """
+    known = dict(connection.execute("select key, player_id from stored.spellings").fetchall())
+    with_ids = {number for key, number in known.items() if key.startswith(ID_PREFIX)}
+    paying = (name for _, paid in staged.payments for name in (paid.payer, paid.payee))
+    names, last = dict.fromkeys([*staged.names, *paying]), max(known.values(), default=0)
+    taken = known.keys() | set(map(player_key, names))
+    numbers: dict[str, int] = {}
+    players: list[tuple[int, str, str]] = []
+    spellings: list[tuple[str, int]] = []
+    warnings = []
+    for name in names:
+        own_id, number = staged.player_ids.get(name), known.get(player_key(name))
+        if own_id and ID_PREFIX + own_id in known:
+            numbers[name] = known[ID_PREFIX + own_id]
+            continue
+        if number is None or (own_id and number in with_ids):
+            shown = name if number is None else distinct_name(name, taken)
+            number = last + len(players) + 1
+            taken.add(player_key(shown))
+            players.append((number, shown, player_key(shown)))
+            spellings.append((player_key(shown), number))
+            if shown != name:
+                cause = f"the stored {name} has another id, so this one is {quoted(shown)}"
+                fix = "if they are one person, see 'scorepad merge'"
+                warnings.append(Problem("warning", f"id {own_id}", None, cause, fix))
+        if own_id:
+            spellings.append((ID_PREFIX + own_id, number))
+        numbers[name] = number
+
+    register(connection, "new_players", players, player_id=NUMBER, player=TEXT, key=TEXT)
+    register(connection, "new_spellings", spellings, key=TEXT, player_id=NUMBER)
+    connection.execute("""
+        insert into stored.players from new_players;
+        insert into stored.spellings from new_spellings
+    """)
+    in_deals = [(who, numbers[name]) for name, who in staged.names.items()]
+    register(connection, "new_ids", in_deals, who=NUMBER, player_id=NUMBER)
+    return numbers, warnings
