@@ -8,6 +8,13 @@ APPLICATION = "scorepad"
 VERSION = 2
 STEPS: dict[int, str] = {
     2: """
+        create table stored.changes (
+            change_id integer, made_at timestamp, command varchar, detail varchar,
+            last_deal_id bigint
+        );
+        create table stored.undo_steps (
+            change_id integer, step integer, table_name varchar, keys blob, old_rows blob
+        );
         alter table stored.seats add column discards varchar;
         alter table stored.seats add column in_fantasyland boolean;
         alter table stored.seats add column royalties integer;

@@ -105,3 +105,18 @@ create table stored.payments (
     files varchar[],
     line integer
 );
+
+-- Each import, payment, merge and removal that has not been taken back.
+create table stored.changes (
+    change_id integer,
+    made_at timestamp,  -- by the clock of the machine that made it
+    command varchar,
+    detail varchar,
+    last_deal_id bigint  -- the highest before it, so that the deals which it added need no list
+);
+
+-- How to take a change back: delete the rows that have these keys, and put back the old ones.
+-- Both are Parquet, which names its columns, so a new column in a table needs nothing here.
+create table stored.undo_steps (
+    change_id integer, step integer, table_name varchar, keys blob, old_rows blob
+);
