@@ -49,6 +49,22 @@ def replay(checker: Checker, deals: Array, put: Array, folded: Mask, last_bet: M
     return Played(*np.array(run.played, np.int64).reshape(-1, 4).T)
 
 
+def table_so_far(checker: Checker) -> BettingTable | None:
+    """The table after the actions of a batch's one deal, whose last round may be unfinished.
+
+    It is None if the checker was told of an error.
+    """
+    run = _Replay(checker.deals)
+    try:
+        table = run.play(0)
+    except InvalidValue as bad:
+        checker.listed([DealProblem.of(0, run.line, bad)])
+        return None
+    for code, deal_problems in run.breaches.items():
+        checker.listed(deal_problems, "warning", code)
+    return table
+
+
 class _Replay:
     """The columns as Python lists, which a loop reads far faster than arrays."""
 
@@ -75,10 +91,11 @@ class _Replay:
         self.emptied: list[int] = []
         self.breaches: dict[str, list[DealProblem]] = defaultdict(list)
 
-    def deal(self, deal: int) -> None:
+    def play(self, deal: int) -> BettingTable:
+        """Play a deal's actions, and leave its last round open."""
         first, stop = self.seat_edges[deal : deal + 2]
         steps = range(*self.action_edges[deal : deal + 2])
-        self.line = self.actions[steps[0]][0]
+        self.line = self.actions[steps[0]][0] if steps else 0
         rules = self.batch.rules_of(deal)
         if rules.ante == UNSET:
             raise InvalidValue(
@@ -106,6 +123,11 @@ class _Replay:
                 self.breaches[code].append(
                     DealProblem(deal, line, f"{cause} ({code})", fix, first + place)
                 )
+        return table
+
+    def deal(self, deal: int) -> None:
+        first, stop = self.seat_edges[deal : deal + 2]
+        table = self.play(deal)
         table.close_round()
         self.seats += range(first, stop)
         self.put += table.put

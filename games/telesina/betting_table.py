@@ -105,6 +105,18 @@ class BettingTable:
                 self.able.remove(place)
         return verb, added
 
+    def pot_limit(self, place: int) -> int:
+        """The most that a player may make it in a pot-limit game."""
+        if self.bring_in_due:
+            return max(self.bring_in, sum(self.put))
+        return 2 * self.high + sum(self.put) - self.bets[place]
+
+    def highest_up_card(self) -> int | None:
+        """Who shows the highest known up card, among those who can act."""
+        cards = self.up_cards
+        known = [place for place in self.able if cards[place] < SUITLESS]
+        return max(known, key=lambda place: (cards[place] & 15, cards[place]), default=None)
+
     def _take_turn(self, place: int, verb: int) -> None:
         waiting = self.waiting
         if waiting and waiting[0] == place:
@@ -167,7 +179,7 @@ class BettingTable:
             )
         chips = self.chips[place]
         amount = min(self.bring_in, chips) if amount == NO_AMOUNT else amount
-        self._check_size(place, amount, max(self.bring_in, sum(self.put)))
+        self._check_size(place, amount)
         if self.rules.opener != "any":
             self._check_up_card(place)
         if amount < min(self.bring_in, chips):
@@ -180,16 +192,17 @@ class BettingTable:
 
     def _check_up_card(self, place: int) -> None:
         cards = self.up_cards
-        known = [other for other in self.able if cards[other] < SUITLESS]
-        due = max(known, key=lambda other: (cards[other] & 15, cards[other]), default=place)
-        if due != place and (place in known or cards[due] == card(ACE, HEARTS)):
+        due = self.highest_up_card()
+        if due is None or due == place:
+            return
+        if cards[place] < SUITLESS or cards[due] == card(ACE, HEARTS):
             own = card_text(cards[place]) or "??"
             cause = f"brings in with {own}, but {self.name(due)} shows {card_text(cards[due])}"
             self._breach(place, "wrong-bring-in", cause)
 
     def _raise(self, place: int, amount: int) -> None:
         high, least = self.high, self.least_raise
-        self._check_size(place, amount, 2 * high + sum(self.put) - self.bets[place])
+        self._check_size(place, amount)
         acted_at = self.acted_at[place]
         if high and acted_at != _NOT_ACTED and self.raised - acted_at < max(least, 1):
             self._breach(place, "not-reopened", "raises, and has faced no full raise since acting")
@@ -205,7 +218,7 @@ class BettingTable:
         if self.round == 5:
             self.last_bettor = place
 
-    def _check_size(self, place: int, amount: int, pot_limit: int) -> None:
+    def _check_size(self, place: int, amount: int) -> None:
         most = self.bets[place] + self.chips[place]
         if not self.high < amount <= most:
             move = f"{self.name(place)} makes it {amount_text(amount)} in round {self.round}"
@@ -214,7 +227,7 @@ class BettingTable:
                 raise InvalidValue(cause, "mend the amount or the stack")
             cause = f"{move}, which is not above the bet of {amount_text(self.high)}"
             raise InvalidValue(cause, "give the player's total for the round")
-        if amount > pot_limit and self.rules.limit == "pot-limit":
+        if self.rules.limit == "pot-limit" and amount > (pot_limit := self.pot_limit(place)):
             cause = f"makes it {amount_text(amount)}, over the limit of {amount_text(pot_limit)}"
             self._breach(place, "over-pot-limit", cause)
 
