@@ -1,0 +1,1 @@
+"""`scorepad record`: a night taken down at the table, entry by entry."""

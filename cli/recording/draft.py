@@ -1,0 +1,165 @@
+"""The state of a night as notebook text, and what the reader and the scorer make of that text."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scorepad.cli.recording import reading
+from scorepad.cli.recording.reading import Books, raise_first_error
+from scorepad.games import registry
+from scorepad.games.recorder import OpenDeal, Question, Recorder
+from scorepad.parsers.cells.entries import quote
+from scorepad.parsers.deals.vocabulary import key_of
+from scorepad.parsers.notebook.lines import REMARKS
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import InvalidValue, listed
+from scorepad.schemas.names import keyword, player_key
+from scorepad.schemas.problems import Checker, Problem
+
+HEADINGS = ("deal {}", "#{}")
+"""The second is for a notebook that does without `deal` lines, whose meaning one would change."""
+
+
+class Draft(NamedTuple):
+    """All that `undo` puts back."""
+
+    file: str
+    saved: str
+    """The file's text."""
+    settings: tuple[str, ...] = ()
+    """Lines that will be written above the next deal."""
+    deal: OpenDeal = OpenDeal()
+    heading: str = HEADINGS[0]
+
+
+class Upcoming(NamedTuple):
+    """What the next deal will be played under."""
+
+    game: str
+    label: str
+    sample: Deals
+    """A deal with no cards in its place, which has its rules, its session and its date."""
+
+
+class Verdict(NamedTuple):
+    """A draft that has no error so far."""
+
+    read: Deals
+    warnings: list[Problem]
+    question: Question | None = None
+    finished: Books | None = None
+    """With the deal in them, once it is complete."""
+    fault: Problem | None = None
+    """Why it cannot be scored, though every question has been answered."""
+
+
+def written(name: str) -> str:
+    """A name as it stands in a notebook: in quotes unless it is plainly a name."""
+    is_our_word = key_of(name) or keyword(name) in REMARKS or re.match(r"(?i)(deal|hand)\b", name)
+    return name if name.isalpha() and not is_our_word else quote(name)
+
+
+def extended(text: str, *paragraphs: Iterable[str]) -> str:
+    """The text with more lines below it, which end as its own do."""
+    end = "\r\n" if "\r\n" in text else "\n"
+    for paragraph in paragraphs:
+        if lines := list(paragraph):
+            if text and not text.endswith("\n"):
+                text += end
+            if text and not text.endswith(end * 2):
+                text += end
+            text += end.join(lines) + end
+    return text
+
+
+def line_count(text: str) -> int:
+    return len(re.findall(r"\r*\n|\r", text))
+
+
+def recorder_of(game: str) -> Recorder:
+    return registry.BY_NAME[game].recorder()
+
+
+def sample_text(draft: Draft, label: str) -> str:
+    """The notebook with a next deal in which nobody won anything."""
+    result = ", ".join(f"{written(player)} 0" for player in draft.deal.players)
+    return extended(draft.saved, draft.settings, [draft.heading.format(label), f"result: {result}"])
+
+
+def upcoming(draft: Draft) -> Upcoming:
+    """The reader says what is in force, since any earlier line may bear on that."""
+    unscored = reading.read(draft.file, sample_text(draft, "0"))
+    raise_first_error(unscored.problems)
+    sample = unscored.deal_from(line_count(draft.saved) + 1)
+    if not sample:
+        raise InvalidValue("a deal cannot be added to this file", "record into a new one")
+    tonight = sample.identify(0)
+    deals = (batch.identify(deal) for batch in unscored.batches for deal in range(len(batch)))
+    labels = [d.deal or "" for d in deals if (d.session, d.date) == (tonight.session, tonight.date)]
+    numbers = [int(label) for label in labels if re.fullmatch("[0-9]{1,9}", label)]
+    return Upcoming(sample.game, str(max(len(labels) - 1, *numbers) + 1), sample)
+
+
+def is_bare_result(deal: OpenDeal) -> bool:
+    return bool(deal.entries) and all(entry.topic == "result" for entry in deal.entries)
+
+
+def deal_lines(draft: Draft, coming: Upcoming) -> list[str]:
+    deal, recorder = draft.deal, recorder_of(coming.game)
+    lines = [draft.heading.format(coming.label)]
+    if not is_bare_result(deal):
+        lines += [f"{written(name)}: {recorder.player_text(deal, name)}" for name in deal.players]
+    by_key: dict[str, list[str]] = {}
+    for entry in deal.entries:
+        if entry.player is None:
+            # The moves of a round add up. Any other line replaces the one with its key.
+            earlier = by_key.get(entry.topic, []) if entry.topic[-1].isdigit() else []
+            by_key[entry.topic] = [*earlier, entry.text] if entry.text else earlier
+    for key, texts in by_key.items():
+        if texts:
+            lines.append(f"{re.sub('_|(?=[0-9])', ' ', key)}: {', '.join(texts)}")
+    return lines
+
+
+def whole_text(draft: Draft, coming: Upcoming) -> str:
+    return extended(draft.saved, draft.settings, deal_lines(draft, coming))
+
+
+def judge(draft: Draft, coming: Upcoming) -> Verdict:
+    """Raises `InvalidValue` for an error that no later answer could put right."""
+    text, first_line = whole_text(draft, coming), line_count(draft.saved) + 1
+    recorder, unscored = recorder_of(coming.game), reading.read(draft.file, text)
+    raise_first_error(unscored.problems)
+    read = unscored.deal_from(first_line)
+    if not read:
+        raise InvalidValue("that would not be read as a deal", "type help for examples")
+    _check_players(draft.deal, read)
+    if not is_bare_result(draft.deal):
+        checker = Checker(read)
+        recorder.check(checker, draft.deal)
+        raise_first_error(list(checker.problems))
+        if question := recorder.question(draft.deal, read):
+            answered = {player_key(entry.player or "") for entry in draft.deal.entries}
+            warnings = [
+                problem
+                for problem in checker.problems
+                if problem.code or (problem.player and player_key(problem.player) in answered)
+            ]
+            return Verdict(read, warnings, question)
+    books = reading.read_and_score(draft.file, text)
+    if errors := reading.errors_among(books.problems):
+        return Verdict(read, [], fault=errors[0])
+    warnings = [problem for problem in books.problems if (problem.line or 0) >= first_line]
+    return Verdict(read, warnings, finished=books)
+
+
+def _check_players(deal: OpenDeal, read: Deals) -> None:
+    """An answer with a colon in it could be read as the line of someone else."""
+    found = [read.player(seat) for seat in read.seats_of(0)]
+    found_keys, keys = list(map(player_key, found)), list(map(player_key, deal.players))
+    if found_keys == keys or (is_bare_result(deal) and set(found_keys) <= set(keys)):
+        return
+    raise InvalidValue(
+        f"that would be read as a deal of {listed(found)}",
+        f"the players are {listed(deal.players)}, and 'join NAME' adds one",
+    )

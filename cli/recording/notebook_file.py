@@ -1,0 +1,67 @@
+"""The notebook on disk. It is replaced whole, so that a kill leaves the old one or the new one."""
+
+import os
+import shutil
+from contextlib import suppress
+
+from scorepad.parsers.formats.sources import DEAL_SUFFIXES
+from scorepad.schemas.errors import InvalidValue, UnreadableFile
+
+
+class NotebookFile:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._path = os.path.realpath(name)
+        self._refuse_if_unfit()
+        self._is_new = not os.path.exists(self._path)
+
+    def _refuse_if_unfit(self) -> None:
+        folder, exists = os.path.dirname(self._path), os.path.exists(self._path)
+        suffix = os.path.splitext(self.name)[1].lower()
+        if self.name == "-" or (exists and not os.path.isfile(self._path)):
+            cause, fix = "this is not a file", "name a notebook, such as tonight.txt"
+        elif suffix != ".txt" and suffix in (*DEAL_SUFFIXES, ".gz", ".duckdb"):
+            cause, fix = f"record writes a notebook and not a {suffix} file", "name a .txt file"
+        elif not os.path.isdir(folder):
+            cause, fix = "there is no such folder", "make it first"
+        elif not os.access(folder, os.W_OK) or (exists and not self._is_writable()):
+            cause, fix = "it cannot be written", "check its permissions, or name another file"
+        else:
+            return
+        raise UnreadableFile(self.name, cause, fix)
+
+    def _is_writable(self) -> bool:
+        """A file that is marked read-only stays as it is, even for the administrator."""
+        return os.access(self._path, os.W_OK) and bool(os.stat(self._path).st_mode & 0o222)
+
+    def read(self) -> str:
+        """Its text, with line ends and any byte order mark as they are."""
+        try:
+            with open(self._path, "rb") as file:
+                return file.read().decode()
+        except FileNotFoundError:
+            return ""
+        except UnicodeError:
+            fix = "if it is a notebook, save it as UTF-8; or record into a new file"
+            raise UnreadableFile(self.name, "this is not UTF-8 text", fix) from None
+
+    def write(self, text: str) -> None:
+        folder = os.path.dirname(self._path)
+        draft = os.path.join(folder, f".scorepad-{os.urandom(6).hex()}.tmp")
+        try:
+            if not text and self._is_new:
+                os.remove(self._path)
+                return
+            with open(draft, "xb") as file:
+                file.write(text.encode())
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(self._path, draft)
+            os.replace(draft, self._path)
+        except OSError as error:
+            cause = f"{self.name} cannot be written ({error.strerror or error}), and is as it was"
+            raise InvalidValue(cause, "check the disk, and then type the entry again") from None
+        finally:
+            with suppress(OSError):
+                os.remove(draft)

@@ -1,0 +1,107 @@
+"""Puts notebook text through the reader and the scorer that every command uses."""
+
+from contextlib import closing
+from io import BytesIO
+from typing import NamedTuple
+
+from scorepad import pipeline
+from scorepad.games.scorer import score
+from scorepad.intake import Intake
+from scorepad.parsers.account import Account
+from scorepad.parsers.formats.sources import Source, Sources
+from scorepad.parsers.options import ReadOptions
+from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.problems import Problem
+from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.tables import Totals
+from scorepad.spool import Spool
+
+_OPTIONS = ReadOptions(encoding="utf-8")
+
+
+class Unscored(NamedTuple):
+    """A text as the reader gives it."""
+
+    batches: list[Deals]
+    problems: list[Problem]
+    accounts: list[Account]
+    has_payments: bool
+
+    @property
+    def is_blank(self) -> bool:
+        """It has neither a deal nor a payment."""
+        return not self.batches and not self.has_payments
+
+    def deal_from(self, line: int) -> Deals | None:
+        """The last deal that begins on this line or below it."""
+        return _last_deal([batch.only(batch.deals["line"] >= line) for batch in self.batches])
+
+
+class Books(NamedTuple):
+    """A text, scored."""
+
+    outcomes: list[Outcome]
+    payments: list[Payment]
+    problems: list[Problem]
+
+    @property
+    def deal_count(self) -> int:
+        return sum(len(outcome.deals) for outcome in self.outcomes)
+
+    def nets(self) -> dict[str, int]:
+        totals = Totals()
+        for outcome in self.outcomes:
+            totals.add(outcome)
+        return totals.nets()
+
+    def last_outcome(self) -> Outcome | None:
+        """The last deal, scored on its own."""
+        deal = _last_deal([outcome.deals for outcome in self.outcomes])
+        return score(deal).outcomes[0] if deal else None
+
+
+def read(name: str, text: str) -> Unscored:
+    with closing(Spool()) as spool:
+        Intake(_OPTIONS, spool, lambda deals: None).read(0, _source(name, text))
+        parts = list(spool.drain())
+    return Unscored(
+        [batch for part in parts for batch in part.batches],
+        [problem for part in parts for problem in (*part.problems, *part.deal_problems)],
+        [account for part in parts for account in part.accounts],
+        any(part.payments for part in parts),
+    )
+
+
+def read_and_score(name: str, text: str) -> Books:
+    """A notebook that has no deal yet is no error here, as it is for the other commands."""
+    unscored = read(name, text)
+    if unscored.is_blank:
+        return Books([], [], errors_among(unscored.problems))
+    batches = list(pipeline.run(Sources([_source(name, text)], []), _OPTIONS))
+    return Books(
+        [outcome for batch in batches for outcome in batch.scored.outcomes],
+        [payment for batch in batches for payment in batch.payments],
+        [problem for batch in batches for problem in batch.scored.problems],
+    )
+
+
+def errors_among(problems: list[Problem]) -> list[Problem]:
+    return [problem for problem in problems if problem.level != "warning"]
+
+
+def raise_first_error(problems: list[Problem]) -> None:
+    for error in errors_among(problems):
+        raise InvalidValue(error.cause, error.fix)
+
+
+def _source(name: str, text: str) -> Source:
+    return Source(name, BytesIO(text.encode()))
+
+
+def _last_deal(batches: list[Deals]) -> Deals | None:
+    batches = [batch for batch in batches if len(batch)]
+    if not batches:
+        return None
+    batch = max(batches, key=lambda each: each.deals["line"].max())
+    return batch.only(batch.deals["line"] == batch.deals["line"].max())

@@ -1,0 +1,119 @@
+"""What `record` prints between its prompts."""
+
+import textwrap
+from collections.abc import Iterable
+
+import click
+
+from scorepad.analysis.settle import Transfer, balances, settle
+from scorepad.cli.output.terminal import bold, dim, grid, say, signed
+from scorepad.cli.recording.draft import Upcoming
+from scorepad.cli.recording.reading import Books
+from scorepad.games import registry
+from scorepad.games.recorder import Recorder
+from scorepad.games.rule_sets import describe
+from scorepad.schemas.errors import InvalidValue, counted
+from scorepad.schemas.money import amount_text, to_decimal
+from scorepad.schemas.names import player_key, printable
+from scorepad.schemas.problems import Problem
+
+_WIDTH = 79
+_COMMANDS = (
+    ("undo", "take back the last entry, even if it ended a deal"),
+    ("undo deal", "take back the open deal, or else the last one"),
+    ("Ann: ...", "give a player's whole line, out of turn or to correct it"),
+    ("join Dee, leave Bob", "change who is dealt in"),
+    ("players: Bob, Ann", "give all the players, in seat order"),
+    ("unit: 2", "any setting of a notebook; it holds from the open deal on"),
+    ("result: Ann 3, Bob -3", "a deal whose cards are gone"),
+    ("paid: Bob to Ann 5", "money handed over"),
+    ("# a note", "a note for the file"),
+    ("show, totals", "explain the last deal; list everyone's total"),
+    ("done", "end the night, and say who pays whom (Ctrl-D does too)"),
+)
+
+
+def remark(text: str, colour: str | None = None) -> None:
+    """Plain text, which may be a user's, wrapped between words."""
+    lines = textwrap.fill(printable(text), _WIDTH, break_on_hyphens=False, break_long_words=False)
+    say(click.style(lines, fg=colour) if colour else lines)
+
+
+def hint(text: str) -> None:
+    say(dim(printable(text)))
+
+
+def refuse(bad: InvalidValue) -> None:
+    remark(f"Not taken: {bad}", "red")
+
+
+def warn(warnings: Iterable[Problem]) -> None:
+    for warning in warnings:
+        remark(f"Warning: {warning.cause}; {warning.fix}", "yellow")
+
+
+def table(rows: Iterable[tuple[str, str]]) -> None:
+    """Words with their meanings."""
+    rows = list(rows)
+    indent = " " * (max(len(word) for word, _ in rows) + 4)
+    for word, meaning in rows:
+        first = f"  {word}".ljust(len(indent))
+        say(textwrap.fill(meaning, _WIDTH, initial_indent=first, subsequent_indent=indent))
+
+
+def help_page(recorder: Recorder) -> None:
+    ways = [(way, f"from now on take down {what}") for way, what in recorder.ways.items()]
+    table([*recorder.examples, *ways, *_COMMANDS])
+
+
+def rules_text(coming: Upcoming) -> str:
+    return describe(coming.sample.rules_of(0), coming.game)
+
+
+def going_on(name: str, books: Books) -> None:
+    remark(f"Going on from {name}, which holds {counted(books.deal_count, 'deal')}.")
+    for warning in books.problems[:5]:
+        remark(str(warning), "yellow")
+    if len(books.problems) > 5:
+        remark("'scorepad score' lists the other warnings.", "yellow")
+    totals(books)
+
+
+def deal_result(books: Books) -> None:
+    """The last deal's result, beside the running totals."""
+    outcome = books.last_outcome()
+    assert outcome
+    deal, nets = outcome.deals, books.nets()
+    game, hands = registry.BY_NAME[deal.game], outcome.seat_columns().get("hands")
+    has_points = outcome.units is not None or not outcome.result_only
+    rows = [[dim(word) for word in ("player", game.points, "net", "total")] + [""]]
+    for seat in deal.seats_of(0):
+        name = deal.player(seat)
+        points = amount_text(outcome.points[seat], signed=True) if has_points else ""
+        held = hands[seat].as_py() or "" if hands else ""
+        rows.append([name, points, _money(outcome.net[seat]), _money(nets.pop(name)), dim(held)])
+    rows += [[name, "", "", _money(net), ""] for name, net in _best_first(nets) if net]
+    say("\n".join(grid(rows, [False, True, True, True], "  ")))
+
+
+def totals(books: Books) -> None:
+    rows = [[name, _money(net)] for name, net in _best_first(books.nets())]
+    say("\n".join(grid(rows, [False, True], "  ")) if rows else "No deal has been played yet.")
+
+
+def settlement(books: Books) -> None:
+    paid = [Transfer(each.payer, each.payee, each.amount) for each in books.payments]
+    payments = settle(balances(books.nets(), paid))
+    say("\n" + bold("Totals"))
+    totals(books)
+    say("\n" + bold("To settle up, after what was paid" if paid else "To settle up"))
+    lines = [f"  {payer} pays {payee} {to_decimal(amount)}" for payer, payee, amount in payments]
+    say("\n".join(lines) or "  All square: there is nothing to pay.")
+
+
+def _best_first(nets: dict[str, int]) -> list[tuple[str, int]]:
+    return sorted(nets.items(), key=lambda each: (-each[1], player_key(each[0])))
+
+
+def _money(cents: int) -> str:
+    return signed(f"{to_decimal(cents):+}" if cents else "0.00")

@@ -1,0 +1,70 @@
+"""Takes down a deal of three rows: one question for each player."""
+
+from collections.abc import Sequence
+
+from scorepad.games.chinese.reading import read_one_hand
+from scorepad.games.protocol import Game
+from scorepad.games.recorder import OWN_LINE, Entry, OpenDeal, Question, Recorder, seat_of
+from scorepad.parsers.cells.cards import ONLY_CARDS
+from scorepad.schemas.cards import NO_SUIT, RANKS, ROW_SLICES, SUITS, cards_text
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.problems import Checker
+
+_STAND_IN = "foul"
+"""It needs no cards and no agreement, so it can clash with nothing."""
+
+
+class RowRecorder(Recorder):
+    stakes: tuple[str, ...] = ("unit",)
+    examples: tuple[tuple[str, str], ...] = (
+        ("JJ5 88864 AQ973d", "front, middle and back, which is all diamonds"),
+        ("jj588864aq973d", "the same"),
+        ("foul", "or another declaration, such as six pairs or surrender"),
+    )
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    def player_text(self, deal: OpenDeal, player: str) -> str:
+        entries = deal.about(player)
+        return entries[-1].text if entries else _STAND_IN
+
+    def check(self, checker: Checker, deal: OpenDeal) -> None:
+        self._game.check(checker)
+        if not checker.bad.any():
+            self._game.score(checker)
+
+    def question(self, deal: OpenDeal, read: Deals) -> Question | None:
+        for player in deal.players:
+            if not deal.about(player):
+                hint = "Front, middle and back, as in JJ5 88864 AQ973d (d: a flush in diamonds)."
+                return Question(OWN_LINE, player, player, hint)
+        return None
+
+    def tidied(self, entry: Entry, before: Deals, read: Deals) -> Entry:
+        """Cards that were typed in a run get a mark between their rows."""
+        cards, comma, rest = entry.text.partition(",")
+        notation = read.rules_of(0).notation
+        if entry.player is None or notation != "english" or not _is_only_a_hand(cards, notation):
+            return entry
+        held = read.seats["cards"][seat_of(read, entry.player)].tolist()
+        rows = " / ".join(_row_text(held[row]) for row in ROW_SLICES)
+        return entry._replace(text=rows + comma + rest)
+
+
+def _is_only_a_hand(text: str, notation: str) -> bool:
+    try:
+        read_one_hand(text, notation)
+    except InvalidValue:
+        return False
+    return bool(ONLY_CARDS.fullmatch(text))
+
+
+def _row_text(cards: Sequence[int]) -> str:
+    """A row in its shortest spelling: a suit that all its cards share is written once."""
+    suits = {card >> 4 for card in cards}
+    if len(suits) > 1:
+        return cards_text(cards)
+    suit = suits.pop()
+    return "".join(RANKS[card & 15] for card in cards) + ("" if suit == NO_SUIT else SUITS[suit])

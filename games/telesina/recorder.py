@@ -1,0 +1,215 @@
+"""Takes down a deal of Telesina: the stakes or the betting, and then the showdown."""
+
+import re
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from scorepad.games.protocol import Game
+from scorepad.games.recorder import OWN_LINE, Entry, OpenDeal, Question, Recorder, seat_of
+from scorepad.games.telesina.betting import table_so_far
+from scorepad.games.telesina.betting_table import BettingTable
+from scorepad.games.telesina.codes import HAND_SIZE, ROUND_COLUMNS, ROUNDS, Status
+from scorepad.games.telesina.player_line import ALL_IN, PART, split_line
+from scorepad.games.telesina.stakes import find_stakes
+from scorepad.games.telesina.turn_text import action_text, turn_question
+from scorepad.games.telesina.turns import go_to_next_turn
+from scorepad.parsers.cells.entries import AMOUNT
+from scorepad.schemas.cards import NO_CARD, SUITLESS, UNSEEN, card_text, cards_text
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.problems import Checker
+
+_STAKE, _UP_CARD, _SHOWN, _VELA = "stake", "up card", "shown", "vela"
+_NO_STAKE_YET = "folded, in 0"
+_NO_CARDS = "?? ??"
+_SHORT_STAKE = re.compile(
+    rf"(?:(?P<fold>f|fold(?:s|ed)?)|(?P<all_in>a|{ALL_IN}))?[\s,]*(?P<amount>{AMOUNT})", re.I
+)
+_CARD_AND_STACK = re.compile(
+    rf"(?P<card>(?:10|\w)[^\d\s,.]\ufe0f?)(?:[\s,]*(?:stack\s*)?(?P<stack>{AMOUNT}))?", re.I
+)
+_SHORT_SHOWDOWN = {"m": "mucked", "w": "won"}
+
+
+class TelesinaRecorder(Recorder):
+    stakes = ("chip_value", "ante")
+    ways: Mapping[str, str] = MappingProxyType(
+        {"stakes": "what each put in, and the showdown", "betting": "every move, turn by turn"}
+    )
+    examples = (
+        ("15, f 3, a 10", "a stake: in for 15, folded after 3, all-in for 10"),
+        ("Kd, Kd 40", "an up card, and with it a stack of 40"),
+        ("c, f, a, 8", "a move: check or call, fold, all-in, make it 8"),
+        ("Bob 8", "a move by someone who was not asked"),
+        ("QsQdQc9h9s, m, w", "the showdown: five cards, mucked, won with cards not kept"),
+    )
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    def player_text(self, deal: OpenDeal, player: str) -> str:
+        cards, parts = "", list[str]()
+        for entry in deal.about(player):
+            if entry.topic == OWN_LINE:
+                parts = [part for part in parts if _outlasts(part, entry.text)]
+            cards = _cells(entry.text)["cards"] or cards
+            parts += _parts(entry.text)
+        if not _has_betting(deal) and not _has_stake(deal, player):
+            parts.append(_NO_STAKE_YET)
+        return ", ".join([cards, *parts] if cards else parts) or _NO_CARDS
+
+    def check(self, checker: Checker, deal: OpenDeal) -> None:
+        self._game.check(checker)
+        if checker.bad.any():
+            return
+        if _has_betting(deal):
+            table_so_far(checker)
+        else:
+            find_stakes(checker)
+
+    def question(self, deal: OpenDeal, read: Deals) -> Question | None:
+        if not _has_betting(deal):
+            folded = (read.seats["status"] == Status.FOLDED).tolist()
+            return _stake_question(deal) or _showdown_question(deal, read, folded)
+        if question := _up_card_question(deal, read):
+            return question
+        table = _table(read)
+        if not go_to_next_turn(table):
+            return _showdown_question(deal, read, table.folded)
+        before_the_round = _vela_question(deal, read) if table.round == ROUNDS else None
+        return before_the_round or turn_question(table)
+
+    def entry(self, question: Question, answer: str, read: Deals) -> Entry:
+        text = answer
+        if question.topic in ROUND_COLUMNS:
+            table = _table(read)
+            go_to_next_turn(table)
+            text = action_text(table, answer)
+        elif question.topic == _STAKE:
+            text = _stake_text(answer)
+        elif question.topic == _UP_CARD:
+            text = _up_card_text(answer)
+        elif question.topic == _SHOWN:
+            text = _SHORT_SHOWDOWN.get(answer.casefold(), answer)
+        return Entry(question.topic, question.player, text)
+
+    def tidied(self, entry: Entry, before: Deals, read: Deals) -> Entry:
+        """A hand may be shown in any order. The notebook has the first up card second."""
+        if entry.topic != _SHOWN or entry.player is None or not _cells(entry.text)["cards"]:
+            return entry
+        seat = seat_of(read, entry.player)
+        up_card = int(before.seats["cards"][seat, 1])
+        cards = [card for card in read.seats["cards"][seat].tolist() if card != NO_CARD]
+        if up_card < SUITLESS:
+            same = [card for card in cards if card in (up_card, SUITLESS + (up_card & 15))]
+            if not same:
+                raise InvalidValue(
+                    f"{entry.player}'s up card {card_text(up_card)} is not among these",
+                    f"check the cards, or give the whole line as '{entry.player}: ...'",
+                )
+            cards.remove(same[0])
+            cards.insert(1, same[0])
+        if read.rules_of(0).notation != "english":
+            return entry
+        return entry._replace(text=", ".join([cards_text(cards), *_parts(entry.text)]))
+
+
+def _has_betting(deal: OpenDeal) -> bool:
+    return deal.way == "betting" or deal.has(None, *ROUND_COLUMNS)
+
+
+def _table(read: Deals) -> BettingTable:
+    table = table_so_far(Checker(read))
+    assert table, "the deal has passed its checks"
+    return table
+
+
+def _cells(text: str) -> Mapping[str, str]:
+    return split_line(text) or {"cards": text}
+
+
+def _parts(text: str) -> list[str]:
+    """All but the cards, such as `in 15` and `folded`."""
+    return [part[0] for part in PART.finditer(text)]
+
+
+def _outlasts(part: str, correction: str) -> bool:
+    """A stack holds until another is given, and so does a stake with its fold."""
+    old, new = _cells(part), _cells(correction)
+    if "stack" in old:
+        return "stack" not in new
+    return ("put_in" in old or old.get("status") == "folded") and "put_in" not in new
+
+
+def _has_stake(deal: OpenDeal, player: str) -> bool:
+    return any("put_in" in _cells(entry.text) for entry in deal.about(player))
+
+
+def _stake_question(deal: OpenDeal) -> Question | None:
+    for player in deal.players:
+        if not _has_stake(deal, player):
+            hint = "Chips with the ante: 15, or f 3 if they folded, or a 10 if all-in."
+            return Question(_STAKE, player, f"{player} put in", hint)
+    return None
+
+
+def _up_card_question(deal: OpenDeal, read: Deals) -> Question | None:
+    for player in deal.players:
+        if not deal.about(player) and not read.has_rounds[0]:
+            hint = "The up card, and the stack if it matters, as in Kd or Kd 40. Enter skips."
+            return Question(_UP_CARD, player, f"{player}'s up card", hint, may_be_empty=True)
+    return None
+
+
+def _vela_question(deal: OpenDeal, read: Deals) -> Question | None:
+    if deal.has(None, _VELA):
+        return None
+    return Question(_VELA, None, "Vela", "", may_be_empty=True)
+
+
+def _showdown_question(deal: OpenDeal, read: Deals, folded: list[bool]) -> Question | None:
+    live = [seat for seat, has_folded in enumerate(folded) if not has_folded]
+    if len(live) < 2:
+        return None
+    if question := _vela_question(deal, read):
+        return question
+    statuses, cards = read.seats["status"], read.seats["cards"]
+    without_cards = [seat for seat in live if statuses[seat] not in (Status.LIVE, Status.ALL_IN)]
+    for seat in live:
+        player = deal.players[seat]
+        is_known = seat in without_cards or (cards[seat, :HAND_SIZE] < UNSEEN).all()
+        if not is_known and not deal.has(player, _SHOWN):
+            hint = "Five cards, as in QsQdQc9h9s, or m if mucked, or w if they won unrecorded."
+            if without_cards:
+                hint = "Five cards, m or w, or Enter if the hand was not shown."
+            return Question(_SHOWN, player, f"{player} shows", hint, bool(without_cards))
+    return None
+
+
+def _stake_text(answer: str) -> str:
+    """
+    >>> _stake_text("f3"), _stake_text("15"), _stake_text("a 10")
+    ('folded, in 3', 'in 15', 'all-in 10')
+    """
+    short = _SHORT_STAKE.fullmatch(answer)
+    if not short:
+        if "put_in" not in _cells(answer):
+            raise InvalidValue("that gives no stake", "type 15, or f 3 after a fold, or a 10")
+        return answer
+    if short["fold"]:
+        return f"folded, in {short['amount']}"
+    return f"{'all-in' if short['all_in'] else 'in'} {short['amount']}"
+
+
+def _up_card_text(answer: str) -> str:
+    """A number alone is refused, since it may be a rank or a stack.
+
+    >>> _up_card_text("Kd 40"), _up_card_text("Kd"), _up_card_text("stack 40")
+    ('?? Kd, stack 40', '?? Kd', 'stack 40')
+    """
+    if short := _CARD_AND_STACK.fullmatch(answer):
+        return f"?? {short['card']}" + (f", stack {short['stack']}" if short["stack"] else "")
+    if re.fullmatch(rf"\w?[\s,]*{AMOUNT}|\w", answer):
+        fix = "type Kd, or Kd 40 with a stack, or stack 40, or nothing"
+        raise InvalidValue("an up card needs its suit", fix)
+    return answer
