@@ -8,7 +8,7 @@ from scorepad.cli.recording.keyboard import Keyboard
 from scorepad.cli.recording.night import Doubt, Night
 from scorepad.cli.recording.seating import find_player, read_names, require_player, seated
 from scorepad.cli.views.deal_view import deal_lines
-from scorepad.games.recorder import WHOLE_LINE, Entry
+from scorepad.games.recorder import OWN_LINE, Entry
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of, misspelt_key
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, listed, quoted
 from scorepad.schemas.names import keyword
@@ -103,6 +103,8 @@ class Dialogue:
             screen.remark(f"Took back {listed(map(quoted, undone))}.")
             if night.state.books.deal_count < count:
                 screen.remark(f"Deal {night.state.coming.label} is no longer in the file.")
+        elif re.fullmatch(r"deal( \d+)?", word):
+            screen.hint(f"Deals are numbered for you. This is deal {night.state.coming.label}.")
         else:
             return False
         return True
@@ -148,7 +150,7 @@ class Dialogue:
             player = find_player(head, self._night.deal.players)
             is_key = key_of(head) or keyword(head) == "players"
             if player and text and (is_hand(text) or not is_key):
-                return Entry(WHOLE_LINE, player, text)
+                return Entry(OWN_LINE, player, text)
         return None
 
     def _entry(self, typed: str, is_repeated: bool) -> Entry | None:
@@ -169,7 +171,7 @@ class Dialogue:
             meant = closest(head, players) or misspelt_key(head)
             fix = f"did you mean '{meant}'?" if meant else "'join NAME' adds a player"
             raise InvalidValue(f"{quoted(head)} is neither a player nor a setting", fix)
-        if meant := closest(typed, _WORDS, 0.74):
+        if not find_player(typed, players) and (meant := closest(typed, _WORDS, 0.74)):
             fix = f"type {meant} NAME" if meant in ("join", "leave") else f"did you mean '{meant}'?"
             raise InvalidValue(f"{quoted(typed)} is not understood", fix)
         if not verdict.question or not (typed or verdict.question.may_be_empty):
@@ -180,5 +182,6 @@ class Dialogue:
         """In a notebook a result follows the cards. Here it would count that deal twice."""
         last = self._night.state.books.last_outcome()
         if last and not last.result_only and not self._night.deal.entries:
-            cause = f"this would be a new deal, and not the result of deal {last.deals.identify(0).deal}"
+            label = last.deals.identify(0).deal
+            cause = f"this would be a new deal, and not the result of deal {label}"
             raise Doubt(cause, "if it is a new one, type it again")

@@ -6,7 +6,14 @@ from typing import TypeVar
 
 from scorepad.cli.output import terminal
 from scorepad.cli.recording import reading, screen
-from scorepad.cli.recording.draft import HEADINGS, Draft, recorder_of, sample_text, upcoming, written
+from scorepad.cli.recording.draft import (
+    HEADINGS,
+    Draft,
+    recorder_of,
+    sample_text,
+    upcoming,
+    written,
+)
 from scorepad.cli.recording.keyboard import Keyboard
 from scorepad.cli.recording.night import Night
 from scorepad.cli.recording.notebook_file import NotebookFile
@@ -15,9 +22,15 @@ from scorepad.cli.recording.seating import read_names, seated
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import OpenDeal
-from scorepad.games.rule_sets import built_in
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import InvalidValue, ScorepadError, UnreadableFile, listed, quoted
+from scorepad.schemas.errors import (
+    InvalidValue,
+    ScorepadError,
+    UnreadableFile,
+    listed,
+    quoted,
+    suggest,
+)
 from scorepad.schemas.names import keyword
 from scorepad.schemas.rules import UNSET, Rules
 
@@ -59,7 +72,10 @@ def existing_books(name: str, text: str) -> Books:
         raise UnreadableFile(name, "this is a table, and record writes only notebooks", fix)
     books = reading.read_and_score(name, text)
     if errors := reading.errors_among(books.problems):
-        lines = [*map(str, errors[:10]), f"{name} is as it was: mend it, or record into a new file."]
+        lines = [
+            *map(str, errors[:10]),
+            f"{name} is as it was: mend it, or record into a new file.",
+        ]
         raise ScorepadError("\n".join(lines))
     return books
 
@@ -124,10 +140,7 @@ class _Questions:
             return []
 
         def read(answer: str) -> list[str]:
-            if not (chosen := built_in(answer)).touches(game.name):
-                cause = f"{quoted(answer)} is no rule set of {game.title}"
-                raise InvalidValue(cause, f"use {listed(names, 'or')}")
-            return [f"rules: {chosen.name}"]
+            return [f"rules: {_one_of(answer, names)}"]
 
         screen.table((each.name, each.about) for each in game.rule_sets)
         return self._ask("Rules", names[0], read, names)
@@ -159,9 +172,8 @@ class _Questions:
             return night
 
         def read(answer: str) -> Night:
-            if answer not in ways:
-                raise InvalidValue(f"{quoted(answer)} is unknown", f"use {listed(ways, 'or')}")
-            return Night(night.file, draft._replace(deal=draft.deal._replace(way=answer)), books)
+            deal = draft.deal._replace(way=_one_of(answer, ways))
+            return Night(night.file, draft._replace(deal=deal), books)
 
         screen.table(night.recorder.ways.items())
         return self._ask("Take down", ways[0], read, ways)
@@ -170,6 +182,13 @@ class _Questions:
 def _completed(answer: str, choices: Iterable[str]) -> str:
     begun = [choice for choice in choices if keyword(choice).startswith(keyword(answer))]
     return begun[0] if len(begun) == 1 else answer
+
+
+def _one_of(answer: str, choices: Sequence[str]) -> str:
+    for choice in choices:
+        if keyword(choice) == keyword(answer):
+            return choice
+    raise InvalidValue(f"{quoted(answer)} is not one of the choices", suggest(answer, choices))
 
 
 def _read_date(text: str) -> datetime.date:

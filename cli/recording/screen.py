@@ -21,7 +21,7 @@ _WIDTH = 79
 _COMMANDS = (
     ("undo", "take back the last entry, even if it ended a deal"),
     ("undo deal", "take back the open deal, or else the last one"),
-    ("Ann: ...", "give a player's whole line, out of turn or to correct it"),
+    ("Ann: ...", "give a player's line out of turn, or correct it"),
     ("join Dee, leave Bob", "change who is dealt in"),
     ("players: Bob, Ann", "give all the players, in seat order"),
     ("unit: 2", "any setting of a notebook; it holds from the open deal on"),
