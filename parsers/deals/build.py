@@ -83,7 +83,7 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
     batch = replace(batch, deals=batch.deals.replace(result_only=~played), seats=seats)
     batch = batch.only(~checker.bad)
     return _unbalanced_where_it_counts(
-        ledger.one_seat_each(batch) if "buy_in" in raw.cells else batch
+        ledger.one_seat_each(batch) if ledger.IN_LEDGER in raw.cells else batch
     )
 
 

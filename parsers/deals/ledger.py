@@ -13,7 +13,8 @@ from scorepad.schemas.money import NO_AMOUNT
 LEDGER_COLUMNS = ("buy_in", "rebuy", "cash_out")
 ON_TABLE = "money on the table"
 CARRIED = "total before"
-WORKING_COLUMNS = (ON_TABLE, CARRIED)
+IN_LEDGER = "in a ledger"
+WORKING_COLUMNS = (ON_TABLE, CARRIED, IN_LEDGER)
 """Columns that a shape makes, and that no header names."""
 PAID_IN, TAKEN_OUT = ("buy_in", "rebuy"), ("cash_out", ON_TABLE)
 
@@ -41,8 +42,10 @@ def one_seat_each(batch: Deals) -> Deals:
     keys = batch.deal_of << 32 | batch.seats["player"]
     _, first, same = np.unique(keys, return_index=True, return_inverse=True)
     order = np.argsort(first)
-    totals = arrays.sum_by(same, batch.seats["result"], len(first))[order]
+    results = batch.seats["result"]
+    totals = arrays.sum_by(same, _blank_as_zero(results), len(first))
+    totals[same[results == NO_AMOUNT]] = NO_AMOUNT
     sizes = np.bincount(batch.deal_of[first], minlength=len(batch))
     seat = arrays.ranges(np.ones(len(batch), int), sizes)
-    seats = batch.seats.take(first[order]).replace(result=totals, seat=seat)
+    seats = batch.seats.take(first[order]).replace(result=totals[order], seat=seat)
     return replace(batch, deals=batch.deals.replace(size=sizes), seats=seats)

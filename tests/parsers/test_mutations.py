@@ -1,9 +1,15 @@
 """Good files, damaged at random, never give a traceback or money that fails to sum to zero."""
 
+import csv
+import io
 import os
+import re
 from collections import Counter
+from itertools import zip_longest
 from random import Random
 
+import pyarrow as pa
+import pyarrow.parquet as parquet
 import pytest
 
 import scorepad
@@ -49,11 +55,27 @@ def mutated(random, data):
     return data
 
 
+def mutated_cells(random, data, kind):
+    """Damaged bytes seldom get past a binary format's own checks, so the cells are damaged."""
+    text = mutated(random, data).decode(errors="replace")
+    lines = re.sub(r"[\0-\x08\x0b-\x1f]", "", text).split("\n")
+    rows = [next(csv.reader([line]), []) for line in lines]
+    if kind == "xlsx":
+        return as_xlsx(("Deals", rows))
+    columns = [pa.array(column, pa.string()) for column in zip_longest(*rows[1:])]
+    names = [*rows[0], *[""] * len(columns)][: len(columns)]
+    parquet.write_table(pa.Table.from_arrays(columns, names), buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
 @pytest.mark.parametrize("kind", ["notebook", "csv", "shapes", "jsonl", "parquet", "xlsx"])
 def test_mutated_files(tmp_path, write, kind):
-    random, good, outcomes = Random(kind), originals(tmp_path)[kind], Counter()
+    random, good, outcomes = Random(kind), originals(tmp_path), Counter()
     for attempt in range(TRIES):
-        name = write(mutated(random, random.choice(good)), "mutated")
+        if kind in ("parquet", "xlsx") and attempt % 3:
+            name = write(mutated_cells(random, good["csv"][0], kind), "mutated")
+        else:
+            name = write(mutated(random, random.choice(good[kind])), "mutated")
         try:
             scores = scorepad.score(name)
         except scorepad.ScorepadError:
@@ -73,5 +95,5 @@ def test_mutated_files(tmp_path, write, kind):
                 "duplicate",
                 "unchecked",
             }
-        outcomes["scored"] += 1
-    assert outcomes["scored"] or kind in ("parquet", "xlsx")
+        outcomes["with money"] += bool(sums)
+    assert outcomes["with money"] > TRIES / 4

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from scorepad.parsers.cells.amounts import rough_amounts
-from scorepad.parsers.deals.ledger import LEDGER_COLUMNS, PAID_IN, TAKEN_OUT
+from scorepad.parsers.deals.ledger import IN_LEDGER, LEDGER_COLUMNS, PAID_IN, TAKEN_OUT
 from scorepad.parsers.tables.columns import (
     HAND_COLUMNS,
     LEDGER_SYNONYMS,
@@ -85,7 +85,7 @@ def night_rows(section: Section, extra_columns: dict[str, int] | None = None) ->
     section.reading.has_ledger = True
     if "deal" not in rows.cells:
         rows = rows.with_cells(deal=arrays.repeated(LEDGER_LABEL, len(rows)))
-    return rows
+    return rows.with_cells(**{IN_LEDGER: arrays.repeated("true", len(rows))})
 
 
 def wrong_nets(section: Section, rows: Rows) -> dict[int, InvalidValue]:

@@ -55,6 +55,7 @@ def read(section: Section) -> Iterator[Rows]:
             cause = "this row of totals differs from the running totals above it"
             section.warn(rows.lines[row], cause, "it is not counted and they are: check them")
     table.rows = rows
+    table.warn_of_a_column_too_many(counts)
     yield table.as_seat_rows(counts)
 
 
@@ -97,7 +98,7 @@ def _change_ratio(rows: Array) -> float:
 def _usual_least_ratio(rows: Array) -> float:
     """What honest sheets stay above. More rows and more players keep their ratio nearer to 2."""
     free_amounts = np.count_nonzero(rows) - len(rows)
-    return min(0.03 * free_amounts, 0.7)
+    return min(0.03 * free_amounts, 0.065 * len(rows), 0.7)
 
 
 def _is_no_chance(rows: Array) -> bool:

@@ -37,6 +37,7 @@ def read(section: Section) -> Iterator[Rows]:
             running_totals.warn_if_likely(table, amounts, is_total)
         if not section.reading.options.labelled_totals:
             is_total |= _take_unlabelled_totals(table, amounts, is_total)
+    table.warn_of_a_column_too_many(~is_total)
     yield table.as_seat_rows(~is_total)
 
 

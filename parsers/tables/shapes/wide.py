@@ -189,6 +189,17 @@ class WideRows:
         is_average = arrays.matches(self.chunk.columns[0], totals.IS_AVERAGE)
         totals.check_by_column(self.section, self.rows, self.results(), names, is_total, is_average)
 
+    def warn_of_a_column_too_many(self, counts: Mask) -> None:
+        """A column such as Cost passes for a player. It shows when the rows balance without it."""
+        results = self.results()
+        off = np.sum([*results.values(), np.zeros(len(counts), int)], axis=0)[counts]
+        for player in self.players if len(results) > 2 and np.count_nonzero(off) > 1 else ():
+            own = results.get(self.sum_of(player))
+            if own is not None and np.count_nonzero(off - own[counts]) < np.count_nonzero(off) / 4:
+                cause = f"the rows sum to zero without the column {quoted(player.name)}"
+                fix = f"if that is no player, pass --column '{player.name}=ignore'"
+                self.section.warn(self.section.layout.line, cause, fix)
+
     def as_seat_rows(self, counts: Mask) -> Rows:
         """The rows that count, each as a row for what is shared and one for each who played."""
         plays = [self._plays(player) for player in self.players]
