@@ -13,6 +13,7 @@ from scorepad.parsers.formats import archives, datasets, delimited
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Table
 from scorepad.parsers.formats.text import Text
+from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.notebook.reader import read_notebook
 from scorepad.parsers.options import Reading
@@ -60,8 +61,7 @@ def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDe
         return read_workbook(reading, file, stream)
     found = _open(reading, file, stream, {})
     if isinstance(found, Text):
-        reading.accounts[file].format = "a notebook"
-        return read_notebook(reading, file, found.lines())
+        return read_notebook(reading, file, found.lines)
     return read_table(reading, found) if found else iter(())
 
 
@@ -112,6 +112,8 @@ def _open(
     reading.problems += text.warnings()
     if text.is_guess:
         account.guess(f"the encoding is {text.encoding}", "--encoding")
+    if is_chat(text.start().splitlines()):
+        return text
     if _JSON.match(text.start()):
         from scorepad.parsers.formats.json_rows import json_table
 

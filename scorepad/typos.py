@@ -37,7 +37,7 @@ class NameCheck:
             return
         counts = np.bincount(codes, minlength=len(names))
         self._deals.update({n: c for n, c in zip(names, counts.tolist(), strict=True) if c})
-        rare = np.array([0 < self._deals[name] <= RARE for name in names])
+        rare = np.array([0 < self._deals[name] <= RARE or _is_initial(name) for name in names])
         if rare.any() and len(self._deals) <= _MOST_COMPARED:
             self._note_company(batch, np.flatnonzero(rare[codes]))
 
@@ -62,13 +62,22 @@ class NameCheck:
         rare = [name for name in self._first_seen if self._deals[name] <= RARE]
         suspects = set()
         common = [name for name, _ in self._deals.most_common()]
+        order = {name: place for place, name in enumerate(self._deals)}
         for name, regular in near_names(rare, common):
             ours, theirs = self._deals[name], self._deals[regular]
-            # Two spellings that differ only in accents or punctuation are suspect at any count.
-            alike = _letters(name) == _letters(regular) and (theirs, name) > (ours, regular)
+            # Accents, punctuation or two swapped letters are suspect however short the night.
+            is_later = (theirs, -order[regular]) > (ours, -order.get(name, 0))
+            alike = sorted(_letters(name)) == sorted(_letters(regular)) and is_later
             if (alike or theirs >= 3 * ours) and regular not in self._company.get(name, ()):
                 cause = f"'{name}' is rare, and one typo from '{regular}'"
                 fix = "if they are one player, mend the spelling"
+                yield Problem("warning", *self._first_seen[name], cause, fix, "name")
+                suspects.add(name)
+        for name in filter(_is_initial, self._first_seen):
+            begun = (n for n in common if _letters(n)[0] == _letters(name) and not _is_initial(n))
+            if apart := [other for other in begun if other not in self._company.get(name, ())]:
+                cause = f"'{name}' may be short for '{apart[0]}', but counts as another player"
+                fix = "write the name out, or list the names on a 'players:' line"
                 yield Problem("warning", *self._first_seen[name], cause, fix, "name")
                 suspects.add(name)
         for name in rare if self._deals else ():
@@ -76,6 +85,10 @@ class NameCheck:
                 cause = f"'{name}' is in a payment, but in no deal here"
                 fix = "check the name, unless it is an old debt"
                 yield Problem("warning", *self._first_seen[name], cause, fix, "name")
+
+
+def _is_initial(name: str) -> bool:
+    return len(name.removesuffix(".")) == 1 and name[0].lower() != name[0].upper()
 
 
 def near_names(names: Iterable[str], others: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -104,7 +117,7 @@ def _letters(name: str) -> str:
 
 
 def _shortenings(name: str) -> list[tuple[str, str]]:
-    """The name, and the name less each letter. Two names one typo apart share one of these."""
+    """The name, whole and without each letter. Two names one typo apart share one of these."""
     letters = _letters(name)
     digits = "".join(re.findall(r"\d", letters))
     cuts = [at for at, c in enumerate(letters) if not c.isdigit()] if len(letters) > 2 else []

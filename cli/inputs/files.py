@@ -52,7 +52,8 @@ class Files:
         self.inputs = [path for source in self.sources.files for path in source.paths()]
         self.inputs += options["rules"]
         self._most = None if options["all_problems"] else LISTED_IN_FULL
-        self.problems: list[Problem] = []
+        self._untold: list[Problem] = []
+        self._told: Counter[Level] = Counter()
         self._tables: set[str] = set()
         """The files that were read as tables, where the reading itself may be at fault."""
         self.counts: Counter[Level] = Counter()
@@ -60,7 +61,10 @@ class Files:
     def batches(
         self, told: Callable[[Level, str | None], bool] = lambda level, code: False
     ) -> Iterator[Batch]:
-        """Run the pipeline, keeping each problem but those that the command has `told` itself."""
+        """Run the pipeline, and then tell its problems, but not those that are `told` otherwise.
+
+        So the problems stand above the totals that they spoil.
+        """
         progress, anything = Progress(), False
         try:
             for batch in pipeline.run(self.sources, self.options, progress.add):
@@ -71,12 +75,13 @@ class Files:
                 for level in _LEVELS:
                     own = problems.of_level(level)
                     room = max(self._most - self.counts[level], 0) if self._most else None
-                    self.problems += islice(own, room)
+                    self._untold += islice(own, room)
                     self.counts[level] += len(own)
                 self._tables |= {account.file for account in batch.accounts if account.headers}
                 yield batch
         finally:
             progress.clear()
+        self._tell()
         if self.counts["unreadable"] and not anything and not self.options.keep_roles:
             self.finish()
 
@@ -84,8 +89,11 @@ class Files:
         """Problems that the command found itself."""
         for problem in problems:
             self.counts[problem.level] += 1
-            if not self._most or self.counts[problem.level] <= self._most:
-                self.problems.append(problem)
+            if (
+                not self._most
+                or self.counts[problem.level] - self._told[problem.level] <= self._most
+            ):
+                self._untold.append(problem)
 
     def insist(self, skip_bad: bool, nothing: str) -> None:
         """End here if a deal was left out, unless the user chose to go on without it."""
@@ -95,22 +103,30 @@ class Files:
             self.finish(f"{nothing}: mend the errors, or pass --skip-bad to go on without them.")
 
     def finish(self, last_word: str = "", found: bool = False) -> None:
-        """Tell the problems, and exit with the status that they call for."""
+        """Tell the problems that are still untold, and exit with the status that all call for."""
+        self._tell()
+        if last_word:
+            terminal.complain(last_word)
+        if status := 2 if self.counts["unreadable"] else int(found or self.counts["error"] > 0):
+            raise click.exceptions.Exit(status)
+
+    def _tell(self) -> None:
         for level in _LEVELS:
-            count = self.counts[level]
-            own = [problem for problem in self.problems if problem.level == level]
+            count = self.counts[level] - self._told[level]
+            own = [problem for problem in self._untold if problem.level == level]
             own = own if len(own) == count else own[:_FIRST_FEW]
             tell(own)
             if count > len(own):
                 more = f"... and {count - len(own):,} more: {counted(count, _NOUNS[level])} in all."
                 terminal.complain(f"{more} --all-problems lists them.")
-        in_a_table = any(p.level == "error" and p.file in self._tables for p in self.problems)
-        if (self.counts["unreadable"] or in_a_table) and not self.options.keep_roles:
+        refused = (
+            p.level == "unreadable" or (p.level == "error" and p.file in self._tables)
+            for p in self._untold
+        )
+        if any(refused) and not self.options.keep_roles:
             terminal.complain("'scorepad inspect FILE' shows how a file was read.")
-        if last_word:
-            terminal.complain(last_word)
-        if status := 2 if self.counts["unreadable"] else int(found or self.counts["error"] > 0):
-            raise click.exceptions.Exit(status)
+        self._untold, self._told = [], self.counts.copy()
+        self._tables = set()
 
 
 def tell(problems: Iterable[Problem]) -> None:

@@ -102,11 +102,10 @@ def show(file: str | None, chosen: Mapping[str, Any]) -> None:
 
 
 def _in_file(file: str, wanted: _Wanted, chosen: Mapping[str, Any]) -> list[_Found]:
-    run = Files([file], chosen)
-    found = wanted.search(batch.scored for batch in run.batches())
-    about_the_reading = ("thousands", "unsplit")
-    tell(p for p in run.problems if p.level == "unreadable" or p.code in about_the_reading)
-    return found
+    def is_about_a_deal(level: str, code: str | None) -> bool:
+        return level != "unreadable" and code not in ("thousands", "unsplit")
+
+    return wanted.search(batch.scored for batch in Files([file], chosen).batches(is_about_a_deal))
 
 
 def _in_database(wanted: _Wanted, chosen: Mapping[str, Any]) -> list[_Found]:

@@ -22,7 +22,7 @@ _SIGNED = rf"(?:{_CURRENCY}?[{MINUS_SIGNS}+]\s?{_NUMBER}|\({_NUMBER}\))"
 AMOUNT = rf"(?:{_SIGNED}|{_NUMBER})"
 
 _TO = "(?:to|->|→)"
-_ENTRY = re.compile(r'(?:"[^"]*"|(?<=[0-9]),(?=[0-9])|[^,;，])+')
+ENTRY = re.compile(r'(?:"[^"]*"|(?<=[0-9]),(?=[0-9])|[^,;，])+')
 _RESULTS = [rf"[\s:=]({_SIGNED})\.?$", rf"[\s:=]({_NUMBER})\.?$", r"\s(\S+)$", rf"({_SIGNED})\.?$"]
 _QUOTES = {'"': '"', "“": "”“", "„": "“”", "«": "»", "'": "'", "‘": "’"}
 
@@ -39,7 +39,7 @@ def split_entries(
     text: str, readings: Callable[[str], Sequence[tuple[str, _T]]], known: Container[str]
 ) -> Iterator[tuple[str, tuple[str, _T] | None]]:
     """Each entry with its reading. A name may hold commas, so an unknown one reads on."""
-    spans = [match.span() for match in _ENTRY.finditer(text) if not match[0].isspace()]
+    spans = [match.span() for match in ENTRY.finditer(text) if not match[0].isspace()]
     at = 0
     while at < len(spans):
         entry, found = text[slice(*spans[at])], None

@@ -1,5 +1,6 @@
 """Reads the payments that stand among the deals."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from scorepad.parsers.cells.entries import read_payment, split_payments
@@ -16,18 +17,20 @@ class PaidLine(NamedTuple):
     file: int
     line: int
     game: str
+    full_name: Callable[[str], str] = str
+    """Gives the player whom a written name means."""
 
 
 def add_payments(reading: Reading, raw: RawDeals, paid: list[PaidLine], places: Places) -> None:
     """`places` has the session and the date of each line."""
-    for row, (texts, account, line, game) in enumerate(paid):
+    for row, (texts, account, line, game, full_name) in enumerate(paid):
         file = reading.amounts.file = reading.accounts[account].file
         reading.mark(account, [line], "payment", texts)
         for text in split_payments(texts):
             try:
                 if bad_date := places.bad_dates.get(places.dates.codes[row]):
                     raise bad_date
-                payer, payee, amount = _read(reading, text, line)
+                payer, payee, amount = _read(reading, text, line, full_name)
             except InvalidValue as bad:
                 reading.problems.append(Problem("error", file, line, bad.cause, bad.fix))
             else:
@@ -35,12 +38,14 @@ def add_payments(reading: Reading, raw: RawDeals, paid: list[PaidLine], places: 
                 raw.payments.append(Payment(session, day, game, payer, payee, amount, file, line))
 
 
-def _read(reading: Reading, text: str, line: int) -> tuple[str, str, int]:
+def _read(
+    reading: Reading, text: str, line: int, full_name: Callable[[str], str]
+) -> tuple[str, str, int]:
     *names, written = read_payment(text, reading.players)
     amount = reading.amounts.scaled(written, line)
     if amount <= 0:
         raise InvalidValue("a payment must be above zero", "name the payer first, with no sign")
-    payer, payee = map(reading.players, names)
+    payer, payee = (reading.players(full_name(name)) for name in names)
     if player_key(payer) == player_key(payee) or not (payer and payee):
         raise InvalidValue("a payment needs two different players", "check the names")
     return payer, payee, amount

@@ -13,6 +13,7 @@ from scorepad.parsers.cells.entries import read_result, unquote
 from scorepad.parsers.deals.payments import PaidLine, add_payments
 from scorepad.parsers.deals.raw import RawDeals, read_places, unread_deals
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
+from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.settings import Standing
 from scorepad.parsers.options import Reading
 from scorepad.schemas import arrays
@@ -46,23 +47,40 @@ class TypedDeal:
     """The lines that belong to the whole deal, by their keys."""
     line_numbers: list[int] = field(default_factory=list)
     """Of all its lines. They are kept only for `inspect`."""
-    problem: DealProblem | None = None
+    problems: list[DealProblem] = field(default_factory=list)
+    """Only the first is told."""
+    is_tentative: bool = False
     game: str = registry.NO_GAME
 
     def spoil(self, line: int, bad: InvalidValue) -> None:
-        """A deal keeps only its first error."""
-        self.problem = self.problem or DealProblem.of(0, line, bad)
+        self.problems.append(DealProblem.of(0, line, bad))
+
+    def split_off(self, start: int) -> "TypedDeal":
+        """Take out all that stands from a line on, as a deal of its own."""
+        rest = TypedDeal("", start)
+        rest.seats = [seat for seat in self.seats if seat.line >= start]
+        rest.lines = {key: line for key, line in self.lines.items() if line.number >= start}
+        rest.line_numbers = [number for number in self.line_numbers if number >= start]
+        rest.problems = [problem for problem in self.problems if problem.line >= start]
+        self.seats = [seat for seat in self.seats if seat.line < start]
+        self.lines = {key: line for key, line in self.lines.items() if line.number < start}
+        self.line_numbers = [number for number in self.line_numbers if number < start]
+        self.problems = [problem for problem in self.problems if problem.line < start]
+        return rest
 
     def finish(self) -> None:
         """Work out the game, and give each player what the deal's own lines say of them."""
         assert self.standing
         self.game = self.standing.game or self._recognise()
+        players = self.standing.players
         for key, line in self.lines.items():
             try:
                 if key == "result":
-                    self._give_results(line)
+                    self._give_results(line, players)
                 elif registry.COLUMNS[key].names_a_player:
-                    self._mark_player(key, line.text)
+                    self._mark_player(key, line.text, players)
+                else:
+                    self.lines[key] = line._replace(text=players.with_full_names(line.text))
             except InvalidValue as bad:
                 self.spoil(line.number, bad)
         if not self.seats:
@@ -75,9 +93,10 @@ class TypedDeal:
         filled = {name for seat in self.seats for name, text in seat.cells.items() if text}
         return registry.recognise_deal(frozenset(filled.union(self.lines)))
 
-    def _give_results(self, line: Line) -> None:
+    def _give_results(self, line: Line, players: PlayerList) -> None:
         seats = {player_key(seat.name): seat for seat in self.seats}
-        for name, amount in read_result(line.text, seats):
+        for written, amount in read_result(line.text, seats or players.by_key):
+            name = players.full_name(written)
             seat = seats.get(player_key(name))
             if not seats:
                 self.seats.append(Seat(name, line.number, {"result": amount}))
@@ -88,8 +107,10 @@ class TypedDeal:
             else:
                 seat.cells["result"] = amount
 
-    def _mark_player(self, key: str, text: str) -> None:
+    def _mark_player(self, key: str, text: str, players: PlayerList) -> None:
         seats = {player_key(seat.name): seat for seat in self.seats}
+        if players.meant_by(unquote(text)):
+            text = players.full_name(unquote(text))
         if seat := seats.get(player_key(unquote(text))) or seats.get(player_key(text.rstrip("."))):
             seat.cells[key] = "true"
         elif text.casefold() not in (*NOTHING, "nobody"):
@@ -141,7 +162,7 @@ def as_raw_deals(
     if reading.options.keep_roles:
         numbers = batch.deals["number"].repeat([len(deal.line_numbers) for deal in deals])
         reading.mark(file, [n for deal in deals for n in deal.line_numbers], "deal", deals=numbers)
-    spoiled = [deal.problem._replace(deal=n) for n, deal in enumerate(deals) if deal.problem]
+    spoiled = [deal.problems[0]._replace(deal=n) for n, deal in enumerate(deals) if deal.problems]
     date_lines = np.array([each.date_line for each in standings])
     columns = sorted({name for seat in seats for name in seat.cells})
     written = {key for deal in deals for key in deal.lines}

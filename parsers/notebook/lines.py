@@ -4,7 +4,7 @@ import re
 
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of
 
-REMARKS = ("note", "notes", "comment", "venue", "location", "place", "host", "players", "time")
+REMARKS = ("note", "notes", "comment", "venue", "location", "place", "host", "time")
 """Keys that people add and that cannot bear on the money."""
 
 _DEAL = re.compile(r"(?:deal|hand(?=\s*#?\s*\d+:?$))(?![^\W\d])\s*:?\s*(?:#|№|no\.)?\s*(.*)", re.I)
@@ -26,3 +26,17 @@ def is_notebook_line(line: str) -> bool:
     if key_of(head) in (*DEAL_KEYS, "paid"):
         return bool(re.match(r"\s*[^\s,;|]", text))
     return is_hand(text, or_empty=False)
+
+
+def deal_number(line: str) -> str | None:
+    """The number on a line such as `#2` or `2.`, which may begin a deal."""
+    found = re.fullmatch(r"# ?([0-9]{1,4})[.:]?|([0-9]{1,4}) ?[.)]", line)
+    return (found[1] or found[2]) if found else None
+
+
+def tidied(raw: str) -> str:
+    """A line without the blanks and the unseen marks round it."""
+    line = raw.strip()
+    if line.isascii():
+        return line
+    return line.replace("：", ":").strip("\ufeff\u200b\u200e\u200f \u00a0")

@@ -7,6 +7,7 @@ from scorepad.games.rule_sets import built_in
 from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.cells.entries import unquote
 from scorepad.parsers.deals.raw import Setting
+from scorepad.parsers.notebook.players import PlayerList
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import clean
 from scorepad.schemas.problems import Problem
@@ -20,6 +21,8 @@ class Standing(NamedTuple):
     """The session, the date and the table."""
     date_line: int
     rules: tuple[Setting, ...]
+    players: PlayerList
+    night: str
 
 
 class NotebookSettings:
@@ -32,9 +35,24 @@ class NotebookSettings:
         self._rules: dict[str, Setting] = {}
         self._standing: Standing | None = None
         self._unused: list[Setting] = []
+        self._cancelled: list[tuple[Setting, Setting]] = []
+        self.players = PlayerList()
+        self._night = ""
+
+    def set_players(self, players: PlayerList) -> None:
+        self.players, self._standing = players, None
+
+    def set_night(self, night: str) -> None:
+        """A chat's night names the session, where nothing else does."""
+        if night != self._night:
+            self._night, self._standing = night, None
+
+    def is_a_later_night(self, standing: Standing) -> bool:
+        return standing.night != self._night
 
     def set(self, key: str, text: str, line: int) -> None:
         self._standing = None
+        before = dict(self._rules)
         self._rules.pop(key, None)
         text = unquote(text)
         try:
@@ -47,7 +65,11 @@ class NotebookSettings:
             else:
                 # Each game keeps its own rule set.
                 slot = f"rules of {built_in(text).game}" if key == "rules" else key
-                self._keep(slot, Setting(key, text, line))
+                earlier, setting = before.get(slot), Setting(key, text, line)
+                if earlier in self._unused and not earlier.bad and earlier.text != text:
+                    self._cancelled.append((earlier, setting))
+                    self._unused.remove(earlier)
+                self._keep(slot, setting)
         except InvalidValue as bad:
             self.refuse(key, bad, line)
 
@@ -67,9 +89,13 @@ class NotebookSettings:
         self._unused.append(setting)
 
     def standing(self) -> Standing:
-        self._standing = self._standing or Standing(
-            self._game, tuple(self._place.values()), self._date_line, tuple(self._rules.values())
-        )
+        if not self._standing:
+            session, date, table = self._place.values()
+            place = (session or ("" if date else self._night), date, table)
+            rules = tuple(self._rules.values())
+            self._standing = Standing(
+                self._game, place, self._date_line, rules, self.players, self._night
+            )
         return self._standing
 
     def use(self) -> Standing:
@@ -82,7 +108,17 @@ class NotebookSettings:
     def unused(self, file: str) -> list[Problem]:
         """A problem for each setting that no deal came under."""
         fix = "a setting holds from the next deal's first player on: move it up"
-        return [
+        cancelled = [
+            Problem(
+                "warning",
+                file,
+                first.line,
+                f"'{first.name}: {first.text}' does nothing, as line {later.line} takes its place",
+                "keep one, and add single keys to it" if first.name == "rules" else "keep one",
+            )
+            for first, later in self._cancelled
+        ]
+        return cancelled + [
             Problem("error", file, line, bad.cause, bad.fix)
             if bad
             else Problem("warning", file, line, f"no deal follows '{name}: {text}'", fix)

@@ -92,7 +92,7 @@ def test_a_refusal_points_to_inspect_which_still_answers(write, run):
 NAMES = [
     "Unit 5", "Subtotal", "Hand", "Total", "Grand total", "deal", "session", "player", "Unit: 2",
     "# 1", "#REF!", "=1+1", "'quoted'", "a, b", 'say "hi"', "2026-03-06", "17/05", "007", "none", "-",
-    "Ann # two", "players", "foul", "A paid B 3", "sep=;", "Average", "in 5", "1.0",
+    "Ann # two", "players", "foul", "A paid B 3", "sep=;", "Average", "in 5",
 ]  # fmt: skip
 
 

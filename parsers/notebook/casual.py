@@ -1,0 +1,157 @@
+"""Lines as a thumb writes them: with a remark, without a colon, or with nothing to count."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from scorepad.games.registry import HAND_WORDS
+from scorepad.parsers.cells.entries import AMOUNT, LONGEST_ENTRY, unquote
+from scorepad.parsers.deals.vocabulary import (
+    DEAL_KEYS,
+    PLACE_KEYS,
+    is_hand,
+    is_setting_value,
+    key_of,
+    misspelt_key,
+)
+from scorepad.parsers.notebook.lines import deal_label
+from scorepad.schemas.cards import HAND_SIZE
+from scorepad.schemas.errors import closest
+
+IsKnown = Callable[[str], bool]
+"""Says whether a name is that of a player who has been met or listed."""
+
+_RANK = "(?:10|[2-9tjqkaткдв])"
+_CARDS = re.compile(
+    r"(?<!\w)(?:(?=\w*\d)(?:10|[2-9tjqka]){3,5}[hdcs]?|(?:(?:10|[2-9])[hdcs])+)(?!\w)"
+    rf"|(?<!\w)[tjqka]{{3,5}}[hdcs]?(?!\w)|{_RANK}[♠-♧❤]|(?<!\w)[tjqka][hdcs] ?[tjqka][hdcs](?!\w)",
+    re.I,
+)
+_CLOCK = re.compile(r"\b\d{1,2}(:\d\d ?([ap]m)?| ?[ap]m)\b", re.I)
+_REBUY = re.compile(
+    r"\b(re-?(buy(s|ing)?|bought|loads?)|(buys?|bought)[ -]?(back )?ins?|top(s|ped)?[ -]up"
+    r"|add(s|ed)?[ -]?on)\b",
+    re.I,
+)
+_WORDS_OF_HANDS = set(re.findall(r"[a-z]{3,}", re.sub(r"\\\w", " ", HAND_WORDS.pattern)))
+_LONGEST_NAME = 5
+"""In words, where no colon shows its end."""
+
+
+def without_remark(line: str, is_known: IsKnown) -> str:
+    """The line up to a `#` that begins a remark.
+
+    A deal's label and the name of a session or a table run to the end of their line, and a `#` may
+    be part of a player's name.
+    """
+    head, colon, text = line.partition(":")
+    key = key_of(head) if colon else None
+    if key in ("session", "table") or deal_label(line) is not None:
+        return line
+    for mark in re.finditer(r"\s#", line[: 4 * LONGEST_ENTRY]):
+        before, after = line[: mark.start()].rstrip(), line[mark.end() :]
+        if before.count('"') % 2:
+            continue
+        if key in ("result", "results", "paid"):
+            ends_here = bool(re.search(rf"{AMOUNT}\.?$", before[-40:])) and not after[:1].isdigit()
+        elif colon and len(head) < mark.start():
+            ends_here = not (key and is_known(f"{before.split()[-1]} #{after.partition(' ')[0]}"))
+        else:
+            ends_here = has_cards(before) or not (colon and (is_hand(text) or is_known(head)))
+        if ends_here:
+            return before
+    return line
+
+
+def _card_words(text: str) -> list[str]:
+    """A word such as Katja is a name, though its letters are ranks."""
+    words = (match[0] for match in _CARDS.finditer(text[:LONGEST_ENTRY]))
+    return [word for word in words if not re.fullmatch("[TJQKA][tjqka]{2,}[hdcs]?", word)]
+
+
+def has_cards(text: str) -> bool:
+    """Whether cards seem to be among these words. A number alone is more likely an amount."""
+    words = _card_words(text)
+    return len(words) > 1 or any(not word.isdigit() for word in words)
+
+
+def has_most_of_a_hand(text: str) -> bool:
+    """Chatter often names a few cards, and seldom this many."""
+    return len("".join(_card_words(text))) >= 8
+
+
+def has_amount(text: str) -> bool:
+    """A time of day is none."""
+    return bool(re.search(r"\d", _CLOCK.sub("", text)))
+
+
+def is_rebuy(line: str) -> bool:
+    rest, found = _REBUY.subn("", line)
+    return bool(found) and not has_cards(rest) and not HAND_WORDS.search(rest)
+
+
+def _cuts(line: str) -> Iterator[tuple[str, str]]:
+    """Each way to part a line into a name and the rest, shortest name first."""
+    for count, gap in enumerate(re.finditer(r"\s*[,=–-]?\s+", line[:LONGEST_ENTRY])):
+        if count < _LONGEST_NAME:
+            yield unquote(line[: gap.start()]), line[gap.end() :]
+
+
+def name_and_hand(line: str, is_known: IsKnown) -> tuple[str, str] | None:
+    """A player's line that has no colon. A known name wins, and then a hand of 13 cards.
+
+    >>> name_and_hand("Player 2 jj5 88864 aq973d", lambda name: False)
+    ('Player 2', 'jj5 88864 aq973d')
+    """
+    ways = [(name, rest) for name, rest in _cuts(line) if is_hand(rest, or_empty=False)]
+    if known := [way for way in ways if is_known(way[0])]:
+        return known[-1]
+    ways = [way for way in ways if _may_be_new_player(*way)]
+    whole = [way for way in ways if len(re.findall(_RANK, way[1], re.I)) == HAND_SIZE]
+    return next(iter(whole or ways), None)
+
+
+def _may_be_new_player(name: str, hand: str) -> bool:
+    """Several words before "foul" or "in 5" are more likely a sentence than a name."""
+    is_cards = re.fullmatch(rf"{_RANK}[hdcs]|\?\?", name, re.I) or (
+        has_cards(name) and re.search(r"[\d ]", name)
+    )
+    if is_cards or name.isdigit() or key_of(name):
+        return False
+    return has_cards(hand) or (" " not in name and not HAND_WORDS.sub("", hand).strip(" ,.?"))
+
+
+def is_nearly_a_declaration(line: str, is_known: IsKnown) -> bool:
+    """Whether a name is followed by what may be a misspelt word of a hand, as in `Cy fowl`."""
+    for name, rest in _cuts(line.replace(":", " ")):
+        words = re.findall(r"[^\W\d]+", rest.casefold())
+        if 0 < len(words) <= 3 and all(closest(word, _WORDS_OF_HANDS, 0.75) for word in words):
+            is_praise = " " in name or (len(words) == 1 and words[0] in _WORDS_OF_HANDS)
+            if is_known(name) or not is_praise:
+                return True
+    return False
+
+
+def nearly_a_key(line: str) -> str | None:
+    """The key that a short line with no colon seems to begin with, as `bonus on` does."""
+    for head, rest in _cuts(line):
+        key = key_of(head) or (misspelt_key(head) if len(head) > 4 else None)
+        if key in DEAL_KEYS and key_of(head):
+            return key
+        if key in PLACE_KEYS and not is_setting_value(key, rest):
+            continue
+        if key and " " not in rest and (key_of(head) or is_setting_value(key, rest)):
+            return key
+    return None
+
+
+def worded_payment(line: str, sender: str) -> str | None:
+    """`Bob paid Ann 3` or `Bob paid 3 to Ann`, as it would stand after `paid:`."""
+    found = re.fullmatch(r"(?:(.+?)\s+)?paid\s+(?:to\s+)?(.*\d.*)", line[:LONGEST_ENTRY], re.I)
+    if not found:
+        return None
+    payer, rest = found[1] or "", found[2]
+    if sender and payer.casefold() in ("", "i"):
+        payer = sender
+    if turned := re.fullmatch(rf"({AMOUNT})\s+to\s+(.+?)\.?", rest, re.I):
+        rest = f"{turned[2]} {turned[1]}"
+    return f"{payer} to {rest}" if payer else None

@@ -1,0 +1,177 @@
+"""Nights as a thumb types them."""
+
+import pytest
+
+import scorepad
+
+# Ann wins all three rows of the first deal, and Bob all three of the second.
+A1, B1 = "JJ5 / 88864 / AQ973d", "K92 / 55443 / TT77A"
+A2, B2 = "Q32 / 99762 / KKK44", "AJ7 / TT553 / 8888J"
+ONE, TWO = f"Ann: {A1}\nBob: {B1}\n", f"Ann: {A2}\nBob: {B2}\n"
+BOTH = [("1", "Ann", 3), ("1", "Bob", -3), ("2", "Ann", -3), ("2", "Bob", 3)]
+
+
+@pytest.fixture
+def scored(write):
+    def scored(text):
+        scores = scorepad.score(write(text))
+        rows = [(r["deal"], r["player"], r["net"]) for r in scores.deals.to_pylist()]
+        return rows, [
+            (p["level"], f"{p['cause']}; {p['fix']}") for p in scores.problems.to_pylist()
+        ]
+
+    return scored
+
+
+def bare(hand):
+    return hand.replace(" /", "").lower()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"deal 1\nAnn {A1}\nBob - {B1}\ndeal 2\nann {bare(A2)}\nBOB {bare(B2)}",
+        f"unit: 1 # as ever\nAnn: {A1} # lucky: again\nBob {B1} #2 tonight\n{TWO}",
+        f"{ONE}result: Ann +3, Bob -3 # ouch\n\n{TWO}",
+        f"{ONE}\nresult: Ann +3, Bob -3\n{TWO}",
+        f"{ONE}{TWO}",
+        f"#1\n{ONE}#2\n{TWO}#3",
+        f"1.\n{ONE}2)\n{TWO}",
+        f"Ann: {A1}\n\nBob: {B1}\n\nAnn: {A2}\n\nBob: {B2}",
+        "result: Ann +3, Bob -3\nresult: Ann -3, Bob +3",
+        f"players: Ann, Bob and Cy\nA {A1}\nb: {B1}\nresult: a 3, B -3\nAn. {A2}\nBo {B2}",
+        f"players: Ann Bob\n{ONE}{TWO}",
+        "players: Ann, Bob\nA in 3\nB folded, in 3\n\nA folded, in 3\nB: in 3",
+    ],
+)
+def test_ways_to_type_two_deals(scored, text):
+    assert scored(text) == (BOTH, [])
+
+
+def test_a_player_who_comes_again_begins_the_deal_at_the_blank_line_above(scored):
+    rows, problems = scored(f"{ONE}\nunit: 2\nCy: {A1}\nAnn: {B1}")
+    assert (rows[2:], problems) == ([("2", "Cy", 6), ("2", "Ann", -6)], [])
+
+
+def test_with_deal_lines_a_player_twice_is_an_error_and_a_number_a_comment(scored):
+    assert "twice" in scored(f"deal 1\n{ONE}#2\nAnn: foul")[1][0][1]
+
+
+def test_a_hash_may_be_part_of_a_name(write):
+    text = f"session: Game # two\ndeal #4\nNo #1: {A1}\nNo #b: {B1}\nresult: No #1 +3, No #b -3"
+    scores = scorepad.score(write(text))
+    assert scores.problems.num_rows == 0
+    rows = [(r["session"], r["deal"], r["player"]) for r in scores.deals.to_pylist()]
+    assert rows == [("Game # two", "4", "No #1"), ("Game # two", "4", "No #b")]
+
+
+def test_beginnings_stand_for_names_in_the_betting_and_in_payments(write, run):
+    text = """
+        players: Ann, Bob
+        ante: 1
+        A: ?? 7h
+        B: ?? Kh
+        round 1: A brings in 1, B raises to 3, A folds
+        a paid b 0.50
+    """
+    assert "Ann pays Bob 1.50" in run("settle", write(text)).stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [("Bbo", "did you mean 'Bob'?"), ("B", "may be Bob or Bea"), ("Zed", "not among the players")],
+)
+def test_a_name_that_is_not_on_the_list(scored, line, words):
+    rows, problems = scored(f"players: Ann, Bob, Bea\n{ONE}\n{line}: {B2}\nAnn: {A2}")
+    assert rows == BOTH[:2]
+    assert [(level, words in text) for level, text in problems] == [("error", True)]
+
+
+@pytest.mark.parametrize("name", ["Bbo", "B", "b."])
+def test_without_a_list_a_slip_in_a_name_gets_a_warning(scored, name):
+    ((level, text),) = scored(f"{ONE}Ann: {A2}\n{name}: {B2}")[1]
+    assert (level, f"'{name}'" in text, "'Bob'" in text) == ("warning", True, True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Cy leaves", "Cy: sits out", "Bob: leaves early", "Cy leaves at 22:30", "nice flush", "game over",
+        "what a foul", "Reminder: bring chips", "rebuy: Bob 20", "Bob rebuys for €20", "Bob buys in 20",
+        "Bob: rebuy 20", "Bob paid for pizza 12", "players: 4", "Dee is at the door", "Katja leaves",
+    ],
+)  # fmt: skip
+def test_a_note_costs_no_deal(scored, line):
+    rows, problems = scored(f"deal 1\n{ONE}{line}\ndeal 2\n{TWO}")
+    assert rows == BOTH
+    assert [level for level, _ in problems] == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Cy 632 kk962 qqqj", "Cy fowl", "Cy: six pair s", "Cy surender", "632 kk962 qqqjj", "Cy 632",
+        "bonuses on", "bonus on", "unit 2", "last bet Ann", "Cy: KKQ", "Qs Qd Qc 9h 9s, in 15", "Cy owes 3",
+    ],
+)  # fmt: skip
+def test_what_nearly_counts_is_an_error(scored, line):
+    assert "error" in [level for level, _ in scored(f"deal 1\n{ONE}{line}")[1]]
+
+
+def test_a_sentence_that_ends_in_a_declaration_is_pointed_out(scored):
+    assert "was read as a player" in scored(f"{ONE}Obvious foul")[1][0][1]
+
+
+@pytest.mark.parametrize("line", ["Bob paid Ann 3", "bob paid ann €3 # cash", "Bob paid 3 to Ann"])
+def test_a_payment_in_words(write, run, line):
+    assert "All square" in run("settle", write(f"{line}\n{ONE}")).stdout
+
+
+def test_a_setting_that_the_next_one_cancels(scored):
+    rows, problems = scored(f"rules: special\nrules: 1-6\n{ONE}")
+    assert rows[0] == ("1", "Ann", 6)
+    assert "'rules: special' does nothing" in problems[0][1]
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "06/03/2026, 21:{:02} - ",
+        "3/6/26, 9:{:02}\u202fPM - ",
+        "06.03.26, 21:{:02} - ",
+        "\u200e[06/03/2026, 21:{:02}:07] ",
+        "[21:{:02}, 06/03/2026] ",
+    ],
+)
+def test_a_chat(scored, stamp):
+    said = [
+        "Messages are end-to-end encrypted.", "Cy: deal me in, at 9", "Cy: deal 1", f"Ann: {A1}",
+        "Cy: Bob: no QQQ for you?", f"Bob: {B1} <This message was edited>", "Bob: <Media omitted>",
+        f"Cy: deal 2\nAnn: {A2}\nBob {bare(B2)}", "Ann: Deal!", "Cy: https://example.org/a",
+    ]  # fmt: skip
+    rows, problems = scored("\n".join(stamp.format(n) + text for n, text in enumerate(said)))
+    assert rows == BOTH
+    ((level, text),) = problems
+    assert (level, "6 lines of chatter, with figures on lines 2 and 5;" in text) == (
+        "warning",
+        True,
+    )
+
+
+def test_each_night_of_a_chat_is_a_session(write, ask, run):
+    said = {
+        "20/03/2026, 23:58": f"Ann: {A1}",
+        "21/03/2026, 00:01": f"Bob: {B1}",
+        "21/03/2026, 09:00": "Bob: I paid Ann 3",
+        "27/03/2026, 21:00": f"Bob: {B2}",
+        "27/03/2026, 21:01": f"Ann: {A2}",
+    }
+    name = write("\n".join(f"{stamp} - {text}" for stamp, text in said.items()))
+    rows = ask("stats", "sessions", name, "--player", "Ann")
+    assert [(r["session"], r["net"]) for r in rows] == [("20/03/2026", 3), ("27/03/2026", -3)]
+    assert "Ann pays Bob 3.00" in run("settle", name).stdout
+
+
+def test_problems_stand_above_the_totals(write, run):
+    output = run("score", write(f"{ONE}Ann: {A2}\nBob: AJ7"), status=1).output
+    assert output.index("night.txt:4") < output.index("player  deals")
