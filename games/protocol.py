@@ -9,7 +9,7 @@ from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
-from scorepad.schemas.rules import Key, Rules, RuleSet
+from scorepad.schemas.rules import Key, Need, Rules, RuleSet
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 from scorepad.scoring.trials import Alternatives, Slip, Trial
@@ -113,6 +113,9 @@ class Game(Protocol):
 
     def score_result(self, checker: Checker, result: Array) -> Outcome:
         """Score deals of which only the result was recorded, in hundredths of a point."""
+
+    def needs(self, batch: Deals) -> Iterator[Need]:
+        """Each key that depends on something else, and whether these played deals have that."""
 
     def explain(self, outcome: Any, style: Style) -> list[str]:
         """The lines of `show`, for an outcome of one deal."""

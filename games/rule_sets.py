@@ -18,11 +18,11 @@ from scorepad.schemas.rules import Rules, RuleSet
 
 
 def _with_defaults(game: Game, rule_set: RuleSet) -> RuleSet:
-    """A built-in rule set sets every key of its own game but the stakes."""
+    """A built-in rule set sets every key of its own game but the stakes and the banker."""
     own = [
         name
         for name, key in game.keys.items()
-        if not key.is_stake and name not in Rules.declared_keys()
+        if not key.is_stake and not key.names_a_player and name not in Rules.declared_keys()
     ]
     defaults = {name: getattr(game.rules, name) for name in own}
     return rule_set._replace(values=defaults | dict(rule_set.values))
@@ -31,11 +31,27 @@ def _with_defaults(game: Game, rule_set: RuleSet) -> RuleSet:
 BUILT_IN = {each.name: _with_defaults(game, each) for game in GAMES for each in game.rule_sets}
 
 
+_NOT_SCORED = {
+    "jokers?|wild ?cards?|wilds?": "jokers are not scored",
+    "low ?(in the )?middle|middle ?low(ball)?|lowball|2 ?7( in the middle| middle)?": (
+        "a low middle is not scored"
+    ),
+}
+
+
+def not_scored(text: str) -> InvalidValue | None:
+    """The refusal of a key or a rule set that names a rule which we know and do not score."""
+    for pattern, cause in _NOT_SCORED.items():
+        if re.fullmatch(pattern, re.sub(r"[\s_-]+", " ", text.strip()), re.I):
+            return InvalidValue(cause, "take it out, and write such deals as results")
+    return None
+
+
 def key_name(text: str) -> str:
     if name := KEY_SPELLINGS.get(keyword(text)):
         return name
     fix = suggest(text, KEY_SPELLINGS.values(), "'scorepad rules --keys' lists them")
-    raise InvalidValue(f"there is no rule key {quoted(text)}", fix)
+    raise not_scored(text) or InvalidValue(f"there is no rule key {quoted(text)}", fix)
 
 
 def built_in(text: str) -> RuleSet:
@@ -43,7 +59,7 @@ def built_in(text: str) -> RuleSet:
         if keyword(re.sub("[–—−/]", "-", text)) == keyword(name):
             return rule_set
     fix = "pass a rules file with --rules" if text.endswith(".toml") else suggest(text, BUILT_IN)
-    raise InvalidValue(f"there is no rule set {quoted(text)}", fix)
+    raise not_scored(text) or InvalidValue(f"there is no rule set {quoted(text)}", fix)
 
 
 def load(name_or_path: str) -> RuleSet:

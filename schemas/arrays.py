@@ -21,6 +21,11 @@ def matches(column: pa.Array, pattern: str) -> Mask:
     return to_numpy(pc.match_substring_regex(column, pattern, ignore_case=True))
 
 
+def has_letter(column: pa.Array, letter: str) -> bool:
+    """Whether any cell has this lower-case ASCII letter, in either case. It is very quick."""
+    return bool((string_buffers(column)[1] | 0x20 == ord(letter)).any())
+
+
 def to_numpy(column: pa.Array) -> Array:
     """A read-only view of a fixed-width column that has no nulls."""
     kind, data = column.type, column.buffers()[1] or b""

@@ -1,7 +1,7 @@
 """What a rule key is, and the keys that every game has. Each game declares its own."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple, Self
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from scorepad.schemas import limits
 from scorepad.schemas.errors import InvalidValue, listed, quoted, suggest
 from scorepad.schemas.money import amount_text, parse_amount
-from scorepad.schemas.names import keyword
+from scorepad.schemas.names import clean, keyword
 
 UNSET = -1
 """The value of a key that is off, or that follows from other keys."""
@@ -25,6 +25,10 @@ class Key(NamedTuple):
     numbers: range | None = None
     places: int = 0
     """A number is kept with this many decimal places. Only a stake has any."""
+    names_a_player: bool = False
+    """Any text but its words is a player's name."""
+    too_high: InvalidValue | None = None
+    """The refusal of a number above its range, where tables do play so."""
 
     @property
     def is_stake(self) -> bool:
@@ -40,17 +44,21 @@ class Key(NamedTuple):
         for word, value in self.words.items():
             if not is_number and keyword(text) in {keyword(word), *_SAME_WORD.get(word, ())}:
                 return value
+        if self.names_a_player and clean(text):
+            return clean(text)
         if self.numbers and is_number:
             places = max(self.places, 2)
             number, rest = divmod((amount or _plain)(text, places), 10 ** (places - self.places))
             if not rest and number in self.numbers:
                 return number
+            if self.too_high and number >= self.numbers.stop:
+                raise InvalidValue(self.too_high.cause, self.too_high.fix)
         raise InvalidValue(
             f"{name} cannot be {quoted(text)}", suggest(text, self.words, f"use {self.takes()}")
         )
 
     def takes(self) -> str:
-        choices = list(self.words)
+        choices = ["a player's name", *self.words] if self.names_a_player else list(self.words)
         if self.numbers and self.places:
             choices.insert(0, f"an amount {'above 0' if self.numbers.start else 'from 0'}")
         elif self.numbers:
@@ -58,6 +66,8 @@ class Key(NamedTuple):
         return listed(choices, "or")
 
     def text(self, value: Any) -> str:
+        if self.names_a_player and value:
+            return str(value)
         if not self.numbers or value not in self.numbers:
             return next(word for word, meaning in self.words.items() if meaning == value)
         hundredths, finer = divmod(value * 100, 10**self.places)
@@ -147,6 +157,17 @@ class Rules:
             for name in self.declared_keys()
             if name != "notation" and getattr(self, name) != getattr(base, name)
         }
+
+
+class Need(NamedTuple):
+    """What some keys need before they can have any effect."""
+
+    keys: Sequence[str]
+    is_met: bool
+    """It holds in at least one of the deals that were asked about."""
+    lack: str
+    """Words that finish "it does nothing ..."."""
+    fix: str
 
 
 class RuleSet(NamedTuple):

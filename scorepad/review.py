@@ -7,6 +7,7 @@ import numpy as np
 
 from scorepad.games import registry
 from scorepad.games.rule_sets import BUILT_IN
+from scorepad.idle_keys import IdleKeys
 from scorepad.nights import NightCheck
 from scorepad.parsers.options import ReadOptions
 from scorepad.schemas.errors import counted, quoted
@@ -30,6 +31,8 @@ class Review:
         self._with_content: set[str] = set()
         self._games: dict[str, set[str]] = defaultdict(set)
         self._settings: dict[str, dict[str, int]] = defaultdict(dict)
+        self._idle_in_file: dict[str, IdleKeys] = defaultdict(IdleKeys)
+        self._idle_in_run = IdleKeys()
         self._names = NameCheck()
         self._sheets: dict[str, dict[str, Totals]] = defaultdict(dict)
         self._differing, self._first_difference = 0, ("", 0)
@@ -41,6 +44,8 @@ class Review:
             self._with_content.add(source)
         self._games[file] |= parsed.games
         self._settings[file] = {**parsed.settings, **self._settings[file]}
+        self._idle_in_file[file].add(scored)
+        self._idle_in_run.add(scored)
         for outcome in scored.outcomes:
             self._names.add_deals(outcome.deals)
             self._nights.add(file, outcome)
@@ -102,6 +107,7 @@ class Review:
     def _idle_settings(self) -> Iterator[Problem]:
         """A key or a rule set of a game that the file does not have leaves the money as it was."""
         for file, settings in self._settings.items():
+            yield from self._idle_in_file[file].warnings(file, settings)
             played = [game for game in registry.GAMES if game.name in self._games[file]]
             for name, line in settings.items():
                 owners = _games_of(name)
@@ -119,6 +125,8 @@ class Review:
     def _idle_overrides(self) -> Iterator[Problem]:
         played = set[str]().union(*self._games.values())
         for layer in self._options.overrides if played else ():
+            if layer.name == "--set":
+                yield from self._idle_in_run.warnings(layer.name, dict.fromkeys(layer.values, 0))
             # Each entry holds the games of which one must be played for an option to act.
             needs = [[layer.game]] if layer.game else [_games_of(name) for name in layer.values]
             for game in sorted({games[0] for games in needs if games and not played & {*games}}):

@@ -71,7 +71,7 @@ RANKS = [SPECIAL_CODES.index(c) + 1 if c in SPECIAL_CODES else 0 for c in range(
 
 _PATTERNS = {special.code: special.pattern for special in SPECIALS} | {
     FOUL: r"foul(?:ed|s)?",
-    SURRENDER: r"surrender(?:ed|s)?",
+    SURRENDER: r"(?:surrender|fold)(?:ed|s)?",
 }
 DECLARATION = re.compile(rf"\b(?:{'|'.join(f'({p})' for p in _PATTERNS.values())})\b", re.I)
 _NOT_DECLARED = ("", "-", "no", "none", "false")

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 from scorepad.games.chinese import checks, declarations, scoring
 from scorepad.games.chinese.row_game import ROW_COLUMNS, RowGame
-from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome
+from scorepad.games.chinese.rows import MAX_PLAYERS, Hands, Pairs, RowOutcome
 from scorepad.games.chinese.rules import BONUS_KEYS, DOUBLE, NAME, RULE_SETS, ChineseRules
 from scorepad.games.chinese.scoring import ChineseOutcome
 from scorepad.games.protocol import Style
 from scorepad.schemas.arrays import Mask
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
-from scorepad.schemas.rules import UNSET
+from scorepad.schemas.rules import UNSET, Need
 from scorepad.scoring.deck import check_deck
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.trials import Alternatives, Slip, alters
@@ -38,6 +39,16 @@ class ChinesePoker(RowGame):
 
     def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> ChineseOutcome:
         return scoring.pay(checker, hands, pairs)
+
+    def needs(self, batch: Deals) -> Iterator[Need]:
+        def is_on(key: str) -> bool:
+            return bool(batch.rule(lambda rules: getattr(rules, key)).any())
+
+        yield Need(BONUS_KEYS, is_on("bonuses"), "while bonuses is off", "set 'bonuses: on'")
+        of_specials = [special.key for special in declarations.SPECIALS]
+        yield Need(of_specials, is_on("specials"), "while specials is off", "set 'specials: on'")
+        has_four = bool((batch.deals["size"] == MAX_PLAYERS).any())
+        yield Need(["home_run"], has_four, "where no deal has four players", "take it out")
 
     def explain(self, outcome: ChineseOutcome, style: Style) -> list[str]:
         from scorepad.games.chinese.explain import ChineseExplanation

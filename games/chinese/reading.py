@@ -9,11 +9,17 @@ import pyarrow as pa
 from scorepad.games.chinese import declarations
 from scorepad.games.chinese.declarations import split_declaration
 from scorepad.parsers.cells.batch import Cells
-from scorepad.parsers.cells.card_errors import not_cards, wrong_count
+from scorepad.parsers.cells.card_errors import (
+    HAS_A_JOKER,
+    JOKER,
+    count_cards,
+    not_cards,
+    notation_hint,
+    wrong_count,
+)
 from scorepad.parsers.cells.cards import (
     CardError,
     Tokens,
-    notation_hint,
     read_tidy,
     shortened,
     spread_suit,
@@ -30,7 +36,6 @@ _ORDERS = {
     _BACK_FIRST: np.r_[10:13, 5:10, 0:5],
     _FRONT_BETWEEN: np.r_[5:8, 0:5, 8:13],
 }
-_JOKER = re.compile(r"joker|[🃏*]|\b(?:jkr?|jo|[rb]j|x[rb12])\b", re.I)
 
 
 class _Read(NamedTuple):
@@ -160,13 +165,16 @@ def _split_rows(tokens: Tokens, declared: Array) -> tuple[Array, Mask, Array]:
 def _explain(error: int, text: str, notation: str) -> InvalidValue:
     if error == CardError.TWO_DECLARATIONS:
         return InvalidValue("makes two declarations", "keep one")
-    if _JOKER.search(text):
-        return InvalidValue("has a joker", "jokers are not scored: write the deal's result instead")
+    if JOKER.search(text):
+        return HAS_A_JOKER
     cards = split_declaration(text)[1]
     if error == CardError.NOT_CARDS:
-        return not_cards(cards, notation, [*declarations.NAMES[1:], "dragon"])
+        return not_cards(cards, notation, [HAND_SIZE], [*declarations.NAMES[1:], "dragon", "fold"])
     if error == CardError.COUNT:
-        return wrong_count(cards, notation, HAND_SIZE, "the rows hold 3, 5 and 5")
+        fix = "the rows hold 3, 5 and 5"
+        if count_cards(cards, notation) == 5 and not re.search("[/|]", cards):
+            fix += ", and a hand of Telesina needs its stake, as in ', in 10'"
+        return wrong_count(cards, notation, HAND_SIZE, fix)
     if error == CardError.ROW_SIZES:
         cause = "does not part into rows of 3, 5 and 5 cards"
         return InvalidValue(cause, "check where the rows end")
@@ -175,4 +183,4 @@ def _explain(error: int, text: str, notation: str) -> InvalidValue:
         return InvalidValue("has an unseen card", fix)
     fix = "give a suit on every card of a row, on none, or once at its end"
     cause = "has a row with suits on only some cards"
-    return InvalidValue(cause, notation_hint(cards, notation) or fix)
+    return InvalidValue(cause, notation_hint(cards, notation, [HAND_SIZE]) or fix)

@@ -21,6 +21,7 @@ from scorepad.schemas.deals import MOST_DISCARDS, Deals
 from scorepad.schemas.money import decimal_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import amounts_from_arrow, amounts_to_arrow
+from scorepad.schemas.rules import Need
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.trials import Alternatives, Slip, attempt
 
@@ -53,6 +54,14 @@ class OpenFace(RowGame):
 
     def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> OpenFaceOutcome:
         return scoring.pay(checker, hands, pairs)
+
+    def needs(self, batch: Deals) -> Iterator[Need]:
+        yield Need(
+            ["stay"],
+            bool(batch.seats["in_fantasyland"].any()),
+            "where no hand was played in Fantasyland",
+            "end the line of such a hand with ', fantasyland'",
+        )
 
     def explain(self, outcome: OpenFaceOutcome, style: Style) -> list[str]:
         from scorepad.games.open_face.explain import OpenFaceExplanation

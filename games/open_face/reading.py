@@ -67,9 +67,8 @@ def _read_discards(cells: Cells) -> Array:
         about = f"{batch.player(seat)}'s list of discards {quoted(text)}"
         if errors[seat] == CardError.COUNT:
             return f"{about} has more than {MOST_DISCARDS} cards", "write it after the rows"
-        bad = not_cards(
-            text, batch.rules_of(batch.deal_of[seat]).notation, ["fantasyland", "stack"]
-        )
+        notation = batch.rules_of(batch.deal_of[seat]).notation
+        bad = not_cards(text, notation, range(MOST_DISCARDS + 1), ["fantasyland", "stack"])
         return f"{about} {bad.cause}", bad.fix
 
     # Discards may go without suits, as rows may.

@@ -16,6 +16,7 @@ from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
+from scorepad.schemas.rules import Need
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.trials import Alternatives, Slip, alters
@@ -59,6 +60,14 @@ class Telesina(Game):
 
     def score_result(self, checker: Checker, result: Array) -> Outcome:
         return Outcome(checker.deals, None, result, chips_to_cents(checker, result))
+
+    def needs(self, batch: Deals) -> Iterator[Need]:
+        yield Need(
+            ["limit", "opener", "bring_in", "min_bet"],
+            bool(len(batch.actions)),
+            "where no deal has its betting written down",
+            "write the rounds to have them checked",
+        )
 
     def explain(self, outcome: TelesinaOutcome, style: Style) -> list[str]:
         from scorepad.games.telesina.explain import TelesinaExplanation

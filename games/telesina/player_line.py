@@ -10,13 +10,17 @@ from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import MINUS_SIGNS
 
 ALL_IN = rf"all[\s{MINUS_SIGNS[1:]}_-]?in"
+FOLDED = "fold(?:ed|s)?"
 PART = re.compile(
     rf"(?<![^\W\d_])(?:({ALL_IN}|in|stack)(?:\sfor)?[\s:=]*({AMOUNT})"
-    rf"|({ALL_IN}|fold(?:ed|s)?|muck(?:ed|s)?)\b)",
+    rf"|({ALL_IN}|{FOLDED}|muck(?:ed|s)?)\b)",
     re.I,
 )
 _MAY_HAVE_PARTS = re.compile("[nNkKlL]")
 """Each word of PART has one of these letters, so a line without any is passed over quickly."""
+_RANK = re.compile("10|[2-9tjqkaткдв]", re.I)
+_MOST_RANKS = 10
+"""Five cards hold at most so many, as the Italian suit q looks like a rank."""
 _STATUS_BY_INITIAL = {"a": "all-in", "f": "folded", "m": "mucked"}
 
 
@@ -53,4 +57,8 @@ def _split(text: str) -> Mapping[str, str] | None:
         raise InvalidValue(f"a player cannot be both {' and '.join(sorted(statuses))}", "keep one")
     if statuses:
         cells["status"] = ", ".join(sorted(statuses))
-    return {**cells, "cards": PART.sub("", text).strip(" ,;.")} if cells else None
+    cards = PART.sub("", text).strip(" ,;.")
+    if cells == {"status": "folded"} and (not cards or len(_RANK.findall(cards)) > _MOST_RANKS):
+        # In Chinese Poker this is a surrender, so it says nothing about the game.
+        return None
+    return {**cells, "cards": cards} if cells else None

@@ -7,15 +7,17 @@ import pyarrow.compute as pc
 
 from scorepad.games.telesina.actions import read_rounds
 from scorepad.games.telesina.codes import HAND_SIZE, Status
-from scorepad.games.telesina.player_line import ALL_IN
+from scorepad.games.telesina.player_line import ALL_IN, FOLDED
 from scorepad.parsers.cells.batch import Cells
-from scorepad.parsers.cells.card_errors import not_cards, wrong_count
-from scorepad.parsers.cells.cards import CardError, notation_hint, read_suited
+from scorepad.parsers.cells.card_errors import not_cards, notation_hint, wrong_count
+from scorepad.parsers.cells.cards import CardError, read_suited
 from scorepad.schemas import arrays, cards
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, quoted
 
+_COUNTS = range(1, HAND_SIZE + 1)
+"""A player who folds has not been dealt every card."""
 _STATUSES = {
     **dict.fromkeys(("", "live", "in", "active", "shown", "showed", "called"), Status.LIVE),
     **dict.fromkeys(("folded", "fold", "folds"), Status.FOLDED),
@@ -37,6 +39,7 @@ def read(cells: Cells) -> Deals:
     if "stack" in cells.of_seats:
         seats["stack"] = cells.amounts("stack")
     if "cards" in cells.of_seats:
+        _take_fold_from_cards(cells, seats)
         seats["cards"] = _read_hands(cells)
     deals = batch.deals.replace(vela=_read_vela(cells)) if "vela" in cells.of_deals else batch.deals
     return replace(
@@ -58,6 +61,16 @@ def _take_all_in_from_stake(cells: Cells, seats: dict[str, Array]) -> None:
         )
 
 
+def _take_fold_from_cards(cells: Cells, seats: dict[str, Array]) -> None:
+    """A line that says only `folded` comes whole, since Chinese Poker has the word too."""
+    hands, pattern = cells.of_seats["cards"], rf"(?i)^\W*{FOLDED}\W*$"
+    if arrays.has_letter(hands, "l"):
+        status = seats.get("status", np.zeros(len(hands), np.uint8))
+        folded = arrays.matches(hands, pattern) & np.isin(status, (Status.LIVE, Status.FOLDED))
+        seats["status"] = np.where(folded, Status.FOLDED, status)
+        cells.of_seats["cards"] = arrays.choose(folded, arrays.repeated("", len(hands)), hands)
+
+
 def _read_hands(cells: Cells) -> Array:
     column = cells.of_seats["cards"]
     held = np.full((len(column), cards.HAND_SIZE), cards.NO_CARD, np.uint8)
@@ -71,10 +84,12 @@ def _read_hands(cells: Cells) -> Array:
 
 def _explain(error: int, text: str, notation: str) -> InvalidValue:
     if error == CardError.NOT_CARDS:
-        return not_cards(text, notation, ["folded", "mucked", "stack", "all-in"])
+        return not_cards(text, notation, _COUNTS, ["folded", "mucked", "stack", "all-in"])
     if error == CardError.COUNT:
         return wrong_count(text, notation, HAND_SIZE, "the Vela is written apart")
-    fix = notation_hint(text, notation) or "Telesina needs every suit; ?? is an unseen card"
+    fix = (
+        notation_hint(text, notation, _COUNTS) or "Telesina needs every suit; ?? is an unseen card"
+    )
     return InvalidValue("has a card without a suit", fix)
 
 
@@ -87,7 +102,7 @@ def _read_vela(cells: Cells) -> Array:
 
     def wording(deal: int) -> tuple[str, str]:
         text = texts[deal].as_py()
-        hint = notation_hint(text, batch.rules_of(deal).notation)
+        hint = notation_hint(text, batch.rules_of(deal).notation, [1])
         return f"the Vela {quoted(text)} is not one card", hint or "write it as in 'vela: 7h'"
 
     cells.checker.in_deals(errors > 0, wording, lines)

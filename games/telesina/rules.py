@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.rules import POINT_VALUE_PLACES, UNSET, Key, Rules, RuleSet, choice, stake
 
 NAME = "telesina"
 BY_PLAYERS = 0
 """The value of `lowest_rank: players`."""
 _LOWEST_RANK = Key("the lowest card of the deck", {"players": BY_PLAYERS}, range(2, 10))
+SEVERAL_VELAS = InvalidValue("several Velas are not scored", "write who won, or the deal's result")
+_VELAS = Key("the number of shared cards", {"none": 0}, range(2), too_high=SEVERAL_VELAS)
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class TelesinaRules(Rules):
     lowest_rank: int = _LOWEST_RANK.field(7)
     limit: str = choice("the most that may be bet", "no-limit", "pot-limit")
     opener: str = choice("who may open a round or bring in", "rule", "any")
+    velas: int = _VELAS.field(1)
     ante: int = stake(UNSET, "chips that everyone pays", least=0, none=UNSET)
     bring_in: int = stake(UNSET, "the least bring-in; auto is twice the ante", least=0, auto=UNSET)
     min_bet: int = stake(UNSET, "the least bet; auto is the ante", least=0, auto=UNSET)
@@ -29,6 +33,11 @@ class TelesinaRules(Rules):
     @property
     def point_value(self) -> int:
         return self.chip_value
+
+    @property
+    def last_round(self) -> int:
+        """The Vela has a round of betting of its own."""
+        return 4 + self.velas
 
     @property
     def least_bring_in(self) -> int:

@@ -205,19 +205,6 @@ def spread_suit(row: Array) -> Mask:
     return ~others_bare & (suits == NO_SUIT).any(axis=1)
 
 
-def notation_hint(text: str, notation: str) -> str | None:
-    """The setting under which these cards could be read."""
-    if notation != "russian" and re.search("[ткдв]", text, re.I):
-        return "for the ranks Т К Д В, set 'notation: russian'"
-    cards = re.findall(r"(?:10|[2-9tjqka])([hdsqfpc])", text, re.I)
-    letters = {letter.lower() for letter in cards}
-    if notation != "italian" and (letters & set("fp") or "q" in cards) and not letters & set("hds"):
-        return "for the suits c q f p, set 'notation: italian'"
-    if notation == "italian" and letters & set("hds"):
-        return "for the suits h d c s, set 'notation: english'"
-    return None
-
-
 def first_stray(text: str, notation: str) -> str | None:
     """The first character that is no part of a card."""
     classes = _classes(notation)

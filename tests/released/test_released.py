@@ -22,6 +22,10 @@ def replay(run, transcript):
     for entry in (HERE / transcript).read_text("utf-8").split("$ scorepad ")[1:]:
         command, status, released = entry.split("\n", 2)
         printed = run(*shlex.split(command), status=int(status.strip("[exit ]"))).stdout
+        if re.fullmatch(r"rules [\w-]+", command):
+            lines = released.splitlines()
+            assert [line for line in printed.splitlines() if line in lines] == lines, command
+            continue
         if not command.endswith("--format csv"):
             assert printed == released, command
             continue
