@@ -10,6 +10,7 @@ from scorepad.cli.recording.seating import find_player, read_names, require_play
 from scorepad.cli.views.deal_view import deal_lines
 from scorepad.games.recorder import OWN_LINE, Entry
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of, misspelt_key
+from scorepad.parsers.notebook.casual import worded_payment
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, listed, quoted
 from scorepad.schemas.names import keyword
 
@@ -120,8 +121,8 @@ class Dialogue:
         if typed.startswith("#") and not find_player(typed.rpartition(" ")[0], players):
             screen.warn(night.write_now(typed, f"# note: {typed.lstrip('# ')}"))
             return True
-        if key == "paid":
-            screen.warn(night.write_now(typed, f"paid: {text.strip()}"))
+        if key == "paid" or (not colon and worded_payment(typed, sender="")):
+            screen.warn(night.write_now(typed, typed))
             screen.hint("The payment is saved.")
             return True
 
@@ -168,7 +169,7 @@ class Dialogue:
                 self._doubt_a_late_result()
             return Entry(key, None, text.strip())
         if colon and not is_hand(head) and not any(":" in player for player in players):
-            meant = closest(head, players) or misspelt_key(head)
+            meant = closest(head, players, 0.6) or misspelt_key(head)
             fix = f"did you mean '{meant}'?" if meant else "'join NAME' adds a player"
             raise InvalidValue(f"{quoted(head)} is neither a player nor a setting", fix)
         if not find_player(typed, players) and (meant := closest(typed, _WORDS, 0.74)):

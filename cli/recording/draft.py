@@ -55,7 +55,7 @@ class Verdict(NamedTuple):
 
 def written(name: str) -> str:
     """A name as it stands in a notebook: in quotes unless it is plainly a name."""
-    is_our_word = key_of(name) or keyword(name) in REMARKS or re.match(r"(?i)(deal|hand)\b", name)
+    is_our_word = key_of(name) or keyword(name) in (*REMARKS, "players", "deal", "hand")
     return name if name.isalpha() and not is_our_word else quote(name)
 
 
@@ -154,11 +154,13 @@ def judge(draft: Draft, coming: Upcoming) -> Verdict:
 
 
 def _check_players(deal: OpenDeal, read: Deals) -> None:
-    """An answer with a colon in it could be read as the line of someone else."""
+    """The reader may have passed an answer over as a note, or taken it for someone else's."""
     found = [read.player(seat) for seat in read.seats_of(0)]
     found_keys, keys = list(map(player_key, found)), list(map(player_key, deal.players))
     if found_keys == keys or (is_bare_result(deal) and set(found_keys) <= set(keys)):
         return
+    if set(found_keys) < set(keys):
+        raise InvalidValue("that is not understood", "type help for examples")
     raise InvalidValue(
         f"that would be read as a deal of {listed(found)}",
         f"the players are {listed(deal.players)}, and 'join NAME' adds one",

@@ -89,9 +89,12 @@ class Night:
         text = extended(draft.saved, settings, [line])
         books = reading.read_and_score(draft.file, text)
         reading.raise_first_error(books.problems)
+        warnings = [problem for problem in books.problems if problem.line == line_count(text)]
+        if warnings and len(books.payments) == len(self.state.books.payments):
+            raise InvalidValue(warnings[0].cause, warnings[0].fix)
         state = _ready(draft._replace(saved=text, settings=draft.settings[len(settings) :]), books)
         self._move_to(state, typed)
-        return [problem for problem in books.problems if problem.line == line_count(text)]
+        return warnings
 
     def undo(self, whole_deal: bool) -> list[str]:
         """Take back the last entry, or all back to a deal's first. Gives what had been typed."""
@@ -118,6 +121,9 @@ class Night:
             cause = f"{draft.file} was changed from outside, and has an error: {error}"
             raise InvalidValue(cause, "mend it, and then type the entry again")
         self.state, self._steps = _ready(draft._replace(saved=text), books), []
+        if self.state.verdict.finished:
+            self._keep("", self.state.draft, self.state.coming, self.state.verdict)
+            self._steps.clear()
         return True
 
     def _new(self, verdict: Verdict) -> list[Problem]:

@@ -18,7 +18,7 @@ from scorepad.cli.recording.keyboard import Keyboard
 from scorepad.cli.recording.night import Night
 from scorepad.cli.recording.notebook_file import NotebookFile
 from scorepad.cli.recording.reading import Books
-from scorepad.cli.recording.seating import read_names, seated
+from scorepad.cli.recording.seating import listed_players, read_names, seated
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import OpenDeal
@@ -67,9 +67,11 @@ def open_night(file: NotebookFile, keyboard: Keyboard) -> Night:
 
 def existing_books(name: str, text: str) -> Books:
     """Only a notebook without errors is added to."""
-    if any(account.headers for account in reading.read(name, text).accounts):
-        fix = "record into a new file, and give both to the other commands"
-        raise UnreadableFile(name, "this is a table, and record writes only notebooks", fix)
+    for account in reading.read(name, text).accounts:
+        if account.format not in ("", "a notebook"):
+            kind = "a table" if account.headers else account.format
+            fix = "record into a new file, and give both to the other commands"
+            raise UnreadableFile(name, f"this is {kind}, and record writes only notebooks", fix)
     books = reading.read_and_score(name, text)
     if errors := reading.errors_among(books.problems):
         lines = [
@@ -162,7 +164,7 @@ class _Questions:
         def read(answer: str) -> Night:
             return Night(file, seated(draft, read_names(answer, books.nets())), books)
 
-        default = ", ".join(map(written, draft.deal.players))
+        default = ", ".join(map(written, draft.deal.players or listed_players(draft)))
         return self._ask("Players in seat order, with commas", default, read)
 
     def way(self, night: Night) -> Night:

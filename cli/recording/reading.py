@@ -77,7 +77,7 @@ def read_and_score(name: str, text: str) -> Books:
     """A notebook that has no deal yet is no error here, as it is for the other commands."""
     unscored = read(name, text)
     if unscored.is_blank:
-        return Books([], [], errors_among(unscored.problems))
+        return Books([], [], unscored.problems)
     batches = list(pipeline.run(Sources([_source(name, text)], []), _OPTIONS))
     return Books(
         [outcome for batch in batches for outcome in batch.scored.outcomes],

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from scorepad.analysis.settle import Transfer, balances, settle
-from scorepad.cli.output.terminal import bold, dim, grid, say, signed
+from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed
 from scorepad.cli.recording.draft import Upcoming
 from scorepad.cli.recording.reading import Books
 from scorepad.games import registry
@@ -16,6 +16,7 @@ from scorepad.schemas.errors import InvalidValue, counted
 from scorepad.schemas.money import amount_text, to_decimal
 from scorepad.schemas.names import player_key, printable
 from scorepad.schemas.problems import Problem
+from scorepad.scoring.outcome import Columns
 
 _WIDTH = 79
 _COMMANDS = (
@@ -26,7 +27,7 @@ _COMMANDS = (
     ("players: Bob, Ann", "give all the players, in seat order"),
     ("unit: 2", "any setting of a notebook; it holds from the open deal on"),
     ("result: Ann 3, Bob -3", "a deal whose cards are gone"),
-    ("paid: Bob to Ann 5", "money handed over"),
+    ("Bob paid Ann 5", "money handed over"),
     ("# a note", "a note for the file"),
     ("show, totals", "explain the last deal; list everyone's total"),
     ("done", "end the night, and say who pays whom (Ctrl-D does too)"),
@@ -84,16 +85,24 @@ def deal_result(books: Books) -> None:
     outcome = books.last_outcome()
     assert outcome
     deal, nets = outcome.deals, books.nets()
-    game, hands = registry.BY_NAME[deal.game], outcome.seat_columns().get("hands")
+    game, columns = registry.BY_NAME[deal.game], outcome.seat_columns()
     has_points = outcome.units is not None or not outcome.result_only
     rows = [[dim(word) for word in ("player", game.points, "net", "total")] + [""]]
     for seat in deal.seats_of(0):
         name = deal.player(seat)
         points = amount_text(outcome.points[seat], signed=True) if has_points else ""
-        held = hands[seat].as_py() or "" if hands else ""
-        rows.append([name, points, _money(outcome.net[seat]), _money(nets.pop(name)), dim(held)])
+        hand = _hand_text(columns, seat)
+        rows.append([name, points, _money(outcome.net[seat]), _money(nets.pop(name)), hand])
     rows += [[name, "", "", _money(net), ""] for name, net in _best_first(nets) if net]
     say("\n".join(grid(rows, [False, True, True, True], "  ")))
+
+
+def _hand_text(columns: Columns, seat: int) -> str:
+    """A foul stands out, since a slip in typing often looks like one."""
+    own = {name: column[seat].as_py() for name, column in columns.items()}
+    if own.get("foul"):
+        return red("foul")
+    return dim(own["hands"]) if own.get("hands") else ""
 
 
 def totals(books: Books) -> None:

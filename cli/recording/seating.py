@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from scorepad.cli.recording.draft import Draft
+from scorepad.cli.recording.draft import Draft, written
 from scorepad.parsers.cells.entries import unquote
+from scorepad.parsers.notebook.casual import without_remark
+from scorepad.parsers.notebook.lines import tidied
+from scorepad.parsers.notebook.players import PlayerList
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
-from scorepad.schemas.names import clean, player_key
+from scorepad.schemas.names import clean, keyword, player_key
 
 _NAME = re.compile(r'\s*"(?:[^"]|"")+"\s*(?=[,，]|$)|[^,，]+')
 
@@ -44,4 +47,18 @@ def seated(draft: Draft, players: Sequence[str]) -> Draft:
     for entry in draft.deal.entries:
         if entry.player and entry.player not in players:
             raise InvalidValue(f"{entry.player} is in the open deal", "finish it, or undo it")
-    return draft._replace(deal=draft.deal._replace(players=tuple(players)))
+    settings, names = draft.settings, listed_players(draft)
+    if names and (newcomers := [name for name in players if not find_player(name, names)]):
+        settings += (f"players: {', '.join(map(written, [*names, *newcomers]))}",)
+    return draft._replace(settings=settings, deal=draft.deal._replace(players=tuple(players)))
+
+
+def listed_players(draft: Draft) -> list[str]:
+    """The names on the notebook's last `players:` line. Under one, any other is an error."""
+    for line in reversed([*draft.saved.splitlines(), *draft.settings]):
+        if ":" not in line:
+            continue
+        head, _, text = without_remark(tidied(line), lambda name: False).partition(":")
+        if keyword(head) == "players" and (found := PlayerList.read(text.strip())):
+            return list(found.by_key.values())
+    return []
