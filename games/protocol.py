@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import pyarrow as pa
 
+from scorepad.games.recorder import Recorder
 from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
@@ -119,6 +120,9 @@ class Game(Protocol):
 
     def explain(self, outcome: Any, style: Style) -> list[str]:
         """The lines of `show`, for an outcome of one deal."""
+
+    def recorder(self) -> Recorder:
+        """What `record` asks for, to take down a deal."""
 
     def card_hashes(self, batch: Deals) -> list[Array]:
         """Four hashes of each seat's cards, which differ if the record does. They are stored."""

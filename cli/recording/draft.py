@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from scorepad.cli.recording import reading
 from scorepad.cli.recording.reading import Books, raise_first_error
+from scorepad.games import registry
 from scorepad.games.recorder import OpenDeal, Question, Recorder
-from scorepad.games.recorders import RECORDERS
 from scorepad.parsers.cells.entries import quote
 from scorepad.parsers.deals.vocabulary import key_of
 from scorepad.parsers.notebook.lines import REMARKS
@@ -77,7 +77,7 @@ def line_count(text: str) -> int:
 
 
 def recorder_of(game: str) -> Recorder:
-    return RECORDERS[game]
+    return registry.BY_NAME[game].recorder()
 
 
 def sample_text(draft: Draft, label: str) -> str:

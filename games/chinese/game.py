@@ -8,6 +8,7 @@ from scorepad.games.chinese.rows import MAX_PLAYERS, Hands, Pairs, RowOutcome
 from scorepad.games.chinese.rules import BONUS_KEYS, DOUBLE, NAME, RULE_SETS, ChineseRules
 from scorepad.games.chinese.scoring import ChineseOutcome
 from scorepad.games.protocol import Style
+from scorepad.games.recorder import Recorder
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
@@ -49,6 +50,11 @@ class ChinesePoker(RowGame):
         yield Need(of_specials, is_on("specials"), "while specials is off", "set 'specials: on'")
         has_four = bool((batch.deals["size"] == MAX_PLAYERS).any())
         yield Need(["home_run"], has_four, "where no deal has four players", "take it out")
+
+    def recorder(self) -> Recorder:
+        from scorepad.games.chinese.recorder import RowRecorder
+
+        return RowRecorder(self)
 
     def explain(self, outcome: ChineseOutcome, style: Style) -> list[str]:
         from scorepad.games.chinese.explain import ChineseExplanation

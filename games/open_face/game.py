@@ -13,6 +13,7 @@ from scorepad.games.open_face import reading, scoring
 from scorepad.games.open_face.rules import NAME, ROYALTY_KEYS, RULE_SETS, OpenFaceRules
 from scorepad.games.open_face.scoring import OpenFaceOutcome, Royalties
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
+from scorepad.games.recorder import Recorder
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
 from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import arrays, hashing
@@ -62,6 +63,11 @@ class OpenFace(RowGame):
             "where no hand was played in Fantasyland",
             "end the line of such a hand with ', fantasyland'",
         )
+
+    def recorder(self) -> Recorder:
+        from scorepad.games.open_face.recorder import OpenFaceRecorder
+
+        return OpenFaceRecorder(self)
 
     def explain(self, outcome: OpenFaceOutcome, style: Style) -> list[str]:
         from scorepad.games.open_face.explain import OpenFaceExplanation

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables, Style
+from scorepad.games.recorder import Recorder
 from scorepad.games.telesina import player_line, reading, scoring, storing
 from scorepad.games.telesina.betting_table import BREACHES
 from scorepad.games.telesina.chips import chips_to_cents
@@ -68,6 +69,11 @@ class Telesina(Game):
             "where no deal has its betting written down",
             "write the rounds to have them checked",
         )
+
+    def recorder(self) -> Recorder:
+        from scorepad.games.telesina.recorder import TelesinaRecorder
+
+        return TelesinaRecorder(self)
 
     def explain(self, outcome: TelesinaOutcome, style: Style) -> list[str]:
         from scorepad.games.telesina.explain import TelesinaExplanation
