@@ -162,7 +162,7 @@ def _up_card_question(deal: OpenDeal, read: Deals) -> Question | None:
 
 
 def _vela_question(deal: OpenDeal, read: Deals) -> Question | None:
-    if deal.has(None, _VELA):
+    if deal.has(None, _VELA) or not read.rules_of(0).velas:
         return None
     return Question(_VELA, None, "Vela", "", may_be_empty=True)
 

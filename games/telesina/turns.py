@@ -4,7 +4,7 @@ from copy import deepcopy
 from typing import NamedTuple
 
 from scorepad.games.telesina.betting_table import ENDLESS, BettingTable
-from scorepad.games.telesina.codes import ROUNDS, Verb
+from scorepad.games.telesina.codes import Verb
 from scorepad.schemas.cards import SUITLESS
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import NO_AMOUNT
@@ -21,7 +21,7 @@ class Move(NamedTuple):
 def go_to_next_turn(table: BettingTable) -> bool:
     """Open the next round if this one is over. Gives whether anyone is still to act."""
     while not _someone_must_act(table):
-        if table.round >= ROUNDS:
+        if table.round >= table.rules.last_round:
             return False
         table.open_round(table.round + 1)
     return True
