@@ -115,18 +115,17 @@ class Files:
             count = self.counts[level] - self._told[level]
             own = [problem for problem in self._untold if problem.level == level]
             own = own if len(own) == count else own[:_FIRST_FEW]
+            if own and level != "warning" and self._may_be_misread(own[-1]):
+                own[-1] = own[-1]._replace(fix=f"{own[-1].fix} (see 'scorepad inspect')")
             tell(own)
             if count > len(own):
                 more = f"... and {count - len(own):,} more: {counted(count, _NOUNS[level])} in all."
                 terminal.complain(f"{more} --all-problems lists them.")
-        refused = (
-            p.level == "unreadable" or (p.level == "error" and p.file in self._tables)
-            for p in self._untold
-        )
-        if any(refused) and not self.options.keep_roles:
-            terminal.complain("'scorepad inspect FILE' shows how a file was read.")
-        self._untold, self._told = [], self.counts.copy()
-        self._tables = set()
+        self._untold, self._told, self._tables = [], self.counts.copy(), set()
+
+    def _may_be_misread(self, problem: Problem) -> bool:
+        is_refusal = problem.level == "unreadable" or problem.file in self._tables
+        return is_refusal and not self.options.keep_roles
 
 
 def tell(problems: Iterable[Problem]) -> None:

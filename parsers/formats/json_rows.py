@@ -17,7 +17,8 @@ from scorepad.parsers.formats.records import Record, inner_list, records_table, 
 from scorepad.parsers.formats.table import Row, Table, cell_text
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
 
-_COMMENTS = ("#", "//", "```")
+_COMMENT_MARKS = ("#", "//", "```")
+_COMMENT = re.compile(f"^(?:{'|'.join(_COMMENT_MARKS)}).*", re.M)
 _BROKEN = InvalidValue("the line is not one JSON object with each key once", "mend it")
 
 
@@ -25,18 +26,27 @@ def json_table(
     file: str, text: str, size: int, names_the_deal: Callable[[str], bool]
 ) -> tuple[Table, list[Row]]:
     """The table, and the lines that are comments. `names_the_deal` is asked of keys."""
+    found = _COMMENT.finditer(text) if any(mark in text for mark in _COMMENT_MARKS) else ()
+    comments, line, counted = [], 1, 0
+    for comment in found:
+        line, counted = line + text.count("\n", counted, comment.start()), comment.start()
+        comments.append(Row(line, [comment[0]]))
+    return _table(
+        file, _COMMENT.sub("", text) if comments else text, size, names_the_deal
+    ), comments
+
+
+def _table(file: str, text: str, size: int, names_the_deal: Callable[[str], bool]) -> Table:
     if text.lstrip().startswith("["):
         records, end = _list_records(file, text, text.index("["))
         if text[end:].strip():
             raise _not_a_list(file, text.count("\n", 0, end) + 1)
-        return records_table(file, records), []
+        return records_table(file, records)
     if table := _regular(text):
-        return arrow_table(file, table, size), []
+        return arrow_table(file, table, size)
     if wrapped := _wrapped(file, text):
-        return records_table(file, wrapped), []
-    lines = text.split("\n")
-    comments = [Row(n, [line]) for n, line in enumerate(lines, 1) if line.startswith(_COMMENTS)]
-    return records_table(file, _line_records(file, lines, names_the_deal)), comments
+        return records_table(file, wrapped)
+    return records_table(file, _line_records(file, text.split("\n"), names_the_deal))
 
 
 def _regular(text: str) -> pa.Table:
@@ -96,7 +106,7 @@ def _line_records(
     records: list[Record] = []
     broken: list[Row] = []
     for number, line in enumerate(lines, 1):
-        if not line.strip() or line.startswith(_COMMENTS):
+        if not line.strip():
             continue
         values = None
         with suppress(ValueError, RecursionError):
