@@ -1,6 +1,7 @@
 """Result tables as text: for the terminal, as CSV and as JSON. Amounts keep their exact digits."""
 
 import json
+import math
 import re
 from collections.abc import Callable
 from typing import IO
@@ -8,11 +9,11 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.cli.output import terminal
+from scorepad.cli.output import fitting, terminal
 from scorepad.schemas import arrays
 from scorepad.schemas.names import CONTROL, FORMULA, printable
 
-_GAINS = {"net", "running", "cards", "play", "chance"}
+_GAINS = {"net", "running", "cards", "play", "chance", "carried", "last_session", "balance"}
 
 
 def _is_number(kind: pa.DataType) -> bool:
@@ -44,17 +45,17 @@ def _write_lines(stream: IO[bytes], parts: list[pa.Array], joint: str, end: str)
 
 def terminal_lines(table: pa.Table) -> list[str]:
     """Aligned columns under a header. A column that is empty throughout is left out."""
-    columns, right = [], []
+    columns = []
     for name, column in zip(table.column_names, table.columns, strict=True):
         if column.null_count < len(table) or not len(table):
             cells = _text(column).to_pylist()
             if CONTROL.search("".join(cells)):
                 cells = list(map(printable, cells))
-            right.append(_is_number(column.type))
-            if name in _GAINS and right[-1]:
+            is_number = _is_number(column.type)
+            if name in _GAINS and is_number:
                 cells = list(map(terminal.signed, cells))
-            columns.append([terminal.bold(printable(name)), *cells])
-    return terminal.aligned(columns, right)
+            columns.append(fitting.Column(printable(name), cells, is_number))
+    return fitting.fitted(columns, terminal.room()) if columns else []
 
 
 def _csv_cell(text: str) -> str:
@@ -91,7 +92,7 @@ def write_json(stream: IO[bytes], table: pa.Table, before: str, after: str) -> N
 
 def _json_values(column: pa.Array) -> pa.Array:
     if pa.types.is_nested(column.type):
-        return arrays.strings([json.dumps(value, default=str) for value in column.to_pylist()])
+        return arrays.strings([_nested_json(value) for value in column.to_pylist()])
     if _is_number(column.type) or pa.types.is_boolean(column.type):
         texts = _text(column, "null")
         return (
@@ -103,3 +104,15 @@ def _json_values(column: pa.Array) -> pa.Array:
     empty = arrays.strings([""])[0]
     in_quotes = arrays.joined([empty, texts, empty], '"')
     return pc.if_else(pc.is_valid(column), in_quotes, arrays.strings(["null"])[0])
+
+
+def _nested_json(value: object) -> str:
+    """A value of a list, a struct or a map. JSON has no word for NaN or infinity but null."""
+    if isinstance(value, dict):
+        pairs = (f"{json.dumps(str(key))}: {_nested_json(each)}" for key, each in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_nested_json, value))}]"
+    if isinstance(value, float) and not math.isfinite(value):
+        return "null"
+    return json.dumps(value, default=str)

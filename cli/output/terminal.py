@@ -17,6 +17,15 @@ def wants_colour(stream: IO[Any] | None) -> bool:
     return bool(stream and stream.isatty() and not plain)
 
 
+def room() -> int:
+    """The columns that a table may fill: the terminal's, or 80 in a pipe or a file."""
+    if not (sys.stdout and sys.stdout.isatty()):
+        return 80
+    import shutil
+
+    return shutil.get_terminal_size().columns
+
+
 @contextmanager
 def until_closed(stream: IO[Any]) -> Iterator[None]:
     """A reader that has seen enough, such as `head`, is no error and changes no exit status."""
@@ -71,6 +80,24 @@ def width(text: str) -> int:
     from wcwidth import wcswidth
 
     return max(wcswidth(text), 0) or len(text)
+
+
+def wrapped(text: str, room: int) -> list[str]:
+    """Text in lines. A word that is longer than the room stays whole."""
+    if width(text) <= room:
+        return [text]
+    lines: list[str] = []
+    for word in text.split():
+        if lines and width(f"{lines[-1]} {word}") <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines or [""]
+
+
+def paragraph(text: str) -> list[str]:
+    """Text that may be styled, in lines that fit. A style runs on from one line to the next."""
+    return [line for part in text.split("\n") for line in wrapped(part, room())]
 
 
 def aligned(

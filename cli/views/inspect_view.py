@@ -7,7 +7,7 @@ from itertools import groupby
 import pyarrow as pa
 
 from scorepad.analysis.inspection import Inspected
-from scorepad.cli.output import terminal
+from scorepad.cli.output import fitting, terminal
 from scorepad.parsers.account import HeaderAccount
 from scorepad.schemas import results
 from scorepad.schemas.names import printable
@@ -65,4 +65,4 @@ def _not_counted(file: Inspected) -> list[tuple[str, ...]]:
 
 
 def _listing(rows: list[tuple[str, ...]], indent: str = "    ") -> list[str]:
-    return terminal.grid([[printable(cell) for cell in row] for row in rows], indent=indent)
+    return fitting.listing([list(map(printable, row)) for row in rows], terminal.room(), indent)

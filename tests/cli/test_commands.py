@@ -59,7 +59,6 @@ def test_the_terminal_form_hides_empty_columns_and_names_the_rules(write, run):
         "score", write(f"rules: 2-4\nunit: 0.50\n{GOOD}"), "--by", "deal"
     ).stdout.splitlines()
     assert lines[0].split() == [
-        "session",
         "deal",
         "seat",
         "player",
@@ -67,7 +66,6 @@ def test_the_terminal_form_hides_empty_columns_and_names_the_rules(write, run):
         "net",
         "hands",
         "foul",
-        "game",
     ]
     assert lines[-1] == "1 deal: Chinese Poker, rules 2-4, unit 0.50"
     assert json.loads(run("score", "night.txt", "--by", "pot", "--format", "json").stdout) == []

@@ -1,0 +1,135 @@
+"""Fits a table to the terminal's width, without breaking a word or a date.
+
+Each step is taken only if the table is still too wide: the columns that say where a deal was played
+become headings, then text wraps between words, then a column of zeros becomes a line below, and
+then the table goes on in a second part.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
+from typing import NamedTuple
+
+from scorepad.cli.output import terminal
+
+_GAP = 2
+_PLACES = ("session", "date", "table", "game", "file")
+_KEYS = ("deal", "player", "opponent")
+"""The columns that each part of a table repeats; the first one, where it has none of them."""
+
+
+class Column(NamedTuple):
+    name: str
+    cells: list[str]
+    """They may be styled, if they are numbers."""
+    is_number: bool = False
+
+    def width(self) -> int:
+        return max(map(terminal.width, {self.name, *self.cells}))
+
+    def is_all_zero(self) -> bool:
+        """A count that is 0 throughout, of which a sentence says as much as a column."""
+        return self.is_number and self.name not in _KEYS and set(self.cells) == {"0"}
+
+    def least_width(self) -> int:
+        words = {word for cell in set(self.cells) for word in cell.split()}
+        return max(map(terminal.width, {self.name, *words}))
+
+
+def fitted(columns: Sequence[Column], room: int) -> list[str]:
+    """The lines of a table, with its header."""
+    if _total([column.width() for column in columns]) <= room:
+        return _lines(columns, room)
+    places = [column for column in columns if column.name in _PLACES]
+    others = [column for column in columns if column.name not in _PLACES]
+    headings = [_heading(places, cells) for cells in zip(*(c.cells for c in places), strict=True)]
+    runs = [(heading, len(list(rows))) for heading, rows in groupby(headings)]
+    # A heading for nearly every row is harder to read than a wrapped cell.
+    is_worth_it = 2 * len(runs) <= len(headings) or not _can_wrap(columns, room)
+    if not (runs and others and is_worth_it):
+        others, runs = list(columns), []
+    zeros = [] if _can_wrap(others, room) else [each for each in others if each.is_all_zero()]
+    others = [column for column in others if column not in zeros] or others[:1]
+    lines: list[str] = []
+    for part in _parts(others, room):
+        lines += ["", *_lines(part, room, runs)]
+    if zeros:
+        names = ", ".join(column.name for column in zeros)
+        lines += terminal.wrapped(f"0 in every row: {names}", room)
+    return lines[1:]
+
+
+def listing(rows: Sequence[Sequence[str]], room: int, indent: str = "") -> list[str]:
+    """Rows of plain text with no header, wrapped to fit."""
+    columns = [Column("", list(cells)) for cells in zip(*rows, strict=True)]
+    return [(indent + line).rstrip() for line in _lines(columns, room - len(indent))[1:]]
+
+
+def _total(widths: Sequence[int]) -> int:
+    return sum(widths) + _GAP * (len(widths) - 1)
+
+
+def _can_wrap(columns: Sequence[Column], room: int) -> bool:
+    return _total([_readable_width(column) for column in columns]) <= room
+
+
+def _readable_width(column: Column) -> int:
+    """Text is hard to read at a word a line."""
+    return max(column.least_width(), min(column.width(), 16))
+
+
+def _heading(places: Sequence[Column], cells: Sequence[str]) -> str:
+    named = zip(places, cells, strict=True)
+    words = [f"table {cell}" if place.name == "table" else cell for place, cell in named if cell]
+    return ", ".join(dict.fromkeys(words)) or "(none)"
+
+
+def _parts(columns: Sequence[Column], room: int) -> Iterator[list[Column]]:
+    if _can_wrap(columns, room):
+        yield list(columns)
+        return
+    keys = [column for column in columns if column.name in _KEYS] or [columns[0]]
+    repeated = part = list(keys)
+    for column in columns:
+        if not any(column is key for key in keys):
+            if part is not repeated and not _can_wrap([*part, column], room):
+                yield part
+                part = repeated
+            part = [*part, column]
+    yield part
+
+
+def _widths(columns: Sequence[Column], room: int) -> list[int]:
+    """The widest text gives way first."""
+    widths = [column.width() for column in columns]
+    least = [column.least_width() for column in columns] if _total(widths) > room else widths
+    widths = [max(min(width, room), most) for width, most in zip(widths, least, strict=True)]
+    while _total(widths) > room:
+        loose = [place for place in range(len(widths)) if widths[place] > least[place]]
+        if not loose:
+            break
+        widths[max(loose, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _lines(columns: Sequence[Column], room: int, runs: Sequence[tuple[str, int]] = ()) -> list[str]:
+    """`runs` gives each heading, and how many rows stand under it."""
+    widths = _widths(columns, room)
+    texts = [
+        {cell: terminal.wrapped(cell, width) for cell in set(column.cells)}
+        for column, width in zip(columns, widths, strict=True)
+    ]
+    rows: list[Sequence[str]] = [[c.name and terminal.bold(c.name) for c in columns]]
+    starts = []
+    for cells in zip(*(column.cells for column in columns), strict=True):
+        starts.append(len(rows))
+        rows += zip_longest(*map(dict.__getitem__, texts, cells), fillvalue="")
+    body = terminal.grid(rows, [column.is_number for column in columns])
+    if not runs:
+        return body
+    starts.append(len(body))
+    lines, row = body[:1], 0
+    for heading, count in runs:
+        lines += map(terminal.bold, terminal.wrapped(f"{heading}:", room))
+        lines += body[starts[row] : starts[row + count]]
+        row += count
+    return lines
