@@ -1,7 +1,7 @@
 """Who pays whom: the fewest payments that clear every balance."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,16 @@ class Transfer(NamedTuple):
     amount: int
 
 
+class Plan(NamedTuple):
+    payments: list[Transfer]
+    is_fewest: bool
+    """False where there were too many balances to be sure."""
+
+    def part_of(self, players: Collection[str]) -> list[Transfer]:
+        """The payments that these players make or get; all of them if none is named."""
+        return [p for p in self.payments if not players or p.payer in players or p.payee in players]
+
+
 def balances(nets: Mapping[str, int], paid: Iterable[Transfer]) -> dict[str, int]:
     """What each player is still owed, in cents; below zero for what they owe.
 
@@ -29,6 +39,45 @@ def balances(nets: Mapping[str, int], paid: Iterable[Transfer]) -> dict[str, int
         owed[payer] += amount
         owed[payee] -= amount
     return {name: owed[name] for name in sorted(owed, key=player_key) if owed[name]}
+
+
+def plan(nets: Mapping[str, int], paid: Sequence[Transfer] = ()) -> Plan:
+    """How to clear the nets after what was paid, the latest payment last. The plan stays put.
+
+    The latest payments are taken back one by one, in search of the earliest plan of which they
+    were all lines. What is left of that plan is still the fewest: a shorter rest would have made
+    a shorter whole.
+
+    >>> plan({"Ann": 500, "Bob": -300, "Cy": -200}, [Transfer("Bob", "Ann", 300)]).payments
+    [Transfer(payer='Cy', payee='Ann', amount=200)]
+    """
+    latest = _might_be_lines(balances(nets, paid), paid)
+    for count in range(latest, 0, -1):
+        owed, lines = balances(nets, paid[:-count]), set(paid[-count:])
+        earlier = settle(owed)
+        if lines <= set(earlier):
+            rest = [line for line in earlier if line not in lines]
+            return Plan(rest, len(owed) <= MOST_FOR_FEWEST)
+    owed = balances(nets, paid)
+    return Plan(settle(owed), len(owed) <= MOST_FOR_FEWEST)
+
+
+def _might_be_lines(owed: Mapping[str, int], paid: Sequence[Transfer]) -> int:
+    """How many of the latest payments could be lines of one plan.
+
+    In a plan nobody both pays and is paid, no pair comes twice, and there are fewer lines than
+    players.
+    """
+    before, pairs = Counter(owed), set[tuple[str, str]]()
+    for payer, payee, amount in reversed(paid):
+        if (payer, payee) in pairs or before[payer] > 0 or before[payee] < 0:
+            break
+        before[payer] -= amount
+        before[payee] += amount
+        if len(pairs) + 1 >= len(before):
+            break
+        pairs.add((payer, payee))
+    return len(pairs)
 
 
 def settle(owed: Mapping[str, int], only: Collection[str] = ()) -> list[Transfer]:

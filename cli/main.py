@@ -8,9 +8,11 @@ from typing import Any
 
 import click
 
+from scorepad.cli import interrupts
+
 COMMANDS = (
-    "score", "show", "inspect", "rules", "audit", "settle", "import", "export", "stats", "sql",
-    "remove", "merge", "luck", "advise", "report",
+    "score", "record", "show", "inspect", "rules", "audit", "settle", "pay", "import", "export",
+    "stats", "sql", "remove", "merge", "undo", "log", "luck", "advise", "report",
 )  # fmt: skip
 
 
@@ -72,10 +74,11 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+            # A pipe would get the console's code page, which lacks most of the world's names.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     # Importing makes many objects and no garbage, and so does reading a notebook.
     gc.set_threshold(200_000)
     try:
-        cli(prog_name="scorepad")
+        interrupts.run(lambda: cli(prog_name="scorepad"), sys.argv[1] if sys.argv[1:] else "")
     finally:
         gc.freeze()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import jinja2
 
 from scorepad.analysis.luck import Luck
-from scorepad.analysis.settle import MOST_FOR_FEWEST, balances, settle
+from scorepad.analysis.settle import Transfer, plan
 from scorepad.games import registry
 from scorepad.report import charts
 from scorepad.schemas.errors import ScorepadError, counted
@@ -45,7 +45,7 @@ def render(history: History, choices: Choices, luck: Luck | None) -> str:
     with open(os.path.join(_FOLDER, "running.sql"), encoding="utf-8") as file:
         steps = history.select(file.read(), points=_POINTS).to_pylist()
     meetings = history.answer("head-to-head").to_pylist()
-    owed = balances(history.nets_less_paid(), ())
+    settlement = plan(history.nets(), [Transfer(*each) for each in history.payments()])
 
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
@@ -67,8 +67,8 @@ def render(history: History, choices: Choices, luck: Luck | None) -> str:
         games=registry.BY_NAME,
         choices=choices,
         leaders=leaders,
-        payments=settle(owed, history.players),
-        fewest=len(owed) <= MOST_FOR_FEWEST,
+        payments=settlement.part_of(history.players),
+        fewest=settlement.is_fewest,
         running=charts.running(steps, charted),
         opponents=opponents,
         heat=charts.heat_map(meetings, charted, opponents) if meetings else [],

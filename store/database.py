@@ -1,6 +1,7 @@
 """Opening the database, with one clear sentence for each way in which that can fail."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -8,7 +9,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.errors import ScorepadError
-from scorepad.store import migrations
+from scorepad.store import in_progress, migrations
 from scorepad.store.sql_files import sql_file
 
 DEFAULT_PATH = "scorepad.duckdb"
@@ -61,7 +62,7 @@ def opened(path: str, write: bool = False) -> Iterator[Connection]:
         if write or version == migrations.VERSION:
             yield connection
             return
-        if not (os.access(path, os.W_OK) and os.access(os.path.dirname(path) or ".", os.W_OK)):
+        if not _may_be_written(path):
             connection.execute("copy from database book to memory; use memory; detach book")
             migrations.upgrade(connection, version)
             yield connection
@@ -73,7 +74,7 @@ def opened(path: str, write: bool = False) -> Iterator[Connection]:
 
 
 @contextmanager
-def opened_or_made(path: str) -> Iterator[Connection]:
+def opened_or_made(path: str, dry_run: bool = False) -> Iterator[Connection]:
     """For writing. A new database is built aside, and takes its name only when it is whole."""
     if os.path.exists(path) and (not os.path.isfile(path) or os.path.getsize(path)):
         with opened(path, write=True) as connection:
@@ -82,8 +83,11 @@ def opened_or_made(path: str) -> Iterator[Connection]:
     target = os.path.realpath(path)
     if not os.path.isdir(os.path.dirname(target)):
         raise ScorepadError(f"{path}: there is no such folder for the database; make it first")
-    draft = os.path.join(os.path.dirname(target), f".scorepad-{os.urandom(6).hex()}.tmp")
-    try:
+    if dry_run:
+        with in_memory() as connection:
+            yield connection
+        return
+    with in_progress.draft_for(target) as draft:
         with _attached(draft, path, write=True) as connection:
             migrations.create(connection)
             yield connection
@@ -92,11 +96,12 @@ def opened_or_made(path: str) -> Iterator[Connection]:
             raise ScorepadError(f"{path}: another program made this database meanwhile; try again")
         with suppress(FileNotFoundError):
             os.remove(f"{target}.wal")
-        os.replace(draft, target)
-    finally:
-        for leftover in draft, f"{draft}.wal":
-            with suppress(OSError):
-                os.remove(leftover)
+        in_progress.publish(draft, target)
+
+
+def _may_be_written(path: str) -> bool:
+    folder = os.path.dirname(os.path.realpath(path))
+    return os.access(path, os.W_OK) and os.access(folder, os.W_OK) and "?" not in folder
 
 
 def _check_file(path: str) -> None:
@@ -114,6 +119,10 @@ def _check_file(path: str) -> None:
 
 @contextmanager
 def _attached(file: str, shown: str, write: bool) -> Iterator[Connection]:
+    # DuckDB takes a "?" for the start of a web address's query, and misplaces its write-ahead log.
+    if write and "?" in (folder := os.path.dirname(os.path.realpath(file))):
+        cause = f"DuckDB cannot write in a folder with a '?' in its name ({folder})"
+        raise ScorepadError(f"{shown}: {cause}; rename it, or name another place with --db")
     # Attached under a name of ours, as the file's own could clash with that of a schema.
     literal = os.path.abspath(file).replace("'", "''")
     mode = "read_write" if write else "read_only"
@@ -135,13 +144,18 @@ def is_about_the_file(error: Exception) -> bool:
 
 
 def _failure(path: str, message: str) -> ScorepadError:
-    text = message.lower()
-    if "lock" in text.replace("block", "") or "used by another process" in text:
+    # DuckDB puts paths in double quotes, and their words say nothing of the cause.
+    text = re.sub('"[^"]*"', "", message).lower()
+    if any(words in text for words in ("no space left", "quota", "too large", "not enough space")):
+        cause = "the disk is full; free some space, and see in 'scorepad log' what was stored"
+    elif "could not set lock" in text or "used by another process" in text:
         cause = "the database is locked, in use by another program; try again when that has ended"
     elif "newer version" in text or "version number" in text:
         cause = "the database comes from a newer version of DuckDB; upgrade scorepad to open it"
-    elif any(words in text for words in ("permission denied", "read-only file", "no space left")):
-        cause = "the database cannot be written; check its permissions and the disk"
+    elif any(words in text for words in ("permission denied", "read-only file", "not permitted")):
+        cause = "the database cannot be written; check its permissions and those of its folder"
+    elif "cannot open file" in text:
+        cause = f"the database cannot be opened ({message.rpartition(': ')[2]}); check its path"
     else:
         cause = "the database is damaged; restore a copy, or import your files into a new one"
     return ScorepadError(f"{path}: {cause}")

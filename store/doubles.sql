@@ -1,10 +1,8 @@
--- What an import would count twice, though it cannot be sure. This follows match.sql.
+-- What an import would count twice, though it cannot be sure. This follows gone.sql.
 
 -- New deals that look like stored ones of another session, as when a date or a name was put right.
 create temporary table twins as
-select path, old.session_id, old.deal_id
-from incoming as new join stored.deals as old using (cards_hash)
-where state = 'added' and old.session_id <> new.session_id
+select path, session_id, deal_id from same_cards
 union
 select path, bare.session_id, deal_id
 from bare join old_contents using (deal_id)
@@ -25,6 +23,7 @@ old as (
     select deal_id, night, starts_with(deal, 'ledger') and result_only as is_ledger
     from stored.deals join nights using (session_id)
     anti join incoming on old_id = deal_id
+    anti join moved using (deal_id)
 ),
 new as (
     select number, path, nights.session, night,

@@ -5,14 +5,14 @@ from datetime import date
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas import limits
-from scorepad.schemas.errors import ScorepadError, listed, quoted, suggest
+from scorepad.schemas.errors import ScorepadError, counted, listed, quoted, suggest
 from scorepad.schemas.names import clean, player_key, session_key
+from scorepad.store.journal import DEAL_TABLES, Change
 
-_OF_A_DEAL = ("seats", "pairs", "pots", "actions", "deals")
 _PLAYER_COLUMNS = (
     *(("spellings", "player_id"), ("pairs", "opponent_id")),
     *(("payments", "payer_id"), ("payments", "payee_id")),
-    *((table, "player_id") for table in _OF_A_DEAL[:-1]),
+    *((table, "player_id") for table in DEAL_TABLES if table != "deals"),
 )
 
 
@@ -42,12 +42,17 @@ def find_sessions(connection: Connection, name: str) -> list[tuple[int, str, dat
     raise ScorepadError(f"there is no session {quoted(name)}; {fix}")
 
 
-def delete_deals(connection: Connection, query: str) -> int:
-    """Delete the deals whose ids a query gives, and say how many there were."""
-    connection.execute(f"create or replace temporary table doomed as {query}")
-    for table in _OF_A_DEAL:
-        connection.execute(f"delete from stored.{table} where deal_id in (from doomed)")
-    return int(connection.execute("select count(*) from doomed").fetchall()[0][0])
+def find_session(
+    connection: Connection, name: str, day: date | None, by_date: bool
+) -> tuple[int, str, date | None]:
+    """The one session of that name; with `by_date`, the one that has that day or no day."""
+    every = find_sessions(connection, name)
+    found = [each for each in every if each[2] == day] if by_date else every
+    if len(found) != 1:
+        dates = listed([str(each[2] or "none") for each in every], "or")
+        what = "there are several sessions" if found else "that is not the date of the session"
+        raise ScorepadError(f"{what} {quoted(name)}; pass --date {dates}")
+    return found[0]
 
 
 def forget_the_unused(connection: Connection) -> None:
@@ -66,31 +71,22 @@ def forget_the_unused(connection: Connection) -> None:
     """)
 
 
-def remove_session(
-    connection: Connection, name: str, day: date | None, undated: bool
-) -> tuple[str, int, int]:
-    """Gives the session's title, and how many deals and payments went with it."""
-    every = find_sessions(connection, name)
-    found = [each for each in every if each[2] == day] if day or undated else every
-    if len(found) != 1:
-        dates = listed([str(each[2] or "none") for each in every], "or")
-        what = "there are several sessions" if found else "that is not the date of the session"
-        raise ScorepadError(f"{what} {quoted(name)}; pass --date {dates}")
-    session_id, title, day = found[0]
-    connection.begin()
-    deals = delete_deals(
-        connection, f"select deal_id from stored.deals where session_id = {session_id}"
-    )
-    paid = connection.execute(
-        f"delete from stored.payments where session_id = {session_id}"
-    ).fetchall()
+def remove_session(change: Change, name: str, day: date | None, by_date: bool) -> str:
+    """Says what went: the session's title, and how many deals and payments."""
+    connection = change.connection
+    session_id, title, day = find_session(connection, name, day, by_date)
+    of_session = f"where session_id = {session_id}"
+    deals = change.delete_deals(f"select deal_id from stored.deals {of_session}")
+    paid = connection.execute(f"delete from stored.payments {of_session}").fetchall()[0][0]
     forget_the_unused(connection)
-    connection.commit()
-    return session_title(title, day), deals, paid[0][0]
+    what = f"{session_title(title, day)}: {counted(deals, 'deal')} and {counted(paid, 'payment')}"
+    change.commit("remove", what)
+    return what
 
 
-def merge_players(connection: Connection, wrong: str, right: str) -> tuple[str, str, bool]:
+def merge_players(change: Change, wrong: str, right: str) -> tuple[str, str, bool]:
     """Make `wrong` a spelling of `right`. Gives both names, and whether `right` was new."""
+    connection = change.connection
     old_id, old_name = find_player(connection, wrong)
     if not 0 < len(clean(right)) <= limits.NAME_LENGTH or not player_key(right):
         raise ScorepadError(f"a name has 1 to {limits.NAME_LENGTH} characters; give another")
@@ -98,7 +94,6 @@ def merge_players(connection: Connection, wrong: str, right: str) -> tuple[str, 
         new_id, new_name = find_player(connection, right)
     except ScorepadError:
         new_id = old_id
-    connection.begin()
     if renamed := new_id == old_id:
         new_name, key = clean(right), player_key(right)
         connection.execute("delete from stored.spellings where key = ?", [key])
@@ -108,11 +103,13 @@ def merge_players(connection: Connection, wrong: str, right: str) -> tuple[str, 
     else:
         _check_never_met(connection, [old_id, new_id], f"{old_name} and {new_name}")
         for table, column in _PLAYER_COLUMNS:
+            if table in DEAL_TABLES:
+                change.keep(table, f"select deal_id from stored.{table} where {column} = {old_id}")
             connection.execute(
                 f"update stored.{table} set {column} = {new_id} where {column} = {old_id}"
             )
         connection.execute(f"delete from stored.players where player_id = {old_id}")
-    connection.commit()
+    change.commit("merge", f"{old_name} into {new_name}")
     return old_name, new_name, renamed
 
 

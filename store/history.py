@@ -15,6 +15,22 @@ from scorepad.store.sessions import register_named_days
 from scorepad.store.sql_files import sql_file
 
 VIEWS = ("deals", "seats", "pairs", "pots", "actions", "payments")
+_NETS = """
+    select player, (100 * sum(net))::hugeint as cents
+    from played join stored.players using (player_id) group by player
+"""
+_PAYMENTS = """
+    select payer.player as payer, payee.player as payee, (100 * amount)::bigint as cents
+    from chosen_payments
+    join stored.players as payer on payer.player_id = payer_id
+    join stored.players as payee on payee.player_id = payee_id
+    order by payment_id
+"""
+_LOOSE_PAYMENTS = """
+    select payment_id from chosen_payments anti join stored.deals using (session_id)
+    where coalesce(day >= $first_day::date, true)
+        and ($own_game = '' or game is null or game = $own_game)
+"""
 
 
 class Filters(NamedTuple):
@@ -51,9 +67,17 @@ class History:
     def answer(self, question: str) -> pa.Table:
         return self.select(sql_file(f"questions/{question}"))
 
-    def nets_less_paid(self) -> dict[str, int]:
-        rows = self.select(sql_file("balances")).to_pylist()
-        return {row["player"]: int(row["cents"]) for row in rows}
+    def nets(self) -> dict[str, int]:
+        """Each player's net, in cents."""
+        return {row["player"]: int(row["cents"]) for row in self.select(_NETS).to_pylist()}
+
+    def payments(self) -> list[tuple[str, str, int]]:
+        """The payer, payee and cents of each payment, in the order in which they were stored."""
+        rows = self.select(_PAYMENTS).to_pylist()
+        return [(row["payer"], row["payee"], row["cents"]) for row in rows]
+
+    def accounts(self) -> pa.Table:
+        return self.select(sql_file("accounts"))
 
     def count(self, condition: str = "true", table: str = "chosen") -> int:
         """How many of the chosen deals, or rows of another table, meet a condition."""
@@ -66,19 +90,43 @@ class History:
         anytime = History(self.connection, self.filters._replace(since=None, until=None))
         return anytime.count("day is null"), anytime.count("day is null", "chosen_payments")
 
+    def loose_payments_left_out(self) -> int:
+        """How many payments `game` and `sessions` leave out that might be meant for those deals.
+
+        They stand in no night's play, and were not made before the chosen deals.
+        """
+        if not (self.filters.game or self.filters.sessions):
+            return 0
+        first_day = self.select("select min(day) from chosen")[0][0].as_py()
+        anywhere = History(self.connection, self.filters._replace(game="", sessions=()))
+        loose = anywhere.select(_LOOSE_PAYMENTS, first_day=first_day, own_game=self.filters.game)
+        chosen = self.select("select payment_id from chosen_payments")
+        return len(set(loose[0].to_pylist()) - set(chosen[0].to_pylist()))
+
 
 def run_sql(connection: Connection, query: str) -> pa.Table:
     """A user's query, which can neither write nor reach any file. The connection stays locked."""
     connection.execute(sql_file("views"))
-    connection.execute("set enable_external_access = false; set lock_configuration = true")
+    # Without external access DuckDB still lets a statement write to the attached file and its log.
+    # With no file system, it reads the database through the handle that it has, and opens nothing.
+    connection.execute("""
+        set enable_external_access = false;
+        set disabled_filesystems = 'LocalFileSystem';
+        set lock_configuration = true
+    """)
     views = f"The views are {listed(VIEWS)}; 'describe seats' lists a view's columns."
     try:
         kinds = [statement.type.name for statement in connection.extract_statements(query)]
-        # DuckDB makes a pivot into a temporary type and then a select.
-        is_pivot = "pivot" in query.lower() and kinds in (["MULTI"], ["CREATE", "SELECT"])
+        # DuckDB makes a pivot into temporary types and then a select.
+        is_pivot = "pivot" in query.lower() and (
+            kinds == ["MULTI"] or (set(kinds[:-1]) == {"CREATE"} and kinds[-1] == "SELECT")
+        )
         if not is_pivot and kinds not in (["SELECT"], ["EXPLAIN"]):
             raise ScorepadError(f"sql runs one query, and only one that reads.\n{views}")
-        return connection.sql(query).to_arrow_table()
+        answer = connection.sql(query)
+        if answer is None:
+            raise ScorepadError(f"sql runs only a query that reads.\n{views}")
+        return answer.to_arrow_table()
     except (duckdb.Error, UnicodeError, TypeError) as error:
         if is_about_the_file(error) and "database file" in str(error):
             raise

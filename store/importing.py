@@ -1,148 +1,81 @@
 """Bringing staged deals into the database, all or nothing."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.schemas.errors import counted, listed
+from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.problems import Problem
 from scorepad.store import editing
-from scorepad.store.arrow_views import TEXT, register
-from scorepad.store.editing import session_title
+from scorepad.store.journal import Change
+from scorepad.store.matching import DealChanges, match_deals
 from scorepad.store.payments import PaymentChanges, change_payments
 from scorepad.store.players import add_players
-from scorepad.store.sessions import add_sessions, register_named_days
-from scorepad.store.sql_files import sql_file
-from scorepad.store.staging import NO_FILE, Staged
-
-_MERGED_IN_ONE_DEAL = """
-    select path, line, deal, player
-    from new_seats join new_ids using (who) join stored.players using (player_id)
-    join incoming using (number)
-    group by number, path, line, deal, player having count(*) > 1 order by number
-"""
-# A deal whose game was put right has a new identity, and takes the place of one that is gone.
-_CHANGED = """
-    select path, line, deal, session from incoming
-    where state = 'changed' or state = 'added' and (session_id, deal) in (
-        select (session_id, deal) from stored.deals semi join gone using (deal_id)
-    )
-    order by number
-"""
-_MOVED = """
-    select session, date, min(file), count(distinct deal_id), min(path)
-    from moved join stored.sessions using (session_id)
-    group by session_id, session, date order by session_id
-"""
-_REPEATED_SESSIONS = """
-    select min(path), session, date, count(distinct deal_id) as repeated
-    from twins join stored.sessions using (session_id)
-    join (select session_id, count(*) as size from stored.deals group by all) using (session_id)
-    group by session_id, session, date, size having 2 * repeated >= size order by session_id
-"""
+from scorepad.store.sessions import add_sessions
+from scorepad.store.staging import Staged
 
 
 @dataclass
 class Imported:
-    added: int = 0
-    unchanged: int = 0
-    replaced: int = 0
-    removed: list[str] = field(default_factory=list)
-    moved: list[str] = field(default_factory=list)
-    """The stored deals that came again under another date or session, a session at a time."""
-    new_names: int = 0
-    """Stored deals that came in a file of another name this time."""
-    payments: PaymentChanges = field(default_factory=PaymentChanges)
-    problems: list[Problem] = field(default_factory=list)
+    deals: DealChanges
+    payments: PaymentChanges
+    problems: list[Problem]
 
     @property
     def refused(self) -> bool:
         return any(problem.level == "error" for problem in self.problems)
 
 
-def import_deals(connection: Connection, staged: Staged, replace: bool = False) -> Imported:
-    """One transaction. It is rolled back where something is refused, or nothing is new."""
-    connection.begin()
-    done = Imported()
-    for name, parts in staged.tables.items():
-        connection.register(f"new_{name}", pa.concat_tables(parts, promote_options="default"))
-    players, done.problems = add_players(connection, staged)
-    add_sessions(connection, staged)
-    if staged.tables:
-        _match_deals(connection, staged, replace, done)
-    done.payments = change_payments(connection, staged, players, replace)
-    done.problems += done.payments.problems
-    changes = done.added + done.replaced + len(done.removed) + done.new_names + done.payments.count
-    if done.refused or not changes:
-        connection.rollback()
-        return done
-    if staged.tables:
-        _write_deals(connection, staged, done)
-    connection.commit()
+def import_deals(change: Change, staged: Staged, replace: bool = False) -> Imported:
+    """The change is abandoned where something is refused, or nothing is new."""
+    done = _bring_in(change, staged, replace)
+    if done.refused or not (done.deals.count or done.payments.count):
+        change.abandon()
+    else:
+        change.commit("import", _summary(staged, done))
     return done
 
 
-def _match_deals(connection: Connection, staged: Staged, replace: bool, done: Imported) -> None:
-    register(connection, "unsure", [(file,) for file in staged.with_errors | {NO_FILE}], file=TEXT)
-    register_named_days(connection)
-    connection.execute(sql_file("match") + sql_file("doubles"))
-
-    def rows(query: str) -> list[Any]:
-        return connection.execute(query).fetchall()
-
-    counts = dict(rows("select state, count(*) from incoming group by all"))
-    done.added, done.unchanged = counts.get("added", 0), counts.get("unchanged", 0)
-    done.new_names = rows("select how_many(new_name) from incoming")[0][0]
-    if rows("select count(*) > count(distinct player_id) from new_ids")[0][0]:
-        for path, line, deal, player in rows(_MERGED_IN_ONE_DEAL):
-            cause, fix = f"two of its names were merged into {player}", "give one another name"
-            done.problems.append(Problem("error", path, line, cause, fix, deal=deal))
-
-    gone = rows("select deal, session, date, file, files from gone order by deal_id")
-    if replace:
-        done.replaced = counts.get("changed", 0)
-        for deal, session, day, file, files in gone:
-            others = listed(sorted(set(files) - {file}))
-            also = f" ({others} had it too)" if others else ""
-            done.removed.append(f"deal {deal} of {session_title(session, day)}, from {file}{also}")
-        for session, day, file, count, _ in rows(_MOVED):
-            title = session_title(session, day)
-            done.moved.append(f"{counted(count, 'deal')} of {title}, from {file}")
-        for file in sorted(staged.with_errors):
-            cause, fix = "nothing is removed for a file that has errors", "mend them first"
-            done.problems.append(Problem("warning", file, None, cause, fix))
-    else:
-        for path, line, deal, session in rows(_CHANGED):
-            cause, fix = (
-                f"it differs from the stored deal of {session}",
-                "pass --replace if it is right",
-            )
-            done.problems.append(Problem("error", path, line, cause, fix, deal=deal))
-        for session, day, _, count, path in rows(_MOVED):
-            stored = f"{counted(count, 'deal')} stored under {session_title(session, day)}"
-            cause = f"it now gives another date or session to {stored}, which would count twice"
-            fix = "pass --replace to move them, or rename the file if it is another night"
-            done.problems.append(Problem("error", path, None, cause, fix))
-        for deal, _, _, file, _ in gone[:1]:
-            cause = f"it no longer has {counted(len(gone), 'stored deal')}, such as deal {deal}"
-            done.problems.append(Problem("warning", file, None, cause, "--replace removes them"))
-    for file, session, day in rows("from lost order by all"):
-        cause = f"it no longer has the session {session_title(session, day)}, which stays stored"
-        fix = "if it should go, see 'scorepad remove'"
-        done.problems.append(Problem("warning", file, None, cause, fix))
-    for path, session, day, count in rows(_REPEATED_SESSIONS):
-        cause = f"it repeats {counted(count, 'deal')} of the session {session_title(session, day)}"
-        fix = "if that is the same night, it now counts twice: see 'scorepad remove'"
-        done.problems.append(Problem("warning", path, None, cause, fix))
-    for path, session in rows("from ledgers_beside_deals order by all"):
-        cause = f"the night {session} is now stored as a ledger and as deals, and so counts twice"
-        fix = "if they are the same game, see 'scorepad remove'"
-        done.problems.append(Problem("warning", path, None, cause, fix))
+def load(connection: Connection, staged: Staged) -> None:
+    """Fill a new database in memory, which needs no log."""
+    _bring_in(Change(connection), staged, replace=False)
+    connection.commit()
 
 
-def _write_deals(connection: Connection, staged: Staged, done: Imported) -> None:
+def _bring_in(change: Change, staged: Staged, replace: bool) -> Imported:
+    connection = change.connection
+    for name, parts in staged.tables.items():
+        connection.register(f"new_{name}", pa.concat_tables(parts, promote_options="default"))
+    players, problems = add_players(connection, staged)
+    add_sessions(connection, staged)
+    deals = match_deals(connection, staged, replace) if staged.tables else DealChanges()
+    payments = change_payments(connection, staged, players, replace)
+    done = Imported(deals, payments, problems + deals.problems + payments.problems)
+    if deals.count and not done.refused:
+        _write_deals(change, staged, deals)
+    if deals.replaced or deals.removed or deals.moved or payments.removed:
+        editing.forget_the_unused(connection)
+    return done
+
+
+def _summary(staged: Staged, done: Imported) -> str:
+    deals, payments = done.deals, done.payments
+    counts = [
+        (deals.added, "deal", "added"),
+        (deals.replaced, "deal", "replaced"),
+        (len(deals.removed), "deal", "removed"),
+        (len(deals.moved), "session", "moved"),
+        (payments.added, "payment", "added"),
+        (len(payments.removed), "payment", "removed"),
+    ]
+    what = ", ".join(f"{counted(count, noun)} {verb}" for count, noun, verb in counts if count)
+    return f"{listed_briefly(list(staged.files), 2)}: {what or 'nothing new but the file'}"
+
+
+def _write_deals(change: Change, staged: Staged, done: DealChanges) -> None:
+    connection = change.connection
+    change.keep("deals", "select old_id as deal_id from incoming where new_name")
     # Ids give the order of play, so the deals after one that was put in before them get new ids.
     connection.execute("""
         create temporary table written as
@@ -164,7 +97,7 @@ def _write_deals(connection: Connection, staged: Staged, done: Imported) -> None
         doomed += " union select deal_id from gone"
     if done.moved:
         doomed += " union select deal_id from moved"
-    editing.delete_deals(connection, doomed)
+    change.delete_deals(doomed)
     # A column that only some games have is missing from an import without such deals.
     stored = {row[0] for row in connection.execute("describe stored.deals").fetchall()}
     given = {row[0] for row in connection.execute("describe written").fetchall()}
@@ -186,5 +119,3 @@ def _write_deals(connection: Connection, staged: Staged, done: Imported) -> None
             join (select number, deal_id from written) using (number)
             join new_ids as ours on ours.who = new.who {joins}
         """)
-    if done.replaced or done.removed or done.moved:
-        editing.forget_the_unused(connection)

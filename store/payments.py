@@ -1,9 +1,10 @@
 """Importing payments. They have no labels, so equal ones of a session are matched by count."""
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -12,15 +13,32 @@ from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Level, Problem
 from scorepad.store.editing import session_title
+from scorepad.store.paying import SESSION
 from scorepad.store.staging import NO_FILE, Staged
 
 _STORED = """
-    select session_id, payer_id, payee_id, amount, payment_id, files, game,
+    select session_id, payer_id, payee_id, amount, payment_id, files, game, file is null,
         payer.player, payee.player, session, date
     from stored.payments join stored.sessions using (session_id)
     join stored.players as payer on payer.player_id = payer_id
     join stored.players as payee on payee.player_id = payee_id
     order by payment_id
+"""
+_FILES_WITH_DEALS = "select session_id, file, bool_or(state = 'added') from incoming group by all"
+_FILES_KNOWN_BY_DEALS = """
+    select distinct session_id, recognised.file from recognised join stored.deals using (deal_id)
+    where list_contains(files, recognised.file)
+    union
+    select moved.session_id, moved.file from moved semi join incoming
+        on incoming.session_id = new_session_id and moved.file in (incoming.file, part)
+"""
+_MOVES = """
+    select session_id, list(distinct new_session_id order by new_session_id), not exists (
+        from stored.deals as old anti join moved as away using (deal_id)
+        anti join gone using (deal_id)
+        where old.session_id = moved.session_id
+    )
+    from moved group by session_id
 """
 
 
@@ -35,6 +53,8 @@ class _Stored(NamedTuple):
     id: int
     files: list[str]
     game: str | None
+    by_hand: bool
+    """It came from `pay`, and no file has a say in whether it stays."""
     words: str
 
 
@@ -44,6 +64,13 @@ class _New(NamedTuple):
     paid: Payment
 
 
+class _Move(NamedTuple):
+    """Where the deals of a stored session went, and whether none is left."""
+
+    to: list[int]
+    is_whole: bool
+
+
 @dataclass
 class PaymentChanges:
     added: int = 0
@@ -51,11 +78,12 @@ class PaymentChanges:
     updated: int = 0
     """Of the unchanged, those that now have another game or file."""
     removed: list[str] = field(default_factory=list)
+    moved: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
     @property
     def count(self) -> int:
-        return self.added + self.updated + len(self.removed)
+        return self.added + self.updated + len(self.removed) + len(self.moved)
 
     def tell(self, level: Level, paid: Payment, cause: str, fix: str) -> None:
         self.problems.append(Problem(level, paid.file, paid.line, cause, fix))
@@ -64,73 +92,126 @@ class PaymentChanges:
 def change_payments(
     connection: Connection, staged: Staged, players: dict[str, int], replace: bool
 ) -> PaymentChanges:
-    changes, last_id = PaymentChanges(), 0
-    unmatched: dict[_Key, list[_Stored]] = defaultdict(list)
-    for *row, last_id, files, game, payer, payee, session, day in connection.execute(
-        _STORED
-    ).fetchall():
-        words = f"the payment of {row[3]} from {payer} to {payee} in {session_title(session, day)}"
-        unmatched[_Key(*row)].append(_Stored(last_id, files, game, words))
+    def of_deals(query: str) -> list[Any]:
+        return connection.execute(query).fetchall() if staged.tables else []
+
+    changes, unmatched, new = PaymentChanges(), _stored(connection), list[_New]()
+    by_hand = {key[1:]: each for key, same in unmatched.items() for each in same if each.by_hand}
     found = connection.execute("select key, date, session_id from stored.sessions").fetchall()
     sessions = {(key, day): session_id for key, day, session_id in found}
-    query = """
-        select session_id, file, bool_or(state = 'added') from incoming group by all
-        union select session_id, file, true from moved
-    """
-    grown = (
-        {(s, f): adds for s, f, adds in connection.execute(query).fetchall()}
-        if staged.tables
-        else {}
-    )
-
-    new = []
+    has_new_deals = {(session, file): adds for session, file, adds in of_deals(_FILES_WITH_DEALS)}
+    # The files, by session, that have shown by more than their name that they were stored before.
+    known = set(of_deals(_FILES_KNOWN_BY_DEALS))
     for file, paid in staged.payments:
         session = sessions[session_key(paid.session), to_date(paid.date)]
         key = _Key(session, players[paid.payer], players[paid.payee], to_decimal(paid.amount))
-        has_new_deals = grown.setdefault((session, file), False)
         if key.payer == key.payee:
             cause = f"{paid.payer} and {paid.payee} were merged into one player"
             changes.tell("error", paid, cause, "check the names")
         elif unmatched[key]:
-            _keep(connection, changes, unmatched[key].pop(0), _New(key, file, paid), has_new_deals)
+            stored = _take(unmatched[key], file)
+            if file in stored.files:
+                known.add((session, file))
+            in_doubt = has_new_deals.get((session, file)) or (
+                stored.by_hand and paid.session != SESSION
+            )
+            _keep(connection, changes, stored, _New(key, file, paid), bool(in_doubt))
         else:
             new.append(_New(key, file, paid))
 
+    moves = {session: _Move(*rest) for session, *rest in of_deals(_MOVES)}
     for key, left in unmatched.items():
         for stored in left:
+            move = moves.get(key.session, _Move([], False))
             rivals = [each for each in new if each.file in stored.files]
-            holders = [
-                f for f in stored.files if (key.session, f) in grown and f not in staged.with_errors
-            ]
-            if replace and (files := [file for file in holders if file != NO_FILE]):
+            holders = _holders(key, stored, rivals, known, has_new_deals) - staged.with_errors
+            if again := [n for n in new if n.key.session in move.to and n.key[1:] == key[1:]]:
+                new.remove(again[0])
+                _move(connection, changes, stored, again[0].key.session, again[0].file)
+            elif replace and (files := sorted(holders - {NO_FILE})):
                 connection.execute("delete from stored.payments where payment_id = ?", [stored.id])
                 changes.removed.append(f"{stored.words}, from {files[0]}")
+            elif move.is_whole:
+                _move(connection, changes, stored, move.to[-1])
             else:
-                _question(changes, key, stored, holders, rivals)
+                _question(changes, key, stored, sorted(holders), rivals)
 
+    for each in new:
+        if twin := by_hand.get(each.key[1:]):
+            cause = f"it counts as well as {twin.words}, which 'scorepad pay' stored"
+            changes.tell("warning", each.paid, cause, "if they are one, take this one out")
+    _add(connection, new)
     changes.added = len(new)
-    for number, (key, file, paid) in enumerate(new, last_id + 1):
-        values = [
-            number,
-            key.session,
-            paid.game or None,
-            *key[1:],
-            file,
-            [file],
-            paid.line,
-        ]
-        connection.execute("insert into stored.payments values (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
     return changes
 
 
-def _keep(
-    connection: Connection, changes: PaymentChanges, stored: _Stored, new: _New, has_new_deals: bool
+def _stored(connection: Connection) -> dict[_Key, list[_Stored]]:
+    stored: dict[_Key, list[_Stored]] = defaultdict(list)
+    for row in connection.execute(_STORED).fetchall():
+        *key, number, files, game, by_hand, payer, payee, session, day = row
+        words = f"the payment of {key[3]} from {payer} to {payee} in {session_title(session, day)}"
+        stored[_Key(*key)].append(_Stored(number, files, game, by_hand, words))
+    return stored
+
+
+def _take(equal: list[_Stored], file: str) -> _Stored:
+    """Of some equal payments, take out the first that this file gave, or else the first."""
+    own = [place for place, each in enumerate(equal) if file in each.files]
+    return equal.pop(own[0] if own else 0)
+
+
+def _holders(
+    key: _Key,
+    stored: _Stored,
+    rivals: list[_New],
+    known: set[tuple[int, str]],
+    with_deals: Container[tuple[int, str]],
+) -> set[str]:
+    """The files of this import that once gave a payment, and no longer do.
+
+    A file of payments alone is known by one that differs only in a name or in the amount.
+    """
+    if stored.by_hand:
+        return set()
+    holders = {file for file in stored.files if (key.session, file) in known}
+    for rival in rivals:
+        differences = sum(ours != theirs for ours, theirs in zip(key, rival.key, strict=True))
+        is_swap = rival.key == key._replace(payer=key.payee, payee=key.payer)
+        is_alone = rival.key.session == key.session and (key.session, rival.file) not in with_deals
+        if is_alone and (differences == 1 or is_swap):
+            holders.add(rival.file)
+    return holders
+
+
+def _add(connection: Connection, new: list[_New]) -> None:
+    query = "select coalesce(max(payment_id), 0) from stored.payments"
+    first_id = connection.execute(query).fetchall()[0][0] + 1
+    for number, (key, file, paid) in enumerate(new, first_id):
+        values = [number, key.session, paid.game or None, *key[1:], file, [file], paid.line]
+        connection.execute("insert into stored.payments values (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def _move(
+    connection: Connection, changes: PaymentChanges, stored: _Stored, session: int, *files: str
 ) -> None:
-    """A payment that is stored already takes on its file's name and game."""
+    """A payment follows its night to the corrected date or name."""
+    changes.moved.append(f"{stored.words} with its night")
+    update = "update stored.payments set session_id = ?, files = ? where payment_id = ?"
+    connection.execute(update, [session, sorted({*stored.files, *files}), stored.id])
+
+
+def _keep(
+    connection: Connection, changes: PaymentChanges, stored: _Stored, new: _New, in_doubt: bool
+) -> None:
+    """A payment that is stored already takes on its file's name and game.
+
+    It is `in_doubt` where the file is no mere copy, and so might mean a second payment.
+    """
     changes.unchanged += 1
     game, files = new.paid.game or stored.game, sorted({*stored.files, new.file})
-    if new.file not in stored.files and has_new_deals:
-        cause = f"{stored.files[0]} gave this payment for the same session, so it counts once"
+    if new.file not in stored.files and in_doubt:
+        giver = stored.files[0] if stored.files else "'scorepad pay'"
+        cause = f"{giver} gave this payment for the same session, so it counts once"
         changes.tell("warning", new.paid, cause, "if it was made twice, write both in one file")
     if (game, files) != (stored.game, stored.files):
         changes.updated += 1
@@ -145,7 +226,7 @@ def _question(
     cause = f"{stored.words} is stored, and not in the file"
     removable = any(file != NO_FILE for file in holders)
     fix = "--replace removes it" if removable else "if it is wrong, see 'scorepad remove'"
-    same_session = [each for each in rivals if each.key.session == key.session and holders]
+    same_session = [each for each in rivals if each.key.session == key.session]
     same_amount = [each for each in rivals if each.key[1:] == key[1:]]
     if suspects := same_session or same_amount:
         changes.tell(

@@ -34,6 +34,8 @@ class Staged:
     """Each with its file's name."""
     player_ids: dict[str, str] = field(default_factory=dict)
     """By name, where the files give ids."""
+    files: dict[str, None] = field(default_factory=dict)
+    """Their names, in order."""
     with_errors: set[str] = field(default_factory=set)
     """The files in which something could not be read, and from which nothing is taken for gone."""
 
@@ -42,6 +44,7 @@ def stage(batches: Iterable[Batch]) -> Staged:
     staged = Staged()
     for batch in batches:
         file = batch.source.base_name
+        staged.files[file] = None
         if not staged.player_ids:
             staged.player_ids = {name: own_id for own_id, name in batch.player_ids.items()}
         staged.payments += [(file, payment) for payment in batch.payments]

@@ -10,7 +10,13 @@ _FORMATS = ("notebook", "csv", "json", "jsonl", "parquet")
 
 
 @click.command("export")
-@click.option("-o", "--output", metavar="FILE", help="Write to a file; .txt gives a notebook.")
+@click.option(
+    "-o",
+    "--output",
+    type=options.PATH,
+    metavar="FILE",
+    help="Write to a file; .txt gives a notebook.",
+)
 @click.option("--format", type=click.Choice(_FORMATS), help="Default: by -o, else notebook.")
 @options.database
 def command(**chosen: Any) -> None:

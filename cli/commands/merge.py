@@ -8,8 +8,9 @@ from scorepad.cli.inputs import options
 @click.command("merge")
 @click.argument("wrong")
 @click.argument("right")
+@options.dry_run
 @options.database
-def command(wrong: str, right: str, db: str | None) -> None:
+def command(wrong: str, right: str, dry_run: bool, db: str | None) -> None:
     """Make two spellings one player.
 
     All of WRONG's deals and payments become RIGHT's, in later imports too. If RIGHT is a new
@@ -19,11 +20,11 @@ def command(wrong: str, right: str, db: str | None) -> None:
     Example:
       scorepad merge Anne Ann
     """
-    from scorepad.cli.output import terminal
+    from scorepad.cli.views.change_view import tell_change
     from scorepad.store import database, editing
+    from scorepad.store.journal import Change
 
     with database.opened(database.path_of(db), write=True) as connection:
-        old, new, renamed = editing.merge_players(connection, wrong, right)
-    terminal.say(
-        f"{old} is {'renamed to' if renamed else 'merged into'} {new}, in later imports too."
-    )
+        old, new, renamed = editing.merge_players(Change(connection, dry_run), wrong, right)
+    how = "renamed to" if renamed else "merged into"
+    tell_change([f"{old} is {how} {new}, in later imports too."], dry_run)

@@ -8,22 +8,23 @@ from scorepad.cli.inputs import options
 @click.command("remove")
 @click.argument("session")
 @click.option("--date", metavar="DATE", help="Which one, where sessions share a name; or none.")
+@options.dry_run
 @options.database
-def command(session: str, date: str | None, db: str | None) -> None:
+def command(session: str, date: str | None, dry_run: bool, db: str | None) -> None:
     """Take a session out of the database.
 
-    Its deals and its payments go. Importing its files again brings it back.
+    Its deals and its payments go. 'scorepad undo' brings them back.
 
     \b
     Example:
       scorepad remove "Friday at Ann's" --date 2026-03-06
     """
     from scorepad.cli.inputs.choosing import chosen_date
-    from scorepad.cli.output import terminal
-    from scorepad.schemas.errors import counted
+    from scorepad.cli.views.change_view import tell_change
     from scorepad.store import database, editing
+    from scorepad.store.journal import Change
 
     day = chosen_date("--date", date)
     with database.opened(database.path_of(db), write=True) as connection:
-        title, deals, paid = editing.remove_session(connection, session, day, date is not None)
-    terminal.say(f"Removed {title}: {counted(deals, 'deal')} and {counted(paid, 'payment')}.")
+        what = editing.remove_session(Change(connection, dry_run), session, day, date is not None)
+    tell_change([f"Removed {what}."], dry_run)

@@ -9,7 +9,14 @@ from scorepad.cli.inputs import options
 
 @click.command("report")
 @options.files(required=False)
-@click.option("-o", "--output", required=True, metavar="FILE.html", help="The page to write.")
+@click.option(
+    "-o",
+    "--output",
+    type=options.PATH,
+    required=True,
+    metavar="FILE.html",
+    help="The page to write.",
+)
 @click.option("--title", metavar="TEXT", help="The page's heading.")
 @click.option("--no-luck", is_flag=True, help="Leave out luck and play, the one slow part.")
 @options.skip_bad

@@ -8,7 +8,7 @@ from scorepad.cli.inputs import options
 
 
 @click.command("show")
-@click.argument("file", required=False)
+@click.argument("file", required=False, type=options.PATH)
 @click.option("--session", metavar="NAME", help="The deal's session.")
 @click.option("--deal", metavar="LABEL", help="The deal's label. Default: the last deal.")
 @click.option("--date", metavar="DATE", help="Its date, where sessions share a name.")

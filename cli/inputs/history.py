@@ -13,7 +13,7 @@ from scorepad.schemas.errors import ScorepadError, counted, listed
 from scorepad.scoring.outcome import Outcome
 from scorepad.store import database, restoring
 from scorepad.store.history import Filters, History
-from scorepad.store.importing import import_deals
+from scorepad.store.importing import load
 from scorepad.store.staging import stage
 
 
@@ -44,7 +44,7 @@ class Archive:
             staged = stage(self._batches)
         with database.in_memory() if staged else database.opened(self.path) as connection:
             if staged:
-                import_deals(connection, staged)
+                load(connection, staged)
             history = History(connection, self.filters)
             yield history
             undated = zip(history.undated_left_out(), ("deal", "payment"), strict=True)

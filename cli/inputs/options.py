@@ -8,6 +8,8 @@ import click
 _F = TypeVar("_F", bound=Callable[..., Any])
 FORMATS = ("table", "csv", "json", "jsonl", "parquet")
 SHAPES = ("seats", "deals", "scores", "running-totals", "ledger", "nights-across", "pokernow")
+PATH = click.Path(readable=False)
+"""It checks nothing, as our own messages say more, but has the shell complete file names."""
 _SHAPE_HELP = f"How a table is laid out: {', '.join(SHAPES)}."
 
 
@@ -31,13 +33,14 @@ def _pairs(
 
 def files(required: bool = True) -> Callable[[_F], _F]:
     metavar = "FILE..." if required else "[FILE...]"
-    return click.argument("files", nargs=-1, required=required, metavar=metavar)
+    return click.argument("files", nargs=-1, required=required, metavar=metavar, type=PATH)
 
 
 rules = _several(
     click.option(
         "--rules",
         multiple=True,
+        type=PATH,
         metavar="NAME|FILE.toml",
         help="A rule set, over what the files say.",
     ),
@@ -89,12 +92,17 @@ reading = _several(
 
 output = _several(
     click.option("--format", type=click.Choice(FORMATS), help="Default: by -o, else table."),
-    click.option("-o", "--output", metavar="PATH", help="Write to a file."),
+    click.option("-o", "--output", type=PATH, metavar="PATH", help="Write to a file."),
 )
 
 database = click.option(
-    "--db", metavar="PATH", help="The database. Default: SCOREPAD_DB, else scorepad.duckdb."
+    "--db",
+    type=PATH,
+    metavar="PATH",
+    help="The database. Default: SCOREPAD_DB, else scorepad.duckdb.",
 )
+
+dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and store nothing.")
 
 skip_bad = click.option(
     "--skip-bad", is_flag=True, help="Go on without the deals that have errors."

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from scorepad.cli.output import formats, terminal
 from scorepad.schemas.errors import ScorepadError, listed
+from scorepad.store import in_progress
 
 SUFFIXES = {
     ".txt": "table",
@@ -62,6 +63,13 @@ class Output:
                     raise ScorepadError(
                         f"-o {path}: that would overwrite an input; use another name"
                     )
+        if os.path.isfile(path) and not (
+            os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)
+        ):
+            raise ScorepadError(f"-o {path}: that file is read-only; use another name")
+        real = os.path.realpath(path)
+        if _is_database(real) or _is_database(real.removesuffix(".wal")):
+            raise ScorepadError(f"-o {path}: that would overwrite a database; use another name")
 
     @property
     def for_reading(self) -> bool:
@@ -86,19 +94,17 @@ class Output:
                         shutil.copyfileobj(spool, device)
             return
         target = os.path.realpath(self.path)
-        draft = os.path.join(os.path.dirname(target), f".scorepad-{os.urandom(6).hex()}.tmp")
         try:
-            with open(draft, "xb") as file:
-                yield file
-            if os.path.exists(target):
-                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-            os.replace(draft, target)
+            with in_progress.draft_for(target) as draft:
+                with open(draft, "xb") as file:
+                    yield file
+                self._check_path(self.path, ())
+                if os.path.exists(target):
+                    os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+                in_progress.publish(draft, target)
         except OSError as error:
             cause = f"it cannot be written ({error.strerror or error})"
             raise ScorepadError(f"-o {self.path}: {cause}; check the folder and the disk") from None
-        finally:
-            with suppress(OSError):
-                os.remove(draft)
 
     def lines(self, lines: Sequence[str]) -> None:
         """Text, which may be styled."""
@@ -118,13 +124,22 @@ class Output:
         if self.for_reading:
             whole = pa.concat_tables([*parts, pa.Table.from_batches([], schema)])
             lines = formats.terminal_lines(whole)
-            self.lines([*lines, "", *remarks] if remarks else lines)
+            below = [line for remark in remarks for line in terminal.paragraph(remark)]
+            self.lines([*lines, "", *below] if below else lines)
             return
         pieces = (
             p.slice(at, _ROWS_AT_ONCE) for p in parts for at in range(0, len(p), _ROWS_AT_ONCE)
         )
         with self.stream() as stream:
             write_tables(stream, self.format, schema, pieces)
+
+
+def _is_database(path: str) -> bool:
+    """Whether it is any DuckDB file, which its first bytes say."""
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(12)[8:] == b"DUCK"
 
 
 def write_tables(

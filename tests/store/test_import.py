@@ -70,8 +70,7 @@ def test_replace_removes_what_a_file_lost_and_nothing_else(write, run, board):
 @pytest.mark.parametrize(
     ("before", "after", "name"),
     [
-        (night(1, 2), night(1, 2, head="date: 2026-03-07", names=("Ann", "Rob")), "night.txt"),
-        (night(1, 2, head=""), night(1, 2, head=""), "renamed.txt"),
+        (night(1, 2), night(1, 2, head="date: 2026-03-07", names=("Cy", "Dee")), "night.txt"),
         (
             "date: 2026-03-06\nresult: Ann 1, Bob -1",
             "date: 2026-03-07\nresult: Ann 1, Bob -1",

@@ -1,0 +1,50 @@
+"""`scorepad pay`"""
+
+from typing import Any
+
+import click
+
+from scorepad.cli.inputs import options
+
+
+@click.command("pay")
+@click.argument("payer")
+@click.argument("payee")
+@click.argument("amount")
+@click.option("--date", metavar="DATE", help="When it was paid. Default: today.")
+@click.option("--session", metavar="NAME", help="The night that it is for, whose date it takes.")
+@click.option("--game", metavar="GAME", help="The game that it is for.")
+@options.dry_run
+@options.database
+def command(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -> None:
+    """Store a payment, which settle then takes off.
+
+    Two equal payments are two. With --session, --date picks among the sessions of one name.
+
+    \b
+    Example:
+      scorepad pay Bob Ann 12.50
+      scorepad pay Bob Ann 5 --date 2026-03-09
+    """
+    from scorepad.analysis.settle import Transfer, balances
+    from scorepad.cli.inputs.choosing import chosen_amount, chosen_date, chosen_game
+    from scorepad.cli.output import terminal
+    from scorepad.cli.views.change_view import tell_change
+    from scorepad.schemas.money import to_decimal
+    from scorepad.store import database, paying
+    from scorepad.store.history import Filters, History
+    from scorepad.store.journal import Change
+
+    cents, day = chosen_amount(amount), chosen_date("--date", chosen["date"])
+    game, by_date = chosen_game(chosen["game"]), chosen["date"] is not None
+    occasion = paying.Occasion(day, chosen["session"], game, by_date)
+    with database.opened(database.path_of(chosen["db"]), write=True) as connection:
+        history = History(connection, Filters())
+        owed = balances(history.nets(), [Transfer(*each) for each in history.payments()])
+        paid = paying.pay(Change(connection, dry_run), payer, payee, to_decimal(cents), occasion)
+    tell_change([f"{paid.words}."], dry_run)
+    debt = max(-owed.get(paid.payer, 0), 0)
+    if cents > debt:
+        cause = f"{paid.payer} owed {to_decimal(debt) if debt else 'nothing'} in all"
+        fix = "if the names or the amount are a slip, 'scorepad undo' takes it back"
+        terminal.complain(f"warning: {cause}; {fix}", "yellow")

@@ -1,0 +1,188 @@
+"""Holds an import's deals against the stored ones, and words what it finds. Nothing is written."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from duckdb import DuckDBPyConnection as Connection
+
+from scorepad.games import rule_sets
+from scorepad.parsers.formats.sources import stem_of
+from scorepad.schemas.errors import counted, listed, listed_briefly
+from scorepad.schemas.names import session_key
+from scorepad.schemas.problems import Problem
+from scorepad.store.arrow_views import TEXT, register
+from scorepad.store.editing import session_title
+from scorepad.store.sessions import register_named_days
+from scorepad.store.sql_files import sql_file
+from scorepad.store.staging import NO_FILE, Staged
+
+_MERGED_IN_ONE_DEAL = """
+    select path, line, deal, player
+    from new_seats join new_ids using (who) join stored.players using (player_id)
+    join incoming using (number)
+    group by number, path, line, deal, player having count(*) > 1 order by number
+"""
+# A deal whose game or table was put right has a new identity, and takes the place of one now gone.
+_CHANGED = """
+    select path, line, deal, session, date is null and result_only
+    from incoming anti join other_nights using (session_id, path)
+    where state = 'changed'
+        or state = 'added' and (session_id, deal) in (select (session_id, deal) from gone)
+    order by number
+"""
+_MOVED = """
+    select old.session, old.date, new.session, new.date, min(file), count(*), min(path)
+    from moved join stored.sessions as old using (session_id)
+    join stored.sessions as new on new.session_id = new_session_id
+    group by all order by old.date, old.session, new.date, new.session
+"""
+_REPEATED_SESSIONS = """
+    select min(path), session, date, count(distinct deal_id) as repeated
+    from twins join stored.sessions using (session_id)
+    join (select session_id, count(*) as size from stored.deals group by all) using (session_id)
+    group by session_id, session, date, size having 2 * repeated >= size order by session_id
+"""
+_KEYS_OF_RECORDING = ("result_in", "unbalanced")
+"""They say how a night was written down, and not how it was played."""
+
+
+@dataclass
+class DealChanges:
+    added: int = 0
+    unchanged: int = 0
+    replaced: int = 0
+    removed: list[str] = field(default_factory=list)
+    moved: list[str] = field(default_factory=list)
+    """The stored deals that came again under another date or session, a session at a time."""
+    new_names: int = 0
+    """Stored deals that came in a file of another name this time."""
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        return self.added + self.replaced + len(self.removed) + self.new_names
+
+
+def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
+    """Leaves the temporary tables of the SQL files, from which the import is then written."""
+    register(connection, "unsure", [(file,) for file in staged.with_errors | {NO_FILE}], file=TEXT)
+    register_named_days(connection)
+    connection.execute("".join(map(sql_file, ("match", "moved", "gone", "doubles"))))
+    counts = dict(_rows(connection, "select state, count(*) from incoming group by all"))
+    changes = DealChanges(counts.get("added", 0), counts.get("unchanged", 0))
+    changes.new_names = _rows(connection, "select how_many(new_name) from incoming")[0][0]
+    changes.problems += [*_merged_names(connection), *_other_nights(connection, replace)]
+    if replace:
+        changes.replaced = counts.get("changed", 0)
+        changes.removed, changes.moved = list(_removed(connection)), list(_moved(connection))
+        for file in sorted(staged.with_errors):
+            cause, fix = "nothing is removed for a file that has errors", "mend them first"
+            changes.problems.append(Problem("warning", file, None, cause, fix))
+    else:
+        changes.problems += _in_need_of_replace(connection)
+    if not any(problem.level == "error" for problem in changes.problems):
+        changes.problems += [*_doubts(connection), *_other_stakes(connection)]
+    return changes
+
+
+def _rows(connection: Connection, query: str) -> list[Any]:
+    return connection.execute(query).fetchall()
+
+
+def _merged_names(connection: Connection) -> Iterator[Problem]:
+    if _rows(connection, "select count(*) > count(distinct player_id) from new_ids")[0][0]:
+        for path, line, deal, player in _rows(connection, _MERGED_IN_ONE_DEAL):
+            cause, fix = f"two of its names were merged into {player}", "give one another name"
+            yield Problem("error", path, line, cause, fix, deal=deal)
+
+
+def _other_nights(connection: Connection, replace: bool) -> Iterator[Problem]:
+    """Even `replace` keeps a night with which a file shares nothing but its own name."""
+    for _, path, session, day, file, deals in _rows(connection, "from other_nights order by all"):
+        cause = (
+            f"all its hands differ from those of the stored session {session_title(session, day)}"
+        )
+        named_by_file = day is None and session_key(session) == session_key(stem_of(file))
+        if day is None:
+            fix = "if it is another night, add a 'date:' line at its top"
+        else:
+            fix = "if it is another night, correct its 'date:', or add 'table:' for another table"
+        if not replace:
+            yield Problem("error", path, None, cause, fix)
+        elif named_by_file and deals > 1:
+            fix += ", and if the stored one should go, see 'scorepad remove'"
+            yield Problem("error", path, None, cause, fix)
+        else:
+            fix = "if that was another night, 'scorepad undo' brings it back"
+            yield Problem("warning", path, None, cause, fix)
+
+
+def _removed(connection: Connection) -> Iterator[str]:
+    query = "select deal, session, date, file, files from gone order by deal_id"
+    for deal, session, day, file, files in _rows(connection, query):
+        others = listed(sorted(set(files) - {file}))
+        also = f" ({others} had it too)" if others else ""
+        yield f"deal {deal} of {session_title(session, day)}, from {file}{also}"
+
+
+def _moved(connection: Connection) -> Iterator[str]:
+    for session, day, new_session, new_day, _, count, _ in _rows(connection, _MOVED):
+        old, new = session_title(session, day), session_title(new_session, new_day)
+        yield f"{counted(count, 'deal')} of {old} to {new}"
+
+
+def _in_need_of_replace(connection: Connection) -> Iterator[Problem]:
+    for path, line, deal, session, might_be_new in _rows(connection, _CHANGED):
+        cause, fix = (
+            f"it differs from the stored deal of {session}",
+            "pass --replace if it is right",
+        )
+        if might_be_new:
+            fix = f"add a 'date:' line if this is another night, or else {fix}"
+        yield Problem("error", path, line, cause, fix, deal=deal)
+    for session, day, _, _, _, count, path in _rows(connection, _MOVED):
+        stored = f"{counted(count, 'deal')} stored under {session_title(session, day)}"
+        cause = f"it now gives another date or session to {stored}, which would count twice"
+        yield Problem("error", path, None, cause, "pass --replace to move them")
+    gone = _rows(connection, "select deal, file from gone order by deal_id")
+    for deal, file in gone[:1]:
+        cause = f"it no longer has {counted(len(gone), 'stored deal')}, such as deal {deal}"
+        yield Problem("warning", file, None, cause, "--replace removes them")
+
+
+def _doubts(connection: Connection) -> Iterator[Problem]:
+    """What stays stored, though it may be wrong."""
+    for file, session, day in _rows(connection, "from lost order by all"):
+        cause = f"it no longer has the session {session_title(session, day)}, which stays stored"
+        yield Problem("warning", file, None, cause, "if it should go, see 'scorepad remove'")
+    for path, session, day, count in _rows(connection, "from left_behind order by all"):
+        stored = f"{counted(count, 'stored deal')} of {session_title(session, day)}"
+        cause = f"it lacks {stored}, which may be another file's, and will stay"
+        fix = "if that is wrong, 'scorepad remove' the session and import its files again"
+        yield Problem("warning", path, None, cause, fix)
+    for path, session, day, count in _rows(connection, _REPEATED_SESSIONS):
+        cause = f"it repeats {counted(count, 'deal')} of the session {session_title(session, day)}"
+        fix = "if that is the same night, it now counts twice: see 'scorepad remove'"
+        yield Problem("warning", path, None, cause, fix)
+    for path, session in _rows(connection, "from ledgers_beside_deals order by all"):
+        cause = f"the night {session} is now stored as a ledger and as deals, and so counts twice"
+        fix = "if they are the same game, see 'scorepad remove'"
+        yield Problem("warning", path, None, cause, fix)
+
+
+def _other_stakes(connection: Connection) -> Iterator[Problem]:
+    for row in _rows(connection, sql_file("stakes")):
+        path, game, session, day, rules_text, last_session, last_day, last_text = row
+        rules, last = (
+            rule_sets.from_stored(game, rules_text),
+            rule_sets.from_stored(game, last_text),
+        )
+        keys = [key for key in rules.differences(last) if key not in _KEYS_OF_RECORDING]
+        if keys:
+            now = listed_briefly([f"{key} {rules.text(key)}" for key in keys], 4)
+            then = listed_briefly([last.text(key) for key in keys], 4)
+            title, last_title = session_title(session, day), session_title(last_session, last_day)
+            cause = f"{title} has {now}, where the night before, {last_title}, had {then}"
+            fix = "if that is a slip, mend the file and import it with --replace"
+            yield Problem("warning", path, None, cause, fix)
