@@ -1,0 +1,184 @@
+"""The tests that count cards: in each player's hands, and among all that left the deck.
+
+A hand that was not shown may have been hidden for what it held, as a surrendered one is. Leaving
+it out would make its player look lucky. So it stays in, and is taken to hold whatever makes the
+count least surprising.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from scorepad.analysis.fairness_sample import Sample, Usable
+from scorepad.analysis.tail_odds import Draws, mean, two_sided
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.cards import ACE, RANKS, SUIT_NAMES, card, card_text
+from scorepad.scoring.fairness import (
+    RANK_COUNT,
+    SUIT_COUNT,
+    Holdings,
+    Offer,
+    Trait,
+    deck_size,
+    drawing_odds,
+)
+
+_HIGH_RANKS = range(RANKS.index("J"), RANK_COUNT)
+NOTICEABLE = 0.2
+"""A player has enough deals if an ace in this share more of their hands would be flagged."""
+
+
+class Result(NamedTuple):
+    player: int | None
+    """An index into the run's names, or None for a test of the whole run."""
+    test: str
+    deals: int
+    observed: int
+    expected: float
+    p_value: float
+
+
+class _Seen(NamedTuple):
+    """How many hands each player was dealt from each deck, and how many of those are known."""
+
+    decks: list[int]
+    dealt: list[list[int]]
+    known: list[list[int]]
+
+    def draws(self, player: int, trait: Trait) -> list[Draws]:
+        pairs = zip(self.dealt[player], self.decks, strict=True)
+        return [Draws(times, trait.odds(deck)) for times, deck in pairs if times]
+
+    def expected(self, player: int, trait: Trait) -> float:
+        pairs = zip(self.known[player], self.decks, strict=True)
+        return sum(times * mean(trait.odds(deck)) for times, deck in pairs)
+
+
+def _known(sample: Sample, needs_suits: bool) -> Mask:
+    return (sample.holdings.cards if needs_suits else sample.holdings.ranks) != 0
+
+
+def _seen(sample: Sample, needs_suits: bool) -> _Seen:
+    decks, deck_of = np.unique(sample.lowest_ranks, return_inverse=True)
+    places = sample.players * len(decks) + sample.for_each_hand(deck_of)
+    shape = int(sample.players.max(initial=-1)) + 1, len(decks)
+    dealt, known = (
+        np.bincount(some, minlength=shape[0] * shape[1]).reshape(shape).tolist()
+        for some in (places, places[_known(sample, needs_suits)])
+    )
+    return _Seen(decks.tolist(), dealt, known)
+
+
+def _any_ace(offer: Offer) -> Trait:
+    @cache
+    def odds(lowest: int) -> tuple[float, ...]:
+        without = drawing_odds(SUIT_COUNT, offer.hand_size, deck_size(lowest))[0]
+        return without, 1 - without
+
+    return Trait("hands with an ace", lambda hands: hands.of_rank(ACE) > 0, odds)
+
+
+def _traits(offer: Offer) -> Iterator[Trait]:
+    def among(wanted: Callable[[int], int]) -> Callable[[int], tuple[float, ...]]:
+        return cache(lambda low: drawing_odds(wanted(low), offer.hand_size, deck_size(low)))
+
+    def high_cards(hands: Holdings) -> Array:
+        return np.sum([hands.of_rank(rank) for rank in _HIGH_RANKS], axis=0)
+
+    def suit_length(suit: int, hands: Holdings) -> Array:
+        return np.bitwise_count(hands.of_suit(suit))
+
+    yield Trait("aces", lambda hands: hands.of_rank(ACE), among(lambda lowest: SUIT_COUNT))
+    if offer.hand_size > 1:
+        # Exactly one ace in every hand is the fair number of aces, and is far from fair.
+        yield _any_ace(offer)
+    yield Trait("high cards", high_cards, among(lambda lowest: SUIT_COUNT * len(_HIGH_RANKS)))
+    for suit, name in enumerate(SUIT_NAMES):
+        odds = among(lambda lowest: RANK_COUNT - lowest)
+        yield Trait(name, partial(suit_length, suit), odds, needs_suits=True)
+    yield from offer.made_hands
+
+
+def player_tests(usable: Usable) -> Iterator[Result]:
+    samples = {False: usable.for_ranks, True: usable.for_suits}
+    tallies = {needs_suits: _seen(sample, needs_suits) for needs_suits, sample in samples.items()}
+    for trait in _traits(usable.for_ranks.offer):
+        sample, seen = samples[trait.needs_suits], tallies[trait.needs_suits]
+        totals = np.bincount(sample.players, trait.in_each(sample.holdings)).astype(int)
+        for player, observed in enumerate(totals.tolist()):
+            if known := sum(seen.known[player]):
+                draws = seen.draws(player, trait)
+                hidden = sum(seen.dealt[player]) - known
+                most = observed + hidden * max(len(each.odds) - 1 for each in draws)
+                yield Result(
+                    player,
+                    trait.name + sample.offer.label,
+                    known,
+                    observed,
+                    seen.expected(player, trait),
+                    two_sided(draws, observed, most),
+                )
+
+
+def players_with_too_few(sample: Sample, threshold: float) -> Iterator[int]:
+    """Those for whom even a gross favour would go unflagged."""
+    seen, trait = _seen(sample, needs_suits=False), _any_ace(sample.offer)
+    for player, known in enumerate(map(sum, seen.known)):
+        if dealt := sum(seen.dealt[player]):
+            favoured = min(round(seen.expected(player, trait) + NOTICEABLE * known), known)
+            if two_sided(seen.draws(player, trait), favoured, dealt) > threshold:
+                yield player
+
+
+def deck_tests(usable: Usable) -> Iterator[Result]:
+    """How often each rank and each card left the deck, in the deals that leave some behind."""
+    deck = _Deck(usable.for_ranks, needs_suits=False)
+    for rank in deck.ranks:
+        yield deck.test(f"rank {RANKS[rank]}", rank, SUIT_COUNT, deck.holdings.of_rank(rank))
+    deck = _Deck(usable.for_suits, needs_suits=True)
+    for suit in range(SUIT_COUNT):
+        held = deck.holdings.of_suit(suit).astype(np.uint16)
+        for rank in deck.ranks:
+            yield deck.test(f"card {card_text(card(rank, suit))}", rank, 1, held >> rank & 1)
+
+
+class _KindOfDeal(NamedTuple):
+    lowest_rank: int
+    size: int
+    deals: int
+    known_hands: int
+
+
+class _Deck:
+    """The cards of one deal depend on each other, so here a draw is a whole deal."""
+
+    def __init__(self, sample: Sample, needs_suits: bool) -> None:
+        self._offer = sample.offer
+        in_deck = SUIT_COUNT * (RANK_COUNT - sample.lowest_ranks)
+        sample = sample.only(sample.sizes * self._offer.hand_size < in_deck)
+        self.holdings = sample.holdings
+        known = sample.total(_known(sample, needs_suits))
+        self._kinds = []
+        for lowest in np.unique(sample.lowest_ranks).tolist():
+            for size in np.unique(sample.sizes).tolist():
+                own = (sample.lowest_ranks == lowest) & (sample.sizes == size)
+                if deals := int(own.sum()):
+                    self._kinds.append(_KindOfDeal(lowest, size, deals, int(known[own].sum())))
+        lowest_ranks = [kind.lowest_rank for kind in self._kinds if kind.known_hands]
+        self.ranks = range(min(lowest_ranks, default=RANK_COUNT), RANK_COUNT)
+
+    def test(self, name: str, rank: int, copies: int, counts: Array) -> Result:
+        """`copies` is how many such cards a deck has, and `counts` how many each hand has."""
+        hand_size, observed = self._offer.hand_size, int(counts.sum())
+        draws, expected, hidden = [], 0.0, 0
+        for kind in self._kinds:
+            if kind.lowest_rank <= rank:
+                deck = deck_size(kind.lowest_rank)
+                draws.append(Draws(kind.deals, drawing_odds(copies, kind.size * hand_size, deck)))
+                expected += kind.known_hands * hand_size * copies / deck
+                hidden += kind.deals * kind.size - kind.known_hands
+        p_value = two_sided(draws, observed, observed + hidden * min(copies, hand_size))
+        deals = sum(each.times for each in draws)
+        return Result(None, name + self._offer.label, deals, observed, expected, p_value)

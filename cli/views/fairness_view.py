@@ -1,0 +1,117 @@
+"""The tests of the shuffle in words: what was flagged, what that means, and what was not used."""
+
+import textwrap
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from scorepad.analysis.fairness import FALSE_ALARMS, Fairness
+from scorepad.analysis.fairness_repeats import SAME_DEAL, SAME_HAND
+from scorepad.cli.output.terminal import bold, dim, red
+from scorepad.schemas.arrays import to_arrow
+from scorepad.schemas.errors import counted, listed, listed_briefly
+from scorepad.schemas.names import printable
+
+_WIDTH = 80
+_MOST_NAMED = 8
+_WHAT_A_FLAG_MEANS = (
+    "A flag says that chance is a poor explanation of the record. It does not prove cheating, or "
+    "say who is at fault: poor shuffling, a faulty deck, slips in the record and writing down only "
+    "some deals can all cause one."
+)
+_SHARED_DECK = "Players share a deck, so what one gets too often the others get too seldom."
+_WHAT_NO_FLAG_MEANS = (
+    "That does not prove the game honest: a small or rare favour can pass, and marked cards and "
+    "collusion leave no trace in who was dealt what."
+)
+
+
+def highlights(table: pa.Table) -> pa.Table:
+    """The flagged rows, or else the most unusual one, of each player and of the whole run."""
+    rows, kept = table.to_pylist(), []
+    for _, group in groupby(range(len(rows)), lambda at: rows[at]["player"]):
+        own = list(group)
+        flagged = [at for at in own if rows[at]["flagged"]]
+        kept += flagged or [min(own, key=lambda at: rows[at]["p_value"])]
+    return table.take(to_arrow(np.array(kept, np.int64)))
+
+
+def summary(result: Fairness, is_abridged: bool) -> list[str]:
+    lines: list[str] = []
+    if is_abridged:
+        legend = "Each player's most unusual test is shown, and all that are flagged. A row with "
+        lines += map(
+            dim, _wrapped(legend + "no player is of the whole run. --all-tests lists all.")
+        )
+    if len(result.table):
+        legend = (
+            f"With {counted(result.tests, 'test')}, a p_value is flagged from "
+            f"{np.format_float_positional(result.threshold, 2, fractional=False)} down, so that "
+            f"at most 1 fair run in {1 / FALSE_ALARMS:.0f} has a flag."
+        )
+        lines += [*map(dim, _wrapped(legend)), ""]
+    lines += _verdict(result)
+    if limits := [line for remark in _limits(result) for line in _wrapped(remark)]:
+        lines += ["", *limits]
+    return lines
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(printable(text), _WIDTH, break_on_hyphens=False)
+
+
+def _verdict(result: Fairness) -> list[str]:
+    deals = counted(result.coverage.deals, "deal")
+    if not len(result.table):
+        return [bold("Nothing was tested: no deal shows cards that can test the shuffle.")]
+    if flagged := [row for row in result.table.to_pylist() if row["flagged"]]:
+        lines = [bold(red(f"The cards of {deals} do not look like a fair shuffle."))]
+        for player, rows in groupby(flagged, lambda row: row["player"]):
+            lines += (line for text in _findings(player, list(rows)) for line in _wrapped(text))
+        meaning = _WHAT_A_FLAG_MEANS
+        if len({row["player"] for row in flagged} - {None}) > 1:
+            meaning += f" {_SHARED_DECK}"
+        return [*lines, "", *_wrapped(meaning)]
+    if not result.has_enough:
+        return [bold(f"Nothing is flagged in {deals}, but there are too few deals to tell.")]
+    return [bold(f"Nothing is flagged in {deals}."), *_wrapped(_WHAT_NO_FLAG_MEANS)]
+
+
+def _findings(player: str | None, rows: list[dict[str, Any]]) -> list[str]:
+    """One player's flagged rows, or those of the whole run, as sentences."""
+    sentences, over, under = [], list[str](), list[str]()
+    for row in rows:
+        if row["test"] in (SAME_HAND, SAME_DEAL):
+            what = "a hand" if row["test"] == SAME_HAND else "a whole deal"
+            times = counted(row["observed"], "time")
+            sentences.append(f"The cards of {what} came again to other players {times}.")
+        else:
+            (over if row["observed"] > row["expected"] else under).append(row["test"])
+    for tests, amount, often in (over, "many", "often"), (under, "few", "seldom"):
+        if tests and player:
+            sentences.append(f"{player} was dealt too {amount} {listed(tests)}.")
+        elif tests:
+            sentences.append(f"The deck gave {listed_briefly(tests, _MOST_NAMED)} too {often}.")
+    return sentences
+
+
+def _limits(result: Fairness) -> list[str]:
+    coverage = result.coverage
+    remarks = [
+        f"Too few hands of {game} to tell, for {listed_briefly(names, _MOST_NAMED)}: even an "
+        "extra ace in one hand of five could go unflagged."
+        for game, names in result.too_few.items()
+    ]
+    hidden = {"the cards": coverage.hidden_hands, "the suits": coverage.hidden_suits}
+    if unknown := listed(f"{what} of {counted(n, 'hand')}" for what, n in hidden.items() if n):
+        remarks.append(
+            f"Not shown: {unknown}. They are taken to be whatever looks fairest, which weakens "
+            "the tests."
+        )
+    if coverage.without_suits:
+        deals = counted(coverage.without_suits, "deal")
+        remarks.append(f"Used for ranks only: {deals} from sessions that leave out suits.")
+    remarks += [f"Not used: {counted(n, 'deal')} {why}." for why, n in coverage.left_out.items()]
+    return remarks
