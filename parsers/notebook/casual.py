@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 
-from scorepad.games.registry import HAND_WORDS
+from scorepad.games.registry import HAND_WORDS, KEYS
 from scorepad.parsers.cells.entries import AMOUNT, LONGEST_ENTRY, unquote
 from scorepad.parsers.deals.vocabulary import (
     DEAL_KEYS,
     PLACE_KEYS,
+    RESERVED,
     is_hand,
     is_setting_value,
     key_of,
@@ -60,6 +61,11 @@ def without_remark(line: str, is_known: IsKnown) -> str:
         if ends_here:
             return before
     return line
+
+
+def without_cheer(text: str) -> str:
+    """The text without the exclamation marks and the emoji at its end."""
+    return re.sub("[! \U0001f300-\U0001faff]{1,40}$", "", text) or text
 
 
 def _card_words(text: str) -> list[str]:
@@ -115,7 +121,7 @@ def _may_be_new_player(name: str, hand: str) -> bool:
     is_cards = re.fullmatch(rf"{_RANK}[hdcs]|\?\?", name, re.I) or (
         has_cards(name) and re.search(r"[\d ]", name)
     )
-    if is_cards or name.isdigit() or key_of(name):
+    if is_cards or name.isdigit() or key_of(name) in RESERVED:
         return False
     return has_cards(hand) or (" " not in name and not HAND_WORDS.sub("", hand).strip(" ,.?"))
 
@@ -131,7 +137,12 @@ def is_nearly_a_declaration(line: str, is_known: IsKnown) -> bool:
     return False
 
 
-def nearly_a_key(line: str) -> str | None:
+def is_plainly_a_value(key: str | None, text: str) -> bool:
+    """Whether a key could be set to this. One that takes a name could be set to anything."""
+    return is_setting_value(key, text) and not (key in KEYS and KEYS[str(key)].names_a_player)
+
+
+def nearly_a_key(line: str, is_known: IsKnown) -> str | None:
     """The key that a short line with no colon seems to begin with, as `bonus on` does."""
     for head, rest in _cuts(line):
         key = key_of(head) or (misspelt_key(head) if len(head) > 4 else None)
@@ -139,7 +150,10 @@ def nearly_a_key(line: str) -> str | None:
             return key
         if key in PLACE_KEYS and not is_setting_value(key, rest):
             continue
-        if key and " " not in rest and (key_of(head) or is_setting_value(key, rest)):
+        if key in KEYS and KEYS[str(key)].names_a_player:
+            if key_of(head) and is_known(rest):
+                return key
+        elif key and " " not in rest and (key_of(head) or is_setting_value(key, rest)):
             return key
     return None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _DATE = r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})\.?"
-_TIME = r"(?P<hour>\d{1,2})[:.]\d\d(?:[:.]\d\d)?(?:\s?(?P<half>[ap])\.?\s?m\.?)?"
+_TIME = r"(?P<hour>\d{1,2})[:.](?P<minute>\d\d)(?:[:.]\d\d)?(?:\s?(?P<half>[ap])\.?\s?m\.?)?"
 _STAMPS = [
     re.compile(pattern, re.I)
     for pattern in (
@@ -17,6 +17,7 @@ _STAMPS = [
 _UNSEEN = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]|<This message was edited>")
 _MORNING = 6
 """A message before this hour belongs to the night before."""
+_PAUSE_MINUTES = 5
 
 
 class Typed(NamedTuple):
@@ -28,6 +29,10 @@ class Typed(NamedTuple):
     """The date on which its night began, as the stamps spell it."""
     is_notice: bool = False
     """WhatsApp wrote it, and no person."""
+    after_pause: bool = False
+    """A pause parts two deals as a blank line does."""
+    goes_on: bool = False
+    """It is a later line of its message."""
 
 
 def _stamp(line: str) -> re.Match[str] | None:
@@ -43,10 +48,11 @@ def is_chat(lines: Iterable[str]) -> bool:
 def messages(lines: Iterable[str]) -> Iterator[Typed]:
     """Each line without its stamp and its sender. A message's later lines are its sender's too."""
     sender = night = date = ""
+    last_minute = 0
     for raw in lines:
         line = _UNSEEN.sub("", raw).strip()
         if not (stamp := _stamp(line)):
-            yield Typed(line, sender, night)
+            yield Typed(line, sender, night, goes_on=True)
             continue
         hour = int(stamp["hour"])
         if stamp["half"]:
@@ -54,7 +60,8 @@ def messages(lines: Iterable[str]) -> Iterator[Typed]:
         # A night runs over one midnight, and no more.
         if hour >= _MORNING or not night or date not in (night, stamp["date"]):
             night = stamp["date"]
-        date = stamp["date"]
+        date, minute = stamp["date"], 60 * hour + int(stamp["minute"])
+        after_pause, last_minute = (minute - last_minute) % (24 * 60) >= _PAUSE_MINUTES, minute
         sender, colon, text = line[stamp.end() :].partition(": ")
         sender = sender.strip("~ \u202f\u00a0") if colon else ""
-        yield Typed(text if colon else line, sender, night, is_notice=not colon)
+        yield Typed(text if colon else line, sender, night, not colon, after_pause)

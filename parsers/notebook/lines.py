@@ -30,7 +30,7 @@ def is_notebook_line(line: str) -> bool:
 
 def deal_number(line: str) -> str | None:
     """The number on a line such as `#2` or `2.`, which may begin a deal."""
-    found = re.fullmatch(r"# ?([0-9]{1,4})[.:]?|([0-9]{1,4}) ?[.)]", line)
+    found = re.fullmatch(r"(?:# ?([0-9]{1,4})[.:]?|([0-9]{1,4}) ?[.)])(?:\s+#.*)?", line)
     return (found[1] or found[2]) if found else None
 
 

@@ -1,5 +1,6 @@
 """Gives their roles to the lines of a notebook that belong to no deal, and warns of them."""
 
+from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.account import Role
 from scorepad.parsers.notebook.casual import has_amount, has_cards
 from scorepad.parsers.options import Reading
@@ -35,7 +36,7 @@ class Notes:
             return
         self.mark(number, "note", "it is chatter")
         self._chatter += 1
-        if has_amount(line) or has_cards(line):
+        if has_amount(line) or has_cards(line) or HAND_WORDS.search(line):
             self._chatter_with_figures.append(str(number))
 
     def tell_of_chatter(self) -> None:

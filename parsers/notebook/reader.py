@@ -1,17 +1,16 @@
 """The notebook: plain text, as typed at the table or into a chat."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 
 from scorepad.games import registry
-from scorepad.parsers.cells.entries import read_payment, unquote
+from scorepad.games.rule_sets import not_scored
+from scorepad.parsers.cells.entries import unquote
 from scorepad.parsers.deals import vocabulary
-from scorepad.parsers.deals.payments import PaidLine
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, PLACE_KEYS, RESERVED, is_hand
 from scorepad.parsers.notebook import casual, chat
+from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.deals import Line, Seat, as_raw_deals
 from scorepad.parsers.notebook.gathering import Gatherer
 from scorepad.parsers.notebook.lines import (
@@ -22,11 +21,12 @@ from scorepad.parsers.notebook.lines import (
     tidied,
 )
 from scorepad.parsers.notebook.notes import Notes
+from scorepad.parsers.notebook.payments import Payments
 from scorepad.parsers.notebook.players import PlayerList
-from scorepad.parsers.notebook.settings import NotebookSettings, Standing
+from scorepad.parsers.notebook.settings import NotebookSettings
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, quoted
-from scorepad.schemas.names import clean, keyword, player_key
+from scorepad.schemas.names import clean, keyword
 
 _PLAINLY_A_HAND = re.compile(r"[ /2-9TJQKAhdcs]{13,}|[ ?2-9TJQKAhdcs]*(?:,? (?:folded|in \d+))+")
 """Nearly every line is such a one, and needs no closer look."""
@@ -51,23 +51,24 @@ def _label(line: str, in_chat: bool) -> str | None:
     return None if in_chat and label and not re.match(r"\S*\d", label) else label
 
 
+def _is_a_name_for(key: str, text: str) -> bool:
+    """Whether the key takes a name, and this is one though its letters are cards, as Asad's are."""
+    takes_a_name = key in registry.KEYS and registry.KEYS[key].names_a_player
+    return takes_a_name and unquote(text).isalpha() and not registry.HAND_WORDS.search(text)
+
+
 class _Notebook:
     def __init__(self, reading: Reading, file: int, in_chat: bool, has_deal_lines: bool) -> None:
         self.reading, self.file, self.in_chat = reading, file, in_chat
         self.settings = NotebookSettings(reading.options.game)
         self.deals = Gatherer(self.settings, has_deal_lines)
         self.notes = Notes(reading, file, in_chat)
-        self.sender = ""
+        self.message = chat.Typed("")
         self.names: dict[str, str] = {}
         """Each text before a colon that has turned out to be a player's, with the name."""
-        self.players: Counter[str] = Counter()
-        """How many hands each has had, by the name's key."""
-        self.doubtful: dict[str, Line] = {}
-        """The lines such as `Cy foul` that brought in a new name, by its key."""
+        self.cast = Cast(reading, file, self.settings)
+        self.payments = Payments(file, self.settings, self.notes)
         self.understood = False
-        self.paid: list[tuple[PaidLine, Standing]] = []
-        self.worded: list[tuple[str, PaidLine, Standing]] = []
-        """Lines such as `Bob paid Ann 3`. They are judged when all the players are known."""
 
     def read(self, lines: Iterable[str]) -> Iterator[RawDeals]:
         enough = max(self.reading.options.batch_rows // _ROWS_TO_A_DEAL, 1)
@@ -90,7 +91,9 @@ class _Notebook:
 
     def _unstamped(self, lines: Iterable[str]) -> Iterator[str]:
         for number, typed in enumerate(chat.messages(lines), 1):
-            self.sender = self.settings.players.name_of_sender(typed.sender)
+            self.message = typed._replace(sender=self.settings.players.name_of_sender(typed.sender))
+            self.cast.add_sender(self.message.sender)
+            self.deals.after_blank |= typed.after_pause and not self.deals.has_deal_lines
             self.settings.set_night(typed.night)
             if typed.is_notice:
                 self.notes.pass_over(number, "", "")
@@ -99,25 +102,17 @@ class _Notebook:
     def _finish(self, has_text: bool) -> None:
         self.deals.close()
         name = self.reading.accounts[self.file].file
-        for line, paid, standing in self.worded:
-            self._take_worded_payment(line, paid, standing)
-        if has_text and not (self.understood or self.deals.closed or self.paid):
+        self.payments.judge_the_worded(self.cast, self.reading.players)
+        if has_text and not (self.understood or self.deals.closed or self.payments.ready):
             cause = "this is neither a notebook nor a table of deals"
             fix = (
                 "a notebook has lines such as 'deal 1' and 'Ann: QQ4 / 99952 / AAAKK', and a "
                 "table has the columns deal and player"
             )
             raise UnreadableFile(name, cause, fix)
-        for key, (line, number) in self.doubtful.items():
-            if self.players[key] == 1:
-                cause = f"{quoted(line)} was read as a player, who has no other hand"
-                self.reading.warn(self.file, number, cause, "if it is a note, start it with #")
+        self.cast.warn_of_doubts()
         self.notes.tell_of_chatter()
         self.reading.problems += self.settings.unused(name)
-
-    def _is_known(self, name: str) -> bool:
-        is_met = player_key(name) in self.players or name in self.reading.players
-        return is_met or bool(self.settings.players.meant_by(name))
 
     def _line(self, line: str, number: int) -> None:
         if not self.deals.has_deal_lines and (label := deal_number(line)):
@@ -127,7 +122,7 @@ class _Notebook:
             self._comment(line, number)
             return
         if "#" in line:
-            line = casual.without_remark(line, self._is_known)
+            line = casual.without_remark(line, self.cast.is_known)
         if (label := _label(line, self.in_chat)) is not None:
             self._begin(clean(unquote(label)), number, is_tentative=self.in_chat)
             return
@@ -136,13 +131,13 @@ class _Notebook:
             self._player(self.names[head], text, number)
         elif colon:
             self._with_colon(line, number)
-        elif self.sender and self._is_only_a_hand(line):
-            self._player(self.sender, line, number)
+        elif self.message.sender and self._is_only_a_hand(line := casual.without_cheer(line)):
+            self._player(self.message.sender, line, number)
         else:
-            self._without_colon(line, number)
+            self._without_colon(casual.without_cheer(line), number)
 
     def _is_only_a_hand(self, line: str) -> bool:
-        return is_hand(line) and not casual.name_and_hand(line, self._is_known)
+        return is_hand(line) and not casual.name_and_hand(line, self.cast.is_known)
 
     def _begin(self, label: str, number: int, is_tentative: bool) -> None:
         self.deals.begin(label, number, is_tentative)
@@ -163,15 +158,20 @@ class _Notebook:
         """The line is a key's, a player's or a note. A name may hold a colon."""
         head, _, text = line.partition(":")
         key = vocabulary.key_of(head)
-        if key and (key in RESERVED or not is_hand(text)):
+        if key and (key in RESERVED or not is_hand(text) or _is_a_name_for(key, text)):
             self._key(key, head, text.strip(), number)
             return
+        line, text = casual.without_cheer(line), casual.without_cheer(text)
         longer, _, rest = line.rpartition(":")
         if ":" in longer and is_hand(rest) and not is_hand(text):
             head, text = longer, rest
         name = unquote(head)
-        known = name != head.strip() or self._is_known(name)
+        known = name != head.strip() or self.cast.is_known(name)
         if not is_hand(text, or_empty=known or not (self.deals.after_blank or self.in_chat)):
+            if not known and (bad := not_scored(head) or not_scored(f"{head} {text}")):
+                self.settings.refuse(head, bad, number)
+                self.notes.mark(number, "error", bad.cause)
+                return
             if keyword(head) == "players":
                 self._list_players(text.strip(), number)
                 return
@@ -203,7 +203,7 @@ class _Notebook:
             self.notes.warn(number, f"{quoted(line)} was passed over, as a rebuy moves no net")
             return True
         has_cards = casual.has_most_of_a_hand if self.in_chat else casual.has_cards
-        if has_cards(text) or casual.is_nearly_a_declaration(line, self._is_known):
+        if has_cards(text) or casual.is_nearly_a_declaration(line, self.cast.is_known):
             return False
         if casual.has_amount(text if not text[:1].isdigit() else line) and not self.in_chat:
             return False
@@ -232,34 +232,39 @@ class _Notebook:
         key = vocabulary.key_of(first)
         cause = f"{quoted(line)} has no colon"
         is_rule = key in RESERVED and key not in (*DEAL_KEYS, *PLACE_KEYS, "paid")
-        if key and (vocabulary.is_setting_value(key, rest) or (is_rule and " " not in rest)):
+        if key and (casual.is_plainly_a_value(key, rest) or (is_rule and " " not in rest)):
             self.settings.refuse(key, InvalidValue(cause, f"write '{key}: {rest}'"), number)
             self.notes.mark(number, "error", cause)
         elif key == "paid" and not self.in_chat:
             self.notes.error(number, cause, f"write 'paid: {rest}'")
-        elif payment := casual.worded_payment(line, self.sender):
-            self.worded.append((line, *self._payment(payment, number)))
-        elif rest.lstrip("#").isdigit() and closest(first, ["deal"]) and not self._is_known(first):
+        elif payment := casual.worded_payment(line, self.message.sender):
+            self.payments.add(payment, number, in_words=line)
+        elif (
+            rest.lstrip("#").isdigit()
+            and closest(first, ["deal"])
+            and not self.cast.is_known(first)
+        ):
             self._begin(clean(rest), number, is_tentative=False)
             raise InvalidValue(f"{quoted(first)} is unknown", "did you mean 'deal'?")
         elif not self._took_as_hand(line, number):
             self._stray(line, rest, number)
 
     def _took_as_hand(self, line: str, number: int) -> bool:
-        if casual.is_rebuy(line) or not (way := casual.name_and_hand(line, self._is_known)):
+        if casual.is_rebuy(line) or not (way := casual.name_and_hand(line, self.cast.is_known)):
             return False
         name, hand = way
-        is_new = not self._is_known(name)
-        if is_new and self.in_chat and not casual.has_most_of_a_hand(hand):
+        is_new = not self.cast.is_known(name)
+        is_in_a_list = self.message.goes_on and not self.deals.after_blank
+        if is_new and self.in_chat and not (is_in_a_list or casual.has_most_of_a_hand(hand)):
             return False
-        if is_new and not casual.has_cards(hand):
-            self.doubtful[player_key(name)] = Line(line, number)
+        if is_new and (not casual.has_cards(hand) or (self.in_chat and not self.message.goes_on)):
+            self.cast.doubt(name, Line(line, number))
         self._player(name, hand, number)
         return True
 
     def _stray(self, line: str, rest: str, number: int) -> None:
         """An unknown line with no colon spoils the open deal if it may be part of it."""
-        key = casual.nearly_a_key(line)
+        key = casual.nearly_a_key(line, self.cast.is_known)
         if not key and self._took_as_note(line, line, number):
             return
         is_inside = not self.deals.after_blank or is_hand(rest, False) or key in DEAL_KEYS
@@ -272,33 +277,20 @@ class _Notebook:
             raise InvalidValue(cause, "mend it, or start a note with #")
 
     def _key(self, key: str, head: str, text: str, number: int) -> None:
-        is_setting = key not in (*DEAL_KEYS, "paid", "equal_rows")
+        is_setting = key in RESERVED and key not in (*DEAL_KEYS, "paid", "equal_rows")
         if is_setting and not self.deals.after_blank and is_hand(text, False) and text[0] != '"':
             fix = f'put a name that is also a key in quotes: "{head.strip()}"'
             raise InvalidValue(f"{quoted(head)} is a key, but is followed by a hand", fix)
         self.understood = True
         if key == "paid":
-            self.paid.append(self._payment(text, number))
+            self.payments.add(text, number)
         elif key in DEAL_KEYS:
             self.deals.add_line(key, head, Line(text, number))
         else:
             self.settings.set(key, text, number)
+            # A new place parts two deals as a blank line does.
+            self.deals.after_blank |= key in PLACE_KEYS and not self.deals.has_deal_lines
             self.notes.mark(number, "setting", f"{key}: {text}")
-
-    def _payment(self, text: str, number: int) -> tuple[PaidLine, Standing]:
-        standing, self.notes.last_marked = self.settings.standing(), number
-        paid = PaidLine(text, self.file, number, standing.game, standing.players.full_name)
-        return paid, standing
-
-    def _take_worded_payment(self, line: str, paid: PaidLine, standing: Standing) -> None:
-        """Both must be players here, or look like names: "Bob paid for pizza 12" is no payment."""
-        with suppress(InvalidValue):
-            names = read_payment(paid.text, self.reading.players)[:2]
-            if all(self._is_known(n) or (n.istitle() and n.isalpha() and n != "I") for n in names):
-                self.paid.append((paid, standing))
-                return
-        cause = f"{quoted(line)} was not read as a payment between two players"
-        self.notes.warn(paid.line, cause, "if it is one, write it as in 'paid: Bob to Cy 2'")
 
     def _player(self, written: str, text: str, number: int) -> None:
         """The seat is taken before its line is read, so that an error spoils the right deal."""
@@ -307,11 +299,11 @@ class _Notebook:
         meant = players.meant_by(written) if players.by_key else []
         seat = Seat(meant[0] if len(meant) == 1 else written, number, {})
         self.deals.add_seat(seat)
-        self.players[player_key(seat.name)] += 1
+        self.cast.add_hand(seat.name)
         players.full_name(written)
         seat.cells.update(registry.split_player_line(text.strip()))
 
     def _raw_deals(self) -> RawDeals:
-        raw = as_raw_deals(self.reading, self.file, self.deals.closed, self.paid)
-        self.deals.closed, self.paid = [], []
+        raw = as_raw_deals(self.reading, self.file, self.deals.closed, self.payments.ready)
+        self.deals.closed, self.payments.ready = [], []
         return raw

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scorepad.games.registry import parse_game
+from scorepad.games.registry import KEYS, parse_game
 from scorepad.games.rule_sets import built_in
 from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.cells.entries import unquote
@@ -63,6 +63,8 @@ class NotebookSettings:
                 self._place[key] = "" if nothing else clean(text)
                 self._date_line = line if key == "date" else self._date_line
             else:
+                if key in KEYS and KEYS[key].names_a_player and text.casefold() not in NOTHING:
+                    text = self.players.full_name(text)
                 # Each game keeps its own rule set.
                 slot = f"rules of {built_in(text).game}" if key == "rules" else key
                 earlier, setting = before.get(slot), Setting(key, text, line)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games import registry
+from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.deals.ledger import WORKING_COLUMNS
 from scorepad.parsers.deals.payments import PaidLine, add_payments
 from scorepad.parsers.deals.raw import RawDeals, unread_deals
@@ -18,7 +19,7 @@ from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.seat_numbers import seat_numbers, seat_problems
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
-from scorepad.schemas.deals import NO_TIME
+from scorepad.schemas.deals import NO_DATE, NO_TIME
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import DealProblem
@@ -52,7 +53,7 @@ class Grouper:
     def raw_deals(self, rows: Rows, new_run: Mask) -> Iterator[RawDeals]:
         keys = self._keys.read(rows, new_run)
         run_of = np.repeat(np.arange(len(keys.starts)), np.diff(keys.starts, append=len(rows)))
-        players = self._players(rows, keys.times, run_of)
+        players = self._players(rows, keys, run_of)
         placed, size = _in_order(rows, keys, run_of, players), self._reading.options.batch_rows
         # A table that was read whole is handed on in batches all the same.
         first_rows = np.flatnonzero(np.diff(placed.deal, prepend=-1))
@@ -67,13 +68,16 @@ class Grouper:
         if len(paid_rows := np.flatnonzero(rows.filled("paid"))):
             yield self._payments(keys, rows.select(paid_rows), run_of[paid_rows])
 
-    def _players(self, rows: Rows, run_times: Array, run_of: Array) -> Words:
+    def _players(self, rows: Rows, keys: Keys, run_of: Array) -> Words:
         """Where a row has an id, that says who its player is."""
         if "player_id" not in rows.cells:
             return Words.of(rows.cells["player"])
         pairs = Words.of(arrays.joined([rows.cells["player_id"], rows.cells["player"]], "\0"))
         earliest = np.full(len(pairs.words), np.iinfo(np.int64).max)
-        times = run_times[run_of]
+        days = keys.places.days.astype(np.int64)
+        times = np.where((keys.times == NO_TIME) & (days != NO_DATE), days * DAY, keys.times)[
+            run_of
+        ]
         np.minimum.at(earliest, pairs.codes, np.where(times == NO_TIME, earliest[0], times))
         written = [[part.strip() for part in pair.split("\0", 1)] for pair in pairs.words]
         ids = self._reading.ids

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.parsers.cells.dates import is_date
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.formats.table import Chunk, Table
+from scorepad.parsers.formats.table import HEADER_ROWS, Chunk, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import bare
 from scorepad.parsers.tables.deal_keys import run_starts
@@ -19,6 +20,7 @@ from scorepad.parsers.tables.sections import sections
 from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask, Words
+from scorepad.schemas.errors import quoted
 from scorepad.schemas.threads import ahead
 
 
@@ -65,11 +67,21 @@ def _rows(section: Section) -> Iterator[Rows]:
     for index in layout.others:
         if bare(layout.header[index]) == "currency":
             section.chunks = _noting_currencies(section, section.chunks, index)
+        elif bare(layout.header[index]) == "time" and "date" not in layout.columns:
+            _warn_of_dates_unread(section, index)
     for rows in SHAPES[layout.shape].read(section):
         missing = settings.keys() - rows.cells.keys()
         yield rows.with_cells(
             **{name: arrays.repeated(settings[name], len(rows)) for name in missing}
         )
+
+
+def _warn_of_dates_unread(section: Section, index: int) -> None:
+    """A column called Time is a remark, as it was in the first release, even if it has dates."""
+    title, head = section.layout.header[index].strip(), section.of_table.table.head[:HEADER_ROWS]
+    if any(is_date(cell) for row in head for cell in row.cells[index : index + 1]):
+        cause = f"the column {quoted(title)} has dates, and was not read"
+        section.warn(None, cause, f"to read them, pass --column '{title}=date'", "time")
 
 
 def _noting_currencies(section: Section, chunks: Iterator[Chunk], index: int) -> Iterator[Chunk]:

@@ -83,8 +83,19 @@ class Section:
             cells[name] = (
                 unguarded(column) if table.guarded and (first == ord("'")).any() else column
             )
+        if table.from_spreadsheet:
+            self._warn_of_errors(chunk, {*self.layout.others} - {*columns.values()})
         files = np.full(len(chunk), self.of_table.file, np.int32)
         return Rows(cells, chunk.lines, files, chunk.errors).with_errors(errors)
+
+    def _warn_of_errors(self, chunk: Chunk, unread: Iterable[int]) -> None:
+        """An error in a column that is not read can change no money, so it costs no deal."""
+        for index in sorted(unread):
+            column = chunk.column(index)
+            if (first_bytes(column) == ord("#")).any():
+                for row in np.flatnonzero(arrays.matches(column, f"^{SPREADSHEET_ERROR}"))[:1]:
+                    bad = self._error_cell(index, column[row].as_py())
+                    self.warn(chunk.lines[row], bad.cause, "that column is not read", "error-cell")
 
     def _error_cell(self, index: int, text: str) -> InvalidValue:
         cause = f"the cell under {quoted(self.layout.header[index])} is {quoted(text)}"

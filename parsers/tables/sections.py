@@ -12,6 +12,7 @@ from itertools import groupby
 
 import numpy as np
 
+from scorepad.parsers.cells.dates import is_date, lacks_year
 from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row
 from scorepad.parsers.tables.columns import (
@@ -164,6 +165,10 @@ class _Splitter:
             values = [arrays.matches(chunk.column(index), _VALUE) for index in layout.others]
             return np.sum(values, axis=0) >= 2
         has_player = arrays.lengths(chunk.column(columns["player"])) > 0
+        if not columns.keys() & {*SEAT_COLUMNS, "deal"}:
+            # A later header has dates across the top, which look like values.
+            title = re.escape(layout.header[columns["player"]].strip())
+            has_player &= ~arrays.matches(chunk.column(columns["player"]), rf"^\s*{title}\s*$")
         plain = np.zeros(len(chunk), bool)
         for name in ("deal", "seat"):
             if name in columns and not plain.all():
@@ -184,6 +189,9 @@ class _Splitter:
         if any(" to " in cell.lower() for cell in paid) or any(map(_is_hand, cells)):
             return True
         title = read_title(row.cells)
+        if len(cells) == 1 and is_date(cells[0]) and not looks_like_amount(cells[0]):
+            in_players_column = "player" in layout.columns and row.cells[layout.columns["player"]]
+            title = Title({"date": cells[0]}, [], []) if in_players_column else title
         if title.settings and sum(map(looks_like_amount, title.rest)) == 0:
             return self._take_settings(row, title)
         if _is_header(cells, layout, after_empty):
@@ -215,7 +223,12 @@ class _Splitter:
         rows, before = self._look_ahead(from_here), self._layout
         names = [our_name(cell) for cell in rows[0].cells if cell]
         had_keys, has_keys = (bool({*KEY_COLUMNS} & {*each}) for each in (before.columns, names))
-        if names[0] == "player" and not has_keys and (had_keys or "buy_in" not in names):
+        has_nights = sum(is_date(cell) or lacks_year(cell) for cell in rows[0].cells) > 0
+        if (
+            names[0] == "player"
+            and not (has_keys or has_nights)
+            and (had_keys or "buy_in" not in names)
+        ):
             self._in_summary = True
             cause = "the rows from here look like a summary of the players, and were passed over"
             self._reading.warn(

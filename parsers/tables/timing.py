@@ -28,6 +28,8 @@ def date_cells(rows: Rows) -> pa.Array:
     dates = rows.column("date")
     if "time" not in rows.cells:
         return dates
+    if "date" not in rows.cells:
+        return arrays.choose(rows.match(r"^\d+[./-]\d|^\d{5}", "time"), rows.cells["time"], dates)
     takes_time = rows.filled("date") & rows.filled("time") & ~arrays.matches(dates, r":|^\d{5}")
     return arrays.choose(takes_time, arrays.joined([dates, rows.cells["time"]], " "), dates)
 

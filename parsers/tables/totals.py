@@ -19,8 +19,9 @@ SAYS_TOTAL = rf"\b(sub)?totals?\b|^({_WORDS})s?:?\s*$"
 ENDS_IN_TOTAL = r"(^|[ -])(sub)?totals?:?\s*$"
 """For a column of names of sessions, of which one may be Total Chaos."""
 _KIND = "(grand|sub|season|running|final|night|session|net|overall|year)"
+_OF_WHAT = "(balances?|scores?|results?|net|so far|to date|(for|after) .{1,30})"
 IS_TOTAL = (
-    rf"^\s*(({_KIND} ?-? ?)?totals?( (balances?|scores?|results?|net))?|sum|summe|gesamt|totale"
+    rf"^\s*(({_KIND} ?-? ?)?totals?( {_OF_WHAT})?|sum|summe|gesamt|totale"
     r"|итого|всего|合計|合计):?\s*$"
 )
 """For a column of free text, in which "Total wipeout" is a remark."""

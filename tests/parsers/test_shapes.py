@@ -41,6 +41,16 @@ def test_the_command_line_offers_every_shape():
         ("Stakes,Blinds\nAnn,Bob\n3,-3\n", "--header-row 2"),
         ("Day,Ann,Bob,Cost\n2026-03-06,3,-3,9\n", "--column Cost=ignore"),
         ("Date,Notes,Ann,Bob\n2026-03-06,,3,-3\n2026-03-07,Total balance,3,-3\n", ""),
+        ("Player,Week 1,Week 2,+/-\nAnn,5,-2,3\nBob,-5,2,-3\n", "--shape nights-across"),
+        ("Player,Week 1,Week 2,Week 3\nAnn,1,0.5,1.5\nBob,-1,-0.5,-1.5\n", "--shape nights-across"),
+        (
+            "Player,6.3.26,7.3.26\nAnn,1,2\nBob,-1,-2\n\nPlayer,6.4.26,7.4.26\nBob,1,-1\nAnn,-1,1\n",
+            "",
+        ),
+        ("Date,Player,Net\n6.3.26,Ann,1\n,Bob,-1\n7.3.26,Ann,2\n,Bob,-2\n\n,Ann,3\n,Bob,-3\n", ""),
+        ("Player,Buy-in,Rebuy,Rebuy 2,Cash-out\nAnn,5,,,8\nBob,5,5,5,12\n", ""),
+        ("Date,Ann,Bob,Notes\n6.3.26,3,-3,\n7.3.26,3,-3,Total so far\n", ""),
+        ("Night,Hand,Ann,Bob\nA,1,4,-4\nB,0,0,0\n,1,2,-2\n,2,-1,1\n", "--shape running-totals"),
         ("deal,player,score,chips\n1,Ann,9,3\n1,Bob,-9,-3\n", "--column chips=result"),
     ],
 )
@@ -93,6 +103,9 @@ def test_winners_absorb_any_difference_exactly(write):
         ("Hand,Ann,Bob\n1,1,-1\n2,5,-5\n3,4,-4\nFinal total,4,-4\n", "--shape running-totals"),
         ("deal,player,buy_in,cash_out,result\n1,Ann,1,4,3\n1,Bob,4,1,-3\n", "ledger and seats"),
         ("Hand,Ann,Bob,Cy,Pot\n1,1,-1,0,2\n2,2,-1,-1,3\n", "--column 'Pot=ignore'"),
+        ("Hand,Ann,Bob\n1,1,-1\nTotal,1,-1\nIn dollars,2,-2\n", "'In dollars' stands below"),
+        ("Hand,Ann,Bob,Notes\n1,1,-1,#REF!\n", "'#REF!'"),
+        ("time,deal,player,result\n2026-03-06 20:00,1,A,0\n,1,B,0\n", "--column 'time=date'"),
         ("7,-7\nHand,Ann,Bob\n1,1,-1\n", "'7, -7' was not counted"),
     ],
 )
@@ -158,3 +171,18 @@ def test_epoch_times(write, time):
 def test_ids_say_who_is_who(write, nets):
     text = "deal,player_id,player,result\n1,a,Alex,1\n1,A,Alex,-1\n2,a,Lexi,2\n2,A,Alex,-2\n"
     assert nets(write(text, "t.csv")) == {"Alex": 3, "Alex (2)": -3}
+
+
+def test_a_date_alone_in_a_ledger_dates_the_rows_below(write):
+    text = "Player,Buy-in,Cash-out\n2026-03-06\nAnn,5,6\nBob,5,4\n13 March 2026\nAnn,5,7\nBob,5,3\n"
+    dates = scorepad.score(write(text, "t.csv")).deals["date"].to_pylist()
+    assert list(map(str, dates)) == ["2026-03-06"] * 2 + ["2026-03-13"] * 2
+
+
+def test_the_earliest_name_goes_by_the_date(write, nets):
+    rows = "13.3.26,1,a,Annie,1\n,,b,Bob,-1\n6.3.26,1,a,Ann,2\n,,b,Bob,-2\n"
+    assert nets(write(f"date,deal,player_id,player,result\n{rows}", "t.csv"))["Ann"] == 3
+
+
+def test_a_player_with_an_id_may_be_called_total(write, nets):
+    assert nets(write(POKERNOW.replace("Bob", "Total"), "t.csv"))["Total"] == -1250

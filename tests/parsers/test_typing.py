@@ -175,3 +175,38 @@ def test_each_night_of_a_chat_is_a_session(write, ask, run):
 def test_problems_stand_above_the_totals(write, run):
     output = run("score", write(f"{ONE}Ann: {A2}\nBob: AJ7"), status=1).output
     assert output.index("night.txt:4") < output.index("player  deals")
+
+
+@pytest.mark.parametrize("parting", ["date: 2026-03-13", "#2 # Cy joins"])
+def test_a_newcomer_who_is_typed_first_is_in_the_new_deal(scored, parting):
+    rows, _ = scored(f"{ONE}{parting}\nCy: {A1}\nAnn: {B1}")
+    assert [row[1:] for row in rows] == [("Ann", 3), ("Bob", -3), ("Cy", 3), ("Ann", -3)]
+
+
+def chat(*said):
+    return "\n".join(f"20/03/2026, 21:{minute:02} - {text}" for minute, text in said)
+
+
+def test_a_pause_in_a_chat_parts_deals(scored):
+    rows, _ = scored(
+        chat((0, f"Ann: {A1}"), (1, f"Bob: {B1}"), (30, f"Cy: {A1}"), (30, f"Ann: {B1}"))
+    )
+    assert rows[2:] == [("2", "Cy", 3), ("2", "Ann", -3)]
+
+
+def test_a_word_before_a_hand_in_a_chat_is_pointed_out(scored):
+    _, problems = scored(chat((0, f"Ann: {A1}"), (1, f"Bob: lol {B1}")))
+    assert "was read as a player's name" in problems[0][1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{ONE}Cy foul!",
+        f"{ONE}Cy: foul 😭",
+        chat((0, f"Host: Ann {A1}\nBob {B1}\nCy foul")),
+        chat((0, f"Host: {ONE}"), (1, "Cy: Foul! 😭")),
+    ],
+)
+def test_a_foul_is_never_lost(scored, text):
+    assert [row[1:] for row in scored(text)[0]] == [("Ann", 6), ("Bob", 0), ("Cy", -6)]

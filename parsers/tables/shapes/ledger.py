@@ -1,6 +1,7 @@
 """A row for each player of each night: their buy-in and cash-out, or just their net."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -17,14 +18,16 @@ from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import per_player
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Array
+from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
 from scorepad.schemas.money import amount_text
+from scorepad.schemas.names import player_key
 
 NAME = "ledger"
 STATED_NET = "stated net"
 """A column that only checks the others."""
+_ANOTHER_REBUY = re.compile(r"(rebuy|addon|topup)#?\d*")
 POKERNOW_HEADER = {"playernickname", "playerid", "buyin", "buyout", "stack", "net"}
 
 
@@ -71,12 +74,51 @@ def read(section: Section) -> Iterator[Rows]:
     layout, nets = section.layout, ("net", *LEDGER_SYNONYMS["result"])
     stated = [index for index in layout.others if bare(layout.header[index]) in nets][:1]
     stated = stated if "buy_in" in layout.columns else []
-    unread = [index for index in layout.others if index not in stated]
-    section.explain_columns(dict.fromkeys(stated, "a check on buy_in and cash_out"), unread)
-    rows = night_rows(section, {STATED_NET: stated[0]} if stated else None)
-    for row, bad in wrong_nets(section, rows).items():
+    rebuys = {
+        f"rebuy {index}": index
+        for index in layout.others
+        if "buy_in" in layout.columns and _ANOTHER_REBUY.fullmatch(bare(layout.header[index]))
+    }
+    meanings = dict.fromkeys(stated, "a check on buy_in and cash_out")
+    meanings |= dict.fromkeys(rebuys.values(), "rebuy")
+    section.explain_columns(meanings, [index for index in layout.others if index not in meanings])
+    rows = night_rows(section, rebuys | ({STATED_NET: stated[0]} if stated else {}))
+    for row, bad in wrong_nets(section, rows, list(rebuys)).items():
         section.warn(rows.lines[row], bad.cause, "the buy-in and the cash-out count: check them")
-    yield rows
+    if not section.reading.options.labelled_totals:
+        rows = _without_summary(section, rows)
+    yield _with_rebuys_as_rows(rows, list(rebuys))
+
+
+def _with_rebuys_as_rows(rows: Rows, names: list[str]) -> Rows:
+    """Each further rebuy gets a row below its player's own, as a player's rows add up."""
+    parts, places = [rows], [np.arange(len(rows))]
+    blank = arrays.repeated("", len(rows))
+    for name in names:
+        places.append(np.flatnonzero(rows.filled(name)))
+        own = rows.with_cells(buy_in=blank, cash_out=blank, paid=blank, rebuy=rows.cells[name])
+        parts.append(own.select(places[-1]))
+    return Rows.concat(parts).select(np.argsort(np.concatenate(places), kind="stable"))
+
+
+def _without_summary(section: Section, rows: Rows) -> Rows:
+    """Below an empty row, rows of no night that give each player's sum are their totals."""
+    start = int(np.flatnonzero(np.diff(rows.lines) > 1).max(initial=-1)) + 1
+    in_a_night = rows.filled("date", "session")
+    if not start or in_a_night[start:].any() or not in_a_night.any():
+        return rows
+    mark = section.reading.options.decimal_mark
+    players = Words.of(rows.cells["player"]).mapped(player_key)
+    signs = np.where(np.arange(len(rows)) < start, 1, -1)
+    for name in rows.cells.keys() & {"result", *LEDGER_COLUMNS}:
+        amounts = signs * rough_amounts(rows.cells[name], mark)
+        if arrays.sum_by(players.codes, amounts, len(players.words)).any():
+            return rows
+    why = "it adds up the player's rows above"
+    section.reading.mark(section.of_table.file, rows.lines[start:], "total", why)
+    cause = "the rows from here add up each player's rows above, and were not counted"
+    section.warn(rows.lines[start], cause, "if they should count, pass --totals labelled")
+    return rows.part(np.s_[:start])
 
 
 def night_rows(section: Section, extra_columns: dict[str, int] | None = None) -> Rows:
@@ -88,7 +130,7 @@ def night_rows(section: Section, extra_columns: dict[str, int] | None = None) ->
     return rows.with_cells(**{IN_LEDGER: arrays.repeated("true", len(rows))})
 
 
-def wrong_nets(section: Section, rows: Rows) -> dict[int, InvalidValue]:
+def wrong_nets(section: Section, rows: Rows, rebuys: Sequence[str] = ()) -> dict[int, InvalidValue]:
     """The rows whose stated net is not what they took out less what they paid in."""
     if STATED_NET not in rows.cells:
         return {}
@@ -97,7 +139,7 @@ def wrong_nets(section: Section, rows: Rows) -> dict[int, InvalidValue]:
         mark = section.reading.options.decimal_mark
         return np.sum([rough_amounts(rows.column(name), mark) for name in names], axis=0)
 
-    net, stated = total(*TAKEN_OUT) - total(*PAID_IN), total(STATED_NET)
+    net, stated = total(*TAKEN_OUT) - total(*PAID_IN, *rebuys), total(STATED_NET)
     wrong = (net != stated) & rows.match(r"\d", STATED_NET) & rows.filled("player")
     return {
         row: InvalidValue(

@@ -18,13 +18,13 @@ from scorepad.parsers.tables.columns import (
     looks_like_amount,
 )
 from scorepad.parsers.tables.layout import Header, Layout
-from scorepad.parsers.tables.rows import Rows
+from scorepad.parsers.tables.rows import Rows, trimmed
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.tally import Sum
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.deals import LEDGER_LABEL
-from scorepad.schemas.errors import UnreadableFile
+from scorepad.schemas.errors import UnreadableFile, quoted
 from scorepad.schemas.names import clean
 
 NAME = "nights-across"
@@ -89,13 +89,14 @@ def _nights(layout: Layout) -> list[int]:
 
 def read(section: Section) -> Iterator[Rows]:
     layout, nights = section.layout, _nights(section.layout)
+    chunk = Chunk.concat(list(section.chunks))
+    nights = _without_sums(section, chunk, nights)
     others = [index for index in layout.others if index not in nights]
     summaries = [index for index in others if _SUMMARY.search(layout.header[index])]
     meanings = dict.fromkeys(nights, "a night") | dict.fromkeys(summaries, "a summary, not read")
     section.explain_columns(meanings, [index for index in others if index not in summaries])
     section.reading.has_ledger = True
 
-    chunk = Chunk.concat(list(section.chunks))
     rows = section.rows(chunk, layout.columns | {str(index): index for index in nights})
     plays = {index: ~rows.match(SITS_OUT, str(index)) for index in nights}
     is_total = rows.match(totals.SAYS_TOTAL, "player")
@@ -119,6 +120,31 @@ def read(section: Section) -> Iterator[Rows]:
         cells |= {"player": own.cells["player"], "result": own.cells[str(index)]}
         parts.append(Rows(cells, own.lines, own.files, own.errors))
     yield Rows.concat(parts)
+
+
+def _without_sums(section: Section, chunk: Chunk, nights: list[int]) -> list[int]:
+    """A column that adds up two or more nights is no night, unless its header is like theirs."""
+    layout, mark = section.layout, section.reading.options.decimal_mark
+    amounts = {index: rough_amounts(trimmed(chunk.column(index)), mark) for index in nights}
+    patterns = {index: re.sub(r"\d+", "0", clean(layout.header[index])) for index in nights}
+    counts = Counter(patterns.values())
+    usual = {p for p, count in counts.items() if count == max(counts.values()) > 1}
+    kept: list[int] = []
+    since_last_sum: list[int] = []
+    for index in nights:
+        in_doubt = patterns[index] not in usual and index not in layout.named
+        rivals = (kept, since_last_sum, [] if kept else nights[1:]) if in_doubt else ()
+        sums = (
+            np.sum([amounts[each] for each in some], axis=0) for some in rivals if len(some) > 1
+        )
+        if amounts[index].any() and any((each == amounts[index]).all() for each in sums):
+            title, since_last_sum = clean(layout.header[index]), []
+            cause = f"the column {quoted(title)} adds up other nights, and was not counted"
+            section.warn(layout.line, cause, f"if it is a night, pass --column '{title}=result'")
+        else:
+            kept.append(index)
+            since_last_sum.append(index)
+    return kept
 
 
 def _last(where: Mask) -> int:

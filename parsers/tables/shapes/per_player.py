@@ -112,12 +112,16 @@ def _says_total(section: Section, rows: Rows, free_text: list[pa.Array]) -> Mask
     found |= nobody & rows.match(totals.SAYS_TOTAL, *KEY_COLUMNS) & ~rows.filled("paid")
     for column in free_text:
         found |= nobody & arrays.matches(column, totals.SAYS_TOTAL) & ~rows.filled("paid")
-    found |= rows.match(_TOTAL_AS_NAME, "player") & ~(is_play & has_label)
+    found |= rows.match(_TOTAL_AS_NAME, "player") & ~(is_play & has_label) & ~_has_own_id(rows)
     if "buy_in" in rows.cells and not section.reading.options.labelled_totals:
         # A ledger's sums often have no label. A player without a name would unbalance it.
         balanced = arrays.to_numpy(pc.equal(rows.cells["buy_in"], rows.cells["cash_out"]))
         found |= nobody & rows.filled("buy_in") & (balanced | ~rows.filled(*KEY_COLUMNS))
     return found & ~rows.spoiled
+
+
+def _has_own_id(rows: Rows) -> Mask:
+    return rows.filled("player_id") & ~rows.match(_TOTAL_AS_NAME, "player_id")
 
 
 def _check_totals(section: Section, rows: Rows, is_total: Mask) -> None:

@@ -34,9 +34,16 @@ def read(section: Section) -> Iterator[Rows]:
     if len(deals) > 1 and (amounts[deals[-1]] == amounts[deals[-2]]).all():
         is_total[deals[-1]] = not rows.match(r"^\d", "deal")[deals[-1]]
     counts = ~is_total
-    if len(deals) and not amounts[deals[0]].any() and not rows.spoiled[deals[0]]:
-        counts[deals[0]] = False
-        section.reading.mark(file, [rows.lines[deals[0]]], "note", "everyone starts from zero")
+    may_be_start = rows.match(r"^(0*|start|new.*)\s*$", "deal")
+    may_be_start[deals[:1]] = True
+    is_start = may_be_start & table.is_filled & counts & ~amounts.any(axis=1) & ~rows.spoiled
+    section.reading.mark(file, rows.lines[is_start], "note", "everyone starts from zero")
+    follows_a_deal = np.cumsum(counts & table.is_filled & ~is_start) > 1
+    for line in rows.lines[rows.match(r"^1\s*$", "deal") & follows_a_deal & ~np.roll(is_start, 1)]:
+        cause = "the deals count from 1 again, but the totals were taken to run on"
+        section.warn(
+            line, cause, "if they begin anew, put a row of zeros labelled 0 above this one"
+        )
 
     standing = np.zeros_like(amounts)
     for player in (player for player in table.players if "result" in player.columns):
@@ -45,7 +52,9 @@ def read(section: Section) -> Iterator[Rows]:
         last = np.maximum.accumulate(np.where(is_written, np.arange(len(rows)), -1))
         above = np.append(-1, last[:-1])
         carried = arrays.fill_nulls(arrays.take(rows.cells[name], np.maximum(above, 0), above >= 0))
-        rows = rows.with_cells(**{table.cell_name(player, CARRIED): carried})
+        # A row of zeros is no deal, but its date or session holds for the rows below.
+        own = arrays.choose(is_start, arrays.repeated("", len(rows)), rows.cells[name])
+        rows = rows.with_cells(**{table.cell_name(player, CARRIED): carried, name: own})
         player.columns[CARRIED] = player.columns["result"]
         column = list(results).index(table.sum_of(player))
         standing[:, column] = np.where(last >= 0, amounts[last, column], 0)
@@ -54,7 +63,7 @@ def read(section: Section) -> Iterator[Rows]:
         if amounts[row].any() and (amounts[row] != standing[row]).any():
             cause = "this row of totals differs from the running totals above it"
             section.warn(rows.lines[row], cause, "it is not counted and they are: check them")
-    table.rows = rows
+    table.rows, table.is_filled = rows, table.is_filled & ~is_start
     table.warn_of_a_column_too_many(counts)
     yield table.as_seat_rows(counts)
 

@@ -11,7 +11,7 @@ from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import running_totals, wide
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.errors import InvalidValue, quoted
 
 NAME = "scores"
 _ADDS_UP = InvalidValue(
@@ -37,8 +37,21 @@ def read(section: Section) -> Iterator[Rows]:
             running_totals.warn_if_likely(table, amounts, is_total)
         if not section.reading.options.labelled_totals:
             is_total |= _take_unlabelled_totals(table, amounts, is_total)
+    _warn_of_rows_below_the_totals(table, is_total)
     table.warn_of_a_column_too_many(~is_total)
     yield table.as_seat_rows(~is_total)
+
+
+def _warn_of_rows_below_the_totals(table: wide.WideRows, is_total: Mask) -> None:
+    """Below numbered deals and their totals, a row such as "In dollars" is hardly a deal."""
+    rows = table.rows
+    numbered = np.flatnonzero(rows.match(r"^\D{0,6}\d+$", "deal") & ~is_total)
+    below = np.arange(len(rows)) > numbered.max(initial=len(rows))
+    doubtful = (np.cumsum(is_total & below) > 0) & ~is_total & table.is_filled & ~rows.spoiled
+    for row in np.flatnonzero(doubtful & rows.filled("deal")).tolist():
+        label = quoted(rows.cells["deal"][row].as_py())
+        cause = f"the row {label} stands below the totals, and was counted as a deal"
+        table.section.warn(rows.lines[row], cause, "if it is none, take it out or call it Total")
 
 
 def _take_unlabelled_totals(table: wide.WideRows, amounts: Array, is_total: Mask) -> Mask:
