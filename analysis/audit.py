@@ -157,14 +157,10 @@ class _Auditor:
             recorded=to_arrow(recorded, AMOUNT),
             computed=to_arrow(computed, AMOUNT),
         )
-        one = 10**POINT_VALUE_PLACES
-        stake = batch.rule(lambda rules: rules.point_value)
-        rates = np.where(part.in_money[seats], one, stake[deal]).tolist()
-        codes, names = batch.seats.words("player").select(seats)
-        for code, over, rate in zip(
-            codes.tolist(), (recorded - computed).tolist(), rates, strict=True
-        ):
-            self.overpaid[names[code]] += over * rate
+        codes, names = batch.seats.words("player")
+        for code, over in zip(codes.tolist(), part.overpaid().tolist(), strict=True):
+            if over:
+                self.overpaid[names[code]] += over
 
     def _add(self, deals: Frame, deal: Array, kind: str, lines: Array, **columns: pa.Array) -> None:
         columns |= tables.deal_columns(deals, deal) | {

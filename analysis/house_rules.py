@@ -1,5 +1,6 @@
 """Finds the sessions whose mismatches come from other settings rather than from slips."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
@@ -11,6 +12,7 @@ import numpy as np
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.registry import KEYS
+from scorepad.games.rule_sets import BUILT_IN
 from scorepad.games.scorer import score
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals, to_date
@@ -24,7 +26,10 @@ WITNESSES = 2_000
 """How many of a session's matching deals, in each batch, are kept to check a setting against."""
 _SEARCHED = 100
 
+_REGULARS = 6
+
 Change = dict[str, Any]
+"""Values by their keys. The key `rules` names a built-in rule set."""
 
 
 class HouseRules(NamedTuple):
@@ -85,7 +90,7 @@ def find(pool: Deals, wrong: Mask) -> list[HouseRules]:
         change, own = hopeful[index][0], wrong & (best[sessions] == index)
         mended = np.flatnonzero(own)[_fits(_scored(pool, own), change)]
         mended = mended[np.argsort(sessions[mended], kind="stable")]
-        flags = " ".join(f"--set {key}={KEYS[key].text(value)}" for key, value in change.items())
+        flags = " ".join(_flag(key, value) for key, value in change.items())
         for deals in np.split(mended, np.flatnonzero(np.diff(sessions[mended])) + 1):
             table, total = pool.deals, int(mismatches[sessions[deals[0]]])
             if 2 * len(deals) > total:
@@ -94,38 +99,54 @@ def find(pool: Deals, wrong: Mask) -> list[HouseRules]:
     return sorted(found, key=lambda each: each.explained[0])
 
 
+def _flag(key: str, value: Any) -> str:
+    if key == "rules":
+        return f"--rules {value}"
+    return f"--set {key}={shlex.quote(KEYS[key].text(value))}"
+
+
+def _under(base: Outcome, change: Change) -> Trial:
+    of_set = BUILT_IN[change["rules"]].values if "rules" in change else {}
+    return registry.BY_NAME[base.deals.game].under(base, {**of_set, **change})
+
+
 def _scored(pool: Deals, keep: Mask) -> Outcome:
     return score(pool.only(keep)).outcomes[0]
 
 
 def _fits(base: Outcome, change: Change) -> Mask:
-    return registry.BY_NAME[base.deals.game].under(base, change).fits()
+    return _under(base, change).fits()
 
 
 def _trials(base: Outcome) -> list[tuple[Change, Mask]]:
     """Each change of settings with the deals that it makes match; fewest flags first."""
     in_force = [base.deals.rules[index] for index in np.unique(base.deals.deals["rules"])]
     game, trials = registry.BY_NAME[base.deals.game], []
-    for change in _changes(game, in_force):
-        trial = game.under(base, change)
+    players = base.deals.seats.words("player")
+    commonest = Counter(players.codes.tolist()).most_common(_REGULARS)
+    for change in _changes(game, in_force, [players.words[code] for code, _ in commonest]):
+        trial = _under(base, change)
         trials.append((change, trial.fits()))
         for kind, computed in ("money", trial.outcome.net), ("units", trial.outcome.points):
             if any(rules.result_in != kind for rules in in_force):
                 trials.append((change | {"result_in": kind}, trial.fits(computed)))
         trials += _at_a_stake(game.stake, change, trial)
-    return sorted(trials, key=lambda trial: len(trial[0]))
+    # A rule set changes many keys, so it gives way to one or two flags that explain as much.
+    return sorted(trials, key=lambda trial: len(trial[0]) + ("rules" in trial[0]))
 
 
-def _changes(game: Game, in_force: list[Rules]) -> Iterator[Change]:
+def _changes(game: Game, in_force: list[Rules], regulars: list[str]) -> Iterator[Change]:
     def options(key: str, *values: Any) -> list[Change]:
         return [{key: v} for v in values if any(getattr(rules, key) != v for rules in in_force)]
 
-    alternatives = game.house_rules(in_force)
+    alternatives = game.house_rules(in_force, regulars)
     for key, values in alternatives.singly.items():
         yield from options(key, *values)
     together = [options(key, *values) for key, values in alternatives.together.items()]
     for choice in product(*([{}, *each] for each in together)):
         yield {key: value for part in choice for key, value in part.items()}
+    yield from map(dict, alternatives.whole)
+    yield from ({"rules": rule_set.name} for rule_set in game.rule_sets)
 
 
 def _at_a_stake(key: str, change: Change, trial: Trial) -> list[tuple[Change, Mask]]:

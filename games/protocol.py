@@ -141,8 +141,14 @@ class Game(Protocol):
     def slips(self, base: Any) -> Iterator[Slip]:
         """The mistakes that an audit should try on these mismatched deals."""
 
-    def house_rules(self, in_force: Sequence[Any]) -> Alternatives:
-        """The settings that an audit should try, where many deals of a session are mismatched."""
+    def house_rules(self, in_force: Sequence[Any], regulars: Sequence[str]) -> Alternatives:
+        """The settings that an audit should try, where many deals of a session are mismatched.
+
+        `regulars` are the few players who are in most of those deals.
+        """
+
+    def in_words(self, rules: Any) -> Iterator[str]:
+        """What these rules pay, in sentences for a newcomer."""
 
     def judge_luck(self, outcome: Any, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
         """Split the wanted deals' nets, or say why it cannot be done."""

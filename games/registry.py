@@ -30,6 +30,7 @@ KEYS: dict[str, Key] = {
     if name not in Rules.declared_keys()
 } | dict(Rules.declared_keys())
 """Every rule key. Games that share one read it in the same way, and may differ in its default."""
+NAMING_KEYS = [name for name, key in KEYS.items() if key.names_a_player]
 KEY_SPELLINGS = {keyword(name): name for name in ("rules", *KEYS)}
 COLUMNS: dict[str, Column] = {
     column.name: next(c for g in GAMES for c in g.columns if c.name == column.name)

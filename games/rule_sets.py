@@ -1,7 +1,9 @@
 """Rule sets: the built-in ones, rules files, and what `--rules` and `--set` lay over a file."""
 
+import json
 import os
 import re
+import textwrap
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
@@ -125,12 +127,16 @@ def to_toml(rule_set: RuleSet) -> str:
     lines = [f"# {' '.join(rule_set.about.split())}"] if rule_set.about else []
     game = registry.BY_NAME.get(rule_set.game)
     if game:
-        lines.append(f'game = "{game.name}"')
+        lines.append("#")
+        for sentence in game.in_words(game.rules().changed(rule_set.values)):
+            lines += textwrap.wrap(sentence, 80, initial_indent="# ", subsequent_indent="#   ")
+        lines += ["#", f'game = "{game.name}"']
     keys = game.keys if game else KEYS
 
     def entry(name: str, value: Any) -> str:
         text = keys[name].text(value)
-        return f"{name} = " + (text if text[0].isdigit() else f'"{text}"')
+        is_number = keys[name].numbers and text[0].isdigit()
+        return f"{name} = " + (text if is_number else json.dumps(text, ensure_ascii=False))
 
     for name, value in rule_set.values.items():
         lines.append(f"{entry(name, value):<28} # {keys[name].about}")

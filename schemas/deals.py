@@ -59,6 +59,8 @@ SEATS = pa.schema(
         column("result", pa.int64(), NO_AMOUNT),
         column("discards", pa.binary(MOST_DISCARDS), NO_CARD),
         column("in_fantasyland", pa.uint8()),
+        column("banker", pa.uint8()),
+        column("bet", pa.int64(), NO_AMOUNT),  # only against a banker
     ]
 )
 """One row per player per deal, deal by deal and in seat order. Amounts are hundredths."""

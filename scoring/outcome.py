@@ -13,6 +13,7 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT
 from scorepad.schemas.problems import Checker, Problems
+from scorepad.schemas.rules import POINT_VALUE_PLACES
 
 Columns: TypeAlias = dict[str, pa.Array]
 """Columns of a result table by name. One that is left out is null."""
@@ -62,6 +63,17 @@ class Outcome:
         recorded = self.deals.seats["result"]
         computed = self.computed if computed is None else computed
         return (recorded != NO_AMOUNT) & (recorded != computed)
+
+    def overpaid(self) -> Array:
+        """What each seat's recorded result gives it too much, in millionths of a cent."""
+        rates = self.deals.rule(lambda rules: rules.point_value)[self.deals.deal_of]
+        rates = np.where(self.in_money, 10**POINT_VALUE_PLACES, rates)
+        return self.recorded_excess().astype(object) * rates
+
+    def recorded_excess(self) -> Array:
+        """How far each recorded result lies above the computed one; 0 where there is none."""
+        computed = self.computed
+        return np.where(self.differs(), self.deals.seats["result"], computed) - computed
 
     def seat_columns(self) -> Columns:
         """The game's own columns of `score --by deal`."""

@@ -30,6 +30,10 @@ Order = tuple[Category, ...]
 STANDARD_ORDER: Order = tuple(Category)
 CATEGORY_NAMES = [category.name.lower().replace("_", " ") for category in Category]
 CATEGORY_SHIFT = 20
+_TIE_BITS = (1 << CATEGORY_SHIFT) - 1
+_FIVE_HIGH = 0x40000
+_ABOVE_KING_HIGH = 0xCF000
+"""A king and then a kicker that no card has, for the wheel where it ranks second."""
 
 # No two choices of five ranks have the same sum of these weights, so the sum indexes a table.
 _WEIGHTS = np.array([0, 1, 5, 22, 94, 312, 992, 2422, 5624, 12522, 19998, 43258, 79415], np.uint32)
@@ -118,7 +122,18 @@ def as_flush(strength: Array, order: Order = STANDARD_ORDER) -> Array:
     places = np.arange(len(order))
     places[order.index(Category.HIGH_CARD)] = order.index(Category.FLUSH)
     places[order.index(Category.STRAIGHT)] = order.index(Category.STRAIGHT_FLUSH)
-    return places[strength >> CATEGORY_SHIFT] << CATEGORY_SHIFT | strength & 0xFFFFF
+    return places[strength >> CATEGORY_SHIFT] << CATEGORY_SHIFT | strength & _TIE_BITS
+
+
+def with_wheel_second(strength: Array) -> Array:
+    """The same hands of a full deck, with A-2-3-4-5 just under A-K-Q-J-10."""
+    in_a_run = np.isin(strength >> CATEGORY_SHIFT, (Category.STRAIGHT, Category.STRAIGHT_FLUSH))
+    is_wheel = in_a_run & (strength & _TIE_BITS == _FIVE_HIGH)
+    return np.where(is_wheel, strength - _FIVE_HIGH + _ABOVE_KING_HIGH, strength)
+
+
+def is_raised_wheel(strength: int) -> bool:
+    return strength & _TIE_BITS == _ABOVE_KING_HIGH
 
 
 def front_from_keys(keys: Array) -> Array:
@@ -147,6 +162,7 @@ def categories(strength: Array, order: Order = STANDARD_ORDER) -> Array:
 
 def tie_ranks(strength: int) -> list[int]:
     """The ranks that break ties within the category, weightiest first."""
+    strength = _FIVE_HIGH if is_raised_wheel(strength) else strength
     digits = [strength >> shift & 15 for shift in range(16, -1, -4)]
     return [digit - 1 for digit in digits if digit]
 

@@ -34,6 +34,8 @@ class Alternatives(NamedTuple):
     singly: Mapping[str, Sequence[Any]] = {}
     together: Mapping[str, Sequence[Any]] = {}
     """These are tried in every combination."""
+    whole: Sequence[Mapping[str, Any]] = ()
+    """Each of these is tried as it stands."""
 
 
 def attempt(base: Outcome, score: Callable[[Checker], Outcome]) -> Trial:

@@ -25,6 +25,10 @@ betting as (
     group by deal_id
 ),
 
+bankers as (
+    select deal_id, player as name from played join stored.players using (player_id) where banker
+),
+
 recorded as (
     select deal_id, session, date, "table", deal, game, seat, player,
         row_of(cards, 1) as front,
@@ -34,8 +38,12 @@ recorded as (
         if(row_of(cards, 1) is null, cards, null) as cards,
         vela, stake as put_in, status, nullif(last_bet, false) as last_bet, stack,
         round1, round2, round3, round4, round5, result,
-        nullif(in_fantasyland, false) as in_fantasyland, discards, coalesce(game, '') || ' ' || rules as game_and_rules
+        nullif(in_fantasyland, false) as in_fantasyland, discards, bet,
+        -- Where some deal has a banker, each that could have one says so.
+        coalesce(bankers.name, if(game = 'chinese' and exists (from bankers), 'none', null)) as banker,
+        coalesce(game, '') || ' ' || rules as game_and_rules
     from played join stored.players using (player_id) left join betting using (deal_id)
+    left join bankers using (deal_id)
     union all by name
     select payment_id, session, date, game,
         payer.name || ' to ' || payee.name || ' ' || amount as paid

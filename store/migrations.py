@@ -18,7 +18,9 @@ STEPS: dict[int, str] = {
         alter table stored.seats add column discards varchar;
         alter table stored.seats add column in_fantasyland boolean;
         alter table stored.seats add column royalties integer;
-        alter table stored.seats add column fantasyland boolean
+        alter table stored.seats add column fantasyland boolean;
+        alter table stored.seats add column banker boolean;
+        alter table stored.seats add column bet decimal(18, 2)
     """,
 }
 """By version, the SQL that makes it from the version before.

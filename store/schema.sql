@@ -55,10 +55,13 @@ create table stored.seats (
     discards varchar,
     in_fantasyland boolean,
     royalties integer,
-    fantasyland boolean
+    fantasyland boolean,
+    -- Chinese Poker, as recorded; null in a deal with no banker.
+    banker boolean,
+    bet decimal(18, 2)
 );
 
--- Each pair once, seen from the earlier seat. Telesina fills only net.
+-- Each pair that settles once, seen from the earlier seat. Telesina fills only net.
 create table stored.pairs (
     deal_id bigint,
     player_id integer,

@@ -12,7 +12,7 @@ from scorepad.cli.inputs import options
 @click.option("--keys", is_flag=True, help="List the rule keys instead.")
 @options.output
 def command(name: str | None, keys: bool, **chosen: Any) -> None:
-    """List the rule sets, or print one as a rules file.
+    """List the rule sets, or say what one pays and print it as a rules file.
 
     \b
     Example:

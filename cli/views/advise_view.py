@@ -66,15 +66,19 @@ def _remarks(advice: Advice, rules: ChineseRules) -> Iterator[str]:
         foul = f" fouls, as {advice.foul}. It" if advice.foul else ""
         yield f"Your setting{foul} expects {in_units(advice.given.value)} and {verdict}."
     for special in advice.specials:
-        units = getattr(rules, special.key)
+        units = rules.pays_for(special)
         verdict = (
             "more than any setting" if units * UNIT > best else "but the best setting expects more"
         )
         agreed = "" if rules.specials else " where specials are agreed"
         yield f"You could declare {special.name}{agreed}: {units} units, {verdict}."
+    for special in advice.unpaid_specials:
+        yield f"Some tables pay for {special.name}, which this is. Here {special.key} is off."
     if rules.surrender != UNSET and -rules.surrender * UNIT > best:
         yield f"A surrender costs {rules.surrender}, less than any setting expects to lose."
     if (advice.arrangements[0].cards >= SUITLESS).any():
         yield "Some cards have no suit, so a flush may have been missed."
     if rules.pays_across_rows:
         yield "The values leave out overall, scoop and home_run."
+    if rules.banker_ties:
+        yield "The values leave out banker_ties."

@@ -9,6 +9,7 @@ from scorepad.games.chinese.rows import (
     equal_rows_allowed,
     is_legal,
     row_strengths,
+    wheel_ranks_second,
 )
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, cards_text
 from scorepad.schemas.deals import Deals
@@ -47,6 +48,17 @@ def check_agreed(checker: Checker) -> None:
         lambda seat: (
             f"{claim(batch, seat)}, but specials were not agreed",
             "set rules to special, or specials to on",
+        ),
+    )
+    is_off = np.zeros((len(batch.rules), len(declarations.NAMES)), bool)
+    for special in declarations.SPECIALS:
+        is_off[:, special.code] = [rules.pays_for(special) == UNSET for rules in batch.rules]
+    keys = {special.code: special.key for special in declarations.SPECIALS}
+    checker.in_seats(
+        is_off[batch.deals["rules"][batch.deal_of], declared],
+        lambda seat: (
+            f"{claim(batch, seat)}, but that special was not agreed",
+            f"set {keys[declared[seat]]} to the units that it pays, or rules to taiwan",
         ),
     )
     no_surrender = batch.rule(lambda rules: rules.surrender == UNSET)[batch.deal_of]
@@ -91,7 +103,8 @@ def question_fouls(checker: Checker, hands: Hands) -> None:
         return
     equal_rows = equal_rows_allowed(batch)
 
-    front, middle, back = row_strengths(cards[unsplit][:, np.r_[10:13, 5:10, 0:5]])
+    turned_round = cards[unsplit][:, np.r_[10:13, 5:10, 0:5]]
+    front, middle, back = row_strengths(turned_round, wheel_ranks_second(batch)[unsplit])
     backwards = np.zeros(len(found), bool)
     backwards[unsplit] = is_legal(front, middle, back, equal_rows[unsplit])
     checker.in_seats(

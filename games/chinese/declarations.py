@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scorepad.games.chinese import specials
 from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.rules import UNSET
 
 # The codes here go into stored hashes, so none ever changes. A new special takes the next free
 # code, and its rank comes only from its place in SPECIALS.
@@ -14,62 +15,66 @@ NOTHING, FOUL, SURRENDER = 0, 5, 6
 
 
 class Special(NamedTuple):
+    """Its entry in SPECIALS gives it a rule key, a spelling, a rank and a check of the cards."""
+
     code: int
     name: str
-    key: str
-    """The rule key that says what it pays."""
-    pattern: str
-    """The ways in which it is written."""
     needs: str
     """What the cards must be, in words."""
     holds: Callable[[Array], Mask]
     """Which hands of 13 cards bear it out."""
+    pattern: str
+    """The ways in which it is written. A space stands for any gap between words."""
+    default: int = UNSET
+    """What it pays. Most are off until their key gives them a value."""
+    summary: str = ""
+    """What the list of keys calls it, where that is not its name."""
+
+    @property
+    def key(self) -> str:
+        """The rule key that says what it pays."""
+        return self.name.replace(" ", "_")
 
 
+_SUITED = ", with the suits written"
 SPECIALS = (
-    Special(
-        1,
-        "six pairs",
-        "six_pairs",
-        r"(?:six|6)[\s_-]+pairs?",
-        "six pairs and an odd card",
-        specials.six_pairs,
-    ),
-    Special(
-        2,
-        "three straights",
-        "three_straights",
-        r"(?:three|3)[\s_-]+straights?",
-        "runs of 5, 5 and 3",
-        specials.three_straights,
-    ),
-    Special(
-        3,
-        "three flushes",
-        "three_flushes",
-        r"(?:three|3)[\s_-]+flush(?:es)?",
-        "5, 5 and 3 cards each of one suit, with the suits written",
-        specials.three_flushes,
-    ),
-    Special(
-        4,
-        "complete straight",
-        "complete_straight",
-        r"complete[\s_-]+straight|dragon",
-        "one card of each rank",
-        specials.complete_straight,
-    ),
-)
+    Special(1, "six pairs", "six pairs and an odd card",
+            specials.six_pairs, "(?:six|6) pairs?", default=3),
+    Special(2, "three straights", "runs of 5, 5 and 3",
+            specials.three_straights, "(?:three|3) straights?(?! flush)", default=3),
+    Special(3, "three flushes", f"5, 5 and 3 cards each of one suit{_SUITED}",
+            specials.three_flushes, "(?:three|3) flush(?:es)?", default=3),
+    Special(7, "five pairs and trips", "five pairs and three of a kind",
+            specials.five_pairs_and_trips, "(?:five|5) pairs? (?:and|&) (?:a )?trip(?:s|le|let)?"),
+    Special(8, "four trips", "three each of four ranks and an odd card",
+            specials.four_trips, "(?:four|4) trip(?:s|les|lets)"),
+    Special(9, "one colour", f"all red or all black{_SUITED}",
+            specials.one_colour, "(?:one|same) colou?r|all (?:red|black)"),
+    Special(10, "all small", "all from 2 to 8",
+            specials.all_small, "all (?:small|low)"),
+    Special(11, "all big", "all from 8 to ace",
+            specials.all_big, "all (?:big|high)"),
+    Special(12, "three quads", "four each of three ranks and an odd card",
+            specials.three_quads, "(?:three|3) quads"),
+    Special(13, "three straight flushes", f"runs of 5, 5 and 3, each of one suit{_SUITED}",
+            specials.three_straight_flushes, "(?:three|3) straight flush(?:es)?"),
+    Special(14, "twelve royals", "twelve or more from jack to ace",
+            specials.twelve_royals, "(?:twelve|12) royals"),
+    Special(4, "complete straight", "one card of each rank",
+            specials.complete_straight, "complete straight|dragon", default=13,
+            summary="one card of each rank"),
+    Special(15, "suited dragon", f"one whole suit{_SUITED}",
+            specials.suited_dragon, "suited dragon"),
+)  # fmt: skip
 """From low to high."""
 
+SPECIAL_KEYS = [special.key for special in SPECIALS]
 SPECIAL_CODES = [special.code for special in SPECIALS]
 _NAMES = {NOTHING: "", FOUL: "foul", SURRENDER: "surrender"} | {s.code: s.name for s in SPECIALS}
 NAMES = [_NAMES[code] for code in range(len(_NAMES))]
 """By code."""
-RANKS = [SPECIAL_CODES.index(c) + 1 if c in SPECIAL_CODES else 0 for c in range(len(NAMES))]
-"""By code: 1 for the lowest special, and 0 for what is no special."""
 
-_PATTERNS = {special.code: special.pattern for special in SPECIALS} | {
+_PATTERNS = {special.code: special.pattern.replace(" ", r"[\s_-]+") for special in SPECIALS} | {
     FOUL: r"foul(?:ed|s)?",
     SURRENDER: r"(?:surrender|fold)(?:ed|s)?",
 }

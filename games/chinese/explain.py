@@ -4,11 +4,15 @@ from collections.abc import Iterator
 
 from scorepad.games.chinese import declarations
 from scorepad.games.chinese.explain_rows import RowExplanation
-from scorepad.games.chinese.scoring import ChineseOutcome
+from scorepad.games.chinese.scoring import ChineseOutcome, ahead, special_ranks
 from scorepad.schemas.errors import counted
+from scorepad.schemas.money import NO_AMOUNT, amount_text
 
 
 class ChineseExplanation(RowExplanation[ChineseOutcome]):
+    def lines(self) -> list[str]:
+        return [*super().lines(), *self.section("Banker", list(self._banker()))]
+
     def pair_remark(self, pair: int) -> str:
         if self.outcome.pairs.compared[pair, 0]:
             return super().pair_remark(pair)
@@ -19,14 +23,32 @@ class ChineseExplanation(RowExplanation[ChineseOutcome]):
         if gave_up:
             price = counted(self.rules.surrender, "unit")
             return f"{self.names[gave_up[0]]} surrenders for {price}"
-        lower, higher = sorted(declared.values(), key=lambda code: declarations.RANKS[code])
+        ranks = special_ranks(self.rules)
+        lower, higher = sorted(declared.values(), key=lambda code: ranks[code])
         if lower == higher:
             return "the same special pays nothing"
-        beaten = declarations.NAMES[lower] if declarations.RANKS[lower] else "any ordinary hand"
-        return f"{declarations.NAMES[higher]} beats {beaten}"
+        if not ranks[lower]:
+            return f"{declarations.NAMES[higher]} beats any ordinary hand"
+        in_list = declarations.SPECIAL_CODES.index
+        why = ", as it pays more (special_order)" if in_list(higher) < in_list(lower) else ""
+        return f"{declarations.NAMES[higher]} beats {declarations.NAMES[lower]}{why}"
+
+    def _banker(self) -> Iterator[str]:
+        outcome, banks = self.outcome, self.outcome.deals.seats["banker"]
+        if not banks.any():
+            return
+        yield f"{self.names[banks.argmax()]} is the banker, and the others do not meet."
+        for seat, bet in enumerate(outcome.deals.seats["bet"]):
+            if bet != NO_AMOUNT:
+                yield f"{self.names[seat]} bets {amount_text(bet)} on each unit."
 
     def extras(self, pair: int) -> Iterator[str]:
-        if self.rules.overall and self.outcome.row_units[:, pair, 0].sum():
+        outcome = self.outcome
+        leader = ahead(outcome.deals, outcome.pairs, outcome.row_units.sum(axis=0))[pair, 0]
+        if self.rules.overall and leader and self.rules.overall_by == "rows":
+            name = self.names[self.seats(pair)[0 if leader > 0 else 1]]
+            yield f"{self.rules.overall} to {name} for more rows (overall_by)"
+        elif self.rules.overall and leader:
             yield f"{self.rules.overall} for being ahead"
         yield from super().extras(pair)
         for seat in self.seats(pair):

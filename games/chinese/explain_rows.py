@@ -8,9 +8,11 @@ from scorepad.games.chinese.rows import RowOutcome
 from scorepad.games.chinese.rules import DOUBLE
 from scorepad.games.protocol import Style
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, ROWS
+from scorepad.scoring.strength import CATEGORY_SHIFT, is_raised_wheel
 from scorepad.scoring.words import hand_words, kicker_words
 
 _Outcome = TypeVar("_Outcome", bound=RowOutcome)
+_WHEEL_WORDS = "A-2-3-4-5 is the second highest straight (wheel)"
 
 
 def foul_words(strengths: Iterable[int], equal_rows: bool) -> str:
@@ -21,6 +23,11 @@ def foul_words(strengths: Iterable[int], equal_rows: bool) -> str:
     if front > middle or equal_rows:
         return "the front beats the middle"
     return "the back only equals the middle"
+
+
+def _wheel_decides(better: int, worse: int) -> bool:
+    same_kind = better >> CATEGORY_SHIFT == worse >> CATEGORY_SHIFT
+    return is_raised_wheel(better) and same_kind and better != worse
 
 
 def signed_units(units: int) -> str:
@@ -39,6 +46,8 @@ class RowExplanation(Generic[_Outcome]):
         table = [["", *map(style.bold, ROWS), style.bold("units"), ""]]
         calls = list(self._fouls())
         for pair, compared in enumerate(outcome.pairs.compared[:, 0]):
+            if not outcome.pairs.settles[pair, 0]:
+                continue
             rows = [signed_units(n) if compared else "" for n in outcome.row_units[:, pair, 0]]
             total = style.signed(signed_units(outcome.pair_units[pair, 0]))
             why = self.pair_remark(pair)
@@ -107,6 +116,8 @@ class RowExplanation(Generic[_Outcome]):
                     why = "it was written down as one"
                 elif kicker := kicker_words(better, worse):
                     why += f" ({kicker})"
+                elif _wheel_decides(better, worse):
+                    why += f", as {_WHEEL_WORDS}"
                 yield f"{name} fouls: {why}. {self.foul_cost()}"
 
     def _close_calls(self, pair: int) -> Iterator[str]:
@@ -116,9 +127,13 @@ class RowExplanation(Generic[_Outcome]):
             winner, loser = seats if outcome.pairs.signs[row, pair, 0] >= 0 else reversed(seats)
             better, worse = outcome.hands.strengths[row, [winner, loser]]
             about, name = f"{self.pair_name(pair)}, {row_name}", self.names[winner]
-            if not has_foul and better == worse:
+            if not has_foul and better == worse and outcome.pairs.signs[row, pair, 0]:
+                yield f"{about}: the ranks are equal, and {name} wins as the banker (banker_ties)."
+            elif not has_foul and better == worse:
                 yield f"{about}: the ranks are equal, and suits break no tie."
             elif not has_foul and (kicker := kicker_words(better, worse)):
                 yield f"{about}: {kicker}, for {name}."
+            elif not has_foul and _wheel_decides(better, worse):
+                yield f"{about}: {_WHEEL_WORDS}, for {name}."
             if (units := abs(int(outcome.row_units[row, pair, 0]))) > 1:
                 yield f"{about}: a bonus of {units} to {name} for {hand_words(better)}."

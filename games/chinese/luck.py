@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from scorepad.games.chinese import declarations
+from scorepad.games.chinese import banker, declarations
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import ChineseOutcome, special_values
 from scorepad.games.chinese.strategy.advice import Arrangement, best_few
@@ -33,10 +33,18 @@ def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], 
             progress(len(some))
 
     given_away, size = best - played, batch.deals["size"][batch.deal_of]
-    unit = batch.rule(lambda rules: rules.unit, object)[batch.deal_of]
+    unit, banks = banker.unit_values(batch).astype(object), batch.seats["banker"] != 0
+    has_banker = batch.any_seat(banks)[batch.deal_of]
 
     def over_opponents(value: Array) -> Array:
-        return (size * value - batch.total(value)[batch.deal_of]).astype(object) * unit
+        """In money, over the pairs that settle."""
+        over_all = size * value - batch.total(value)[batch.deal_of]
+        over_banker = value - batch.total(value * banks)[batch.deal_of]
+        own = np.where(has_banker, over_banker, over_all).astype(object) * unit
+        return banker.paid_by_the_banker(batch, own)
+
+    # The money that rides on one unit of a seat's hand, over all its opponents.
+    at_stake = np.where(has_banker, abs(banker.paid_by_the_banker(batch, unit)), (size - 1) * unit)
 
     def describe(seat: int) -> tuple[str, str]:
         as_played = declarations.NAMES[batch.seats["declared"][seat]]
@@ -48,11 +56,15 @@ def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], 
         return as_played, str(best_few(cards[seat], batch.rules_of(batch.deal_of[seat]), 1)[0])
 
     across_rows = judged & batch.rule(lambda rules: rules.pays_across_rows)
+    ties = judged & batch.rule(lambda rules: rules.banker_ties) & batch.any_seat(banks)
     return LuckSplit(
         unjudged={"without every card and suit": wanted & ~suited},
         parts={"cards": over_opponents(best), "play": over_opponents(-given_away)},
-        caveats={"what overall, scoop or home_run paid counts as chance": across_rows},
-        mistakes=Mistakes(given_away, (given_away * (size - 1)).astype(object) * unit, describe),
+        caveats={
+            "what overall, scoop or home_run paid counts as chance": across_rows,
+            "what banker_ties paid counts as chance": ties,
+        },
+        mistakes=Mistakes(given_away, given_away.astype(object) * at_stake, describe),
     )
 
 
@@ -66,15 +78,17 @@ def _value_as_played(outcome: ChineseOutcome, seats: Array, rules: ChineseRules)
     hands = outcome.hands
     strengths = np.where(hands.foul[seats], 0, hands.strengths[:, seats])
     as_declared = _declaration_values(rules)[outcome.deals.seats["declared"][seats]]
-    as_set = arrangement_values(values_under(rules), strengths)
+    as_set = arrangement_values(values_under(rules), strengths, rules.wheel_is_second)
     return np.where(hands.is_set[seats], as_set, as_declared)
 
 
 def _best_play(cards: Array, rules: ChineseRules) -> tuple[Array, Array]:
     """The value of each hand's best play, and the declaration that it is, if it is one."""
-    best = best_arrangements(cards, values_under(rules), rules.allows_equal_rows)[0]
+    best = best_arrangements(
+        cards, values_under(rules), rules.allows_equal_rows, rules.wheel_is_second
+    )[0]
     declared, values = np.full(len(best), declarations.NOTHING), _declaration_values(rules)
-    options = {each.code: each.holds(cards) for each in declarations.SPECIALS if rules.specials}
+    options = {each.code: each.holds(cards) for each in rules.ranked_specials if rules.specials}
     if rules.surrender != UNSET:
         options[declarations.SURRENDER] = np.ones(len(best), bool)
     for code, possible in options.items():

@@ -65,7 +65,7 @@ class RowGame(Game, Protocol):
         return Outcome(batch, units, result, rows.units_to_cents(checker, units))
 
     def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
-        if alters(base.deals, checker.deals, "equal_rows"):
+        if alters(base.deals, checker.deals, "equal_rows", "wheel", "banker_ties"):
             return self.score_hands(checker, rows.judge_hands(checker.deals))
         return self.pay(checker, base.hands, base.pairs)
 

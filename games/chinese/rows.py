@@ -19,7 +19,7 @@ from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import AMOUNT
 from scorepad.scoring.grid import SeatGrid
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows, multiply_within_limit
-from scorepad.scoring.strength import CATEGORY_NAMES, categories, evaluate
+from scorepad.scoring.strength import CATEGORY_NAMES, categories, evaluate, with_wheel_second
 
 MAX_PLAYERS = 4
 _HAND_NAMES = [" / ".join(rows) for rows in product(CATEGORY_NAMES, repeat=3)]
@@ -41,8 +41,10 @@ class Pairs(NamedTuple):
     grid: SeatGrid
     first: Array
     second: Array
+    settles: Mask
+    """Both players are there, and where there is a banker it is one of them."""
     compared: Mask
-    """Both players are there, and their rows are compared."""
+    """The pair settles, and does so by its rows."""
     signs: Array
     """By row: 1 where the first player wins it, and -1 where the second does."""
 
@@ -88,8 +90,8 @@ class RowOutcome(Outcome):
         return {"hands": hands.to_text(), "foul": to_arrow(self.hands.foul)}
 
     def played_pairs(self) -> tuple[Array, Array]:
-        """The pair and the deal of each pair whose players are both there, deal by deal."""
-        deal, pair = np.nonzero(self.pairs.grid.present[self.pairs.second].T)
+        """The pair and the deal of each pair that settles, deal by deal."""
+        deal, pair = np.nonzero(self.pairs.settles.T)
         return pair, deal
 
     def pair_rows(self) -> ResultRows:
@@ -105,8 +107,11 @@ class RowOutcome(Outcome):
         return ResultRows(deal, {"player": first, "opponent": second}, columns)
 
 
-def row_strengths(cards: Array) -> Array:
-    return np.stack([evaluate(cards[:, row]) for row in ROW_SLICES])
+def row_strengths(cards: Array, wheel_second: Mask | bool = False) -> Array:
+    strengths = np.stack([evaluate(cards[:, row]) for row in ROW_SLICES])
+    if np.any(wheel_second):
+        return np.where(wheel_second, with_wheel_second(strengths), strengths)
+    return strengths
 
 
 def is_legal(front: Array, middle: Array, back: Array, equal_rows: Mask | bool) -> Mask:
@@ -120,9 +125,13 @@ def equal_rows_allowed(batch: Deals) -> Mask:
     return batch.rule(lambda rules: rules.allows_equal_rows).repeat(batch.deals["size"])
 
 
+def wheel_ranks_second(batch: Deals) -> Mask:
+    return batch.rule(lambda rules: rules.wheel_is_second).repeat(batch.deals["size"])
+
+
 def judge_hands(batch: Deals) -> Hands:
     cards, declared = batch.seats["cards"], batch.seats["declared"]
-    strengths = row_strengths(cards)
+    strengths = row_strengths(cards, wheel_ranks_second(batch))
     written_foul = declared == declarations.FOUL
     is_set = ((declared == declarations.NOTHING) | written_foul) & (cards[:, 0] != NO_CARD)
     front, middle, back = strengths
@@ -135,13 +144,28 @@ def compare(batch: Deals, hands: Hands) -> Pairs:
     grid = SeatGrid(batch)
     first, second = np.array(list(combinations(range(grid.width), 2))).T
     plays = grid.spread(hands.is_set | hands.foul)
-    compared = plays[first] & plays[second]
+    compared, settles = plays[first] & plays[second], grid.present[second]
+    if batch.seats.has("banker"):
+        banks = grid.spread(batch.seats["banker"].view(bool))
+        settles &= banks[first] | banks[second] | ~banks.any(axis=0)
+        compared &= settles
     signs = np.empty((3, *compared.shape), np.int8)
     for row, strength in enumerate(hands.strengths):
         table = grid.spread(strength * ~hands.foul)
         ours, theirs = table[first], table[second]
         signs[row] = ((ours > theirs).view(np.int8) - (ours < theirs).view(np.int8)) * compared
-    return Pairs(grid, first, second, compared, signs)
+    pairs = Pairs(grid, first, second, settles, compared, signs)
+    if any(rules.banker_ties for rules in batch.rules):
+        return _with_ties_to_the_banker(batch, hands, pairs)
+    return pairs
+
+
+def _with_ties_to_the_banker(batch: Deals, hands: Hands, pairs: Pairs) -> Pairs:
+    """Two fouls are no tie, and still pay nothing."""
+    takes_ties = pairs.grid.spread((batch.seats["banker"] != 0) & ~hands.foul)
+    takes_ties = (takes_ties & batch.rule(lambda rules: rules.banker_ties)).view(np.int8)
+    for_a_tie = (takes_ties[pairs.first] - takes_ties[pairs.second]) * pairs.compared
+    return pairs._replace(signs=np.where(pairs.signs == 0, for_a_tie, pairs.signs))
 
 
 def with_scoops(batch: Deals, pairs: Pairs, units: Array) -> Array:

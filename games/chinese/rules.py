@@ -1,10 +1,13 @@
 """The rule keys and the built-in rule sets of closed Chinese Poker."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
+from scorepad.games.chinese.declarations import SPECIALS, Special
 from scorepad.schemas.rules import (
     POINT_VALUE_PLACES,
     UNSET,
+    Key,
     Rules,
     RuleSet,
     choice,
@@ -19,11 +22,13 @@ DOUBLE = -1
 
 
 class RowRules(Rules):
-    """The keys of every game that compares three rows. Each declares them with its defaults."""
+    """The keys of every game that compares three rows. Each declares those that can be set."""
 
     equal_rows: str
     scoop: int
     unit: int
+    wheel: str = "lowest"
+    banker_ties: bool = False
 
     @property
     def point_value(self) -> int:
@@ -33,9 +38,26 @@ class RowRules(Rules):
     def allows_equal_rows(self) -> bool:
         return self.equal_rows == "allowed"
 
+    @property
+    def wheel_is_second(self) -> bool:
+        return self.wheel == "second"
+
+
+_Rules = TypeVar("_Rules", bound=Rules)
+
+
+def _with_a_key_for_each_special(rules: type[_Rules]) -> type[_Rules]:
+    for special in SPECIALS:
+        off = {"off": UNSET} if special.default == UNSET else {}
+        about = f"special: {special.summary or special.name}"
+        rules.__annotations__[special.key] = int
+        setattr(rules, special.key, payout(special.default, about, **off))
+    return rules
+
 
 @dataclass(frozen=True)
-class ChineseRules(RowRules):
+@_with_a_key_for_each_special
+class _Payouts(RowRules):
     bonuses: bool = switch("strong rows pay more than 1")
     specials: bool = switch("13-card hands may be declared")
     equal_rows: str = choice("a back equal to the middle", "foul", "allowed")
@@ -49,11 +71,29 @@ class ChineseRules(RowRules):
     back_quads: int = payout(4, "bonus: four of a kind at the back")
     middle_straight_flush: int = payout(5, "bonus: a straight flush in the middle")
     back_straight_flush: int = payout(5, "bonus: a straight flush at the back")
-    six_pairs: int = payout(3, "special: six pairs")
-    three_straights: int = payout(3, "special: three straights")
-    three_flushes: int = payout(3, "special: three flushes")
-    complete_straight: int = payout(13, "special: one card of each rank")
+
+
+@dataclass(frozen=True)
+class ChineseRules(_Payouts):
     unit: int = stake(100, "money for one unit", least=1)
+    overall_by: str = choice("what a player must be ahead on to take overall", "units", "rows")
+    wheel: str = choice("where A-2-3-4-5 ranks among the straights", "lowest", "second")
+    special_order: str = choice("which of two specials wins", "list", "value")
+    banker: str = Key("only this player's pairs settle", {"none": ""}, names_a_player=True).field(
+        ""
+    )
+    """Reading moves it to the banker's seat, so the rules of a deal that is read name nobody."""
+    banker_ties: bool = switch("the banker wins a tied row")
+
+    def pays_for(self, special: Special) -> int:
+        """UNSET for a special that is off."""
+        return int(getattr(self, special.key))
+
+    @property
+    def ranked_specials(self) -> list[Special]:
+        """Those that are not off, from low to high."""
+        paid = [special for special in SPECIALS if self.pays_for(special) != UNSET]
+        return sorted(paid, key=self.pays_for) if self.special_order == "value" else paid
 
     @property
     def pays_across_rows(self) -> bool:
@@ -66,11 +106,27 @@ BONUS_KEYS = (
     "back_straight_flush",
 )  # fmt: skip
 
+_SPECIAL = {"bonuses": True, "specials": True}
+_HONG_KONG = _SPECIAL | {"middle_quads": 8, "middle_straight_flush": 10}
+_TAIWAN = _HONG_KONG | {
+    "scoop": DOUBLE, "home_run": True, "special_order": "value", "six_pairs": 4,
+    "five_pairs_and_trips": 5, "four_trips": 6, "one_colour": 10, "all_small": 12, "all_big": 15,
+    "three_quads": 20, "three_straight_flushes": 22, "twelve_royals": 24, "complete_straight": 36,
+    "suited_dragon": 108,
+}  # fmt: skip
 RULE_SETS = (
     RuleSet("basic", NAME, {}, "One unit a row, and no extras. The default for Chinese Poker."),
-    RuleSet(
-        "special", NAME, {"bonuses": True, "specials": True}, "Row bonuses and declared specials."
-    ),
+    RuleSet("special", NAME, _SPECIAL, "Row bonuses and declared specials."),
     RuleSet("2-4", NAME, {"overall": 1}, "Two rows of three pay 2, and all three pay 4."),
     RuleSet("1-6", NAME, {"scoop": 3}, "Two rows of three pay 1, and all three pay 6."),
+    RuleSet(
+        "us-casino",
+        NAME,
+        _SPECIAL | {"overall": 1, "overall_by": "rows"},
+        "Bonuses, specials, and 1 more for winning more rows.",
+    ),
+    RuleSet(
+        "hong-kong", NAME, _HONG_KONG, "Bonuses, the top two doubled in the middle, and specials."
+    ),
+    RuleSet("taiwan", NAME, _TAIWAN, "Thirteen specials, and a scoop and a home run pay double."),
 )

@@ -4,19 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scorepad.games.chinese import declarations
+from scorepad.games.chinese import banker, declarations
 from scorepad.games.chinese.rows import (
     MAX_PLAYERS,
     Hands,
     Pairs,
     RowOutcome,
-    units_to_cents,
     with_scoops,
 )
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
+from scorepad.schemas.rules import POINT_VALUE_PLACES
 from scorepad.scoring.strength import CATEGORY_SHIFT, Category
 
 
@@ -25,6 +25,26 @@ class ChineseOutcome(RowOutcome):
     @property
     def home_runs(self) -> Mask:
         return self.pairs.grid.gather(_home_runs(self.deals, self.pairs))
+
+    @property
+    def pair_nets(self) -> Array:
+        if not self.deals.seats.has("bet"):
+            return super().pair_nets
+        grid, first, second = self.pairs.grid, self.pairs.first, self.pairs.second
+        value, banks = map(
+            grid.spread, (banker.unit_values(self.deals), self.deals.seats["banker"])
+        )
+        return self.pair_units * np.where(banks[first], value[second], value[first])
+
+    def overpaid(self) -> Array:
+        """A unit that is wrongly recorded against a banker is worth its player's bet to both."""
+        batch, at_unit = self.deals, super().overpaid()
+        if not batch.seats.has("bet"):
+            return at_unit
+        unit = batch.rule(lambda rules: rules.unit)[batch.deal_of]
+        above_unit = np.where(self.in_money, 0, banker.unit_values(batch) - unit)
+        more = self.recorded_excess().astype(object) * above_unit * 10**POINT_VALUE_PLACES // 100
+        return at_unit + banker.paid_by_the_banker(batch, more)
 
 
 def row_values(rules: ChineseRules) -> Array:
@@ -41,9 +61,17 @@ def row_values(rules: ChineseRules) -> Array:
 def special_values(rules: ChineseRules) -> list[int]:
     """What each declaration collects, by its code."""
     values = [0] * len(declarations.NAMES)
-    for special in declarations.SPECIALS:
-        values[special.code] = getattr(rules, special.key)
+    for special in rules.ranked_specials:
+        values[special.code] = rules.pays_for(special)
     return values
+
+
+def special_ranks(rules: ChineseRules) -> list[int]:
+    """By code: 1 for the lowest special, and 0 for what is no special."""
+    ranks = [0] * len(declarations.NAMES)
+    for rank, special in enumerate(rules.ranked_specials, 1):
+        ranks[special.code] = rank
+    return ranks
 
 
 def pay(checker: Checker, hands: Hands, pairs: Pairs) -> ChineseOutcome:
@@ -53,12 +81,12 @@ def pay(checker: Checker, hands: Hands, pairs: Pairs) -> ChineseOutcome:
     if batch.seats["declared"].any():
         units = units + _declarations(batch, pairs)
     won = pairs.by_seat(units)
-    net = units_to_cents(checker, won)
+    net = banker.nets(checker, won)
     return ChineseOutcome(batch, won, won * 100, net, hands, pairs, row_units, units)
 
 
 def _row_units(batch: Deals, hands: Hands, pairs: Pairs) -> Array:
-    grid, first, second, _, signs = pairs
+    grid, first, second, signs = pairs.grid, pairs.first, pairs.second, pairs.signs
     if not any(rules.bonuses for rules in batch.rules):
         return signs
     values = np.stack([row_values(rules) for rules in batch.rules], axis=1)
@@ -73,12 +101,22 @@ def _row_units(batch: Deals, hands: Hands, pairs: Pairs) -> Array:
 def _house_rules(batch: Deals, pairs: Pairs, units: Array) -> Array:
     """Apply `overall`, then `scoop`, then `home_run`."""
     if any(rules.overall for rules in batch.rules):
-        units = units + batch.rule(lambda rules: rules.overall, np.int32) * np.sign(units)
+        units = units + batch.rule(lambda rules: rules.overall, np.int32) * ahead(
+            batch, pairs, units
+        )
     units = with_scoops(batch, pairs, units)
     if any(rules.home_run for rules in batch.rules):
         runs = _home_runs(batch, pairs)
         units = np.where(runs[pairs.first] | runs[pairs.second], 2 * units, units)
     return units
+
+
+def ahead(batch: Deals, pairs: Pairs, row_units: Array) -> Array:
+    """1 where a pair's first player takes `overall`, and -1 where its second does."""
+    by_rows = batch.rule(lambda rules: rules.overall_by == "rows")
+    return np.sign(
+        np.where(by_rows, pairs.signs.sum(axis=0), row_units) if by_rows.any() else row_units
+    )
 
 
 def _home_runs(batch: Deals, pairs: Pairs) -> Mask:
@@ -92,10 +130,11 @@ def _declarations(batch: Deals, pairs: Pairs) -> Array:
     declared = grid.spread(batch.seats["declared"])
     values = np.array([special_values(rules) for rules in batch.rules], np.int32)
     value = values[batch.deals["rules"], declared]
-    rank = np.array(declarations.RANKS, np.int8).take(declared)
+    ranks = np.array([special_ranks(rules) for rules in batch.rules], np.int8)
+    rank = ranks[batch.deals["rules"], declared]
     special = value[first] * (rank[first] > rank[second])
     special -= value[second] * (rank[first] < rank[second])
     gave_up = declared == declarations.SURRENDER
     price = batch.rule(lambda rules: rules.surrender, np.int32)
     surrender = price * gave_up[second] - price * gave_up[first]
-    return np.where(gave_up[first] | gave_up[second], surrender, special) * grid.present[second]
+    return np.where(gave_up[first] | gave_up[second], surrender, special) * pairs.settles

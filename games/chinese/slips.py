@@ -1,6 +1,7 @@
 """Mistakes in comparing rows, for an audit to try."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, product
 
@@ -11,7 +12,8 @@ from scorepad.games.chinese.explain_rows import foul_words
 from scorepad.games.chinese.rows import RowOutcome
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.errors import listed
-from scorepad.scoring.trials import Slip, attempt
+from scorepad.schemas.problems import Checker
+from scorepad.scoring.trials import Slip, Trial, attempt
 
 
 def missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> Iterator[Slip]:
@@ -51,3 +53,17 @@ def misjudged_rows(base: RowOutcome, pay: Callable[..., RowOutcome]) -> Iterator
         signs[row, pair, pairs.compared[pair] & ~both_foul] = sign
         trial = attempt(base, partial(pay, hands=hands, pairs=pairs._replace(signs=signs)))
         yield Slip("row-misjudged", trial.fits(), partial(words, pair, row, sign))
+
+
+def other_bankers(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> Iterator[Slip]:
+    """The bank may have moved, or been taken up, without a word in the record."""
+    batch = base.deals
+
+    def words(place: int, deal: int) -> str:
+        return f"the results are those of a deal with {batch.player_at(deal, place)} as banker"
+
+    for place, present in enumerate(base.pairs.grid.present):
+        seats = batch.seats.replace(banker=batch.positions == place)
+        checker = Checker(replace(batch, seats=seats))
+        trial = Trial(score_hands(checker, base.hands), checker.bad)
+        yield Slip("other-banker", trial.fits() & present, partial(words, place))

@@ -122,11 +122,18 @@ class OpenFace(RowGame):
             "a royalty counts even where its row loses; it was paid only where the row won",
         )
 
-    def house_rules(self, in_force: Sequence[OpenFaceRules]) -> Alternatives:
+    def house_rules(
+        self, in_force: Sequence[OpenFaceRules], regulars: Sequence[str]
+    ) -> Alternatives:
         return Alternatives(
             singly=dict.fromkeys(ROYALTY_KEYS, _USUAL_ROYALTIES),
             together={"scoop": [3, 0, 1, 2, 4, 5, 6], "equal_rows": ["foul", "allowed"]},
         )
+
+    def in_words(self, rules: OpenFaceRules) -> Iterator[str]:
+        from scorepad.games.open_face.explain import in_words
+
+        return in_words(rules)
 
     def judge_luck(
         self, outcome: OpenFaceOutcome, wanted: Mask, progress: Callable[[int], None]

@@ -105,7 +105,9 @@ class Telesina(Game):
 
         return slips(self, base)
 
-    def house_rules(self, in_force: Sequence[TelesinaRules]) -> Alternatives:
+    def house_rules(
+        self, in_force: Sequence[TelesinaRules], regulars: Sequence[str]
+    ) -> Alternatives:
         return Alternatives(
             singly={"lowest_rank": [BY_PLAYERS, *range(2, 10)]},
             together={
@@ -113,6 +115,11 @@ class Telesina(Game):
                 "chip": [1, 50, 100, 500],
             },
         )
+
+    def in_words(self, rules: TelesinaRules) -> Iterator[str]:
+        from scorepad.games.telesina.explain import in_words
+
+        return in_words(rules)
 
     def judge_luck(
         self, outcome: TelesinaOutcome, wanted: Mask, progress: Callable[[int], None]

@@ -4,16 +4,18 @@ import re
 from collections.abc import Mapping
 
 from scorepad.parsers.cells.times import CLOCK
-from scorepad.parsers.deals.vocabulary import RESERVED, is_hand
+from scorepad.parsers.deals.vocabulary import RESERVED, is_hand, is_setting_value
 from scorepad.parsers.tables.columns import (
     HAND_COLUMNS,
     IGNORE,
     LEDGER_SYNONYMS,
     RULE_COLUMNS,
+    SITS_OUT,
     bare,
     is_ours,
     looks_like_amount,
     our_name,
+    split_title,
 )
 from scorepad.parsers.tables.layout import NAMED, OURS, USUAL, VAGUE, Claim, Header
 from scorepad.schemas.names import keyword
@@ -59,8 +61,10 @@ def _guess(header: Header, index: int, has_players: bool) -> tuple[str, int] | N
         is_clock = cells and all(re.fullmatch(CLOCK, c, re.I) and ":" in c for c in cells)
         has_date = "date" in map(our_name, header.cells)
         return (name, rank) if is_clock and has_date else None
-    if not name or (name not in RESERVED and not has_players):
+    if not name:
         return None
+    if name not in RESERVED and not has_players:
+        return (name, rank) if _is_a_rule_beside_hands(header, name, cells) else None
     if name == "player" and _are_results(cells) and "seat" not in header.cells:
         return None
     if name == "paid" and not all(" to " in cell.lower() for cell in cells):
@@ -68,6 +72,18 @@ def _guess(header: Header, index: int, has_players: bool) -> tuple[str, int] | N
     if name in RULE_COLUMNS and not has_players and any(map(_is_a_players_cell, cells)):
         return None
     return name, rank
+
+
+def _is_a_rule_beside_hands(header: Header, name: str, cells: list[str]) -> bool:
+    """Where the players have hands, a column of settings is no player's, whatever its header."""
+    values = [cell for cell in cells if not re.match(SITS_OUT, cell, re.I)]
+    if name not in RULE_COLUMNS or not values:
+        return False
+    if not all(is_setting_value(name, cell) and not _is_a_players_cell(cell) for cell in values):
+        return False
+    has_rows = any(split[1] in HAND_COLUMNS for split in map(split_title, header.cells) if split)
+    others = (cell for row in header.body for cell in row if not looks_like_amount(cell))
+    return "foul" not in values and (has_rows or any(is_hand(cell, False) for cell in others))
 
 
 def _are_results(cells: list[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from scorepad.games.registry import NAMING_KEYS
 from scorepad.parsers.cells.dates import is_date
 from scorepad.parsers.deals.vocabulary import (
     PLACE_KEYS,
@@ -54,6 +55,9 @@ def _setting_at(cells: list[str]) -> tuple[str, str, int]:
     if match := _ASSIGNMENT.search(first[-200:]):
         return (match[1], match[2], 1) if match[2] or not second else (match[1], second, 2)
     key = key_of(first)
+    if key_of(first.partition(" ")[0]) in NAMING_KEYS:
+        # Without a colon, `Banker, Ann` may as well be two players.
+        return "", "", 1
     if second and key and (len(cells) == 2 or is_setting_value(key, second)):
         return first, second, 2
     head, _, text = first.rpartition(" ")

@@ -30,22 +30,35 @@ streaks as (
 ),
 
 -- Rarest first. Telesina's flush is rarer than its full house, and Chinese Poker's is not.
+-- A special that is not listed stands with those that are the most common.
 rarity (place, game, pattern, hand) as (
     values
-    (1, 'chinese', 'complete straight', 'complete straight'),
-    (2, null, '%straight flush%', 'straight flush'),
-    (3, null, '%four of a kind%', 'four of a kind'),
-    (4, null, 'three of a kind / %', 'three of a kind in front'),
-    (5, 'chinese', 'six pairs', 'six pairs'),
-    (6, 'chinese', 'three straights', 'three straights'),
-    (7, 'chinese', 'three flushes', 'three flushes'),
-    (8, 'telesina', 'flush', 'flush'),
-    (9, null, '%full house%', 'full house'),
-    (10, null, '%flush%', 'flush'),
-    (11, null, '%straight%', 'straight'),
-    (12, null, '%three of a kind%', 'three of a kind'),
-    (13, null, '%two pair%', 'two pair'),
-    (14, null, '%pair%', 'pair')
+    (1, 'chinese', 'suited dragon', 'suited dragon'),
+    (2, 'chinese', 'three quads', 'three quads'),
+    (3, 'chinese', 'twelve royals', 'twelve royals'),
+    (4, 'chinese', 'three straight flushes', 'three straight flushes'),
+    (5, 'chinese', 'four trips', 'four trips'),
+    (6, 'chinese', 'one colour', 'one colour'),
+    (7, 'chinese', 'all big', 'all big'),
+    (7, 'chinese', 'all small', 'all small'),
+    (8, 'chinese', 'complete straight', 'complete straight'),
+    (9, 'chinese', 'five pairs and trips', 'five pairs and trips'),
+    (10, null, '%straight flush%', 'straight flush'),
+    (11, null, '%four of a kind%', 'four of a kind'),
+    (12, null, 'three of a kind / %', 'three of a kind in front'),
+    (13, 'chinese', 'six pairs', 'six pairs'),
+    (14, 'chinese', 'three straights', 'three straights'),
+    (15, 'chinese', 'three flushes', 'three flushes'),
+    (16, 'telesina', 'flush', 'flush'),
+    (17, null, '%full house%', 'full house'),
+    (18, null, '%flush%', 'flush'),
+    (19, null, '%straight%', 'straight'),
+    (20, null, '%three of a kind%', 'three of a kind'),
+    (21, null, '%two pair%', 'two pair'),
+    (22, null, '%pair%', 'pair')
+    union all
+    select distinct 15.5, game, hands, hands from own
+    where hands = declared and declared <> 'surrender'
 ),
 
 named as (

@@ -4,14 +4,18 @@ import pytest
 
 import scorepad
 from scorepad.games import registry
+from scorepad.games.chinese.declarations import SPECIAL_KEYS
 from scorepad.games.open_face.rules import ROYALTY_KEYS
 from scorepad.parsers.deals.vocabulary import RESERVED
 
-LATER = sorted({*registry.KEYS, *registry.COLUMNS} - RESERVED - set(ROYALTY_KEYS[1:]))
+LATER = sorted({*registry.KEYS, *registry.COLUMNS} - RESERVED - {*ROYALTY_KEYS[1:], *SPECIAL_KEYS})
+"""The key of a special spells a hand, and is left out."""
 A, B = "A98 / KK762 / 555QJ", "T43 / JJ862 / QQ973"
 
 
-@pytest.mark.parametrize("name", ["Rake", "Banker", "Wheel", *(word.title() for word in LATER)])
+@pytest.mark.parametrize(
+    "name", ["Rake", "Banker", "Wheel", "Won", "Bet", *(word.title() for word in LATER)]
+)
 @pytest.mark.parametrize(
     "text",
     [

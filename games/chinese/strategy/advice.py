@@ -45,14 +45,18 @@ class Arrangement(NamedTuple):
 class Advice(NamedTuple):
     arrangements: list[Arrangement]
     specials: list[Special]
-    """Those that the cards bear out."""
+    """Those that the cards bear out and that have a value, highest first."""
     given: Arrangement | None
     foul: str | None
     """Why the given arrangement fouls."""
+    unpaid_specials: list[Special]
+    """Those that the cards bear out and that are off."""
 
 
 def best_few(cards: Array, rules: ChineseRules, count: int) -> list[Arrangement]:
-    found = good_arrangements(np.sort(cards), values_under(rules), rules.allows_equal_rows, count)
+    found = good_arrangements(
+        np.sort(cards), values_under(rules), rules.allows_equal_rows, count, rules.wheel_is_second
+    )
     return [Arrangement(*each) for each in found]
 
 
@@ -64,12 +68,13 @@ def advise(text: str, rules: ChineseRules, count: int) -> Advice:
         raise InvalidValue(problem.cause, problem.fix)
     given = foul = None
     if is_set:
-        front, middle, back = strengths = row_strengths(cards[None])
+        front, middle, back = strengths = row_strengths(cards[None], rules.wheel_is_second)
         equal_rows = rules.allows_equal_rows
         legal = is_legal(front, middle, back, equal_rows)
-        given = Arrangement(
-            int(arrangement_values(values_under(rules), strengths * legal)[0]), cards
-        )
+        value = arrangement_values(values_under(rules), strengths * legal, rules.wheel_is_second)
+        given = Arrangement(int(value[0]), cards)
         foul = None if legal[0] else foul_words(strengths[:, 0], equal_rows)
     held = [special for special in reversed(SPECIALS) if special.holds(cards[None])[0]]
-    return Advice(best_few(cards, rules, count), held, given, foul)
+    paid = [special for special in reversed(rules.ranked_specials) if special in held]
+    unpaid = [special for special in held if special not in paid]
+    return Advice(best_few(cards, rules, count), paid, given, foul, unpaid)

@@ -29,28 +29,30 @@ def _choices() -> _Choices:
     return _Choices(threes, fives, np.nonzero(apart)[1].reshape(len(threes), -1))
 
 
-def _rungs(cards: Array) -> tuple[Array, Array]:
+def _rungs(cards: Array, wheel_second: bool) -> tuple[Array, Array]:
     """The rung of every three and of every five, with a column for each hand."""
     threes, fives, _ = _choices()
     keys = strength.hand_keys.singles.take(cards.T)
     front, five = (sum(keys[place] for place in rows.T) for rows in (threes, fives))
-    return rungs(strength.front_from_keys(np.asarray(front))), rungs(
-        strength.from_keys(np.ravel(five)).reshape(len(fives), -1)
-    )
+    of_fives = strength.from_keys(np.ravel(five)).reshape(len(fives), -1)
+    of_threes = strength.front_from_keys(np.asarray(front))
+    return rungs(of_threes, wheel_second), rungs(of_fives, wheel_second)
 
 
-def best_arrangements(cards: Array, values: Array, equal_rows: bool = False) -> tuple[Array, Array]:
+def best_arrangements(
+    cards: Array, values: Array, equal_rows: bool = False, wheel_second: bool = False
+) -> tuple[Array, Array]:
     """For each hand of 13, the value of its best legal arrangement, and its cards so arranged."""
     parts = [
-        _best(cards[at : at + _HANDS_AT_ONCE], values, equal_rows)
+        _best(cards[at : at + _HANDS_AT_ONCE], values, equal_rows, wheel_second)
         for at in range(0, len(cards), _HANDS_AT_ONCE)
     ]
     return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
 
-def _best(cards: Array, values: Array, equal_rows: bool) -> tuple[Array, Array]:
+def _best(cards: Array, values: Array, equal_rows: bool, wheel_second: bool) -> tuple[Array, Array]:
     threes, fives, middles = _choices()
-    front, five = _rungs(cards)
+    front, five = _rungs(cards, wheel_second)
     # Lifted above zero, so that multiplying by "is legal" rules out the fouls.
     lift = 3 * int(np.abs(values).max()) + 1
     as_front, as_middle, as_back = values[0].take(front), values[1].take(five), values[2].take(five)
@@ -73,11 +75,11 @@ def _best(cards: Array, values: Array, equal_rows: bool) -> tuple[Array, Array]:
 
 
 def good_arrangements(
-    cards: Array, values: Array, equal_rows: bool, count: int
+    cards: Array, values: Array, equal_rows: bool, count: int, wheel_second: bool = False
 ) -> list[tuple[int, Array]]:
     """One hand's best few, leaving out any that another equals or beats in every row."""
     threes, fives, middles = _choices()
-    front, five = (each[:, 0] for each in _rungs(cards[None]))
+    front, five = (each[:, 0] for each in _rungs(cards[None], wheel_second))
     rows = np.stack(
         [np.arange(len(threes)).repeat(middles.shape[1]), middles.ravel(), middles[:, ::-1].ravel()]
     )

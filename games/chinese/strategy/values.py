@@ -9,7 +9,7 @@ from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import row_values
 from scorepad.schemas.arrays import Array
 from scorepad.scoring.luck import MILLION
-from scorepad.scoring.strength import CATEGORY_SHIFT, ladder
+from scorepad.scoring.strength import CATEGORY_SHIFT, ladder, with_wheel_second
 
 UNIT = MILLION
 TABLES = os.path.join(os.path.dirname(__file__), "opponents.npz")
@@ -17,15 +17,22 @@ TABLES = os.path.join(os.path.dirname(__file__), "opponents.npz")
 
 
 @cache
-def _rung_of() -> Array:
-    table = np.zeros(ladder()[-1] + 1, np.int16)
-    table[ladder()] = np.arange(len(ladder()))
+def _climbing_order(wheel_second: bool) -> Array:
+    """The places of the ladder's strengths, from the weakest to the strongest."""
+    return np.argsort(with_wheel_second(ladder()) if wheel_second else ladder())
+
+
+@cache
+def _rung_of(wheel_second: bool) -> Array:
+    """It finds a wheel by either of its two strengths."""
+    table, strengths = np.zeros(ladder()[-1] + 1, np.int16), ladder()[_climbing_order(wheel_second)]
+    table[strengths] = table[with_wheel_second(strengths)] = np.arange(len(strengths))
     return table
 
 
-def rungs(strengths: Array) -> Array:
+def rungs(strengths: Array, wheel_second: bool = False) -> Array:
     """Each strength's place on the ladder. Rung 0 loses to every hand, as a foul does."""
-    return _rung_of().take(strengths)
+    return _rung_of(wheel_second).take(strengths)
 
 
 def values_against(opponent: Array, rules: ChineseRules) -> Array:
@@ -41,10 +48,13 @@ def values_against(opponent: Array, rules: ChineseRules) -> Array:
 @lru_cache(maxsize=64)
 def values_under(rules: ChineseRules) -> Array:
     with np.load(TABLES) as tables:
-        return values_against(tables["bonuses" if rules.bonuses else "plain"], rules)
+        opponent = tables["bonuses" if rules.bonuses else "plain"]
+    return values_against(opponent[:, _climbing_order(rules.wheel_is_second)], rules)
 
 
-def arrangement_values(values: Array, strengths: Array) -> Array:
+def arrangement_values(values: Array, strengths: Array, wheel_second: bool = False) -> Array:
     """The value of arrangements, from the strengths of their fronts, middles and backs."""
-    front, middle, back = (values[row].take(rungs(strengths[row])) for row in range(3))
+    front, middle, back = (
+        values[row].take(rungs(strengths[row], wheel_second)) for row in range(3)
+    )
     return front.astype(np.int64) + middle + back

@@ -1,0 +1,159 @@
+"""A game with a banker: who it is in each deal, and what each of the others bets against them."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from scorepad.games.chinese import declarations
+from scorepad.games.chinese.rows import units_to_cents
+from scorepad.parsers.cells.batch import Cells
+from scorepad.parsers.cells.entries import AMOUNT
+from scorepad.schemas import arrays, limits
+from scorepad.schemas.arrays import Array, Mask, Words
+from scorepad.schemas.cards import NO_CARD
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import quoted, suggest
+from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
+from scorepad.schemas.names import player_key
+from scorepad.schemas.problems import Checker
+from scorepad.scoring.outcome import multiply_within_limit
+
+HAND_WORDS = rf"[,;]\s*bets?[\s:=]*{AMOUNT}"
+"""A bet counts only after something else: alone, the word may be a player's name."""
+_AROUND_A_BET = r"(?is)^(?P<before>.*?)[\s,;]*\bbets?(?P<after>[^a-z].*|)$"
+_AMOUNT_FIRST = re.compile(rf"[\s:=]*({AMOUNT})(.*)", re.I | re.S)
+
+
+def split_bets(cells: Cells) -> None:
+    """Move a bet that stands among a player's cards into the column that a table has for it."""
+    lines = cells.of_seats.get("cards")
+    if lines is None or not arrays.has_letter(lines, "b"):
+        return
+    before, after = pc.extract_regex(lines, _AROUND_A_BET).flatten()
+    tails = Words.of(arrays.fill_nulls(after))
+    found = [_AMOUNT_FIRST.fullmatch(tail) for tail in tails.words]
+    if not (has_bet := tails.spread([bool(each) for each in found], bool)).any():
+        return
+    bets, rests = (
+        arrays.take(arrays.strings([each[part] if each else "" for each in found]), tails.codes)
+        for part in (1, 2)
+    )
+    hands = pc.utf8_trim(arrays.joined([before, rests], ""), " ,;.")
+    cells.of_seats["cards"] = arrays.choose(has_bet, hands, lines)
+    if (column := cells.of_seats.get("bet")) is not None:
+        # Where the column gives it too, the cell has both and so cannot be read.
+        twice = has_bet & (arrays.lengths(column) > 0)
+        both = arrays.joined([column, bets], " and ")
+        bets = arrays.choose(twice, both, arrays.joined([column, bets], ""))
+    cells.of_seats["bet"] = bets
+
+
+def read(cells: Cells, batch: Deals) -> Deals:
+    """The deals, whose hands have been read, with their bankers and their bets."""
+    if not any(rules.banker for rules in batch.rules) and "bet" not in cells.of_seats:
+        return batch
+    seats = batch.seats
+    played = batch.any_seat(
+        (seats["cards"][:, 0] != NO_CARD) | (seats["declared"] != declarations.NOTHING)
+    )
+    is_named = batch.rule(lambda rules: bool(rules.banker))
+    seated = seat_bankers(cells.checker, batch, played)
+    if "bet" not in cells.of_seats:
+        return seated
+    written = arrays.lengths(cells.of_seats["bet"]) > 0
+    cells.checker.refuse(
+        batch.any_seat(written)
+        & is_named
+        & ~played
+        & batch.rule(lambda rules: rules.result_in != "money"),
+        "it has bets but no cards, so its result cannot be in units",
+        "write the result in money, and set result_in to money",
+    )
+    bets = _read_bets(cells, seated, written & played[batch.deal_of])
+    return replace(seated, seats=seated.seats.replace(bet=bets))
+
+
+def seat_bankers(checker: Checker, batch: Deals, played: Mask) -> Deals:
+    """Mark the seat of the banker whom each deal's rules name, and take the name from the rules.
+
+    A mark follows its player through a merge of two names, which a name in the rules would not.
+    """
+    players = batch.seats.words("player").mapped(player_key)
+    codes = {key: code for code, key in enumerate(players.words)}
+    named = batch.rule(lambda rules: codes.get(player_key(rules.banker), -1))
+    wanted = played & batch.rule(lambda rules: bool(rules.banker))
+    banks = (players.codes == named[batch.deal_of]) & wanted[batch.deal_of]
+
+    def wording(deal: int) -> tuple[str, str]:
+        name, seated = batch.rules_of(deal).banker, map(batch.player, batch.seats_of(deal))
+        fix = suggest(name, seated, "name one of its players as banker, or none")
+        return f"the banker {quoted(name)} is not in this deal", fix
+
+    checker.in_deals(wanted & ~batch.any_seat(banks), wording)
+    nameless = [rules.changed({"banker": ""}) for rules in batch.rules]
+    distinct = {rules: code for code, rules in enumerate(dict.fromkeys(nameless))}
+    recode = np.array([distinct[rules] for rules in nameless])
+    return replace(
+        batch,
+        deals=batch.deals.replace(rules=recode[batch.deals["rules"]]),
+        seats=batch.seats.replace(banker=banks),
+        rules=tuple(distinct),
+    )
+
+
+def _read_bets(cells: Cells, batch: Deals, written: Mask) -> Array:
+    """Only a bet against a banker is read and kept."""
+    checker, name, banks = cells.checker, batch.player, batch.seats["banker"] != 0
+    has_banker = batch.any_seat(banks)
+    no_banker = "a bet is not counted, as the deal has no banker", "name one, as in 'banker: Ann'"
+    checker.in_deals(batch.any_seat(written) & ~has_banker, lambda _: no_banker, level="warning")
+    checker.in_seats(
+        written & banks,
+        lambda seat: (
+            f"{name(seat)} is the banker, whose own bet is not counted",
+            "write each bet for the player who made it",
+        ),
+        "warning",
+    )
+    counts = written & has_banker[batch.deal_of] & ~banks
+    nothing = arrays.repeated("", len(counts))
+    cells.of_seats["bet"] = arrays.choose(counts, cells.of_seats["bet"], nothing)
+    bets = cells.amounts("bet")
+    checker.in_seats(
+        counts & (bets != NO_AMOUNT) & (bets <= 0),
+        lambda seat: (
+            f"{name(seat)} bets {amount_text(bets[seat])}",
+            "give the money for one unit, above 0",
+        ),
+    )
+    return bets
+
+
+def unit_values(batch: Deals) -> Array:
+    """For each seat, the cents for one unit: its bet, or else `unit`."""
+    unit = batch.rule(lambda rules: rules.unit, np.int64)[batch.deal_of]
+    return np.where(batch.seats["bet"] == NO_AMOUNT, unit, batch.seats["bet"])
+
+
+def paid_by_the_banker(batch: Deals, gains: Array) -> Array:
+    """The same gains, but that each banker pays what the others in the deal gain."""
+    banks = batch.seats["banker"] != 0
+    of_others = np.add.reduceat(np.where(banks, 0, gains), batch.starts)
+    return np.where(banks, -of_others[batch.deal_of], gains)
+
+
+def nets(checker: Checker, units: Array) -> Array:
+    """Each seat's cents."""
+    batch = checker.deals
+    if not batch.seats.has("bet"):
+        return units_to_cents(checker, units)
+    own = np.where(batch.seats["banker"], 0, units)
+    cents = paid_by_the_banker(batch, multiply_within_limit(checker, own, unit_values(batch)))
+    cause = f"net is over the limit of {limits.AMOUNT:,}"
+    checker.in_seats(
+        np.abs(cents) > MAX_HUNDREDTHS,
+        lambda seat: (f"{batch.player(seat)}'s {cause}", "check the bets"),
+    )
+    return cents
