@@ -31,6 +31,7 @@ from scorepad.scoring.outcome import Outcome
 
 _RESCORED_AT_ONCE = 16_384
 BREACHES = tuple(code for game in GAMES for code in game.breaches)
+MISMATCHES = tuple(code for game in GAMES for code in game.mismatches)
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Audit:
 
 def is_finding(level: Level, code: str | None) -> bool:
     """Whether a problem is told by the audit itself."""
-    return level == "error" or code in (*BREACHES, DUPLICATE, RESULTS_DIFFER)
+    return level == "error" or code in (*BREACHES, *MISMATCHES, DUPLICATE, RESULTS_DIFFER)
 
 
 def audit(batches: Iterator[Batch]) -> Audit:
@@ -104,6 +105,12 @@ class _Auditor:
 
     def _add_problems(self, problems: list[Problem]) -> None:
         def row(problem: Problem) -> dict[str, Any]:
+            if problem.code in MISMATCHES:
+                return problem._asdict() | {
+                    "kind": "mismatch",
+                    "cause": problem.code,
+                    "detail": problem.cause,
+                }
             kind = "breach" if problem.code in BREACHES else "error"
             return problem._asdict() | {
                 "kind": "duplicate" if problem.code == DUPLICATE else kind,

@@ -10,7 +10,7 @@ import numpy as np
 from scorepad.games import registry
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Words
-from scorepad.schemas.cards import UNSEEN
+from scorepad.schemas.cards import NO_CARD, NO_SUIT, UNSEEN
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.names import player_key, session_key
@@ -51,6 +51,9 @@ def holdings(batch: Deals, by_name: bool = True) -> Array:
     game = np.uint64(registry.BY_NAME[batch.game].code)
     whole = batch.total(hashing.mix(held)) + hashing.of_cards(shared[:, None]) + game
     seen = np.sum([each < UNSEEN for each in cards.T[:_COUNTED_CARDS]], axis=0, dtype=np.int8)
+    # Five ranks without suits, which only Telesina has, are alike by chance as often as two cards.
+    bare = (cards[:, 0] >> 4 == NO_SUIT) & (cards[:, _COUNTED_CARDS] == NO_CARD)
+    seen = np.where(bare, seen // 2, seen)
     known = batch.total(np.asarray(seen)) + (shared < UNSEEN)
     return np.where(known >= FEWEST_CARDS, whole, np.uint64(0))
 

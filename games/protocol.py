@@ -96,6 +96,8 @@ class Game(Protocol):
     the deal's game is known."""
     breaches: tuple[str, ...] = ()
     """The codes of the warnings that an audit counts as findings."""
+    mismatches: tuple[str, ...] = ()
+    """The codes of the warnings that the cards contradict something else that was recorded."""
     luck_note: str = ""
     """What play and luck mean in this game, for the page."""
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import SUITLESS, UNSEEN, card_text, plural_rank
+from scorepad.schemas.cards import NO_SUIT, SUITLESS, UNSEEN, card_text, plural_rank
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.strength import CardSum
 
@@ -52,9 +52,12 @@ def check_deck(checker: Checker, cards: Array) -> None:
     total = np.add.reduceat(_bits(cards), batch.starts) + _bits.singles.take(batch.deals["vela"])
     counted = total >> np.uint64(_COUNT_SHIFT)
     suspect = np.bitwise_count(total & np.uint64((1 << _COUNT_SHIFT) - 1)) != counted
-    if cards.max() >= SUITLESS and (cards >> 4 == SUITLESS >> 4).any():
+    vela = batch.deals["vela"]
+    if (cards.max() >= SUITLESS and (cards >> 4 == NO_SUIT).any()) or (vela >> 4 == NO_SUIT).any():
         places = batch.deal_of[:, None] * 16 + np.where(cards < UNSEEN, cards & 15, 15)
         copies = np.bincount(places.ravel(), minlength=16 * len(batch)).reshape(-1, 16)
+        shared = np.flatnonzero(vela < UNSEEN)
+        copies[shared, vela[shared] & 15] += 1
         suspect |= (copies[:, :13] > 4).any(axis=1)
     deals = np.flatnonzero(suspect & ~checker.bad)
     if len(deals):
@@ -67,8 +70,9 @@ def check_deck(checker: Checker, cards: Array) -> None:
 def _first_clash(checker: Checker, cards: Array, deal: int) -> tuple[int, str]:
     """The seat whose card the deck cannot supply, and what is wrong."""
     batch = checker.deals
-    holders = {int(batch.deals["vela"][deal]): "the Vela"}
-    copies = [0] * 16
+    vela = int(batch.deals["vela"][deal])
+    holders, copies = {vela: "the Vela"}, [0] * 16
+    copies[vela & 15] = int(vela < UNSEEN)
     for seat in batch.seats_of(deal):
         name = batch.player(seat)
         for code in cards[seat][cards[seat] < UNSEEN].tolist():

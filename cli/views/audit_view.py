@@ -26,9 +26,10 @@ def _column(result: Audit, name: str) -> Words:
 
 
 def _finding_starts(result: Audit) -> Array:
-    """The rows of one deal's mismatch are one finding."""
+    """The rows of one deal's mismatched results are one finding."""
     kinds = _column(result, "kind")
     is_mismatch = kinds.spread([kind == "mismatch" for kind in kinds.words], bool)
+    is_mismatch &= arrays.to_numpy(result.findings["recorded"].combine_chunks().is_valid())
     goes_on = is_mismatch & np.roll(is_mismatch, 1) & (np.diff(result.numbers, prepend=-2) == 0)
     return ~goes_on
 
@@ -63,7 +64,7 @@ def _finding(rows: list[dict[str, Any]]) -> list[str]:
     lines += textwrap.wrap(
         printable(first["detail"]), 78, initial_indent="  ", subsequent_indent="  "
     )
-    if first["kind"] == "mismatch":
+    if first["recorded"] is not None:
         cells = [
             [
                 row["player"],

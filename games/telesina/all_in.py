@@ -17,7 +17,7 @@ from scorepad.games.telesina.codes import HAND_SIZE
 from scorepad.games.telesina.hands import SUIT_MASKS, Shown, lowest_ranks, rank_hands
 from scorepad.games.telesina.scoring import TelesinaOutcome, smallest_chip
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import SUITLESS, card
+from scorepad.schemas.cards import NO_CARD, SUITLESS, card
 
 MOST_STEPS = 4 * 10**9
 """An all-in that would take more steps to count is not judged."""
@@ -39,15 +39,15 @@ def expected_winnings(
     whole = [card(rank, suit) for rank in range(lowest, 13) for suit in range(4)]
     deck = np.setdiff1d(whole, dealt).astype(np.uint8)
     draws = HAND_SIZE - dealt.shape[1]
-    if (dealt[live] >= SUITLESS).any() or not 0 < _steps(
-        len(deck), draws, live.sum()
-    ) <= MOST_STEPS:
+    rules = batch.rules_of(deal)
+    steps = _steps(len(deck), draws, live.sum(), rules.velas)
+    if (dealt[live] >= SUITLESS).any() or not 0 < steps <= MOST_STEPS:
         return None
 
-    suit_mask = SUIT_MASKS[batch.rules_of(deal).suit_ties]
-    picks = np.array(list(combinations(range(len(deck) - 1), draws)), int)
+    suit_mask = SUIT_MASKS[rules.suit_ties]
+    picks = np.array(list(combinations(range(len(deck) - rules.velas), draws)), int)
     hands = {
-        place: _every_hand(dealt[place], deck, picks, lowest, suit_mask)
+        place: _every_hand(dealt[place], deck, picks, lowest, suit_mask, rules.velas)
         for place in np.flatnonzero(live).tolist()
     }
     chip = smallest_chip(batch, outcome.grid.spread(outcome.stakes.put))[deal]
@@ -62,25 +62,32 @@ def expected_winnings(
     return expected
 
 
-def _steps(deck: int, draws: int, players: int) -> int:
-    if deck - 1 < draws * players:
+def _steps(deck: int, draws: int, players: int, velas: int) -> int:
+    left = deck - velas
+    if left < draws * players:
         return 0
-    listed = prod(comb(deck - 1 - draws * before, draws) for before in range(players - 1))
+    listed = prod(comb(left - draws * before, draws) for before in range(players - 1))
     # Listing a draw costs about as much as eight words of bits.
-    return deck * listed * (comb(deck - 1, draws) // 64 + 8)
+    return comb(deck, velas) * listed * (comb(left, draws) // 64 + 8)
 
 
-def _every_hand(held: Array, deck: Array, picks: Array, lowest: int, suit_mask: int) -> Shown:
-    """A player's hand for each Vela (the rows) and each draw from the other cards (the columns)."""
-    six = np.empty((len(deck), len(picks), 6), np.uint8)
-    six[:, :, : len(held)], six[:, :, -1] = held, deck[:, None]
-    for vela in range(len(deck)):
-        six[vela, :, len(held) : -1] = np.delete(deck, vela)[picks]
-    count = len(deck) * len(picks)
+def _every_hand(
+    held: Array, deck: Array, picks: Array, lowest: int, suit_mask: int, velas: int
+) -> Shown:
+    """A player's hand for each Vela (the rows) and each draw from the other cards (the columns).
+
+    Where no Vela is dealt, there is one row.
+    """
+    shared = deck if velas else np.array([NO_CARD])
+    six = np.empty((len(shared), len(picks), 6), np.uint8)
+    six[:, :, : len(held)], six[:, :, -1] = held, shared[:, None]
+    for row, vela in enumerate(shared):
+        six[row, :, len(held) : -1] = deck[deck != vela][picks]
+    count = len(shared) * len(picks)
     ranked = rank_hands(
         six.reshape(-1, 6), np.full(count, lowest), lambda _: np.full(count, suit_mask)
     )
-    return Shown(*(each.reshape(len(deck), -1) for each in ranked))
+    return Shown(*(each.reshape(len(shared), -1) for each in ranked))
 
 
 def _bits(rows: Mask) -> Array:

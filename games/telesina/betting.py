@@ -160,7 +160,7 @@ def _check_lines(
     claims = {
         "folded, but not in any round": (status == Status.FOLDED) & ~folded,
         "is all-in, but not in any round": (status == Status.ALL_IN) & _all_but(emptied, len(put)),
-        "has the last bet, but not in round 5": (batch.seats["last_bet"] != 0)
+        "has the last bet, but not in the last round": (batch.seats["last_bet"] != 0)
         & _all_but(bettors, len(put)),
     }
 

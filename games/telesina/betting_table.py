@@ -215,7 +215,7 @@ class BettingTable:
         self.raised += amount - high
         self.high = amount
         self.waiting = self._after(place)
-        if self.round == 5:
+        if self.round == self.rules.last_round:
             self.last_bettor = place
 
     def _check_size(self, place: int, amount: int) -> None:

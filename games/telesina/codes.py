@@ -18,6 +18,8 @@ class Status(IntEnum):
     FOLDED = 2
     MUCKED = 3
     ALL_IN_MUCKED = 4
+    WON = 5
+    ALL_IN_WON = 6
 
 
 class Verb(IntEnum):
@@ -30,14 +32,21 @@ class Verb(IntEnum):
     FOLDS = 6
 
 
-STATUS_NAMES = ["", "all-in", "folded", "mucked", "all-in, mucked"]
+STATUS_NAMES = ["", "all-in", "folded", "mucked", "all-in, mucked", "won", "all-in, won"]
 VERB_NAMES = ["brings in", "checks", "calls", "bets", "raises to", "all-in", "folds"]
 
 
 def said_all_in(batch: Deals) -> Mask:
     """The seats whose own line says all-in."""
     status = batch.seats["status"]
-    return (status == np.uint8(Status.ALL_IN)) | (status == np.uint8(Status.ALL_IN_MUCKED))
+    also = (status == np.uint8(Status.ALL_IN_MUCKED)) | (status == np.uint8(Status.ALL_IN_WON))
+    return (status == np.uint8(Status.ALL_IN)) | also
+
+
+def said_won(batch: Deals) -> Mask:
+    """The seats whose own line says that they won."""
+    status = batch.seats["status"]
+    return (status == np.uint8(Status.WON)) | (status == np.uint8(Status.ALL_IN_WON))
 
 
 def is_mucked(batch: Deals) -> Mask:

@@ -8,13 +8,13 @@ import numpy as np
 
 from scorepad.games.protocol import Style
 from scorepad.games.telesina import hands
-from scorepad.games.telesina.codes import VERB_NAMES, Verb, is_mucked
+from scorepad.games.telesina.codes import VERB_NAMES, Verb, is_mucked, said_won
 from scorepad.games.telesina.hands import TELESINA_ORDER
 from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.rules import BY_PLAYERS, TelesinaRules
 from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import NO_CARD, SUIT_NAMES
+from scorepad.schemas.cards import NO_CARD, SUIT_NAMES, SUITLESS
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import amount_text
 from scorepad.scoring.strength import Category, categories
@@ -29,6 +29,7 @@ class TelesinaExplanation:
         self.outcome, self.style = outcome, style
         self.names = [batch.player(seat) for seat in batch.seats_of(0)]
         self.mucked, self.vela = is_mucked(batch), batch.deals["vela"][0]
+        self.rules, self.said_won = batch.rules_of(0), said_won(batch)
         self.fives = _fives_played(outcome)
 
     def lines(self) -> list[str]:
@@ -54,6 +55,8 @@ class TelesinaExplanation:
                 state = "mucked"
             elif stakes.put[seat] < self.outcome.put_in.max():
                 state = "all-in"
+            if self.said_won[seat]:
+                state = f"{state}, won" if state else "won"
             cards = style.cards(self.outcome.deals.seats["cards"][seat])
             yield [style.bold(name), cards, f"in {amount_text(stakes.put[seat])}", state]
         if self.vela != NO_CARD:
@@ -92,12 +95,18 @@ class TelesinaExplanation:
         seats = sorted(np.flatnonzero(order).tolist(), key=lambda seat: order[seat])
         rows = [[f"{order[seat]}.", self.names[seat], *self._shown(seat)] for seat in seats]
         bet_last = self.outcome.stakes.last_bet[seats[0]]
-        why = "bet last in round 5" if bet_last else "is first left of the box"
+        why = (
+            f"bet last in round {self.rules.last_round}" if bet_last else "is first left of the box"
+        )
         remark = style.dim(f"({self.names[seats[0]]} {why}, so shows first)")
         return [f"{style.bold('Showdown')} {remark}", *style.grid(rows, indent="  ")]
 
     def _shown(self, seat: int) -> tuple[str, str]:
         """The cards that a player shows, and the hand in words."""
+        if seat not in self.fives and self.said_won[seat]:
+            return "", "is written down as having won"
+        if seat not in self.fives and self.said_won.any() and not self.mucked[seat]:
+            return "", "no hand is written down"
         if seat not in self.fives:
             return "", "mucks" if self.mucked[seat] else "need not show"
         words = hand_words(self.outcome.shown.strength[seat], TELESINA_ORDER)
@@ -117,12 +126,15 @@ class TelesinaExplanation:
 
     def _reasons(self, pot: Pots, contenders: list[int], winners: list[int]) -> Iterator[str]:
         shown, best = self.outcome.shown, winners[0]
-        if pot.upset[0]:
+        believed = [self.names[s] for s in winners if self.said_won[s] and s not in self.fives]
+        if believed and contenders[1:]:
+            yield f"it is written that {listed(believed)} won, and no cards say otherwise"
+        elif pot.upset[0]:
             yield "lowest beats highest: with two contenders, the low straight flush in spades wins"
         elif shown.highest[best] and shown.lowest[contenders].any():
             yield "lowest beats highest only in a pot with exactly two contenders"
-        if len(winners) > 1:
-            no_suits = self.outcome.deals.rules_of(0).suit_ties == "none"
+        if len(winners) > 1 and not believed:
+            no_suits = self.rules.suit_ties == "none"
             why = "suits do not count" if no_suits else "the deciding card is the Vela for each"
             yield f"the ranks are equal and {why}, so the pot is split"
         if pot.odd[0]:
@@ -138,7 +150,9 @@ class TelesinaExplanation:
 
     def _close_call(self, best: int, rival: int) -> Iterator[str]:
         better, worse = strengths = self.outcome.shown.strength[[best, rival]]
-        if better == worse:
+        if better == worse and max(self.fives[best].max(), self.fives[rival].max()) >= SUITLESS:
+            yield "the ranks are equal, so suit decides, whichever suits were left unwritten"
+        elif better == worse:
             card_by_card = zip(self.fives[best], self.fives[rival], strict=True)
             ours, theirs = next((a, b) for a, b in card_by_card if a != b)
             suits = f"{SUIT_NAMES[ours >> 4]} beat {SUIT_NAMES[theirs >> 4]}"

@@ -42,9 +42,10 @@ class Telesina(Game):
         Column("last_bet", ("lastbettor",), shows_play=False, names_a_player=True),
     )
     recorded_with = "stakes, a Vela or rounds"
-    hand_words = player_line.PART.pattern
+    hand_words = player_line.HAND_WORDS
     split_line = staticmethod(player_line.split_line)
     breaches = BREACHES
+    mismatches = (scoring.WRONG_WINNER,)
     luck_note = (
         "Luck here is only how the cards fell after an all-in. "
         "Play is all the rest, good and bad cards included."
@@ -96,7 +97,7 @@ class Telesina(Game):
         return storing.player_line(row)
 
     def rescore(self, base: TelesinaOutcome, checker: Checker) -> TelesinaOutcome:
-        if alters(base.deals, checker.deals, "lowest_rank"):
+        if alters(base.deals, checker.deals, "lowest_rank", "velas"):
             scoring.check(checker)
         return scoring.score(checker, base.stakes)
 

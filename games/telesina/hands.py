@@ -9,7 +9,7 @@ import numpy as np
 from scorepad.games.telesina.codes import HAND_SIZE
 from scorepad.games.telesina.rules import BY_PLAYERS
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import ACE, HEARTS, SPADES, card
+from scorepad.schemas.cards import ACE, HEARTS, SPADES, UNSEEN, card
 from scorepad.schemas.deals import Deals
 from scorepad.scoring import strength
 from scorepad.scoring.grid import SeatGrid
@@ -51,16 +51,26 @@ def six_cards(batch: Deals, seats: Array) -> Array:
 
 
 def choices(six: Array, order: Order, lowest: Array) -> Array:
-    """The strength of each way to leave out one card. The last leaves out the Vela."""
+    """The strength of each way to leave out one card. The last leaves out the Vela.
+
+    Where there is no Vela, the other ways have the strength 0.
+    """
     keys = [strength.hand_keys.singles.take(cards, mode="wrap") for cards in six.T]
     total = reduce(np.add, keys)
     deck = int(lowest[0]) if len(lowest) and (lowest == lowest[0]).all() else lowest
-    return np.stack([strength.from_keys(total - key, order, deck) for key in keys])
+    options = np.stack([strength.from_keys(total - key, order, deck) for key in keys])
+    options[:-1, np.flatnonzero(six[:, -1] >= UNSEEN)] = 0
+    return options
+
+
+def _suits(cards: Array) -> Array:
+    """A card without a suit stands with the spades here. unknown_suits.py tries the others."""
+    return cards >> 4 & 3
 
 
 def tie_order(five: Array, strengths: Array) -> Array:
     """Unpaired cards from high to low, then paired ones, better suit first; a low ace last."""
-    ranks, suits = (five & 15).astype(np.int64), five >> 4
+    ranks, suits = (five & 15).astype(np.int64), _suits(five)
     paired = (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2) > 1
     straight = np.isin(strengths >> CATEGORY_SHIFT, (Category.STRAIGHT, Category.STRAIGHT_FLUSH))
     ranks[(straight & (strengths >> 16 & 15 != ACE + 1))[:, None] & (ranks == ACE)] = -1
@@ -71,7 +81,7 @@ def best_five(six: Array, options: Array) -> tuple[Array, Array]:
     """The five cards that each player plays, in tie order, and their suits as one number."""
     hand, out = np.nonzero((options == options.max(axis=0)).T)
     fives = tie_order(six[hand[:, None], _KEPT[out]], options[out, hand])
-    suits = ((fives >> 4).astype(np.int64) << np.arange(8, -1, -2)).sum(axis=1)
+    suits = (_suits(fives).astype(np.int64) << np.arange(8, -1, -2)).sum(axis=1)
     order = np.argsort(hand << SUIT_BITS | suits)
     best = order[np.diff(hand[order], append=len(six)) > 0]
     return fives[best], suits[best]

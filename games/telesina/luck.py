@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from scorepad.games.telesina import all_in
-from scorepad.games.telesina.codes import ROUNDS, Verb, said_all_in
+from scorepad.games.telesina.codes import Verb, said_all_in
 from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.schemas.arrays import Mask
 from scorepad.scoring.luck import LuckSplit
@@ -20,9 +20,10 @@ def judge_luck(
     moves = actions["verb"] != Verb.CHECKS
     np.maximum.at(last_round, actions["deal"][moves], actions["round"][moves])
 
+    before_the_end = last_round < batch.rule(lambda rules: rules.last_round)
     no_rounds = stopped & (last_round == 0) & ~batch.any_seat(outcome.stakes.last_bet)
     uncounted, chance = np.zeros(len(batch), bool), np.zeros(len(batch.seats), object)
-    for deal in np.flatnonzero(stopped & (last_round > 0) & (last_round < ROUNDS)).tolist():
+    for deal in np.flatnonzero(stopped & (last_round > 0) & before_the_end).tolist():
         expected = all_in.expected_winnings(outcome, deal, last_round[deal])
         if expected is None:
             uncounted[deal] = True

@@ -13,15 +13,19 @@ ALL_IN = rf"all[\s{MINUS_SIGNS[1:]}_-]?in"
 FOLDED = "fold(?:ed|s)?"
 PART = re.compile(
     rf"(?<![^\W\d_])(?:({ALL_IN}|in|stack)(?:\sfor)?[\s:=]*({AMOUNT})"
-    rf"|({ALL_IN}|{FOLDED}|muck(?:ed|s)?)\b)",
+    rf"|({ALL_IN}|{FOLDED}|muck(?:ed|s)?|won|wins)\b)",
     re.I,
 )
+_WON = r"(?:won|wins)\b"
+HAND_WORDS = rf"(?!{_WON}){PART.pattern}|(?<=[,;0-9])\s*{_WON}|^{_WON}(?=[,;]|\s+(?:in|all))"
+"""`won` counts only beside something else: alone, it may be a player's name."""
+_WON_AN_AMOUNT = re.compile(rf"\b{_WON}\s+\+?[0-9]{{1,4}}\s*(?:$|[,;.]|in\b)", re.I)
 _MAY_HAVE_PARTS = re.compile("[nNkKlL]")
 """Each word of PART has one of these letters, so a line without any is passed over quickly."""
 _RANK = re.compile("10|[2-9tjqkaткдв]", re.I)
 _MOST_RANKS = 10
 """Five cards hold at most so many, as the Italian suit q looks like a rank."""
-_STATUS_BY_INITIAL = {"a": "all-in", "f": "folded", "m": "mucked"}
+_STATUS_BY_INITIAL = {"a": "all-in", "f": "folded", "m": "mucked", "w": "won"}
 
 
 def split_line(text: str) -> Mapping[str, str] | None:
@@ -53,7 +57,9 @@ def _split(text: str) -> Mapping[str, str] | None:
                 raise InvalidValue(f"the line gives two amounts for {name}", "keep one")
         if initial in _STATUS_BY_INITIAL:
             statuses.add(_STATUS_BY_INITIAL[initial])
-    if "folded" in statuses and len(statuses) > 1:
+    if "won" in statuses and _WON_AN_AMOUNT.search(text):
+        raise InvalidValue("'won' takes no amount", "give the stake, as in 'won, in 10'")
+    if ("folded" in statuses and len(statuses) > 1) or statuses >= {"mucked", "won"}:
         raise InvalidValue(f"a player cannot be both {' and '.join(sorted(statuses))}", "keep one")
     if statuses:
         cells["status"] = ", ".join(sorted(statuses))

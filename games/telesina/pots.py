@@ -60,10 +60,14 @@ def cut(stakes: Array, live: Mask) -> Iterator[tuple[Array, Array, Mask]]:
         stakes, live = stakes - paid, contends
 
 
-def share(
-    deals: Array, paid: Array, contends: Mask, mucked: Mask, shown: Shown, chip: Array
-) -> Pots:
-    """Give one pot of each of these deals to its winners. It has none where all mucked."""
+def find_winners(
+    deals: Array, contends: Mask, mucked: Mask, shown: Shown, said_won: Mask | None = None
+) -> tuple[Mask, Mask]:
+    """Who wins one pot of each of these deals, and the pots in which lowest beat highest.
+
+    A player who is said to have won and shows no hand is believed, and then shares only with
+    others of whom the same is said and whom no hand that is shown beats.
+    """
     contenders = contends.sum(axis=0, dtype=np.int8)
     may_win = contends & (~mucked.take(deals, axis=1) | (contenders == 1))
     power = shown.power.take(deals, axis=1) * may_win
@@ -74,7 +78,24 @@ def share(
         highest = shown.highest[:, deals] & contends
         upset = (contenders == 2) & lowest.any(axis=0) & highest.any(axis=0)
         wins = np.where(upset, lowest, wins)
+    if said_won is not None:
+        claims = said_won.take(deals, axis=1) & contends
+        unseen = claims & (power == 0)
+        wins = np.where(unseen.any(axis=0), unseen | (claims & wins), wins)
+    return wins, upset
 
+
+def share(
+    deals: Array,
+    paid: Array,
+    contends: Mask,
+    mucked: Mask,
+    shown: Shown,
+    chip: Array,
+    said_won: Mask | None = None,
+) -> Pots:
+    """Give one pot of each of these deals to its winners. It has none where all mucked."""
+    wins, upset = find_winners(deals, contends, mucked, shown, said_won)
     amount, winners = paid.sum(axis=0), wins.sum(axis=0, dtype=np.int8)
     won, odd = wins * amount, np.zeros_like(amount)
     split = np.flatnonzero(winners > 1)

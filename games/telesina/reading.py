@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from scorepad.games.telesina.actions import read_rounds
 from scorepad.games.telesina.codes import HAND_SIZE, Status
 from scorepad.games.telesina.player_line import ALL_IN, FOLDED
+from scorepad.games.telesina.rules import SEVERAL_VELAS
 from scorepad.parsers.cells.batch import Cells
 from scorepad.parsers.cells.card_errors import not_cards, notation_hint, wrong_count
 from scorepad.parsers.cells.cards import CardError, read_suited
@@ -23,6 +24,8 @@ _STATUSES = {
     **dict.fromkeys(("folded", "fold", "folds"), Status.FOLDED),
     **dict.fromkeys(("mucked", "muck", "mucks"), Status.MUCKED),
     **dict.fromkeys(("allin,mucked", "mucked,allin"), Status.ALL_IN_MUCKED),
+    **dict.fromkeys(("won", "wins", "winner"), Status.WON),
+    **dict.fromkeys(("allin,won", "won,allin"), Status.ALL_IN_WON),
     "allin": Status.ALL_IN,
 }
 
@@ -30,7 +33,7 @@ _STATUSES = {
 def read(cells: Cells) -> Deals:
     batch, seats = cells.checker.deals, {}
     if "status" in cells.of_seats:
-        seats["status"] = cells.choices("status", _STATUSES, ("folded", "mucked", "all-in"))
+        seats["status"] = cells.choices("status", _STATUSES, ("folded", "mucked", "all-in", "won"))
     if "last_bet" in cells.of_seats:
         seats["last_bet"] = cells.marks("last_bet")
     if "put_in" in cells.of_seats:
@@ -55,6 +58,7 @@ def _take_all_in_from_stake(cells: Cells, seats: dict[str, Array]) -> None:
         status = seats.get("status", np.zeros(len(stakes), np.uint8))
         all_in = arrays.matches(stakes, f"^{ALL_IN}")
         status = np.where(all_in & (status == Status.MUCKED), Status.ALL_IN_MUCKED, status)
+        status = np.where(all_in & (status == Status.WON), Status.ALL_IN_WON, status)
         seats["status"] = np.where(all_in & (status == Status.LIVE), Status.ALL_IN, status)
         cells.of_seats["put_in"] = pc.replace_substring_regex(
             stakes, f"(?i)^(?:{ALL_IN}|in\\b)", ""
@@ -84,13 +88,13 @@ def _read_hands(cells: Cells) -> Array:
 
 def _explain(error: int, text: str, notation: str) -> InvalidValue:
     if error == CardError.NOT_CARDS:
-        return not_cards(text, notation, _COUNTS, ["folded", "mucked", "stack", "all-in"])
+        return not_cards(text, notation, _COUNTS, ["folded", "mucked", "stack", "all-in", "won"])
     if error == CardError.COUNT:
         return wrong_count(text, notation, HAND_SIZE, "the Vela is written apart")
-    fix = (
-        notation_hint(text, notation, _COUNTS) or "Telesina needs every suit; ?? is an unseen card"
+    fix = "give a suit on every card, on none, or once at the end for a flush"
+    return InvalidValue(
+        "has suits on only some cards", notation_hint(text, notation, _COUNTS) or fix
     )
-    return InvalidValue("has a card without a suit", fix)
 
 
 def _read_vela(cells: Cells) -> Array:
@@ -103,6 +107,11 @@ def _read_vela(cells: Cells) -> Array:
     def wording(deal: int) -> tuple[str, str]:
         text = texts[deal].as_py()
         hint = notation_hint(text, batch.rules_of(deal).notation, [1])
+        if errors[deal] == CardError.COUNT and not hint:
+            return (
+                f"the Vela {quoted(text)} is not one card, and {SEVERAL_VELAS.cause}",
+                SEVERAL_VELAS.fix,
+            )
         return f"the Vela {quoted(text)} is not one card", hint or "write it as in 'vela: 7h'"
 
     cells.checker.in_deals(errors > 0, wording, lines)

@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.telesina import hands as telesina_hands
-from scorepad.games.telesina import pots
+from scorepad.games.telesina import pots, unknown_suits
 from scorepad.games.telesina.chips import chips_to_cents
-from scorepad.games.telesina.codes import HAND_SIZE, is_mucked
+from scorepad.games.telesina.codes import HAND_SIZE, is_mucked, said_won
 from scorepad.games.telesina.hands import TELESINA_ORDER, Shown
 from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.stakes import Stakes, find_stakes
 from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
-from scorepad.schemas.cards import RANKS, SUITLESS, UNSEEN, card_text
+from scorepad.schemas.cards import NO_CARD, RANKS, UNSEEN, card_text
 from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import listed
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import AMOUNT
@@ -26,6 +27,8 @@ from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 from scorepad.scoring.strength import CATEGORY_NAMES, Order, categories
 
 MAX_PLAYERS = 6
+WRONG_WINNER = "wrong-winner"
+"""The code of the warning that the cards contradict `won`."""
 
 
 class Showdown(NamedTuple):
@@ -105,6 +108,20 @@ def check(checker: Checker) -> None:
     )
     checker.in_deals(outside(vela, lowest), lambda deal: wording("the Vela", vela[deal], deal))
     check_deck(checker, cards)
+    if not all(rules.velas for rules in batch.rules):
+        _check_no_vela(checker)
+
+
+def _check_no_vela(checker: Checker) -> None:
+    batch, fix = checker.deals, "take it out, or set 'velas: 1'"
+    has_none = batch.rule(lambda rules: not rules.velas)
+    checker.refuse(
+        has_none & (batch.deals["vela"] != NO_CARD), "it has a Vela, but velas is 0", fix
+    )
+    too_long, actions = np.zeros(len(batch), bool), batch.actions
+    last_round = batch.rule(lambda rules: rules.last_round)[actions["deal"]]
+    too_long[actions["deal"][actions["round"] > last_round]] = True
+    checker.refuse(too_long, "it has a round 5, but velas is 0", fix)
 
 
 def _check_stakes(checker: Checker, grid: SeatGrid, put: Array, live: Mask) -> None:
@@ -122,26 +139,61 @@ def _check_stakes(checker: Checker, grid: SeatGrid, put: Array, live: Mask) -> N
     )
 
 
-def _who_shows(checker: Checker, grid: SeatGrid, live: Mask) -> Mask:
-    """The seats whose hands are ranked. All must be known where two or more are compared."""
+def _who_shows(
+    checker: Checker, grid: SeatGrid, put: Array, live: Mask, claims: Mask | None
+) -> Mask:
+    """The seats whose hands are ranked. All must be known where two or more are compared.
+
+    They need not be compared for a pot that is contended by a player who is said to have won.
+    """
     batch = checker.deals
     showing = live & ~grid.spread(is_mucked(batch))
-    compared = showing.sum(axis=0, dtype=np.int8) > 1
-    has_vela = batch.deals["vela"] < SUITLESS
+    must_show = (
+        showing if claims is None else showing & (put > np.where(claims, put, -1).max(axis=0))
+    )
+    compared = must_show.sum(axis=0, dtype=np.int8) > 1
+    has_vela = (batch.deals["vela"] < UNSEEN) | batch.rule(lambda rules: not rules.velas)
     cards = batch.seats["cards"]
-    known = np.bitwise_or.reduce([cards[:, c] for c in range(HAND_SIZE)]) < SUITLESS
+    known = np.maximum.reduce([cards[:, c] for c in range(HAND_SIZE)]) < UNSEEN
     checker.in_deals(
         compared & ~has_vela,
-        lambda _: ("there is a showdown but no Vela", "add it, as in 'vela: 7h'"),
+        lambda _: (
+            "there is a showdown but no Vela",
+            "add it, as in 'vela: 7h', or set 'velas: 0' if none is dealt",
+        ),
     )
     checker.in_seats(
-        grid.gather(showing & compared) & ~known,
+        grid.gather(must_show & compared) & ~known,
         lambda seat: (
             f"{batch.player(seat)} is in the showdown with an unseen or missing card",
-            "give all five cards, or mark the hand folded or mucked",
+            "give all five cards, or mark the hand folded or mucked, or mark who won",
         ),
     )
     return grid.gather(showing & has_vela & (live.sum(axis=0, dtype=np.int8) > 1)) & known
+
+
+def _check_claims(checker: Checker, claims: Mask, shared: list[Pots]) -> None:
+    """Where the cards pay others than those who are said to have won, the cards count."""
+    batch = checker.deals
+    said, paid = np.zeros((2, *claims.shape), bool)
+    for pot in reversed(shared):
+        own = claims[:, pot.deals] & pot.contends
+        wrong = own.any(axis=0) & (own != pot.wins).any(axis=0)
+        said[:, pot.deals[wrong]], paid[:, pot.deals[wrong]] = own[:, wrong], pot.wins[:, wrong]
+    deals = np.flatnonzero(said.any(axis=0))
+
+    def wording(index: int) -> tuple[str, str]:
+        marked, winners = (
+            listed(
+                batch.player_at(deals[index], int(p)) for p in np.flatnonzero(of[:, deals[index]])
+            )
+            for of in (said, paid)
+        )
+        cause = f"it says that {marked} won, but the cards give the pot to {winners}"
+        return cause, "the cards count: check them, and who was paid"
+
+    if len(deals):
+        checker.at(deals, batch.deals["line"][deals], wording, "warning", code=WRONG_WINNER)
 
 
 def smallest_chip(batch: Deals, put: Array) -> Array:
@@ -159,13 +211,23 @@ def score(
     grid = SeatGrid(batch)
     put, live = grid.spread(stakes.put), grid.spread(~stakes.folded)
     _check_stakes(checker, grid, put, live)
-    shown = telesina_hands.show(batch, grid, _who_shows(checker, grid, live), how.order, how.vela)
+    claims = grid.spread(said_won(batch)) if said_won(batch).any() else None
+    shows = _who_shows(checker, grid, put, live, claims)
 
     called = pots.return_uncalled(put) if how.uncalled_returns else put
     layers = pots.cut(called, live) if how.side_pots else [(np.arange(len(batch)), called, live)]
+    if unknown_suits.lacks_suits(batch, shows):
+        layers = list(layers)
+        shown = unknown_suits.show(checker, grid, shows, layers, how.order, how.vela)
+    else:
+        shown = telesina_hands.show(batch, grid, shows, how.order, how.vela)
     table, mucked = Shown(*map(grid.spread, shown)), grid.spread(is_mucked(batch))
     chip = smallest_chip(batch, put)
-    shared = [pots.share(deals, paid, among, mucked, table, chip) for deals, paid, among in layers]
+    shared = [
+        pots.share(deals, paid, among, mucked, table, chip, claims) for deals, paid, among in layers
+    ]
+    if claims is not None:
+        _check_claims(checker, claims, shared)
 
     won, unclaimed = np.zeros_like(put), np.zeros(len(batch), bool)
     for pot in shared:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.telesina.betting import Played, replay
-from scorepad.games.telesina.codes import Status, said_all_in
+from scorepad.games.telesina.codes import Status, said_all_in, said_won
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
@@ -32,8 +32,12 @@ def find_stakes(checker: Checker) -> Stakes:
         last_bet & folded & no_rounds,
         lambda seat: (
             f"{batch.player(seat)} made the last bet, yet folded",
-            "name the last player who bet or raised in round 5",
+            "name the last player who bet or raised in the last round",
         ),
+    )
+    checker.in_seats(
+        said_won(batch) & folded,
+        lambda seat: (f"{batch.player(seat)} won, yet folded", "mend their line or the rounds"),
     )
     return Stakes(put, folded, last_bet, played)
 

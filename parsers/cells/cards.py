@@ -215,7 +215,7 @@ def first_stray(text: str, notation: str) -> str | None:
 
 
 def read_suited(column: pa.Array, notation: str, most: int) -> tuple[Array, Array]:
-    """Up to `most` cards from each cell, which must all have suits, and each cell's error."""
+    """Up to `most` cards from each cell, all with suits or all without, and each cell's error."""
     cards, errors = np.full((len(column), most), NO_CARD, np.uint8), np.zeros(len(column), np.uint8)
     sizes = arrays.lengths(column)
     done = sizes == 0
@@ -228,8 +228,8 @@ def read_suited(column: pa.Array, notation: str, most: int) -> tuple[Array, Arra
             own = np.flatnonzero((counts == count) & (found[:, count - 1] < UNSEEN))
             spread_suit(row := found[own, :count])
             found[own, :count] = row
-        suitless = (found >> 4 == NO_SUIT).any(axis=1)
-        wrong = [bad, counts > most, suitless]
+        mixed = (found >> 4 == NO_SUIT).any(axis=1) & (found < SUITLESS).any(axis=1)
+        wrong = [bad, counts > most, mixed]
         errors[rest] = np.select(
             wrong, [CardError.NOT_CARDS, CardError.COUNT, CardError.SOME_SUITS]
         )

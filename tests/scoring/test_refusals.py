@@ -38,7 +38,7 @@ REFUSED = {
     f"unit: 9999999999|{A}|{B}": "limit",
     f"game: chinese|{M}, in 2|{L}, in 2": "Chinese Poker",
     f"{M}, in 2|{L}|vela: Qd": "what Lee put in",
-    f"{M}, in 2|Lee: A K 9 8 J, in 2|vela: Qd": "suit",
+    f"{M}, in 2|Lee: A Kh 9 8 J, in 2|vela: Qd": "suit",
     f"{M} Td, in 2|{L}, in 2|vela: Qd": "6 cards",
     f"{M}, in 2|{L}, in 2|vela: Qd Td": "one card",
     f"{M}, in 2|{L}, in 2|vela: 2d": "not in the deck",

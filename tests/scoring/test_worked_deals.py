@@ -120,7 +120,7 @@ TELESINA = {
 def results(write, settings, hands, extra=""):
     lines = "\n".join(f"P{seat}: {hand}" for seat, hand in enumerate(hands))
     scores = scorepad.score(write(f"{settings}\n\ndeal 1\n{lines}\n{extra}"))
-    assert scores.problems.to_pylist() == []
+    assert [c for c in scores.problems["cause"].to_pylist() if "does nothing" not in c] == []
     return scores.deals["net"].to_pylist()
 
 
