@@ -166,7 +166,12 @@ def describe(rules: Rules, name: str) -> str:
     differences = {
         each.name: rules.differences(game.rules().changed(each.values)) for each in game.rule_sets
     }
-    nearest = min(differences, key=lambda each: len(differences[each]))
+
+    def distance(rule_set: RuleSet) -> int:
+        of_play = [key for key in differences[rule_set.name] if not KEYS[key].is_stake]
+        return len(of_play) * (2 if rule_set.is_regional else 1)
+
+    nearest = min(game.rule_sets, key=distance).name
     keys = differences[nearest]
     keys.setdefault(game.stake, rules.text(game.stake))
     return ", ".join([game.title, f"rules {nearest}", *(f"{k} {v}" for k, v in keys.items())])

@@ -178,6 +178,8 @@ class RuleSet(NamedTuple):
     """The game whose deals it touches. Where this is empty, it touches all."""
     values: Mapping[str, Any]
     about: str = ""
+    is_regional: bool = False
+    """It is named after a place, so other rules go by its name only where they are close to it."""
 
     def touches(self, game: str) -> bool:
         return self.game in (game, "")

@@ -124,9 +124,20 @@ RULE_SETS = (
         NAME,
         _SPECIAL | {"overall": 1, "overall_by": "rows"},
         "Bonuses, specials, and 1 more for winning more rows.",
+        is_regional=True,
     ),
     RuleSet(
-        "hong-kong", NAME, _HONG_KONG, "Bonuses, the top two doubled in the middle, and specials."
+        "hong-kong",
+        NAME,
+        _HONG_KONG,
+        "Bonuses, the top two doubled in the middle, and specials.",
+        is_regional=True,
     ),
-    RuleSet("taiwan", NAME, _TAIWAN, "Thirteen specials, and a scoop and a home run pay double."),
+    RuleSet(
+        "taiwan",
+        NAME,
+        _TAIWAN,
+        "Thirteen specials, and a scoop and a home run pay double.",
+        is_regional=True,
+    ),
 )
