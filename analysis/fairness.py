@@ -16,7 +16,6 @@ from scorepad.analysis.fairness_counts import (
 from scorepad.analysis.fairness_repeats import repeat_tests
 from scorepad.analysis.fairness_sample import Gatherer, Usable
 from scorepad.games import registry
-from scorepad.games.dealt_cards import dealt_cards
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.names import player_key
@@ -121,7 +120,7 @@ def _gather(
             bare_results.append(batch)
             continue
         game = registry.BY_NAME[batch.game]
-        if dealt := dealt_cards(batch):
+        if dealt := game.dealt_cards(batch):
             gatherers.setdefault(game.name, Gatherer(dealt.offer, names)).add(batch, dealt)
         else:
             why = f"of {game.title}, where the play decides which cards are seen"

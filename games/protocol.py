@@ -11,6 +11,7 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import Key, Need, Rules, RuleSet
+from scorepad.scoring.fairness import Dealt
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 from scorepad.scoring.trials import Alternatives, Slip, Trial
@@ -154,6 +155,10 @@ class Game(Protocol):
 
     def judge_luck(self, outcome: Any, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
         """Split the wanted deals' nets, or say why it cannot be done."""
+
+    def dealt_cards(self, batch: Deals) -> Dealt | None:
+        """The cards that can test the shuffle, or None if the play decides which are seen."""
+        return None
 
     def under(self, base: Outcome, values: Mapping[str, Any]) -> Trial:
         """The same deals with some rule keys changed."""

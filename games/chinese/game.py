@@ -22,6 +22,7 @@ from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import amounts_from_arrow, amounts_to_arrow
 from scorepad.schemas.rules import Need
 from scorepad.scoring.deck import check_deck
+from scorepad.scoring.fairness import Dealt
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.trials import Alternatives, Slip, alters
 
@@ -136,3 +137,8 @@ class ChinesePoker(RowGame):
         from scorepad.games.chinese.luck import judge_luck
 
         return judge_luck(outcome, wanted, progress)
+
+    def dealt_cards(self, batch: Deals) -> Dealt:
+        from scorepad.games.chinese.fairness import dealt_cards
+
+        return dealt_cards(batch)

@@ -18,6 +18,7 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import Need
+from scorepad.scoring.fairness import Dealt
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.trials import Alternatives, Slip, alters
@@ -128,3 +129,8 @@ class Telesina(Game):
         from scorepad.games.telesina.luck import judge_luck
 
         return judge_luck(outcome, wanted, progress)
+
+    def dealt_cards(self, batch: Deals) -> Dealt:
+        from scorepad.games.telesina.fairness import dealt_cards
+
+        return dealt_cards(batch)
