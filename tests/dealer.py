@@ -278,7 +278,8 @@ def notebook(made):
         lines.append(f"deal {deal['deal']}")
         for seat in deal["seats"]:
             if deal["game"] == "chinese":
-                parts = [seat["declared"], hand_text(seat)]
+                bet = seat.get("bet") and f"bet {seat['bet']}"
+                parts = [seat["declared"], hand_text(seat), bet]
             elif deal["game"] == "open-face":
                 parts = [
                     seat["declared"] or hand_text(seat),
@@ -297,7 +298,7 @@ def notebook(made):
                 ]
             lines.append(f"{seat['name']}: {', '.join(filter(None, parts))}")
         if deal["game"] == "telesina":
-            lines.append(f"vela: {deal['vela']}")
+            lines += [f"vela: {deal['vela']}"] if deal["vela"] else []
             lines += [
                 f"round {number}: {moves}" for number, moves in deal.get("rounds", {}).items()
             ]
@@ -325,7 +326,9 @@ def rows(made):
                 | deal["rules"]
             )
             if deal["game"] != "telesina":
-                row |= {n: seat[n] for n in ("in_fantasyland", "discards", "stack") if n in seat}
+                row |= {
+                    n: seat[n] for n in ("in_fantasyland", "discards", "stack", "bet") if n in seat
+                }
                 row |= dict(
                     zip(
                         ("front", "middle", "back"),

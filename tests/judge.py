@@ -15,6 +15,11 @@ CHINESE = [
 ]  # fmt: skip
 TELESINA = [*CHINESE[:5], "full house", "flush", *CHINESE[7:]]
 SPECIALS = ["six pairs", "three straights", "three flushes", "complete straight"]
+MORE_SPECIALS = [
+    "five pairs and trips", "four trips", "one colour", "all small", "all big", "three quads",
+    "three straight flushes", "twelve royals", "suited dragon",
+]  # fmt: skip
+SPECIAL_LIST = [*SPECIALS[:3], *MORE_SPECIALS[:-1], "complete straight", "suited dragon"]
 PAYOUTS = {
     "front_trips": 3, "middle_full_house": 2, "middle_quads": 4, "back_quads": 4,
     "middle_straight_flush": 5, "back_straight_flush": 5,
@@ -56,6 +61,14 @@ def hand(cards, order=CHINESE, lowest=2):
     return order.index(name), ranks
 
 
+def row_hand(cards, rules):
+    """As `hand`, with the wheel where the rules put it."""
+    place, ranks = hand(cards)
+    if rules.get("wheel") == "second" and is_low_straight(cards, 2):
+        return place, [13.5]
+    return place, ranks
+
+
 def splits(cards):
     for front in combinations(cards, 3):
         rest = [card for card in cards if card not in front]
@@ -72,23 +85,39 @@ def bears_out(special, cards):
     if special == "three flushes":
         suits = sorted(Counter(card[1:] for card in cards).values())
         return all(card[1:] for card in cards) and suits in ([13], [3, 10], [5, 8], [3, 5, 5])
+    suits = {card[1:] for card in cards}
+    simple = {
+        "five pairs and trips": sorted(counts.values())
+        in ([2, 2, 2, 2, 2, 3], [2, 2, 2, 3, 4], [2, 3, 4, 4]),
+        "four trips": sum(count >= 3 for count in counts.values()) == 4,
+        "one colour": suits <= {"h", "d"} or suits <= {"s", "c"},
+        "all small": max(counts) <= 8,
+        "all big": min(counts) >= 8,
+        "three quads": list(counts.values()).count(4) == 3,
+        "twelve royals": sum(card[0] in "JQKA" for card in cards) >= 12,
+        "suited dragon": len(suits) == 1 and "" not in suits,
+    }
+    if special in simple:
+        return simple[special]
+    is_suited = special == "three straight flushes"
 
     def runs(left, lengths):
         if not lengths:
             return True
         for low in range(1, 16 - lengths[0]):
-            run = Counter(14 if r == 1 else r for r in range(low, low + lengths[0]))
-            if run <= left and runs(left - run, lengths[1:]):
-                return True
+            for suit in SUITS if is_suited else [""]:
+                run = Counter(RANKS[r - 2] + suit for r in range(low, low + lengths[0]))
+                if run <= left and runs(left - run, lengths[1:]):
+                    return True
         return False
 
-    return runs(counts, [5, 5, 3])
+    return runs(Counter(card if is_suited else card[0] for card in cards), [5, 5, 3])
 
 
 def fouls(seat, rules):
     if seat.get("declared"):
         return seat["declared"] == "foul"
-    front, middle, back = map(hand, seat["rows"])
+    front, middle, back = (row_hand(row, rules) for row in seat["rows"])
     if back == middle:
         return rules.get("equal_rows") != "allowed" or not middle > front
     return not back > middle > front
@@ -107,14 +136,31 @@ def row_signs(one, other, rules):
     foul = fouls(one, rules), fouls(other, rules)
     if any(foul):
         return [foul[1] - foul[0]] * 3
-    pairs = zip(map(hand, one["rows"]), map(hand, other["rows"]), strict=True)
-    return [(ours > theirs) - (ours < theirs) for ours, theirs in pairs]
+    tie = 0
+    if rules.get("banker_ties") == "on":
+        tie = (one["name"] == rules.get("banker")) - (other["name"] == rules.get("banker"))
+    pairs = zip(*([row_hand(row, rules) for row in s["rows"]] for s in (one, other)), strict=True)
+    return [(ours > theirs) - (ours < theirs) or tie for ours, theirs in pairs]
+
+
+def special_pays(special, rules):
+    key = special.replace(" ", "_")
+    return rules[key] if key in rules else PAYOUTS[key]
+
+
+def special_rank(declared, rules):
+    if declared not in SPECIAL_LIST:
+        return -1, -1
+    by_value = rules.get("special_order") == "value"
+    return special_pays(declared, rules) if by_value else 0, SPECIAL_LIST.index(declared)
 
 
 def chinese_pairs(seats, rules, signs_of=row_signs):
     """By (seat, seat): the rows' signs, the rows' units and the pair's units."""
     pairs = {}
     for a, b in combinations(range(len(seats)), 2):
+        if "banker" in rules and rules["banker"] not in (seats[a]["name"], seats[b]["name"]):
+            continue
         said = [seats[a].get("declared"), seats[b].get("declared")]
         if "surrender" in said:
             pairs[a, b] = (
@@ -122,14 +168,10 @@ def chinese_pairs(seats, rules, signs_of=row_signs):
                 None,
                 rules["surrender"] * ((said[1] == "surrender") - (said[0] == "surrender")),
             )
-        elif set(said) & set(SPECIALS):
-            ours, theirs = (SPECIALS.index(s) if s in SPECIALS else -1 for s in said)
-            key = SPECIALS[max(ours, theirs)].replace(" ", "_")
-            pairs[a, b] = (
-                None,
-                None,
-                rules.get(key, PAYOUTS[key]) * ((ours > theirs) - (ours < theirs)),
-            )
+        elif set(said) & set(SPECIAL_LIST):
+            ours, theirs = (special_rank(each, rules) for each in said)
+            units = special_pays(said[0 if ours > theirs else 1], rules)
+            pairs[a, b] = None, None, units * ((ours > theirs) - (ours < theirs))
         else:
             signs = signs_of(seats[a], seats[b], rules)
             rows = [
@@ -137,14 +179,17 @@ def chinese_pairs(seats, rules, signs_of=row_signs):
                 for row, sign in enumerate(signs)
             ]
             units = sum(rows)
-            units += rules.get("overall", 0) * ((units > 0) - (units < 0))
+            lead = sum(signs) if rules.get("overall_by") == "rows" else units
+            units += rules.get("overall", 0) * ((lead > 0) - (lead < 0))
             if abs(sum(signs)) == 3:
                 scoop = rules.get("scoop", 0)
                 units += units if scoop == "double" else scoop * signs[0]
             pairs[a, b] = signs, rows, units
     for seat in range(4) if rules.get("home_run") == "on" and len(seats) == 4 else ():
         own = [pair for pair in pairs if seat in pair]
-        if all(pairs[pair][0] == [1 if pair[0] == seat else -1] * 3 for pair in own):
+        if len(own) == 3 and all(
+            pairs[pair][0] == [1 if pair[0] == seat else -1] * 3 for pair in own
+        ):
             pairs |= {pair: (*pairs[pair][:2], 2 * pairs[pair][2]) for pair in own}
     return pairs
 
@@ -155,6 +200,15 @@ def chinese_units(seats, rules, signs_of=row_signs):
         units[a] += paid
         units[b] -= paid
     return units
+
+
+def chinese_money(seats, rules):
+    """By (seat, seat), what the first takes from the second."""
+    money = {}
+    for (a, b), (_, _, units) in chinese_pairs(seats, rules).items():
+        stake = seats[a].get("bet") or seats[b].get("bet") or rules.get("unit", 1)
+        money[a, b] = units * Fraction(stake)
+    return money
 
 
 ROYALTIES = {
@@ -278,6 +332,10 @@ def telesina_pots(seats, vela, rules, order=TELESINA, side_pots=True):
         winners = [
             s for s in contenders if seats[s].get("status") != "mucked" or len(contenders) == 1
         ]
+        said = [s for s in winners if seats[s].get("status") == "won"]
+        unseen = [s for s in said if not seats[s]["cards"]]
+        if said:
+            winners = [s for s in winners if seats[s]["cards"]]
         if len(winners) > 1:
             held = {s: seats[s]["cards"] + [vela] * bool(vela) for s in winners}
             values = {s: telesina_hand(held[s], rules, lowest, order) for s in winners}
@@ -285,6 +343,8 @@ def telesina_pots(seats, vela, rules, order=TELESINA, side_pots=True):
             low = [s for s in winners if low_hand <= set(held[s])]
             best = [s for s in winners if values[s] == max(values.values())]
             winners = low if royal and low and len(contenders) == 2 else best
+        if unseen:
+            winners = [s for s in said if s in unseen or s in winners]
         each = sum(paid) // chip // len(winners) * chip
         won = dict.fromkeys(winners, each)
         won[winners[0]] += sum(paid) - each * len(winners)
@@ -317,5 +377,9 @@ def points(deal):
 def nets(deal):
     if deal["game"] == "open-face":
         return open_face_totals(deal["seats"], deal["rules"])[1]
-    stake = deal["rules"].get("unit" if deal["game"] == "chinese" else "chip_value", 1)
-    return [Fraction(stake) * each for each in points(deal)]
+    if deal["game"] == "chinese":
+        money = [0] * len(deal["seats"])
+        for (a, b), paid in chinese_money(deal["seats"], deal["rules"]).items():
+            money[a], money[b] = money[a] + paid, money[b] - paid
+        return money
+    return [Fraction(deal["rules"].get("chip_value", 1)) * each for each in points(deal)]

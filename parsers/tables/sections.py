@@ -43,7 +43,7 @@ def sections(of_table: TableReading, found: FoundHeader) -> Iterator[Section]:
     for row in of_table.table.head[: found.place]:
         if any(map(str.strip, row.cells)):
             layout.settings |= splitter.take_title(
-                row, read_title(row.cells), "it is above the header"
+                row, read_title(row.cells, above_header=True), "it is above the header"
             )
     splitter.take_header(found)
     as_dates = [layout.columns[name] for name in ("session", "table") if name in layout.columns]

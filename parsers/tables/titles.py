@@ -28,11 +28,11 @@ class Title(NamedTuple):
     """The cells that are part of neither."""
 
 
-def read_title(row: Sequence[str]) -> Title:
+def read_title(row: Sequence[str], above_header: bool = False) -> Title:
     cells, title = [cell.strip() for cell in row if cell.strip()], Title({}, [], [])
     at = 0
     while at < len(cells):
-        head, text, used = _setting_at(cells[at:])
+        head, text, used = _setting_at(cells[at:], above_header)
         key = key_of(head) or key_of(head.rpartition(" ")[2])
         following = cells[at + used : at + used + 1]
         if key in RULE_COLUMNS and text.isdigit() and following and following[0][0].isdigit():
@@ -49,14 +49,14 @@ def read_title(row: Sequence[str]) -> Title:
     return title
 
 
-def _setting_at(cells: list[str]) -> tuple[str, str, int]:
+def _setting_at(cells: list[str], above_header: bool) -> tuple[str, str, int]:
     """The key and the value that the first cells may be, and how many cells they take."""
     first, second = cells[0], cells[1] if len(cells) > 1 else ""
     if match := _ASSIGNMENT.search(first[-200:]):
         return (match[1], match[2], 1) if match[2] or not second else (match[1], second, 2)
     key = key_of(first)
-    if key_of(first.partition(" ")[0]) in NAMING_KEYS:
-        # Without a colon, `Banker, Ann` may as well be two players.
+    if key_of(first.partition(" ")[0]) in NAMING_KEYS and not (above_header and key and second):
+        # Without a colon, `Banker, Ann` may as well be two players, and `Banker away` a note.
         return "", "", 1
     if second and key and (len(cells) == 2 or is_setting_value(key, second)):
         return first, second, 2
