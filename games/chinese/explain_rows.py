@@ -128,7 +128,7 @@ class RowExplanation(Generic[_Outcome]):
             better, worse = outcome.hands.strengths[row, [winner, loser]]
             about, name = f"{self.pair_name(pair)}, {row_name}", self.names[winner]
             if not has_foul and better == worse and outcome.pairs.signs[row, pair, 0]:
-                yield f"{about}: the ranks are equal, and {name} wins as the banker (banker_ties)."
+                yield f"{about}: a tie, which {name} wins as the banker (banker_ties)."
             elif not has_foul and better == worse:
                 yield f"{about}: the ranks are equal, and suits break no tie."
             elif not has_foul and (kicker := kicker_words(better, worse)):
