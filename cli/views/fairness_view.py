@@ -46,10 +46,10 @@ def summary(result: Fairness, is_abridged: bool) -> list[str]:
             dim, _wrapped(legend + "no player is of the whole run. --all-tests lists all.")
         )
     if len(result.table):
+        threshold = np.format_float_positional(result.threshold, 2, fractional=False)
         legend = (
-            f"With {counted(result.tests, 'test')}, a p_value is flagged from "
-            f"{np.format_float_positional(result.threshold, 2, fractional=False)} down, so that "
-            f"at most 1 fair run in {1 / FALSE_ALARMS:.0f} has a flag."
+            f"With {counted(result.tests, 'test')}, a p_value of {threshold} or less is flagged, "
+            f"so that at most 1 fair run in {1 / FALSE_ALARMS:.0f} has a flag."
         )
         lines += [*map(dim, _wrapped(legend)), ""]
     lines += _verdict(result)
@@ -85,7 +85,7 @@ def _findings(player: str | None, rows: list[dict[str, Any]]) -> list[str]:
     for row in rows:
         if row["test"] in (SAME_HAND, SAME_DEAL):
             what = "a hand" if row["test"] == SAME_HAND else "a whole deal"
-            times = counted(row["observed"], "time")
+            times = "once" if row["observed"] == 1 else f"{row['observed']:,} times"
             sentences.append(f"The cards of {what} came again to other players {times}.")
         else:
             (over if row["observed"] > row["expected"] else under).append(row["test"])
