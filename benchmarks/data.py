@@ -117,6 +117,14 @@ def scattered(rows: int) -> Path:
     return _kept(f"scattered-{rows}.csv", make)
 
 
+def noted(rows: int) -> Path:
+    """The Chinese Poker table with a remark on a last row of its own."""
+    tidy = table("chinese", rows)
+    return _kept(
+        f"noted-{rows}.csv", lambda path: path.write_bytes(tidy.read_bytes() + b"Checked by Ann\n")
+    )
+
+
 def notebook(deals: int) -> Path:
     """The same deals as the Chinese Poker table of four times as many rows."""
 

@@ -54,6 +54,17 @@ def scattered() -> Iterator[Figure]:
     )
 
 
+def noted() -> Iterator[Figure]:
+    with_note, tidy = (
+        ours("score", p, *CSV) for p in (data.noted(MILLION), data.table("chinese", MILLION))
+    )
+    same("the totals", with_note(), tidy())
+    work = "`score`, a million rows with a note at the end, beside the same without"
+    yield ratio(work, seconds(with_note, tidy), 1.5, 1.1)
+    basis = f"{tidy.megabytes():.0f} MB without"
+    yield Figure("the same, peak memory", with_note.megabytes(), "MB", basis, 300)
+
+
 def open_face() -> Iterator[Figure]:
     pair = [ours("score", data.table(kind, MILLION), *CSV) for kind in ("open-face", "chinese")]
     same("the rows counted", *(command.column("deals") for command in pair))

@@ -163,7 +163,7 @@ class _Notebook:
             return
         line, text = casual.without_cheer(line), casual.without_cheer(text)
         longer, _, rest = line.rpartition(":")
-        if ":" in longer and is_hand(rest) and not is_hand(text):
+        if ":" in longer and is_hand(rest) and (not is_hand(text) or "/" in rest):
             head, text = longer, rest
         name = unquote(head)
         known = name != head.strip() or self.cast.is_known(name)
@@ -300,7 +300,8 @@ class _Notebook:
         seat = Seat(meant[0] if len(meant) == 1 else written, number, {})
         self.deals.add_seat(seat)
         self.cast.add_hand(seat.name)
-        players.full_name(written)
+        if players.by_key:
+            players.full_name(written)
         seat.cells.update(registry.split_player_line(text.strip()))
 
     def _raw_deals(self) -> RawDeals:

@@ -210,3 +210,8 @@ def test_a_word_before_a_hand_in_a_chat_is_pointed_out(scored):
 )
 def test_a_foul_is_never_lost(scored, text):
     assert [row[1:] for row in scored(text)[0]] == [("Ann", 6), ("Bob", 0), ("Cy", -6)]
+
+
+@pytest.mark.parametrize("written", ['"a: b"', "a: b", "Team: Ann"])
+def test_a_name_may_hold_a_colon(scored, written):
+    assert scored(f"deal 1\n{written}: {A1}\nBob: foul")[0][0] == ("1", written.strip('"'), 3)

@@ -37,6 +37,9 @@ _SUMMARY = re.compile(
 
 def identify(header: Header) -> Layout | None:
     """Unless the shape was chosen, two or more headers must be full dates."""
+    has_only_players = header.claims.keys() - {"ignore"} == {"player"}
+    if not (header.shape_chosen or has_only_players or any(map(_is_full_date, header.cells))):
+        return None
     layout = header.laid_out(NAME, True, without=COLUMNS)
     names = [claim.column for claim in sorted(header.claims.get("player", []))]
     names += [index for index in layout.others if _holds_names(header.below(index))][:1]
@@ -54,7 +57,7 @@ def identify(header: Header) -> Layout | None:
         and (header.row_chosen or len(_nights(layout)) > 1 or "player" in header.claims)
     ):
         return layout
-    if header.claims.keys() - {"ignore"} == {"player"} and len(nights) > 1:
+    if has_only_players and len(nights) > 1:
         cause = "the players run down the side, and no column is a result"
         fix = f"if each column is a night, pass --shape {NAME}"
         raise UnreadableFile(header.file, cause, fix)

@@ -46,7 +46,7 @@ def _warn_of_rows_below_the_totals(table: wide.WideRows, is_total: Mask) -> None
     """Below numbered deals and their totals, a row such as "In dollars" is hardly a deal."""
     rows = table.rows
     numbered = np.flatnonzero(rows.match(r"^\D{0,6}\d+$", "deal") & ~is_total)
-    below = np.arange(len(rows)) > numbered.max(initial=len(rows))
+    below = np.arange(len(rows)) > (numbered[-1] if len(numbered) else len(rows))
     doubtful = (np.cumsum(is_total & below) > 0) & ~is_total & table.is_filled & ~rows.spoiled
     for row in np.flatnonzero(doubtful & rows.filled("deal")).tolist():
         label = quoted(rows.cells["deal"][row].as_py())
