@@ -101,7 +101,8 @@ class Dialogue:
         elif word in ("undo", "undo deal"):
             count = night.state.books.deal_count
             undone = night.undo(whole_deal=word == "undo deal")
-            screen.remark(f"Took back {listed(map(quoted, undone))}.")
+            entries = [quoted(each) if each else "an empty answer" for each in undone]
+            screen.remark(f"Took back {listed(entries)}.")
             if night.state.books.deal_count < count:
                 screen.remark(f"Deal {night.state.coming.label} is no longer in the file.")
         elif re.fullmatch(r"deal( \d+)?", word):

@@ -145,6 +145,7 @@ class _Questions:
             return [f"rules: {_one_of(answer, names)}"]
 
         screen.table((each.name, each.about) for each in game.rule_sets)
+        screen.hint("A house rule may be added at any later prompt, as KEY: VALUE.")
         return self._ask("Rules", names[0], read, names)
 
     def stakes(self, game: Game, rules: Rules) -> list[str]:
