@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import click
 
-from scorepad.analysis.settle import Transfer, balances, settle
+from scorepad.analysis.settle import Transfer, plan
 from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed
 from scorepad.cli.recording.draft import Upcoming
 from scorepad.cli.recording.reading import Books
@@ -112,7 +112,7 @@ def totals(books: Books) -> None:
 
 def settlement(books: Books) -> None:
     paid = [Transfer(each.payer, each.payee, each.amount) for each in books.payments]
-    payments = settle(balances(books.nets(), paid))
+    payments = plan(books.nets(), paid).payments
     say("\n" + bold("Totals"))
     totals(books)
     say("\n" + bold("To settle up, after what was paid" if paid else "To settle up"))
