@@ -4,6 +4,7 @@ import re
 
 from scorepad.cli.output.terminal import bold, say
 from scorepad.cli.recording import screen
+from scorepad.cli.recording.draft import with_setting
 from scorepad.cli.recording.keyboard import Keyboard
 from scorepad.cli.recording.night import Doubt, Night
 from scorepad.cli.recording.seating import find_player, read_names, require_player, seated
@@ -130,7 +131,7 @@ class Dialogue:
         if colon and keyword(head) == "players":
             draft = seated(draft, read_names(text, known))
         elif key and key not in DEAL_KEYS:
-            draft = draft._replace(settings=(*draft.settings, f"{key}: {text.strip()}"))
+            draft = with_setting(draft, key, text.strip())
         elif joins := _JOINS.fullmatch(typed):
             draft = seated(draft, [*players, *read_names(joins[1] or joins[2], known)])
         elif leaves := _LEAVES.fullmatch(typed):

@@ -59,6 +59,17 @@ def written(name: str) -> str:
     return name if name.isalpha() and not is_our_word else quote(name)
 
 
+def with_setting(draft: Draft, key: str, text: str) -> Draft:
+    """It takes the place of an unsaved line with its key, unless the game has changed since."""
+    lines = list(draft.settings)
+    for place in reversed(range(len(lines))):
+        if lines[place].startswith("game:"):
+            break
+        if lines[place].startswith(f"{key}:"):
+            del lines[place]
+    return draft._replace(settings=(*lines, f"{key}: {text}"))
+
+
 def extended(text: str, *paragraphs: Iterable[str]) -> str:
     """The text with more lines below it, which end as its own do."""
     end = "\r\n" if "\r\n" in text else "\n"

@@ -1,12 +1,13 @@
 """Takes down a deal of three rows: one question for each player."""
 
+import re
 from collections.abc import Sequence
 
 from scorepad.games.chinese.reading import read_one_hand
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import OWN_LINE, Entry, OpenDeal, Question, Recorder, seat_of
 from scorepad.parsers.cells.cards import ONLY_CARDS
-from scorepad.schemas.cards import NO_SUIT, RANKS, ROW_SLICES, SUITS, cards_text
+from scorepad.schemas.cards import HAND_SIZE, NO_SUIT, RANKS, ROW_SLICES, SUITS, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Checker
@@ -21,6 +22,7 @@ class RowRecorder(Recorder):
         ("JJ5 88864 AQ973d", "front, middle and back, which is all diamonds"),
         ("jj588864aq973d", "the same"),
         ("foul", "or another declaration, such as six pairs or surrender"),
+        ("..., bet 5", "after the rows: the money for one unit against the banker"),
     )
 
     def __init__(self, game: Game) -> None:
@@ -36,29 +38,33 @@ class RowRecorder(Recorder):
             self._game.score(checker)
 
     def question(self, deal: OpenDeal, read: Deals) -> Question | None:
-        for player in deal.players:
+        for seat, player in enumerate(deal.players):
             if not deal.about(player):
                 hint = "Front, middle and back, as in JJ5 88864 AQ973d (d: a flush in diamonds)."
-                return Question(OWN_LINE, player, player, hint)
+                prompt = f"{player} (banker)" if read.seats["banker"][seat] else player
+                return Question(OWN_LINE, player, prompt, hint)
         return None
 
     def tidied(self, entry: Entry, before: Deals, read: Deals) -> Entry:
         """Cards that were typed in a run get a mark between their rows."""
-        cards, comma, rest = entry.text.partition(",")
-        notation = read.rules_of(0).notation
-        if entry.player is None or notation != "english" or not _is_only_a_hand(cards, notation):
+        word_ends = [word.end() for word in re.finditer(r"[^\s,;]+", entry.text)]
+        ends = [end for end in word_ends if _is_only_a_hand(entry.text[:end])]
+        if entry.player is None or read.rules_of(0).notation != "english" or not ends:
             return entry
         held = read.seats["cards"][seat_of(read, entry.player)].tolist()
         rows = " / ".join(_row_text(held[row]) for row in ROW_SLICES)
-        return entry._replace(text=rows + comma + rest)
+        rest = entry.text[ends[-1] :].strip(" ,;")
+        return entry._replace(text=f"{rows}, {rest}" if rest else rows)
 
 
-def _is_only_a_hand(text: str, notation: str) -> bool:
+def _is_only_a_hand(text: str) -> bool:
+    if len(text) < HAND_SIZE or not ONLY_CARDS.fullmatch(text):
+        return False
     try:
-        read_one_hand(text, notation)
+        read_one_hand(text, "english")
     except InvalidValue:
         return False
-    return bool(ONLY_CARDS.fullmatch(text))
+    return True
 
 
 def _row_text(cards: Sequence[int]) -> str:

@@ -54,7 +54,7 @@ class TelesinaRecorder(Recorder):
                 parts = [part for part in parts if _outlasts(part, entry.text)]
             cards = _cells(entry.text)["cards"] or cards
             parts += _parts(entry.text)
-        if not _has_betting(deal) and not _has_stake(deal, player):
+        if not _has_betting(deal) and not deal.about(player):
             parts.append(_NO_STAKE_YET)
         return ", ".join([cards, *parts] if cards else parts) or _NO_CARDS
 
@@ -141,13 +141,9 @@ def _outlasts(part: str, correction: str) -> bool:
     return ("put_in" in old or old.get("status") == "folded") and "put_in" not in new
 
 
-def _has_stake(deal: OpenDeal, player: str) -> bool:
-    return any("put_in" in _cells(entry.text) for entry in deal.about(player))
-
-
 def _stake_question(deal: OpenDeal) -> Question | None:
     for player in deal.players:
-        if not _has_stake(deal, player):
+        if not deal.about(player):
             hint = "Chips with the ante: 15, or f 3 if they folded, or a 10 if all-in."
             return Question(_STAKE, player, f"{player} put in", hint)
     return None
