@@ -1,0 +1,195 @@
+"""`record` in a pseudo-terminal, as a host meets it. The results were worked out from the rules."""
+
+import re
+import signal
+import subprocess
+import sys
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+ROOT = Path(__file__).parents[2]
+UP, CTRL_C, CTRL_D = "\x1b[A", "\x03", "\x04"
+
+
+class Host:
+    def __init__(self):
+        import pexpect
+
+        arguments = ["-m", "scorepad", "record", "night.txt"]
+        self.child = pexpect.spawn(
+            sys.executable, arguments, encoding="utf-8", timeout=60, dimensions=(50, 120)
+        )
+        self.closed = pexpect.EOF
+        self.keys = 0
+
+    def sees(self, text):
+        """Colours and cursor movements may stand between the words."""
+        self.child.expect(r"(?:\s|\x1b\[[0-9;?]*[a-zA-Z])+".join(map(re.escape, text.split())))
+
+    def presses(self, prompt, keys):
+        self.sees(prompt)
+        self.child.send(keys)
+        self.keys += len(keys)
+
+    def answers(self, *exchanges):
+        for prompt, answer in exchanges:
+            self.presses(prompt, answer + "\r")
+            # The terminal is told to leave paste mode when a line has been accepted.
+            self.child.expect_exact("\x1b[?2004l")
+
+    def status(self):
+        self.child.expect(self.closed)
+        return self.child.wait()
+
+
+@pytest.fixture(autouse=True)
+def _environment(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("PROMPT_TOOLKIT_NO_CPR", "1")
+
+
+@pytest.fixture
+def host():
+    host = Host()
+    yield host
+    host.child.close(force=True)
+
+
+def begin_chinese(host, players):
+    host.answers(
+        ("[chinese]>", ""), ("Rules [basic]>", ""), ("unit [1]>", "0.50"), ("commas>", players)
+    )
+
+
+def test_chinese_poker_in_about_sixty_keys(host, nets):
+    begin_chinese(host, "Ann, Bob, Cy, Dee")
+    host.keys = 0
+    host.answers(
+        ("Ann>", "jj588864aq973d"),
+        ("Bob>", "k9255443tt77a"),
+        ("Cy>", "q32662jtkkkaa"),
+        ("Dee>", "5429963jqqt87"),
+    )
+    assert host.keys == 57
+    # The fronts rank Ann, Bob, Cy, Dee; the middles Ann, Bob, Dee, Cy; the backs Cy, Ann, Bob, Dee.
+    # A row pays +3, +1, -1 and -3 in that order, so the units are +7, +1, -1 and -7.
+    host.sees("Deal 1 is saved.")
+    host.answers(("Ann>", "done"))
+    host.sees("Dee pays Ann 3.50")
+    assert host.status() == 0
+    assert nets("night.txt") == {
+        "Ann": Decimal("3.5"),
+        "Bob": Decimal("0.5"),
+        "Cy": Decimal("-0.5"),
+        "Dee": Decimal("-3.5"),
+    }
+    assert "Ann: JJ5 / 88864 / AQ973d\n" in Path("night.txt").read_text()
+
+
+def test_open_face_with_a_slip_mended_from_the_history(host, nets):
+    host.answers(("[chinese]>", "o\t"), ("unit [1]>", ""), ("commas>", "Ann, Zoë"))
+    host.answers(("Ann>", "QQ4 KK552 AAA9"))
+    host.sees("has 12 cards, not 13")
+    host.answers(("Ann>", UP + "3"), ("Zoë>", "234 66789 TTJJ5"))
+    host.presses("Ann (in Fantasyland)>", CTRL_D)
+    # Three rows, 3 for the scoop, and 7 for queens in front.
+    host.sees("Zoë pays Ann 13.00")
+    assert host.status() == 0
+    assert nets("night.txt") == {"Ann": 13, "Zoë": -13}
+
+
+def test_telesina_turn_by_turn_and_then_by_the_stakes(host, nets):
+    host.answers(
+        ("[chinese]>", "t"),
+        ("[telesina]>", ""),
+        ("chip [1]>", "0.10"),
+        ("pays [1]>", ""),
+        ("commas>", "Marco, Ann, Lee"),
+        ("[stakes]>", "b"),
+        ("Marco's up card>", "Kh 100"),
+        ("Ann's up card>", "Ad 30"),
+        ("Lee's up card>", "Th"),
+        ("Round 1, pot 3. Ann may bring in 2-29 or go all-in>", "b"),
+        ("Round 1, pot 5. Lee may call 2, raise to 4+, go all-in or fold>", "f"),
+        ("Round 1, pot 5. Marco may call 2, raise to 4-99, go all-in or fold>", "c"),
+        ("Round 2, pot 7. Marco may check, bet 1-97, go all-in or fold>", "40"),
+        ("Round 2, pot 47. Ann may call 27, go all-in or fold>", "c"),
+        ("Vela>", "Kd"),
+        ("Marco shows>", "KhKc7d7c9s"),
+        ("Ann shows>", "Ad8s8dJcQs"),
+        ("Marco's up card>", "stakes"),
+        ("Marco put in>", "f1"),
+        ("Ann put in>", "f3"),
+        ("Lee put in>", "5"),
+        ("Marco put in>", "done"),
+    )
+    assert host.status() == 0
+    # Marco's full house takes Ann's 30 and Lee's ante. Then Lee takes 1 and 3.
+    assert nets("night.txt") == {"Marco": 3, "Ann": Decimal("-3.3"), "Lee": Decimal("0.3")}
+
+
+def test_ctrl_c_says_what_is_saved(host, nets):
+    begin_chinese(host, "Ann, Bob")
+    host.answers(("Ann>", "JJ5 88864 AQ973d"), ("Bob>", "foul"), ("Ann>", "foul"))
+    host.presses("Bob>", CTRL_C)
+    host.sees("Deal 2 is unfinished and was not saved. night.txt holds 1 deal.")
+    assert host.status() == 130
+    assert nets("night.txt") == {"Ann": Decimal("1.5"), "Bob": Decimal("-1.5")}
+
+
+def test_pasted_lines_answer_one_prompt_each(host, nets):
+    begin_chinese(host, "Ann, Bob")
+    host.answers(("Ann>", "\x1b[200~Bob: foul\nAnn: JJ5 88864 AQ973d\ndone\x1b[201~"))
+    assert host.status() == 0
+    assert nets("night.txt") == {"Ann": Decimal("1.5"), "Bob": Decimal("-1.5")}
+
+
+def test_a_kill_loses_only_the_open_deal_and_the_night_goes_on(host, record, nets):
+    begin_chinese(host, "Ann, Bob")
+    host.answers(("Ann>", "JJ5 88864 AQ973d"), ("Bob>", "foul"), ("Ann>", "foul"))
+    host.sees("Bob>")
+    host.child.kill(signal.SIGKILL)
+    host.status()
+    assert "Deal 2 is saved" in record("", "JJ5 88864 AQ973d", "foul")
+    assert nets("night.txt") == {"Ann": 3, "Bob": -3}
+
+
+KILLED_AT_A_STEP = """
+import os, signal, sys
+from scorepad.cli.main import main
+from scorepad.cli.recording.notebook_file import NotebookFile
+
+steps_left = int(sys.argv.pop())
+
+def count_steps(frame, event, argument):
+    global steps_left
+    if frame.f_code is not NotebookFile.write.__code__:
+        return None
+    steps_left -= 1
+    if steps_left < 0:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return count_steps
+
+import scorepad.cli.recording.run
+sys.settrace(count_steps)
+main()
+"""
+
+
+def test_kills_all_through_the_write_leave_the_old_file_or_the_new(write):
+    old = "game: chinese\n\ndeal 1\nAnn: foul\nBob: foul\n"
+    new = old + "\ndeal 2\nAnn: JJ5 / 88864 / AQ973d\nBob: foul\n"
+    left_by_kills = set()
+    for step in range(0, 50, 2):
+        command = [sys.executable, "-c", KILLED_AT_A_STEP, "record", write(old), str(step)]
+        done = subprocess.run(command, input=b"\nJJ5 88864 AQ973d\nfoul\n", capture_output=True)
+        if done.returncode != -signal.SIGKILL:
+            break
+        assert b"is saved" not in done.stdout
+        left_by_kills.add(Path("night.txt").read_text())
+    assert done.returncode == 0
+    assert left_by_kills == {old, new}
