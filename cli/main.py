@@ -11,8 +11,8 @@ import click
 from scorepad.cli import interrupts
 
 COMMANDS = (
-    "score", "record", "show", "inspect", "rules", "audit", "settle", "pay", "import", "export",
-    "stats", "sql", "remove", "merge", "undo", "log", "luck", "advise", "report",
+    "score", "record", "show", "inspect", "rules", "audit", "fairness", "settle", "pay", "import",
+    "export", "stats", "sql", "remove", "merge", "undo", "log", "luck", "advise", "report",
 )  # fmt: skip
 
 
@@ -59,8 +59,8 @@ class _Commands(click.Group):
 def cli() -> None:
     """Score recorded deals of Chinese Poker and Telesina.
 
-    Exit status: 0 all is well; 1 a deal was left out, or audit found something; 2 a wrong call,
-    or a file that cannot be read.
+    Exit status: 0 all is well; 1 a deal was left out, or audit or fairness found something;
+    2 a wrong call, or a file that cannot be read.
 
     \b
     Example:
