@@ -23,7 +23,8 @@ def matches(column: pa.Array, pattern: str) -> Mask:
 
 def has_letter(column: pa.Array, letter: str) -> bool:
     """Whether any cell has this lower-case ASCII letter, in either case. It is very quick."""
-    return bool((string_buffers(column)[1] | 0x20 == ord(letter)).any())
+    text = string_buffers(column)[1].tobytes()
+    return letter.encode() in text or letter.upper().encode() in text
 
 
 def to_numpy(column: pa.Array) -> Array:

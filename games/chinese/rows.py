@@ -126,6 +126,8 @@ def equal_rows_allowed(batch: Deals) -> Mask:
 
 
 def wheel_ranks_second(batch: Deals) -> Mask:
+    if not any(rules.wheel_is_second for rules in batch.rules):
+        return np.zeros(len(batch.seats), bool)
     return batch.rule(lambda rules: rules.wheel_is_second).repeat(batch.deals["size"])
 
 

@@ -112,6 +112,12 @@ def rank_hands(
     return Shown(power, highest, low)
 
 
+def has_an_equal(grid: SeatGrid, strengths: Array) -> Mask:
+    """The seats whose strength another of their deal has too."""
+    table = grid.spread(strengths)
+    return grid.gather((table[:, None] == table).sum(axis=0, dtype=np.int8) > 1)
+
+
 def show(batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool = True) -> Shown:
     seats = np.flatnonzero(shows)
     deal = batch.deal_of[seats]
@@ -122,10 +128,8 @@ def show(batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool = T
         return every
 
     def where_tied(strengths: Array) -> Array:
-        table = grid.spread(by_seat(strengths))
-        equals = (table[:, None] == table).sum(axis=0, dtype=np.int8)
         counted = batch.rule(lambda rules: SUIT_MASKS[rules.suit_ties], np.int16)
-        return grid.gather((equals > 1) * counted)[seats]
+        return counted[deal] * has_an_equal(grid, by_seat(strengths))[seats]
 
     ranked = rank_hands(six_cards(batch, seats), lowest_ranks(batch)[deal], where_tied, order, vela)
     return Shown(*map(by_seat, ranked))

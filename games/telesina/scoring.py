@@ -211,7 +211,7 @@ def score(
     grid = SeatGrid(batch)
     put, live = grid.spread(stakes.put), grid.spread(~stakes.folded)
     _check_stakes(checker, grid, put, live)
-    claims = grid.spread(said_won(batch)) if said_won(batch).any() else None
+    claims = grid.spread(marked) if (marked := said_won(batch)).any() else None
     shows = _who_shows(checker, grid, put, live, claims)
 
     called = pots.return_uncalled(put) if how.uncalled_returns else put

@@ -11,7 +11,7 @@ import numpy as np
 
 from scorepad.games.telesina import hands, pots
 from scorepad.games.telesina.codes import HAND_SIZE, is_mucked, said_won
-from scorepad.games.telesina.hands import SUIT_BITS, SUIT_MASKS, Shown
+from scorepad.games.telesina.hands import SUIT_MASKS, Shown
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import HEARTS, NO_SUIT, SPADES, SUITLESS, card
 from scorepad.schemas.deals import Deals
@@ -37,7 +37,7 @@ def show(
     """The hands at suits that they could have. Where others would pay otherwise, it is an error."""
     batch = checker.deals
     mucked, claims = grid.spread(is_mucked(batch)), grid.spread(said_won(batch))
-    readings = list(_readings(batch, shows, order, vela))
+    readings = list(_readings(batch, grid, shows, order, vela))
     always = [np.ones_like(contends) for _, _, contends in layers]
     ever = [np.zeros_like(contends) for _, _, contends in layers]
     for worst, best in readings:
@@ -76,7 +76,9 @@ def show(
     return shown._replace(power=shown.power * ~grid.gather(believed))
 
 
-def _readings(batch: Deals, shows: Mask, order: Order, vela: bool) -> Iterator[tuple[Shown, Array]]:
+def _readings(
+    batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool
+) -> Iterator[tuple[Shown, Array]]:
     """For each suit of the Vela, the hands at their worst suits, and their power at their best."""
     seats, written = np.flatnonzero(shows), batch.deals["vela"]
     deal, cards = batch.deal_of[seats], batch.seats["cards"][:, :HAND_SIZE]
@@ -99,15 +101,14 @@ def _readings(batch: Deals, shows: Mask, order: Order, vela: bool) -> Iterator[t
         six = hands.six_cards(batch, seats)
         six[:, -1] = shared[deal]
         ranked = hands.rank_hands(six, lowest, np.zeros_like, order, vela)
-        options = hands.choices(six, order, lowest)
+        tied = np.flatnonzero(hands.has_an_equal(grid, by_seat(ranked.strength))[seats])
+        options = hands.choices(six[tied], order, lowest[tied])
         if not vela:
             options[:-1] = 0
-        worst, best = (
-            ranked.strength << SUIT_BITS
-            | hands.best_five(_with_free_suit(six, deal[:, None], taken, suits), options)[1]
-            & counted
-            for suits in (_SUITS, _SUITS[::-1])
-        )
+        worst, best = ranked.power.copy(), ranked.power.copy()
+        for power, suits in (worst, _SUITS), (best, _SUITS[::-1]):
+            suited = _with_free_suit(six[tied], deal[tied, None], taken, suits)
+            power[tied] |= hands.best_five(suited, options)[1] & counted[tied]
         yield Shown(*map(by_seat, ranked._replace(power=worst))), by_seat(best)
 
 
