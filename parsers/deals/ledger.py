@@ -24,7 +24,7 @@ def _blank_as_zero(amounts: Array) -> Array:
 
 
 def row_results(cells: Cells) -> Array:
-    """What each row took out, less what it paid in."""
+    """What each row took out, minus what it paid in."""
     names = [name for name in (*PAID_IN, *TAKEN_OUT) if name in cells.of_seats]
     amounts = {name: _blank_as_zero(cells.amounts(name)) for name in names}
     cause, fix = "a buy-in or cash-out is negative", "write both without a sign"
@@ -33,7 +33,7 @@ def row_results(cells: Cells) -> Array:
 
 
 def less_carried(cells: Cells, totals: Array) -> Array:
-    """Each running total less the one before it."""
+    """Each running total minus the one before it."""
     return np.where(totals == NO_AMOUNT, NO_AMOUNT, totals - _blank_as_zero(cells.amounts(CARRIED)))
 
 

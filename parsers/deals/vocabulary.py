@@ -1,6 +1,7 @@
 """The words that tables and notebooks share: keys, columns, and what a hand looks like."""
 
 import re
+from functools import lru_cache
 
 from scorepad.games import registry
 from scorepad.games.registry import COLUMNS, HAND_WORDS, KEY_SPELLINGS, KEYS
@@ -40,6 +41,7 @@ def key_of(head: str) -> str | None:
     return _KEYS.get(keyword(head))
 
 
+@lru_cache(maxsize=1 << 12)
 def misspelt_key(head: str) -> str | None:
     return _KEYS.get(closest(keyword(head), _KEYS, 0.72) or "")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from scorepad.games.registry import HAND_WORDS, KEYS
 from scorepad.parsers.cells.entries import AMOUNT, LONGEST_ENTRY, unquote
@@ -126,15 +127,24 @@ def _may_be_new_player(name: str, hand: str) -> bool:
     return has_cards(hand) or (" " not in name and not HAND_WORDS.sub("", hand).strip(" ,.?"))
 
 
-def is_nearly_a_declaration(line: str, is_known: IsKnown) -> bool:
-    """Whether a name is followed by what may be a misspelt word of a hand, as in `Cy fowl`."""
+def is_nearly_a_declaration(line: str, is_known: IsKnown, is_anyone: bool) -> bool:
+    """Whether a name is followed by a declaration with a slip in it, as in `Cy fowl`.
+
+    With `is_anyone`, any one word will do for the name.
+    """
     for name, rest in _cuts(line.replace(":", " ")):
-        words = re.findall(r"[^\W\d]+", rest.casefold())
-        if 0 < len(words) <= 3 and all(closest(word, _WORDS_OF_HANDS, 0.75) for word in words):
-            is_praise = " " in name or (len(words) == 1 and words[0] in _WORDS_OF_HANDS)
-            if is_known(name) or not is_praise:
+        words = re.findall(r"[^\W_]+", rest.casefold())
+        if len(words) <= 3 and (is_known(name) or (is_anyone and " " not in name)):
+            mended = " ".join(map(_word_of_a_hand, words))
+            if words and not HAND_WORDS.sub("", mended).strip():
                 return True
     return False
+
+
+@lru_cache(maxsize=1 << 14)
+def _word_of_a_hand(word: str) -> str:
+    """The word of a hand that this may misspell, or else the word itself."""
+    return closest(word, [each for each in _WORDS_OF_HANDS if each[0] == word[0]], 0.75) or word
 
 
 def is_plainly_a_value(key: str | None, text: str) -> bool:
@@ -145,7 +155,7 @@ def is_plainly_a_value(key: str | None, text: str) -> bool:
 def nearly_a_key(line: str, is_known: IsKnown) -> str | None:
     """The key that a short line with no colon seems to begin with, as `bonus on` does."""
     for head, rest in _cuts(line):
-        key = key_of(head) or (misspelt_key(head) if len(head) > 4 else None)
+        key = key_of(head) or (misspelt_key(head) if len(head) > 4 and " " not in rest else None)
         if key in DEAL_KEYS and key_of(head):
             return key
         if key in PLACE_KEYS and not is_setting_value(key, rest):

@@ -203,7 +203,9 @@ class _Notebook:
             self.notes.warn(number, f"{quoted(line)} was passed over, as a rebuy moves no net")
             return True
         has_cards = casual.has_most_of_a_hand if self.in_chat else casual.has_cards
-        if has_cards(text) or casual.is_nearly_a_declaration(line, self.cast.is_known):
+        if has_cards(text) or casual.is_nearly_a_declaration(
+            line, self.cast.is_known, not self.in_chat
+        ):
             return False
         if casual.has_amount(text if not text[:1].isdigit() else line) and not self.in_chat:
             return False

@@ -23,6 +23,22 @@ PIECES = [
     "folded", "foul", "deal", "total", "Ann", "none", "\nunit: 0\n", "\npaid: Ann to Bob 1\n", "²",
 ]  # fmt: skip
 
+CASUAL = """players: Ann, Bob, Cy
+a jj5 88864 aq973d # lucky
+b k92 55443 tt77a
+Cy leaves
+
+#2
+A q32 99762 kkk44
+B foul
+result: a 3, b -3
+
+Ann in 5
+Cy folded, in 3
+Cy paid Ann 2
+"""
+CHAT = "".join(f"20/03/2026, 21:{n:02} - Ann: {t}\n" for n, t in enumerate(CASUAL.split("\n\n")))
+
 
 def originals(tmp_path):
     made = [deal | {"result": judge.points(deal)} for deal in dealer.deals(3, 7, dealer.EVERY_KIND)]
@@ -33,6 +49,7 @@ def originals(tmp_path):
     }
     return tables | {
         "notebook": [dealer.notebook(made).encode()],
+        "casual": [CASUAL.encode(), CHAT.encode()],
         "shapes": [text.encode() for text in SHAPES.values()],
         "xlsx": [as_xlsx(("Deals", [list(rows[0]), *(list(row.values()) for row in rows)]))],
     }
@@ -68,7 +85,9 @@ def mutated_cells(random, data, kind):
     return buffer.getvalue()
 
 
-@pytest.mark.parametrize("kind", ["notebook", "csv", "shapes", "jsonl", "parquet", "xlsx"])
+@pytest.mark.parametrize(
+    "kind", ["notebook", "casual", "csv", "shapes", "jsonl", "parquet", "xlsx"]
+)
 def test_mutated_files(tmp_path, write, kind):
     random, good, outcomes = Random(kind), originals(tmp_path), Counter()
     for attempt in range(TRIES):

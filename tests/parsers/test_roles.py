@@ -47,7 +47,7 @@ def filled_lines(data, file):
     return found
 
 
-@pytest.mark.parametrize("kind", ["notebook", "csv", "shapes"])
+@pytest.mark.parametrize("kind", ["notebook", "casual", "csv", "shapes"])
 def test_every_row_has_one_role_in_batches_of_any_size(tmp_path, write, kind):
     random, good, checked = Random(kind), originals(tmp_path)[kind], 0
     for _ in range(TRIES):

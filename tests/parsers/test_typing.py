@@ -98,7 +98,7 @@ def test_without_a_list_a_slip_in_a_name_gets_a_warning(scored, name):
     [
         "Cy leaves", "Cy: sits out", "Bob: leaves early", "Cy leaves at 22:30", "nice flush", "game over",
         "what a foul", "Reminder: bring chips", "rebuy: Bob 20", "Bob rebuys for €20", "Bob buys in 20",
-        "Bob: rebuy 20", "Bob paid for pizza 12", "players: 4", "Dee is at the door", "Katja leaves",
+        "Bob: rebuy 20", "Bob paid for pizza 12", "players: 4", "Dee is at the door", "Katja leaves", "nice game", "Ann told us",
     ],
 )  # fmt: skip
 def test_a_note_costs_no_deal(scored, line):
@@ -110,7 +110,7 @@ def test_a_note_costs_no_deal(scored, line):
 @pytest.mark.parametrize(
     "line",
     [
-        "Cy 632 kk962 qqqj", "Cy fowl", "Cy: six pair s", "Cy surender", "632 kk962 qqqjj", "Cy 632",
+        "Cy 632 kk962 qqqj", "Cy fowl", "Cy: six piars", "Cy surender", "632 kk962 qqqjj", "Cy 632",
         "bonuses on", "bonus on", "unit 2", "last bet Ann", "Cy: KKQ", "Qs Qd Qc 9h 9s, in 15", "Cy owes 3",
     ],
 )  # fmt: skip

@@ -131,7 +131,7 @@ def night_rows(section: Section, extra_columns: dict[str, int] | None = None) ->
 
 
 def wrong_nets(section: Section, rows: Rows, rebuys: Sequence[str] = ()) -> dict[int, InvalidValue]:
-    """The rows whose stated net is not what they took out less what they paid in."""
+    """The rows whose stated net is not what they took out minus what they paid in."""
     if STATED_NET not in rows.cells:
         return {}
 

@@ -24,7 +24,7 @@ def identify(header: Header) -> Layout | None:
 
 
 def read(section: Section) -> Iterator[Rows]:
-    """A deal's result is its row less each player's last cell above. A blank is a deal sat out."""
+    """A deal's result is its row minus each player's last cell above. A blank is a deal sat out."""
     table = wide.WideRows(section)
     rows, file = table.rows, section.of_table.file
     results = table.results()
