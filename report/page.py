@@ -1,6 +1,8 @@
 """Gathers what the page shows, and fills the template."""
 
+import html
 import os
+import re
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -17,6 +19,8 @@ from scorepad.store.history import History
 
 MOST_CHARTED = 40
 _POINTS = 200
+_LONGEST_WORD = 12
+"""A longer word may be broken, as it could push a table off a phone's screen."""
 _FOLDER = os.path.dirname(__file__)
 _SUMMARY = """
     select count(*) as deals, count(distinct session_id) as sessions, min(day) as first,
@@ -59,7 +63,9 @@ def render(history: History, choices: Choices, luck: Luck | None) -> str:
         "short": charts.short,
         "counted": counted,
         "cents": to_decimal,
+        "whole_dates": _whole_dates,
     }
+    templates.tests["short_worded"] = lambda text: _longest_word(text) <= _LONGEST_WORD
     return templates.get_template("page.html").render(
         title=clean(choices.title or "")
         or (summary["session"] if summary["sessions"] == 1 else "Our games"),
@@ -71,6 +77,7 @@ def render(history: History, choices: Choices, luck: Luck | None) -> str:
         fewest=settlement.is_fewest,
         running=charts.running(steps, charted),
         opponents=opponents,
+        longest_word=min(_longest_word(" ".join(charted)), _LONGEST_WORD),
         heat=charts.heat_map(meetings, charted, opponents) if meetings else [],
         luck=_luck_rows(luck) if luck else None,
         luck_remarks=luck.remarks() if luck else [],
@@ -94,6 +101,15 @@ def _luck_rows(luck: Luck) -> list[dict[str, Any]]:
         for row in own:
             row["bars"] = {part: charts.bar(row[part], most) for part in ("luck", "play")}
     return rows
+
+
+def _longest_word(text: str) -> int:
+    return max(map(len, text.split()), default=0)
+
+
+def _whole_dates(text: str) -> str:
+    """The text as HTML. A browser would break a date at its hyphens."""
+    return re.sub(r"\d+-\d\d?-\d+", r'<span class="amount">\g<0></span>', html.escape(text))
 
 
 def _money(amount: Decimal, signed: bool = True) -> str:

@@ -19,11 +19,13 @@ NAMES = [
     "مريم",
     "Wolfeschlegelsteinhausenbergerdorff",
     'A "B" & C',
+    "Marguerite",
 ]
 BROWSER = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 WIDE_FONT = "body { font-family: Verdana, 'DejaVu Sans', monospace; letter-spacing: .03em }"
 
 # Each piece of text must lie inside the page and its own cell or card, and on no other piece.
+# No date is broken, nor any word of a usual length.
 MEASURE = """<script>onload = () => {
   const page = frames[0].document, width = page.documentElement.clientWidth, faults = [], boxes = [];
   if (page.documentElement.scrollWidth > width) faults.push("the page scrolls sideways");
@@ -31,6 +33,12 @@ MEASURE = """<script>onload = () => {
   while (walker.nextNode()) {
     const node = walker.currentNode, range = page.createRange();
     if (!node.data.trim()) continue;
+    for (const word of node.data.matchAll(/(?<!\\S)(?:[A-Za-z]{2,12}|\\d{4}-\\d\\d-\\d\\d)(?![^\\s,])/g)) {
+      range.setStart(node, word.index);
+      range.setEnd(node, word.index + word[0].length);
+      const tops = new Set([...range.getClientRects()].map(box => Math.round(box.top)));
+      if (tops.size > 1) faults.push("broken: " + word[0]);
+    }
     range.selectNodeContents(node);
     const home = node.parentElement.closest("td, th, figure, section, body").getBoundingClientRect();
     for (const box of range.getClientRects()) {
