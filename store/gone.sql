@@ -16,22 +16,21 @@ same_label as (
         old.deal_id is not distinct from old_id as same_identity
     from new join stored.deals as old using (session_id, deal)
     where state <> 'unchanged'
-),
-new_seats_by_id as (from new_seats join new_ids using (who))
+)
 select old_id as deal_id, file from new where state = 'unchanged'
 union
 select old.deal_id, new.file from new join stored.deals as old using (session_id, cards_hash)
 where state <> 'unchanged' and (old.deal_id = old_id or (old.deal_id, number) in (
     select (deal_id, number)
     from new join stored.deals using (session_id, cards_hash) join stored.seats using (deal_id)
-    join new_seats_by_id using (number, player_id)
+    join new_hands using (number, player_id)
     where state <> 'unchanged'
 ))
 union
 -- One player's whole hand, or their result, is what it was.
 select deal_id, file
 from same_label join stored.seats as old using (deal_id)
-join new_seats_by_id as seat using (number, player_id)
+join new_hands as seat using (number, player_id)
 where same_table and (
     is_bare and (old.result = seat.result or same_identity)
     or old.digest = seat.digest and length(old.cards) >= 14 and not contains(old.cards, '?')

@@ -32,6 +32,8 @@ _FILES_KNOWN_BY_DEALS = """
     select moved.session_id, moved.file from moved semi join incoming
         on incoming.session_id = new_session_id and moved.file in (incoming.file, part)
 """
+# Deals stay that came under the same name, so there is a second file, whose payments these may be.
+_SHARED_NAMES = "select distinct session_id, file from absent anti join gone using (deal_id)"
 _MOVES = """
     select session_id, list(distinct new_session_id order by new_session_id), not exists (
         from stored.deals as old anti join moved as away using (deal_id)
@@ -119,6 +121,7 @@ def change_payments(
         else:
             new.append(_New(key, file, paid))
 
+    known -= set(of_deals(_SHARED_NAMES))
     moves = {session: _Move(*rest) for session, *rest in of_deals(_MOVES)}
     for key, left in unmatched.items():
         for stored in left:

@@ -31,11 +31,11 @@ def write(tmp_path):
 
 @pytest.fixture
 def run():
-    """Run a command, and insist on its exit status."""
+    """Run a command, and insist on its exit status unless that is None."""
 
     def run(*arguments, status=0, stdin=None):
         result = CliRunner().invoke(cli, list(map(str, arguments)), stdin, catch_exceptions=False)
-        assert result.exit_code == status, result.output
+        assert status in (result.exit_code, None), result.output
         return result
 
     return run

@@ -26,9 +26,15 @@ def command(query: str, files: tuple[str, ...], **chosen: Any) -> None:
     """
     from scorepad.cli.inputs.history import Archive
     from scorepad.cli.output.destination import Output
+    from scorepad.schemas.errors import ScorepadError
     from scorepad.store.history import run_sql
 
     archive = Archive(files, chosen)
     output = Output(chosen, archive.inputs)
     with archive.opened() as history:
-        output.table(run_sql(history.connection, query))
+        answer = run_sql(history.connection, query)
+        try:
+            output.table(answer)
+        except OverflowError:
+            cause = "the answer has a date or a time that is out of range"
+            raise ScorepadError(f"{cause}; cast it to varchar") from None

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from scorepad.analysis.settle import balances, settle
+from scorepad.analysis.settle import Transfer, balances, plan, settle
 
 
 @cache
@@ -35,6 +35,23 @@ def test_the_payments_clear_everyone_and_are_the_fewest(seed):
     assert all(owed[paid.payer] < 0 < min(paid.amount, owed[paid.payee]) for paid in payments)
     assert len(payments) == len(owed) - most_groups(tuple(owed.values()))
     assert settle(balances(dict(reversed(owed.items())), ())) == payments
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_a_plan_stays_put_as_its_lines_are_paid_in_any_order(seed):
+    random = Random(seed)
+    count = random.choice([17, 18, 30]) if seed < 3 else random.randint(3, 10)
+    nets = owed_at_random(random, count, random.choice([4, 12, 5000]))
+    names = [f"P{n:02}" for n in range(count)]
+    paid = [Transfer(*random.sample(names, 2), random.randint(1, 4)) for _ in range(seed % 4)]
+    lines = plan(nets, paid).payments
+    if count <= 10:
+        owed = balances(nets, paid)
+        assert len(lines) == len(owed) - most_groups(tuple(owed.values()))
+    while lines:
+        paid.append(lines.pop(random.randrange(len(lines))))
+        assert plan(nets, paid).payments == lines
+    assert balances(nets, paid) == {}
 
 
 def test_sixteen_players_in_five_hidden_groups():

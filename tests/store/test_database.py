@@ -134,6 +134,18 @@ def test_any_file_name_will_do(monkeypatch, run, name):
     assert run("settle").stdout == run("settle", FIXTURES / "night.txt").stdout
 
 
+def test_a_path_is_not_taken_for_the_cause(run):
+    for folder in "who?", "could not set lock":
+        Path(folder).mkdir()
+    said = run("import", FIXTURES / "night.txt", "--db", "who?/a.duckdb", status=2).stderr
+    assert "a '?' in its name" in said
+    restore(1)
+    assert "Bob pays Ann" in run("settle", "--db", DATABASE.rename("who?/a.duckdb")).stdout
+    cut_short()
+    said = run("settle", "--db", DATABASE.rename("could not set lock/a.duckdb"), status=2).stderr
+    assert "damaged" in said
+
+
 def test_stored_deals_keep_their_rules(run):
     restore()
     assert "keep their rules" in run("stats", "rows", "--rules", "2-4", status=2).stderr
@@ -154,6 +166,11 @@ def test_stored_deals_keep_their_rules(run):
         "set enable_external_access = true",
         "select 1; drop view seats",
         "explain analyze copy (select 1) to 'leak.csv'",
+        "explain analyze copy (select 1) to 'scorepad.duckdb' (use_tmp_file false)",
+        "explain analyze copy (select 1) to 'scorepad.duckdb.wal'",
+        "copy (pivot seats on player using sum(net)) to 'scorepad.duckdb'",
+        "with x as (copy (select 1) to 'scorepad.duckdb') select 1",
+        "from enable_logging(storage = 'file', storage_path = 'scorepad.duckdb.wal')",
         "select nett from seats",
         "",
     ],

@@ -1,0 +1,112 @@
+"""Kills and Ctrl-C, landed at chosen points of a write rather than by the clock."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.store.test_import import night
+from tests.store.test_undo import stored
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
+DATABASE = Path("scorepad.duckdb")
+COMMANDS = [
+    "import changed/night.txt --replace",
+    "pay Bob Ann 1",
+    "merge Annie Ann",
+    "remove Friday",
+    "undo",
+]
+# Runs scorepad, and sends it a signal when all is written, just before or just after the commit.
+SIGNALLED = """
+import os, sys, threading
+from scorepad.cli.main import main
+from scorepad.store import journal
+
+number, moment, finish = int(sys.argv.pop(1)), sys.argv.pop(1), journal._finish
+
+def signalled(*arguments):
+    if moment == "after":
+        finish(*arguments)
+    os.kill(os.getpid(), number)
+    threading.Event().wait()
+
+journal._finish = signalled
+main()
+"""
+
+
+def signalled(number, moment, command):
+    arguments = [sys.executable, "-c", SIGNALLED, str(int(number)), moment, *command.split()]
+    return subprocess.run(
+        arguments,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+def books():
+    """All but the log's times, which differ from run to run."""
+    state = stored()
+    return state | {"changes": [row[2:] for row in state["changes"]], "undo_steps": None}
+
+
+@pytest.fixture
+def start(write, run):
+    run("import", write(night(1, 2)), write("result: Annie 1, Bob -1", "b.txt"))
+    write(night(1, 3, tail="paid: Bob to Ann 2"), "changed/night.txt")
+    return DATABASE.read_bytes()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_kill_during_the_write_leaves_all_or_nothing(run, start, command):
+    before = books()
+    assert signalled(signal.SIGKILL, "before", command).returncode == -signal.SIGKILL
+    assert books() == before
+    run(*command.split())
+    after = books()
+    assert after != before
+
+    DATABASE.write_bytes(start)
+    assert signalled(signal.SIGKILL, "after", command).returncode == -signal.SIGKILL
+    assert books() == after
+    # A kill inside the commit leaves the start of the write-ahead log.
+    log = Path("scorepad.duckdb.wal")
+    whole = log.read_bytes()
+    for size in len(whole) // 3, len(whole) - 1:
+        log.write_bytes(whole[:size])
+        assert books() == before
+
+
+@pytest.mark.parametrize(
+    ("moment", "words", "changes"),
+    [("before", "Nothing was changed", 1), ("after", "was stored", 2)],
+)
+def test_ctrl_c_says_whether_the_change_was_stored(start, ask, moment, words, changes):
+    result = signalled(signal.SIGINT, moment, COMMANDS[0])
+    assert (result.returncode, words in result.stderr, len(ask("log"))) == (130, True, changes)
+
+
+def test_ctrl_c_in_a_first_import_leaves_no_file(write):
+    result = signalled(signal.SIGINT, "after", f"import {write(night(1))}")
+    assert (result.returncode, "Nothing was changed" in result.stderr) == (130, True)
+    assert list(Path().iterdir()) == [Path("night.txt")]
+
+
+def test_a_full_disk_is_not_taken_for_damage(start):
+    import resource
+
+    before = books()
+    result = subprocess.run(
+        [sys.executable, "-m", "scorepad", *COMMANDS[0].split()],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+    )
+    assert (result.returncode, "the disk is full" in result.stderr) == (2, True)
+    assert books() == before

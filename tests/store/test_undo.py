@@ -1,0 +1,109 @@
+"""Undo, the log and dry runs."""
+
+from pathlib import Path
+from random import Random
+
+import duckdb
+import pytest
+
+from scorepad.store.sql_files import QUESTIONS
+from tests import dealer
+from tests.store.test_database import restore
+from tests.store.test_import import night
+
+DATES = ["2026-03-06", "2026-03-13", "2026-03-20"]
+NAMES = ["Ann", "Annie", "Bob", "Cy", "Robert"]
+
+
+def stored():
+    """Every row of every table, whatever tables and columns there are."""
+    with duckdb.connect("scorepad.duckdb", read_only=True) as connection:
+        tables = connection.execute("select table_name from duckdb_tables()").fetchall()
+        return {
+            table: connection.execute(f"from stored.{table} order by all").fetchall()
+            for (table,) in tables
+        }
+
+
+def some_change(random, write):
+    """Most are accepted: new, grown, shrunk, corrected, moved or renamed nights, and the rest."""
+    day, (one, other) = random.choice(DATES), random.sample(NAMES, 2)
+    kind = random.choice(["import", "import", "import", "pay", "merge", "remove"])
+    if kind == "pay":
+        return ["pay", one, other, random.randint(1, 3), *random.choice([[], ["--session", day]])]
+    if kind != "import":
+        return ["merge", one, other] if kind == "merge" else ["remove", day]
+    deals = dealer.deals(random.randrange(3), 5, dealer.EVERY_KIND)
+    del deals[random.randrange(5)]
+    text = f"date: {day}\npaid: {one} to {other} 1\n{dealer.notebook(deals)}"
+    return ["import", write(text, random.choice(["a.txt", "b.txt"])), "--replace"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_run_of_changes_all_undone_leaves_every_answer_as_it_was(write, run, seed):
+    run("import", write(night(1, 2, names=("Annie", "Bob"), tail="paid: Bob to Cy 1")))
+    questions = [["settle"], ["export"], ["log"], *(["stats", name] for name in QUESTIONS)]
+    answers, states, random = [run(*each).stdout for each in questions], [stored()], Random(seed)
+    while len(states) < 9:
+        result = run(*some_change(random, write), status=None)
+        if (state := stored()) != states[-1]:
+            assert result.exit_code == 0
+            states.append(state)
+    for state in reversed(states[:-1]):
+        run("undo")
+        assert stored() == state
+    assert [run(*each).stdout for each in questions] == answers
+
+
+def test_the_log_lists_what_undo_takes_back_in_turn(write, run, ask):
+    run("import", write(night(1, 2)))
+    run("import", "night.txt")
+    run("pay", "bob", "ann", "2", "--date", "2026-03-07")
+    run("merge", "Bob", "Robert")
+    run("remove", "Friday")
+    changes = [(row["command"], row["detail"]) for row in ask("log")]
+    assert changes == [
+        ("remove", "Friday (2026-03-06): 2 deals and 0 payments"),
+        ("merge", "Bob into Robert"),
+        ("pay", "Bob paid Ann 2.00 on 2026-03-07"),
+        ("import", "night.txt: 2 deals added"),
+    ]
+    for _, detail in changes:
+        assert detail in run("undo").stdout
+    assert "nothing to undo" in run("undo", status=2).stderr
+    assert [table for table, rows in stored().items() if rows] == ["format"]
+
+
+def test_a_dry_run_says_the_same_and_stores_nothing(write, run):
+    assert "2 deals added" in run("import", write(night(1, 2)), "--dry-run").stdout
+    assert list(Path().iterdir()) == [Path("night.txt")]
+    run("import", "night.txt")
+    for command in (
+        ["import", write(night(1, 3)), "--replace"],
+        ["pay", "Bob", "Ann", "1"],
+        ["merge", "Bob", "Rob"],
+        ["remove", "Friday"],
+        ["undo"],
+    ):
+        before = stored()
+        first, rest = run(*command, "--dry-run").stdout.split("\n", 1)
+        assert (first.startswith("Dry run"), stored()) == (True, before)
+        assert run(*command).stdout == rest
+
+
+def test_undo_stops_at_what_an_older_format_held(run):
+    restore(1)
+    before = run("export").stdout
+    run("merge", "Bob", "Rob")
+    run("undo")
+    run("undo", status=2)
+    assert run("export").stdout == before
+
+
+def test_a_column_that_is_added_later_does_not_hinder_undo(write, run):
+    run("import", write(night(1, 2)))
+    run("remove", "Friday")
+    with duckdb.connect("scorepad.duckdb") as connection:
+        connection.execute("alter table stored.seats add column mood varchar")
+    run("undo")
+    assert run("settle").stdout == "Bob pays Ann 6.00\n"
