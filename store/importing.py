@@ -13,6 +13,7 @@ from scorepad.store.matching import DealChanges, match_deals
 from scorepad.store.payments import PaymentChanges, change_payments
 from scorepad.store.players import add_players
 from scorepad.store.sessions import add_sessions
+from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import Staged
 
 
@@ -38,15 +39,26 @@ def import_deals(change: Change, staged: Staged, replace: bool = False) -> Impor
 
 
 def load(connection: Connection, staged: Staged) -> None:
-    """Fill a new database in memory, which needs no log."""
-    _bring_in(Change(connection), staged, replace=False)
+    """Fill a new database in memory, which has nothing to match and needs no log."""
+    change = Change(connection)
+    _register(connection, staged)
+    players, _ = add_players(connection, staged)
+    add_sessions(connection, staged)
+    change_payments(connection, staged, players, replace=False)
+    if staged.tables:
+        connection.execute(sql_file("match"))
+        _write_deals(change, staged, DealChanges())
     connection.commit()
+
+
+def _register(connection: Connection, staged: Staged) -> None:
+    for name, parts in staged.tables.items():
+        connection.register(f"new_{name}", pa.concat_tables(parts, promote_options="default"))
 
 
 def _bring_in(change: Change, staged: Staged, replace: bool) -> Imported:
     connection = change.connection
-    for name, parts in staged.tables.items():
-        connection.register(f"new_{name}", pa.concat_tables(parts, promote_options="default"))
+    _register(connection, staged)
     players, problems = add_players(connection, staged)
     add_sessions(connection, staged)
     deals = match_deals(connection, staged, replace) if staged.tables else DealChanges()

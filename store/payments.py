@@ -94,10 +94,12 @@ class PaymentChanges:
 def change_payments(
     connection: Connection, staged: Staged, players: dict[str, int], replace: bool
 ) -> PaymentChanges:
-    def of_deals(query: str) -> list[Any]:
-        return connection.execute(query).fetchall() if staged.tables else []
-
     changes, unmatched, new = PaymentChanges(), _stored(connection), list[_New]()
+    deals_matter = bool(staged.tables and unmatched)
+
+    def of_deals(query: str) -> list[Any]:
+        return connection.execute(query).fetchall() if deals_matter else []
+
     by_hand = {key[1:]: each for key, same in unmatched.items() for each in same if each.by_hand}
     found = connection.execute("select key, date, session_id from stored.sessions").fetchall()
     sessions = {(key, day): session_id for key, day, session_id in found}

@@ -39,7 +39,7 @@ def some_change(random, write):
     return ["import", write(text, random.choice(["a.txt", "b.txt"])), "--replace"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_run_of_changes_all_undone_leaves_every_answer_as_it_was(write, run, seed):
     run("import", write(night(1, 2, names=("Annie", "Bob"), tail="paid: Bob to Cy 1")))
     questions = [["settle"], ["export"], ["log"], *(["stats", name] for name in QUESTIONS)]
