@@ -147,9 +147,11 @@ def _word_of_a_hand(word: str) -> str:
     return closest(word, [each for each in _WORDS_OF_HANDS if each[0] == word[0]], 0.75) or word
 
 
-def is_plainly_a_value(key: str | None, text: str) -> bool:
-    """Whether a key could be set to this. One that takes a name could be set to anything."""
-    return is_setting_value(key, text) and not (key in KEYS and KEYS[str(key)].names_a_player)
+def is_plainly_a_value(key: str | None, text: str, is_known: IsKnown) -> bool:
+    """Whether a key could be set to this. For one that takes a name, "leaves" will not do."""
+    if key in KEYS and KEYS[str(key)].names_a_player:
+        return is_known(text) or (text.istitle() and text.isalpha())
+    return is_setting_value(key, text)
 
 
 def nearly_a_key(line: str, is_known: IsKnown) -> str | None:
@@ -160,10 +162,11 @@ def nearly_a_key(line: str, is_known: IsKnown) -> str | None:
             return key
         if key in PLACE_KEYS and not is_setting_value(key, rest):
             continue
-        if key in KEYS and KEYS[str(key)].names_a_player:
-            if key_of(head) and is_known(rest):
-                return key
-        elif key and " " not in rest and (key_of(head) or is_setting_value(key, rest)):
+        if (
+            key
+            and " " not in rest
+            and (key_of(head) in RESERVED or is_plainly_a_value(key, rest, is_known))
+        ):
             return key
     return None
 

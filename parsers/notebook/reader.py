@@ -234,7 +234,10 @@ class _Notebook:
         key = vocabulary.key_of(first)
         cause = f"{quoted(line)} has no colon"
         is_rule = key in RESERVED and key not in (*DEAL_KEYS, *PLACE_KEYS, "paid")
-        if key and (casual.is_plainly_a_value(key, rest) or (is_rule and " " not in rest)):
+        if key and (
+            casual.is_plainly_a_value(key, rest, self.cast.is_known)
+            or (is_rule and " " not in rest)
+        ):
             self.settings.refuse(key, InvalidValue(cause, f"write '{key}: {rest}'"), number)
             self.notes.mark(number, "error", cause)
         elif key == "paid" and not self.in_chat:

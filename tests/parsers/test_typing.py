@@ -215,3 +215,10 @@ def test_a_foul_is_never_lost(scored, text):
 @pytest.mark.parametrize("written", ['"a: b"', "a: b", "Team: Ann"])
 def test_a_name_may_hold_a_colon(scored, written):
     assert scored(f"deal 1\n{written}: {A1}\nBob: foul")[0][0] == ("1", written.strip('"'), 3)
+
+
+def test_a_banker_needs_the_colon_and_a_player_called_banker_does_not(scored):
+    rows, problems = scored(f"banker Ann\n{ONE}")
+    assert (rows, "write 'banker: Ann'" in problems[0][1]) == ([], True)
+    rows, problems = scored(f"Banker {A1}\nBob {B1}\nBanker leaves")
+    assert (rows[0], [level for level, _ in problems]) == (("1", "Banker", 3), ["warning"])
