@@ -143,7 +143,11 @@ def is_nearly_a_declaration(line: str, is_known: IsKnown, is_anyone: bool) -> bo
 
 @lru_cache(maxsize=1 << 14)
 def _word_of_a_hand(word: str) -> str:
-    """The word of a hand that this may misspell, or else the word itself."""
+    """The word of a hand that this may misspell, or two that ran together, or else itself."""
+    for first in sorted(_WORDS_OF_HANDS):
+        rest = word.removeprefix(first)
+        if rest != word and len(rest) > 3 and word not in _WORDS_OF_HANDS:
+            return f"{first} {_word_of_a_hand(rest)}"
     return closest(word, [each for each in _WORDS_OF_HANDS if each[0] == word[0]], 0.75) or word
 
 

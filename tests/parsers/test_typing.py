@@ -110,7 +110,7 @@ def test_a_note_costs_no_deal(scored, line):
 @pytest.mark.parametrize(
     "line",
     [
-        "Cy 632 kk962 qqqj", "Cy fowl", "Cy: six piars", "Cy surender", "632 kk962 qqqjj", "Cy 632",
+        "Cy 632 kk962 qqqj", "Cy fowl", "Cy: six piars", "Cy surender", "Cy: threeflushs", "632 kk962 qqqjj", "Cy 632",
         "bonuses on", "bonus on", "unit 2", "last bet Ann", "Cy: KKQ", "Qs Qd Qc 9h 9s, in 15", "Cy owes 3",
     ],
 )  # fmt: skip
