@@ -26,7 +26,7 @@ class Dialogue:
         self._night, self._keyboard = night, keyboard
         self._heading = self._rules = self._hint = ""
         """Each as it was last shown."""
-        self._doubted = ""
+        self._doubted: str | None = None
         """What was just refused, and will be taken if it is typed again."""
 
     def run(self) -> None:
@@ -34,7 +34,7 @@ class Dialogue:
         screen.hint("Type undo to take an entry back, done to end the night, or help.")
         while True:
             typed = self._ask()
-            is_repeated, self._doubted = typed == self._doubted, ""
+            is_repeated, self._doubted = typed == self._doubted, None
             try:
                 if typed.casefold() not in _ENDINGS:
                     self._take(typed, is_repeated)
@@ -45,10 +45,10 @@ class Dialogue:
             except Doubt as bad:
                 self._doubted = typed
                 screen.refuse(bad)
-            except InvalidValue as bad:
+                self._keyboard.refused(may_be_repeated=True)
+            except (InvalidValue, UnreadableFile) as bad:
                 screen.refuse(bad)
-            except UnreadableFile as bad:
-                screen.remark(f"Not taken: {bad}", "red")
+                self._keyboard.refused()
 
     def _ask(self) -> str:
         night = self._night
@@ -156,13 +156,24 @@ class Dialogue:
                 return Entry(OWN_LINE, player, text)
         return None
 
+    def _hand_after_a_name(self, typed: str) -> Entry | None:
+        """A line such as `Ann foul`, with the colon left out as a notebook allows."""
+        if is_hand(typed) or self._night.recorder.ways:
+            # The first word may be a row of cards, and where there is betting a name begins a move.
+            return None
+        for space in reversed(list(re.finditer(" ", typed))):
+            player = find_player(typed[: space.start()], self._night.deal.players)
+            if player and is_hand(text := typed[space.end() :]):
+                return Entry(OWN_LINE, player, text)
+        return None
+
     def _entry(self, typed: str, is_repeated: bool) -> Entry | None:
         """What a line adds to the open deal. An empty one may add nothing."""
         night = self._night
         verdict, players = night.state.verdict, night.deal.players
         if " #" in typed and not any("#" in player for player in players):
             raise InvalidValue("this has a note in it", "type the note on a line of its own")
-        if entry := self._named_entry(typed):
+        if entry := self._named_entry(typed) or self._hand_after_a_name(typed):
             return entry
         head, colon, text = typed.partition(":")
         key = key_of(head) if colon else None

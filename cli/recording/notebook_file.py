@@ -14,6 +14,8 @@ class NotebookFile:
         self._path = os.path.realpath(name)
         self._refuse_if_unfit()
         self._is_new = not os.path.exists(self._path)
+        self.last_written: str | None = None
+        """The text of the last `write`, from the moment at which that began."""
 
     def _refuse_if_unfit(self) -> None:
         folder, exists = os.path.dirname(self._path), os.path.exists(self._path)
@@ -46,7 +48,7 @@ class NotebookFile:
             raise UnreadableFile(self.name, "this is not UTF-8 text", fix) from None
 
     def write(self, text: str) -> None:
-        folder = os.path.dirname(self._path)
+        self.last_written, folder = text, os.path.dirname(self._path)
         draft = os.path.join(folder, f".scorepad-{os.urandom(6).hex()}.tmp")
         try:
             if not text and self._is_new:

@@ -114,6 +114,7 @@ class _Questions:
                 return read(_completed(answer or default, choices))
             except InvalidValue as bad:
                 screen.refuse(bad)
+                self._keyboard.refused()
 
     def game(self) -> Game:
         names = list(registry.BY_NAME)

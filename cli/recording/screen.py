@@ -12,7 +12,7 @@ from scorepad.cli.recording.reading import Books
 from scorepad.games import registry
 from scorepad.games.recorder import Recorder
 from scorepad.games.rule_sets import describe
-from scorepad.schemas.errors import InvalidValue, counted
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, counted
 from scorepad.schemas.money import amount_text, to_decimal
 from scorepad.schemas.names import player_key, printable
 from scorepad.schemas.problems import Problem
@@ -44,7 +44,7 @@ def hint(text: str) -> None:
     say(dim(printable(text)))
 
 
-def refuse(bad: InvalidValue) -> None:
+def refuse(bad: InvalidValue | UnreadableFile) -> None:
     remark(f"Not taken: {bad}", "red")
 
 

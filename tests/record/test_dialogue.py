@@ -1,4 +1,4 @@
-"""What may be typed at `record`, through a pipe."""
+"""What may be typed at `record`, and what is said in return."""
 
 import datetime
 import re
@@ -73,6 +73,17 @@ def test_a_clash_is_told_before_the_last_hand_and_an_earlier_hand_can_be_mended(
     )
     assert said.index("four jacks") < said.index("Cy>")
     assert nets("night.txt") == {"Ann": 6, "Bob": 0, "Cy": -6}
+
+
+@pytest.mark.parametrize("line", [f"Bob {WEAK}", "bob k9255443tt77a", "Bob foul"])
+def test_the_colon_after_a_name_may_be_left_out(record, nets, line):
+    assert "Not taken" not in record(*CHINESE, "Ann, Bob", line, STRONG)
+    assert nets("night.txt") == {"Ann": 3, "Bob": -3}
+
+
+def test_a_row_that_is_also_a_name_stays_a_row(record, nets):
+    record(*CHINESE, "Ann, JJ5", STRONG, WEAK)
+    assert nets("night.txt") == {"Ann": 3, "JJ5": -3}
 
 
 def test_a_forgotten_suit_is_warned_of_at_once(record):
@@ -152,7 +163,7 @@ def test_show_totals_and_help(record):
         "Smith, J.",
         'Al "Ace" B',
         "#1",
-        pytest.param("a: b", marks=pytest.mark.xfail(reason="the reader cuts it at the colon")),
+        "a: b",
         "李明",
         "7",
         "foul",

@@ -99,6 +99,21 @@ def test_an_edit_from_outside_is_kept(record, write, nets, monkeypatch):
     assert nets("night.txt") == {"Ann": 18, "Zoë": -18}
 
 
+def test_ctrl_c_after_an_edit_that_broke_the_file(record, write, monkeypatch):
+    write(NIGHT)
+    ask = Keyboard.ask
+
+    def break_the_file_and_stop(self, prompt, choices=()):
+        if prompt == "Zoë":
+            write(NIGHT[:-1])
+            raise KeyboardInterrupt
+        return ask(self, prompt, choices)
+
+    monkeypatch.setattr(Keyboard, "ask", break_the_file_and_stop)
+    said = record("", STRONG, status=130)
+    assert "Deal 8 is unfinished" in said and "12 cards" in said
+
+
 def test_after_a_full_disk_the_entry_can_be_typed_again(record, write, nets, monkeypatch):
     write(NIGHT)
 

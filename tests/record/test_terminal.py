@@ -148,6 +148,15 @@ def test_pasted_lines_answer_one_prompt_each(host, nets):
     assert nets("night.txt") == {"Ann": Decimal("1.5"), "Bob": Decimal("-1.5")}
 
 
+def test_a_refused_line_ends_a_paste(host, nets):
+    begin_chinese(host, "Ann, Bob")
+    host.answers(("Ann>", "\x1b[200~JJ5 88864 AQ97\nfoul\nfoul\x1b[201~"))
+    host.sees("The rest of the paste, 2 lines, was not taken")
+    host.answers(("Ann>", "JJ5 88864 AQ973d"), ("Bob>", "foul"), ("Ann>", "done"))
+    assert host.status() == 0
+    assert nets("night.txt") == {"Ann": Decimal("1.5"), "Bob": Decimal("-1.5")}
+
+
 def test_a_kill_loses_only_the_open_deal_and_the_night_goes_on(host, record, nets):
     begin_chinese(host, "Ann, Bob")
     host.answers(("Ann>", "JJ5 88864 AQ973d"), ("Bob>", "foul"), ("Ann>", "foul"))
