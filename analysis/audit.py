@@ -1,50 +1,117 @@
-"""Where recorded results, cards or betting are wrong, and why."""
+"""Where recorded results, cards or betting are wrong, and why; and what could not be checked."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from scorepad.analysis import house_rules, slips
+from scorepad.analysis import settle
+from scorepad.analysis.auditing import accounts, duplicates, ledgers, unchecked
+from scorepad.analysis.auditing.accepted import Accepted
+from scorepad.analysis.auditing.corrections import Corrections
+from scorepad.analysis.auditing.findings import BREACHES, MISMATCHES, Findings
+from scorepad.analysis.auditing.mismatches import Mismatches
+from scorepad.analysis.auditing.scope import Scope
+from scorepad.analysis.auditing.seen import Seen
+from scorepad.analysis.auditing.steady_rake import SteadyRake
+from scorepad.analysis.auditing.suspects import Suspects, excess_cents
+from scorepad.analysis.auditing.unchecked import Coverage
 from scorepad.analysis.house_rules import HouseRules
-from scorepad.games import fingerprints
-from scorepad.games.registry import GAMES
-from scorepad.games.scorer import score
 from scorepad.pipeline import Batch
 from scorepad.repeats import DUPLICATE
 from scorepad.review import RESULTS_DIFFER
-from scorepad.schemas import arrays, results
-from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
+from scorepad.schemas import results
+from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import listed, quoted
-from scorepad.schemas.frame import Frame
-from scorepad.schemas.money import NO_AMOUNT
-from scorepad.schemas.problems import NO_DEAL, Level, Problem
-from scorepad.schemas.results import AMOUNT, AUDIT
-from scorepad.schemas.rules import POINT_VALUE_PLACES
-from scorepad.scoring import tables
+from scorepad.schemas.errors import InvalidValue, ScorepadError
+from scorepad.schemas.money import MAX_HUNDREDTHS, to_decimal
+from scorepad.schemas.names import player_key
+from scorepad.schemas.problems import NO_DEAL, PASSED_OVER, Level, Problem
+from scorepad.schemas.rules import Key
 from scorepad.scoring.outcome import Outcome
 
-_RESCORED_AT_ONCE = 16_384
-BREACHES = tuple(code for game in GAMES for code in game.breaches)
-MISMATCHES = tuple(code for game in GAMES for code in game.mismatches)
+_TOLERANCE = Key("money", numbers=range(MAX_HUNDREDTHS + 1), places=2)
+
+
+class Terms(NamedTuple):
+    """How an audit is to be made."""
+
+    scope: Scope = Scope()
+    strict: bool = False
+    """What was not checked is a finding too."""
+    tolerance: int = 0
+    """The cents by which a recorded result may be off."""
+    accepted: Accepted = Accepted()
+    passed_over: Sequence[Problem] = ()
+    """The files of a folder that were not read."""
+    checks_names: bool = True
+    """A player or a session of the scope that no deal has is an error."""
 
 
 @dataclass
 class Audit:
-    findings: pa.Table = None
-    numbers: Array = field(default_factory=lambda: np.zeros(0, int))
-    """The deal of each finding."""
-    compared: int = 0
-    without_result: int = 0
-    without_cards: int = 0
-    overpaid: dict[str, int] = field(default_factory=dict)
-    """In cents; below zero for a player who was underpaid."""
-    house_rules: list[HouseRules] = field(default_factory=list)
+    scope: Scope
+    found: Findings
+    coverage: Coverage
+    accepted: int
+    """How many findings were left out, as they had been looked at."""
+    forgiven: int
+    """How many deals match only within the tolerance."""
+    overpaid: dict[str, int]
+    """In cents, and below zero for a player who was underpaid. It has every player, since one
+    player's payments depend on the others'."""
+    at_risk: dict[str, int]
+    house_rules: list[HouseRules]
+    rakes: list[SteadyRake]
+    corrections: Corrections
+
+    @property
+    def findings(self) -> pa.Table:
+        return self.found.table
+
+    def by_player(self) -> pa.Table:
+        """The most overpaid first."""
+        names = filter(self.scope.has_player, self.overpaid | self.at_risk)
+        rows = (
+            {
+                "player": name,
+                "overpaid": to_decimal(self.overpaid.get(name, 0)),
+                "at_risk": to_decimal(self.at_risk.get(name, 0)),
+            }
+            for name in sorted(names, key=lambda n: (-self.overpaid.get(n, 0), player_key(n)))
+        )
+        return results.from_rows(results.AUDIT_PLAYERS, rows)
+
+    def plan(self) -> settle.Plan:
+        """The payments that put it right. The house has what the differences do not add up to."""
+        whole = settle.plan({name: -cents for name, cents in self.overpaid.items()})
+        has_player = self.scope.has_player
+        own = [paid for paid in whole.payments if has_player(paid.payer) or has_player(paid.payee)]
+        return whole._replace(payments=own)
+
+    def by_payment(self) -> pa.Table:
+        rows = (p._asdict() | {"amount": to_decimal(p.amount)} for p in self.plan().payments)
+        return results.from_rows(results.SETTLEMENT, rows)
+
+    def explained(self) -> Mask:
+        """The mismatches that come from house rules or a rake, which are best said once."""
+        numbers = [each.explained for each in self.house_rules]
+        numbers += [each.explained for each in self.rakes]
+        if not numbers:
+            return np.zeros(len(self.found.numbers), bool)
+        is_mismatch = self.found.has("recorded")
+        return np.isin(self.found.numbers, np.concatenate(numbers)) & is_mismatch
+
+
+def read_tolerance(text: str) -> int:
+    """In cents."""
+    try:
+        return _TOLERANCE.parse("the tolerance", text)
+    except InvalidValue as bad:
+        raise ScorepadError(f"--tolerance {text}: {bad}") from None
 
 
 def is_finding(level: Level, code: str | None) -> bool:
@@ -52,162 +119,133 @@ def is_finding(level: Level, code: str | None) -> bool:
     return level == "error" or code in (*BREACHES, *MISMATCHES, DUPLICATE, RESULTS_DIFFER)
 
 
-def audit(batches: Iterator[Batch]) -> Audit:
-    auditor = _Auditor()
+def audit(batches: Iterable[Batch], terms: Terms | None = None) -> Audit:
+    auditor = _Auditor(terms or Terms())
     for batch in batches:
         auditor.add(batch)
     return auditor.finish()
 
 
 class _Auditor:
-    def __init__(self) -> None:
-        self.result = Audit()
-        self.found: list[tuple[pa.Table, Array]] = []
-        self.pools: dict[str, list[tuple[Deals, Mask]]] = {}
-        """By game, the mismatched deals and a few that match, and which are which."""
-        self.held: list[tuple[Array, Frame]] = []
+    def __init__(self, terms: Terms) -> None:
+        self.terms, self.scope = terms, terms.scope
+        self.coverage = Coverage(passed_over=list(terms.passed_over))
+        self.found: list[Findings] = []
+        self.suspects: dict[str, list[Suspects]] = defaultdict(list)
+        self.seen: list[Seen] = []
+        self.left_out: list[Deals] = []
         self.ignored: dict[str, tuple[str, ...]] = {}
         self.with_results: set[str] = set()
-        self.overpaid: Counter[str] = Counter()
-        self.last_number = NO_DEAL
+        self.last_number, self.forgiven = NO_DEAL, 0
 
     def add(self, batch: Batch) -> None:
         if batch.ignored:
             self.ignored[batch.file] = batch.ignored
         if batch.has_results:
             self.with_results.add(batch.file)
-        for part in batch.scored.outcomes:
-            deals = part.deals
-            self.last_number = max(self.last_number, deals.deals["number"][-1])
-            has_result = deals.any_seat(deals.seats["result"] != NO_AMOUNT)
-            if part.result_only:
-                self.result.without_cards += len(deals)
-                continue
-            self.result.compared += int(has_result.sum())
-            self.result.without_result += int((~has_result).sum())
-            self.held.append((fingerprints.holdings(deals), deals.deals))
-            self._keep_mismatches(part, has_result)
-        self._add_problems(
-            [p for p in batch.scored.problems.only(is_finding) if p.code != RESULTS_DIFFER]
+        self.left_out += batch.left_out
+        for outcome in batch.scored.outcomes:
+            self._add_outcome(outcome)
+        problems = batch.scored.problems
+        self.coverage.passed_over += problems.only(
+            lambda level, code: level == "unreadable" or code == PASSED_OVER
         )
+        told = problems.only(lambda level, code: is_finding(level, code) and code != RESULTS_DIFFER)
+        if own := list(filter(self.scope.has_problem, told)):
+            self.found.append(Findings.of_problems(own, self.last_number))
 
-    def _keep_mismatches(self, part: Outcome, has_result: Mask) -> None:
-        wrong = part.deals.any_seat(part.differs())
-        if wrong.any():
-            sessions = house_rules.session_ids(part.deals)
-            suspect = np.bincount(sessions, wrong)[sessions] >= house_rules.LEAST_MISMATCHES
-            keep = house_rules.first_few(
-                sessions, suspect & has_result & ~wrong, house_rules.WITNESSES
-            )
-            keep |= wrong
-            pool = self.pools.setdefault(part.deals.game, [])
-            pool.append((part.deals.only(keep), wrong[keep]))
-
-    def _add_problems(self, problems: list[Problem]) -> None:
-        def row(problem: Problem) -> dict[str, Any]:
-            if problem.code in MISMATCHES:
-                return problem._asdict() | {
-                    "kind": "mismatch",
-                    "cause": problem.code,
-                    "detail": problem.cause,
-                }
-            kind = "breach" if problem.code in BREACHES else "error"
-            return problem._asdict() | {
-                "kind": "duplicate" if problem.code == DUPLICATE else kind,
-                "cause": problem.code if kind == "breach" else None,
-                "detail": problem.cause if kind == "breach" else f"{problem.cause}; {problem.fix}",
-            }
-
-        if problems:
-            numbers = [self.last_number if p.number == NO_DEAL else p.number for p in problems]
-            self.found.append((results.from_rows(AUDIT, map(row, problems)), np.array(numbers)))
+    def _add_outcome(self, outcome: Outcome) -> None:
+        batch, chosen = outcome.deals, self.scope.deals(outcome.deals)
+        self.last_number = max(self.last_number, batch.deals["number"][-1])
+        self.coverage.undated += self.scope.undated_left_out(batch)
+        if outcome.result_only:
+            self.seen.append(Seen.of(outcome, chosen))
+            return
+        counted = chosen & self.scope.with_its_players(batch)
+        self.coverage.count(batch, counted)
+        if self.terms.strict:
+            self.found += unchecked.without_results(batch, chosen)
+        forgiven = None
+        if self.terms.tolerance:
+            exactly = outcome
+            tolerant = batch.deals.replace(tolerance=np.full(len(batch), self.terms.tolerance))
+            outcome = replace(outcome, deals=replace(batch, deals=tolerant))
+            inexact, wrong = batch.any_seat(exactly.differs()), batch.any_seat(outcome.differs())
+            self.forgiven += int((inexact & ~wrong & counted).sum())
+            forgiven = np.where(outcome.differs(), 0, excess_cents(exactly))
+        self.seen.append(Seen.of(outcome, chosen, forgiven))
+        if suspects := Suspects.of(outcome, chosen):
+            self.suspects[batch.game].append(suspects)
 
     def finish(self) -> Audit:
-        for kept in self.pools.values():
-            pool = Deals.concat([deals for deals, _ in kept])
-            wrong = np.concatenate([marks for _, marks in kept])
-            self.result.house_rules += house_rules.find(pool, wrong)
-            turn = (np.cumsum(wrong) - 1) // _RESCORED_AT_ONCE
-            for each in range(turn[-1] + 1):
-                self._add_mismatches(score(pool.only(wrong & (turn == each))).outcomes[0])
-        self._add_duplicates()
-        self._add_unchecked()
-        tables_, numbers = zip(
-            *self.found, (tables.assemble(AUDIT, 0, {}), self.result.numbers), strict=True
+        if self.terms.checks_names:
+            self.scope.check_names([*(each.batch for each in self.seen), *self.left_out])
+        unreadable = self._unreadable()
+        compared = ledgers.compare(self.seen, unreadable, self.terms.tolerance)
+        mismatches = Mismatches.among(list(map(Suspects.concat, self.suspects.values())))
+        for part in mismatches.findings:
+            owed = np.where(np.isin(part.numbers, compared.covered), 0, part.owed)
+            self.found.append(part._replace(owed=owed))
+        self.found += [*compared.findings, *duplicates.find(self.seen)]
+        self._add_unchecked(compared.ledgers)
+
+        everything = Findings.in_order(self.found)
+        is_accepted = self.terms.accepted.among(everything)
+        fresh = everything.only(~is_accepted)
+        shown = fresh.only(self._of_the_players(fresh))
+        return Audit(
+            self.scope,
+            shown,
+            self.coverage,
+            int(everything.only(is_accepted).starts().sum()),
+            self.forgiven,
+            accounts.overpaid(fresh),
+            accounts.at_risk(fresh, self.seen, self.left_out),
+            [each for each in mismatches.house_rules if _has_one(shown, each.explained)],
+            [each for each in mismatches.rakes if _has_one(shown, each.explained)],
+            Corrections(
+                everything.deals_with("duplicate"),
+                np.array(compared.ledgers, int),
+                everything.numbers[everything.where("cause", *BREACHES, *MISMATCHES)],
+                len(everything.deals_with("error")),
+            ),
         )
-        order = np.argsort(every := np.concatenate(numbers), kind="stable")
-        self.result.findings = arrays.take(pa.concat_tables(tables_), order)
-        self.result.numbers = every[order]
-        self.result.overpaid = {
-            name: round(Fraction(fine, 10**POINT_VALUE_PLACES))
-            for name, fine in self.overpaid.items()
-        }
-        return self.result
 
-    def _add_mismatches(self, part: Outcome) -> None:
-        batch, seats = part.deals, np.flatnonzero(part.differs())
-        deal, recorded, computed = (
-            batch.deal_of[seats],
-            batch.seats["result"][seats],
-            part.computed[seats],
-        )
-        causes, details = slips.explain(part)
-        result_line = batch.deals["result_line"][deal]
-        self._add(
-            batch.deals,
-            deal,
-            "mismatch",
-            np.where(result_line, result_line, batch.seats["line"][seats]),
-            player=tables.player_names(batch, seats),
-            cause=Words(deal, causes).to_text(),
-            detail=Words(deal, details).to_text(),
-            recorded=to_arrow(recorded, AMOUNT),
-            computed=to_arrow(computed, AMOUNT),
-        )
-        codes, names = batch.seats.words("player")
-        for code, over in zip(codes.tolist(), part.overpaid().tolist(), strict=True):
-            if over:
-                self.overpaid[names[code]] += over
+    def _unreadable(self) -> list[Deals]:
+        """The deals that were left out for an error, and not as mere repeats."""
+        if not self.left_out:
+            return []
+        errors = Findings.in_order(self.found).deals_with("error")
+        return [batch.only(np.isin(batch.deals["number"], errors)) for batch in self.left_out]
 
-    def _add(self, deals: Frame, deal: Array, kind: str, lines: Array, **columns: pa.Array) -> None:
-        columns |= tables.deal_columns(deals, deal) | {
-            "kind": arrays.repeated(kind, len(deal)),
-            "file": deals.words("file").select(deal).to_text(),
-            "line": to_arrow(lines, pa.int64()),
-        }
-        self.found.append((tables.assemble(AUDIT, len(deal), columns), deals["number"][deal]))
+    def _add_unchecked(self, compared_ledgers: list[int]) -> None:
+        for batch, _, _, holdings, chosen in self.seen:
+            if holdings is None:
+                was_compared = np.isin(batch.deals["number"], compared_ledgers)
+                counted = chosen & self.scope.with_its_players(batch)
+                self.coverage.ledgers += int((counted & was_compared).sum())
+                self.coverage.without_cards += int((counted & ~was_compared).sum())
+                if self.terms.strict:
+                    self.found.append(unchecked.without_cards(batch, chosen & ~was_compared))
+        unread = {file: t for file, t in self.ignored.items() if file not in self.with_results}
+        self.found.append(unchecked.columns_not_read(unread))
+        if self.terms.strict:
+            self.found.append(unchecked.files_passed_over(self.coverage.passed_over))
 
-    def _add_duplicates(self) -> None:
-        if not self.held:
-            return
-        hashes = np.concatenate([held for held, _ in self.held])
-        ordered = np.sort(hashes)
-        twice = ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] != 0)]
-        if not len(twice):
-            return
-        involved = np.isin(hashes, twice)
-        edges = np.cumsum([len(deals) for _, deals in self.held])[:-1]
-        own = zip(self.held, np.split(involved, edges), strict=True)
-        deals = Frame.concat([frame.take(np.flatnonzero(rows)) for (_, frame), rows in own])
-        _, first, same = np.unique(hashes[involved], return_index=True, return_inverse=True)
-        again = np.flatnonzero(first[same] != np.arange(len(same)))
-        details = [
-            f"the same players hold the same cards as in deal {deals.text('deal', row)} of "
-            f"{deals.text('session', row)}, at {deals.text('file', row)}:{deals['line'][row]}"
-            for row in first.tolist()
-        ]
-        detail = Words(same[again], details).to_text()
-        self._add(deals, again, "duplicate", deals["line"][again], detail=detail)
+    def _of_the_players(self, findings: Findings) -> Mask:
+        """Their own mismatches, and all else that was found in their deals or in whole files."""
+        if not self.scope.players:
+            return np.ones(len(findings.numbers), bool)
+        batches = [*(each.batch for each in self.seen), *self.left_out]
+        theirs = [batch.deals["number"][self.scope.with_its_players(batch)] for batch in batches]
+        in_their_deals = np.isin(findings.numbers, np.concatenate(theirs))
+        names = findings.words("player")
+        their_own = names.spread(list(map(self.scope.has_player, names.words)), bool)
+        others = in_their_deals | ~findings.has("deal")
+        return np.where(findings.has("recorded"), their_own, others)
 
-    def _add_unchecked(self) -> None:
-        rows = [
-            {
-                "kind": "unchecked",
-                "file": file,
-                "detail": "no result was compared, and these columns were not read: "
-                f"{listed(map(quoted, titles))}; if one holds it, pass --column THEIRS=result",
-            }
-            for file, titles in self.ignored.items()
-            if file not in self.with_results
-        ]
-        self.found.append((results.from_rows(AUDIT, rows), np.full(len(rows), NO_DEAL)))
+
+def _has_one(findings: Findings, numbers: Array) -> bool:
+    """Whether one of these deals has a finding. The findings are in order of deal."""
+    places = np.searchsorted(findings.numbers, numbers)
+    return bool((np.searchsorted(findings.numbers, numbers, "right") > places).any())

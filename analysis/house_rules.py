@@ -47,13 +47,13 @@ def session_ids(batch: Deals) -> Array:
     return np.unique(keys, return_inverse=True)[1]
 
 
-def first_few(sessions: Array, among: Mask, count: int) -> Mask:
-    """Of the deals `among`, the first few of each session."""
+def first_few(sessions: Array, among: Mask, count: Array | int) -> Mask:
+    """Of the deals `among`, the first few of each session. `count` may be given deal by deal."""
     rows = np.flatnonzero(among)
     rows = rows[np.argsort(sessions[rows], kind="stable")]
     place = np.arange(len(rows)) - np.searchsorted(sessions[rows], sessions[rows])
     chosen = np.zeros(len(among), bool)
-    chosen[rows[place < count]] = True
+    chosen[rows[place < np.broadcast_to(count, len(among))[rows]]] = True
     return chosen
 
 
@@ -127,7 +127,7 @@ def _trials(base: Outcome) -> list[tuple[Change, Mask]]:
     for change in _changes(game, in_force, [players.words[code] for code, _ in commonest]):
         trial = _under(base, change)
         trials.append((change, trial.fits()))
-        for kind, computed in ("money", trial.outcome.net), ("units", trial.outcome.points):
+        for kind, computed in ("money", trial.outcome.net), ("units", trial.outcome.counted):
             if any(rules.result_in != kind for rules in in_force):
                 trials.append((change | {"result_in": kind}, trial.fits(computed)))
         trials += _at_a_stake(game.stake, change, trial)

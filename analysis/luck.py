@@ -84,6 +84,8 @@ class Luck:
 
         seats = judged[batch.deal_of]
         columns = {"deals": np.ones(len(seats), int), "net": outcome.net, **split.parts}
+        if outcome.rake is not None:
+            columns["rake"] = outcome.rake
         if split.mistakes:
             given_away = split.mistakes.given_away
             columns["given_away"] = given_away
@@ -125,7 +127,7 @@ class Luck:
         return unjudged + [f"In {counted(n, 'deal')}, {what}." for what, n in self._caveats.items()]
 
     def table(self) -> pa.Table:
-        """By game, best play first. The three parts sum to `net`, which is of the judged deals."""
+        """By game, best play first. The three parts less `rake` are `net`, of the judged deals."""
         rows: list[dict[str, Any]] = [
             {"player": name, "game": game, "unjudged": tally.unjudged} | _columns(tally.sums)
             for (name, game), tally in self._tallies.items()
@@ -142,9 +144,13 @@ class Luck:
 def _columns(sums: dict[str, Any]) -> dict[str, Any]:
     count = sums["deals"]
     cents = {name: round(Fraction(sums[name], MILLION)) for name in _PARTS if name in sums}
-    cents["chance" if "play" in cents else "play"] = sums["net"] - sum(cents.values())
+    cents["chance" if "play" in cents else "play"] = (
+        sums["net"] + sums.get("rake", 0) - sum(cents.values())
+    )
     row: dict[str, Any] = {name: to_decimal(amount) for name, amount in cents.items()}
     row |= {"deals": count, "net": to_decimal(sums["net"])}
+    if "rake" in sums:
+        row["rake"] = to_decimal(sums["rake"])
     if "given_away" in sums:
         row["gives_away"] = in_units(sums["given_away"] / count)
         row["best_found"] = Decimal(round(Fraction(1000 * sums["best_found"], count))).scaleb(-1)

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from scorepad.analysis.auditing import short_stack
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.rule_sets import BUILT_IN
@@ -26,16 +27,21 @@ def explain(base: Outcome) -> tuple[list[str], list[str]]:
         for deal in np.flatnonzero(fits).tolist():
             if code not in found[deal]:
                 found[deal][code] = words if isinstance(words, str) else words(deal)
+    # This fits many results, so it is named only where no slip gives them exactly.
+    for deal in np.flatnonzero(short_stack.fits(base)).tolist():
+        found[deal] = found[deal] or {short_stack.CAUSE: short_stack.WORDS}
     details = [
         "; or ".join(each.values()) or "no single slip gives these results" for each in found
     ]
 
     recorded = batch.seats["result"]
-    off = batch.total(np.where(recorded == NO_AMOUNT, 0, recorded))
-    for deal in np.flatnonzero((off != 0) & ~batch.any_seat(recorded == NO_AMOUNT)).tolist():
-        details[deal] += (
-            f"; the recorded results sum to {amount_text(off[deal], True)}, not to zero"
-        )
+    raked = -batch.total(base.computed)
+    off = batch.total(np.where(recorded == NO_AMOUNT, 0, recorded)) + raked
+    is_off = (np.abs(off) > batch.total(base.allowance())) & ~batch.any_seat(recorded == NO_AMOUNT)
+    for deal in np.flatnonzero(is_off).tolist():
+        if not (raked[deal] and short_stack.CAUSE in found[deal]):
+            what = "the recorded results and the rake" if raked[deal] else "the recorded results"
+            details[deal] += f"; {what} sum to {amount_text(off[deal], True)}, not to zero"
     return [" ".join(each) or UNKNOWN for each in found], details
 
 
@@ -47,7 +53,7 @@ def _of_writing(base: Outcome) -> Iterator[Slip]:
         grid.spread(base.computed),
     )
     free = recorded == NO_AMOUNT
-    wrong = ~free & (recorded != computed)
+    wrong, allowed = grid.spread(base.differs()), grid.spread(base.allowance())
     wrongs = wrong.sum(axis=0)
 
     def swapped(one: int, other: int, deal: int) -> str:
@@ -58,11 +64,17 @@ def _of_writing(base: Outcome) -> Iterator[Slip]:
 
     for one, other in combinations(range(grid.width), 2):
         both = [one, other]
-        crossed = (free[both] | (recorded[both] == computed[both[::-1]])).all(axis=0)
+        crossed = (
+            free[both] | (np.abs(recorded[both] - computed[both[::-1]]) <= allowed[both])
+        ).all(axis=0)
         fits = crossed & (wrongs == wrong[both].sum(axis=0)) & grid.present[other]
         yield Slip("players-swapped", fits, partial(swapped, one, other))
     for place in range(grid.width):
-        fits = wrong[place] & (wrongs == 1) & (recorded[place] == -computed[place])
+        fits = (
+            wrong[place]
+            & (wrongs == 1)
+            & (np.abs(recorded[place] + computed[place]) <= allowed[place])
+        )
         yield Slip("sign-lost", fits, partial(sign_lost, place))
 
 

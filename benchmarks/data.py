@@ -74,12 +74,27 @@ def _ledger(random: np.random.Generator, first: int, count: int) -> pa.Table:
     return table.append_column("result", pa.array(results))
 
 
+def _raked(random: np.random.Generator, first: int, count: int) -> pa.Table:
+    """The same in money, after a rake of 3% that the table does not mention."""
+    table = _chinese(random, first, count)
+    cents = 100 * scorepad.score(table).deals["units"].to_numpy()
+    cents -= np.maximum(cents, 0) * 3 // 100
+    cents[4 * random.choice(count, count // 100, replace=False)] += 200
+    return table.append_column("net", arrays.to_arrow(cents, pa.decimal128(18, 2)))
+
+
 def _open_face(random: np.random.Generator, first: int, count: int) -> pa.Table:
     """The same hands as Chinese Poker's, with the game named on every row."""
     return _chinese(random, first, count).append_column("game", pa.repeat("open-face", 4 * count))
 
 
-_TABLES = {"chinese": _chinese, "open-face": _open_face, "telesina": _telesina, "ledger": _ledger}
+_TABLES = {
+    "chinese": _chinese,
+    "open-face": _open_face,
+    "telesina": _telesina,
+    "ledger": _ledger,
+    "raked": _raked,
+}
 
 
 def _kept(name: str, make: Callable[[Path], object]) -> Path:

@@ -14,7 +14,7 @@ BENCHMARKS = {
     for work in (
         *(peers.hands, peers.script, peers.read, peers.betting, peers.start),
         *(scaling.size, scaling.scattered, scaling.notebook, scaling.audit, scaling.store),
-        *(scaling.noted, scaling.open_face, scaling.luck),
+        *(scaling.noted, scaling.open_face, scaling.luck, scaling.raked_audit),
     )
 }
 _LIBRARIES = ("numpy", "pyarrow", "duckdb", "phevaluator", "pokerkit")

@@ -90,6 +90,18 @@ def audit() -> Iterator[Figure]:
     yield ratio("the same, beside 100,000 rows", times[::2])
 
 
+def raked_audit() -> Iterator[Figure]:
+    path, rake = data.table("raked", MILLION), ("--set", "rake_percent=3")
+    told = ours("audit", path, *rake, *CSV, status=1)
+    untold = ours("audit", path, status=1)
+    same("the slips found", [row["difference"] for row in told.rows()], ["2.00"] * (MILLION // 400))
+    same("the rake found", untold().count("--set rake_percent=3\n"), 1)
+    times = seconds(told, ours("score", path, *rake, *CSV), untold)
+    work = "`audit`, a million raked rows with 1% of deals wrong, beside `score`"
+    yield ratio(work, times[:2], 3)
+    yield ratio("the same, where the audit must find the rake", [times[2], times[1]], 3)
+
+
 def _importing(path: Path, database: Path) -> Callable[[], str]:
     def fresh() -> str:
         database.unlink(missing_ok=True)

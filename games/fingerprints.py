@@ -14,6 +14,7 @@ from scorepad.schemas.cards import NO_CARD, NO_SUIT, UNSEEN
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.names import player_key, session_key
+from scorepad.scoring import rake
 
 FEWEST_CARDS = 4
 """Two deals that show only a card or two each are alike by chance in any evening."""
@@ -67,7 +68,11 @@ def seat_records(batch: Deals) -> Array:
     acts = hashing.combine(step, *(actions[n] for n in ("round", "position", "verb", "amount")))
     shared = arrays.sum_by(actions["deal"], acts, len(batch)) + batch.deals["vela"]
     own = [seats[n] for n in ("declared", "status", "last_bet", "put_in", "stack", "result")]
-    return hashing.combine(batch.positions, shared[batch.deal_of], *cards, *own)
+    records = hashing.combine(batch.positions, shared[batch.deal_of], *cards, *own)
+    if not (written := rake.is_written(batch)).any():
+        return records
+    raked = hashing.combine(records, seats["rake"], batch.deals["deal_rake"][batch.deal_of])
+    return np.where(written[batch.deal_of], raked, records)
 
 
 def rule_texts(batch: Deals) -> Words:

@@ -11,6 +11,7 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import Key, Need, Rules, RuleSet
+from scorepad.scoring import rake
 from scorepad.scoring.fairness import Dealt
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows
@@ -85,6 +86,8 @@ class Game(Protocol):
     """The key that gives the money for one point."""
     points: str
     """What its results count: units or chips."""
+    has_pots: bool = False
+    """Its points are chips, and rake is taken from what a player draws from the pots."""
     columns: tuple[Column, ...]
     recorded_with: str
     """What its deals are recorded with, in words for a message."""
@@ -113,7 +116,7 @@ class Game(Protocol):
         """Find the deals that cannot be scored."""
 
     def score(self, checker: Checker) -> Outcome:
-        """Score deals that passed `check`. It may still find errors."""
+        """Score deals that passed `check`, before rake. It may still find errors."""
 
     def score_result(self, checker: Checker, result: Array) -> Outcome:
         """Score deals of which only the result was recorded, in hundredths of a point."""
@@ -153,6 +156,11 @@ class Game(Protocol):
     def in_words(self, rules: Any) -> Iterator[str]:
         """What these rules pay, in sentences for a newcomer."""
 
+    def without_breaches(self, outcome: Any, among: Mask) -> Deals:
+        """The same deals with the same results. Those `among` lose what gave rise to `breaches`
+        and `mismatches`."""
+        return outcome.deals
+
     def judge_luck(self, outcome: Any, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
         """Split the wanted deals' nets, or say why it cannot be done."""
 
@@ -163,4 +171,4 @@ class Game(Protocol):
     def under(self, base: Outcome, values: Mapping[str, Any]) -> Trial:
         """The same deals with some rule keys changed."""
         checker = Checker(base.deals.under(lambda rules: rules.changed(values)))
-        return Trial(self.rescore(base, checker), checker.bad)
+        return Trial(rake.taken(checker, self.rescore(base, checker)), checker.bad)

@@ -10,6 +10,7 @@ from scorepad.games.chinese.game import ChinesePoker
 from scorepad.games.open_face.game import OpenFace
 from scorepad.games.protocol import Column, Game
 from scorepad.games.telesina.game import Telesina
+from scorepad.parsers.cells.rake import split_rake
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import keyword
@@ -36,8 +37,11 @@ COLUMNS: dict[str, Column] = {
     column.name: next(c for g in GAMES for c in g.columns if c.name == column.name)
     for game in GAMES
     for column in game.columns
+} | {
+    "rake": Column("rake", shows_play=False),
+    "deal_rake": Column("deal_rake", shows_play=False, of_deal=True),
 }
-"""Every game's columns, each as the first game that has it declares it."""
+"""Every game's columns, each as the first game that has it declares it, and those that all have."""
 HAND_WORDS = re.compile("|".join(game.hand_words for game in GAMES if game.hand_words), re.I)
 
 _SPELLINGS = {"": NO_GAME, "none": NO_GAME} | {
@@ -60,8 +64,8 @@ def title(name: str) -> str:
 
 
 def keys_of(game: str) -> Collection[str]:
-    """A result with no game is money, so only one key bears on it."""
-    return BY_NAME[game].keys if game else ("unbalanced",)
+    """A result with no game is money, so few keys bear on it."""
+    return BY_NAME[game].keys if game else ("unbalanced", "rake_percent", "rake_cap")
 
 
 def rules_from(game: str, values: Mapping[str, object]) -> Rules:
@@ -76,10 +80,13 @@ def games_with_key(key: str) -> list[Game]:
 
 def split_player_line(text: str) -> Mapping[str, str]:
     """The cells of a player's line, by their columns."""
+    text, rake = split_rake(text)
     for split in _LINE_SPLITTERS:
         if cells := split(text):
-            return cells
-    return {"cards": text}
+            break
+    else:
+        cells = {"cards": text}
+    return {**cells, "rake": rake} if rake else cells
 
 
 def unnamed_game_hint(text: str) -> str | None:

@@ -1,12 +1,17 @@
 """The one scorer: deals go in, and outcomes and problems come out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+
+import numpy as np
 
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker, Problems
+from scorepad.schemas.rules import WHOLE_POINT
+from scorepad.scoring import rake, result_rake
 from scorepad.scoring.outcome import Outcome, Scored
 from scorepad.scoring.result_only import checked_result
 
@@ -17,14 +22,14 @@ def score(batch: Deals) -> Scored:
         return Scored([], Problems())
     game = registry.BY_NAME.get(batch.game)
     if not game:
-        return _settle(batch, _money_result)
+        return _settle(batch, partial(_money_result, False))
     if not (result_only := batch.deals["result_only"] != 0).any():
         return _score_played(game, batch)
     in_money = batch.rule(lambda rules: rules.result_in == "money")
     return Scored.together(
         [
             _score_played(game, batch.only(~result_only)),
-            _settle(batch.only(result_only & in_money), _money_result),
+            _settle(batch.only(result_only & in_money), partial(_money_result, game.has_pots)),
             _settle(batch.only(result_only & ~in_money), partial(_points_result, game)),
         ]
     )
@@ -34,17 +39,32 @@ def _score_played(game: Game, batch: Deals) -> Scored:
     checker = Checker(batch)
     if len(batch):
         game.check(checker)
-    scored = _settle(batch.only(~checker.bad), game.score)
+    scored = _settle(batch.only(~checker.bad), partial(_played, game))
     return Scored(scored.outcomes, checker.problems + scored.problems)
 
 
-def _money_result(checker: Checker) -> Outcome:
-    result = checked_result(checker)
-    return Outcome(checker.deals, None, result, result)
+def _played(game: Game, checker: Checker) -> Outcome:
+    return rake.taken(checker, game.score(checker))
+
+
+def _money_result(has_pots: bool, checker: Checker) -> Outcome:
+    batch, paid, raked = checker.deals, None, None
+    if rake.is_possible(batch):
+        paid, raked = result_rake.find(checker, np.full(len(batch), WHOLE_POINT), has_pots)
+    result = checked_result(checker, raked=raked)
+    return Outcome(batch, None, result, result, rake=paid)
 
 
 def _points_result(game: Game, checker: Checker) -> Outcome:
-    return game.score_result(checker, checked_result(checker, whole_points=True))
+    """Chips are written after rake, and units before it."""
+    if game.has_pots and rake.is_possible(checker.deals):
+        value = checker.deals.rule(lambda rules: rules.point_value)
+        paid, raked = result_rake.find(checker, value, has_pots=True)
+        result = checked_result(checker, whole_points=True, raked=raked)
+        return replace(game.score_result(checker, result), rake=paid)
+    return rake.taken(
+        checker, game.score_result(checker, checked_result(checker, whole_points=True))
+    )
 
 
 def _settle(batch: Deals, settle: Callable[[Checker], Outcome]) -> Scored:

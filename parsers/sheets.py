@@ -12,7 +12,7 @@ from scorepad.parsers.tables.headers import FoundHeader, find_header
 from scorepad.parsers.tables.read import FoundTable, read_table
 from scorepad.schemas.errors import UnreadableFile, quoted, suggest
 from scorepad.schemas.names import session_key
-from scorepad.schemas.problems import Problem
+from scorepad.schemas.problems import PASSED_OVER, Problem
 
 _UNNAMED = re.compile(r"(sheet|tabelle|foglio|feuille?|hoja|blad|лист|工作表) ?\d*", re.I)
 _SUMMARY = re.compile(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
@@ -88,4 +88,4 @@ def _pass_over(reading: Reading, file: int, sheet: Sheet, why: str, fix: str | N
     reading.mark(file, [row.line for row in rows], "note", f"the sheet was passed over, as {why}")
     if fix and any(holds_money_or_cards(cell) for row in rows for cell in row.cells if cell):
         cause = f"this sheet was passed over, rows {rows[0].line} to {rows[-1].line}, as {why}"
-        reading.warn(file, None, cause, fix)
+        reading.warn(file, None, cause, fix, PASSED_OVER)

@@ -136,6 +136,17 @@ def sum_by(groups: Array, values: Array, count: int) -> Array:
     return sums
 
 
+def scaled(values: Array, times: Array | int, over: Array | int) -> Array:
+    """Each value times one number and over another, rounded down, and never overflowing.
+
+    The answers are Python's integers only if one of them does not fit in 64 bits.
+    """
+    if int(np.abs(values).max(initial=0)) * int(np.max(times, initial=0)) < 2**63:
+        return values * times // over
+    exact = values.astype(object) * np.asarray(times, object) // np.asarray(over, object)
+    return exact if np.abs(exact).max() >= 2**63 else exact.astype(np.int64)
+
+
 class Words(NamedTuple):
     """A text column as its distinct values, so that Python sees each value once."""
 

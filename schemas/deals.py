@@ -39,6 +39,8 @@ DEALS = pa.schema(
         column("rules", pa.int32()),  # an index into Deals.rules
         column("result_only", pa.uint8()),
         column("vela", pa.uint8(), NO_CARD),
+        column("deal_rake", pa.int64(), NO_AMOUNT),
+        column("tolerance", pa.int64()),  # the cents that an audit lets a result be off by
     ]
 )
 """One row per deal. The game is empty where a result was recorded with none."""
@@ -61,6 +63,7 @@ SEATS = pa.schema(
         column("in_fantasyland", pa.uint8()),
         column("banker", pa.uint8()),
         column("bet", pa.int64(), NO_AMOUNT),  # only against a banker
+        column("rake", pa.int64(), NO_AMOUNT),
     ]
 )
 """One row per player per deal, deal by deal and in seat order. Amounts are hundredths."""
@@ -145,6 +148,15 @@ class Deals:
     @property
     def game(self) -> str:
         return self.deals.text("game", 0)
+
+    def is_ledger(self) -> Mask:
+        """The bare results that stand for a whole session."""
+        bare = self.deals["result_only"] != 0
+        return (
+            bare & arrays.matches(self.deals.arrow("deal"), f"^{LEDGER_LABEL}")
+            if bare.any()
+            else bare
+        )
 
     def identify(self, deal: int) -> DealId:
         table = self.deals

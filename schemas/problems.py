@@ -20,6 +20,8 @@ Level = Literal["error", "warning", "unreadable"]
 Wording = Callable[[int], tuple[str, str]]
 """Gives the cause and the likely fix for a row."""
 NO_DEAL = -1
+PASSED_OVER = "passed-over"
+"""The code of a warning that a whole file or sheet was not read."""
 
 
 class Problem(NamedTuple):

@@ -24,7 +24,7 @@ def _of_deals(**columns: pa.DataType) -> pa.Schema:
     return _schema(session=_TEXT, deal=_TEXT, **columns, game=_TEXT, date=pa.date32(), table=_TEXT)
 
 
-PLAYERS = _schema(player=_TEXT, deals=_COUNT, units=_COUNT, net=TOTAL)
+PLAYERS = _schema(player=_TEXT, deals=_COUNT, units=_COUNT, net=TOTAL, rake=TOTAL)
 SEAT_RESULTS = _of_deals(
     seat=_COUNT,
     player=_TEXT,
@@ -37,7 +37,9 @@ SEAT_RESULTS = _of_deals(
     won=AMOUNT,
 )
 # A column that is added goes last, so that those of an earlier release keep their places.
-SEAT_RESULTS = pa.schema([*SEAT_RESULTS, *_schema(royalties=_COUNT, fantasyland=pa.bool_())])
+SEAT_RESULTS = pa.schema(
+    [*SEAT_RESULTS, *_schema(royalties=_COUNT, fantasyland=pa.bool_(), rake=AMOUNT)]
+)
 PAIRS = _of_deals(
     player=_TEXT, opponent=_TEXT, front=_COUNT, middle=_COUNT, back=_COUNT, units=_COUNT, net=AMOUNT
 )
@@ -55,6 +57,8 @@ AUDIT = _of_deals(
     file=_TEXT,
     line=_COUNT,
 )
+AUDIT = AUDIT.append(pa.field("difference", TOTAL))
+AUDIT_PLAYERS = _schema(player=_TEXT, overpaid=TOTAL, at_risk=TOTAL)
 SETTLEMENT = _schema(payer=_TEXT, payee=_TEXT, amount=TOTAL)
 _EXPECTED = pa.decimal128(18, 3)
 ADVICE = _schema(
@@ -72,6 +76,7 @@ LUCK = _schema(
     margin=_EXPECTED,
     best_found=pa.decimal128(18, 1),
     unjudged=_COUNT,
+    rake=TOTAL,
 )
 MISTAKES = _of_deals(player=_TEXT, played=_TEXT, better=_TEXT, gives_away=_EXPECTED, cost=AMOUNT)
 

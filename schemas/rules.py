@@ -15,6 +15,10 @@ UNSET = -1
 """The value of a key that is off, or that follows from other keys."""
 POINT_VALUE_PLACES = 6
 """The money for one unit or chip is kept in millionths, since a chip may be less than a cent."""
+WHOLE_POINT = 10**POINT_VALUE_PLACES
+"""The value of a point that is itself money."""
+_PERCENT_PLACES = 4
+ONE_PERCENT = 10**_PERCENT_PLACES
 
 
 class Key(NamedTuple):
@@ -29,6 +33,7 @@ class Key(NamedTuple):
     """Any text but its words is a player's name."""
     too_high: InvalidValue | None = None
     """The refusal of a number above its range, where tables do play so."""
+    is_percent: bool = False
 
     @property
     def is_stake(self) -> bool:
@@ -47,7 +52,7 @@ class Key(NamedTuple):
         if self.names_a_player and clean(text):
             return clean(text)
         if self.numbers and is_number:
-            places = max(self.places, 2)
+            places, text = max(self.places, 2), text.rstrip("% ") if self.is_percent else text
             number, rest = divmod((amount or _plain)(text, places), 10 ** (places - self.places))
             if not rest and number in self.numbers:
                 return number
@@ -59,7 +64,9 @@ class Key(NamedTuple):
 
     def takes(self) -> str:
         choices = ["a player's name", *self.words] if self.names_a_player else list(self.words)
-        if self.numbers and self.places:
+        if self.is_percent:
+            choices.insert(0, "a percentage from 0 to 100")
+        elif self.numbers and self.places:
             choices.insert(0, f"an amount {'above 0' if self.numbers.start else 'from 0'}")
         elif self.numbers:
             choices.insert(0, f"a whole number from {self.numbers[0]} to {self.numbers[-1]:,}")
@@ -71,11 +78,11 @@ class Key(NamedTuple):
         if not self.numbers or value not in self.numbers:
             return next(word for word, meaning in self.words.items() if meaning == value)
         hundredths, finer = divmod(value * 100, 10**self.places)
-        if not finer:
+        if not finer and not self.is_percent:
             return amount_text(hundredths)
         digits = f"{Decimal(value).scaleb(-self.places).normalize():f}"
         # With exactly three decimals, 1.125 would read back as thousands.
-        return digits + "0" if digits[-4] == "." and digits[0] != "0" else digits
+        return digits + "0" if digits[-4:-3] == "." and digits[0] != "0" else digits
 
 
 def _plain(text: str, places: int) -> int:
@@ -118,6 +125,13 @@ def stake(default: int, about: str, least: int, places: int = 2, **words: int) -
     return Key(about, words, range(least, limits.AMOUNT * 10**places + 1), places).field(default)
 
 
+def percentage(about: str) -> Any:
+    """A key that takes a percentage, and is 0 by default."""
+    return Key(
+        about, {"none": 0}, range(100 * ONE_PERCENT + 1), _PERCENT_PLACES, is_percent=True
+    ).field(0)
+
+
 @dataclasses.dataclass(frozen=True)
 class Rules:
     """The value of every key for one deal. Each game adds its own keys in a subclass.
@@ -128,11 +142,13 @@ class Rules:
     result_in: str = choice("what a recorded result counts", "units", "money")
     notation: str = choice("how cards are spelled", "english", "russian", "italian")
     unbalanced: str = choice("a bare result that does not sum to zero", "refuse", "keep", "winners")
+    rake_percent: int = percentage("the house's share of each player's winnings")
+    rake_cap: int = stake(UNSET, "the most that rake_percent takes from one deal", 0, none=UNSET)
 
     @property
     def point_value(self) -> int:
         """The money for one unit or chip, in millionths."""
-        return 10**POINT_VALUE_PLACES
+        return WHOLE_POINT
 
     @classmethod
     @cache

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from scorepad import pipeline
 from scorepad.analysis import audit as auditing
+from scorepad.analysis.auditing.accepted import Accepted
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
 from scorepad.pipeline import Batch
@@ -90,30 +91,51 @@ def score(source: Input, **options: Unpack[Options]) -> Scores:
     A bad deal is left out and listed in `problems`. A wrong option, or a file that cannot be read
     at all, raises `ScorepadError`.
     """
-    return Scores([batch.scored for batch in _run(source, options)])
+    return Scores([batch.scored for batch in _run(_find(source), options)])
 
 
-def audit(source: Input, **options: Unpack[Options]) -> pa.Table:
-    """The findings of `scorepad audit`, as a table that is empty when all is well."""
-    return auditing.audit(_run(source, options)).findings
+def audit(
+    source: Input,
+    *,
+    strict: bool = False,
+    tolerance: str | int | Decimal = 0,
+    accepted: Path | None = None,
+    **options: Unpack[Options],
+) -> pa.Table:
+    """The findings of `scorepad audit`, as a table that is empty when nothing was found.
+
+    `strict`, `tolerance` and `accepted` are the command's options of those names.
+    """
+    found = _find(source)
+    terms = auditing.Terms(
+        strict=strict,
+        tolerance=auditing.read_tolerance(value_text(tolerance)),
+        accepted=Accepted([os.fspath(accepted)] if accepted else []),
+        passed_over=found.passed_over,
+    )
+    return auditing.audit(_run(found, options), terms).findings
 
 
-def _run(source: Any, options: Options) -> Iterator[Batch]:
-    if unknown := set(options) - set(Options.__annotations__):
-        raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+def _find(source: Any) -> sources.Sources:
     one = isinstance(source, str | bytes | os.PathLike) or hasattr(source, "__arrow_c_stream__")
     inputs = [
         _input(each) for each in ([source] if one or not isinstance(source, Iterable) else source)
     ]
     if not inputs:
         raise ScorepadError("there is nothing to read; give a path or a pyarrow Table")
+    return sources.find(inputs)
+
+
+def _run(found: sources.Sources, options: Options) -> Iterator[Batch]:
+    if unknown := set(options) - set(Options.__annotations__):
+        raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
     given: dict[str, Any] = dict(options)
     rules = given.pop("rules", None)
     settings = [
         (key, value_text(value)) for key, value in (given.pop("settings", None) or {}).items()
     ]
     reading = read_options([os.fspath(rules)] if rules else [], settings, **given)
-    return _readable(pipeline.run(sources.find(inputs), reading))
+    return _readable(pipeline.run(found, reading))
 
 
 def _input(given: Any) -> Any:

@@ -122,6 +122,7 @@ class Intake:
                 file=reading.accounts[raw.file].file,
                 batches=built.batches,
                 deal_problems=built.problems,
+                left_out=built.left_out,
                 payments=raw.payments,
                 games={games.words[code] for code in np.flatnonzero(np.bincount(games.codes))},
                 settings=settings_named(raw),

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from scorepad.parsers.cells.dates import day_named
-from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.deals import LEDGER_LABEL, NO_TIME, Deals, to_date
+from scorepad.schemas.deals import NO_TIME, Deals, to_date
 from scorepad.schemas.errors import listed_briefly
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
@@ -43,9 +42,7 @@ class NightCheck:
         batch, table = outcome.deals, outcome.deals.deals
         if not self._has_ledger and not table.has("time"):
             return
-        is_ledger = np.zeros(len(batch), bool)
-        if outcome.result_only:
-            is_ledger = arrays.matches(table.arrow("deal"), f"^{LEDGER_LABEL}")
+        is_ledger = batch.is_ledger()
         keys = (table["date"].astype(np.int64) << 32 | table["session"]) * 2 + is_ledger
         order = np.argsort(keys, kind="stable")
         for deals in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+import numpy as np
+
 from scorepad.games.scorer import score
 from scorepad.intake import Intake
 from scorepad.parsers.account import Account
@@ -11,7 +13,7 @@ from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.repeats import DealRegister, PaymentRegister
 from scorepad.review import Review
-from scorepad.schemas.deals import Payment
+from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.problems import Problems
 from scorepad.scoring.outcome import Scored
 from scorepad.spool import Spool
@@ -30,6 +32,8 @@ class Batch(NamedTuple):
     """How the file was read. They come with its last batch."""
     player_ids: Mapping[str, str] = {}
     """The name under which each id of the run is shown."""
+    left_out: Sequence[Deals] = ()
+    """The deals that have an error or came twice, as far as they could be read."""
 
 
 def run(
@@ -63,6 +67,16 @@ def run(
                 parsed.has_results,
                 parsed.accounts,
                 intake.ids.shown,
+                [*parsed.left_out, *_not_scored(parsed.batches, scored)],
             )
     if last := review.closing([source.name for source in sources.files], intake.renames_used):
         yield Batch(Source(""), Scored([], Problems.of(last)), [])
+
+
+def _not_scored(batches: Sequence[Deals], scored: Scored) -> list[Deals]:
+    numbers = [outcome.deals.deals["number"] for outcome in scored.outcomes]
+    if sum(map(len, numbers)) == sum(map(len, batches)):
+        return []
+    done = np.concatenate([np.zeros(0, int), *numbers])
+    rest = (batch.only(~np.isin(batch.deals["number"], done)) for batch in batches)
+    return list(filter(len, rest))

@@ -12,7 +12,7 @@ from scorepad.nights import NightCheck
 from scorepad.parsers.options import ReadOptions
 from scorepad.schemas.errors import counted, quoted
 from scorepad.schemas.names import keyword
-from scorepad.schemas.problems import Level, Problem
+from scorepad.schemas.problems import PASSED_OVER, Level, Problem
 from scorepad.schemas.rules import Rules
 from scorepad.scoring.outcome import Outcome, Scored
 from scorepad.scoring.result_only import result_lines
@@ -75,7 +75,7 @@ class Review:
         for name in sources:
             if name not in self._with_content:
                 fix = "check that this is the right file"
-                found.append(Problem(level, name, None, "it holds no deals", fix))
+                found.append(Problem(level, name, None, "it holds no deals", fix, PASSED_OVER))
         if self._differing:
             deals = counted(self._differing, "deal")
             cause = f"in {deals} the recorded result differs from the cards"

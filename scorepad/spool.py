@@ -31,6 +31,8 @@ class Parsed(NamedTuple):
     problems: Sequence[Problem] = ()
     """Those that belong to no deal. These and the accounts come with a file's last batch."""
     accounts: Sequence[Account] = ()
+    left_out: Sequence[Deals] = ()
+    """The deals with errors, as far as they could be read."""
 
 
 class Spool:

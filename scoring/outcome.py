@@ -1,7 +1,7 @@
 """What scoring gives for some deals of one game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -13,7 +13,7 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT
 from scorepad.schemas.problems import Checker, Problems
-from scorepad.schemas.rules import POINT_VALUE_PLACES
+from scorepad.schemas.rules import WHOLE_POINT
 
 Columns: TypeAlias = dict[str, pa.Array]
 """Columns of a result table by name. One that is left out is null."""
@@ -39,7 +39,9 @@ class Outcome:
     points: Array
     """Hundredths of a unit or of a chip."""
     net: Array
-    """Cents."""
+    """Cents, after rake."""
+    rake: Array | None = field(default=None, kw_only=True)
+    """Cents. It is None where no deal of the batch can have any."""
 
     @property
     def result_only(self) -> bool:
@@ -52,9 +54,28 @@ class Outcome:
         return self.deals.rule(lambda rules: rules.result_in == "money")[self.deals.deal_of]
 
     @property
+    def before_rake(self) -> Array:
+        return self.net if self.rake is None else self.net + self.rake
+
+    @property
+    def winnings(self) -> Array:
+        """The cents that rake is taken from."""
+        return np.maximum(self.before_rake, 0)
+
+    @property
+    def is_after_rake(self) -> Mask:
+        """The seats whose recorded result has the rake taken off. One in units has not."""
+        return self.in_money
+
+    @property
+    def counted(self) -> Array:
+        """The result as it is recorded in units or chips."""
+        return self.points
+
+    @property
     def computed(self) -> Array:
         """What the recorded result should have been."""
-        return np.where(self.in_money, self.net, self.points)
+        return np.where(self.in_money, self.net, self.counted)
 
     def differs(self, computed: Array | None = None) -> Mask:
         """The seats whose recorded result is not the computed one."""
@@ -62,13 +83,22 @@ class Outcome:
             return np.zeros(len(self.net), bool)
         recorded = self.deals.seats["result"]
         computed = self.computed if computed is None else computed
+        if self.deals.deals.has("tolerance"):
+            return (recorded != NO_AMOUNT) & (np.abs(recorded - computed) > self.allowance())
         return (recorded != NO_AMOUNT) & (recorded != computed)
+
+    def allowance(self) -> Array:
+        """How far each recorded result may be off, in its own terms."""
+        return self.deals.deals["tolerance"][self.deals.deal_of] * WHOLE_POINT // self._rates()
+
+    def _rates(self) -> Array:
+        """The money for one of what each recorded result counts, in millionths."""
+        rates = self.deals.rule(lambda rules: rules.point_value)[self.deals.deal_of]
+        return np.where(self.in_money, WHOLE_POINT, rates)
 
     def overpaid(self) -> Array:
         """What each seat's recorded result gives it too much, in millionths of a cent."""
-        rates = self.deals.rule(lambda rules: rules.point_value)[self.deals.deal_of]
-        rates = np.where(self.in_money, 10**POINT_VALUE_PLACES, rates)
-        return self.recorded_excess().astype(object) * rates
+        return self.recorded_excess().astype(object) * self._rates()
 
     def recorded_excess(self) -> Array:
         """How far each recorded result lies above the computed one; 0 where there is none."""

@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.schemas import arrays, results
-from scorepad.schemas.arrays import Array, to_arrow
+from scorepad.schemas.arrays import Array, Mask, to_arrow
 from scorepad.schemas.deals import NO_DATE, Deals
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import player_key
 from scorepad.schemas.results import AMOUNT
+from scorepad.scoring import rake
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows, Scored
 
 
@@ -22,10 +23,11 @@ class _Total:
     deals: int = 0
     units: int | None = None
     net: int = 0
+    rake: int | None = None
 
 
 class Totals:
-    """Each player's deals, units and net, added up batch by batch."""
+    """Each player's deals, units, net and rake, added up batch by batch."""
 
     def __init__(self) -> None:
         self._players: dict[str, _Total] = defaultdict(_Total)
@@ -42,6 +44,11 @@ class Totals:
             total.net += nets[code]
             if units:
                 total.units = (total.units or 0) + units[code]
+        if outcome.rake is not None:
+            paid = _exact_sums(codes, outcome.rake, len(names))
+            for code in np.flatnonzero(np.bincount(codes[_is_raked(outcome)])).tolist():
+                total = self._players[names[code]]
+                total.rake = (total.rake or 0) + paid[code]
 
     def nets(self) -> dict[str, int]:
         return {name: total.net for name, total in self._players.items()}
@@ -49,10 +56,21 @@ class Totals:
     def table(self) -> pa.Table:
         ranked = sorted(self._players.items(), key=lambda each: (-each[1].net, player_key(each[0])))
         rows = (
-            {"player": name, "deals": own.deals, "units": own.units, "net": to_decimal(own.net)}
+            {
+                "player": name,
+                "deals": own.deals,
+                "units": own.units,
+                "net": to_decimal(own.net),
+                "rake": None if own.rake is None else to_decimal(own.rake),
+            }
             for name, own in ranked
         )
         return results.from_rows(results.PLAYERS, rows)
+
+
+def _is_raked(outcome: Outcome) -> Mask:
+    """The seats of the deals that are played with rake. Any other's is null, and not zero."""
+    return rake.applies(outcome.deals)[outcome.deals.deal_of]
 
 
 def _exact_sums(groups: Array, values: Array, count: int) -> list[int]:
@@ -87,6 +105,8 @@ def seat_rows(outcome: Outcome) -> ResultRows:
     }
     if outcome.units is not None:
         columns["units"] = to_arrow(outcome.units)
+    if outcome.rake is not None:
+        columns["rake"] = to_arrow(outcome.rake, AMOUNT, _is_raked(outcome))
     seats = {"player": np.arange(len(batch.seats))}
     return ResultRows(batch.deal_of, seats, columns | outcome.seat_columns())
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
+from scorepad.scoring import rake
 from scorepad.scoring.outcome import Outcome
 
 
@@ -40,7 +41,7 @@ class Alternatives(NamedTuple):
 
 def attempt(base: Outcome, score: Callable[[Checker], Outcome]) -> Trial:
     checker = Checker(base.deals)
-    return Trial(score(checker), checker.bad)
+    return Trial(rake.taken(checker, score(checker)), checker.bad)
 
 
 def alters(before: Deals, after: Deals, *keys: str) -> bool:

@@ -91,8 +91,10 @@ def _name(row: ExportedRow, hand: str = "") -> str:
 def _deal(seats: list[ExportedRow]) -> Iterator[str]:
     first, game = seats[0], registry.BY_NAME.get(seats[0]["game"])
     yield "deal " + _quoted(first["deal"], r"\w([\w -]*\w)?")
-    hands = [", ".join(game.player_line(row)) if game else "" for row in seats]
-    lines = [f"{_key_words(name)}: {first[name]}" for name in DEAL_COLUMNS if first.get(name)]
+    hands = [", ".join([*(game.player_line(row) if game else ()), *_rake(row)]) for row in seats]
+    lines = [
+        f"{_key_words(name)}: {first[name]}" for name in DEAL_COLUMNS if first.get(name) is not None
+    ]
     if any(hands) or lines:
         for row, hand in zip(seats, hands, strict=True):
             yield f"{_name(row, hand)}: {hand}".rstrip()
@@ -104,6 +106,10 @@ def _deal(seats: list[ExportedRow]) -> Iterator[str]:
     if with_result:
         results = (f"{_name(row)} {decimal_text(row['result'], True)}" for row in with_result)
         yield f"result: {', '.join(results)}"
+
+
+def _rake(row: ExportedRow) -> list[str]:
+    return [] if row.get("rake") is None else [f"rake {decimal_text(row['rake'])}"]
 
 
 def _key_words(column: str) -> str:

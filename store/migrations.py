@@ -20,7 +20,10 @@ STEPS: dict[int, str] = {
         alter table stored.seats add column royalties integer;
         alter table stored.seats add column fantasyland boolean;
         alter table stored.seats add column banker boolean;
-        alter table stored.seats add column bet decimal(18, 2)
+        alter table stored.seats add column bet decimal(18, 2);
+        alter table stored.seats add column written_rake decimal(18, 2);
+        alter table stored.seats add column rake decimal(18, 2);
+        alter table stored.deals add column deal_rake decimal(18, 2)
     """,
 }
 """By version, the SQL that makes it from the version before.

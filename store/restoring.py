@@ -8,9 +8,10 @@ import pyarrow as pa
 from scorepad.games import registry, rule_sets
 from scorepad.games.protocol import StoredTables
 from scorepad.games.scorer import score
+from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline import Batch
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Mask, Words, numbers_of
+from scorepad.schemas.arrays import Array, Mask, Words, numbers_of
 from scorepad.schemas.deals import DEALS, NO_DATE, SEATS, Deals
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.results import amounts_from_arrow
@@ -42,6 +43,12 @@ def stored_outcomes(history: History, deal: str | None = None) -> Iterator[tuple
     for batch in stored_deals(history, deal):
         for outcome in score(batch).outcomes:
             yield outcome, np.ones(len(outcome.deals), bool)
+
+
+def stored_batches(history: History) -> Iterator[Batch]:
+    """The chosen deals as the pipeline would give them."""
+    for batch in stored_deals(history):
+        yield Batch(Source("database"), score(batch), [])
 
 
 def chosen_outcomes(history: History, batches: Iterable[Batch]) -> Iterator[tuple[Outcome, Mask]]:
@@ -76,6 +83,10 @@ def _words(column: pa.ChunkedArray) -> Words:
     return Words.of(arrays.fill_nulls(column.combine_chunks()))
 
 
+def _if_written(name: str, amounts: pa.ChunkedArray) -> dict[str, Array]:
+    return {name: amounts_from_arrow(amounts)} if amounts.null_count < len(amounts) else {}
+
+
 def _common_columns(stored: StoredTables) -> Deals:
     deals, seats = stored.deals, stored.seats
     rules, games, deal_of = _words(deals["rules"]), _words(deals["game"]), numbers_of(seats["deal"])
@@ -95,6 +106,7 @@ def _common_columns(stored: StoredTables) -> Deals:
             size=np.bincount(deal_of),
             rules=rules.codes,
             result_only=arrays.flags_of(deals["result_only"]),
+            **_if_written("deal_rake", deals["deal_rake"]),
         ),
         Frame(
             SEATS,
@@ -103,6 +115,7 @@ def _common_columns(stored: StoredTables) -> Deals:
             seat=numbers_of(seats["seat"]),
             player=_words(seats["player"]),
             result=amounts_from_arrow(seats["result"]),
+            **_if_written("rake", seats["written_rake"]),
         ),
         rules=tuple(rule_sets.from_stored(games.at(0), text) for text in rules.words),
     )

@@ -26,7 +26,8 @@ create table stored.deals (
     cards_hash ubigint,  -- fingerprints.holdings without the names, or null
     file varchar,  -- the first that gave it, without its folder
     files varchar[],  -- all that have
-    line integer
+    line integer,
+    deal_rake decimal(18, 2)  -- as recorded
 );
 
 create table stored.seats (
@@ -58,7 +59,10 @@ create table stored.seats (
     fantasyland boolean,
     -- Chinese Poker, as recorded; null in a deal with no banker.
     banker boolean,
-    bet decimal(18, 2)
+    bet decimal(18, 2),
+    -- Rake, as recorded and as scored. Both are null in a deal that has none.
+    written_rake decimal(18, 2),
+    rake decimal(18, 2)
 );
 
 -- Each pair that settles once, seen from the earlier seat. Telesina fills only net.

@@ -73,6 +73,10 @@ def _stored_tables(outcome: Outcome, source: Source) -> dict[str, ResultRows]:
     seats = tables.seat_rows(outcome)
     seats.columns.update(own.seats)
     seats.columns["result"] = amounts_to_arrow(batch.seats["result"])
+    if batch.seats.has("rake"):
+        seats.columns["written_rake"] = amounts_to_arrow(batch.seats["rake"])
+    if batch.deals.has("deal_rake"):
+        deals.columns["deal_rake"] = amounts_to_arrow(batch.deals["deal_rake"])
     seats.columns["digest"] = to_arrow(fingerprints.seat_records(batch))
     return {"deals": deals, "seats": seats, **own.others}
 

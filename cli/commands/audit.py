@@ -8,34 +8,42 @@ from scorepad.cli.inputs import options
 
 
 @click.command("audit")
-@options.files()
+@options.files(required=False)
+@click.option(
+    "--by",
+    type=click.Choice(["finding", "player", "payment"]),
+    default="finding",
+    show_default=True,
+    help="One row for each.",
+)
+@click.option("--strict", is_flag=True, help="Make a finding of all that was not checked.")
+@click.option("--tolerance", metavar="AMOUNT", help="Forgive results off by this much money.")
+@click.option(
+    "--accepted",
+    multiple=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="Leave out the findings of this earlier table. Repeatable.",
+)
+@click.option(
+    "--corrected", type=options.PATH, metavar="FILE", help="Write the deals with the right results."
+)
+@options.filters
+@options.database
 @options.output
 @options.reading
 def command(files: tuple[str, ...], **chosen: Any) -> None:
     """Check recorded results, cards and betting.
 
     Each mismatch comes with its likely cause. The exit status is 1 if anything was found.
+    Without FILE it reads the database. -o FILE.html writes a page.
 
     \b
     Example:
       scorepad audit ledger.csv
       scorepad audit results/ --column Payout=result -o findings.csv
+      scorepad audit --since 2026-03-01 --accepted findings.csv --by payment
     """
-    from scorepad.analysis.audit import audit, is_finding
-    from scorepad.cli.inputs.files import Files
-    from scorepad.cli.output import terminal
-    from scorepad.cli.output.destination import Output
-    from scorepad.cli.views import audit_view
+    from scorepad.cli.views.audit_run import run_audit
 
-    run = Files(files, chosen)
-    output = Output(chosen, run.inputs)
-    result = audit(run.batches(told=is_finding))
-    summary = audit_view.summary(result)
-    if output.for_reading:
-        in_full = chosen["all_problems"] or output.path is not None
-        output.lines(audit_view.findings(result, in_full) + summary)
-    else:
-        output.table(result.findings)
-    if output.path or not output.for_reading:
-        terminal.say("\n".join(summary), err=True)
-    run.finish(found=len(result.findings) > 0)
+    run_audit(files, chosen)

@@ -6,7 +6,7 @@ import click
 
 from scorepad.cli.inputs import options
 
-_FORMATS = ("notebook", "csv", "json", "jsonl", "parquet")
+_FORMATS = ("notebook", "csv", "json", "jsonl", "parquet", "xlsx")
 
 
 @click.command("export")

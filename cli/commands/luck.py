@@ -55,6 +55,8 @@ def command(files: tuple[str, ...], mistakes: bool, top: int, **chosen: Any) -> 
         else:
             table = luck.table()
             legends = [_LEGEND]
+            if table["rake"].null_count < len(table):
+                legends.append("Those three are before rake, which net has taken off.")
             if table["gives_away"].null_count < len(table):
                 legends.append(_GIVES_AWAY_LEGEND)
             output.table(table, list(map(terminal.dim, legends)))

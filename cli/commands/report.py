@@ -35,12 +35,15 @@ def command(
       scorepad report -o season.html --title "Friday nights"
       scorepad report friday.txt -o friday.html
     """
+    from scorepad.analysis.audit import Terms, audit
+    from scorepad.analysis.auditing.scope import Scope
     from scorepad.analysis.luck import Luck
     from scorepad.cli.inputs.files import Progress
     from scorepad.cli.inputs.history import Archive
     from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
     from scorepad.report.page import Choices, render
+    from scorepad.schemas.errors import counted
 
     archive = Archive(files, chosen)
     output = Output(chosen, archive.inputs, {".html": "html", ".htm": "html"})
@@ -52,8 +55,14 @@ def command(
         if not no_luck:
             luck = Luck(archive.outcomes(history), history.players, progress=progress.add)
         progress.clear()
-        page = render(history, Choices(title, settle, errors + unreadable), luck)
+        scope = Scope(*archive.filters._replace(players=tuple(history.players)))
+        found = audit(archive.batches(history), Terms(scope, checks_names=False)).found
+        findings = int((found.starts() & ~found.where("kind", "error", "unchecked")).sum())
+        page = render(history, Choices(title, settle, errors + unreadable, findings), luck)
         with output.stream() as stream:
             stream.write(page.encode(errors="replace"))
+        if findings:
+            cause = f"an audit of these deals has {counted(findings, 'finding')}"
+            terminal.complain(f"warning: {cause}; see 'scorepad audit'", "yellow")
         if output.path:
             terminal.complain(f"Wrote {output.path}")

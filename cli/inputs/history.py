@@ -1,6 +1,6 @@
 """The deals that a command asks about: the database, or files brought into one in memory."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -54,6 +54,10 @@ class Archive:
                 )
         if self.files:
             self.files.finish()
+
+    def batches(self, history: History) -> Iterable[Batch]:
+        """Every deal of the files, or the chosen ones of the database."""
+        return self._batches if self.files else restoring.stored_batches(history)
 
     def outcomes(self, history: History) -> Iterator[tuple[Outcome, Mask]]:
         """The scored deals, each outcome with those of its deals that the filters choose."""

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 _F = TypeVar("_F", bound=Callable[..., Any])
-FORMATS = ("table", "csv", "json", "jsonl", "parquet")
+FORMATS = ("table", "csv", "json", "jsonl", "parquet", "xlsx")
 SHAPES = ("seats", "deals", "scores", "running-totals", "ledger", "nights-across", "pokernow")
 PATH = click.Path(readable=False)
 """It checks nothing, as our own messages say more, but has the shell complete file names."""

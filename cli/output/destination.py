@@ -22,6 +22,7 @@ SUFFIXES = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".parquet": "parquet",
+    ".xlsx": "xlsx",
 }
 _ROWS_AT_ONCE = 65_536
 
@@ -34,7 +35,9 @@ class Output:
         options: Mapping[str, Any],
         inputs: Iterable[str] = (),
         suffixes: Mapping[str, str] = SUFFIXES,
+        flag: str = "-o",
     ) -> None:
+        self._flag = flag
         self.path: str | None = None if options["output"] == "-" else options["output"]
         self.format: str = options.get("format") or next(iter(suffixes.values()))
         if self.path is not None:
@@ -45,31 +48,36 @@ class Output:
                     fix = f"use {listed(suffixes, 'or')}"
                     if "format" in options:
                         fix += ", or pass --format"
-                    raise ScorepadError(f"-o {self.path}: we do not write {suffix} files; {fix}")
+                    raise ScorepadError(
+                        f"{self._flag} {self.path}: we do not write {suffix} files; {fix}"
+                    )
                 self.format = suffixes[suffix]
         elif self.format == "parquet" and sys.stdout.isatty():
             raise ScorepadError("Parquet is not for the terminal; pass -o FILE.parquet")
+        elif self.format == "xlsx" and sys.stdout.isatty():
+            raise ScorepadError("a workbook is not for the terminal; pass -o FILE.xlsx")
 
-    @staticmethod
-    def _check_path(path: str, inputs: Iterable[str]) -> None:
+    def _check_path(self, path: str, inputs: Iterable[str]) -> None:
         if os.path.isdir(path) or not os.path.basename(path):
-            raise ScorepadError(f"-o {path}: that is a folder; name a file")
+            raise ScorepadError(f"{self._flag} {path}: that is a folder; name a file")
         if not os.path.isdir(os.path.dirname(path) or "."):
-            raise ScorepadError(f"-o {path}: there is no such folder; make it first")
+            raise ScorepadError(f"{self._flag} {path}: there is no such folder; make it first")
         for name in inputs if os.path.isfile(path) else ():
             with suppress(OSError, ValueError):
                 held = os.fstat(sys.stdin.fileno()) if name == "<stdin>" else os.stat(name)
                 if os.path.samestat(held, os.stat(path)):
                     raise ScorepadError(
-                        f"-o {path}: that would overwrite an input; use another name"
+                        f"{self._flag} {path}: that would overwrite an input; use another name"
                     )
         if os.path.isfile(path) and not (
             os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)
         ):
-            raise ScorepadError(f"-o {path}: that file is read-only; use another name")
+            raise ScorepadError(f"{self._flag} {path}: that file is read-only; use another name")
         real = os.path.realpath(path)
         if _is_database(real) or _is_database(real.removesuffix(".wal")):
-            raise ScorepadError(f"-o {path}: that would overwrite a database; use another name")
+            raise ScorepadError(
+                f"{self._flag} {path}: that would overwrite a database; use another name"
+            )
 
     @property
     def for_reading(self) -> bool:
@@ -104,7 +112,9 @@ class Output:
                 in_progress.publish(draft, target)
         except OSError as error:
             cause = f"it cannot be written ({error.strerror or error})"
-            raise ScorepadError(f"-o {self.path}: {cause}; check the folder and the disk") from None
+            raise ScorepadError(
+                f"{self._flag} {self.path}: {cause}; check the folder and the disk"
+            ) from None
 
     def lines(self, lines: Sequence[str]) -> None:
         """Text, which may be styled."""
@@ -151,6 +161,10 @@ def write_tables(
         with parquet.ParquetWriter(stream, schema, store_decimal_as_integer=True) as writer:
             for part in parts:
                 writer.write_table(part)
+    elif kind == "xlsx":
+        from scorepad.cli.output.workbook import write_workbook
+
+        write_workbook(stream, schema, parts)
     elif kind == "csv":
         stream.write(formats.csv_header(schema))
         for part in parts:

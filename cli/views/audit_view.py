@@ -1,55 +1,30 @@
-"""An audit for the terminal: the findings deal by deal, and the summary."""
+"""An audit for the terminal: the findings deal by deal, the summary, and the payments."""
 
 import textwrap
-from collections import Counter
-from itertools import groupby
+from itertools import chain
 from typing import Any
 
 import click
-import numpy as np
 
+from scorepad.analysis import audit_summary
 from scorepad.analysis.audit import Audit
+from scorepad.analysis.settle import MOST_FOR_FEWEST
 from scorepad.cli.inputs.files import LISTED_IN_FULL
-from scorepad.cli.output.terminal import bold, dim, grid
-from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Array, Words
-from scorepad.schemas.errors import counted
+from scorepad.cli.output.terminal import bold, dim, grid, paragraph
+from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.money import decimal_text, to_decimal
 from scorepad.schemas.names import player_key, printable
 
-_MOST_SESSIONS = 3
+_FIRST_FEW = 20
 _MOST_PLAYERS = 40
 
 
-def _column(result: Audit, name: str) -> Words:
-    return Words.of(arrays.fill_nulls(result.findings[name].combine_chunks()))
-
-
-def _finding_starts(result: Audit) -> Array:
-    """The rows of one deal's mismatched results are one finding."""
-    kinds = _column(result, "kind")
-    is_mismatch = kinds.spread([kind == "mismatch" for kind in kinds.words], bool)
-    is_mismatch &= arrays.to_numpy(result.findings["recorded"].combine_chunks().is_valid())
-    goes_on = is_mismatch & np.roll(is_mismatch, 1) & (np.diff(result.numbers, prepend=-2) == 0)
-    return ~goes_on
-
-
 def findings(result: Audit, in_full: bool) -> list[str]:
-    """Mismatches that house rules explain are left to the summary, which says so once."""
-    kinds = _column(result, "kind")
-    explained = np.concatenate([result.numbers[:0], *(h.explained for h in result.house_rules)])
-    hidden = np.isin(result.numbers, explained) & kinds.spread(
-        [k == "mismatch" for k in kinds.words], bool
-    )
-    shown = ~hidden | in_full
-    finding = np.cumsum(_finding_starts(result) & shown)
-    count = int(finding.max(initial=0))
-    most = count if in_full or count <= LISTED_IN_FULL else 20
-    rows = np.flatnonzero(shown & (finding <= most))
-    lines = []
-    numbered = zip(finding[rows], arrays.take(result.findings, rows).to_pylist(), strict=True)
-    for _, group in groupby(numbered, lambda entry: entry[0]):
-        lines += [*_finding([row for _, row in group]), ""]
+    """Mismatches that house rules or a rake explain are left to the summary, which says so once."""
+    shown = result.found if in_full else result.found.only(~result.explained())
+    count = int(shown.starts().sum())
+    most = count if in_full or count <= LISTED_IN_FULL else _FIRST_FEW
+    lines = [line for _, rows in shown.first(most) for line in (*_finding(rows), "")]
     if count > most:
         lines += [f"... and {count - most:,} more. --all-problems or -o FILE.csv gives all.", ""]
     return lines
@@ -79,32 +54,24 @@ def _finding(rows: list[dict[str, Any]]) -> list[str]:
     return lines
 
 
-def summary(result: Audit) -> list[str]:
-    counts = [f"{counted(result.compared, 'deal')} checked against a recorded result"]
-    counts.append(f"{result.without_result:,} with no recorded result")
-    if result.without_cards:
-        counts.append(f"{result.without_cards:,} with a result and no cards")
-    lines = [bold("; ".join(counts) + ".")]
-    starts = np.flatnonzero(_finding_starts(result))
-    kinds, causes = (_column(result, name).select(starts) for name in ("kind", "cause"))
-    tally = Counter(zip(kinds.codes.tolist(), causes.codes.tolist(), strict=True))
-    if not result.compared:
-        lines.append("No result was compared, so this says nothing about who was paid what.")
-    elif not tally:
-        lines.append("Nothing is wrong.")
-    if tally:
-        rows = [
-            [f"{n:,}", kinds.words[k], causes.words[c].replace(" ", " or ")]
-            for (k, c), n in tally.most_common()
-        ]
+def summary(result: Audit, is_stored: bool) -> list[str]:
+    lines = _opening(result)
+    if causes := audit_summary.causes(result):
+        rows = [[f"{cause.findings:,}", cause.kind, cause.words] for cause in causes]
         lines += ["", bold("Findings by cause"), *grid(rows, [True], "  ")]
-    if any(result.overpaid.values()):
-        lines += ["", bold("In money, by the rules in force"), *_overpaid(result.overpaid)]
-    return lines + _house_rules(result)
+    overpaid = {name: n for name, n in result.overpaid.items() if result.scope.has_player(name)}
+    if overpaid:
+        lines += ["", bold("In money, by the rules in force"), *_overpaid(overpaid)]
+    return lines + _suggestions(result, is_stored)
+
+
+def _opening(result: Audit) -> list[str]:
+    remarks = (paragraph(printable(remark)) for remark in audit_summary.remarks(result))
+    return [bold(audit_summary.counts(result)), *chain(*remarks)]
 
 
 def _overpaid(overpaid: dict[str, int]) -> list[str]:
-    names = sorted(filter(overpaid.get, overpaid), key=lambda n: (-abs(overpaid[n]), player_key(n)))
+    names = sorted(overpaid, key=lambda name: (-abs(overpaid[name]), player_key(name)))
     rows = [
         [
             name,
@@ -119,23 +86,54 @@ def _overpaid(overpaid: dict[str, int]) -> list[str]:
     return lines
 
 
-def _house_rules(result: Audit) -> list[str]:
+def _suggestions(result: Audit, is_stored: bool) -> list[str]:
     lines = []
-    for flags, group in groupby(
-        sorted(result.house_rules, key=lambda h: h.flags), lambda h: h.flags
-    ):
-        found = list(group)
-        names = [
-            h.session + (f" ({h.date})" if h.date and str(h.date) != h.session else "")
-            for h in found
-        ]
-        where = ", ".join(names[:_MOST_SESSIONS])
-        if len(names) > _MOST_SESSIONS:
-            where += f" and {len(names) - _MOST_SESSIONS:,} more"
-        explained, total = sum(len(h.explained) for h in found), sum(h.mismatches for h in found)
+    for subject, seems, share, flags in audit_summary.suggestions(result):
+        lines += ["", f"{bold(subject)} {seems}", f"{share} are right with: {bold(flags)}"]
+    if lines and is_stored:
         lines += [
             "",
-            f"{bold('House rules')} seem to be played in {where}.",
-            f"{explained:,} of the {total:,} mismatched deals there are right with: {bold(flags)}",
+            "Stored deals keep their rules: give the rules to 'scorepad import --replace'.",
         ]
     return lines
+
+
+def caveats(result: Audit, by: str, is_stored: bool) -> list[str]:
+    """What to know before acting on the table by player or by payment."""
+    lines = _opening(result)
+    if by == "payment" and (doubtful := len(result.found.deals_with("duplicate", "error"))):
+        what = counted(doubtful, "duplicate or unreadable deal")
+        lines += paragraph(f"The payments do not cover {what}: --by player shows what is at risk.")
+    if by == "payment" and not result.plan().is_fewest:
+        lines.append(f"Past {MOST_FOR_FEWEST} players these may not be the fewest payments.")
+    if suggestions := _suggestions(result, is_stored):
+        lines += [
+            *suggestions,
+            "",
+            bold("These amounts go by the rules in force, and not by those."),
+        ]
+    return lines
+
+
+def payments(result: Audit) -> list[str]:
+    plan = result.plan().payments
+    lines = [f"{payer} pays {payee} {to_decimal(amount)}" for payer, payee, amount in plan]
+    return lines or ["There is nothing to pay for what was checked."]
+
+
+def corrected(result: Audit, path: str, deals: int) -> list[str]:
+    """What the corrected file holds, and what it does not."""
+    done, text = result.corrections, f"Wrote {counted(deals, 'deal')} to {path}."
+    lacking = {
+        "duplicate": len(done.duplicates),
+        "unreadable deal": done.errors,
+        "ledger": len(done.ledgers),
+        "unread file": len(result.coverage.passed_over),
+    }
+    if what := listed(counted(count, noun) for noun, count in lacking.items() if count):
+        text += f" It leaves out {what}."
+    if len(done.breaches):
+        text += f" It gives only the stakes of {counted(len(done.breaches), 'deal')} with a breach."
+    if result.house_rules or result.rakes:
+        text += " Its results go by the rules in force, and not by the flags that are suggested."
+    return paragraph(text)

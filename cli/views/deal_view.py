@@ -38,5 +38,7 @@ def deal_lines(outcome: Outcome) -> list[str]:
             recorded = amount_text(batch.seats["result"][seat], signed=True)
             remark = click.style(f"recorded as {recorded}", fg="yellow")
         money = signed(f"{to_decimal(outcome.net[seat]):+}" if outcome.net[seat] else "0.00")
-        rows.append([batch.player(seat), points, money, remark])
+        paid = 0 if outcome.rake is None else outcome.rake[seat]
+        rake = dim(f"after a rake of {to_decimal(paid)}") if paid else ""
+        rows.append([batch.player(seat), points, money, rake, remark])
     return [*lines, "", bold("Result"), *grid(rows, [False, True, True], "  ")]

@@ -15,7 +15,8 @@ def pair_nets(outcome: TelesinaOutcome) -> ResultRows:
     """Each pair of each deal once, with what the first player gains from the second.
 
     A share of a split pot need not be whole cents. What rounding leaves over goes into each
-    player's pair with the main pot's first winner, so that a player's pairs sum to their net.
+    player's pair with the main pot's first winner, so that a player's pairs sum to their net
+    before rake.
     """
     grid, batch = outcome.grid, outcome.deals
     gains = np.zeros((grid.width, grid.width, grid.count), np.int64)
@@ -32,7 +33,7 @@ def pair_nets(outcome: TelesinaOutcome) -> ResultRows:
     if (times != over).any():
         sizes = np.abs(gains).astype(object) * times * 2 + over
         gains = np.sign(gains) * (sizes // (2 * over)).astype(np.int64)
-    left = grid.spread(outcome.net) - gains.sum(axis=1)
+    left = grid.spread(outcome.before_rake) - gains.sum(axis=1)
     deals = np.arange(grid.count)
     gains[:, anchor, deals] += left
     gains[anchor, :, deals] -= left.T

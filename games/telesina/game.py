@@ -33,6 +33,7 @@ class Telesina(Game):
     rule_sets = RULE_SETS
     stake = "chip_value"
     points = "chips"
+    has_pots = True
     columns = (
         Column("cards", ("holding",)),
         Column("put_in", ("in", "totalin", "contribution", "contributed", "invested")),
@@ -122,6 +123,11 @@ class Telesina(Game):
         from scorepad.games.telesina.explain import in_words
 
         return in_words(rules)
+
+    def without_breaches(self, outcome: TelesinaOutcome, among: Mask) -> Deals:
+        from scorepad.games.telesina.plain_stakes import with_plain_stakes
+
+        return with_plain_stakes(outcome, among)
 
     def judge_luck(
         self, outcome: TelesinaOutcome, wanted: Mask, progress: Callable[[int], None]

@@ -8,12 +8,12 @@ import numpy as np
 
 from scorepad.games.telesina import hands as telesina_hands
 from scorepad.games.telesina import pots, unknown_suits
-from scorepad.games.telesina.chips import chips_to_cents
+from scorepad.games.telesina.chips import chip_rate, chips_to_cents
 from scorepad.games.telesina.codes import HAND_SIZE, is_mucked, said_won
 from scorepad.games.telesina.hands import TELESINA_ORDER, Shown
 from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.stakes import Stakes, find_stakes
-from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
+from scorepad.schemas.arrays import Array, Mask, Words, scaled, to_arrow
 from scorepad.schemas.cards import NO_CARD, RANKS, UNSEEN, card_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import listed
@@ -49,6 +49,23 @@ class TelesinaOutcome(Outcome):
     put_in: Array
     """Less what came back uncalled."""
     won: Array
+
+    @property
+    def winnings(self) -> Array:
+        times, over = (part[self.deals.deal_of] for part in chip_rate(self.deals))
+        return scaled(self.won, times, over)
+
+    @property
+    def is_after_rake(self) -> Mask:
+        return np.ones(len(self.net), bool)
+
+    @property
+    def counted(self) -> Array:
+        """Less the rake, to the nearest hundredth of a chip."""
+        if self.rake is None:
+            return self.points
+        times, over = (part[self.deals.deal_of] for part in chip_rate(self.deals))
+        return self.points - (scaled(self.rake, 2 * over, times) + 1) // 2
 
     @cached_property
     def show_order(self) -> Array:

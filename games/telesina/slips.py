@@ -51,7 +51,7 @@ def _odd_chips_elsewhere(base: TelesinaOutcome) -> Mask:
         for pot in np.flatnonzero(pots.odd).tolist():
             winners = np.flatnonzero(pots.wins[:, pot]).tolist()
             odd_pots.setdefault(int(pots.deals[pot]), []).append((int(pots.odd[pot]), winners))
-    fits = np.zeros(len(base.deals), bool)
+    fits, counted = np.zeros(len(base.deals), bool), base.counted
     for deal, odd in odd_pots.items():
         rules = base.deals.rules_of(deal)
         rate = (
@@ -60,7 +60,7 @@ def _odd_chips_elsewhere(base: TelesinaOutcome) -> Mask:
         extra = {}
         for place, seat in enumerate(base.deals.seats_of(deal)):
             if (recorded := int(base.deals.seats["result"][seat])) != NO_AMOUNT:
-                even_share = int(base.points[seat]) - sum(n for n, won in odd if won[0] == place)
+                even_share = int(counted[seat]) - sum(n for n, won in odd if won[0] == place)
                 extra[place] = Fraction(recorded) / rate - even_share
         # A sharing exists if every group of players got at least the odd chips of the pots that
         # only they won, and at most those of the pots that any of them won.

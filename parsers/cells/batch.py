@@ -71,6 +71,15 @@ class Cells:
         self._refuse(wrong, lines, name, why)
         return values
 
+    def deal_amounts(self, name: str) -> Array:
+        """Each deal's amount in hundredths."""
+        texts, lines = self.of_deals[name]
+        values, wrong, why = self.amount_reader.column(texts, lines)
+        self.checker.in_deals(
+            wrong, lambda deal: (f"{name} {why(deal).cause}", why(deal).fix), lines
+        )
+        return values
+
     def marks(self, name: str) -> Array:
         """Each seat's yes or no."""
         return self.choices(name, _MARKS, ("true", "false"))

@@ -1,5 +1,6 @@
 """Reads the cells of raw deals into deal tables, a column at a time and a game at a time."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.parsers.cells.batch import Cells
 from scorepad.parsers.deals import ledger
+from scorepad.parsers.deals.left_out import roughly_read
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.settings import under_their_rules
 from scorepad.parsers.deals.vocabulary import RESERVED
@@ -17,12 +19,15 @@ from scorepad.schemas import limits
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.rules import Rules
+from scorepad.scoring import rake
 
 
 class Built(NamedTuple):
     batches: list[Deals]
     """The deals that could be read, in one batch for each game."""
     problems: Problems
+    left_out: Sequence[Deals] = ()
+    """The others, as far as they could be read."""
 
 
 def build(reading: Reading, raw: RawDeals) -> Built:
@@ -40,7 +45,11 @@ def build(reading: Reading, raw: RawDeals) -> Built:
         problems += own_checker.problems
         if len(batch):
             batches.append(batch)
-    return Built(batches, problems)
+    if sum(map(len, batches)) == len(raw.deals):
+        return Built(batches, problems)
+    read = np.concatenate([np.zeros(0, int), *(batch.deals["number"] for batch in batches)])
+    unread = raw.only(~np.isin(raw.deals.deals["number"], read))
+    return Built(batches, problems, list(roughly_read(reading, unread)))
 
 
 def _check_names(checker: Checker) -> None:
@@ -66,15 +75,12 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
         batch = game.read(cells)
 
     seats = batch.seats
-    if "buy_in" in raw.cells:
-        seats = seats.replace(result=ledger.row_results(cells))
-    elif "result" in raw.cells:
-        lines = batch.deals["result_line"]
-        own_lines = lines[batch.deal_of] if lines.any() else None
-        result = cells.amounts("result", own_lines)
-        if ledger.CARRIED in raw.cells:
-            result = ledger.less_carried(cells, result)
+    if (result := ledger.results(cells)) is not None:
         seats = seats.replace(result=result)
+    if raw.fills("rake").any():
+        seats = seats.replace(rake=cells.amounts("rake"))
+    if raw.fills("deal_rake").any():
+        batch = replace(batch, deals=batch.deals.replace(deal_rake=cells.deal_amounts("deal_rake")))
     if seats.has("unsplit") and seats["unsplit"].any():
         cause = "13 cards with no mark between the rows are read front first"
         line, fix = int(seats["line"][seats["unsplit"].argmax()]), "put / between the rows"
@@ -88,13 +94,15 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
 
 
 def _unbalanced_where_it_counts(batch: Deals) -> Deals:
-    """Keep `unbalanced` only for a result that is off.
+    """Keep `unbalanced` only for a result that is off, or that rake may put off.
 
     The rules are stored with each deal, and the option must not make the others differ.
     """
     if all(rules.unbalanced == Rules.unbalanced for rules in batch.rules):
         return batch
-    is_off = (batch.deals["result_only"] != 0) & (batch.total(batch.seats["result"]) != 0)
+    is_off = (batch.deals["result_only"] != 0) & (
+        (batch.total(batch.seats["result"]) != 0) | rake.applies(batch)
+    )
     codes = batch.deals["rules"] + np.where(is_off, 0, len(batch.rules))
     plain = tuple(rules.changed({"unbalanced": Rules.unbalanced}) for rules in batch.rules)
     return replace(batch, deals=batch.deals.replace(rules=codes), rules=batch.rules + plain)

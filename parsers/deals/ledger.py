@@ -23,6 +23,18 @@ def _blank_as_zero(amounts: Array) -> Array:
     return np.where(amounts == NO_AMOUNT, 0, amounts)
 
 
+def results(cells: Cells) -> Array | None:
+    """Each seat's result, however it is written; None where there is no column for one."""
+    if "buy_in" in cells.of_seats:
+        return row_results(cells)
+    if "result" not in cells.of_seats:
+        return None
+    batch = cells.checker.deals
+    lines = batch.deals["result_line"]
+    result = cells.amounts("result", lines[batch.deal_of] if lines.any() else None)
+    return less_carried(cells, result) if CARRIED in cells.of_seats else result
+
+
 def row_results(cells: Cells) -> Array:
     """What each row took out, minus what it paid in."""
     names = [name for name in (*PAID_IN, *TAKEN_OUT) if name in cells.of_seats]
@@ -48,4 +60,8 @@ def one_seat_each(batch: Deals) -> Deals:
     sizes = np.bincount(batch.deal_of[first], minlength=len(batch))
     seat = arrays.ranges(np.ones(len(batch), int), sizes)
     seats = batch.seats.take(first[order]).replace(result=totals[order], seat=seat)
+    if batch.seats.has("rake"):
+        rake = arrays.sum_by(same, _blank_as_zero(batch.seats["rake"]), len(first))
+        is_written = np.bincount(same, batch.seats["rake"] != NO_AMOUNT) > 0
+        seats = seats.replace(rake=np.where(is_written, rake, NO_AMOUNT)[order])
     return replace(batch, deals=batch.deals.replace(size=sizes), seats=seats)

@@ -7,6 +7,7 @@ from scorepad.games import registry
 from scorepad.games.registry import COLUMNS, HAND_WORDS, KEY_SPELLINGS, KEYS
 from scorepad.games.rule_sets import built_in
 from scorepad.parsers.cells.cards import ONLY_CARDS
+from scorepad.parsers.cells.rake import without_rake
 from scorepad.schemas.errors import InvalidValue, closest
 from scorepad.schemas.names import keyword
 
@@ -43,6 +44,8 @@ def key_of(head: str) -> str | None:
 
 @lru_cache(maxsize=1 << 12)
 def misspelt_key(head: str) -> str | None:
+    if keyword(head) == "rake":
+        return None
     return _KEYS.get(closest(keyword(head), _KEYS, 0.72) or "")
 
 
@@ -63,6 +66,7 @@ def is_hand(text: str, or_empty: bool = True) -> bool:
     text = text.strip()
     if not text:
         return or_empty
+    text = without_rake(text)
     rest, words = HAND_WORDS.subn("", text)
     if not ONLY_CARDS.fullmatch(rest):
         return _is_mistyped_hand(text)

@@ -3,13 +3,13 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any, NamedTuple
 
 from scorepad.parsers.formats import archives, datasets
 from scorepad.schemas.errors import ScorepadError, UnreadableFile, listed, listed_briefly, suggest
-from scorepad.schemas.names import clean
+from scorepad.schemas.names import clean, printable
 from scorepad.schemas.problems import Problem
 
 DEAL_SUFFIXES = (
@@ -17,6 +17,7 @@ DEAL_SUFFIXES = (
     ".feather", ".xlsx", ".xlsm", ".xls", ".ods", ".zip",
 )  # fmt: skip
 _NEVER_DEALS = (".md", ".py", ".pyc", ".toml", ".html", ".duckdb", ".wal", ".png", ".jpg", ".pdf")
+_NAME_IT = "if it holds deals, name it on the command line"
 
 
 class Source(NamedTuple):
@@ -75,6 +76,8 @@ def _cannot_be_read(name: str, error: OSError) -> UnreadableFile:
 class Sources(NamedTuple):
     files: list[Source]
     problems: list[Problem]
+    passed_over: Sequence[Problem] = ()
+    """One for each file of a folder that was not read, which `problems` name only briefly."""
 
 
 def find(inputs: Iterable[Any]) -> Sources:
@@ -88,7 +91,7 @@ def find(inputs: Iterable[Any]) -> Sources:
             finder.add_folder(name, {path: Source(path) for path in files}, links)
         else:
             finder.add_file(_named_file(name), datasets.partitioned_root(name))
-    return Sources(finder.sources(), finder.problems)
+    return Sources(finder.sources(), finder.problems, finder.passed_over())
 
 
 class _Finder:
@@ -98,6 +101,16 @@ class _Finder:
         self.problems: list[Problem] = []
         self._datasets: dict[str, tuple[str, list[Source]]] = {}
         self._seen: set[str] = set()
+        self._skipped: list[str] = []
+
+    def passed_over(self) -> list[Problem]:
+        """A file that was also named by itself was read after all."""
+        cause = "it was passed over, as it is not named like a file of deals"
+        unread = (path for path in self._skipped if os.path.realpath(path) not in self._seen)
+        return [
+            Problem("warning", printable(path), None, cause, _NAME_IT)
+            for path in dict.fromkeys(unread)
+        ]
 
     def sources(self) -> list[Source]:
         sets = {
@@ -138,6 +151,7 @@ class _Finder:
         if skipped:
             cause = f"passed over {listed_briefly([os.path.basename(p) for p in skipped], 5)}"
             fix = "if one holds deals, name it on the command line"
+            self._skipped += skipped
             self.problems.append(Problem("warning", folder, None, cause, fix))
         for path in wanted:
             self.add_file(files[path], roots.get(path))
@@ -171,10 +185,10 @@ def _walk(folder: str) -> tuple[list[str], list[str]]:
         cause = f"cannot be listed ({error.strerror})"
         raise UnreadableFile(error.filename, cause, "check its permissions")
 
-    files, links = [], []
+    files, links = list[str](), list[str]()
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith((".", "__"))]
-        links += [name for name in sorted(folders) if os.path.islink(os.path.join(parent, name))]
+        links += filter(os.path.islink, (os.path.join(parent, name) for name in sorted(folders)))
         paths = (os.path.join(parent, name) for name in names)
         files += [path for path in paths if os.path.isfile(path) or not os.path.exists(path)]
     return files, links

@@ -13,6 +13,8 @@ _DEAL = re.compile(r"(?:deal|hand(?=\s*#?\s*\d+:?$))(?![^\W\d])\s*:?\s*(?:#|№|
 def deal_label(line: str) -> str | None:
     """The label on a line that begins a deal; empty for a bare `deal`."""
     match = _DEAL.fullmatch(line)
+    if match and re.match(r"rake\s*:\s*\W?\d", match[1], re.I):
+        return None
     if not match or (":" in line and is_hand(line.rpartition(":")[2], or_empty=False)):
         return None
     return match[1].rstrip(":. ") if match[1][:-1].isdigit() else match[1].rstrip(": ")

@@ -78,6 +78,8 @@ class NotebookSettings:
     def unknown(self, head: str, meant: str | None, line: int) -> None:
         listing = "'scorepad rules --keys' lists them, and a note starts with #"
         fix = f"did you mean '{meant}'?" if meant else listing
+        if head.strip().casefold() == "rake":
+            fix = "write rake_percent here, deal_rake in a deal, or ', rake 3' after a hand"
         self.refuse(
             meant or "unknown", InvalidValue(f"there is no setting {quoted(head)}", fix), line
         )

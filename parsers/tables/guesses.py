@@ -8,6 +8,7 @@ from scorepad.parsers.deals.vocabulary import RESERVED, is_hand, is_setting_valu
 from scorepad.parsers.tables.columns import (
     HAND_COLUMNS,
     IGNORE,
+    KEY_COLUMNS,
     LEDGER_SYNONYMS,
     RULE_COLUMNS,
     SITS_OUT,
@@ -20,6 +21,8 @@ from scorepad.parsers.tables.columns import (
 from scorepad.parsers.tables.layout import NAMED, OURS, USUAL, VAGUE, Claim, Header
 from scorepad.schemas.names import keyword
 
+_BESIDE_RAKE = (*KEY_COLUMNS, *HAND_COLUMNS, "result", "buy_in")
+"""With none of these, a table has its nights across the top, and a rake has no deal."""
 _VAGUE_WORDS = ("round", "#", "no", "week")
 
 
@@ -62,6 +65,12 @@ def _guess(header: Header, index: int, has_players: bool) -> tuple[str, int] | N
         has_date = "date" in map(our_name, header.cells)
         return (name, rank) if is_clock and has_date else None
     if not name:
+        return None
+    if name == "deal_rake" and not has_players:
+        return (
+            None if any(map(_is_a_players_cell, cells)) or title.strip() != name else (name, rank)
+        )
+    if name in ("rake", "deal_rake") and not set(map(our_name, header.cells)) & {*_BESIDE_RAKE}:
         return None
     if name not in RESERVED and not has_players:
         return (name, rank) if _is_a_rule_beside_hands(header, name, cells) else None

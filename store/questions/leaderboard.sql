@@ -1,12 +1,14 @@
 -- Who is up, and by how much a deal.
 -- per_deal is net per deal, give or take margin (95%).
-select player, sessions, deals, units, net, ratio(net, deals)::decimal(18, 2) as per_deal, margin
+select player, sessions, deals, units, net, ratio(net, deals)::decimal(18, 2) as per_deal, margin,
+    rake
 from (
     select player_id,
         count(distinct session_id) as sessions,
         count(*) as deals,
         sum(units)::bigint as units,
         sum(net) as net,
+        sum(rake) as rake,
         (1.96 * stddev_samp(net) / sqrt(count(*)))::decimal(18, 2) as margin
     from played
     group by player_id

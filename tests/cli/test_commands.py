@@ -18,8 +18,8 @@ from tests import dealer
 SCOREPAD = [sys.executable, "-m", "scorepad"]
 GOOD = "Ann: Ah 9h 8c / KK762 / 555QJ\nBob: foul\n"
 COLUMNS = {
-    "player": "player deals units net",
-    "deal": "session deal seat player units net hands foul show_order put_in won game date table royalties fantasyland",
+    "player": "player deals units net rake",
+    "deal": "session deal seat player units net hands foul show_order put_in won game date table royalties fantasyland rake",
     "pair": "session deal player opponent front middle back units net game date table",
     "pot": "session deal pot amount player won game date table",
 }
@@ -96,7 +96,7 @@ def test_help_loads_no_heavy_library():
         ("score night.txt --encoding klingon", "no such encoding"),
         ("score night.txt -o night.txt", "overwrite an input"),
         ("score . -o ./night.txt", "overwrite an input"),
-        ("score night.txt -o out.xlsx", "do not write .xlsx"),
+        ("score night.txt -o out.docx", "do not write .docx"),
         ("score night.txt -o nowhere/out.csv", "no such folder"),
         ("stats leaderbord night.txt", "did you mean 'leaderboard'"),
         ("stats rows night.txt --since 03/04/2026", "may be 3 April or 4 March"),

@@ -26,6 +26,10 @@ def replay(run, transcript):
             lines = released.splitlines()
             assert [line for line in printed.splitlines() if line in lines] == lines, command
             continue
+        if command.endswith(("--format json", "--format jsonl")):
+            for line, old in zip(printed.splitlines(), released.splitlines(), strict=True):
+                assert line == old or line.startswith(old.rstrip("},") + ', "'), command
+            continue
         if not command.endswith("--format csv"):
             assert printed == released, command
             continue

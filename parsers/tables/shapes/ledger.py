@@ -53,7 +53,9 @@ def identify(header: Header) -> Layout | None:
         return None
     is_whole = header.claims.keys() >= {"buy_in", "cash_out"}
     if has_buy_ins(header) and (is_whole or "result" not in header.claims):
-        unread = tuple(name for name in (*SEAT_COLUMNS, "seat") if name not in LEDGER_COLUMNS)
+        unread = tuple(
+            name for name in (*SEAT_COLUMNS, "seat") if name not in (*LEDGER_COLUMNS, "rake")
+        )
         layout = per_player.laid_out(header, NAME, without=unread)
         header.require(layout, "buy_in", "cash_out")
         layout.in_money = True
@@ -96,7 +98,9 @@ def _with_rebuys_as_rows(rows: Rows, names: list[str]) -> Rows:
     blank = arrays.repeated("", len(rows))
     for name in names:
         places.append(np.flatnonzero(rows.filled(name)))
-        own = rows.with_cells(buy_in=blank, cash_out=blank, paid=blank, rebuy=rows.cells[name])
+        own = rows.with_cells(
+            buy_in=blank, cash_out=blank, paid=blank, rake=blank, rebuy=rows.cells[name]
+        )
         parts.append(own.select(places[-1]))
     return Rows.concat(parts).select(np.argsort(np.concatenate(places), kind="stable"))
 

@@ -1,0 +1,105 @@
+"""What an audit comes to, in sentences that the terminal and the page share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from scorepad.analysis.audit import Audit
+from scorepad.analysis.auditing.steady_rake import Rate
+from scorepad.analysis.house_rules import HouseRules
+from scorepad.schemas.errors import counted, listed_briefly
+
+_MOST_SESSIONS = 3
+_MOST_FILES = 5
+
+
+class Cause(NamedTuple):
+    findings: int
+    kind: str
+    words: str
+
+
+class Suggestion(NamedTuple):
+    """Settings under which many mismatched deals are right."""
+
+    subject: str
+    seems: str
+    """It goes on from the subject."""
+    share: str
+    flags: str
+
+
+def counts(result: Audit) -> str:
+    seen = result.coverage
+    parts = [
+        f"{counted(seen.compared, 'deal')} checked against a recorded result",
+        f"{seen.without_result:,} with no recorded result",
+    ]
+    if seen.without_cards:
+        parts.append(f"{seen.without_cards:,} with a result and no cards")
+    if seen.players_without_result:
+        parts.append(f"{counted(seen.players_without_result, 'player')} with no result in a deal")
+    if seen.ledgers:
+        parts.append(f"{counted(seen.ledgers, 'ledger')} checked against the night's deals")
+    if seen.passed_over:
+        parts.append(f"{counted(len(seen.passed_over), 'file')} passed over")
+    return "; ".join(parts) + "."
+
+
+def remarks(result: Audit) -> Iterator[str]:
+    """What the counts leave unsaid. There is an all-clear only where all was checked."""
+    seen = result.coverage
+    if seen.passed_over:
+        yield f"Not read: {listed_briefly([each.file for each in seen.passed_over], _MOST_FILES)}."
+    if seen.undated:
+        yield f"--since and --until leave out {counted(seen.undated, 'deal')} with no date."
+    if result.forgiven:
+        yield f"--tolerance forgives small differences in {counted(result.forgiven, 'deal')}."
+    if result.accepted:
+        yield f"--accepted leaves out {counted(result.accepted, 'finding')}."
+    if not (seen.compared or seen.ledgers):
+        yield "No result was compared, so this says nothing about who was paid what."
+    elif len(result.findings):
+        return
+    elif not seen.is_whole:
+        yield "No finding in what was checked, but not all was checked: --strict lists the rest."
+    else:
+        yield "Nothing new was found." if result.accepted else "Nothing is wrong."
+
+
+def causes(result: Audit) -> list[Cause]:
+    """The commonest first."""
+    starts = np.flatnonzero(result.found.starts())
+    kinds, codes = (result.found.words(name).select(starts) for name in ("kind", "cause"))
+    tally = Counter(zip(kinds.codes.tolist(), codes.codes.tolist(), strict=True))
+    return [
+        Cause(count, kinds.words[kind], codes.words[code].replace(" ", " or "))
+        for (kind, code), count in tally.most_common()
+    ]
+
+
+def suggestions(result: Audit) -> Iterator[Suggestion]:
+    """Each once, however many sessions and games it holds for."""
+    explained, mismatches = Counter[Rate](), Counter[Rate]()
+    for each in result.rakes:
+        explained[each.rate] += len(each.explained)
+        mismatches[each.rate] += len(each.explained) + len(each.others)
+    for rate, count in explained.items():
+        share = f"{count:,} of the {mismatches[rate]:,} mismatched deals of those sessions"
+        yield Suggestion("Winners", f"are short by {rate.in_words()}.", share, rate.flags())
+    by_flags: dict[str, list[HouseRules]] = defaultdict(list)
+    for rules in result.house_rules:
+        by_flags[rules.flags].append(rules)
+    for flags, found in sorted(by_flags.items()):
+        names = [
+            h.session + (f" ({h.date})" if h.date and str(h.date) != h.session else "")
+            for h in found
+        ]
+        where = ", ".join(names[:_MOST_SESSIONS])
+        if len(names) > _MOST_SESSIONS:
+            where += f" and {len(names) - _MOST_SESSIONS:,} more"
+        count, total = sum(len(h.explained) for h in found), sum(h.mismatches for h in found)
+        share = f"{count:,} of the {total:,} mismatched deals there"
+        yield Suggestion("House rules", f"seem to be played in {where}.", share, flags)

@@ -1,0 +1,1 @@
+"""The parts of an audit. `analysis/audit.py` runs them."""

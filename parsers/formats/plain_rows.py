@@ -1,0 +1,70 @@
+"""A table that we wrote ourselves, read back as rows of text: its header is its first row."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import IO, Any
+
+import pyarrow as pa
+
+from scorepad.parsers.formats import archives, delimited
+from scorepad.parsers.formats.sources import Source
+from scorepad.parsers.formats.table import cell_text
+from scorepad.parsers.formats.text import Text
+from scorepad.schemas.errors import UnreadableFile
+from scorepad.schemas.names import FORMULA
+
+Rows = list[tuple[int, dict[str, str]]]
+"""Each row's number, with its cells by their headers."""
+
+
+def read_rows(path: str) -> Rows:
+    """From CSV, JSON, JSON Lines, Parquet or a workbook's first sheet."""
+    try:
+        with Source(path).open() as stream:
+            return _read(path, stream)
+    except (ValueError, AttributeError, RecursionError, csv.Error, pa.ArrowException):
+        cause, fix = "this cannot be read as a table", "check that this is the right file"
+        raise UnreadableFile(path, cause, fix) from None
+
+
+def _read(path: str, stream: IO[bytes]) -> Rows:
+    if archives.is_zip(stream):
+        from scorepad.parsers.formats.workbook import read_sheets
+
+        sheets = read_sheets(path, stream)[:1]
+        return _under_header([row.cells for sheet in sheets for row in sheet.table.head])
+    stream.seek(0)
+    start = stream.read(4)
+    stream.seek(0)
+    if start == b"PAR1":
+        import pyarrow.parquet as parquet
+
+        return _records(parquet.ParquetFile(stream).read().to_pylist())
+    text = Text(path, stream, None).whole().strip() if start else ""
+    if text.startswith("["):
+        return _records(json.loads(text))
+    if text.startswith("{"):
+        return _records(json.loads(line) for line in text.split("\n") if line.strip())
+    separator = max(delimited.SEPARATORS, key=text.partition("\n")[0].count)
+    rows = csv.reader((f"{line}\n" for line in text.split("\n")), delimiter=separator)
+    guard = re.compile(f"^'(?={FORMULA})")
+    return _under_header([[guard.sub("", cell) for cell in row] for row in rows])
+
+
+def _records(records: Iterable[dict[str, Any]]) -> Rows:
+    return [
+        (number, {name: cell_text(value) for name, value in record.items()})
+        for number, record in enumerate(records, 1)
+    ]
+
+
+def _under_header(rows: Sequence[Sequence[str]]) -> Rows:
+    header = rows[0] if rows else []
+    blank = dict.fromkeys(header, "")
+    return [
+        (number, blank | dict(zip(header, cells, strict=False)))
+        for number, cells in enumerate(rows[1:], 2)
+        if any(cells)
+    ]

@@ -1,0 +1,110 @@
+"""An audit as a page for a manager: what to pay, what was not checked, and each finding's cards."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from scorepad.analysis import audit_summary
+from scorepad.analysis.audit import Audit
+from scorepad.games import registry
+from scorepad.pipeline import Batch
+from scorepad.report.templates import template
+from scorepad.schemas.arrays import Array
+from scorepad.schemas.cards import DIAMONDS, HEARTS, NO_CARD, ROW_SLICES, SUIT_SYMBOLS, card_text
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.money import decimal_text
+from scorepad.schemas.problems import Problems
+from scorepad.scoring import tables
+from scorepad.scoring.outcome import Outcome, Scored
+
+MOST_FINDINGS = 200
+
+
+class Card(NamedTuple):
+    text: str
+    is_red: bool
+
+
+class Hand(NamedTuple):
+    player: str
+    rows: list[list[Card]]
+    words: str
+
+
+class Table(NamedTuple):
+    """The cards of one deal."""
+
+    hands: list[Hand]
+    shared: list[Card]
+
+
+def render(result: Audit, batches: Iterable[Batch]) -> str:
+    """`batches` are those that were audited."""
+    shown = result.found.only(~result.explained())
+    findings = list(shown.first(MOST_FINDINGS))
+    cards = dict(_tables(batches, [number for number, rows in findings if rows[0]["deal"]]))
+    plan = result.plan()
+    return template("audit.html").render(
+        counts=audit_summary.counts(result),
+        remarks=list(audit_summary.remarks(result)),
+        is_whole=result.coverage.is_whole,
+        causes=audit_summary.causes(result),
+        suggestions=list(audit_summary.suggestions(result)),
+        players=result.by_player().to_pylist(),
+        payments=plan.payments,
+        fewest=plan.is_fewest,
+        findings=[
+            (rows, cards.get(number) if rows[0]["deal"] else None) for number, rows in findings
+        ],
+        more=int(shown.starts().sum()) - len(findings),
+        games=registry.BY_NAME,
+    )
+
+
+def _tables(batches: Iterable[Batch], numbers: list[int]) -> Iterator[tuple[int, Table]]:
+    for batch in batches:
+        for outcome in batch.scored.outcomes:
+            deals = np.flatnonzero(np.isin(outcome.deals.deals["number"], numbers))
+            if len(deals) and not outcome.result_only:
+                yield from _of_deals(outcome.deals, deals, outcome)
+        for left_out in batch.left_out:
+            if left_out.seats.has("cards"):
+                deals = np.flatnonzero(np.isin(left_out.deals["number"], numbers))
+                yield from _of_deals(left_out, deals, None)
+
+
+def _of_deals(batch: Deals, deals: Array, outcome: Outcome | None) -> Iterator[tuple[int, Table]]:
+    scored = tables.table(Scored([outcome], Problems()), "deal") if outcome else None
+    for deal in deals.tolist():
+        hands = [
+            Hand(
+                batch.player(seat),
+                _rows(batch.seats["cards"][seat]),
+                _words(scored.slice(seat, 1).to_pylist()[0]) if scored else "",
+            )
+            for seat in batch.seats_of(deal)
+        ]
+        yield int(batch.deals["number"][deal]), Table(hands, _cards([batch.deals["vela"][deal]]))
+
+
+def _rows(codes: Array) -> list[list[Card]]:
+    """A whole hand of thirteen cards lies in rows."""
+    rows = [codes[row] for row in ROW_SLICES] if codes[-1] != NO_CARD else [codes]
+    return [cards for row in rows if (cards := _cards(row))]
+
+
+def _cards(codes: Iterable[int]) -> list[Card]:
+    return [
+        Card(card_text(code, SUIT_SYMBOLS), code >> 4 in (HEARTS, DIAMONDS))
+        for code in codes
+        if code != NO_CARD
+    ]
+
+
+def _words(row: dict[str, Any]) -> str:
+    """What a row of `score --by deal` says of a hand."""
+    parts = [row["hands"], "foul" if row["foul"] else None]
+    names = {"put_in": "put in", "won": "won", "rake": "rake"}
+    parts += [f"{words} {decimal_text(row[name])}" for name, words in names.items() if row[name]]
+    return ", ".join(filter(None, parts))

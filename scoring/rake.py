@@ -1,0 +1,127 @@
+"""Rake: what winners pay to the house, in any game. All amounts here are cents."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from scorepad.schemas import arrays, limits
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
+from scorepad.schemas.problems import Checker
+from scorepad.schemas.rules import ONE_PERCENT, UNSET
+from scorepad.scoring.outcome import Outcome
+
+
+def is_possible(batch: Deals) -> bool:
+    """A quick look, after which deals without rake cost nothing more."""
+    by_rule = any(rules.rake_percent for rules in batch.rules)
+    return by_rule or batch.seats.has("rake") or batch.deals.has("deal_rake")
+
+
+def is_written(batch: Deals) -> Mask:
+    if not (batch.seats.has("rake") or batch.deals.has("deal_rake")):
+        return np.zeros(len(batch), bool)
+    by_seat = batch.any_seat(batch.seats["rake"] != NO_AMOUNT)
+    return by_seat | (batch.deals["deal_rake"] != NO_AMOUNT)
+
+
+def applies(batch: Deals) -> Mask:
+    """The deals that are played with rake, even if it comes to nothing."""
+    return is_written(batch) | batch.rule(lambda rules: rules.rake_percent > 0)
+
+
+def taken(checker: Checker, outcome: Outcome) -> Outcome:
+    """A game's outcome, with the rake taken off its nets."""
+    batch = checker.deals
+    if not is_possible(batch):
+        return outcome
+    winnings = outcome.winnings
+    cause = f"winnings are over the limit of {limits.AMOUNT:,}"
+    checker.in_seats(
+        (winnings > MAX_HUNDREDTHS) & applies(batch)[batch.deal_of],
+        lambda seat: (f"{batch.player(seat)}'s {cause}", "check the stakes"),
+    )
+    winnings = np.minimum(winnings, MAX_HUNDREDTHS).astype(np.int64)
+    rake = by_the_rules(batch, winnings)
+    if (written := is_written(batch)).any():
+        rake = np.where(written[batch.deal_of], as_written(checker, winnings), rake)
+        check_winnings(checker, rake, winnings)
+    return replace(outcome, net=outcome.net - rake, rake=rake)
+
+
+def by_the_rules(batch: Deals, winnings: Array) -> Array:
+    percent, cap = batch.rule(lambda r: r.rake_percent), batch.rule(lambda r: r.rake_cap)
+    return by_percent(batch, winnings, percent[batch.deal_of], cap)
+
+
+def by_percent(batch: Deals, winnings: Array, percent: Array | int, cap: Array | int) -> Array:
+    """`percent` is one for all or one for each seat, and `cap` one for all or for each deal."""
+    rake = arrays.scaled(winnings, percent, 100 * ONE_PERCENT)
+    if np.all(cap == UNSET):
+        return rake
+    capped = (cap != UNSET) & (batch.total(rake) > cap)
+    return np.where(capped[batch.deal_of], shared(batch, cap * capped, winnings), rake)
+
+
+def shared(batch: Deals, totals: Array, winnings: Array) -> Array:
+    """Each deal's total in proportion to winnings. The cents left go to the earliest winner."""
+    every = np.maximum(batch.total(winnings), 1)
+    shares = arrays.scaled(totals[batch.deal_of], winnings, every[batch.deal_of])
+    winners = np.flatnonzero(winnings)
+    earliest = winners[np.diff(batch.deal_of[winners], prepend=-1) != 0]
+    shares[earliest] += (totals - batch.total(shares))[batch.deal_of[earliest]]
+    return shares
+
+
+def as_written(checker: Checker, winnings: Array) -> Array:
+    """What the column `rake` gives, or else each seat's share of `deal_rake`."""
+    batch = checker.deals
+    has_own, whole = batch.seats["rake"] != NO_AMOUNT, batch.deals["deal_rake"]
+    own, has_whole = np.where(has_own, batch.seats["rake"], 0), whole != NO_AMOUNT
+    checker.refuse(
+        batch.any_seat(own < 0) | (has_whole & (whole < 0)),
+        "a rake is negative",
+        "write it without a sign",
+    )
+    if not has_whole.any():
+        return own
+    summed = batch.total(own)
+    checker.in_deals(
+        has_whole & (summed != 0) & (summed != whole),
+        lambda deal: (
+            f"deal_rake is {amount_text(whole[deal])}, but the players' rake comes to "
+            f"{amount_text(summed[deal])}",
+            "make them agree, or write only one",
+        ),
+    )
+    to_share, every = np.where(has_whole & (summed == 0), whole, 0), batch.total(winnings)
+    checker.in_deals(
+        (to_share > 0) & (every == 0),
+        lambda deal: (
+            f"deal_rake is {amount_text(whole[deal])}, but nobody has winnings to pay it from",
+            "check the deal, or take the rake out",
+        ),
+    )
+    return own + shared(batch, np.maximum(to_share, 0), winnings)
+
+
+def check_winnings(checker: Checker, rake: Array, winnings: Array) -> None:
+    """A rake that is written for a player comes out of that player's winnings."""
+    batch = checker.deals
+    checker.in_seats(
+        (rake > 0) & (winnings == 0),
+        lambda seat: (
+            f"{batch.player(seat)} has a rake of {amount_text(rake[seat])} and no winnings",
+            "if that is the whole deal's rake, write it as deal_rake",
+        ),
+    )
+    paid, won = batch.total(rake), batch.total(winnings)
+    checker.in_seats(
+        (batch.seats["rake"] > winnings) | (paid > won)[batch.deal_of] & (rake > winnings),
+        lambda seat: (
+            f"{batch.player(seat)}'s rake of {amount_text(rake[seat])} is more than their "
+            f"winnings of {amount_text(winnings[seat])}",
+            "check the rake, which is in money",
+        ),
+    )
