@@ -1,6 +1,7 @@
 """The likely cause of a mismatch: each slip that reproduces every recorded result of its deal."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -62,6 +63,10 @@ def _of_writing(base: Outcome) -> Iterator[Slip]:
     def sign_lost(place: int, deal: int) -> str:
         return f"{name(deal, place)}'s result has the wrong sign"
 
+    if base.rake is not None:
+        unraked = replace(base, net=base.before_rake, rake=None)
+        fits = ~base.deals.any_seat(unraked.differs())
+        yield Slip("rake-forgotten", fits, "the rake was not taken off")
     for one, other in combinations(range(grid.width), 2):
         both = [one, other]
         crossed = (

@@ -98,6 +98,11 @@ def test_results_that_a_stack_cut_short(write, result, cause):
     assert set(found["cause"].to_pylist()) == {cause}
 
 
+def test_a_rake_that_was_not_taken_off(write):
+    found = scorepad.audit(write(f"result_in: money\nrake_percent: 5\n{HANDS}{RIGHT}")).to_pylist()
+    assert [(r["cause"], r["difference"]) for r in found] == [("rake-forgotten", Decimal("0.30"))]
+
+
 def test_there_is_no_all_clear_over_what_was_not_checked(write, run, ask):
     write(f"deal 1\n{HANDS}{RIGHT}", "club/a.txt")
     assert "Nothing is wrong" in run("audit", "club", "--strict").stdout
