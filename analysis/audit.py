@@ -32,6 +32,7 @@ from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import NO_DEAL, PASSED_OVER, Level, Problem
 from scorepad.schemas.rules import Key
 from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.result_only import UNBALANCED
 
 _TOLERANCE = Key("money", numbers=range(MAX_HUNDREDTHS + 1), places=2)
 
@@ -134,6 +135,8 @@ class _Auditor:
         self.suspects: dict[str, list[Suspects]] = defaultdict(list)
         self.seen: list[Seen] = []
         self.left_out: list[Deals] = []
+        self.unbalanced: list[int] = []
+        """The numbers of the bare results that were refused for not summing to zero."""
         self.ignored: dict[str, tuple[str, ...]] = {}
         self.with_results: set[str] = set()
         self.last_number, self.forgiven = NO_DEAL, 0
@@ -152,6 +155,7 @@ class _Auditor:
         )
         told = problems.only(lambda level, code: is_finding(level, code) and code != RESULTS_DIFFER)
         if own := list(filter(self.scope.has_problem, told)):
+            self.unbalanced += [each.number for each in own if each.code == UNBALANCED]
             self.found.append(Findings.of_problems(own, self.last_number))
 
     def _add_outcome(self, outcome: Outcome) -> None:
@@ -180,8 +184,7 @@ class _Auditor:
     def finish(self) -> Audit:
         if self.terms.checks_names:
             self.scope.check_names([*(each.batch for each in self.seen), *self.left_out])
-        unreadable = self._unreadable()
-        compared = ledgers.compare(self.seen, unreadable, self.terms.tolerance)
+        compared = self._compare_ledgers()
         mismatches = Mismatches.among(list(map(Suspects.concat, self.suspects.values())))
         for part in mismatches.findings:
             owed = np.where(np.isin(part.numbers, compared.covered), 0, part.owed)
@@ -211,12 +214,23 @@ class _Auditor:
             ),
         )
 
-    def _unreadable(self) -> list[Deals]:
-        """The deals that were left out for an error, and not as mere repeats."""
+    def _compare_ledgers(self) -> ledgers.Comparison:
+        """A ledger that does not sum to zero is compared too, which says more than its error."""
         if not self.left_out:
-            return []
-        errors = Findings.in_order(self.found).deals_with("error")
-        return [batch.only(np.isin(batch.deals["number"], errors)) for batch in self.left_out]
+            return ledgers.compare(self.seen, [], self.terms.tolerance)
+        so_far = Findings.in_order(self.found)
+        errors, unreadable, refused = so_far.deals_with("error"), [], []
+        for batch in self.left_out:
+            numbers, is_ledger = batch.deals["number"], batch.is_ledger()
+            unreadable.append(batch.only(np.isin(numbers, errors) & ~is_ledger))
+            if len(own := batch.only(np.isin(numbers, self.unbalanced) & is_ledger)):
+                cents = accounts.as_written(own)
+                refused.append(Seen(own, cents, None, None, self.scope.deals(own)))
+        compared = ledgers.compare([*self.seen, *refused], unreadable, self.terms.tolerance)
+        told_better = np.intersect1d(self.unbalanced, compared.ledgers)
+        self.coverage.ledgers += len(told_better)
+        self.found = [so_far.only(~(np.isin(so_far.numbers, told_better) & so_far.has("deal")))]
+        return compared
 
     def _add_unchecked(self, compared_ledgers: list[int]) -> None:
         for batch, _, _, holdings, chosen in self.seen:

@@ -6,6 +6,7 @@ from scorepad.games import registry
 from scorepad.schemas.errors import listed_briefly
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.rules import Need
+from scorepad.scoring import rake
 from scorepad.scoring.outcome import Scored
 
 _MOST_NAMED = 3
@@ -24,7 +25,7 @@ class IdleKeys:
         self._saw_every_deal &= not scored.problems.deals_left_out()
         for batch in (outcome.deals for outcome in scored.outcomes if not outcome.result_only):
             self._changed.update(*(rules.differences() for rules in batch.rules))
-            for need in registry.BY_NAME[batch.game].needs(batch):
+            for need in (*registry.BY_NAME[batch.game].needs(batch), rake.need(batch)):
                 if need.is_met:
                     self._met.update(need.keys)
                 else:

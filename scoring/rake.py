@@ -9,7 +9,7 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
-from scorepad.schemas.rules import ONE_PERCENT, UNSET
+from scorepad.schemas.rules import ONE_PERCENT, UNSET, Need
 from scorepad.scoring.outcome import Outcome
 
 
@@ -29,6 +29,11 @@ def is_written(batch: Deals) -> Mask:
 def applies(batch: Deals) -> Mask:
     """The deals that are played with rake, even if it comes to nothing."""
     return is_written(batch) | batch.rule(lambda rules: rules.rake_percent > 0)
+
+
+def need(batch: Deals) -> Need:
+    has_percent = any(rules.rake_percent for rules in batch.rules)
+    return Need(["rake_cap"], has_percent, "without rake_percent", "set that, or take it out")
 
 
 def taken(checker: Checker, outcome: Outcome) -> Outcome:

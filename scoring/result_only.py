@@ -9,6 +9,9 @@ from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.deck import check_players
 
+UNBALANCED = "unbalanced"
+"""The code of the error that a result does not sum to zero."""
+
 
 def checked_result(
     checker: Checker, whole_points: bool = False, raked: Array | None = None
@@ -46,10 +49,12 @@ def checked_result(
     absorbed &= batch.total(np.minimum(result, 0)) + rake <= 0
     fix = "check for a lost sign or a missing player, or pass --unbalanced keep or winners"
     fix_raked = "check the rake, which a result in money or chips has taken off already"
-    checker.in_deals(
-        (off != 0) & ~kept & ~absorbed,
-        lambda deal: (sums_to(deal), fix_raked if rake[deal] else fix),
-        lines,
+    refused = np.flatnonzero((off != 0) & ~kept & ~absorbed)
+    checker.at(
+        refused,
+        lines[refused],
+        lambda index: (sums_to(refused[index]), fix_raked if rake[refused[index]] else fix),
+        code=UNBALANCED,
     )
     fix_kept = "they count as written, and the difference is the house's"
     checker.in_deals(kept, lambda deal: (sums_to(deal), fix_kept), lines, "warning")

@@ -24,13 +24,13 @@ def at_risk(findings: Findings, seen: Sequence[Seen], left_out: Sequence[Deals])
     doubtful, totals = findings.deals_with("duplicate", "error"), Counter[str]()
     if len(doubtful):
         amounts = [(each.batch, each.net) for each in seen]
-        for batch, cents in [*amounts, *((each, _as_written(each)) for each in left_out)]:
+        for batch, cents in [*amounts, *((each, as_written(each)) for each in left_out)]:
             seats = np.flatnonzero(np.isin(batch.deals["number"], doubtful)[batch.deal_of])
             totals.update(_by_player(batch.seats.words("player").select(seats), abs(cents[seats])))
     return dict(totals)
 
 
-def _as_written(batch: Deals) -> Array:
+def as_written(batch: Deals) -> Array:
     """Of deals that were not scored: each recorded result in cents, or else what was put in."""
     result, put_in = batch.seats["result"], batch.seats["put_in"]
     has_result = result != NO_AMOUNT

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from scorepad.games import registry
 from scorepad.games.rule_sets import not_scored
 from scorepad.parsers.cells.entries import unquote
+from scorepad.parsers.cells.rake import split_rake
 from scorepad.parsers.deals import vocabulary
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, PLACE_KEYS, RESERVED, is_hand
@@ -185,6 +186,9 @@ class _Notebook:
                 return
             if not known and self._took_as_unknown_key(head, meant, number):
                 return
+            if not known and not split_rake(line)[0]:
+                fix = "write deal_rake for the whole deal's, or ', rake 3' after a player's hand"
+                raise InvalidValue(f"{quoted(line)} does not say whose rake it is", fix)
         if not key:
             self.names[head] = name
         self._player(name, text, number)

@@ -153,6 +153,9 @@ def test_a_ledger_is_held_against_the_nights_deals(write, run, ask):
     write(ledger(Ann=12, Bob=0, Cy=-12), "ledger.csv")
     assert "1 ledger checked" in " ".join(run("audit", *names, status=1).stdout.split())
     assert ask("audit", *names, "--by", "payment", status=1) == []
+    write(ledger(Ann=21, Bob=0, Cy=-12), "ledger.csv")
+    assert run("audit", *names, "--by", "payment", status=1).stdout == "Ann pays (house) 9.00\n"
+    assert "error" not in {row["kind"] for row in ask("audit", *names, status=1)}
     write(ledger(Kim=5, Lee=-5), "ledger.csv")
     assert "ledger" not in {row["cause"] for row in ask("audit", *names, status=1)}
 

@@ -74,6 +74,7 @@ def test_a_result_in_chips_is_after_rake_and_one_in_units_before_it(write, run):
         ("Ann: foul\nBob: foul\ndeal_rake: 1", "nobody has winnings"),
         (f"{HANDS}deal_rake: lots", "deal_rake 'lots' is not an amount"),
         (f"rake_percent: 101\n{HANDS}", "a percentage from 0 to 100"),
+        (f"{HANDS}Rake: 3", "whose rake.*deal_rake"),
         (f"rake: 3\n{HANDS}", "rake_percent.*deal_rake"),
         ("result: Ann 95, Bob -100\ndeal_rake: 4", "and the rake of 4 sum to -1"),
         ("rake_percent: 5\nresult: Ann 100, Bob -100", "and the rake of 5 sum to [+]5"),
@@ -119,6 +120,10 @@ def test_a_player_may_be_called_rake(write, ask, text):
     rows = ask("score", write(text))
     assert amounts(rows, "net") == {"Rake": 3, "Bob": -3}
     assert amounts(rows, "rake") == {"Rake": None, "Bob": None}
+
+
+def test_a_cap_without_a_percentage_is_warned_of(write, run):
+    assert "rake_cap does nothing" in run("score", write(f"rake_cap: 3\n{HANDS}")).stderr
 
 
 NIGHT = f"""session: Club
