@@ -5,8 +5,18 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from scorepad.games.chinese import specials
+from scorepad.games.chinese.specials import (
+    all_in_suits,
+    between,
+    has_suits_of,
+    has_trips,
+    is_three_runs,
+    is_three_suited_runs,
+    pairs,
+    ranks_held,
+)
 from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.cards import CLUBS, DIAMONDS, HEARTS, SPADES
 from scorepad.schemas.rules import UNSET
 
 # The codes here go into stored hashes, so none ever changes. A new special takes the next free
@@ -37,34 +47,47 @@ class Special(NamedTuple):
 
 
 _SUITED = ", with the suits written"
+_RED, _BLACK = (HEARTS, DIAMONDS), (CLUBS, SPADES)
 SPECIALS = (
     Special(1, "six pairs", "six pairs and an odd card",
-            specials.six_pairs, "(?:six|6) pairs?", default=3),
+            lambda cards: pairs(cards) == 6,
+            "(?:six|6) pairs?", default=3),
     Special(2, "three straights", "runs of 5, 5 and 3",
-            specials.three_straights, "(?:three|3) straights?(?! flush)", default=3),
+            is_three_runs,
+            "(?:three|3) straights?(?! flush)", default=3),
     Special(3, "three flushes", f"5, 5 and 3 cards each of one suit{_SUITED}",
-            specials.three_flushes, "(?:three|3) flush(?:es)?", default=3),
+            lambda cards: has_suits_of(cards, 5, 5, 3),
+            "(?:three|3) flush(?:es)?", default=3),
     Special(7, "five pairs and trips", "five pairs and three of a kind",
-            specials.five_pairs_and_trips, "(?:five|5) pairs? (?:and|&) (?:a )?trip(?:s|le|let)?"),
+            lambda cards: (pairs(cards) == 6) & has_trips(cards),
+            "(?:five|5) pairs? (?:and|&) (?:a )?trip(?:s|le|let)?"),
     Special(8, "four trips", "three each of four ranks and an odd card",
-            specials.four_trips, "(?:four|4) trip(?:s|les|lets)"),
+            lambda cards: ranks_held(cards, at_least=3) == 4,
+            "(?:four|4) trip(?:s|les|lets)"),
     Special(9, "one colour", f"all red or all black{_SUITED}",
-            specials.one_colour, "(?:one|same) colou?r|all (?:red|black)"),
+            lambda cards: all_in_suits(cards, *_RED) | all_in_suits(cards, *_BLACK),
+            "(?:one|same) colou?r|all (?:red|black)"),
     Special(10, "all small", "all from 2 to 8",
-            specials.all_small, "all (?:small|low)"),
+            lambda cards: between(cards, "2", "8") == 13,
+            "all (?:small|low)"),
     Special(11, "all big", "all from 8 to ace",
-            specials.all_big, "all (?:big|high)"),
+            lambda cards: between(cards, "8", "A") == 13,
+            "all (?:big|high)"),
     Special(12, "three quads", "four each of three ranks and an odd card",
-            specials.three_quads, "(?:three|3) quads"),
+            lambda cards: ranks_held(cards, at_least=4) == 3,
+            "(?:three|3) quads"),
     Special(13, "three straight flushes", f"runs of 5, 5 and 3, each of one suit{_SUITED}",
-            specials.three_straight_flushes, "(?:three|3) straight flush(?:es)?"),
+            is_three_suited_runs,
+            "(?:three|3) straight flush(?:es)?"),
     Special(14, "twelve royals", "twelve or more from jack to ace",
-            specials.twelve_royals, "(?:twelve|12) royals"),
+            lambda cards: between(cards, "J", "A") >= 12,
+            "(?:twelve|12) royals"),
     Special(4, "complete straight", "one card of each rank",
-            specials.complete_straight, "complete straight|dragon", default=13,
-            summary="one card of each rank"),
+            lambda cards: ranks_held(cards, at_least=1) == 13,
+            "complete straight|dragon", default=13, summary="one card of each rank"),
     Special(15, "suited dragon", f"one whole suit{_SUITED}",
-            specials.suited_dragon, "suited dragon"),
+            lambda cards: has_suits_of(cards, 13),
+            "suited dragon"),
 )  # fmt: skip
 """From low to high."""
 

@@ -1,4 +1,4 @@
-"""Whether 13 cards bear out a declared special, however they were written down."""
+"""Measures of 13 cards, however they were written down, from which a special's test is made."""
 
 from functools import cache
 from itertools import product
@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import ACE, CLUBS, DIAMONDS, HEARTS, RANKS, SPADES, SUITLESS, UNSEEN
+from scorepad.schemas.cards import ACE, RANKS, SUITLESS, UNSEEN
 from scorepad.scoring.strength import CardSum
 
 _CODES = np.arange(UNSEEN)
@@ -46,70 +46,42 @@ def _three_suited_runs() -> Array:
     return hands[np.bitwise_count(hands) == 13]
 
 
-def _ranks_held(cards: Array, at_least: int) -> Array:
+def ranks_held(cards: Array, at_least: int) -> Array:
     """How many ranks come at least so many times."""
     # Topped up like this, just those counts reach 8, which is the highest of their four bits.
     topped_up = _rank_counts(cards) + (8 - at_least) * _ONE_OF_EACH_RANK
     return np.bitwise_count(topped_up & 8 * _ONE_OF_EACH_RANK)
 
 
-def _cards_between(cards: Array, lowest: str, highest: str) -> Array:
+def pairs(cards: Array) -> Array:
+    """How many pairs there are, where four alike are two."""
+    return ranks_held(cards, 2) + ranks_held(cards, 4)
+
+
+def has_trips(cards: Array) -> Mask:
+    """Some rank comes exactly three times."""
+    return ranks_held(cards, 3) > ranks_held(cards, 4)
+
+
+def between(cards: Array, lowest: str, highest: str) -> Array:
+    """How many cards have one of these two ranks, or one between them."""
     ranks = cards & 15
     return ((ranks >= RANKS.index(lowest)) & (ranks <= RANKS.index(highest))).sum(axis=1)
 
 
-def six_pairs(cards: Array) -> Mask:
-    """Only one rank comes an odd number of times."""
-    return np.bitwise_count(_rank_counts(cards) & _ONE_OF_EACH_RANK) == 1
+def all_in_suits(cards: Array, *suits: int) -> Mask:
+    return np.asarray(np.isin(cards >> 4, suits).all(axis=1))
 
 
-def three_straights(cards: Array) -> Mask:
+def has_suits_of(cards: Array, *lengths: int) -> Mask:
+    """The cards part into groups of these lengths, each of one suit. A suit may serve twice."""
+    ways = product([1 << 4 * suit for suit in range(4)], repeat=len(lengths))
+    return np.isin(_suit_counts(cards), np.array(list(ways)) @ lengths)
+
+
+def is_three_runs(cards: Array) -> Mask:
     return np.isin(_rank_counts(cards), _three_runs())
 
 
-def three_flushes(cards: Array) -> Mask:
-    suits = [1 << 4 * suit for suit in range(4)]
-    ways = [5 * a + 5 * b + 3 * c for a, b, c in product(suits, repeat=3)]
-    return np.isin(_suit_counts(cards), ways)
-
-
-def complete_straight(cards: Array) -> Mask:
-    return _rank_counts(cards) == _ONE_OF_EACH_RANK
-
-
-def five_pairs_and_trips(cards: Array) -> Mask:
-    """These are six pairs whose odd card is the third of its rank."""
-    return six_pairs(cards) & (_ranks_held(cards, 3) > _ranks_held(cards, 4))
-
-
-def four_trips(cards: Array) -> Mask:
-    return _ranks_held(cards, 3) == 4
-
-
-def one_colour(cards: Array) -> Mask:
-    red, black = (np.isin(cards >> 4, suits) for suits in ((HEARTS, DIAMONDS), (CLUBS, SPADES)))
-    return np.asarray(red.all(axis=1) | black.all(axis=1))
-
-
-def all_small(cards: Array) -> Mask:
-    return _cards_between(cards, "2", "8") == 13
-
-
-def all_big(cards: Array) -> Mask:
-    return _cards_between(cards, "8", "A") == 13
-
-
-def three_quads(cards: Array) -> Mask:
-    return _ranks_held(cards, 4) == 3
-
-
-def three_straight_flushes(cards: Array) -> Mask:
+def is_three_suited_runs(cards: Array) -> Mask:
     return np.isin(_card_bits(cards), _three_suited_runs())
-
-
-def twelve_royals(cards: Array) -> Mask:
-    return _cards_between(cards, "J", "A") >= 12
-
-
-def suited_dragon(cards: Array) -> Mask:
-    return np.isin(_suit_counts(cards), [13 << 4 * suit for suit in range(4)])
