@@ -8,6 +8,7 @@ from scorepad.games.rule_sets import not_scored
 from scorepad.parsers.cells.entries import unquote
 from scorepad.parsers.cells.rake import split_rake
 from scorepad.parsers.deals import vocabulary
+from scorepad.parsers.deals.later_words import is_surely_a_hand
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, PLACE_KEYS, RESERVED, is_hand
 from scorepad.parsers.notebook import casual, chat
@@ -287,7 +288,7 @@ class _Notebook:
 
     def _key(self, key: str, head: str, text: str, number: int) -> None:
         is_setting = key in RESERVED and key not in (*DEAL_KEYS, "paid", "equal_rows")
-        if is_setting and not self.deals.after_blank and is_hand(text, False) and text[0] != '"':
+        if is_setting and not self.deals.after_blank and is_surely_a_hand(text) and text[0] != '"':
             fix = f'put a name that is also a key in quotes: "{head.strip()}"'
             raise InvalidValue(f"{quoted(head)} is a key, but is followed by a hand", fix)
         self.understood = True

@@ -13,6 +13,7 @@ from itertools import groupby
 import numpy as np
 
 from scorepad.parsers.cells.dates import is_date, lacks_year
+from scorepad.parsers.deals.later_words import may_be_a_name
 from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row
 from scorepad.parsers.tables.columns import (
@@ -186,7 +187,7 @@ class _Splitter:
             self._reading.mark(self._file, [row.line], "header", "the header again")
             return False
         paid = row.cells[layout.columns["paid"] :][:1] if "paid" in layout.columns else []
-        if any(" to " in cell.lower() for cell in paid) or any(map(_is_hand, cells)):
+        if any(" to " in cell.lower() for cell in paid) or _has_hands(cells, layout):
             return True
         title = read_title(row.cells)
         if len(cells) == 1 and is_date(cells[0]) and not looks_like_amount(cells[0]):
@@ -275,8 +276,12 @@ def _within_header(chunk: Chunk, width: int) -> Chunk:
     return Chunk(chunk.columns[:width], chunk.lines, errors)
 
 
-def _is_hand(cell: str) -> bool:
-    return is_hand(cell, or_empty=False)
+def _has_hands(cells: list[str], layout: Layout) -> bool:
+    """Where the columns are players, one cell that may be a name is no sign of a deal."""
+    hands = [cell for cell in cells if is_hand(cell, or_empty=False)]
+    if len(hands) == 1 and not layout.row_per_player:
+        return not may_be_a_name(hands[0])
+    return bool(hands)
 
 
 def _repeats_header(row: Row, layout: Layout) -> bool:

@@ -40,3 +40,28 @@ def test_it_is_still_a_key_beside_a_player_of_its_name(write):
     board = "Stay: 432 / 77755 / 999TT, fantasyland\nAnn: foul\n"
     scores = scorepad.score(write(f"game: ofc\ndeal\n{board}Stay: full-house\ndeal\n{board}"))
     assert scores.deals["fantasyland"].to_pylist()[::2] == [False, True]
+
+
+@pytest.mark.parametrize("name", ["All Big", "all red", "Suited Dragon", "Three Straight Flushes"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hand,Ann,Bob\n1,0,0\n\nHand,{0},Ann\n2,3,-3",
+        "Ann,Bob\n1,-1\n\n{0},Cy\n3,-3",
+        f"Deal,Ann,Bob\n1,foul,foul\n\nDeal,{{0}},Bob\n2,{A},{B}",
+        "Hand,{0},Bob,Winner\n1,1,-1,{0}\n2,2,-2,{0}",
+        f"deal 1\nAnn: foul\nBob: foul\ntable: {{0}}\ndeal 2\n{{0}}: {A}\nBob: {B}",
+    ],
+)
+def test_a_player_may_be_named_like_a_later_special(write, name, text):
+    scores = scorepad.score(write(text.format(name)))
+    assert "error" not in scores.problems["level"].to_pylist()
+    assert scores.players.select(["player", "net"]).to_pylist()[0] == {"player": name, "net": 3}
+
+
+@pytest.mark.parametrize(
+    "rows", ["1,all big,foul", "1,foul,foul\n\nlast,all big,all small", f"last,all big,{B}"]
+)
+def test_a_later_special_is_still_a_hand_under_a_player(write, nets, rows):
+    sheet = write(f"Deal,Ann,Bob\n{rows}", "night.csv")
+    assert nets(sheet, "--rules", "taiwan") == {"Ann": 15, "Bob": -15}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from scorepad.parsers.deals.later_words import is_surely_a_hand
 from scorepad.parsers.deals.vocabulary import RESERVED, is_hand
 from scorepad.parsers.tables.columns import (
     SITS_OUT,
@@ -45,6 +46,8 @@ def find_players(
         owner, field = splits.get(index) or (title, _field(title, columns[index], splits.values()))
         if index in layout.named:
             field = _holds(columns[index]) or "result"
+        elif field == "cards" and not splits and _names_players(columns, index, titles):
+            field = None
         if not owner or not field:
             unread.append(index)
             continue
@@ -86,10 +89,21 @@ def _field(title: str, column: pa.Array, splits: Collection[tuple[str, str]]) ->
     return None if splits or is_remark(title) or is_row_total(title) else field
 
 
+def _names_players(columns: list[pa.Array], index: int, others: Collection[int]) -> bool:
+    """Beside players' results, a column such as Winner may have a name that spells a hand."""
+    if any(map(is_surely_a_hand, _sample(columns[index]))):
+        return False
+    return sum(_holds(columns[other]) == "result" for other in others) >= 2
+
+
+def _sample(column: pa.Array) -> list[str]:
+    filled = np.flatnonzero(~arrays.matches(column, SITS_OUT))
+    return list(arrays.take(column, filled[:50]).to_pylist())
+
+
 def _holds(column: pa.Array) -> str | None:
     """What a column's cells are: hands, results, or neither."""
-    filled = np.flatnonzero(~arrays.matches(column, SITS_OUT))
-    sample = arrays.take(column, filled[:50]).to_pylist()
+    sample = _sample(column)
     hands = sum(map(is_hand, sample))
     amounts = sum(looks_like_amount(cell) and not is_hand(cell) for cell in sample)
     if hands > amounts:

@@ -10,6 +10,7 @@ import pyarrow as pa
 from scorepad.games import registry
 from scorepad.parsers.cells.amounts import rough_amounts
 from scorepad.parsers.cells.dates import is_date
+from scorepad.parsers.deals.later_words import may_be_a_name
 from scorepad.parsers.deals.ledger import CARRIED
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand
 from scorepad.parsers.formats.table import Chunk
@@ -89,7 +90,11 @@ def _keys_that_are_players(header: Header) -> list[str]:
 
 
 def has_hands(layout: Layout, header: Header) -> bool:
-    return any(is_hand(cell) for index in layout.others for cell in header.below(index)) or any(
+    cells = [cell for index in layout.others for cell in header.below(index)]
+    hands = [cell for cell in cells if is_hand(cell)]
+    if all(map(may_be_a_name, hands)) and any(map(looks_like_amount, cells)):
+        hands = []
+    return bool(hands) or any(
         (split := split_title(header.cells[index])) and split[1] in ROWS for index in layout.others
     )
 
