@@ -35,8 +35,8 @@ rarity (place, game, pattern, hand) as (
     values
     (1, 'chinese', 'suited dragon', 'suited dragon'),
     (2, 'chinese', 'three quads', 'three quads'),
-    (3, 'chinese', 'twelve royals', 'twelve royals'),
-    (4, 'chinese', 'three straight flushes', 'three straight flushes'),
+    (3, 'chinese', 'three straight flushes', 'three straight flushes'),
+    (4, 'chinese', 'twelve royals', 'twelve royals'),
     (5, 'chinese', 'four trips', 'four trips'),
     (6, 'chinese', 'one colour', 'one colour'),
     (7, 'chinese', 'all big', 'all big'),
