@@ -14,12 +14,16 @@ from scorepad.schemas.cards import ROWS, SUITLESS, cards_text
 from scorepad.schemas.rules import UNSET
 from scorepad.scoring.luck import in_units
 
+_OTHER_GAME = "warning: advice is for closed Chinese Poker, so another game's rules are not used"
+
 
 def write_advice(text: str, count: int, chosen: Mapping[str, Any]) -> None:
     output, rules = Output(chosen, chosen["rules"]), ChineseRules()
     for layer in overrides(chosen["rules"], chosen["settings"]):
         if layer.touches(NAME):
             rules = rules.changed(layer.values)
+        else:
+            terminal.complain(_OTHER_GAME, "yellow")
     advice = advise(text, rules, count)
     best, given = advice.arrangements[0].value, advice.given
     special = f"may declare {advice.specials[0].name}" if advice.specials else None

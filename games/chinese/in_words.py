@@ -38,6 +38,9 @@ def in_words(rules: ChineseRules) -> Iterator[str]:
         yield "Winning all nine rows against three players doubles all that they pay."
     if rules.specials:
         specials = (f"{each.name} {rules.pays_for(each)}" for each in rules.ranked_specials)
-        yield f"A declared special beats any other hand. From low to high: {listed(specials)}."
+        yield (
+            "A declared special takes its value from each ordinary hand, foul or lower special. "
+            f"From low to high: {listed(specials)}."
+        )
     if rules.surrender != UNSET:
         yield f"A player may give up, for {counted(rules.surrender, 'unit')} to each opponent."

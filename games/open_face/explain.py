@@ -62,3 +62,8 @@ def in_words(rules: OpenFaceRules) -> Iterator[str]:
         values = {hand: getattr(rules, f"royalty_{row}_{hand}") for hand in ROYALTY_HANDS}
         paid = [f"{hand.replace('_', ' ')} {value}" for hand, value in values.items() if value]
         yield f"{where}: {listed(paid) or 'none'}."
+    middle = ", or a full house or better in the middle" if rules.stay == "full-house" else ""
+    yield (
+        "Queens or better in front earn Fantasyland, which moves no money. Staying there takes "
+        f"three of a kind in front, or four of a kind or better at the back{middle}."
+    )

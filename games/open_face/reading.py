@@ -66,7 +66,8 @@ def _read_discards(cells: Cells) -> Array:
         text = column[seat].as_py()
         about = f"{batch.player(seat)}'s list of discards {quoted(text)}"
         if errors[seat] == CardError.COUNT:
-            return f"{about} has more than {MOST_DISCARDS} cards", "write it after the rows"
+            fix = "check the cards, and write them after the rows"
+            return f"{about} has more than {MOST_DISCARDS} cards", fix
         notation = batch.rules_of(batch.deal_of[seat]).notation
         bad = not_cards(text, notation, range(MOST_DISCARDS + 1), ["fantasyland", "stack"])
         return f"{about} {bad.cause}", bad.fix

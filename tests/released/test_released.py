@@ -14,8 +14,17 @@ from pathlib import Path
 
 import pytest
 
+from scorepad.games import registry, rule_sets
+
 HERE = Path(__file__).parent
 LISTINGS = ("rules --format", "rules --keys", "stats --format")
+
+
+def rules_of(text):
+    """The rules of a deal that is played by this rules file."""
+    Path("printed.toml").write_text(text, "utf-8")
+    rule_set = rule_sets.load("printed.toml")
+    return registry.rules_from(rule_set.game, rule_set.values)
 
 
 def replay(run, transcript):
@@ -25,6 +34,7 @@ def replay(run, transcript):
         if re.fullmatch(r"rules [\w-]+", command):
             lines = released.splitlines()
             assert [line for line in printed.splitlines() if line in lines] == lines, command
+            assert rules_of(printed) == rules_of(released), command
             continue
         if command.endswith(("--format json", "--format jsonl")):
             for line, old in zip(printed.splitlines(), released.splitlines(), strict=True):
