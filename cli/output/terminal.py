@@ -1,6 +1,7 @@
 """Writing to the terminal: colour, aligned columns, and a pipe that closes early."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ import click
 
 from scorepad.schemas.cards import DIAMONDS, HEARTS, NO_CARD, SUIT_SYMBOLS, card_text
 from scorepad.schemas.names import printable
+
+_NARROWEST_CELL = 16
 
 
 def wants_colour(stream: IO[Any] | None) -> bool:
@@ -98,6 +101,24 @@ def wrapped(text: str, room: int) -> list[str]:
 def paragraph(text: str) -> list[str]:
     """Text that may be styled, in lines that fit. A style runs on from one line to the next."""
     return [line for part in text.split("\n") for line in wrapped(part, room())]
+
+
+def fitted(lines: Iterable[str]) -> str:
+    """Grids and sentences as one text, with the lines that are too wide wrapped."""
+    return "\n".join(part for line in lines for part in _hanging(line))
+
+
+def _hanging(line: str) -> list[str]:
+    """A line of a grid or an indented sentence, with its last cell wrapped under itself."""
+    if width(line) <= room():
+        return [line]
+    start = max((gap.end() for gap in re.finditer(" {2,}", line)), default=0)
+    before, last = line[:start], line[start:]
+    if before.strip() and room() - width(before) < _NARROWEST_CELL:
+        return [before.rstrip(), *_hanging(f"    {last}")]
+    indent = " " * (width(before) if before.strip() else len(before) + 2)
+    first, *rest = wrapped(last, room() - len(indent))
+    return [before + first, *(indent + each for each in rest)]
 
 
 def aligned(

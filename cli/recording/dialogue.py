@@ -2,7 +2,7 @@
 
 import re
 
-from scorepad.cli.output.terminal import bold, say
+from scorepad.cli.output.terminal import bold, fitted, say
 from scorepad.cli.recording import screen
 from scorepad.cli.recording.draft import with_setting
 from scorepad.cli.recording.keyboard import Keyboard
@@ -98,7 +98,7 @@ class Dialogue:
             screen.totals(night.state.books)
         elif word == "show":
             last = night.state.books.last_outcome()
-            say("\n".join(deal_lines(last)) if last else "No deal has been played yet.")
+            say(fitted(deal_lines(last)) if last else "No deal has been played yet.")
         elif word in ("undo", "undo deal"):
             count = night.state.books.deal_count
             undone = night.undo(whole_deal=word == "undo deal")

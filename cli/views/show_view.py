@@ -93,7 +93,7 @@ def show(file: str | None, chosen: Mapping[str, Any]) -> None:
     same = found if wanted.label is not None else found[-1:]
     for each in same:
         if each.deal:
-            terminal.say("\n".join(deal_lines(score(each.deal).outcomes[0])))
+            terminal.say(terminal.fitted(deal_lines(score(each.deal).outcomes[0])))
         tell(each.problems)
     if len(found) > len(same):
         terminal.say(terminal.dim("\nThis is the last deal. --deal LABEL shows another."))

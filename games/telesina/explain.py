@@ -14,7 +14,7 @@ from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.rules import BY_PLAYERS, TelesinaRules
 from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import NO_CARD, SUIT_NAMES, SUITLESS
+from scorepad.schemas.cards import NO_CARD, SUIT_NAMES, SUITLESS, UNSEEN
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import amount_text
 from scorepad.scoring.strength import Category, categories
@@ -106,13 +106,19 @@ class TelesinaExplanation:
         if seat not in self.fives and self.said_won[seat]:
             return "", "is written down as having won"
         if seat not in self.fives and self.said_won.any() and not self.mucked[seat]:
-            return "", "no hand is written down"
+            if self._lacks_only_the_vela(seat):
+                return "", "cannot be judged without the Vela"
+            return "", "no whole hand is written down"
         if seat not in self.fives:
             return "", "mucks" if self.mucked[seat] else "need not show"
         words = hand_words(self.outcome.shown.strength[seat], TELESINA_ORDER)
         ranks = (self.fives[seat] & 15).tolist()
         cards = sorted(self.fives[seat], key=lambda card: -ranks.count(card & 15))
         return self.style.cards(cards), f"{words}, with the Vela" if self.vela in cards else words
+
+    def _lacks_only_the_vela(self, seat: int) -> bool:
+        has_five = (self.outcome.deals.seats["cards"][seat][:5] < UNSEEN).all()
+        return bool(has_five and self.rules.velas and self.vela == NO_CARD)
 
     def _pot(self, number: int, pot: Pots) -> Iterator[str]:
         names = self.names
@@ -127,6 +133,10 @@ class TelesinaExplanation:
     def _reasons(self, pot: Pots, contenders: list[int], winners: list[int]) -> Iterator[str]:
         shown, best = self.outcome.shown, winners[0]
         believed = [self.names[s] for s in winners if self.said_won[s] and s not in self.fives]
+        if overruled := [
+            self.names[s] for s in contenders if self.said_won[s] and s not in winners
+        ]:
+            yield f"it is written that {listed(overruled)} won, but a better hand is shown"
         if believed and contenders[1:]:
             yield f"it is written that {listed(believed)} won, and no cards say otherwise"
         elif pot.upset[0]:

@@ -45,7 +45,7 @@ CALLS = {
 
 @pytest.mark.parametrize("lines", CALLS)
 def test_each_close_call_names_its_rule(write, run, lines):
-    shown = run("show", write(lines.replace("|", "\n"))).stdout
+    shown = " ".join(run("show", write(lines.replace("|", "\n"))).stdout.split())
     assert [words for words in CALLS[lines] if words not in shown] == []
 
 

@@ -4,6 +4,8 @@ from decimal import Decimal
 
 import pytest
 
+from scorepad.games import rule_sets
+
 ANN, BOB, CY = "K92 / 88864 / AQ973d", "J53 / 55443 / TT77A", "K92 / QQJJ6 / AATT2"
 BANKER = f"banker: Ann\ndeal 1\nAnn: {ANN}\nBob: {BOB}, bet 5\nCy: {CY}\n"
 BANKER_NETS = {"Ann": 17, "Bob": -15, "Cy": -2}
@@ -96,10 +98,21 @@ def test_a_bet_without_a_banker_is_not_counted(write, run, nets):
         ("rules: us-casino\n" + CASINO.format(1), "1 to Bob for more rows (overall_by)"),
         (SPECIALS, "six pairs beats three flushes, as it pays more (special_order)"),
         ("deal 1\nAnn: won, in 10\nBob: in 10", "it is written that Ann won"),
+        ("deal 1\nAnn: AAK97, won, in 1\nBob: QQQ97, in 1\nvela: 8", "a better hand is shown"),
+        ("deal 1\nAnn: won, in 1\nBob: QQQ97, in 1", "Bob cannot be judged without the Vela"),
     ],
 )
 def test_show_names_the_rule_that_decided(write, run, night, words):
-    assert words.casefold() in run("show", write(night)).stdout.casefold()
+    assert words.casefold() in " ".join(run("show", write(night)).stdout.casefold().split())
+
+
+@pytest.mark.parametrize("name", ["Ann", "Anna Maria Castellani"])
+def test_show_fits_80_columns_and_loses_no_word(write, run, name):
+    night = f"rules: taiwan\ndeal 1\n{name}: {ANN}\nBob: foul\nCy: foul\nBartholomew Jr: foul\n"
+    shown = run("show", write(night)).stdout
+    assert max(map(len, shown.splitlines())) <= 80
+    remark = f"+12 doubled for the scoop, doubled for {name}'s home run"
+    assert " ".join(shown.split()).count(remark) == 3
 
 
 def test_without_a_vela_the_last_to_bet_in_round_4_shows_first(write, ask):
@@ -196,3 +209,22 @@ def test_statistics_know_the_specials_and_the_pairs_that_met(write, run, ask):
 
 def test_a_rule_set_is_told_in_words(run):
     assert "Whoever wins more rows takes 1 more." in run("rules", "us-casino").stdout
+
+
+@pytest.mark.parametrize("name", rule_sets.BUILT_IN)
+def test_a_printed_rule_set_loads_as_the_same_rules(write, run, name):
+    loaded = rule_sets.load(str(write(run("rules", name).stdout, "house.toml")))
+    built_in = rule_sets.load(name)
+    assert (loaded.game, loaded.values) == (built_in.game, built_in.values)
+
+
+def test_three_straight_flushes_are_rarer_than_twelve_royals(write, ask):
+    # Twelve royals can be dealt in 1,820 * 36 + 560 ways. Suited runs of 5, 5 and 3 can be chosen
+    # in fewer than 40 * 40 / 2 * 48.
+    night = write("rules: taiwan\ndeal 1\nAnn: twelve royals\nBob: three straight flushes")
+    assert ask("stats", "records", night)[-1]["detail"] == "three straight flushes"
+
+
+def test_advice_says_that_it_is_not_for_open_face(run):
+    assert "for closed Chinese Poker" in run("advise", SMALL, "--rules", "open-face").stderr
+    assert run("advise", SMALL, "--rules", "taiwan", "--set", "wheel=second").stderr == ""
