@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from scorepad.parsers.cells.times import CLOCK
+from scorepad.parsers.deals.later_words import is_surely_a_hand
 from scorepad.parsers.deals.vocabulary import RESERVED, is_hand, is_setting_value
 from scorepad.parsers.tables.columns import (
     HAND_COLUMNS,
@@ -92,7 +93,7 @@ def _is_a_rule_beside_hands(header: Header, name: str, cells: list[str]) -> bool
         return False
     has_rows = any(split[1] in HAND_COLUMNS for split in map(split_title, header.cells) if split)
     others = (cell for row in header.body for cell in row if not looks_like_amount(cell))
-    return "foul" not in values and (has_rows or any(is_hand(cell, False) for cell in others))
+    return "foul" not in values and (has_rows or any(map(is_surely_a_hand, others)))
 
 
 def _are_results(cells: list[str]) -> bool:
