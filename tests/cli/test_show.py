@@ -46,7 +46,7 @@ CALLS = {
 @pytest.mark.parametrize("lines", CALLS)
 def test_each_close_call_names_its_rule(write, run, lines):
     shown = " ".join(run("show", write(lines.replace("|", "\n"))).stdout.split())
-    assert [words for words in CALLS[lines] if words not in shown] == []
+    assert [words for words in CALLS[lines] if " ".join(words.split()) not in shown] == []
 
 
 def test_any_deal_can_be_shown(write, run):

@@ -2,7 +2,8 @@
 
 samples.txt holds what each command printed for the sample data. format-1.duckdb.gz was made by
 importing the folder `files` and merging Annie into Ann, and format-1.txt holds what it answered.
-None of these is ever made again: a later release may add columns and list more, and nothing else.
+None of these is ever made again: a later release may add columns, list more and wrap a line that was
+too wide, and nothing else.
 """
 
 import csv
@@ -39,6 +40,9 @@ def replay(run, transcript):
         if command.endswith(("--format json", "--format jsonl")):
             for line, old in zip(printed.splitlines(), released.splitlines(), strict=True):
                 assert line == old or line.startswith(old.rstrip("},") + ', "'), command
+            continue
+        if command.startswith("show") and max(map(len, released.splitlines())) > 80:
+            assert printed.split() == released.split(), command
             continue
         if not command.endswith("--format csv"):
             assert printed == released, command
