@@ -186,6 +186,16 @@ def _who_shows(
             "give all five cards, or mark the hand folded or mucked, or mark who won",
         ),
     )
+    if claims is not None:
+        whole = showing & grid.spread(known)
+        checker.in_deals(
+            ~has_vela & ~compared & (whole & claims).any(axis=0) & (whole.sum(axis=0) > 1),
+            lambda _: (
+                "there is no Vela, so who won is taken as written and the cards are not compared",
+                "add it, as in 'vela: 7h', or set 'velas: 0' if none is dealt",
+            ),
+            level="warning",
+        )
     return grid.gather(showing & has_vela & (live.sum(axis=0, dtype=np.int8) > 1)) & known
 
 

@@ -228,3 +228,11 @@ def test_three_straight_flushes_are_rarer_than_twelve_royals(write, ask):
 def test_advice_says_that_it_is_not_for_open_face(run):
     assert "for closed Chinese Poker" in run("advise", SMALL, "--rules", "open-face").stderr
     assert run("advise", SMALL, "--rules", "taiwan", "--set", "wheel=second").stderr == ""
+
+
+def test_cards_that_cannot_check_who_won_get_a_warning(write, run, nets):
+    night = "deal 1\nAnn: AA987, won, in 10\nBob: KKKK7, in 10"
+    assert nets(write(night))["Ann"] == 10
+    assert "the cards are not compared" in run("score", "night.txt").stderr
+    assert nets("night.txt", "--set", "velas=0")["Ann"] == -10
+    assert run("score", write(night.replace("AA987, ", ""))).stderr == ""
