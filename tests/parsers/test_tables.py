@@ -197,7 +197,7 @@ def test_names_stay_text_through_csv_and_back(write, run, nets):
     results = ", ".join(f"{name} {n - 6}" for n, name in enumerate(quoted))
     run("score", write(f"result: {results}"), "--by", "deal", "-o", "out.csv")
     assert nets("out.csv") == {name: n - 6 for n, name in enumerate(NAMES)}
-    assert "\n'=1+1,1,,0.00\n" in run("score", "night.txt", "--format", "csv").stdout
+    assert "\n'=1+1,1,,0.00,\n" in run("score", "night.txt", "--format", "csv").stdout
     assert "[bold]" in run("score", "night.txt").stdout
 
 
