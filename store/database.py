@@ -49,22 +49,22 @@ def in_memory() -> Iterator[Connection]:
 
 
 @contextmanager
-def opened(path: str, write: bool = False) -> Iterator[Connection]:
+def opened(path: str, write: bool = False, dry_run: bool = False) -> Iterator[Connection]:
     """An existing database. One from an older version is upgraded first.
 
-    Where that one is only to be read and may not be written, a copy in memory is upgraded.
+    A copy in memory is upgraded instead for a dry run, and where the file is only to be read and
+    may not be written.
     """
     _check_file(path)
     with _attached(path, path, write) as connection:
         version = _version(connection, path)
-        if write and version < migrations.VERSION:
-            migrations.upgrade(connection, version)
-        if write or version == migrations.VERSION:
-            yield connection
-            return
-        if not _may_be_written(path):
+        is_old = version < migrations.VERSION
+        is_copied = is_old and (dry_run or not (write or _may_be_written(path)))
+        if is_copied:
             connection.execute("copy from database book to memory; use memory; detach book")
+        if is_old and (write or is_copied):
             migrations.upgrade(connection, version)
+        if write or is_copied or not is_old:
             yield connection
             return
     with opened(path, write=True):
@@ -77,7 +77,7 @@ def opened(path: str, write: bool = False) -> Iterator[Connection]:
 def opened_or_made(path: str, dry_run: bool = False) -> Iterator[Connection]:
     """For writing. A new database is built aside, and takes its name only when it is whole."""
     if os.path.exists(path) and (not os.path.isfile(path) or os.path.getsize(path)):
-        with opened(path, write=True) as connection:
+        with opened(path, write=True, dry_run=dry_run) as connection:
             yield connection
         return
     target = os.path.realpath(path)

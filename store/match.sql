@@ -23,10 +23,11 @@ from (select deal_id, session_id, deal, files, unnest(files) as file from stored
 anti join incoming on old_id = old.deal_id
 where old.file in (select file from incoming);
 
--- The stored bare results that a new one might repeat.
+-- The stored deals without cards to tell them by, such as bare results, that a new one might repeat.
 create temporary table bare as
 select deal_id, session_id, deal from stored.deals
-where result_only and deal in (select deal from incoming where result_only and state = 'added');
+where cards_hash is null
+    and deal in (select deal from incoming where cards_hash is null and state = 'added');
 
 -- What was recorded, as one number a deal, wherever there is something to compare.
 create temporary table new_contents as

@@ -37,6 +37,18 @@ _MOVED = """
     join stored.sessions as new on new.session_id = new_session_id
     group by all order by old.date, old.session, new.date, new.session
 """
+_ADDED_BY_MOVING = """
+    with old as (from moved join stored.deals using (deal_id))
+    select count(*) from incoming where state = 'added' and (
+        (session_id, deal) in (select (new_session_id, deal) from old)
+        or cards_hash in (select cards_hash from old)
+    )
+"""
+_OTHER_NIGHTS = """
+    select path, session, date, file, deals,
+        (session_id, path) in (select (new_session_id, path) from moved)
+    from other_nights order by session_id, path
+"""
 _REPEATED_SESSIONS = """
     select min(path), session, date, count(distinct deal_id) as repeated
     from twins join stored.sessions using (session_id)
@@ -61,7 +73,7 @@ class DealChanges:
 
     @property
     def count(self) -> int:
-        return self.added + self.replaced + len(self.removed) + self.new_names
+        return self.added + self.replaced + len(self.removed) + len(self.moved) + self.new_names
 
 
 def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
@@ -76,6 +88,7 @@ def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealCh
     if replace:
         changes.replaced = counts.get("changed", 0)
         changes.removed, changes.moved = list(_removed(connection)), list(_moved(connection))
+        changes.added -= _rows(connection, _ADDED_BY_MOVING)[0][0]
         for file in sorted(staged.with_errors):
             cause, fix = "nothing is removed for a file that has errors", "mend them first"
             changes.problems.append(Problem("warning", file, None, cause, fix))
@@ -98,8 +111,11 @@ def _merged_names(connection: Connection) -> Iterator[Problem]:
 
 
 def _other_nights(connection: Connection, replace: bool) -> Iterator[Problem]:
-    """Even `replace` keeps a night with which a file shares nothing but its own name."""
-    for _, path, session, day, file, deals in _rows(connection, "from other_nights order by all"):
+    """Even `replace` keeps a night with which a file shares nothing but its own name.
+
+    Nor may one stored night be moved on top of another.
+    """
+    for path, session, day, file, deals, is_stored_elsewhere in _rows(connection, _OTHER_NIGHTS):
         cause = (
             f"all its hands differ from those of the stored session {session_title(session, day)}"
         )
@@ -110,7 +126,7 @@ def _other_nights(connection: Connection, replace: bool) -> Iterator[Problem]:
             fix = "if it is another night, correct its 'date:', or add 'table:' for another table"
         if not replace:
             yield Problem("error", path, None, cause, fix)
-        elif named_by_file and deals > 1:
+        elif is_stored_elsewhere or (named_by_file and deals > 1):
             fix += ", and if the stored one should go, see 'scorepad remove'"
             yield Problem("error", path, None, cause, fix)
         else:

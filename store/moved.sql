@@ -100,12 +100,19 @@ from old join new using (file, nets) join (
 ) using (file)
 where line > last_line;
 
+-- The stored deals that the import still gives in their place. One whose place has other cards now
+-- may have moved, as when the dates of two nights were mixed up.
+create temporary view in_place as
+select old_id as deal_id from incoming as new join stored.deals as old on old.deal_id = old_id
+where not coalesce(old.cards_hash <> new.cards_hash, false);
+
 -- New deals with the cards of a deal that is stored in another session.
 create temporary table same_cards as
 select old.deal_id, old.session_id, old.file, new.number, new.session_id as new_session_id,
     new.path, old.deal = new.deal as same_label
 from incoming as new join stored.deals as old using (cards_hash)
-where state = 'added' and old.session_id <> new.session_id;
+where old.session_id <> new.session_id
+    and (state = 'added' or state = 'changed' and old_id not in (from in_place));
 
 -- A night whose date or name was corrected. A few cards can be alike by chance, and other people
 -- may play the same cards on purpose. So some player must hold the same hand, in half or more of
@@ -119,7 +126,7 @@ with repeated as (
         join new_hands as new using (number, player_id)
         where old.cards = new.cards or old.cards is not null and old.digest = new.digest
     ) using (deal_id, number)
-    where deal_id not in (select old_id from incoming where old_id is not null)
+    where deal_id not in (from in_place)
 ),
 old_sizes as (
     select session_id, file, count(cards_hash) as old_size from stored.deals
@@ -151,9 +158,19 @@ from (
     select deal_id, night.session_id, night.file, night.path, new_session_id
     from same_nights as night join stored.deals as old using (session_id, file)
     semi join incoming as new
-        on new.session_id = new_session_id and new.deal = old.deal and state = 'added'
-    where is_whole and deal_id not in (select old_id from incoming where old_id is not null)
+        on new.session_id = new_session_id and new.deal = old.deal and state <> 'unchanged'
+    where is_whole and (
+        deal_id not in (select old_id from incoming where old_id is not null)
+        -- Another night that moved has taken its place.
+        or old.session_id in (select new_session_id from same_nights)
+            and deal_id in (select old_id from incoming where state = 'changed')
+    )
 )
 group by all;
+
+-- A deal that takes the place of one that moved away is new there.
+update incoming
+set state = 'added', old_id = null, old_file = null, files = [file], new_name = false
+where old_id in (select deal_id from moved);
 
 delete from absent where deal_id in (select deal_id from moved);

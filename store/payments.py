@@ -34,6 +34,10 @@ _FILES_KNOWN_BY_DEALS = """
 """
 # Deals stay that came under the same name, so there is a second file, whose payments these may be.
 _SHARED_NAMES = "select distinct session_id, file from absent anti join gone using (deal_id)"
+_FILES_WITH_STORED_DEALS = """
+    select distinct session_id, file from incoming
+    where state <> 'added' or (session_id, path) in (select (new_session_id, path) from moved)
+"""
 _MOVES = """
     select session_id, list(distinct new_session_id order by new_session_id), not exists (
         from stored.deals as old anti join moved as away using (deal_id)
@@ -125,6 +129,7 @@ def change_payments(
 
     known -= set(of_deals(_SHARED_NAMES))
     moves = {session: _Move(*rest) for session, *rest in of_deals(_MOVES)}
+    copies = set(of_deals(_FILES_WITH_STORED_DEALS))
     for key, left in unmatched.items():
         for stored in left:
             move = moves.get(key.session, _Move([], False))
@@ -138,8 +143,12 @@ def change_payments(
                 changes.removed.append(f"{stored.words}, from {files[0]}")
             elif move.is_whole:
                 _move(connection, changes, stored, move.to[-1])
+                if not holders:
+                    _warn_of_both(changes, key._replace(session=move.to[-1]), stored, new, copies)
             else:
                 _question(changes, key, stored, sorted(holders), rivals)
+                others = [each for each in new if each not in rivals]
+                _warn_of_both(changes, key, stored, others, copies)
 
     for each in new:
         if twin := by_hand.get(each.key[1:]):
@@ -180,12 +189,33 @@ def _holders(
         return set()
     holders = {file for file in stored.files if (key.session, file) in known}
     for rival in rivals:
-        differences = sum(ours != theirs for ours, theirs in zip(key, rival.key, strict=True))
-        is_swap = rival.key == key._replace(payer=key.payee, payee=key.payer)
-        is_alone = rival.key.session == key.session and (key.session, rival.file) not in with_deals
-        if is_alone and (differences == 1 or is_swap):
+        if (key.session, rival.file) not in with_deals and _may_correct(key, rival.key):
             holders.add(rival.file)
     return holders
+
+
+def _may_correct(old: _Key, new: _Key) -> bool:
+    """Whether two payments of a session differ only in one name, the amount or the direction."""
+    differences = sum(ours != theirs for ours, theirs in zip(old, new, strict=True))
+    is_swap = new == old._replace(payer=old.payee, payee=old.payer)
+    return new.session == old.session and (differences == 1 or is_swap)
+
+
+def _warn_of_both(
+    changes: PaymentChanges,
+    key: _Key,
+    stored: _Stored,
+    new: list[_New],
+    copies: Container[tuple[int, str]],
+) -> None:
+    """A stored payment stays, though a copy of its night has what may be its correction."""
+    for each in new:
+        is_in_a_copy = (key.session, each.file) in copies
+        if is_in_a_copy and not stored.by_hand and _may_correct(key, each.key):
+            cause = f"it counts as well as {stored.words}, which this file does not have"
+            fix = "if they are one, 'scorepad remove' the session and import this file again"
+            changes.tell("warning", each.paid, cause, fix)
+            return
 
 
 def _add(connection: Connection, new: list[_New]) -> None:

@@ -24,7 +24,7 @@ def command(wrong: str, right: str, dry_run: bool, db: str | None) -> None:
     from scorepad.store import database, editing
     from scorepad.store.journal import Change
 
-    with database.opened(database.path_of(db), write=True) as connection:
+    with database.opened(database.path_of(db), write=True, dry_run=dry_run) as connection:
         old, new, renamed = editing.merge_players(Change(connection, dry_run), wrong, right)
     how = "renamed to" if renamed else "merged into"
     tell_change([f"{old} is {how} {new}, in later imports too."], dry_run)

@@ -38,7 +38,7 @@ def command(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -
     cents, day = chosen_amount(amount), chosen_date("--date", chosen["date"])
     game, by_date = chosen_game(chosen["game"]), chosen["date"] is not None
     occasion = paying.Occasion(day, chosen["session"], game, by_date)
-    with database.opened(database.path_of(chosen["db"]), write=True) as connection:
+    with database.opened(database.path_of(chosen["db"]), write=True, dry_run=dry_run) as connection:
         history = History(connection, Filters())
         owed = balances(history.nets(), [Transfer(*each) for each in history.payments()])
         paid = paying.pay(Change(connection, dry_run), payer, payee, to_decimal(cents), occasion)

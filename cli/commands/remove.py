@@ -25,6 +25,6 @@ def command(session: str, date: str | None, dry_run: bool, db: str | None) -> No
     from scorepad.store.journal import Change
 
     day = chosen_date("--date", date)
-    with database.opened(database.path_of(db), write=True) as connection:
+    with database.opened(database.path_of(db), write=True, dry_run=dry_run) as connection:
         what = editing.remove_session(Change(connection, dry_run), session, day, date is not None)
     tell_change([f"Removed {what}."], dry_run)

@@ -47,6 +47,17 @@ def test_an_older_database_that_may_not_be_written_opens_and_is_left_alone(monke
     assert DATABASE.read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    "command",
+    [("pay", "Bob", "Ann", "1"), ("merge", "Cy", "Cyril"), ("import", FIXTURES / "open-face.txt")],
+)
+def test_a_dry_run_does_not_upgrade_an_older_database(run, command):
+    restore(1)
+    before = DATABASE.read_bytes()
+    assert "nothing is stored" in run(*command, "--dry-run").stdout
+    assert DATABASE.read_bytes() == before
+
+
 def test_stored_open_face_deals_answer_as_their_file_does_and_import_as_unchanged(run):
     """This one was made by importing fixtures/open-face.txt."""
     DATABASE.write_bytes(gzip.decompress((FIXTURES / "format-2-open-face.duckdb.gz").read_bytes()))

@@ -62,6 +62,47 @@ def test_a_night_that_moved_and_lost_a_deal_leaves_nothing_behind(write, run, se
     assert run("settle").stdout == run("settle", corrected).stdout
 
 
+def test_two_nights_whose_dates_were_mixed_up_change_places(write, run, ask, sessions):
+    def both(first, second):
+        tail = "deal 5\nresult: Ann 1, Bob -1\npaid: Bob to Ann 2"
+        return (
+            write(evening(f"date: {first}", tail=tail), "a.txt"),
+            write(evening(f"date: {second}", seed=2, count=3), "b.txt"),
+        )
+
+    run("import", *both("2026-03-06", "2026-03-13"))
+    before = run("export").stdout
+    files = both("2026-03-13", "2026-03-06")
+    assert "count twice" in run("import", *files, status=1).stderr
+    assert "0 deals added, 0 unchanged, 0 replaced" in run("import", *files, "--replace").stdout
+    assert sessions() == {"2026-03-06": 3, "2026-03-13": 5}
+    assert ask("stats", "sessions") == ask("stats", "sessions", *files)
+    assert ask("sql", "select session from payments") == [{"session": "2026-03-13"}]
+    run("undo")
+    assert run("export").stdout == before
+
+
+def test_a_night_is_not_moved_on_top_of_another(write, run, sessions):
+    other = write(evening("date: 2026-03-13", seed=2, count=3), "other.txt")
+    run("import", write(evening("date: 2026-03-06")), other)
+    said = run("import", write(evening("date: 2026-03-13")), "--replace", status=1).stderr
+    assert "correct its 'date:'" in said
+    assert sessions() == {"2026-03-06": 4, "2026-03-13": 3}
+
+
+@pytest.mark.parametrize("date", ["2026-03-06", "2026-03-07"])
+def test_a_payment_that_is_corrected_in_a_renamed_file_is_warned_of(write, run, date):
+    run("import", write(evening("date: 2026-03-06", tail="paid: Bob to Ann 2")))
+    renamed = write(evening(f"date: {date}", tail="paid: Bob to Ann 3"), "renamed.txt")
+    assert "counts as well as the payment of 2.00" in run("import", renamed, "--replace").stderr
+
+
+def test_a_redated_night_of_stakes_without_cards_is_warned_of(write, run):
+    deals = "\nante: 1\ndeal 1\nAnn: in 5\nBob: folded, in 3\n"
+    run("import", write("date: 2026-03-06" + deals))
+    assert "counts twice" in run("import", write("date: 2026-03-07" + deals)).stderr
+
+
 def test_a_reused_file_is_told_to_add_a_date_and_replaces_nothing(write, run, sessions):
     run("import", write(evening(""), "tonight.txt"))
     write(evening("", seed=2, count=3), "tonight.txt")
