@@ -55,6 +55,12 @@ _REPEATED_SESSIONS = """
     join (select session_id, count(*) as size from stored.deals group by all) using (session_id)
     group by session_id, session, date, size having 2 * repeated >= size order by session_id
 """
+_COPIED_NIGHTS = """
+    select path, copy.session, copy.date, first.session, first.date, deals
+    from copied_nights join stored.sessions as copy using (session_id)
+    join stored.sessions as first on first.session_id = first_id
+    order by copy.session_id, first_id
+"""
 _KEYS_OF_RECORDING = ("result_in", "unbalanced")
 """They say how a night was written down, and not how it was played."""
 
@@ -180,6 +186,11 @@ def _doubts(connection: Connection) -> Iterator[Problem]:
     for path, session, day, count in _rows(connection, _REPEATED_SESSIONS):
         cause = f"it repeats {counted(count, 'deal')} of the session {session_title(session, day)}"
         fix = "if that is the same night, it now counts twice: see 'scorepad remove'"
+        yield Problem("warning", path, None, cause, fix)
+    for path, session, day, first_session, first_day, count in _rows(connection, _COPIED_NIGHTS):
+        copy, first = session_title(session, day), session_title(first_session, first_day)
+        cause = f"the sessions {copy} and {first} have the same cards in {counted(count, 'deal')}"
+        fix = "if they are one night, it now counts twice: see 'scorepad remove'"
         yield Problem("warning", path, None, cause, fix)
     for path, session in _rows(connection, "from ledgers_beside_deals order by all"):
         cause = f"the night {session} is now stored as a ledger and as deals, and so counts twice"
