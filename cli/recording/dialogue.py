@@ -10,6 +10,8 @@ from scorepad.cli.recording.night import Doubt, Night
 from scorepad.cli.recording.seating import find_player, read_names, require_player, seated
 from scorepad.cli.views.deal_view import deal_lines
 from scorepad.games.recorder import OWN_LINE, Entry
+from scorepad.games.registry import HAND_WORDS
+from scorepad.parsers.cells.cards import ONLY_CARDS
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of, misspelt_key
 from scorepad.parsers.notebook.casual import worded_payment
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, listed, quoted
@@ -158,8 +160,8 @@ class Dialogue:
 
     def _hand_after_a_name(self, typed: str) -> Entry | None:
         """A line such as `Ann foul`, with the colon left out as a notebook allows."""
-        if is_hand(typed) or self._night.recorder.ways:
-            # The first word may be a row of cards, and where there is betting a name begins a move.
+        if ONLY_CARDS.fullmatch(HAND_WORDS.sub("", typed)) or self._night.recorder.ways:
+            # A name may be spelt like cards, and where there is betting a name begins a move.
             return None
         for space in reversed(list(re.finditer(" ", typed))):
             player = find_player(typed[: space.start()], self._night.deal.players)

@@ -75,7 +75,7 @@ def test_a_clash_is_told_before_the_last_hand_and_an_earlier_hand_can_be_mended(
     assert nets("night.txt") == {"Ann": 6, "Bob": 0, "Cy": -6}
 
 
-@pytest.mark.parametrize("line", [f"Bob {WEAK}", "bob k9255443tt77a", "Bob foul"])
+@pytest.mark.parametrize("line", ["Bob K92 / 55443 / TT77A", "bob k9255443tt77a", "Bob foul"])
 def test_the_colon_after_a_name_may_be_left_out(record, nets, line):
     assert "Not taken" not in record(*CHINESE, "Ann, Bob", line, STRONG)
     assert nets("night.txt") == {"Ann": 3, "Bob": -3}
