@@ -190,6 +190,10 @@ class Dialogue:
         if not find_player(typed, players) and (meant := closest(typed, _WORDS, 0.74)):
             fix = f"type {meant} NAME" if meant in ("join", "leave") else f"did you mean '{meant}'?"
             raise InvalidValue(f"{quoted(typed)} is not understood", fix)
+        if typed and not verdict.question:
+            raise InvalidValue(
+                "the open deal must be mended first", "begin with a name and a colon"
+            )
         if not verdict.question or not (typed or verdict.question.may_be_empty):
             return None
         return night.recorder.entry(verdict.question, typed, verdict.read)

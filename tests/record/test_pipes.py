@@ -32,5 +32,12 @@ def test_an_entry_that_is_doubted_is_confirmed_by_the_next_line(record, nets):
     assert nets("night.txt") == {"Ann": 4, "Bob": -4}
 
 
+def test_no_line_is_passed_over_while_a_deal_cannot_be_scored(record):
+    opening = ("telesina", "telesina", "1", "1", "Ann, Bob", "stakes")
+    said = record(*opening, "f 4", "f 3", "5", "Ann: in 4", piped=True, status=1)
+    assert "must be mended first" in said and "Stopped at line 9" in said
+    assert not Path("night.txt").exists()
+
+
 def test_input_that_ends_within_a_deal(record):
     assert "Deal 2 is unfinished" in record(*OPENING, STRONG, WEAK, STRONG, piped=True, status=1)
