@@ -172,8 +172,6 @@ import os, signal, sys
 from scorepad.cli.main import main
 from scorepad.cli.recording.notebook_file import NotebookFile
 
-steps_left = int(sys.argv.pop())
-
 def count_steps(frame, event, argument):
     global steps_left
     if frame.f_code is not NotebookFile.write.__code__:
@@ -183,9 +181,15 @@ def count_steps(frame, event, argument):
         os.kill(os.getpid(), signal.SIGKILL)
     return count_steps
 
+# Loading takes most of the time, so it is done once, and each run is a fork.
 import scorepad.cli.recording.run
-sys.settrace(count_steps)
-main()
+for line in sys.stdin:
+    steps_left = int(line)
+    if not os.fork():
+        sys.stdin, sys.stdout = open("typed"), open("said", "w")
+        sys.settrace(count_steps)
+        main()
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
 
 
@@ -193,12 +197,18 @@ def test_kills_all_through_the_write_leave_the_old_file_or_the_new(write):
     old = "game: chinese\n\ndeal 1\nAnn: foul\nBob: foul\n"
     new = old + "\ndeal 2\nAnn: JJ5 / 88864 / AQ973d\nBob: foul\n"
     left_by_kills = set()
-    for step in range(0, 50, 2):
-        command = [sys.executable, "-c", KILLED_AT_A_STEP, "record", write(old), str(step)]
-        done = subprocess.run(command, input=b"\nJJ5 88864 AQ973d\nfoul\n", capture_output=True)
-        if done.returncode != -signal.SIGKILL:
-            break
-        assert b"is saved" not in done.stdout
-        left_by_kills.add(Path("night.txt").read_text())
-    assert done.returncode == 0
+    Path("typed").write_text("\nJJ5 88864 AQ973d\nfoul\n")
+    command = [sys.executable, "-c", KILLED_AT_A_STEP, "record", "night.txt"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as runner:
+        for step in range(0, 50, 2):
+            write(old)
+            print(step, file=runner.stdin, flush=True)
+            status = int(runner.stdout.readline())
+            if status != -signal.SIGKILL:
+                break
+            said = Path("said").read_text()
+            assert "Ann> JJ5" in said and "is saved" not in said
+            left_by_kills.add(Path("night.txt").read_text())
+    assert status == 0
     assert left_by_kills == {old, new}
