@@ -116,7 +116,7 @@ def scrambled():
 def test_a_database_that_cannot_be_used_gets_one_sentence_and_is_left_alone(run, make, words):
     make()
     before = DATABASE.read_bytes()
-    for command in (["stats", "leaderboard"], ["import", FIXTURES / "night.txt"]):
+    for command in (["stats", "leaderboard"], ["import", FIXTURES / "open-face.txt"]):
         (sentence,) = run(*command, status=2).stderr.splitlines()
         assert words in sentence
     assert DATABASE.read_bytes() == before
