@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks: each sheet as a table."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import IO, Any, NamedTuple
 
@@ -8,7 +9,9 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from scorepad.parsers.formats.table import Chunk, Row, Table, cell_text
 from scorepad.parsers.formats.workbook_checks import broken_cells
 from scorepad.schemas.errors import UnreadableFile
-from scorepad.schemas.names import clean
+from scorepad.schemas.names import FORMULA, SPREADSHEET_ERROR, clean
+
+_NEEDS_GUARD = re.compile(f"{SPREADSHEET_ERROR}|'(?:{FORMULA})")
 
 
 class Sheet(NamedTuple):
@@ -25,6 +28,7 @@ def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
         book = CalamineWorkbook.from_filelike(stream)
         about = book.sheets_metadata
         grids = [book.get_sheet_by_name(s.name).to_python(skip_empty_area=False) for s in about]
+        grids = [[[_guarded(cell) for cell in row] for row in grid] for grid in grids]
         for sheet, row, column, text in broken:
             grid = grids[sheet]
             grid += [[] for _ in range(row - len(grid))]
@@ -45,6 +49,11 @@ def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
     ]
 
 
+def _guarded(cell: Any) -> Any:
+    """Text that only looks like an error gets the guard that it has in our CSV, and stays text."""
+    return f"'{cell}" if isinstance(cell, str) and _NEEDS_GUARD.match(cell) else cell
+
+
 def _table(file: str, grid: list[list[Any]]) -> Table:
     rows = [Row(line, [cell_text(cell) for cell in cells]) for line, cells in enumerate(grid, 1)]
 
@@ -57,4 +66,4 @@ def _table(file: str, grid: list[list[Any]]) -> Table:
             ]
         yield Chunk.of_rows(file, spelled)
 
-    return Table(file, rows, body, from_spreadsheet=True)
+    return Table(file, rows, body, from_spreadsheet=True, guarded=True)

@@ -96,7 +96,7 @@ NAMES = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet"])
+@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet", "xlsx"])
 def test_export_then_import_is_exact_for_any_names(write, run, suffix):
     random, lines = Random(suffix), []
 
