@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -284,3 +285,10 @@ def test_the_manual_shows_what_is_printed(record):
         for line in text.splitlines():
             _, found, said = said.partition(" ".join(line.split()) or " ")
             assert found, line
+
+
+def test_rake_is_taken_down_as_a_setting_a_deals_line_or_a_players(record, nets):
+    hands = "jj588864aq973d", "TT77A 55443 K92"
+    deals = [*hands, "deal_rake: 0.50", *hands, f"{hands[0]}, rake 1", hands[1]]
+    record("c", "", "1", "Ann, Bob", "rake_percent: 5", *deals)
+    assert nets("night.txt") == {"Ann": Decimal("7.35"), "Bob": -9}
