@@ -126,7 +126,8 @@ def test_any_name_may_bet(write, name):
     text = f"ante: 1\ndeal 1\n{name}: 7c Ah\nAnn: 7d Kh\n{rounds}\nresult: {name} +7, Ann -7"
     scores = scorepad.score(write(text))
     assert scores.problems.to_pylist() == []
-    assert scores.players.to_pylist()[0] == {"player": name, "deals": 1, "units": None, "net": 7}
+    best = scores.players.to_pylist()[0]
+    assert best == {"player": name, "deals": 1, "units": None, "net": 7, "rake": None}
 
 
 def test_an_all_in_takes_its_size_from_the_total_on_the_line(write):
