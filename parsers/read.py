@@ -1,6 +1,5 @@
 """Tells a file's format from its contents, whatever its name, and hands it to its reader."""
 
-import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -15,17 +14,17 @@ from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Table
 from scorepad.parsers.formats.text import Text
 from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
-from scorepad.parsers.notebook.reader import read_notebook
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import KEY_COLUMNS, our_name
 from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.read import FoundTable, read_dataset, read_table
 from scorepad.schemas.errors import UnreadableFile, listed, quoted
 from scorepad.schemas.names import keyword, printable
+from scorepad.schemas.patterns import compiled_late
 
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _ARROW_STREAM = b"\xff\xff\xff\xff"
-_JSON = re.compile(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
+_JSON = compiled_late(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
 
 
 def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, None]:
@@ -61,6 +60,8 @@ def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDe
         return read_workbook(reading, file, stream)
     found = _open(reading, file, stream, {})
     if isinstance(found, Text):
+        from scorepad.parsers.notebook.reader import read_notebook
+
         return read_notebook(reading, file, found.lines)
     return read_table(reading, found) if found else iter(())
 

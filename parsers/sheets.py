@@ -12,10 +12,11 @@ from scorepad.parsers.tables.headers import FoundHeader, find_header
 from scorepad.parsers.tables.read import FoundTable, read_table
 from scorepad.schemas.errors import UnreadableFile, quoted, suggest
 from scorepad.schemas.names import session_key
+from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import PASSED_OVER, Problem
 
-_UNNAMED = re.compile(r"(sheet|tabelle|foglio|feuille?|hoja|blad|лист|工作表) ?\d*", re.I)
-_SUMMARY = re.compile(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
+_UNNAMED = compiled_late(r"(sheet|tabelle|foglio|feuille?|hoja|blad|лист|工作表) ?\d*", re.I)
+_SUMMARY = compiled_late(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
 
 
 def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[RawDeals]:

@@ -161,4 +161,4 @@ def _places_on_the_day_before(deals: Frame, day_starts: int) -> Array:
 def _repeated(hashes: list[Array]) -> Array:
     every = np.concatenate([np.zeros(0, np.uint64), *hashes])
     every.sort()
-    return np.unique(every[1:][every[1:] == every[:-1]])
+    return every[1:][every[1:] == every[:-1]]

@@ -1,6 +1,5 @@
 """Columns of amounts, and what a file shows about whether 1.250 is a thousand or so."""
 
-import re
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -19,13 +18,14 @@ from scorepad.schemas.money import (
     currency_of,
     parse_amount,
 )
+from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.results import AMOUNT
 
 BLANK = rf"^[\s{MINUS_SIGNS[1:]}$€£-]*$|^n/?a$"
 """A cell that holds no amount: empty, or a spreadsheet's dash."""
 _PLAIN = r"^[+-]?[0-9]{1,9}(\.[0-9][0-9]?)?$"
-_DECIMALS = re.compile(r"\d([.,])\d\d?(?!\d)")
+_DECIMALS = compiled_late(r"\d([.,])\d\d?(?!\d)")
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
 
 

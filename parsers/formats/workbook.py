@@ -1,6 +1,5 @@
 """Excel and OpenDocument workbooks: each sheet as a table."""
 
-import re
 from collections.abc import Collection, Iterator
 from typing import IO, Any, NamedTuple
 
@@ -10,8 +9,9 @@ from scorepad.parsers.formats.table import Chunk, Row, Table, cell_text
 from scorepad.parsers.formats.workbook_checks import broken_cells
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import FORMULA, SPREADSHEET_ERROR, clean
+from scorepad.schemas.patterns import compiled_late
 
-_NEEDS_GUARD = re.compile(f"{SPREADSHEET_ERROR}|'(?:{FORMULA})")
+_NEEDS_GUARD = compiled_late(f"{SPREADSHEET_ERROR}|'(?:{FORMULA})")
 
 
 class Sheet(NamedTuple):

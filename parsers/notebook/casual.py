@@ -18,18 +18,19 @@ from scorepad.parsers.deals.vocabulary import (
 from scorepad.parsers.notebook.lines import deal_label
 from scorepad.schemas.cards import HAND_SIZE
 from scorepad.schemas.errors import closest
+from scorepad.schemas.patterns import compiled_late
 
 IsKnown = Callable[[str], bool]
 """Says whether a name is that of a player who has been met or listed."""
 
 _RANK = "(?:10|[2-9tjqkaткдв])"
-_CARDS = re.compile(
+_CARDS = compiled_late(
     r"(?<!\w)(?:(?=\w*\d)(?:10|[2-9tjqka]){3,5}[hdcs]?|(?:(?:10|[2-9])[hdcs])+)(?!\w)"
     rf"|(?<!\w)[tjqka]{{3,5}}[hdcs]?(?!\w)|{_RANK}[♠-♧❤]|(?<!\w)[tjqka][hdcs] ?[tjqka][hdcs](?!\w)",
     re.I,
 )
-_CLOCK = re.compile(r"\b\d{1,2}(:\d\d ?([ap]m)?| ?[ap]m)\b", re.I)
-_REBUY = re.compile(
+_CLOCK = compiled_late(r"\b\d{1,2}(:\d\d ?([ap]m)?| ?[ap]m)\b", re.I)
+_REBUY = compiled_late(
     r"\b(re-?(buy(s|ing)?|bought|loads?)|(buys?|bought)[ -]?(back )?ins?|top(s|ped)?[ -]up"
     r"|add(s|ed)?[ -]?on)\b",
     re.I,

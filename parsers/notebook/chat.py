@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from scorepad.schemas.patterns import compiled_late
+
 _DATE = r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})\.?"
 _TIME = r"(?P<hour>\d{1,2})[:.](?P<minute>\d\d)(?:[:.]\d\d)?(?:\s?(?P<half>[ap])\.?\s?m\.?)?"
 _STAMPS = [
@@ -14,7 +16,7 @@ _STAMPS = [
         rf"\[{_TIME}, {_DATE}\] ",  # as messages are copied, rather than exported
     )
 ]
-_UNSEEN = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]|<This message was edited>")
+_UNSEEN = compiled_late("[\u200e\u200f\u202a-\u202e\u2066-\u2069]|<This message was edited>")
 _MORNING = 6
 """A message before this hour belongs to the night before."""
 _PAUSE_MINUTES = 5

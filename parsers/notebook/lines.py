@@ -3,11 +3,14 @@
 import re
 
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of
+from scorepad.schemas.patterns import compiled_late
 
 REMARKS = ("note", "notes", "comment", "venue", "location", "place", "host", "time")
 """Keys that people add and that cannot bear on the money."""
 
-_DEAL = re.compile(r"(?:deal|hand(?=\s*#?\s*\d+:?$))(?![^\W\d])\s*:?\s*(?:#|№|no\.)?\s*(.*)", re.I)
+_DEAL = compiled_late(
+    r"(?:deal|hand(?=\s*#?\s*\d+:?$))(?![^\W\d])\s*:?\s*(?:#|№|no\.)?\s*(.*)", re.I
+)
 
 
 def deal_label(line: str) -> str | None:

@@ -1,6 +1,5 @@
 """Settings on a row of their own, such as `Unit: 0.50`, above a table's header or below it."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,8 +15,9 @@ from scorepad.parsers.deals.vocabulary import (
 from scorepad.parsers.tables.columns import RULE_COLUMNS, looks_like_amount
 from scorepad.parsers.tables.layout import Remark
 from scorepad.schemas.errors import quoted
+from scorepad.schemas.patterns import compiled_late
 
-_ASSIGNMENT = re.compile(r"([^\W\d][\w ]{0,40}?)\s*[:=]\s*([^:=]*)$")
+_ASSIGNMENT = compiled_late(r"([^\W\d][\w ]{0,40}?)\s*[:=]\s*([^:=]*)$")
 
 
 class Title(NamedTuple):

@@ -26,9 +26,10 @@ from scorepad.schemas.arrays import Mask
 from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import UnreadableFile, quoted
 from scorepad.schemas.names import clean
+from scorepad.schemas.patterns import compiled_late
 
 NAME = "nights-across"
-_SUMMARY = re.compile(
+_SUMMARY = compiled_late(
     r"\b(sum|net|overall|profit|winnings|average|avg|mean|per|rank|place|best|worst|wins|losses"
     r"|nights|games|sessions|played|ytd|season)\b|^#$",
     re.I,
