@@ -11,7 +11,7 @@ from scorepad.report import charts
 from scorepad.report.templates import LONGEST_WORD, longest_word, template
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import clean
-from scorepad.store.history import History
+from scorepad.store.selection import Selection
 
 MOST_CHARTED = 40
 _POINTS = 200
@@ -32,20 +32,20 @@ class Choices(NamedTuple):
     """How many an audit has, beside what was left out."""
 
 
-def render(history: History, choices: Choices, luck: Luck | None) -> str:
-    summary = history.select(_SUMMARY).to_pylist()[0]
-    leaders = history.answer("leaderboard").to_pylist()
+def render(selection: Selection, choices: Choices, luck: Luck | None) -> str:
+    summary = selection.select(_SUMMARY).to_pylist()[0]
+    leaders = selection.answer("leaderboard").to_pylist()
     if not leaders:
         raise ScorepadError("there is no deal to report on; check the files and the filters")
-    everyone = History(history.connection, history.filters._replace(players=()))
+    everyone = Selection(selection.connection, selection.filters._replace(players=()))
     charted, opponents = (
         _most_active(leaders),
         _most_active(everyone.answer("leaderboard").to_pylist()),
     )
     with open(os.path.join(_FOLDER, "running.sql"), encoding="utf-8") as file:
-        steps = history.select(file.read(), points=_POINTS).to_pylist()
-    meetings = history.answer("head-to-head").to_pylist()
-    settlement = plan(history.nets(), [Transfer(*each) for each in history.payments()])
+        steps = selection.select(file.read(), points=_POINTS).to_pylist()
+    meetings = selection.answer("head-to-head").to_pylist()
+    settlement = plan(selection.nets(), [Transfer(*each) for each in selection.payments()])
 
     return template("page.html").render(
         title=clean(choices.title or "")
@@ -55,7 +55,7 @@ def render(history: History, choices: Choices, luck: Luck | None) -> str:
         choices=choices,
         leaders=leaders,
         has_rake=any(row["rake"] for row in leaders),
-        payments=settlement.part_of(history.players),
+        payments=settlement.part_of(selection.players),
         fewest=settlement.is_fewest,
         running=charts.running(steps, charted),
         opponents=opponents,
@@ -63,7 +63,7 @@ def render(history: History, choices: Choices, luck: Luck | None) -> str:
         heat=charts.heat_map(meetings, charted, opponents) if meetings else [],
         luck=_luck_rows(luck) if luck else None,
         luck_remarks=luck.remarks() if luck else [],
-        records=history.answer("records").to_pylist(),
+        records=selection.answer("records").to_pylist(),
     )
 
 

@@ -14,15 +14,15 @@ from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, PLACE_KEYS, RESERVED
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.money import decimal_text
-from scorepad.store.history import History
+from scorepad.store.selection import Selection
 from scorepad.store.sql_files import sql_file
 
 _ALWAYS = ("session", "deal", "game", "seat", "player", "result")
 
 
-def as_table(history: History) -> pa.Table:
+def as_table(selection: Selection) -> pa.Table:
     """No cell is left to mean "as above": a missing game, date or table is written as none."""
-    table = history.select(sql_file("export"))
+    table = selection.select(sql_file("export"))
     columns = {name: table[name].combine_chunks() for name in table.column_names}
     columns |= _rule_columns(columns.pop("game_and_rules"))
     kept = {n: c for n, c in columns.items() if n in _ALWAYS or c.null_count < len(c)}

@@ -16,7 +16,7 @@ from scorepad.schemas.deals import DEALS, NO_DATE, SEATS, Deals
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.results import amounts_from_arrow
 from scorepad.scoring.outcome import Outcome
-from scorepad.store.history import History
+from scorepad.store.selection import Selection
 
 _DEALS_AT_ONCE = 16_384
 _SOME = """
@@ -38,30 +38,34 @@ _ACTIONS = f"""
 """
 
 
-def stored_outcomes(history: History, deal: str | None = None) -> Iterator[tuple[Outcome, Mask]]:
+def stored_outcomes(
+    selection: Selection, deal: str | None = None
+) -> Iterator[tuple[Outcome, Mask]]:
     """Each outcome with a mask of its chosen deals, which is all of them. `deal` is a label."""
-    for batch in stored_deals(history, deal):
+    for batch in stored_deals(selection, deal):
         for outcome in score(batch).outcomes:
             yield outcome, np.ones(len(outcome.deals), bool)
 
 
-def stored_batches(history: History) -> Iterator[Batch]:
+def stored_batches(selection: Selection) -> Iterator[Batch]:
     """The chosen deals as the pipeline would give them."""
-    for batch in stored_deals(history):
+    for batch in stored_deals(selection):
         yield Batch(Source("database"), score(batch), [])
 
 
-def chosen_outcomes(history: History, batches: Iterable[Batch]) -> Iterator[tuple[Outcome, Mask]]:
+def chosen_outcomes(
+    selection: Selection, batches: Iterable[Batch]
+) -> Iterator[tuple[Outcome, Mask]]:
     """The same for a new database, from the scored batches that it was just made of."""
-    numbers = numbers_of(history.select("select deal_id - 1 from chosen")[0])
+    numbers = numbers_of(selection.select("select deal_id - 1 from chosen")[0])
     for batch in batches:
         for outcome in batch.scored.outcomes:
             yield outcome, np.isin(outcome.deals.deals["number"], numbers)
 
 
-def stored_deals(history: History, deal: str | None = None) -> Iterator[Deals]:
+def stored_deals(selection: Selection, deal: str | None = None) -> Iterator[Deals]:
     """Batches of one game each. A deal's number is its id."""
-    ranges = history.select(
+    ranges = selection.select(
         f"""
         select game as own_game, min(deal_id) as first, max(deal_id) as last
         from (
@@ -74,7 +78,7 @@ def stored_deals(history: History, deal: str | None = None) -> Iterator[Deals]:
     )
     for bounds in ranges.to_pylist():
         queries = _DEALS, f"{_SEATS} order by deal_id, seat", _ACTIONS
-        stored = StoredTables(*(history.select(query, deal=deal, **bounds) for query in queries))
+        stored = StoredTables(*(selection.select(query, deal=deal, **bounds) for query in queries))
         game, batch = registry.BY_NAME.get(bounds["own_game"]), _common_columns(stored)
         yield game.restore(batch, stored) if game else batch
 

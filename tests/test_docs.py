@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from sample_data import deal
 from scorepad.cli.main import COMMANDS, cli
-from scorepad.store.history import VIEWS
 from scorepad.store.sql_files import QUESTIONS
+from scorepad.store.user_sql import VIEWS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "sample_data/README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -19,9 +19,9 @@ def command(session: str, date: str | None, dry_run: bool, db: str | None) -> No
     Example:
       scorepad remove "Friday at Ann's" --date 2026-03-06
     """
-    from scorepad.cli.inputs.choosing import chosen_date
     from scorepad.cli.views.change_view import tell_change
     from scorepad.store import database, editing
+    from scorepad.store.filters import chosen_date
     from scorepad.store.journal import Change
 
     day = chosen_date("--date", date)

@@ -27,7 +27,7 @@ def command(query: str, files: tuple[str, ...], **chosen: Any) -> None:
     from scorepad.cli.inputs.history import Archive
     from scorepad.cli.output.destination import Output
     from scorepad.schemas.errors import ScorepadError
-    from scorepad.store.history import run_sql
+    from scorepad.store.user_sql import run_sql
 
     archive = Archive(files, chosen)
     output = Output(chosen, archive.inputs)

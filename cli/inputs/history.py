@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from scorepad.cli.inputs.choosing import chosen_date, chosen_game
 from scorepad.cli.inputs.files import READING_OPTIONS, Files
 from scorepad.cli.output import terminal
 from scorepad.pipeline import Batch
@@ -12,9 +11,14 @@ from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import ScorepadError, counted, listed
 from scorepad.scoring.outcome import Outcome
 from scorepad.store import database, restoring
-from scorepad.store.history import Filters, History
+from scorepad.store.filters import GivenFilters, read_filters
 from scorepad.store.importing import load
+from scorepad.store.selection import Selection
 from scorepad.store.staging import stage
+
+
+def given_filters(chosen: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: chosen[name] for name in GivenFilters.__annotations__ if name in chosen}
 
 
 class Archive:
@@ -22,13 +26,7 @@ class Archive:
         self.files = Files(names, chosen) if names else None
         self.path = database.path_of(chosen["db"])
         self.inputs = [self.path, *(self.files.inputs if self.files else ())]
-        self.filters = Filters(
-            chosen_game(chosen.get("game")),
-            tuple(chosen.get("player", ())),
-            tuple(chosen.get("session", ())),
-            chosen_date("--since", chosen.get("since")),
-            chosen_date("--until", chosen.get("until")),
-        )
+        self.filters = read_filters(**given_filters(chosen))
         self._batches: list[Batch] = []
         for name, flag in READING_OPTIONS.items():
             if chosen.get(name) and not names:
@@ -36,7 +34,7 @@ class Archive:
                 raise ScorepadError(f"{cause}; name a file, or import it again with --replace")
 
     @contextmanager
-    def opened(self) -> Iterator[History]:
+    def opened(self) -> Iterator[Selection]:
         """When all is done, tells the files' problems and exits with their status."""
         staged = None
         if self.files:
@@ -45,7 +43,7 @@ class Archive:
         with database.in_memory() if staged else database.opened(self.path) as connection:
             if staged:
                 load(connection, staged)
-            history = History(connection, self.filters)
+            history = Selection(connection, self.filters)
             yield history
             undated = zip(history.undated_left_out(), ("deal", "payment"), strict=True)
             if what := listed(counted(count, noun) for count, noun in undated if count):
@@ -55,11 +53,11 @@ class Archive:
         if self.files:
             self.files.finish()
 
-    def batches(self, history: History) -> Iterable[Batch]:
+    def batches(self, history: Selection) -> Iterable[Batch]:
         """Every deal of the files, or the chosen ones of the database."""
         return self._batches if self.files else restoring.stored_batches(history)
 
-    def outcomes(self, history: History) -> Iterator[tuple[Outcome, Mask]]:
+    def outcomes(self, history: Selection) -> Iterator[tuple[Outcome, Mask]]:
         """The scored deals, each outcome with those of its deals that the filters choose."""
         if self.files:
             return restoring.chosen_outcomes(history, self._batches)

@@ -10,13 +10,13 @@ import click
 from scorepad.analysis.audit import Audit, Terms, audit, is_finding, read_tolerance
 from scorepad.analysis.auditing.accepted import Accepted
 from scorepad.analysis.auditing.scope import Scope
-from scorepad.cli.inputs.choosing import chosen_date, chosen_game
 from scorepad.cli.inputs.files import Files
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import SUFFIXES, Output
 from scorepad.cli.views import audit_view
 from scorepad.pipeline import Batch
 from scorepad.schemas.errors import ScorepadError
+from scorepad.store.filters import chosen_date, chosen_game
 
 _PAGE = {".html": "html", ".htm": "html"}
 
@@ -72,13 +72,14 @@ def _batches(
         return
     from scorepad.cli.inputs.history import Archive
     from scorepad.store import database, restoring
-    from scorepad.store.history import Filters, History
+    from scorepad.store.filters import Filters
+    from scorepad.store.selection import Selection
 
     archive = Archive((), chosen)
     with database.opened(archive.path) as connection:
-        players = tuple(History(connection, archive.filters).players)
+        players = tuple(Selection(connection, archive.filters).players)
         yield (
-            restoring.stored_batches(History(connection, Filters())),
+            restoring.stored_batches(Selection(connection, Filters())),
             scope._replace(players=players),
         )
 
@@ -116,13 +117,14 @@ def _write(
 
 def _write_corrected(result: Audit, batches: Iterable[Batch], output: Output) -> None:
     from scorepad.store import database, export
-    from scorepad.store.history import Filters, History
+    from scorepad.store.filters import Filters
     from scorepad.store.importing import load
+    from scorepad.store.selection import Selection
     from scorepad.store.staging import stage
 
     with database.in_memory() as connection:
         load(connection, stage(result.corrections.applied(batches, result.scope)))
-        history = History(connection, Filters())
+        history = Selection(connection, Filters())
         table, count = export.as_table(history), history.count()
     if output.format == "notebook":
         with output.stream() as stream:

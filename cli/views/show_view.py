@@ -7,7 +7,6 @@ import click
 import numpy as np
 import pyarrow.compute as pc
 
-from scorepad.cli.inputs.choosing import chosen_date, chosen_game
 from scorepad.cli.inputs.files import Files, tell
 from scorepad.cli.output import terminal
 from scorepad.cli.views.deal_view import deal_lines, deal_title
@@ -20,6 +19,7 @@ from scorepad.schemas.errors import ScorepadError, listed
 from scorepad.schemas.names import clean, session_key
 from scorepad.schemas.problems import NO_DEAL, Problem
 from scorepad.scoring.outcome import Scored
+from scorepad.store.filters import chosen_date, chosen_game
 
 _MOST_LISTED = 6
 

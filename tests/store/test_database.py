@@ -7,8 +7,8 @@ import duckdb
 import pytest
 
 from scorepad.store import migrations
-from scorepad.store.history import VIEWS
 from scorepad.store.sql_files import QUESTIONS
+from scorepad.store.user_sql import VIEWS
 
 FIXTURES = Path(__file__).parent / "fixtures"
 DATABASE = Path("scorepad.duckdb")
