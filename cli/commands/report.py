@@ -35,14 +35,11 @@ def command(
       scorepad report -o season.html --title "Friday nights"
       scorepad report friday.txt -o friday.html
     """
-    from scorepad.analysis.audit import Terms, audit
-    from scorepad.analysis.auditing.scope import Scope
-    from scorepad.analysis.luck import Luck
     from scorepad.cli.inputs.files import Progress
     from scorepad.cli.inputs.history import Archive
     from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
-    from scorepad.report.page import Choices, render
+    from scorepad.report.build import build_report
     from scorepad.schemas.errors import counted
 
     archive = Archive(files, chosen)
@@ -50,19 +47,21 @@ def command(
     with archive.opened() as history:
         counts = archive.files.counts if archive.files else {}
         errors, unreadable = counts.get("error", 0), counts.get("unreadable", 0)
-        settle = not unreadable and (skip_bad or not errors)
-        luck, progress = None, Progress("judged")
-        if not no_luck:
-            luck = Luck(archive.outcomes(history), history.players, progress=progress.add)
+        progress = Progress("judged")
+        report = build_report(
+            history,
+            list(archive.batches(history)) if archive.files else None,
+            title=title,
+            with_luck=not no_luck,
+            left_out=errors + unreadable,
+            settle=not unreadable and (skip_bad or not errors),
+            progress=progress.add,
+        )
         progress.clear()
-        scope = Scope(*archive.filters._replace(players=tuple(history.players)))
-        found = audit(archive.batches(history), Terms(scope, checks_names=False)).found
-        findings = int((found.starts() & ~found.where("kind", "error", "unchecked")).sum())
-        page = render(history, Choices(title, settle, errors + unreadable, findings), luck)
         with output.stream() as stream:
-            stream.write(page.encode(errors="replace"))
-        if findings:
-            cause = f"an audit of these deals has {counted(findings, 'finding')}"
+            stream.write(report.html.encode(errors="replace"))
+        if report.findings:
+            cause = f"an audit of these deals has {counted(report.findings, 'finding')}"
             terminal.complain(f"warning: {cause}; see 'scorepad audit'", "yellow")
         if output.path:
             terminal.complain(f"Wrote {output.path}")

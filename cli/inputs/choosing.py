@@ -1,6 +1,5 @@
 """Reads an argument that is an amount of money."""
 
-
 from scorepad.schemas.errors import ScorepadError, quoted
 from scorepad.schemas.money import parse_amount
 
