@@ -9,9 +9,9 @@ from scorepad.analysis import audit_summary
 from scorepad.analysis.audit import Audit
 from scorepad.games import registry
 from scorepad.pipeline import Batch
+from scorepad.report.cards import Card, cards_of, rows_of
 from scorepad.report.templates import template
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import DIAMONDS, HEARTS, NO_CARD, ROW_SLICES, SUIT_SYMBOLS, card_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import decimal_text
 from scorepad.schemas.problems import Problems
@@ -19,11 +19,6 @@ from scorepad.scoring import tables
 from scorepad.scoring.outcome import Outcome, Scored
 
 MOST_FINDINGS = 200
-
-
-class Card(NamedTuple):
-    text: str
-    is_red: bool
 
 
 class Hand(NamedTuple):
@@ -80,26 +75,12 @@ def _of_deals(batch: Deals, deals: Array, outcome: Outcome | None) -> Iterator[t
         hands = [
             Hand(
                 batch.player(seat),
-                _rows(batch.seats["cards"][seat]),
+                rows_of(batch.seats["cards"][seat]),
                 _words(scored.slice(seat, 1).to_pylist()[0]) if scored else "",
             )
             for seat in batch.seats_of(deal)
         ]
-        yield int(batch.deals["number"][deal]), Table(hands, _cards([batch.deals["vela"][deal]]))
-
-
-def _rows(codes: Array) -> list[list[Card]]:
-    """A whole hand of thirteen cards lies in rows."""
-    rows = [codes[row] for row in ROW_SLICES] if codes[-1] != NO_CARD else [codes]
-    return [cards for row in rows if (cards := _cards(row))]
-
-
-def _cards(codes: Iterable[int]) -> list[Card]:
-    return [
-        Card(card_text(code, SUIT_SYMBOLS), code >> 4 in (HEARTS, DIAMONDS))
-        for code in codes
-        if code != NO_CARD
-    ]
+        yield int(batch.deals["number"][deal]), Table(hands, cards_of([batch.deals["vela"][deal]]))
 
 
 def _words(row: dict[str, Any]) -> str:
