@@ -1,49 +1,20 @@
 """The Python API: `score` and `audit`."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import Unpack
 
 import pyarrow as pa
 
-from scorepad import pipeline
 from scorepad.analysis import audit as auditing
 from scorepad.analysis.auditing.accepted import Accepted
-from scorepad.parsers.choices import read_options
-from scorepad.parsers.formats import sources
-from scorepad.pipeline import Batch
+from scorepad.arguments import Input, Options, Path, find_sources, paths, scored_batches
 from scorepad.schemas import results
-from scorepad.schemas.errors import ScorepadError, UnreadableFile
+from scorepad.schemas.errors import ScorepadError as ScorepadError
 from scorepad.schemas.money import value_text
 from scorepad.scoring import tables
 from scorepad.scoring.outcome import Scored
-
-Path: TypeAlias = str | os.PathLike[str]
-Input: TypeAlias = Path | pa.Table | Iterable[Path | pa.Table]
-
-
-class Options(TypedDict, total=False):
-    rules: Path | None
-    """A built-in rule set or a rules file, as `--rules`."""
-    settings: Mapping[str, str | int | bool | Decimal]
-    """Rule keys, as `--set`."""
-    columns: Mapping[str, str]
-    """Their header to ours, as `--column`."""
-    fill_down: bool
-    encoding: str | None
-    date_order: Literal["dmy", "mdy"] | None
-    decimal_mark: Literal["point", "comma"] | None
-    shape: str | None
-    header_row: int | None
-    sheet: str | Iterable[str] | None
-    totals: Literal["auto", "labelled"] | None
-    scale: str | int | Decimal | None
-    year: int | None
-    unbalanced: Literal["refuse", "keep", "winners"] | None
-    day_starts: str | None
-    """A time of day such as "06:00", as `--day-starts`."""
 
 
 class Scores:
@@ -86,12 +57,12 @@ class Scores:
 
 
 def score(source: Input, **options: Unpack[Options]) -> Scores:
-    """Score the deals of a file, a folder, an Arrow table, or several of these.
+    """Score the deals of a path, a file object, an Arrow table or dataset, or several of these.
 
     A bad deal is left out and listed in `problems`. A wrong option, or a file that cannot be read
     at all, raises `ScorepadError`.
     """
-    return Scores([batch.scored for batch in _run(_find(source), options)])
+    return Scores([batch.scored for batch in scored_batches(find_sources(source), options)])
 
 
 def audit(
@@ -99,55 +70,18 @@ def audit(
     *,
     strict: bool = False,
     tolerance: str | int | Decimal = 0,
-    accepted: Path | None = None,
+    accepted: Path | Iterable[Path] | None = None,
     **options: Unpack[Options],
 ) -> pa.Table:
     """The findings of `scorepad audit`, as a table that is empty when nothing was found.
 
     `strict`, `tolerance` and `accepted` are the command's options of those names.
     """
-    found = _find(source)
+    found = find_sources(source)
     terms = auditing.Terms(
         strict=strict,
         tolerance=auditing.read_tolerance(value_text(tolerance)),
-        accepted=Accepted([os.fspath(accepted)] if accepted else []),
+        accepted=Accepted(paths(accepted)),
         passed_over=found.passed_over,
     )
-    return auditing.audit(_run(found, options), terms).findings
-
-
-def _find(source: Any) -> sources.Sources:
-    one = isinstance(source, str | bytes | os.PathLike) or hasattr(source, "__arrow_c_stream__")
-    inputs = [
-        _input(each) for each in ([source] if one or not isinstance(source, Iterable) else source)
-    ]
-    if not inputs:
-        raise ScorepadError("there is nothing to read; give a path or a pyarrow Table")
-    return sources.find(inputs)
-
-
-def _run(found: sources.Sources, options: Options) -> Iterator[Batch]:
-    if unknown := set(options) - set(Options.__annotations__):
-        raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
-    given: dict[str, Any] = dict(options)
-    rules = given.pop("rules", None)
-    settings = [
-        (key, value_text(value)) for key, value in (given.pop("settings", None) or {}).items()
-    ]
-    reading = read_options([os.fspath(rules)] if rules else [], settings, **given)
-    return _readable(pipeline.run(found, reading))
-
-
-def _input(given: Any) -> Any:
-    if hasattr(given, "__arrow_c_stream__"):
-        return given if isinstance(given, pa.Table) else pa.table(given)
-    if isinstance(given, str | os.PathLike):
-        return given
-    raise TypeError(f"expected a path or a pyarrow Table, not {type(given).__name__}")
-
-
-def _readable(batches: Iterator[Batch]) -> Iterator[Batch]:
-    for batch in batches:
-        for problem in batch.scored.problems.of_level("unreadable"):
-            raise UnreadableFile(problem.file, problem.cause, problem.fix, problem.line)
-        yield batch
+    return auditing.audit(scored_batches(found, options), terms).findings

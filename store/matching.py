@@ -7,7 +7,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.games import rule_sets
-from scorepad.parsers.formats.sources import stem_of
+from scorepad.parsers.formats.sources import NAMELESS, stem_of
 from scorepad.schemas.errors import counted, listed, listed_briefly
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
@@ -15,7 +15,7 @@ from scorepad.store.arrow_views import TEXT, register
 from scorepad.store.editing import session_title
 from scorepad.store.sessions import register_named_days
 from scorepad.store.sql_files import sql_file
-from scorepad.store.staging import NO_FILE, Staged
+from scorepad.store.staging import Staged
 
 _MERGED_IN_ONE_DEAL = """
     select path, line, deal, player
@@ -84,7 +84,8 @@ class DealChanges:
 
 def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
     """Leaves the temporary tables of the SQL files, from which the import is then written."""
-    register(connection, "unsure", [(file,) for file in staged.with_errors | {NO_FILE}], file=TEXT)
+    unsure = staged.with_errors.union(NAMELESS)
+    register(connection, "unsure", [(file,) for file in unsure], file=TEXT)
     register_named_days(connection)
     connection.execute("".join(map(sql_file, ("match", "moved", "gone", "doubles"))))
     counts = dict(_rows(connection, "select state, count(*) from incoming group by all"))

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
+from scorepad.parsers.formats.sources import NAMELESS
 from scorepad.schemas.deals import Payment, to_date
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Level, Problem
 from scorepad.store.editing import session_title
 from scorepad.store.paying import SESSION
-from scorepad.store.staging import NO_FILE, Staged
+from scorepad.store.staging import Staged
 
 _STORED = """
     select session_id, payer_id, payee_id, amount, payment_id, files, game, file is null,
@@ -138,7 +139,7 @@ def change_payments(
             if again := [n for n in new if n.key.session in move.to and n.key[1:] == key[1:]]:
                 new.remove(again[0])
                 _move(connection, changes, stored, again[0].key.session, again[0].file)
-            elif replace and (files := sorted(holders - {NO_FILE})):
+            elif replace and (files := sorted(holders.difference(NAMELESS))):
                 connection.execute("delete from stored.payments where payment_id = ?", [stored.id])
                 changes.removed.append(f"{stored.words}, from {files[0]}")
             elif move.is_whole:
@@ -259,7 +260,7 @@ def _question(
 ) -> None:
     """A stored payment stays that its file no longer has. A new one there may be it, put right."""
     cause = f"{stored.words} is stored, and not in the file"
-    removable = any(file != NO_FILE for file in holders)
+    removable = any(file not in NAMELESS for file in holders)
     fix = "--replace removes it" if removable else "if it is wrong, see 'scorepad remove'"
     same_session = [each for each in rivals if each.key.session == key.session]
     same_amount = [each for each in rivals if each.key[1:] == key[1:]]

@@ -20,7 +20,6 @@ from scorepad.schemas.results import amounts_to_arrow
 from scorepad.scoring import tables
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 
-NO_FILE = "<stdin>"
 _NAME_COLUMNS = {"player": "who", "opponent": "whom"}
 
 

@@ -1,5 +1,6 @@
 """From what the user named (files, folders, standard input) to things that can be opened."""
 
+import io
 import os
 import re
 import sys
@@ -17,6 +18,8 @@ DEAL_SUFFIXES = (
     ".feather", ".xlsx", ".xlsm", ".xls", ".ods", ".zip",
 )  # fmt: skip
 _NEVER_DEALS = (".md", ".py", ".pyc", ".toml", ".html", ".duckdb", ".wal", ".png", ".jpg", ".pdf")
+STANDARD_INPUT, _TABLE, _STREAM = NAMELESS = "<stdin>", "<table>", "<stream>"
+"""What stands for the name of a source that has none. Two of these need not be the same thing."""
 _NAME_IT = "if it holds deals, name it on the command line"
 
 
@@ -26,7 +29,7 @@ class Source(NamedTuple):
     name: str
     """As the user gave it."""
     copy: IO[bytes] | None = None
-    """Of what came through a pipe."""
+    """Of what came through a pipe or a file object."""
     table: Any = None
     archive: "Source | None" = None
     member: str | None = None
@@ -84,8 +87,10 @@ def find(inputs: Iterable[Any]) -> Sources:
     """Each file once, however often it is named. A folder gives its files in natural order."""
     finder = _Finder()
     for given in inputs:
-        if not isinstance(given, str | os.PathLike):
-            finder.found.append(Source("<table>", table=given))
+        if hasattr(given, "read"):
+            finder.add_contents(_open_file(given))
+        elif not isinstance(given, str | os.PathLike):
+            finder.found.append(Source(_TABLE, table=given))
         elif os.path.isdir(name := os.fsdecode(given)):
             files, links = _walk(name)
             finder.add_folder(name, {path: Source(path) for path in files}, links)
@@ -119,14 +124,20 @@ class _Finder:
         return [sets[each] if isinstance(each, str) else each for each in self.found]
 
     def add_file(self, source: Source, dataset: str | None = None) -> None:
-        if (real := os.path.realpath(source.name)) in self._seen:
+        is_in_a_copy = source.archive is not None and source.archive.copy is not None
+        if (real := os.path.realpath(source.name)) in self._seen and not is_in_a_copy:
             return
         self._seen.add(real)
         if dataset:
             if (key := os.path.realpath(dataset)) not in self._datasets:
                 self.found.append(key)
             self._datasets.setdefault(key, (dataset, []))[1].append(source)
-        elif not source.archive and (members := _zip_members(source)):
+        else:
+            self.add_contents(source)
+
+    def add_contents(self, source: Source) -> None:
+        """The file itself, or the members of a zip archive."""
+        if not source.archive and (members := _zip_members(source)):
             inside = {os.path.join(source.name, name.lstrip("/")): name for name in members}
             files = {
                 path: Source(path, archive=source, member=name) for path, name in inside.items()
@@ -198,7 +209,7 @@ def _named_file(path: str) -> Source:
     if path == "-":
         if sys.stdin is None:
             raise ScorepadError("standard input is closed; name a file")
-        return Source("<stdin>", _copy_of(sys.stdin.buffer))
+        return Source(STANDARD_INPUT, _copy_of(sys.stdin.buffer))
     if not os.path.exists(path):
         folder = os.path.dirname(path) or "."
         near = os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
@@ -211,6 +222,15 @@ def _named_file(path: str) -> Source:
             return Source(path, _copy_of(pipe))
     except OSError as error:
         raise _cannot_be_read(path, error) from None
+
+
+def _open_file(file: IO[Any]) -> Source:
+    """A file object is read from where it stands to its end, and left open."""
+    name = getattr(file, "name", None)
+    if isinstance(file.read(0), str):
+        # The byte order mark says that this is UTF-8, whatever encoding was named for files.
+        file = io.BytesIO(file.read().removeprefix("\ufeff").encode("utf-8-sig", "replace"))
+    return Source(name if isinstance(name, str) and name else _STREAM, _copy_of(file))
 
 
 def _copy_of(stream: IO[bytes]) -> IO[bytes]:

@@ -1,0 +1,102 @@
+"""Reads the arguments of the Python API: what to read, and how."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
+
+import pyarrow as pa
+
+from scorepad import pipeline
+from scorepad.parsers.choices import read_options
+from scorepad.parsers.formats import sources
+from scorepad.pipeline import Batch
+from scorepad.schemas.errors import ScorepadError, UnreadableFile
+from scorepad.schemas.money import value_text
+
+if TYPE_CHECKING:
+    from pyarrow.dataset import Dataset
+
+Path: TypeAlias = str | os.PathLike[str]
+_OneInput: TypeAlias = "Path | IO[bytes] | IO[str] | pa.Table | Dataset"
+Input: TypeAlias = "_OneInput | Iterable[_OneInput]"
+Settings: TypeAlias = Mapping[str, str | int | bool | Decimal]
+_SIGNS_OF_ONE_INPUT = ("__arrow_c_stream__", "to_table", "read")
+"""What a table, a dataset and a file object have. These may be iterable too."""
+
+
+class Options(TypedDict, total=False):
+    rules: Path | Iterable[Path] | None
+    """A built-in rule set or a rules file, or one for each game, as `--rules`."""
+    settings: Settings
+    """Rule keys, as `--set`."""
+    columns: Mapping[str, str]
+    """Their header to ours, as `--column`."""
+    fill_down: bool
+    encoding: str | None
+    date_order: Literal["dmy", "mdy"] | None
+    decimal_mark: Literal["point", "comma"] | None
+    shape: str | None
+    header_row: int | None
+    sheet: str | Iterable[str] | None
+    totals: Literal["auto", "labelled"] | None
+    scale: str | int | Decimal | None
+    year: int | None
+    unbalanced: Literal["refuse", "keep", "winners"] | None
+    day_starts: str | None
+    """A time of day such as "06:00", as `--day-starts`."""
+
+
+def find_sources(source: Any) -> sources.Sources:
+    is_one = (
+        isinstance(source, str | bytes | os.PathLike)
+        or any(hasattr(source, name) for name in _SIGNS_OF_ONE_INPUT)
+        or not isinstance(source, Iterable)
+    )
+    inputs = [_input(each) for each in ([source] if is_one else source)]
+    if not inputs:
+        raise ScorepadError("there is nothing to read; give a path or a pyarrow Table")
+    return sources.find(inputs)
+
+
+def scored_batches(found: sources.Sources, options: Options) -> Iterator[Batch]:
+    """A file that cannot be read at all raises an error."""
+    if unknown := set(options) - set(Options.__annotations__):
+        raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+    given: dict[str, Any] = dict(options)
+    rules, settings = given.pop("rules", None), given.pop("settings", None)
+    reading = read_options(paths(rules), setting_texts(settings), **given)
+    return _readable(pipeline.run(found, reading))
+
+
+def paths(given: Path | Iterable[Path] | None) -> list[str]:
+    """For an option that the command line lets one repeat."""
+    several = [given] if isinstance(given, str | os.PathLike) else given or ()
+    return [os.fspath(path) for path in several if path]
+
+
+def setting_texts(settings: Settings | None) -> list[tuple[str, str]]:
+    return [(key, value_text(value)) for key, value in (settings or {}).items()]
+
+
+def _input(given: Any) -> Any:
+    # A data frame offers its columns as attributes, so it is told first.
+    if hasattr(given, "__arrow_c_stream__"):
+        return given if isinstance(given, pa.Table) else pa.table(given)
+    if isinstance(given, str | os.PathLike) or hasattr(given, "read"):
+        return given
+    if hasattr(given, "to_table"):
+        try:
+            return given.to_table()
+        except (pa.ArrowException, OSError) as error:
+            cause = f"it cannot be read ({str(error).splitlines()[0]})"
+            raise UnreadableFile("the dataset", cause, "check its files") from None
+    kinds = "a path, a file object, or a pyarrow Table or Dataset"
+    raise TypeError(f"expected {kinds}, not {type(given).__name__}")
+
+
+def _readable(batches: Iterator[Batch]) -> Iterator[Batch]:
+    for batch in batches:
+        for problem in batch.scored.problems.of_level("unreadable"):
+            raise UnreadableFile(problem.file, problem.cause, problem.fix, problem.line)
+        yield batch
