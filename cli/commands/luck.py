@@ -6,12 +6,6 @@ import click
 
 from scorepad.cli.inputs import options
 
-_LEGEND = "net = cards (what was dealt) + play (how it was played) + chance (how it fell)."
-_GIVES_AWAY_LEGEND = (
-    "gives_away is units a deal to each opponent, give or take margin (95%).\n"
-    "best_found is the percentage of hands that were set as well as they could be."
-)
-
 
 @click.command("luck")
 @options.files(required=False)
@@ -36,7 +30,6 @@ def command(files: tuple[str, ...], mistakes: bool, top: int, **chosen: Any) -> 
     from scorepad.analysis.luck import Luck
     from scorepad.cli.inputs.files import Progress
     from scorepad.cli.inputs.history import Archive
-    from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views import luck_view
 
@@ -48,17 +41,5 @@ def command(files: tuple[str, ...], mistakes: bool, top: int, **chosen: Any) -> 
             archive.outcomes(history), history.players, top if mistakes else 0, progress.add
         )
         progress.clear()
-        if mistakes and output.for_reading:
-            output.lines(luck_view.mistake_lines(luck.mistakes()))
-        elif mistakes:
-            output.table(luck.mistakes())
-        else:
-            table = luck.table()
-            legends = [_LEGEND]
-            if table["rake"].null_count < len(table):
-                legends.append("Those three are before rake, which net has taken off.")
-            if table["gives_away"].null_count < len(table):
-                legends.append(_GIVES_AWAY_LEGEND)
-            output.table(table, list(map(terminal.dim, legends)))
-        for remark in luck.remarks():
-            terminal.complain(remark, "yellow")
+        table = luck.mistakes() if mistakes else luck.table()
+        luck_view.write_luck(table, luck.remarks(), output, mistakes)
