@@ -22,6 +22,12 @@ from scorepad.scoring.luck import MILLION, LuckSplit, Mistakes, in_units
 from scorepad.scoring.outcome import Outcome
 
 _PARTS = ("cards", "play", "chance")
+_EXACT = pa.decimal128(38, 8)
+"""Money to a millionth of a cent, so that a sum over many deals does not drift."""
+_DEALS = pa.schema(
+    [("number", pa.int64()), ("player", pa.string()), ("game", pa.string())]
+    + [(name, _EXACT) for name in ("net", *_PARTS, "expected")]
+)
 
 
 @dataclass
@@ -43,7 +49,8 @@ class _Mistake(NamedTuple):
 
 class Luck:
     """`outcomes` come each with its deals that are to be judged. `players` are those whose rows
-    are wanted, if not everyone's, and `mistakes` is how many of the costliest to keep."""
+    are wanted, if not everyone's, and `mistakes` is how many of the costliest to keep.
+    `by_deal` keeps the parts of every deal for `deals()`, which costs memory."""
 
     def __init__(
         self,
@@ -51,12 +58,16 @@ class Luck:
         players: Sequence[str] = (),
         mistakes: int = 0,
         progress: Callable[[int], None] = lambda deals: None,
+        *,
+        by_deal: bool = False,
     ) -> None:
         self._players, self._most_mistakes, self._progress = set(players), mistakes, progress
         self._tallies: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
         self._mistakes: list[_Mistake] = []
         self._unjudged: Counter[str] = Counter()
         self._caveats: Counter[str] = Counter()
+        self._by_deal = by_deal
+        self._deal_tables = [results.from_rows(_DEALS, [])]
         for outcome, chosen in outcomes:
             self._add(outcome, chosen)
 
@@ -83,6 +94,8 @@ class Luck:
             self._tallies[names.words[code], batch.game].unjudged += count
 
         seats = judged[batch.deal_of]
+        if self._by_deal and seats.any():
+            self._deal_tables.append(_deal_table(outcome, split, np.flatnonzero(seats & shown)))
         columns = {"deals": np.ones(len(seats), int), "net": outcome.net, **split.parts}
         if outcome.rake is not None:
             columns["rake"] = outcome.rake
@@ -139,6 +152,32 @@ class Luck:
     def mistakes(self) -> pa.Table:
         """The costliest plays, each beside the better one."""
         return results.from_rows(results.MISTAKES, (mistake.row for mistake in self._mistakes))
+
+    def deals(self) -> pa.Table:
+        """A row for each wanted player in each judged deal, in no set order.
+
+        `number` is the deal's, and `expected` is `net` less `cards` and `chance`.
+        """
+        if not self._by_deal:
+            raise ValueError("the deals were not kept; pass by_deal=True")
+        return pa.concat_tables(self._deal_tables)
+
+
+def _deal_table(outcome: Outcome, split: LuckSplit, seats: Array) -> pa.Table:
+    batch, rows = outcome.deals, []
+    before_rake = outcome.before_rake
+    for seat in seats.tolist():
+        parts = {name: round(part[seat]) for name, part in split.parts.items()}
+        rest = int(before_rake[seat]) * MILLION - sum(parts.values())
+        parts["chance" if "play" in parts else "play"] = rest
+        parts["net"] = int(outcome.net[seat]) * MILLION
+        parts["expected"] = parts["net"] - parts.get("cards", 0) - parts["chance"]
+        number = batch.deals["number"][batch.deal_of[seat]]
+        rows.append(
+            {"number": number, "player": batch.player(seat), "game": batch.game}
+            | {name: f"{amount}E-8" for name, amount in parts.items()}
+        )
+    return results.from_rows(_DEALS, rows)
 
 
 def _columns(sums: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,8 @@ from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.schemas.cards import ROW_SLICES, ROWS, cards_text
 from tests import dealer, judge
+
+SAMPLES = Path(__file__).parents[2] / "sample_data"
 
 
 def test_the_parts_sum_to_net_and_each_to_zero_over_the_table(write, ask, nets):
@@ -180,3 +183,20 @@ def test_what_cannot_be_judged_is_counted_and_said(write, run, ask):
         for r in ask("luck", name)
     ]
     assert found == [("Ann", 1, 3, 3, 0, 1), ("Bob", 1, -3, -3, 0, 1)]
+
+
+def test_a_players_deals_sum_to_their_row():
+    batches = pipeline.run(sources.find([SAMPLES / "chinese", SAMPLES / "telesina"]), ReadOptions())
+    outcomes = [(o, np.ones(len(o.deals), bool)) for b in batches for o in b.scored.outcomes]
+    luck = Luck(outcomes, ["Ann"], by_deal=True)
+    deals, rows = luck.deals().to_pylist(), luck.table().to_pylist()
+    assert {deal["player"] for deal in deals} == {"Ann"}
+    assert [row["game"] for row in rows] == ["chinese", "telesina"]
+    for row in rows:
+        own = [deal for deal in deals if deal["game"] == row["game"]]
+        assert len({deal["number"] for deal in own}) == row["deals"]
+        for part in ("net", "cards", "play", "chance"):
+            assert abs(sum(deal[part] or 0 for deal in own) - (row[part] or 0)) <= Decimal("0.01")
+        assert all(d["expected"] == d["net"] - (d["cards"] or 0) - d["chance"] for d in own)
+    with pytest.raises(ValueError, match="by_deal"):
+        Luck([]).deals()
