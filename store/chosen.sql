@@ -3,18 +3,42 @@
 with chosen_sessions as (
     select * exclude (named_day), coalesce(date, named_day) as day
     from stored.sessions left join named_days using (session_id)
-    where ($sessions::varchar[] is null or list_contains($sessions, key))
+    where ($sessions::integer[] is null or session_id in (select unnest($sessions::integer[])))
         and ($since::date is null or day >= $since)
         and ($until::date is null or day <= $until)
 ),
 
 chosen as not materialized (
     from stored.deals join chosen_sessions using (session_id)
-    where $game::varchar is null or game = $game
+    where ($game::varchar is null or game = $game)
+        and ($tables::varchar[] is null or list_contains($tables, coalesce(table_key, '')))
+        and ($stakes::decimal(18, 6)[] is null or list_contains($stakes::decimal(18, 6)[], stake))
+        and ($opponents::integer[] is null or deal_id in (
+            select deal_id from stored.seats where list_contains($opponents, player_id)
+        ))
+),
+
+-- The order of play. `night` counts the sessions from 1: by day, and those without one last.
+session_order as (
+    select session_id,
+        row_number() over (order by day nulls last, min(time) nulls last, min(deal_id)) as night
+    from chosen
+    group by session_id, day
+),
+
+-- `turn` counts all the deals from 1. Those of a session go by their time, and one that has none
+-- stays after the deal that was written before it.
+deal_order as (
+    select deal_id, night, row_number() over (order by night, clock nulls first, deal_id) as turn
+    from (
+        select deal_id, session_id,
+            last_value(time ignore nulls) over (partition by session_id order by deal_id) as clock
+        from chosen
+    ) join session_order using (session_id)
 ),
 
 played as not materialized (
-    from stored.seats join chosen using (deal_id)
+    from (select * rename (stake as written_put_in) from stored.seats) join chosen using (deal_id)
 ),
 
 -- Each pair from both sides.
@@ -40,5 +64,8 @@ chosen_payments as (
 -- The players whose rows are shown. The others still count as their opponents.
 shown as (
     from stored.players
-    where $players::integer[] is null or list_contains($players, player_id)
+    where ($players::integer[] is null or list_contains($players, player_id))
+        and ($min_deals = 0 or player_id in (
+            select player_id from played group by player_id having count(*) >= $min_deals
+        ))
 )

@@ -36,7 +36,7 @@ recorded as (
         row_of(cards, 3) as back,
         declared,
         if(row_of(cards, 1) is null, cards, null) as cards,
-        vela, stake as put_in, status, nullif(last_bet, false) as last_bet, stack,
+        vela, written_put_in as put_in, status, nullif(last_bet, false) as last_bet, stack,
         round1, round2, round3, round4, round5, result,
         nullif(in_fantasyland, false) as in_fantasyland, discards, bet,
         written_rake as rake, deal_rake,

@@ -1,58 +1,157 @@
 """Which deals and players a question is about, and how that is read from what a user gave."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import NamedTuple, TypedDict, Unpack
+from decimal import Decimal
+from numbers import Integral
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 from scorepad.games.registry import parse_game
 from scorepad.parsers.cells.dates import DateReader
 from scorepad.schemas.deals import to_date
-from scorepad.schemas.errors import InvalidValue, ScorepadError
+from scorepad.schemas.errors import InvalidValue, ScorepadError, quoted, suggest
+from scorepad.schemas.money import parse_amount
+from scorepad.schemas.rules import POINT_VALUE_PLACES
+
+_MOST = 10**18
+"""A larger count would not fit in the database's integers, and chooses nothing else."""
 
 
-class GivenFilters(TypedDict, total=False):
-    """The keywords of the Python API, which are named as the command line's options are."""
+class SettlingFilters(TypedDict, total=False):
+    """The keywords that choose payments as well as deals, and so can say what is owed."""
 
     game: str | None
     player: str | Iterable[str] | None
-    session: str | Iterable[str] | None
+    session: str | date | Iterable[str | date] | None
     since: str | date | None
     until: str | date | None
+    last: int | None
+
+
+class GivenFilters(SettlingFilters, total=False):
+    """The keywords of the Python API, which are named as the command line's options are."""
+
+    opponent: str | Iterable[str] | None
+    table: str | Iterable[str] | None
+    stake: str | int | Decimal | Iterable[str | int | Decimal] | None
+    min_deals: int | None
 
 
 class Filters(NamedTuple):
+    """Each is false where it was not given."""
+
     game: str = ""
     players: tuple[str, ...] = ()
     sessions: tuple[str, ...] = ()
+    """Names or dates."""
     since: date | None = None
     until: date | None = None
+    last: int = 0
+    opponents: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()
+    stakes: tuple[Decimal, ...] = ()
+    min_deals: int = 0
+
+    @property
+    def can_settle(self) -> bool:
+        """A payment belongs to no opponent, table or stake, so these leave no true balance."""
+        return not (self.opponents or self.tables or self.stakes)
 
 
 def read_filters(**given: Unpack[GivenFilters]) -> Filters:
-    if unknown := set(given) - set(GivenFilters.__annotations__):
-        raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+    _check_keywords(given, GivenFilters.__annotations__)
     return Filters(
-        chosen_game(given.get("game")),
-        _several(given.get("player")),
-        _several(given.get("session")),
-        chosen_date("--since", given.get("since")),
-        chosen_date("--until", given.get("until")),
+        game=chosen_game(given.get("game")),
+        players=_names("--player", given.get("player")),
+        sessions=_names("--session", [_date_as_text(s) for s in _several(given.get("session"))]),
+        since=chosen_date("--since", given.get("since")),
+        until=chosen_date("--until", given.get("until")),
+        last=_count("--last", given.get("last"), least=1),
+        opponents=_names("--opponent", given.get("opponent")),
+        tables=_names("--table", given.get("table")),
+        stakes=tuple(map(_stake, _several(given.get("stake")))),
+        min_deals=_count("--min-deals", given.get("min_deals"), least=0),
     )
 
 
-def _several(names: str | Iterable[str] | None) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names or ())
+def read_settling_filters(**given: Unpack[SettlingFilters]) -> Filters:
+    _check_keywords(given, SettlingFilters.__annotations__)
+    return read_filters(**given)
+
+
+def _check_keywords(given: Mapping[str, Any], known: Mapping[str, Any]) -> None:
+    for keyword in given:
+        if keyword not in known:
+            raise TypeError(f"unexpected keyword argument '{keyword}'; {suggest(keyword, known)}")
+
+
+def _several(given: object) -> tuple[object, ...]:
+    if given is None:
+        return ()
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes):
+        return tuple(given)
+    return (given,)
+
+
+def _date_as_text(given: object) -> object:
+    return f"{given:%Y-%m-%d}" if isinstance(given, date) else given
+
+
+def _text(option: str, given: object) -> str:
+    if not isinstance(given, str):
+        raise ScorepadError(f"{option}: {given!r} is not text; give it as a string")
+    return given
+
+
+def _names(option: str, given: object) -> tuple[str, ...]:
+    return tuple(_text(option, name) for name in _several(given))
+
+
+def _count(option: str, given: object, least: int) -> int:
+    if given is None:
+        return 0
+    if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < least:
+        raise ScorepadError(f"{option}: {given!r} will not do; give a whole number from {least} up")
+    return min(int(given), _MOST)
+
+
+def _stake(given: object) -> Decimal:
+    if isinstance(given, bool) or not isinstance(given, str | Integral | Decimal):
+        fix = "give a Decimal, or a string such as '0.50'"
+        raise ScorepadError(f"--stake: {given!r} is not an exact amount; {fix}")
+    text = f"{given:f}" if isinstance(given, Decimal) else str(given)
+    try:
+        millionths = parse_amount(text, ".", POINT_VALUE_PLACES).value
+    except InvalidValue as bad:
+        raise ScorepadError(f"--stake: {bad}") from None
+    if millionths <= 0:
+        fix = "give the money for one unit or chip, such as 0.50"
+        raise ScorepadError(f"--stake: {quoted(text)} is not above zero; {fix}")
+    return Decimal(millionths).scaleb(-POINT_VALUE_PLACES)
+
+
+def stake_text(stake: Decimal) -> str:
+    """A stake as money is written, with more than two decimals only where it needs them.
+
+    >>> stake_text(Decimal("0.500000")), stake_text(Decimal("10")), stake_text(Decimal("0.0050"))
+    ('0.50', '10.00', '0.005')
+    """
+    whole, _, fraction = f"{stake:f}".partition(".")
+    return f"{whole}.{fraction.rstrip('0'):0<2}"
 
 
 def chosen_game(text: str | None) -> str:
     try:
-        return parse_game(text or "")
+        return parse_game("" if text is None else _text("--game", text))
     except InvalidValue as bad:
         raise ScorepadError(f"--game: {bad}") from None
 
 
-def chosen_date(option: str, text: str | date | None) -> date | None:
-    days, bad = DateReader().read([str(text or "")])
-    if bad:
-        raise ScorepadError(f"{option}: {bad[0].cause}; write it as 2026-03-20")
+def chosen_date(option: str, given: str | date | None) -> date | None:
+    text = "" if given is None else _text(option, _date_as_text(given))
+    reader = DateReader()
+    days, bad = reader.read([text])
+    if bad or reader.without_year:
+        cause = bad[0].cause if bad else f"{quoted(text)} has no year"
+        raise ScorepadError(f"{option}: {cause}; write it as 2026-03-20")
     return to_date(days[0])

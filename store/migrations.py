@@ -23,7 +23,15 @@ STEPS: dict[int, str] = {
         alter table stored.seats add column bet decimal(18, 2);
         alter table stored.seats add column written_rake decimal(18, 2);
         alter table stored.seats add column rake decimal(18, 2);
-        alter table stored.deals add column deal_rake decimal(18, 2)
+        alter table stored.deals add column deal_rake decimal(18, 2);
+        alter table stored.deals add column stake decimal(18, 6);
+        alter table stored.deals add column time timestamp;
+        -- In format 1 the stake is the key unit or chip_value, and 1 where neither is set.
+        update stored.deals
+        set stake = coalesce(
+            nullif(regexp_extract(rules, '(?:^| )(?:unit|chip_value)=([^ ]+)', 1), ''), '1'
+        )::decimal(18, 6)
+        where game is not null
     """,
 }
 """By version, the SQL that makes it from the version before.

@@ -27,7 +27,9 @@ create table stored.deals (
     file varchar,  -- the first that gave it, without its folder
     files varchar[],  -- all that have
     line integer,
-    deal_rake decimal(18, 2)  -- as recorded
+    deal_rake decimal(18, 2),  -- as recorded
+    stake decimal(18, 6),  -- the money for one unit or chip; null where there is no game
+    time timestamp  -- as recorded
 );
 
 create table stored.seats (

@@ -1,13 +1,15 @@
 """The deals of a database that some filters choose: their statistics and their balances."""
 
+from copy import copy
 from typing import Any
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.schemas.names import session_key
-from scorepad.store.editing import find_player, find_sessions
+from scorepad.schemas.errors import ScorepadError, counted, listed
+from scorepad.store.editing import find_player
 from scorepad.store.filters import Filters
+from scorepad.store.lookups import session_ids, stored_stake, table_key
 from scorepad.store.sessions import register_named_days
 from scorepad.store.sql_files import sql_file
 
@@ -22,10 +24,27 @@ _PAYMENTS = """
     join stored.players as payee on payee.player_id = payee_id
     order by payment_id
 """
+_LAST_SESSIONS = """
+    with last as (
+        select session_id, day from chosen_sessions join session_order using (session_id)
+        where $players::integer[] is null or session_id in (
+            select session_id from played where list_contains($players, player_id)
+        )
+        order by night desc limit $last
+    )
+    select session_id from last
+    -- What was paid since the first of them, outside any night's play, goes with them.
+    union all
+    select session_id from chosen_sessions anti join stored.deals using (session_id)
+    where day >= (select min(day) from last)
+"""
 _LOOSE_PAYMENTS = """
     select payment_id from chosen_payments anti join stored.deals using (session_id)
     where coalesce(day >= $first_day::date, true)
         and ($own_game = '' or game is null or game = $own_game)
+"""
+_LATER_PAYMENTS = """
+    select payment_id from chosen_payments where coalesce(day >= $first_day::date, true)
 """
 
 
@@ -34,18 +53,43 @@ class Selection:
 
     def __init__(self, connection: Connection, filters: Filters) -> None:
         self.connection, self.filters = connection, filters
-        players = [find_player(connection, name) for name in filters.players]
-        self.players = [name for _, name in players]
-        for name in filters.sessions:
-            find_sessions(connection, name)
         register_named_days(connection)
-        self._parameters = {
+        players = [find_player(connection, name) for name in filters.players]
+        self.named_players = [name for _, name in players]
+        """Those whom `--player` names, as they are shown."""
+        sessions = [each for text in filters.sessions for each in session_ids(connection, text)]
+        self._parameters: dict[str, Any] = {
             "game": filters.game or None,
             "players": [player_id for player_id, _ in players] or None,
-            "sessions": [session_key(name) for name in filters.sessions] or None,
+            "sessions": sessions or None,
             "since": filters.since,
             "until": filters.until,
+            "opponents": [find_player(connection, name)[0] for name in filters.opponents] or None,
+            "tables": [table_key(connection, name) for name in filters.tables] or None,
+            "stakes": [stored_stake(connection, stake) for stake in filters.stakes] or None,
+            "min_deals": filters.min_deals,
         }
+        if filters.last:
+            last = self.select(_LAST_SESSIONS, last=filters.last)
+            self._parameters["sessions"] = last["session_id"].to_pylist()
+
+    @property
+    def players(self) -> list[str]:
+        """Those whose rows are shown. It is empty where everyone's are."""
+        if not self.filters.min_deals:
+            return self.named_players
+        shown: list[str] = self.select("select player from shown order by sort_key")[0].to_pylist()
+        if not shown:
+            cause = f"no chosen player has {counted(self.filters.min_deals, 'deal')}"
+            raise ScorepadError(f"{cause}; give a lower --min-deals")
+        return shown
+
+    def everyone(self) -> "Selection":
+        """The same deals, with every player's rows shown."""
+        wider = copy(self)
+        wider.filters, wider.named_players = self.filters._replace(players=(), min_deals=0), []
+        wider._parameters = self._parameters | {"players": None, "min_deals": 0}
+        return wider
 
     def select(self, query: str, **parameters: Any) -> pa.Table:
         """Run a query that may draw on the tables of chosen.sql."""
@@ -75,8 +119,36 @@ class Selection:
         """How many deals and payments `since` and `until` leave out because they have no date."""
         if not (self.filters.since or self.filters.until):
             return 0, 0
-        anytime = Selection(self.connection, self.filters._replace(since=None, until=None))
+        anytime = self._with(since=None, until=None, last=0)
         return anytime.count("day is null"), anytime.count("day is null", "chosen_payments")
+
+    def warnings(self) -> list[str]:
+        """Where the filters may not choose what was meant, because some deals have no date."""
+        found = []
+        undated = zip(self.undated_left_out(), ("deal", "payment"), strict=True)
+        if what := listed(counted(count, noun) for count, noun in undated if count):
+            found.append(f"--since and --until leave out {what} with no date")
+        takes_undated = self.filters.last and self.count("day is null")
+        dated = "day is not null"
+        if takes_undated and self._with(last=0).count(dated) > self.count(dated):
+            found.append("--last takes the sessions with no date for the latest")
+        return found
+
+    def payment_warnings(self) -> list[str]:
+        """Where the filters may part a payment from the deals that it was meant for."""
+        found = []
+        if loose := self.loose_payments_left_out():
+            cause = f"the filters leave out {counted(loose, 'payment')} tied to no game or night"
+            found.append(f"{cause}; 'scorepad pay' takes --game and --session")
+        if self.filters.last and (unlimited := self._with(last=0)).count() > self.count():
+            fix = "without --last, every deal and payment counts"
+            if kept := self.count(table="chosen_payments"):
+                cause = f"--last counts {counted(kept, 'payment')} that may be for other nights"
+                found.append(f"{cause}; {fix}")
+            if later := self._left_out(unlimited, _LATER_PAYMENTS):
+                cause = f"--last leaves out {counted(later, 'payment')} that may be for its nights"
+                found.append(f"{cause}; {fix}")
+        return found
 
     def loose_payments_left_out(self) -> int:
         """How many payments `game` and `sessions` leave out that might be meant for those deals.
@@ -85,8 +157,15 @@ class Selection:
         """
         if not (self.filters.game or self.filters.sessions):
             return 0
+        anywhere = self._with(game="", sessions=(), last=0)
+        return self._left_out(anywhere, _LOOSE_PAYMENTS, own_game=self.filters.game)
+
+    def _left_out(self, wider: "Selection", query: str, **parameters: Any) -> int:
+        """How many of the payments that a query finds in a wider selection are not in this one."""
         first_day = self.select("select min(day) from chosen")[0][0].as_py()
-        anywhere = Selection(self.connection, self.filters._replace(game="", sessions=()))
-        loose = anywhere.select(_LOOSE_PAYMENTS, first_day=first_day, own_game=self.filters.game)
+        found = wider.select(query, first_day=first_day, **parameters)
         chosen = self.select("select payment_id from chosen_payments")
-        return len(set(loose[0].to_pylist()) - set(chosen[0].to_pylist()))
+        return len(set(found[0].to_pylist()) - set(chosen[0].to_pylist()))
+
+    def _with(self, **changes: Any) -> "Selection":
+        return Selection(self.connection, self.filters._replace(**changes))

@@ -17,9 +17,11 @@ from scorepad.schemas.arrays import to_arrow
 from scorepad.schemas.deals import NO_TIME, Deals, Payment
 from scorepad.schemas.names import session_key
 from scorepad.schemas.results import amounts_to_arrow
+from scorepad.schemas.rules import POINT_VALUE_PLACES
 from scorepad.scoring import tables
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 
+_STAKE = pa.decimal128(18, POINT_VALUE_PLACES)
 _NAME_COLUMNS = {"player": "who", "opponent": "whom"}
 
 
@@ -85,6 +87,7 @@ def _deal_columns(batch: Deals, source: Source) -> Columns:
     paths, file = batch.deals.words("file"), source.base_name
     parts = paths.mapped(lambda path: os.path.basename(path) if source.parts else file)
     times = batch.deals["time"]
+    stakes = batch.rule(lambda rules: rules.point_value, np.int64)
     deals, cards = batch.deals, fingerprints.holdings(batch, by_name=False)
     return tables.deal_columns(deals, np.arange(len(batch))) | {
         "session_key": deals.words("session").mapped(session_key).to_text(),
@@ -96,5 +99,7 @@ def _deal_columns(batch: Deals, source: Source) -> Columns:
         "path": paths.to_text(),
         "part": parts.to_text(),
         "written_date": to_arrow(times // DAY, pa.date32(), valid=times != NO_TIME),
+        "time": to_arrow(times, pa.timestamp("s"), valid=times != NO_TIME),
+        "stake": to_arrow(stakes, _STAKE, valid=np.full(len(batch), bool(batch.game))),
         "line": to_arrow(deals["line"]),
     }

@@ -2,7 +2,7 @@
 -- They are made for each query: a stored view would tie the file to one version of DuckDB.
 create temporary view deals as
 select deal_id, session, date, "table", deal, game, nullif(rules, '') as rules, result_only, vela,
-    file, line
+    file, line, stake, time
 from stored.deals join stored.sessions using (session_id);
 
 create temporary view seats as
@@ -12,12 +12,12 @@ select deal_id, session, date, "table", deal, game, seat, player, units, net, ha
     row_of(cards, 2) as middle,
     row_of(cards, 3) as back,
     declared, cards, if(folded, 'folded', status) as status, stack, result,
-    royalties, fantasyland, in_fantasyland, discards, banker, bet, rake
+    royalties, fantasyland, in_fantasyland, discards, banker, bet, rake, deals.stake, time
 from stored.seats join temp.main.deals using (deal_id) join stored.players using (player_id);
 
 create temporary view pairs as
 select deal_id, session, date, "table", deal, game, ours.player, theirs.player as opponent,
-    front, middle, back, units, net
+    front, middle, back, units, net, stake, time
 from stored.pairs as pair
 join temp.main.deals using (deal_id)
 join stored.players as ours on ours.player_id = pair.player_id
@@ -25,12 +25,12 @@ join stored.players as theirs on theirs.player_id = pair.opponent_id
 where pair.units is not null;
 
 create temporary view pots as
-select deal_id, session, date, "table", deal, game, pot, amount, player, won
+select deal_id, session, date, "table", deal, game, pot, amount, player, won, stake, time
 from stored.pots join temp.main.deals using (deal_id) join stored.players using (player_id);
 
 create temporary view actions as
 select deal_id, session, date, "table", deal, game, step, round, player, action, amount, added,
-    all_in
+    all_in, stake, time
 from stored.actions join temp.main.deals using (deal_id) join stored.players using (player_id);
 
 create temporary view payments as

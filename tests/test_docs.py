@@ -60,7 +60,7 @@ def test_every_column_of_the_questions_and_views_is_in_the_manual(run):
     asked = {name: ("stats", name) for name in QUESTIONS} | {
         view: ("sql", f"from {view}") for view in VIEWS
     }
-    common = "deal_id session date table deal game"
+    common = "deal_id session date table deal game stake time"
     for name, command in asked.items():
         (row,) = re.findall(
             rf"^\| `{name}` \|.*", (ROOT / "docs/history.md").read_text("utf-8"), re.M

@@ -11,7 +11,7 @@ from scorepad.cli.inputs import options
 @options.files(required=False)
 @click.option("--explain", is_flag=True, help="Show how each player's balance comes about.")
 @options.skip_bad
-@options.filters
+@options.settling_filters
 @options.database
 @options.output
 @options.reading
@@ -29,6 +29,7 @@ def command(files: tuple[str, ...], explain: bool, skip_bad: bool, **chosen: Any
     from scorepad.cli.views import settle_view
 
     filtered = any(chosen[name] for name in ("game", "player", "session", "since", "until"))
+    filtered |= chosen["last"] is not None
     if files and not filtered and not explain:
         settle_view.from_files(files, skip_bad, chosen)
     else:

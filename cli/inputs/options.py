@@ -110,10 +110,32 @@ skip_bad = click.option(
 
 game = click.option("--game", metavar="GAME", help="Only this game, such as chinese or telesina.")
 
-filters = _several(
+settling_filters = _several(
     game,
     click.option("--player", multiple=True, metavar="NAME", help="Only this player. Repeatable."),
-    click.option("--session", multiple=True, metavar="NAME", help="Only this session. Repeatable."),
+    click.option(
+        "--session",
+        multiple=True,
+        metavar="NAME",
+        help="Only the session of this name or date. Repeatable.",
+    ),
     click.option("--since", metavar="DATE", help="From this date on."),
     click.option("--until", metavar="DATE", help="Up to and including this date."),
+    click.option("--last", type=int, metavar="N", help="Only the last N sessions."),
+)
+"""Those that choose payments as well as deals, and so can say what is owed."""
+
+filters = _several(
+    settling_filters,
+    click.option(
+        "--opponent", multiple=True, metavar="NAME", help="Only deals with this player. Repeatable."
+    ),
+    click.option("--table", multiple=True, metavar="NAME", help="Only this table. Repeatable."),
+    click.option(
+        "--stake",
+        multiple=True,
+        metavar="AMOUNT",
+        help="Only this money for a unit or chip. Repeatable.",
+    ),
+    click.option("--min-deals", type=int, metavar="N", help="Hide rows of fewer than N deals."),
 )

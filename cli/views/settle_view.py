@@ -50,10 +50,8 @@ def from_history(
             archive.files.insist(skip_bad, _NOTHING)
         if not history.count():
             terminal.complain("warning: no deal is among those chosen", "yellow")
-        if loose := history.loose_payments_left_out():
-            cause = f"the filters leave out {counted(loose, 'payment')} tied to no game or night"
-            fix = "'scorepad pay' takes --game and --session"
-            terminal.complain(f"warning: {cause}; {fix}", "yellow")
+        for warning in history.payment_warnings():
+            terminal.complain(f"warning: {warning}", "yellow")
         if explain:
             _write_accounts(output, history.accounts(), history.players)
         else:

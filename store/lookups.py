@@ -1,0 +1,67 @@
+"""What a filter's words mean in one database. Words that mean nothing there are an error."""
+
+from datetime import date
+from decimal import Decimal
+
+from duckdb import DuckDBPyConnection as Connection
+
+from scorepad.parsers.cells.dates import NOTHING, day_named, is_date
+from scorepad.schemas.errors import ScorepadError, listed, listed_briefly, quoted, suggest
+from scorepad.schemas.names import session_key
+from scorepad.store.editing import find_sessions
+from scorepad.store.filters import chosen_date, stake_text
+
+_MOST_LISTED = 8
+_DAYS_OF_PLAY = """
+    select session_id, coalesce(date, named_day) as day
+    from stored.sessions left join named_days using (session_id)
+    where day is not null and session_id in (select session_id from stored.deals)
+    order by day
+"""
+
+
+def session_ids(connection: Connection, text: str) -> list[int]:
+    """The sessions of that name. If there are none and it is a date, those played on that day."""
+    query = "from stored.sessions where key = ?"
+    is_a_name = connection.execute(query, [session_key(text)]).fetchall()
+    # A short number is a mistyped name, rather than a spreadsheet's number for a day.
+    if is_a_name or not is_date(text) or (text.isdigit() and not day_named(text)):
+        return [session_id for session_id, _, _ in find_sessions(connection, text)]
+    wanted = chosen_date("--session", text)
+    assert wanted
+    days: dict[int, date] = dict(connection.execute(_DAYS_OF_PLAY).fetchall())
+    if found := [session_id for session_id, day in days.items() if day == wanted]:
+        return found
+    nearest = min(days.values(), key=lambda day: abs(day - wanted), default=None)
+    fix = f"the nearest is on {nearest}" if nearest else "no session has a date"
+    raise ScorepadError(f"there is no session on {wanted}; {fix}")
+
+
+def table_key(connection: Connection, name: str) -> str:
+    """It is empty for `none`, which means the deals that name no table."""
+    query = """
+        select coalesce(table_key, '') as key, coalesce(min("table"), 'none') from stored.deals
+        group by key order by key
+    """
+    tables: dict[str, str] = dict(connection.execute(query).fetchall())
+    key = session_key(name)
+    if key in tables:
+        return key
+    if key in NOTHING and "" in tables:
+        return ""
+    names = list(tables.values())
+    known = f"the tables are {listed_briefly(names, _MOST_LISTED)}"
+    fix = suggest(name, names, known if any(tables) else "no deal names its table")
+    raise ScorepadError(f"there is no table {quoted(name)}; {fix}")
+
+
+def stored_stake(connection: Connection, stake: Decimal) -> Decimal:
+    query = "select distinct stake from stored.deals where stake is not null"
+    stakes: list[Decimal] = [row[0] for row in connection.execute(query).fetchall()]
+    if stake in stakes:
+        return stake
+    nearest = sorted(sorted(stakes, key=lambda other: abs(other - stake))[:_MOST_LISTED])
+    fix = f"use {listed([stake_text(each) for each in nearest], 'or')}"
+    if not stakes:
+        fix = "a result with no game has no stake"
+    raise ScorepadError(f"there is no deal at a stake of {stake_text(stake)}; {fix}")
