@@ -14,9 +14,10 @@ from scorepad.parsers.options import ReadOptions
 from scorepad.repeats import DealRegister, PaymentRegister
 from scorepad.review import Review
 from scorepad.schemas.deals import Deals, Payment
-from scorepad.schemas.problems import Problems
+from scorepad.schemas.problems import Checker, Problems
+from scorepad.schemas.threads import two_at_a_time
 from scorepad.scoring.outcome import Scored
-from scorepad.spool import Spool
+from scorepad.spool import Parsed, Spool
 
 
 class Batch(NamedTuple):
@@ -36,6 +37,12 @@ class Batch(NamedTuple):
     """The deals that have an error or came twice, as far as they could be read."""
 
 
+class _Checked(NamedTuple):
+    parsed: Parsed
+    repeats: list[Checker]
+    """For each of its batches, the deals that were met before."""
+
+
 def run(
     sources: Sources, options: ReadOptions, progress: Callable[[int], None] = lambda deals: None
 ) -> Iterator[Batch]:
@@ -46,13 +53,11 @@ def run(
             intake.read(index, source)
         deals, payments = DealRegister(intake.repeated_identities()), PaymentRegister()
         review = Review(sources.problems, options, intake.has_ledger)
-        for parsed in spool.drain():
-            parts = [Scored([], parsed.deal_problems)]
-            for batch in parsed.batches:
-                repeats = deals.check(batch, parsed.source)
-                parts += [Scored([], repeats.problems), score(batch.only(~repeats.bad))]
-            scored = Scored.together(parts)
-            scored.outcomes.sort(key=lambda outcome: outcome.result_only)
+        checked = (
+            _Checked(parsed, [deals.check(batch, parsed.source) for batch in parsed.batches])
+            for parsed in spool.drain()
+        )
+        for parsed, scored in two_at_a_time(_score, checked):
             paid, warnings = payments.new(parsed.source, parsed.payments)
             source = sources.files[parsed.source]
             parsed = parsed._replace(payments=paid, problems=[*parsed.problems, *warnings])
@@ -71,6 +76,16 @@ def run(
             )
     if last := review.closing([source.name for source in sources.files], intake.renames_used):
         yield Batch(Source(""), Scored([], Problems.of(last)), [])
+
+
+def _score(checked: _Checked) -> tuple[Parsed, Scored]:
+    """This runs in two threads at once, so it may change nothing that batches share."""
+    parts = [Scored([], checked.parsed.deal_problems)]
+    for repeats in checked.repeats:
+        parts += [Scored([], repeats.problems), score(repeats.deals.only(~repeats.bad))]
+    scored = Scored.together(parts)
+    scored.outcomes.sort(key=lambda outcome: outcome.result_only)
+    return checked.parsed, scored
 
 
 def _not_scored(batches: Sequence[Deals], scored: Scored) -> list[Deals]:
