@@ -90,6 +90,12 @@ def lengths(column: pa.Array) -> Array:
     return np.diff(string_buffers(column)[0])
 
 
+def filled(column: pa.Array) -> Mask:
+    """Which cells of a string column are not empty."""
+    edges = string_buffers(column)[0]
+    return edges[1:] > edges[:-1]
+
+
 def take(column: pa.Array, rows: Array, valid: Mask | None = None) -> pa.Array:
     return pc.take(column, to_arrow(rows, valid=valid))
 

@@ -45,7 +45,8 @@ class Review:
         self._games[file] |= parsed.games
         self._settings[file] = {**parsed.settings, **self._settings[file]}
         self._idle_in_file[file].add(scored)
-        self._idle_in_run.add(scored)
+        if self._options.overrides:
+            self._idle_in_run.add(scored)
         for outcome in scored.outcomes:
             self._names.add_deals(outcome.deals)
             self._nights.add(file, outcome)

@@ -23,6 +23,9 @@ from scorepad.schemas.arrays import Mask, Words
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.threads import ahead
 
+_LAST_ROWS = 256
+"""The start of a batch's last deal is looked for among so many rows first."""
+
 
 class FoundTable(NamedTuple):
     file: int
@@ -99,6 +102,8 @@ def _whole_deals(reading: Reading, parts: Iterable[Rows]) -> Iterator[tuple[Rows
     held: list[Rows] = []
     count = 0
     for rows in filter(len, parts):
+        held.append(rows)
+        count += len(rows)
         if count > reading.options.batch_rows // 2 and not reading.rows_are_scattered:
             batch = Rows.concat(held)
             cut = _start_of_last_deal(batch)
@@ -107,8 +112,6 @@ def _whole_deals(reading: Reading, parts: Iterable[Rows]) -> Iterator[tuple[Rows
                 reading.was_batched = True
                 batch = batch.part(np.s_[:cut])
                 yield batch, run_starts(batch)
-        held.append(rows)
-        count += len(rows)
     if held:
         batch = Rows.concat(held)
         held.clear()
@@ -117,6 +120,9 @@ def _whole_deals(reading: Reading, parts: Iterable[Rows]) -> Iterator[tuple[Rows
 
 def _start_of_last_deal(rows: Rows) -> int:
     """The last row whose label or session is written, and is not the one written before it."""
+    above = len(rows) - _LAST_ROWS
+    if above > 0 and (start := _start_of_last_deal(rows.part(np.s_[above:]))):
+        return above + start
     starts = [0]
     for name in rows.cells.keys() & {"deal", "session"}:
         written = np.flatnonzero(rows.filled(name))

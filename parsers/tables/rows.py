@@ -65,7 +65,7 @@ class Rows:
         found = np.zeros(len(self), bool)
         for name in names:
             if name in self.cells and not found.all():
-                found |= arrays.lengths(self.cells[name]) > 0
+                found |= arrays.filled(self.cells[name])
         return found
 
     def match(self, pattern: str, *names: str) -> Mask:
@@ -97,7 +97,7 @@ def first_bytes(column: pa.Array) -> Array:
 
 def starts_with_digit(column: pa.Array) -> Mask:
     first = first_bytes(column)
-    return (first >= ord("0")) & (first <= ord("9")) & (arrays.lengths(column) > 0)
+    return (first >= ord("0")) & (first <= ord("9")) & arrays.filled(column)
 
 
 def trimmed(column: pa.Array) -> pa.Array:

@@ -165,7 +165,7 @@ class _Splitter:
         if not layout.row_per_player:
             values = [arrays.matches(chunk.column(index), _VALUE) for index in layout.others]
             return np.sum(values, axis=0) >= 2
-        has_player = arrays.lengths(chunk.column(columns["player"])) > 0
+        has_player = arrays.filled(chunk.column(columns["player"]))
         if not columns.keys() & {*SEAT_COLUMNS, "deal"}:
             # A later header has dates across the top, which look like values.
             title = re.escape(layout.header[columns["player"]].strip())
