@@ -97,7 +97,7 @@ _TABLES = {
 }
 
 
-def _kept(name: str, make: Callable[[Path], object]) -> Path:
+def kept(name: str, make: Callable[[Path], object]) -> Path:
     path = FOLDER / name
     if not path.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
@@ -118,7 +118,7 @@ def table(kind: str, rows: int) -> Path:
     random, deals = np.random.default_rng(rows), rows // 4
     firsts = range(0, deals, _DEALS_AT_ONCE)
     parts = (_TABLES[kind](random, at, min(_DEALS_AT_ONCE, deals - at)) for at in firsts)
-    return _kept(f"{kind}-{rows}.csv", lambda path: _write(path, parts))
+    return kept(f"{kind}-{rows}.csv", lambda path: _write(path, parts))
 
 
 def scattered(rows: int) -> Path:
@@ -129,13 +129,13 @@ def scattered(rows: int) -> Path:
         whole = whole.append_column("seat", pa.array(np.arange(rows) % 4 + 1))
         _write(path, iter([arrays.take(whole, np.random.default_rng(0).permutation(rows))]))
 
-    return _kept(f"scattered-{rows}.csv", make)
+    return kept(f"scattered-{rows}.csv", make)
 
 
 def noted(rows: int) -> Path:
     """The Chinese Poker table with a remark on a last row of its own."""
     tidy = table("chinese", rows)
-    return _kept(
+    return kept(
         f"noted-{rows}.csv", lambda path: path.write_bytes(tidy.read_bytes() + b"Checked by Ann\n")
     )
 
@@ -151,7 +151,7 @@ def notebook(deals: int) -> Path:
                 yield f"\ndeal {row['deal']}\n"
             yield f"{row['player']}: {row['front']} / {row['middle']} / {row['back']}\n"
 
-    return _kept(f"notebook-{deals}.txt", lambda path: path.write_text("".join(lines()), "utf-8"))
+    return kept(f"notebook-{deals}.txt", lambda path: path.write_text("".join(lines()), "utf-8"))
 
 
 def betting(deals: int) -> Path:
@@ -169,4 +169,4 @@ def betting(deals: int) -> Path:
                 yield f"{name}: {' '.join(cards)}, stack 200\n"
             yield from (f"round {n}: {moves}\n" for n, moves in played.rounds(names).items())
 
-    return _kept(f"betting-{deals}.txt", lambda path: path.write_text("".join(lines()), "utf-8"))
+    return kept(f"betting-{deals}.txt", lambda path: path.write_text("".join(lines()), "utf-8"))

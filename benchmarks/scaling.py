@@ -102,7 +102,7 @@ def raked_audit() -> Iterator[Figure]:
     yield ratio("the same, where the audit must find the rake", [times[2], times[1]], 3)
 
 
-def _importing(path: Path, database: Path) -> Callable[[], str]:
+def importing(path: Path, database: Path) -> Callable[[], str]:
     def fresh() -> str:
         database.unlink(missing_ok=True)
         return ours("import", path, "--db", database)()
@@ -113,7 +113,7 @@ def _importing(path: Path, database: Path) -> Callable[[], str]:
 def store() -> Iterator[Figure]:
     paths = [data.table("chinese", rows) for rows in (MILLION, MILLION // 10, 48)]
     databases = [path.with_suffix(".duckdb") for path in paths]
-    imports = list(map(_importing, paths, databases))
+    imports = list(map(importing, paths, databases))
     boards = [ours("stats", "leaderboard", "--db", database, *CSV) for database in databases]
     for path, fresh, board in zip(paths, imports, boards, strict=True):
         fresh()

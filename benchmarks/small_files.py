@@ -1,0 +1,77 @@
+"""Thousands of small files, beside the same deals in one file."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks import data
+from benchmarks.scaling import CSV, importing
+from benchmarks.timing import Figure, ours, ratio, same, seconds
+
+FILES = 2000
+NIGHTS, DEALS_A_NIGHT = 500, 12
+
+
+def _folder(name: str, suffix: str, texts: Callable[[], list[str]]) -> Path:
+    def make(folder: Path) -> None:
+        folder.mkdir()
+        for number, text in enumerate(texts(), 1):
+            (folder / f"{number}{suffix}").write_text(text, "utf-8")
+
+    return data.kept(name, make)
+
+
+def _a_table_for_each_deal(whole: Path) -> Path:
+    def texts() -> list[str]:
+        header, *rows = whole.read_text("utf-8").splitlines(keepends=True)
+        return [header + "".join(rows[at : at + 4]) for at in range(0, len(rows), 4)]
+
+    return _folder(f"{whole.stem}-by-deal", ".csv", texts)
+
+
+def _nights() -> list[str]:
+    """Each is a notebook with a session, a stake, its deals and a payment."""
+    deals = data.notebook(NIGHTS * DEALS_A_NIGHT).read_text("utf-8").split("\ndeal ")[1:]
+    hands = [deal.splitlines()[1:5] for deal in deals]
+    nights = []
+    for night in range(NIGHTS):
+        own = hands[night * DEALS_A_NIGHT :][:DEALS_A_NIGHT]
+        payer, payee = (line.partition(":")[0] for line in own[0][:2])
+        lines = [f"session: night {night}", "unit: 0.50"]
+        for label, hand in enumerate(own, 1):
+            lines += ["", f"deal {label}", *hand]
+        nights.append("\n".join([*lines, "", f"paid: {payer} to {payee} 5", "", ""]))
+    return nights
+
+
+def small_files() -> Iterator[Figure]:
+    whole = data.table("ledger", 4 * FILES)
+    paths = _a_table_for_each_deal(whole), whole
+    scores = [ours("score", path, *CSV) for path in paths]
+    same("the totals", *(command() for command in scores))
+    work = f"`score`, {FILES:,} files of one deal each, beside the same rows in one file"
+    yield ratio(work, seconds(*scores), 5, 2)
+
+    audits = [ours("audit", path, *CSV, status=1) for path in paths]
+    found = [[row | {"file": "", "line": ""} for row in command.rows()] for command in audits]
+    same("the findings", *found)
+    same("the number of findings", len(found[0]), FILES // 100)
+    yield ratio("the same for `audit`", seconds(*audits), 5, 2)
+
+    databases = [path.with_suffix(".duckdb") for path in paths]
+    imports = list(map(importing, paths, databases))
+    for database, fresh in zip(databases, imports, strict=True):
+        fresh()
+        board = ours("stats", "leaderboard", "--db", database, *CSV)
+        same("the stored totals", board.column("net"), scores[1].column("net"))
+    yield ratio("the same for `import`", seconds(*imports, times=5), 5, 2)
+
+
+def small_notebooks() -> Iterator[Figure]:
+    folder = _folder(f"nights-{NIGHTS}", ".txt", _nights)
+    whole = data.kept(
+        f"nights-{NIGHTS}.txt", lambda path: path.write_text("".join(_nights()), "utf-8")
+    )
+    scores = [ours("score", path, *CSV) for path in (folder, whole)]
+    same("the totals", *(command() for command in scores))
+    work = f"`score`, {NIGHTS} notebooks of one night each, beside the same nights in one"
+    yield ratio(work, seconds(*scores), 5, 2)
