@@ -101,7 +101,7 @@ def kept(name: str, make: Callable[[Path], object]) -> Path:
     path = FOLDER / name
     if not path.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
-        make(draft := FOLDER / "draft")
+        make(draft := FOLDER / f"draft-{name}")
         draft.rename(path)
     return path
 

@@ -13,7 +13,7 @@ NIGHTS, DEALS_A_NIGHT = 500, 12
 
 def _folder(name: str, suffix: str, texts: Callable[[], list[str]]) -> Path:
     def make(folder: Path) -> None:
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         for number, text in enumerate(texts(), 1):
             (folder / f"{number}{suffix}").write_text(text, "utf-8")
 
