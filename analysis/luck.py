@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from scorepad.analysis.luck_verdict import FEWEST_DEALS, MARGIN_ERRORS, Play
 from scorepad.games import registry
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
@@ -66,6 +67,7 @@ class Luck:
         self._mistakes: list[_Mistake] = []
         self._unjudged: Counter[str] = Counter()
         self._caveats: Counter[str] = Counter()
+        self._stakes: dict[str, set[int]] = defaultdict(set)
         self._by_deal = by_deal
         self._deal_tables = [results.from_rows(_DEALS, [])]
         for outcome, chosen in outcomes:
@@ -93,23 +95,37 @@ class Luck:
         for code, count in passed_over.items():
             self._tallies[names.words[code], batch.game].unjudged += count
 
-        seats = judged[batch.deal_of]
-        if self._by_deal and seats.any():
-            self._deal_tables.append(_deal_table(outcome, split, np.flatnonzero(seats & shown)))
-        columns = {"deals": np.ones(len(seats), int), "net": outcome.net, **split.parts}
-        if outcome.rake is not None:
-            columns["rake"] = outcome.rake
+        if not judged.any():
+            return
+        stakes = batch.rule(lambda rules: rules.point_value)[judged]
+        self._stakes[batch.game].update(np.unique(stakes).tolist())
+        seats = np.flatnonzero(judged[batch.deal_of] & shown)
+        self._tally(outcome, split, seats)
         if split.mistakes:
-            given_away = split.mistakes.given_away
+            self._keep_mistakes(outcome, split.mistakes, seats)
+        if self._by_deal:
+            self._deal_tables.append(_deal_table(outcome, split, seats))
+
+    def _tally(self, outcome: Outcome, split: LuckSplit, seats: Array) -> None:
+        batch, names = outcome.deals, outcome.deals.seats.words("player")
+        columns = {"deals": np.ones(len(batch.seats), object), "net": outcome.net.astype(object)}
+        columns |= {**split.parts, **split.variances}
+        columns["play_squared"] = split.parts["play"].astype(float) ** 2
+        if outcome.rake is not None:
+            columns["rake"] = outcome.rake.astype(object)
+        if split.mistakes:
+            given_away = split.mistakes.given_away.astype(object)
             columns["given_away"] = given_away
-            columns["given_away_squared"] = given_away.astype(object) ** 2
+            columns["given_away_squared"] = given_away**2
             columns["best_found"] = (given_away == 0).astype(int)
-            self._keep_mistakes(outcome, split.mistakes, np.flatnonzero(seats & shown))
+
+        seats = seats[np.argsort(names.codes[seats], kind="stable")]
+        codes, firsts = np.unique(names.codes[seats], return_index=True)
+        tallies = [self._tallies[names.words[code], batch.game] for code in codes.tolist()]
         for name, values in columns.items():
-            sums = np.zeros(len(names.words), object)
-            np.add.at(sums, names.codes[seats], values[seats].astype(object))
-            for code in np.unique(names.codes[seats]).tolist():
-                self._tallies[names.words[code], batch.game].sums[name] += sums[code]
+            totals = np.add.reduceat(values[seats], firsts).tolist()
+            for tally, total in zip(tallies, totals, strict=True):
+                tally.sums[name] += total
 
     def _keep_mistakes(self, outcome: Outcome, mistakes: Mistakes, seats: Array) -> None:
         batch, cost = outcome.deals, mistakes.cost
@@ -132,19 +148,26 @@ class Luck:
         self._mistakes = heapq.nsmallest(self._most_mistakes, self._mistakes)
 
     def remarks(self) -> list[str]:
-        """What was not judged, and what the values leave out."""
+        """What was not judged, what the values leave out, and what they pool."""
         unjudged = [
             f"Not judged, and not in net: {counted(count, 'deal')} {why}."
             for why, count in self._unjudged.items()
         ]
-        return unjudged + [f"In {counted(n, 'deal')}, {what}." for what, n in self._caveats.items()]
+        caveats = [f"In {counted(n, 'deal')}, {what}." for what, n in self._caveats.items()]
+        pooled = [
+            f"{registry.BY_NAME[game].title} pools {len(stakes):,} stakes, so a deal at a higher "
+            "stake counts for more."
+            for game, stakes in sorted(self._stakes.items())
+            if len(stakes) > 1
+        ]
+        return unjudged + caveats + pooled
 
     def table(self) -> pa.Table:
         """By game, best play first. The three parts less `rake` are `net`, of the judged deals."""
         rows: list[dict[str, Any]] = [
             {"player": name, "game": game, "unjudged": tally.unjudged} | _columns(tally.sums)
             for (name, game), tally in self._tallies.items()
-            if tally.sums and self._wants(name)
+            if tally.sums
         ]
         rows.sort(key=lambda row: (row["game"], -row["play"], player_key(row["player"])))
         return results.from_rows(results.LUCK, rows)
@@ -165,11 +188,8 @@ class Luck:
 
 def _deal_table(outcome: Outcome, split: LuckSplit, seats: Array) -> pa.Table:
     batch, rows = outcome.deals, []
-    before_rake = outcome.before_rake
     for seat in seats.tolist():
-        parts = {name: round(part[seat]) for name, part in split.parts.items()}
-        rest = int(before_rake[seat]) * MILLION - sum(parts.values())
-        parts["chance" if "play" in parts else "play"] = rest
+        parts = {name: part[seat] for name, part in split.parts.items()}
         parts["net"] = int(outcome.net[seat]) * MILLION
         parts["expected"] = parts["net"] - parts.get("cards", 0) - parts["chance"]
         number = batch.deals["number"][batch.deal_of[seat]]
@@ -181,19 +201,35 @@ def _deal_table(outcome: Outcome, split: LuckSplit, seats: Array) -> pa.Table:
 
 
 def _columns(sums: dict[str, Any]) -> dict[str, Any]:
-    count = sums["deals"]
+    row = {"deals": sums["deals"]} | _money_columns(sums) | _verdict_columns(sums)
+    return row | _setting_columns(sums) if "given_away" in sums else row
+
+
+def _money_columns(sums: dict[str, Any]) -> dict[str, Any]:
     cents = {name: round(Fraction(sums[name], MILLION)) for name in _PARTS if name in sums}
-    cents["chance" if "play" in cents else "play"] = (
-        sums["net"] + sums.get("rake", 0) - sum(cents.values())
-    )
-    row: dict[str, Any] = {name: to_decimal(amount) for name, amount in cents.items()}
-    row |= {"deals": count, "net": to_decimal(sums["net"])}
-    if "rake" in sums:
-        row["rake"] = to_decimal(sums["rake"])
-    if "given_away" in sums:
-        row["gives_away"] = in_units(sums["given_away"] / count)
-        row["best_found"] = Decimal(round(Fraction(1000 * sums["best_found"], count))).scaleb(-1)
-        if count > 1:
-            spread = count * sums["given_away_squared"] - sums["given_away"] ** 2
-            row["margin"] = in_units(1.96 * sqrt(spread / (count - 1)) / count)
+    # The part that is "all the rest" takes up the rounding, so that the parts sum to net.
+    rest = "chance" if "cards" in cents else "play"
+    cents[rest] += sums["net"] + sums.get("rake", 0) - sum(cents.values())
+    cents |= {name: sums[name] for name in ("net", "rake") if name in sums}
+    return {name: to_decimal(amount) for name, amount in cents.items()}
+
+
+def _verdict_columns(sums: dict[str, Any]) -> dict[str, Any]:
+    play = Play(sums["deals"], sums["play"], sums["play_squared"], sums["play_variance"])
+    margin = play.margin()
+    return {
+        "play_margin": None if margin is None else to_decimal(round(margin / MILLION)),
+        "verdict": play.verdict(holds_the_cards="cards" not in sums),
+    }
+
+
+def _setting_columns(sums: dict[str, Any]) -> dict[str, Any]:
+    count = sums["deals"]
+    row = {
+        "gives_away": in_units(sums["given_away"] / count),
+        "best_found": Decimal(round(Fraction(1000 * sums["best_found"], count))).scaleb(-1),
+    }
+    if count >= FEWEST_DEALS:
+        spread = count * sums["given_away_squared"] - sums["given_away"] ** 2
+        row["margin"] = in_units(MARGIN_ERRORS * sqrt(spread / (count - 1)) / count)
     return row

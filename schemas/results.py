@@ -77,6 +77,8 @@ LUCK = _schema(
     best_found=pa.decimal128(18, 1),
     unjudged=_COUNT,
     rake=TOTAL,
+    play_margin=TOTAL,
+    verdict=_TEXT,
 )
 MISTAKES = _of_deals(player=_TEXT, played=_TEXT, better=_TEXT, gives_away=_EXPECTED, cost=AMOUNT)
 

@@ -25,8 +25,11 @@ class LuckSplit(NamedTuple):
     unjudged: Mapping[str, Mask]
     """The wanted deals that cannot be judged, by words that finish "3 deals ..."."""
     parts: Mapping[str, Array] = {}
-    """Each seat's `cards` and `play`, or its `chance`, exactly, in millionths of a cent. The rest
-    of the net is chance where play is given, and play where chance is."""
+    """Each seat's `play` and `chance`, and its `cards` where the game can tell those from play.
+    They are whole millionths of a cent, and sum to the seat's net before rake."""
+    variances: Mapping[str, Array] = {}
+    """`play_variance` is how much each seat's play would vary, were the players of its deal
+    equally good. It is in millionths of a cent, squared."""
     caveats: Mapping[str, Mask] = {}
     """The judged deals in which something is left out, by words that finish "In 3 deals, ..."."""
     mistakes: Mistakes | None = None

@@ -1,17 +1,26 @@
 """The answer of `luck` with its legends, and the costliest settings, each above the better one."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import pyarrow as pa
 
+from scorepad.analysis.luck_verdict import FEWEST_DEALS
 from scorepad.cli.output.destination import Output
-from scorepad.cli.output.terminal import bold, complain, dim
+from scorepad.cli.output.formats import terminal_lines
+from scorepad.cli.output.terminal import bold, complain, dim, paragraph
+from scorepad.games import registry
 
-_LEGEND = "net = cards (what was dealt) + play (how it was played) + chance (how it fell)."
-_GIVES_AWAY_LEGEND = (
-    "gives_away is units a deal to each opponent, give or take margin (95%).\n"
-    "best_found is the percentage of hands that were set as well as they could be."
-)
+_PARTS = ["player", "deals", "net", "cards", "play", "chance", "rake", "unjudged"]
+_VERDICT = ["player", "verdict", "play", "play_margin", "gives_away", "margin", "best_found"]
+_VERDICTS = {
+    "better": "played better than their opponents, by more than noise explains",
+    "worse": "played worse than their opponents, by more than noise explains",
+    "ahead": "up by more than noise explains, whether from skill or from cards",
+    "behind": "down by more than noise explains, whether from skill or from cards",
+    "unclear": "it may be noise; a verdict needs about one and a half margins",
+    "too few deals": f"a margin and a verdict need {FEWEST_DEALS}",
+}
 
 
 def write_luck(table: pa.Table, remarks: Sequence[str], output: Output, mistakes: bool) -> None:
@@ -21,17 +30,61 @@ def write_luck(table: pa.Table, remarks: Sequence[str], output: Output, mistakes
     elif mistakes:
         output.lines(_mistake_lines(table))
     else:
-        output.table(table, list(map(dim, _legends(table))))
+        output.lines(_player_lines(table))
     for remark in remarks:
         complain(remark, "yellow")
 
 
-def _legends(table: pa.Table) -> list[str]:
-    legends = [_LEGEND]
-    if table["rake"].null_count < len(table):
-        legends.append("Those three are before rake, which net has taken off.")
-    if table["gives_away"].null_count < len(table):
-        legends.append(_GIVES_AWAY_LEGEND)
+def _player_lines(table: pa.Table) -> list[str]:
+    """Each game has the parts of its nets, and then its verdicts."""
+    lines, first = [], 0
+    for game, rows in groupby(table["game"].to_pylist()):
+        own = table.slice(first, len(list(rows)))
+        first += len(own)
+        parts = own.select(_PARTS)
+        if not any(parts["unjudged"].to_pylist()):
+            parts = parts.drop_columns("unjudged")
+        lines += [bold(registry.BY_NAME[game].title), ""]
+        lines += _with_legends(parts, _part_legends(own))
+        lines += _with_legends(own.select(_VERDICT), _verdict_legends(own))
+    return lines[:-1] or ["No deal could be judged."]
+
+
+def _with_legends(table: pa.Table, legends: list[str]) -> list[str]:
+    below = [dim(line) for legend in legends for line in paragraph(legend)]
+    return [*terminal_lines(table), "", *below, ""]
+
+
+def _has(table: pa.Table, column: str) -> bool:
+    return bool(table[column].null_count < len(table))
+
+
+def _part_legends(table: pa.Table) -> list[str]:
+    legends = ["net = chance (how the cards fell after an all-in) + play (all the rest)."]
+    if _has(table, "cards"):
+        legends = [
+            "net = cards (what was dealt) + play (how it was played) + chance (how it fell)."
+        ]
+    if _has(table, "rake"):
+        legends.append("The parts are before rake, which net has taken off.")
+    if any(table["unjudged"].to_pylist()):
+        legends.append("unjudged counts the deals that are left out of deals and net.")
+    return legends
+
+
+def _verdict_legends(table: pa.Table) -> list[str]:
+    given = set(table["verdict"].to_pylist())
+    legends = [f"{word}: {meaning}." for word, meaning in _VERDICTS.items() if word in given]
+    if _has(table, "play_margin"):
+        legends.append("play is money, give or take play_margin (95%).")
+    if not _has(table, "cards"):
+        legends.append("In this game play holds good and bad cards too, so it cannot prove skill.")
+    if _has(table, "gives_away"):
+        margin = ", give or take margin (95%)" if _has(table, "margin") else ""
+        legends += [
+            f"gives_away is units a deal to each opponent{margin}.",
+            "best_found is the percentage of hands that were set as well as they could be.",
+        ]
     return legends
 
 

@@ -12,8 +12,9 @@ from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import SUITLESS
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.rules import UNSET
-from scorepad.scoring.luck import LuckSplit, Mistakes
+from scorepad.scoring.luck import MILLION, LuckSplit, Mistakes
 
 _DEALS_AT_ONCE = 1024
 
@@ -43,8 +44,19 @@ def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], 
         own = np.where(has_banker, over_banker, over_all).astype(object) * unit
         return banker.paid_by_the_banker(batch, own)
 
+    def over_pairs(stake: Array) -> Array:
+        """A stake, summed over the pairs in which a seat settles."""
+        against_banker = abs(banker.paid_by_the_banker(batch, stake))
+        return np.where(has_banker, against_banker, (size - 1) * stake)
+
     # The money that rides on one unit of a seat's hand, over all its opponents.
-    at_stake = np.where(has_banker, abs(banker.paid_by_the_banker(batch, unit)), (size - 1) * unit)
+    at_stake = over_pairs(unit)
+    # Among equals, any seat could have given away what another did. A seat's own loss counts
+    # against all its opponents at once, and each opponent's loss counts once.
+    weights = (at_stake**2 + over_pairs(unit**2)).astype(float)
+    play_variance = weights * _variance_in_deal(batch, given_away)
+    parts = {"cards": over_opponents(best), "play": over_opponents(-given_away)}
+    parts["chance"] = outcome.before_rake.astype(object) * MILLION - sum(parts.values())
 
     def describe(seat: int) -> tuple[str, str]:
         as_played = declarations.NAMES[batch.seats["declared"][seat]]
@@ -59,13 +71,23 @@ def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], 
     ties = judged & batch.rule(lambda rules: rules.banker_ties) & batch.any_seat(banks)
     return LuckSplit(
         unjudged={"without every card and suit": wanted & ~suited},
-        parts={"cards": over_opponents(best), "play": over_opponents(-given_away)},
+        parts=parts,
+        variances={"play_variance": play_variance},
         caveats={
             "what overall, scoop or home_run paid counts as chance": across_rows,
             "what banker_ties paid counts as chance": ties,
         },
         mistakes=Mistakes(given_away, given_away.astype(object) * at_stake, describe),
     )
+
+
+def _variance_in_deal(batch: Deals, values: Array) -> Array:
+    """For each seat, the sample variance of the values in its deal."""
+    size = batch.deals["size"]
+    mean = np.add.reduceat(values, batch.starts) / size
+    squares = np.add.reduceat((values - mean[batch.deal_of]) ** 2, batch.starts)
+    variance: Array = squares / (size - 1)
+    return variance[batch.deal_of]
 
 
 def _declaration_values(rules: ChineseRules) -> Array:

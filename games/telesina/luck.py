@@ -1,14 +1,16 @@
 """Luck in Telesina: how the cards fell after an all-in. All the rest counts as play."""
 
 from collections.abc import Callable
+from fractions import Fraction
+from itertools import accumulate
 
 import numpy as np
 
 from scorepad.games.telesina import all_in
 from scorepad.games.telesina.codes import Verb, said_all_in
 from scorepad.games.telesina.scoring import TelesinaOutcome
-from scorepad.schemas.arrays import Mask
-from scorepad.scoring.luck import LuckSplit
+from scorepad.schemas.arrays import Array, Mask
+from scorepad.scoring.luck import MILLION, LuckSplit
 
 
 def judge_luck(
@@ -28,14 +30,24 @@ def judge_luck(
         if expected is None:
             uncounted[deal] = True
         else:
-            for seat, share in zip(batch.seats_of(deal), expected, strict=True):
-                chance[seat] = (int(outcome.won[seat]) - share) * batch.rules_of(deal).chip_value
+            seats, value = batch.seats_of(deal), batch.rules_of(deal).chip_value
+            chance[seats] = outcome.won[seats].astype(object) * value - _in_money(expected, value)
         progress(1)
     unjudged = {
         "with an all-in but no rounds": no_rounds,
         "with an all-in that has unseen cards or too many ways to fall": uncounted,
     }
-    return LuckSplit(unjudged, {"chance": chance})
+    play = outcome.before_rake.astype(object) * MILLION - chance
+    # Among equals, any seat could have had another's result. A deal's results sum to zero.
+    variance = np.add.reduceat(play.astype(float) ** 2, batch.starts) / batch.deals["size"]
+    parts = {"play": play, "chance": chance}
+    return LuckSplit(unjudged, parts, {"play_variance": variance[batch.deal_of]})
+
+
+def _in_money(shares: list[Fraction], chip_value: int) -> Array:
+    """Whole millionths of a cent. The running total is rounded, so that the sum stays the pot."""
+    totals = [round(total * chip_value) for total in accumulate(shares, initial=Fraction(0))]
+    return np.diff(np.array(totals, object))
 
 
 def _betting_stopped(outcome: TelesinaOutcome) -> Mask:

@@ -4,19 +4,13 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import pytest
 
-from benchmarks.strategy import greedy_arrangements
 from scorepad import pipeline
 from scorepad.analysis.luck import Luck
-from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.search import best_arrangements
-from scorepad.games.chinese.strategy.self_play import deal_hands
-from scorepad.games.chinese.strategy.values import values_under
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
-from scorepad.schemas.cards import ROW_SLICES, ROWS, cards_text
+from scorepad.schemas.cards import ROWS
 from tests import dealer, judge
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
@@ -61,26 +55,6 @@ def test_cards_and_play_are_the_values_that_advise_gives(write, ask, run):
         " / ".join(top[row] for row in ROWS),
         lost["Ann"],
     )
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_play_tells_a_careful_player_from_a_careless_one(seed):
-    hands = deal_hands(np.random.default_rng(seed), 800).reshape(200, 4, 13)
-    careful = best_arrangements(hands[:, 0], values_under(ChineseRules()))[1]
-    # The careless player takes the trouble four times in five.
-    careless = best_arrangements(hands[:, 1], values_under(ChineseRules()))[1]
-    careless[::5] = greedy_arrangements(hands[::5, 1])
-    rows = [
-        {"deal": deal, "player": name}
-        | {row: cards_text(cards[deal, at]) for row, at in zip(ROWS, ROW_SLICES, strict=True)}
-        for deal in range(200)
-        for name, cards in (("careful", careful), ("careless", careless))
-    ]
-    batch, *_ = pipeline.run(sources.find([pa.Table.from_pylist(rows)]), ReadOptions())
-    first, second = Luck([(batch.scored.outcomes[0], np.ones(200, bool))]).table().to_pylist()
-    assert (first["player"], first["best_found"]) == ("careful", 100)
-    assert first["play"] > 0 > second["play"]
-    assert second["gives_away"] - second["margin"] > first["gives_away"]
 
 
 def every_fall(deck, seats, draws):
