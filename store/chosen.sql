@@ -37,21 +37,24 @@ deal_order as (
     ) join session_order using (session_id)
 ),
 
+-- `cut` says which part of an answer a seat belongs to. cuts.py writes it in.
 played as not materialized (
+    select *, {cut} as cut
     from (select * rename (stake as written_put_in) from stored.seats) join chosen using (deal_id)
 ),
 
--- Each pair from both sides.
+-- Each stored pair from both sides.
+both_ways as not materialized (
+    select deal_id, player_id, opponent_id, front_sign, middle_sign, back_sign, both_foul, units, net
+    from stored.pairs
+    union all
+    select deal_id, opponent_id, player_id, -front_sign, -middle_sign, -back_sign, both_foul,
+        -units, -net
+    from stored.pairs
+),
+
 sides as not materialized (
-    select side.* from (
-        select deal_id, player_id, opponent_id, front_sign, middle_sign, back_sign, both_foul,
-            units, net
-        from stored.pairs
-        union all
-        select deal_id, opponent_id, player_id, -front_sign, -middle_sign, -back_sign, both_foul,
-            -units, -net
-        from stored.pairs
-    ) as side semi join chosen using (deal_id)
+    select both_ways.*, cut from both_ways join played using (deal_id, player_id)
 ),
 
 -- A payment has the game that was being played. One without goes by its session's deals.
@@ -68,4 +71,10 @@ shown as (
         and ($min_deals = 0 or player_id in (
             select player_id from played group by player_id having count(*) >= $min_deals
         ))
+),
+
+-- Those against whom a figure is counted, where it has one opponent.
+shown_opponents as (
+    from stored.players
+    where $opponents::integer[] is null or list_contains($opponents, player_id)
 )

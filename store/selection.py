@@ -1,17 +1,20 @@
 """The deals of a database that some filters choose: their statistics and their balances."""
 
+from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
+from scorepad.schemas.arrays import numbers_of, to_arrow
 from scorepad.schemas.errors import ScorepadError, counted, listed
+from scorepad.store.cuts import cut_value, read_cuts, with_cut_columns
 from scorepad.store.editing import find_player
 from scorepad.store.filters import Filters
 from scorepad.store.lookups import session_ids, stored_stake, table_key
 from scorepad.store.sessions import register_named_days
-from scorepad.store.sql_files import sql_file
+from scorepad.store.sql_files import check_question, sql_file
 
 _NETS = """
     select player, (100 * sum(net))::hugeint as cents
@@ -91,13 +94,22 @@ class Selection:
         wider._parameters = self._parameters | {"players": None, "min_deals": 0}
         return wider
 
-    def select(self, query: str, **parameters: Any) -> pa.Table:
-        """Run a query that may draw on the tables of chosen.sql."""
-        whole = f"{sql_file('chosen')}\nfrom ({query}\n)"
+    def select(self, query: str, by: Sequence[str] = (), /, **parameters: Any) -> pa.Table:
+        """Run a query that may draw on the tables of chosen.sql. `by` fills their `cut`."""
+        chosen = sql_file("chosen").replace("{cut}", cut_value(by))
+        whole = f"{chosen}\nfrom ({query}\n)"
         return self.connection.sql(whole, params=self._parameters | parameters).to_arrow_table()
 
-    def answer(self, question: str) -> pa.Table:
-        return self.select(sql_file(f"questions/{question}"))
+    def answer(self, question: str, by: str | Iterable[str] | None = ()) -> pa.Table:
+        """Each of `by` cuts the answer into parts, and adds a column before the others."""
+        check_question(question)
+        by = read_cuts(by)
+        table = self.select(with_cut_columns(sql_file(f"questions/{question}"), by), by)
+        if self.filters.min_deals and "deals" in table.column_names and len(table):
+            return table.filter(
+                to_arrow(numbers_of(table["deals"]) >= self.filters.min_deals, pa.bool_())
+            )
+        return table
 
     def nets(self) -> dict[str, int]:
         """Each player's net, in cents."""

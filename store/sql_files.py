@@ -3,6 +3,8 @@
 import os
 from itertools import takewhile
 
+from scorepad.schemas.errors import ScorepadError, quoted, suggest
+
 _FOLDER = os.path.dirname(__file__)
 QUESTIONS = (
     "leaderboard",
@@ -13,12 +15,20 @@ QUESTIONS = (
     "sessions",
     "records",
     "open-face",
+    "risk",
+    "starts",
 )
 
 
 def sql_file(name: str) -> str:
     with open(os.path.join(_FOLDER, f"{name}.sql"), encoding="utf-8") as file:
         return file.read()
+
+
+def check_question(question: str) -> None:
+    if question not in QUESTIONS:
+        name = str(question)
+        raise ScorepadError(f"there is no question {quoted(name)}; {suggest(name, QUESTIONS)}")
 
 
 def about(question: str) -> str:

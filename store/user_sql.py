@@ -8,7 +8,7 @@ from scorepad.schemas.errors import ScorepadError, listed
 from scorepad.store.database import is_about_the_file
 from scorepad.store.sql_files import sql_file
 
-VIEWS = ("deals", "seats", "pairs", "pots", "actions", "payments")
+VIEWS = ("deals", "seats", "pairs", "pots", "actions", "flows", "payments")
 
 
 def run_sql(connection: Connection, query: str) -> pa.Table:

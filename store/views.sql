@@ -33,6 +33,26 @@ select deal_id, session, date, "table", deal, game, step, round, player, action,
     all_in, stake, time
 from stored.actions join temp.main.deals using (deal_id) join stored.players using (player_id);
 
+-- What a player is paid here, less what they pay, is their net.
+create temporary view flows as
+select deal_id, session, date, "table", deal, game, payer, payee, amount, kind, stake, time
+from (
+    select deal_id, 'play' as kind, abs(net) as amount,
+        if(net > 0, theirs.player, ours.player) as payer,
+        if(net > 0, ours.player, theirs.player) as payee
+    from stored.pairs as pair
+    join stored.players as ours on ours.player_id = pair.player_id
+    join stored.players as theirs on theirs.player_id = pair.opponent_id
+    union all
+    -- A bare result does not say who was on the other side.
+    select deal_id, 'result', abs(gain), if(gain < 0, player, null), if(gain > 0, player, null)
+    from (select *, (net + coalesce(rake, 0))::decimal(18, 2) as gain from temp.main.seats)
+    where deal_id in (select deal_id from stored.deals where result_only)
+    union all
+    select deal_id, 'rake', rake, player, '(house)' from temp.main.seats
+) join temp.main.deals using (deal_id)
+where amount > 0;
+
 create temporary view payments as
 select session, date, payer.player as payer, payee.player as payee, amount, file, line
 from stored.payments

@@ -10,11 +10,20 @@ from scorepad.cli.inputs import options
 @click.command("stats")
 @click.argument("question", required=False)
 @options.files(required=False)
+@click.option(
+    "--by",
+    multiple=True,
+    type=click.Choice(options.CUTS),
+    metavar="CUT",
+    help=f"Cut the answer by one of: {', '.join(options.CUTS)}. Repeatable.",
+)
 @options.filters
 @options.database
 @options.output
 @options.reading
-def command(question: str | None, files: tuple[str, ...], **chosen: Any) -> None:
+def command(
+    question: str | None, files: tuple[str, ...], by: tuple[str, ...], **chosen: Any
+) -> None:
     """Answer a question about the players.
 
     Without FILE it reads the database. Without QUESTION it lists the questions.
@@ -22,31 +31,21 @@ def command(question: str | None, files: tuple[str, ...], **chosen: Any) -> None
     \b
     Example:
       scorepad stats leaderboard --since 2026-01-01
+      scorepad stats leaderboard --by month --player Ann
       scorepad stats head-to-head season/ --player Ann
     """
-    import pyarrow as pa
-
     from scorepad.cli.inputs.history import Archive
-    from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
-    from scorepad.schemas import results
-    from scorepad.schemas.errors import ScorepadError, quoted, suggest
-    from scorepad.store.sql_files import QUESTIONS, about, legend
+    from scorepad.cli.views import stats_view
+    from scorepad.store.remarks import remarks
+    from scorepad.store.sql_files import check_question
 
     if question is None:
-        rows = [{"question": name, "answers": about(name)} for name in QUESTIONS]
-        schema = pa.schema(dict.fromkeys(rows[0], pa.string()))
-        Output(chosen, Archive((), chosen).inputs).table(results.from_rows(schema, rows))
+        stats_view.write_questions(Output(chosen, Archive((), chosen).inputs))
         return
-    if question not in QUESTIONS:
-        raise ScorepadError(
-            f"there is no question {quoted(question)}; {suggest(question, QUESTIONS)}"
-        )
+    check_question(question)
     archive = Archive(files, chosen)
     output = Output(chosen, archive.inputs)
     with archive.opened() as history:
-        answer = history.answer(question)
-        remark = legend(question) if len(answer) else "No deal bears on this question."
-        if question == "head-to-head" and history.count("result_only"):
-            remark = "Deals with only a result do not say who paid whom, and are not counted."
-        output.table(answer, [terminal.dim(remark)] if remark else [])
+        answer = history.answer(question, by)
+        stats_view.write_answer(output, question, answer, remarks(history, question, by))

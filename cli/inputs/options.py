@@ -8,6 +8,7 @@ import click
 _F = TypeVar("_F", bound=Callable[..., Any])
 FORMATS = ("table", "csv", "json", "jsonl", "parquet", "xlsx")
 SHAPES = ("seats", "deals", "scores", "running-totals", "ledger", "nights-across", "pokernow")
+CUTS = ("month", "year", "weekday", "stake", "seat", "table", "game")
 PATH = click.Path(readable=False)
 """It checks nothing, as our own messages say more, but has the shell complete file names."""
 _SHAPE_HELP = f"How a table is laid out: {', '.join(SHAPES)}."

@@ -124,16 +124,23 @@ class Output:
             with self.stream() as stream:
                 stream.write(click.unstyle("\n".join(lines) + "\n").encode(errors="replace"))
 
-    def table(self, table: pa.Table, remarks: Sequence[str] = ()) -> None:
-        self.tables(table.schema, [table], remarks)
+    def table(self, table: pa.Table, remarks: Sequence[str] = (), cuts: Sequence[str] = ()) -> None:
+        self.tables(table.schema, [table], remarks, cuts)
 
     def tables(
-        self, schema: pa.Schema, parts: Iterable[pa.Table], remarks: Sequence[str] = ()
+        self,
+        schema: pa.Schema,
+        parts: Iterable[pa.Table],
+        remarks: Sequence[str] = (),
+        cuts: Sequence[str] = (),
     ) -> None:
-        """A table that comes in parts. `remarks` follow the terminal form, and are read last."""
+        """A table that comes in parts. `remarks` follow the terminal form, and are read last.
+
+        `cuts` are columns that group the rows, and become headings where the table is too wide.
+        """
         if self.for_reading:
             whole = pa.concat_tables([*parts, pa.Table.from_batches([], schema)])
-            lines = formats.terminal_lines(whole)
+            lines = formats.terminal_lines(whole, cuts)
             below = [line for remark in remarks for line in terminal.paragraph(remark)]
             self.lines([*lines, "", *below] if below else lines)
             return

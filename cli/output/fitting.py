@@ -13,6 +13,8 @@ from scorepad.cli.output import terminal
 
 _GAP = 2
 _PLACES = ("session", "date", "table", "game", "file")
+_NAMED = ("table", "stake", "seat")
+"""The columns whose cells mean nothing in a heading without the column's name."""
 _KEYS = ("deal", "player", "opponent")
 """The columns that each part of a table repeats; the first one, where it has none of them."""
 
@@ -22,6 +24,11 @@ class Column(NamedTuple):
     cells: list[str]
     """They may be styled, if they are numbers."""
     is_number: bool = False
+    is_cut: bool = False
+    """It groups the rows, as a month does."""
+
+    def is_place(self) -> bool:
+        return self.is_cut or self.name in _PLACES
 
     def width(self) -> int:
         return max(map(terminal.width, {self.name, *self.cells}))
@@ -39,8 +46,8 @@ def fitted(columns: Sequence[Column], room: int) -> list[str]:
     """The lines of a table, with its header."""
     if _total([column.width() for column in columns]) <= room:
         return _lines(columns, room)
-    places = [column for column in columns if column.name in _PLACES]
-    others = [column for column in columns if column.name not in _PLACES]
+    places = [column for column in columns if column.is_place()]
+    others = [column for column in columns if not column.is_place()]
     headings = [_heading(places, cells) for cells in zip(*(c.cells for c in places), strict=True)]
     runs = [(heading, len(list(rows))) for heading, rows in groupby(headings)]
     # A heading for nearly every row is harder to read than a wrapped cell.
@@ -79,7 +86,9 @@ def _readable_width(column: Column) -> int:
 
 def _heading(places: Sequence[Column], cells: Sequence[str]) -> str:
     named = zip(places, cells, strict=True)
-    words = [f"table {cell}" if place.name == "table" else cell for place, cell in named if cell]
+    words = [
+        f"{place.name} {cell}" if place.name in _NAMED else cell for place, cell in named if cell
+    ]
     return ", ".join(dict.fromkeys(words)) or "(none)"
 
 

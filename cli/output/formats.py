@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import IO
 
 import pyarrow as pa
@@ -43,7 +43,7 @@ def _write_lines(stream: IO[bytes], parts: list[pa.Array], joint: str, end: str)
     stream.write(arrays.string_buffers(arrays.joined(parts, joint))[1].data)
 
 
-def terminal_lines(table: pa.Table) -> list[str]:
+def terminal_lines(table: pa.Table, cuts: Sequence[str] = ()) -> list[str]:
     """Aligned columns under a header. A column that is empty throughout is left out."""
     columns = []
     for name, column in zip(table.column_names, table.columns, strict=True):
@@ -54,7 +54,7 @@ def terminal_lines(table: pa.Table) -> list[str]:
             is_number = _is_number(column.type)
             if name in _GAINS and is_number:
                 cells = list(map(terminal.signed, cells))
-            columns.append(fitting.Column(printable(name), cells, is_number))
+            columns.append(fitting.Column(printable(name), cells, is_number, name in cuts))
     return fitting.fitted(columns, terminal.room()) if columns else []
 
 

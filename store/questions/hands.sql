@@ -2,26 +2,26 @@
 with worst as (
     select deal_id, player_id, min(units) as units,
         [min(front_sign), min(middle_sign), min(back_sign)] as signs
-    from sides
+    from both_ways semi join chosen using (deal_id)
     group by all
 ),
 
 held as (
-    select player_id, place, ['front', 'middle', 'back'][place] as "row",
+    select cut, player_id, place, ['front', 'middle', 'back'][place] as "row",
         split_part(hands, ' / ', place) as category, signs[place] = 1 as won
     from played join worst using (deal_id, player_id), range(1, 4) as places (place)
     where hands like '% / %'
     union all
-    select player_id, 4, 'special', hands, worst.units > 0
+    select cut, player_id, 4, 'special', hands, worst.units > 0
     from played join worst using (deal_id, player_id)
     where hands = declared and declared <> 'surrender'
     union all
-    select player_id, 5, 'showdown', hands, played.won > 0
+    select cut, player_id, 5, 'showdown', hands, played.won > 0
     from played
     where game = 'telesina' and hands is not null
 )
 
-select player, "row", category, count(*) as "count", how_many(won) as won
+select cut, player, "row", category, count(*) as "count", how_many(won) as won
 from held join shown using (player_id)
-group by player, sort_key, place, "row", category
-order by sort_key, place, "count" desc, category
+group by cut, player, sort_key, place, "row", category
+order by cut, sort_key, place, "count" desc, category

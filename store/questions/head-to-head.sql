@@ -1,10 +1,11 @@
 -- Who beats whom.
-select shown.player, theirs.player as opponent, deals, units, net
+select cut, shown.player, theirs.player as opponent, deals, units, net
 from (
-    select player_id, opponent_id, count(*) as deals, sum(units)::bigint as units, sum(net) as net
+    select cut, player_id, opponent_id, count(*) as deals, sum(units)::bigint as units,
+        sum(net) as net
     from sides
     group by all
 ) as totals
 join shown using (player_id)
-join stored.players as theirs on theirs.player_id = totals.opponent_id
-order by shown.sort_key, net desc, theirs.sort_key
+join shown_opponents as theirs on theirs.player_id = totals.opponent_id
+order by cut, shown.sort_key, net desc, theirs.sort_key

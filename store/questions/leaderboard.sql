@@ -1,16 +1,16 @@
 -- Who is up, and by how much a deal.
 -- per_deal is net per deal, give or take margin (95%).
-select player, sessions, deals, units, net, ratio(net, deals)::decimal(18, 2) as per_deal, margin,
-    rake
+select cut, player, sessions, deals, units, net, ratio(net, deals)::decimal(18, 2) as per_deal,
+    margin, rake
 from (
-    select player_id,
+    select cut, player_id,
         count(distinct session_id) as sessions,
         count(*) as deals,
         sum(units)::bigint as units,
         sum(net) as net,
         sum(rake) as rake,
-        (1.96 * stddev_samp(net) / sqrt(count(*)))::decimal(18, 2) as margin
+        margin_of(net) as margin
     from played
-    group by player_id
+    group by cut, player_id
 ) join shown using (player_id)
-order by net desc, sort_key
+order by cut, net desc, sort_key

@@ -1,7 +1,7 @@
 -- Open Face: royalties, fouls and Fantasyland.
 -- royalties is units a deal. The rates are percentages: foul_rate of deals,
 -- entry_rate of deals not in_fantasyland, and stay_rate of those that were.
-select player,
+select cut, player,
     count(*) as deals,
     ratio(sum(royalties), count(*))::decimal(18, 2) as royalties,
     percent(how_many(foul), count(*)) as foul_rate,
@@ -11,5 +11,5 @@ select player,
         as stay_rate
 from played join shown using (player_id)
 where game = 'open-face' and not result_only
-group by player, sort_key
-order by sort_key
+group by cut, player, sort_key
+order by cut, sort_key

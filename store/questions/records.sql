@@ -1,32 +1,39 @@
 -- The biggest pot, the best and worst night, the longest streak and the rarest hand.
-with own as (
-    from played join shown using (player_id)
+
+-- Of two equal records, the earlier one stands.
+with own as materialized (
+    select cut, player_id, deal_id, session_id, turn, game, net, hands, declared, foul
+    from played join deal_order using (deal_id) semi join shown using (player_id)
+),
+
+takes as (
+    select cut, player_id, deal_id, turn, chips, chips * stake as amount
+    from (
+        select deal_id, player_id, sum(won)::decimal(28, 2) as chips from stored.pots group by all
+    ) join own using (deal_id, player_id) join chosen using (deal_id)
 ),
 
 nights as (
-    select player, sort_key, session, date, min(deal_id) as deal_id, sum(net) as net,
-        count(*) as deals
+    select cut, player_id, session_id, min(turn) as turn, sum(net) as net, count(*) as deals
     from own
-    group by player, sort_key, session_id, session, date
+    group by all
 ),
 
 -- The deals between two that a player did not win share a count of those before them.
 runs as (
-    select player, sort_key, session, date, day, deal, deal_id, opened, net,
-        count(*) filter (net <= 0) over (
-            partition by player_id order by day nulls last, opened, deal_id
+    select cut, player_id, deal_id, turn, net,
+        sum((net <= 0)::integer) over (
+            partition by cut, player_id order by turn rows unbounded preceding
         ) as losses
-    from own join (select session_id, min(deal_id) as opened from chosen group by all)
-        using (session_id)
+    from own
 ),
 
 streaks as (
-    select player, sort_key, count(*) as deals, sum(net) as net,
-        first({session: session, date: date, deal: deal, id: deal_id}
-            order by day nulls last, opened, deal_id) as start
+    select cut, player_id, count(*) as deals, sum(net) as net, min(turn) as turn,
+        arg_min(deal_id, turn) as deal_id
     from runs
     where net > 0
-    group by player, sort_key, losses
+    group by cut, player_id, losses
 ),
 
 -- Rarest first. Telesina's flush is rarer than its full house, and Chinese Poker's is not.
@@ -66,40 +73,46 @@ named as (
     from (select distinct game, hands from own) as held
     join rarity on hands like pattern and coalesce(rarity.game = held.game, true)
     group by all
+),
+
+records as (
+    (
+        select distinct on (cut) cut, 1 as place, 'biggest pot' as record, player, amount,
+            rtrim(rtrim(chips::varchar, '0'), '.') || ' chips' as detail,
+            deal_id, null as session_id
+        from takes join shown using (player_id)
+        order by amount desc, turn, sort_key
+    )
+    union all (
+        select distinct on (cut) cut, 2, 'best night', player, net,
+            deals || if(deals = 1, ' deal', ' deals'), null, session_id
+        from nights join shown using (player_id)
+        where net > 0
+        order by net desc, turn, sort_key
+    )
+    union all (
+        select distinct on (cut) cut, 3, 'worst night', player, net,
+            deals || if(deals = 1, ' deal', ' deals'), null, session_id
+        from nights join shown using (player_id)
+        where net < 0
+        order by net, turn, sort_key
+    )
+    union all (
+        select distinct on (cut) cut, 4, 'longest streak', player, net,
+            deals || if(deals = 1, ' deal won', ' deals won in a row'), deal_id, null
+        from streaks join shown using (player_id)
+        order by deals desc, net desc, turn, sort_key
+    )
+    union all (
+        select distinct on (cut) cut, 5, 'rarest hand', player, null, hand, deal_id, null
+        from own join named using (game, hands) join shown using (player_id)
+        where foul is not true
+        order by place, turn, sort_key
+    )
 )
 
-select record, player, amount::decimal(38, 2) as amount, detail, session, date, deal
-from (
-    (
-        select 1 as place, 'biggest pot' as record, player, amount * chip_value as amount,
-            rtrim(rtrim(amount::varchar, '0'), '.') || ' chips' as detail, session, date, deal
-        from (
-            select deal_id, player_id, sum(won)::decimal(28, 2) as amount from stored.pots
-            group by all
-        ) join chosen using (deal_id) join shown using (player_id)
-        order by 4 desc, deal_id, sort_key limit 1
-    )
-    union all (
-        select 2, 'best night', player, net, deals || if(deals = 1, ' deal', ' deals'),
-            session, date, null
-        from nights where net > 0 order by net desc, deal_id, sort_key limit 1
-    )
-    union all (
-        select 3, 'worst night', player, net, deals || if(deals = 1, ' deal', ' deals'),
-            session, date, null
-        from nights where net < 0 order by net, deal_id, sort_key limit 1
-    )
-    union all (
-        select 4, 'longest streak', player, net,
-            deals || if(deals = 1, ' deal won', ' deals won in a row'),
-            start.session, start.date, start.deal
-        from streaks order by deals desc, net desc, start.id, sort_key limit 1
-    )
-    union all (
-        select 5, 'rarest hand', player, null, hand, session, date, deal
-        from own join named using (game, hands)
-        where foul is not true
-        order by place, deal_id, sort_key limit 1
-    )
-)
-order by place
+select cut, record, player, amount::decimal(38, 2) as amount, detail, session, date, deal
+from records
+left join stored.deals using (deal_id)
+join stored.sessions on sessions.session_id = coalesce(records.session_id, deals.session_id)
+order by cut, place

@@ -2,7 +2,7 @@
 -- The wins are percentages of the rows compared.
 with compared as (
     -- A sign plus one is two halves for a win and one for a tie. Of two fouls, both lose.
-    select player_id,
+    select cut, player_id,
         count(*) as compared,
         sum(if(both_foul, 0, front_sign + 1)) as front_halves,
         sum(if(both_foul, 0, middle_sign + 1)) as middle_halves,
@@ -11,17 +11,17 @@ with compared as (
         how_many(front_sign + middle_sign + back_sign = -3) as scooped
     from sides
     where front_sign is not null
-    group by player_id
+    group by cut, player_id
 ),
 
 dealt as (
-    select player_id, count(*) as deals, how_many(foul) as fouls
+    select cut, player_id, count(*) as deals, how_many(foul) as fouls
     from played
     where foul is not null
-    group by player_id
+    group by cut, player_id
 )
 
-select player, deals,
+select dealt.cut, player, deals,
     coalesce(compared, 0) as compared,
     percent(front_halves, 2 * compared) as front_win,
     percent(middle_halves, 2 * compared) as middle_win,
@@ -29,5 +29,8 @@ select player, deals,
     coalesce(scoops, 0) as scoops,
     coalesce(scooped, 0) as scooped,
     fouls
-from dealt left join compared using (player_id) join shown using (player_id)
-order by sort_key
+from dealt
+join shown using (player_id)
+left join compared
+    on compared.player_id = dealt.player_id and compared.cut is not distinct from dealt.cut
+order by dealt.cut, sort_key

@@ -1,13 +1,12 @@
 -- Each night's result, and the running total.
-with nights as (
-    select session_id, session, date, day, min(deal_id) as opened from chosen group by all
-),
-
-results as (
-    select session_id, player_id, count(*) as deals, sum(net) as net from played group by all
+with results as (
+    select cut, session_id, player_id, count(*) as deals, sum(net) as net from played group by all
 )
 
-select session, date, player, deals, net,
-    sum(net) over (partition by player_id order by day nulls last, opened) as running
-from results join nights using (session_id) join shown using (player_id)
-order by day nulls last, opened, net desc, sort_key
+select cut, session, date, player, deals, net,
+    sum(net) over (partition by cut, player_id order by night) as running
+from results
+join chosen_sessions using (session_id)
+join session_order using (session_id)
+join shown using (player_id)
+order by cut, night, net desc, sort_key

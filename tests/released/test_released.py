@@ -3,7 +3,7 @@
 samples.txt holds what each command printed for the sample data. format-1.duckdb.gz was made by
 importing the folder `files` and merging Annie into Ann, and format-1.txt holds what it answered.
 None of these is ever made again: a later release may add columns, list more and wrap a line that was
-too wide, and nothing else.
+too wide. It also withholds a margin that rests on fewer than ten deals, and changes nothing else.
 """
 
 import csv
@@ -51,6 +51,8 @@ def replay(run, transcript):
         rows = [row[: len(released[0])] for row in csv.reader(printed.splitlines())]
         if command.startswith(LISTINGS):
             rows = [row for row in rows if row in released]
+        if command.startswith("stats leaderboard"):
+            released[1:] = [[*row[:-1], row[-1] if int(row[2]) >= 10 else ""] for row in released[1:]]
         assert rows == released, command
 
 

@@ -166,10 +166,21 @@ def test_hands(stats):
     assert found == {key: (count, wins[key]) for key, count in counts.items()}
 
 
-def test_betting(stats):
+def answers_to_bets(moves, seat, bettors):
+    """What a seat did each time that the round's latest bet or raise was by one of `bettors`."""
+    for at, move in enumerate(moves):
+        bets = [m for m in moves[:at] if m.round == move.round and m.verb in ("bets", "raises to")]
+        if move.seat == seat and bets and bets[-1].seat in bettors:
+            yield move.verb
+
+
+@pytest.mark.parametrize("opponent", [None, "Dee"])
+def test_betting(stats, opponent):
     counts = defaultdict(Counter)
     for deal in (deal for deal in TELESINA if "played" in deal):
         played, seats = deal["played"], deal["seats"]
+        if not (bettors := [s for s, seat in enumerate(seats) if opponent in (None, seat["name"])]):
+            continue
         pots = judge.telesina_pots(seats, deal["vela"], deal["rules"])[1]
         stayed = [s for s in range(len(seats)) if played.folded.get(s) != 1]
         for s, (seat, turn) in enumerate(zip(seats, judge.show_order(seats), strict=True)):
@@ -179,8 +190,11 @@ def test_betting(stats):
                 if m.seat == s and m.round == 1 and m.verb not in ("checks", "folds")
             ]
             later = [m.verb for m in played.moves if m.seat == s and m.round > 1]
+            answers = list(answers_to_bets(played.moves, s, bettors))
             counts[seat["name"]].update(
                 deals=1,
+                bets_faced=len(answers),
+                folds=answers.count("folds"),
                 voluntary=any(
                     m.verb != "brings in" or m.total > deal["rules"]["bring_in"] for m in first
                 ),
@@ -190,12 +204,15 @@ def test_betting(stats):
                 showdowns=bool(turn),
                 won=bool(turn) and any(won.get(s) for _, won in pots),
             )
-    assert {row.pop("player"): row for row in stats("betting")} == {
-        name: {key: own[key] for key in ("deals", "calls", "third_cards", "showdowns")}
+    assert sum(own["folds"] for own in counts.values()) > 3
+    rows = stats("betting", *(["--opponent", opponent] if opponent else []))
+    assert {row.pop("player"): row for row in rows} == {
+        name: {key: own[key] for key in ("deals", "calls", "third_cards", "showdowns", "bets_faced")}
         | {
             "vpip": ratio(100 * own["voluntary"], own["deals"]),
             "aggression": ratio(own["bets"], own["calls"]),
             "wtsd": ratio(100 * own["showdowns"], own["third_cards"]),
+            "fold_to_bet": ratio(100 * own["folds"], own["bets_faced"]),
             "wsd": ratio(100 * own["won"], own["showdowns"]),
         }
         for name, own in counts.items()
@@ -246,7 +263,7 @@ def test_records(stats):
     assert records["longest streak"]["detail"] == f"{max(streaks)} deals won in a row"
     dragon = next(
         (d["deal"], s["name"])
-        for d in CHINESE
+        for d in sorted(CHINESE, key=lambda deal: deal["date"])
         for s in d["seats"]
         if s["declared"] == "complete straight"
     )

@@ -1,0 +1,84 @@
+"""What a reader must know for an answer's numbers not to mislead."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from scorepad.games import registry
+from scorepad.schemas.deals import LEDGER_LABEL
+from scorepad.schemas.errors import counted, listed, listed_briefly
+from scorepad.store.cuts import read_cuts
+from scorepad.store.filters import stake_text
+from scorepad.store.selection import Selection
+from scorepad.store.sql_files import sql_file
+
+_OF_MONEY = ("leaderboard", "head-to-head", "sessions", "records", "risk", "starts")
+_OF_SEVERAL_GAMES = (*_OF_MONEY, "rows", "hands")
+_WITH_UNITS = ("leaderboard", "head-to-head")
+_PER_DEAL = ("leaderboard", "risk")
+_MOST_LISTED = 4
+
+
+class _Kind(NamedTuple):
+    """A row of remarks.sql: a kind of deal that one part of the answer counts."""
+
+    part: int
+    game: str | None
+    stake: Decimal | None
+    result_only: bool
+    is_night: bool
+    has_units: bool
+    has_bets: bool
+    has_rake: bool
+
+
+def remarks(selection: Selection, question: str, by: str | Iterable[str] | None = ()) -> list[str]:
+    """Sentences on what the answer to a question pools or leaves out."""
+    found = []
+    if least := selection.filters.min_deals:
+        found.append(f"Any player or row with fewer than {counted(least, 'deal')} is hidden.")
+    if question not in _OF_SEVERAL_GAMES:
+        return found
+    by = read_cuts(by)
+    rows = selection.select(sql_file("remarks"), by, question=question, ledger=LEDGER_LABEL)
+    kinds = [_Kind(**row) for row in rows.to_pylist()]
+    if question == "head-to-head":
+        if any(kind.result_only for kind in kinds):
+            found.append("Deals with only a result do not say who paid whom, and are not counted.")
+        kinds = [kind for kind in kinds if not kind.result_only]
+        if any(kind.has_rake for kind in kinds):
+            found.append("net is before rake here.")
+    return [*_pooling(kinds, question), *_uneven_deals(kinds, question, by), *found]
+
+
+def _pooled(kinds: Sequence[_Kind], field: str) -> list[Any]:
+    """The values of a field that share some part of the answer with another value."""
+    of_parts = defaultdict(set)
+    for kind in kinds:
+        of_parts[kind.part].add(getattr(kind, field))
+    pooled = {value for values in of_parts.values() if len(values) > 1 for value in values}
+    return sorted(pooled, key=lambda value: (value is None, value))
+
+
+def _pooling(kinds: Sequence[_Kind], question: str) -> Iterator[str]:
+    if games := _pooled(kinds, "game"):
+        titles = [registry.title(game) if game else "results with no game" for game in games]
+        yield f"This pools {listed(titles)}; --by game parts them."
+    if question not in _OF_MONEY:
+        return
+    if stakes := _pooled([kind for kind in kinds if kind.stake], "stake"):
+        amounts = listed_briefly([stake_text(stake) for stake in stakes], _MOST_LISTED)
+        yield f"This pools stakes of {amounts}; --by stake parts them."
+    if any(kind.has_bets for kind in kinds):
+        yield "Some bets against a banker were not the deal's stake."
+
+
+def _uneven_deals(kinds: Sequence[_Kind], question: str, by: Sequence[str]) -> Iterator[str]:
+    """Where the deals that a row counts are not all alike."""
+    if question in _WITH_UNITS and _pooled(kinds, "has_units"):
+        yield "units covers only some of the deals, and net covers them all."
+    if question in _PER_DEAL and any(kind.is_night for kind in kinds):
+        yield "A whole night of a ledger counts as one deal here."
+    if "seat" in by and any(kind.result_only for kind in kinds):
+        yield "In a deal with only a result, seat may be no more than the order of the names."
