@@ -52,7 +52,9 @@ def replay(run, transcript):
         if command.startswith(LISTINGS):
             rows = [row for row in rows if row in released]
         if command.startswith("stats leaderboard"):
-            released[1:] = [[*row[:-1], row[-1] if int(row[2]) >= 10 else ""] for row in released[1:]]
+            released[1:] = [
+                [*row[:-1], row[-1] if int(row[2]) >= 10 else ""] for row in released[1:]
+            ]
         assert rows == released, command
 
 

@@ -207,7 +207,9 @@ def test_betting(stats, opponent):
     assert sum(own["folds"] for own in counts.values()) > 3
     rows = stats("betting", *(["--opponent", opponent] if opponent else []))
     assert {row.pop("player"): row for row in rows} == {
-        name: {key: own[key] for key in ("deals", "calls", "third_cards", "showdowns", "bets_faced")}
+        name: {
+            key: own[key] for key in ("deals", "calls", "third_cards", "showdowns", "bets_faced")
+        }
         | {
             "vpip": ratio(100 * own["voluntary"], own["deals"]),
             "aggression": ratio(own["bets"], own["calls"]),
