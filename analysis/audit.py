@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from scorepad.analysis.auditing.steady_rake import SteadyRake
 from scorepad.analysis.auditing.suspects import Suspects, excess_cents
 from scorepad.analysis.auditing.unchecked import Coverage
 from scorepad.analysis.house_rules import HouseRules
+from scorepad.analysis.settlement import payments_table
 from scorepad.pipeline import Batch
 from scorepad.repeats import DUPLICATE
 from scorepad.review import RESULTS_DIFFER
@@ -27,7 +29,7 @@ from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, ScorepadError
-from scorepad.schemas.money import MAX_HUNDREDTHS, to_decimal
+from scorepad.schemas.money import MAX_HUNDREDTHS, to_decimal, value_text
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import NO_DEAL, PASSED_OVER, Level, Problem
 from scorepad.schemas.rules import Key
@@ -94,8 +96,13 @@ class Audit:
         return whole._replace(payments=own)
 
     def by_payment(self) -> pa.Table:
-        rows = (p._asdict() | {"amount": to_decimal(p.amount)} for p in self.plan().payments)
-        return results.from_rows(results.SETTLEMENT, rows)
+        return payments_table(self.plan().payments)
+
+    def table(self, by: str) -> pa.Table:
+        """With a row for each finding, player or payment."""
+        if by == "finding":
+            return self.findings
+        return self.by_player() if by == "player" else self.by_payment()
 
     def explained(self) -> Mask:
         """The mismatches that come from house rules or a rake, which are best said once."""
@@ -107,12 +114,14 @@ class Audit:
         return np.isin(self.found.numbers, np.concatenate(numbers)) & is_mismatch
 
 
-def read_tolerance(text: str) -> int:
-    """In cents."""
+def read_terms(strict: bool, tolerance: str | int | Decimal, accepted: Sequence[str]) -> Terms:
+    """From the options of those names. `accepted` are the paths of earlier findings."""
+    text = value_text(tolerance)
     try:
-        return _TOLERANCE.parse("the tolerance", text)
+        cents = _TOLERANCE.parse("the tolerance", text)
     except InvalidValue as bad:
         raise ScorepadError(f"--tolerance {text}: {bad}") from None
+    return Terms(strict=strict, tolerance=cents, accepted=Accepted(accepted))
 
 
 def is_finding(level: Level, code: str | None) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from scorepad.analysis.audit import Audit
 from scorepad.analysis.auditing.steady_rake import Rate
 from scorepad.analysis.house_rules import HouseRules
+from scorepad.analysis.settle import MOST_FOR_FEWEST
 from scorepad.schemas.errors import counted, listed_briefly
 
 _MOST_SESSIONS = 3
@@ -67,6 +68,25 @@ def remarks(result: Audit) -> Iterator[str]:
         yield "No finding in what was checked, but not all was checked: --strict lists the rest."
     else:
         yield "Nothing new was found." if result.accepted else "Nothing is wrong."
+
+
+def payment_remarks(result: Audit) -> Iterator[str]:
+    """What to know before making the payments that put it right."""
+    if doubtful := len(result.found.deals_with("duplicate", "error")):
+        what = counted(doubtful, "duplicate or unreadable deal")
+        yield f"The payments do not cover {what}: --by player shows what is at risk."
+    if not result.plan().is_fewest:
+        yield f"Past {MOST_FOR_FEWEST} players these may not be the fewest payments."
+
+
+def caveats(result: Audit, by: str) -> Iterator[str]:
+    """All that qualifies a table of the audit, in plain sentences."""
+    yield counts(result)
+    yield from remarks(result)
+    if by == "payment":
+        yield from payment_remarks(result)
+    for subject, seems, share, flags in suggestions(result):
+        yield f"{subject} {seems} {share} are right with: {flags}"
 
 
 def causes(result: Audit) -> list[Cause]:

@@ -18,11 +18,13 @@ from scorepad.analysis.fairness_sample import Gatherer, Usable
 from scorepad.games import registry
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Mask
+from scorepad.schemas.errors import counted, listed, listed_briefly
 from scorepad.schemas.names import player_key
 from scorepad.scoring.outcome import Outcome
 
 FALSE_ALARMS = 1 / 200
 """At most this share of fair runs have anything flagged."""
+_MOST_NAMED = 8
 _SMALLEST_P_VALUE = 1e-300
 
 FAIRNESS = pa.schema(
@@ -70,6 +72,28 @@ class Fairness:
     @property
     def is_flagged(self) -> bool:
         return any(self.table["flagged"].to_pylist())
+
+    def limits(self) -> list[str]:
+        """What the tests could not use, and for whom they are too weak."""
+        coverage = self.coverage
+        remarks = [
+            f"Too few hands of {game} to tell, for {listed_briefly(names, _MOST_NAMED)}: even an "
+            "extra ace in one hand of five could go unflagged."
+            for game, names in self.too_few.items()
+        ]
+        hidden = {"the cards": coverage.hidden_hands, "the suits": coverage.hidden_suits}
+        if unknown := listed(f"{what} of {counted(n, 'hand')}" for what, n in hidden.items() if n):
+            remarks.append(
+                f"Not shown: {unknown}. They are taken to be whatever looks fairest, which weakens "
+                "the tests."
+            )
+        if coverage.without_suits:
+            deals = counted(coverage.without_suits, "deal")
+            remarks.append(f"Used for ranks only: {deals} from sessions that leave out suits.")
+        remarks += [
+            f"Not used: {counted(n, 'deal')} {why}." for why, n in coverage.left_out.items()
+        ]
+        return remarks
 
 
 def fairness(outcomes: Iterable[tuple[Outcome, Mask]], players: Sequence[str] = ()) -> Fairness:

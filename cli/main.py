@@ -12,7 +12,7 @@ from scorepad.cli import interrupts
 
 COMMANDS = (
     "score", "record", "show", "inspect", "rules", "audit", "fairness", "settle", "pay", "import",
-    "export", "stats", "sql", "remove", "merge", "undo", "log", "luck", "advise", "report",
+    "export", "stats", "find", "sql", "remove", "merge", "undo", "log", "luck", "advise", "report",
 )  # fmt: skip
 
 

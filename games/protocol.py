@@ -95,6 +95,8 @@ class Game(Protocol):
     """A deal that names no game is taken for this one if it fills this game's columns."""
     hand_words: str = ""
     """A pattern for the words that may stand among a player's cards."""
+    special_hands: tuple[str, ...] = ()
+    """What the column `hands` may hold, beside the categories of poker."""
     split_line: Callable[[str], Mapping[str, str] | None] | None = None
     """Parts a player's line into cells, where the line has more than cards. It is asked before
     the deal's game is known."""

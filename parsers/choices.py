@@ -37,12 +37,12 @@ def read_options(
     check_renames(columns or {})
     if encoding:
         check_encoding(encoding)
-    _check_choice("date order", date_order, ("dmy", "mdy"))
-    _check_choice("decimal mark", decimal_mark, DECIMAL_MARKS)
-    _check_choice("shape", shape, SHAPES)
-    _check_choice("way to find totals", totals, ("auto", "labelled"))
-    _check_number("--header-row", header_row, range(1, limits.HEADER_ROW + 1))
-    _check_number("--year", year, range(1000, 9000))
+    check_choice("date order", date_order, ("dmy", "mdy"))
+    check_choice("decimal mark", decimal_mark, DECIMAL_MARKS)
+    check_choice("shape", shape, SHAPES)
+    check_choice("way to find totals", totals, ("auto", "labelled"))
+    check_number("--header-row", header_row, range(1, limits.HEADER_ROW + 1))
+    check_number("--year", year, range(1000, 9000))
     game, keys = "", []
     for key, text in settings:
         if keyword(key) == "game":
@@ -69,14 +69,14 @@ def read_options(
     )
 
 
-def _check_choice(what: str, text: str | None, choices: Collection[str]) -> None:
+def check_choice(what: str, text: str | None, choices: Collection[str]) -> None:
     if text is not None and text not in choices:
         raise ScorepadError(
             f"there is no {what} {quoted(str(text))}; {suggest(str(text), choices)}"
         )
 
 
-def _check_number(option: str, number: int | None, allowed: range) -> None:
+def check_number(option: str, number: int | None, allowed: range) -> None:
     if number is not None and number not in allowed:
         raise ScorepadError(f"{option} {number}: give a number from {allowed[0]} to {allowed[-1]}")
 

@@ -46,5 +46,13 @@ def cards_text(codes: Iterable[int]) -> str:
     return " ".join(card_text(code) for code in codes if code != NO_CARD)
 
 
+def cards_in(text: str) -> list[int]:
+    """The cards that `cards_text` wrote."""
+    codes = {
+        card_text(card(rank, suit)): card(rank, suit) for rank in range(13) for suit in range(5)
+    }
+    return [codes.get(word, UNSEEN) for word in text.split()]
+
+
 def plural_rank(rank: int) -> str:
     return "sixes" if RANK_NAMES[rank] == "six" else RANK_NAMES[rank] + "s"

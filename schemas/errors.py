@@ -9,6 +9,10 @@ class ScorepadError(Exception):
     """A wrong call, or a file or database that cannot be read at all."""
 
 
+class ScorepadWarning(UserWarning):
+    """An answer was given, but something was left out of it or is in doubt."""
+
+
 class UnreadableFile(ScorepadError):
     """A whole file is refused."""
 

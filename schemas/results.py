@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.money import NO_AMOUNT
+from scorepad.schemas.problems import Problem
 
 AMOUNT = pa.decimal128(18, 2)
 TOTAL = pa.decimal128(38, 2)
@@ -96,6 +97,10 @@ def from_rows(schema: pa.Schema, rows: Iterable[Mapping[str, Any]]) -> pa.Table:
         valid = np.array([value is not None for value in values], bool)
         columns.append(pc.cast(arrays.take(texts, np.arange(len(rows)), valid), field.type))
     return pa.Table.from_arrays(columns, schema=schema)
+
+
+def problems_table(problems: Iterable[Problem]) -> pa.Table:
+    return from_rows(PROBLEMS, (problem._asdict() for problem in problems))
 
 
 def amounts_to_arrow(hundredths: Array) -> pa.Array:

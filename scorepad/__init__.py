@@ -3,22 +3,31 @@
 The names in `__all__` are the whole public API. Every submodule is internal.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from scorepad.api import Scores, audit, score
-    from scorepad.schemas.errors import ScorepadError
+    from scorepad.api import Scores, advise, audit, score
+    from scorepad.history import History
+    from scorepad.schemas.errors import ScorepadError, ScorepadWarning
 
-__all__ = ["ScorepadError", "Scores", "audit", "score"]
+__all__ = ["History", "ScorepadError", "ScorepadWarning", "Scores", "advise", "audit", "score"]
+_MODULES = {
+    "History": "history",
+    "ScorepadError": "schemas.errors",
+    "ScorepadWarning": "schemas.errors",
+    "Scores": "api",
+    "advise": "api",
+    "audit": "api",
+    "score": "api",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `scorepad --help` does not wait for pyarrow.
     if name not in __all__:
         raise AttributeError(f"module 'scorepad' has no attribute '{name}'")
-    from scorepad import api
-
-    return getattr(api, name)
+    return getattr(import_module(f"scorepad.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,18 +1,25 @@
-"""The Python API: `score` and `audit`."""
+"""The Python API: the functions that need no history."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import cached_property
 from typing import Unpack
 
 import pyarrow as pa
 
 from scorepad.analysis import audit as auditing
-from scorepad.analysis.auditing.accepted import Accepted
-from scorepad.arguments import Input, Options, Path, find_sources, paths, scored_batches
+from scorepad.arguments import (
+    Amount,
+    Input,
+    Options,
+    Path,
+    Settings,
+    find_sources,
+    paths,
+    scored_batches,
+    setting_texts,
+)
+from scorepad.parsers.choices import check_number
 from scorepad.schemas import results
-from scorepad.schemas.errors import ScorepadError as ScorepadError
-from scorepad.schemas.money import value_text
 from scorepad.scoring import tables
 from scorepad.scoring.outcome import Scored
 
@@ -49,8 +56,7 @@ class Scores:
     @cached_property
     def problems(self) -> pa.Table:
         """The errors, each of which left a deal out, and the warnings."""
-        found = (problem._asdict() for batch in self._batches for problem in batch.problems)
-        return results.from_rows(results.PROBLEMS, found)
+        return results.problems_table(each for batch in self._batches for each in batch.problems)
 
     def _table(self, by: str) -> pa.Table:
         return pa.concat_tables(tables.table(batch, by) for batch in self._batches)
@@ -69,7 +75,7 @@ def audit(
     source: Input,
     *,
     strict: bool = False,
-    tolerance: str | int | Decimal = 0,
+    tolerance: Amount = 0,
     accepted: Path | Iterable[Path] | None = None,
     **options: Unpack[Options],
 ) -> pa.Table:
@@ -78,10 +84,21 @@ def audit(
     `strict`, `tolerance` and `accepted` are the command's options of those names.
     """
     found = find_sources(source)
-    terms = auditing.Terms(
-        strict=strict,
-        tolerance=auditing.read_tolerance(value_text(tolerance)),
-        accepted=Accepted(paths(accepted)),
-        passed_over=found.passed_over,
-    )
+    terms = auditing.read_terms(strict, tolerance, paths(accepted))
+    terms = terms._replace(passed_over=found.passed_over)
     return auditing.audit(scored_batches(found, options), terms).findings
+
+
+def advise(
+    cards: str | Iterable[str],
+    *,
+    top: int = 5,
+    rules: Path | Iterable[Path] | None = None,
+    settings: Settings | None = None,
+) -> pa.Table:
+    """The `top` best settings of 13 cards in Chinese Poker, as `scorepad advise` lists them."""
+    from scorepad.games.chinese.strategy.advice_table import advice_table
+
+    check_number("--top", top, range(1, 101))
+    text = cards if isinstance(cards, str) else " ".join(cards)
+    return advice_table(text, top, paths(rules), setting_texts(settings))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Path: TypeAlias = str | os.PathLike[str]
 _OneInput: TypeAlias = "Path | IO[bytes] | IO[str] | pa.Table | Dataset"
 Input: TypeAlias = "_OneInput | Iterable[_OneInput]"
+Amount: TypeAlias = str | int | Decimal
 Settings: TypeAlias = Mapping[str, str | int | bool | Decimal]
 _SIGNS_OF_ONE_INPUT = ("__arrow_c_stream__", "to_table", "read")
 """What a table, a dataset and a file object have. These may be iterable too."""
@@ -40,7 +41,7 @@ class Options(TypedDict, total=False):
     header_row: int | None
     sheet: str | Iterable[str] | None
     totals: Literal["auto", "labelled"] | None
-    scale: str | int | Decimal | None
+    scale: Amount | None
     year: int | None
     unbalanced: Literal["refuse", "keep", "winners"] | None
     day_starts: str | None

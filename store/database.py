@@ -12,7 +12,6 @@ from scorepad.schemas.errors import ScorepadError
 from scorepad.store import in_progress, migrations
 from scorepad.store.sql_files import sql_file
 
-DEFAULT_PATH = "scorepad.duckdb"
 _STORAGE_VERSION = "v1.4.0"
 """DuckDB's own format for a new file: one that every version which we allow can open."""
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
@@ -30,22 +29,33 @@ _DAMAGE = (
 )
 
 
-def path_of(chosen: str | None) -> str:
-    return chosen or os.environ.get("SCOREPAD_DB") or DEFAULT_PATH
-
-
 def _connect() -> Connection:
-    connection = duckdb.connect(config=_CONFIG)
-    connection.execute("set enable_progress_bar = false;" + sql_file("macros"))
+    return _prepared(duckdb.connect(config=_CONFIG))
+
+
+def _prepared(connection: Connection, may_configure: bool = True) -> Connection:
+    if may_configure:
+        connection.execute("set enable_progress_bar = false")
+    return connection.execute(sql_file("macros"))
+
+
+def in_memory() -> Connection:
+    """An empty database, for questions over files."""
+    connection = _connect()
+    migrations.create(connection)
     return connection
 
 
 @contextmanager
-def in_memory() -> Iterator[Connection]:
-    """An empty database, for questions over files."""
-    with _connect() as connection:
-        migrations.create(connection)
-        yield connection
+def reopened(connection: Connection) -> Iterator[Connection]:
+    """A new connection to the same database, which has none of the other's temporary tables."""
+    with connection.cursor() as fresh:
+        yield _prepared(fresh, may_configure=not is_sealed(fresh))
+
+
+def is_sealed(connection: Connection) -> bool:
+    """Whether a user's own SQL has run, after which no setting can be changed."""
+    return connection.execute("select current_setting('lock_configuration')").fetchall()[0][0]
 
 
 @contextmanager

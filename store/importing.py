@@ -1,20 +1,22 @@
 """Bringing staged deals into the database, all or nothing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
+from scorepad.pipeline import Batch
 from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.problems import Problem
-from scorepad.store import editing
+from scorepad.store import database, editing
 from scorepad.store.journal import Change
 from scorepad.store.matching import DealChanges, match_deals
 from scorepad.store.payments import PaymentChanges, change_payments
 from scorepad.store.players import add_players
 from scorepad.store.sessions import add_sessions
 from scorepad.store.sql_files import sql_file
-from scorepad.store.staging import Staged
+from scorepad.store.staging import Staged, stage
 
 
 @dataclass
@@ -38,8 +40,16 @@ def import_deals(change: Change, staged: Staged, replace: bool = False) -> Impor
     return done
 
 
-def load(connection: Connection, staged: Staged) -> None:
-    """Fill a new database in memory, which has nothing to match and needs no log."""
+def database_of(batches: Iterable[Batch]) -> Connection:
+    """A new database in memory that holds these deals."""
+    connection = database.in_memory()
+    with database.reopened(connection) as filling:
+        _fill(filling, stage(batches))
+    return connection
+
+
+def _fill(connection: Connection, staged: Staged) -> None:
+    """A new database has nothing to match, and needs no log."""
     change = Change(connection)
     _register(connection, staged)
     players, _ = add_players(connection, staged)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
+from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.games import registry, rule_sets
 from scorepad.games.protocol import StoredTables
@@ -19,30 +20,31 @@ from scorepad.scoring.outcome import Outcome
 from scorepad.store.selection import Selection
 
 _DEALS_AT_ONCE = 16_384
-_SOME = """
-    select *, row_number() over (order by deal_id) - 1 as place from chosen
-    where deal_id between $first and $last and game is not distinct from $own_game
-        and ($deal::varchar is null or deal = $deal)
+_WANTED = """
+    select *, row_number() over (order by deal_id) - 1 as place
+    from stored.deals join stored.sessions using (session_id)
+    where deal_id between $first and $last and deal_id in (from wanted_ids)
 """
 _DEALS = f"""
-    select *, coalesce(date - date '1970-01-01', {NO_DATE}) as day from ({_SOME}) order by deal_id
+    select *, coalesce(date - date '1970-01-01', {NO_DATE}) as day from ({_WANTED}) order by deal_id
 """
+# The span of ids is said again for each table, so that only that part of it is read.
 _SEATS = f"""
     select seats.*, player, place as deal,
         row_number() over (partition by deal_id order by seat) - 1 as position
-    from stored.seats join ({_SOME}) using (deal_id) join stored.players using (player_id)
+    from stored.seats join ({_WANTED}) using (deal_id) join stored.players using (player_id)
+    where seats.deal_id between $first and $last
 """
 _ACTIONS = f"""
     select actions.*, deal, position from stored.actions join ({_SEATS}) using (deal_id, player_id)
+    where actions.deal_id between $first and $last
     order by deal_id, step
 """
 
 
-def stored_outcomes(
-    selection: Selection, deal: str | None = None
-) -> Iterator[tuple[Outcome, Mask]]:
-    """Each outcome with a mask of its chosen deals, which is all of them. `deal` is a label."""
-    for batch in stored_deals(selection, deal):
+def stored_outcomes(selection: Selection) -> Iterator[tuple[Outcome, Mask]]:
+    """Each outcome with a mask of its chosen deals, which is all of them."""
+    for batch in stored_deals(selection):
         for outcome in score(batch).outcomes:
             yield outcome, np.ones(len(outcome.deals), bool)
 
@@ -63,24 +65,27 @@ def chosen_outcomes(
             yield outcome, np.isin(outcome.deals.deals["number"], numbers)
 
 
-def stored_deals(selection: Selection, deal: str | None = None) -> Iterator[Deals]:
+def stored_deals(selection: Selection) -> Iterator[Deals]:
     """Batches of one game each. A deal's number is its id."""
-    ranges = selection.select(
-        f"""
-        select game as own_game, min(deal_id) as first, max(deal_id) as last
-        from (
-            select game, deal_id, row_number() over (partition by game order by deal_id) as place
-            from chosen where $deal::varchar is null or deal = $deal
-        )
-        group by game, place // {_DEALS_AT_ONCE} order by game nulls last, first
-        """,
-        deal=deal,
-    )
-    for bounds in ranges.to_pylist():
-        queries = _DEALS, f"{_SEATS} order by deal_id, seat", _ACTIONS
-        stored = StoredTables(*(selection.select(query, deal=deal, **bounds) for query in queries))
-        game, batch = registry.BY_NAME.get(bounds["own_game"]), _common_columns(stored)
-        yield game.restore(batch, stored) if game else batch
+    return deals_listed(selection, selection.select("select deal_id, game from chosen"))
+
+
+def deals_listed(selection: Selection, listed: pa.Table) -> Iterator[Deals]:
+    """The same for the deals in a table of `deal_id` and `game`, each listed once."""
+    ids, games = numbers_of(listed["deal_id"]), _words(listed["game"])
+    for name in sorted(games.words, key=lambda name: (name == registry.NO_GAME, name)):
+        own = np.sort(ids[games.codes == games.words.index(name)])
+        for start in range(0, len(own), _DEALS_AT_ONCE):
+            yield _restored(selection.connection, name, own[start : start + _DEALS_AT_ONCE])
+
+
+def _restored(connection: Connection, game: str, ids: Array) -> Deals:
+    connection.register("wanted_ids", pa.Table.from_arrays([arrays.to_arrow(ids)], ["deal_id"]))
+    span = {"first": int(ids[0]), "last": int(ids[-1])}
+    queries = _DEALS, f"{_SEATS} order by deal_id, seat", _ACTIONS
+    stored = StoredTables(*(connection.sql(each, params=span).to_arrow_table() for each in queries))
+    batch = _common_columns(stored)
+    return registry.BY_NAME[game].restore(batch, stored) if game else batch
 
 
 def _words(column: pa.ChunkedArray) -> Words:

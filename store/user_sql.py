@@ -5,7 +5,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.errors import ScorepadError, listed
-from scorepad.store.database import is_about_the_file
+from scorepad.store.database import is_about_the_file, is_sealed
 from scorepad.store.sql_files import sql_file
 
 VIEWS = ("deals", "seats", "pairs", "pots", "actions", "flows", "payments")
@@ -16,11 +16,12 @@ def run_sql(connection: Connection, query: str) -> pa.Table:
     connection.execute(sql_file("views"))
     # Without external access DuckDB still lets a statement write to the attached file and its log.
     # With no file system, it reads the database through the handle that it has, and opens nothing.
-    connection.execute("""
-        set enable_external_access = false;
-        set disabled_filesystems = 'LocalFileSystem';
-        set lock_configuration = true
-    """)
+    if not is_sealed(connection):
+        connection.execute("""
+            set enable_external_access = false;
+            set disabled_filesystems = 'LocalFileSystem';
+            set lock_configuration = true
+        """)
     views = f"The views are {listed(VIEWS)}; 'describe seats' lists a view's columns."
     try:
         kinds = [statement.type.name for statement in connection.extract_statements(query)]

@@ -33,7 +33,9 @@ class Corrections:
         for batch in batches:
             parts = [score(self._mended(each, scope)) for each in batch.scored.outcomes]
             scored = Scored(Scored.together(parts).outcomes, Problems())
-            yield batch._replace(scored=scored, payments=[] if any(scope) else batch.payments)
+            yield batch._replace(
+                scored=scored, payments=[] if scope.is_narrowed else batch.payments
+            )
 
     def _mended(self, outcome: Outcome, scope: Scope) -> Deals:
         batch, numbers = outcome.deals, outcome.deals.deals["number"]

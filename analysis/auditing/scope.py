@@ -23,9 +23,23 @@ class Scope(NamedTuple):
     sessions: tuple[str, ...] = ()
     since: date | None = None
     until: date | None = None
+    outside: Array | None = None
+    """The sorted numbers of the deals that the filters leave out, where a database has said so."""
+
+    @property
+    def is_narrowed(self) -> bool:
+        has_filter = self.game or self.players or self.sessions or self.since or self.until
+        return bool(has_filter) or self.outside is not None
+
+    def _is_outside(self, numbers: Array) -> Mask:
+        if self.outside is None:
+            return np.zeros(len(numbers), bool)
+        return np.searchsorted(self.outside, numbers, "right") > np.searchsorted(
+            self.outside, numbers
+        )
 
     def deals(self, batch: Deals) -> Mask:
-        chosen = self._at_any_time(batch)
+        chosen = self._at_any_time(batch) & ~self._is_outside(batch.deals["number"])
         if self.since or self.until:
             days = days_of(batch.deals)
             chosen &= days >= ((self.since or date.min) - EPOCH).days
@@ -59,11 +73,12 @@ class Scope(NamedTuple):
 
     def has_problem(self, problem: Problem) -> bool:
         """A problem is kept wherever it is not known to lie outside."""
-        if problem.number == NO_DEAL:
+        if problem.number == NO_DEAL or not self.is_narrowed:
             return True
         day = problem.date or day_named(problem.session or "")
         return (
-            (not self.game or problem.game in (self.game, None))
+            not self._is_outside(np.array([problem.number]))[0]
+            and (not self.game or problem.game in (self.game, None))
             and self._has_session(problem.session or "")
             and (not day or (self.since or date.min) <= day <= (self.until or date.max))
         )

@@ -25,6 +25,11 @@ def command(cards: tuple[str, ...], top: int, **chosen: Any) -> None:
       scorepad advise Qh Qd 4c 9s 9d 9c 5s 2d Ah Kh 8h 6h 3h
       scorepad advise "Qh Qd 4c / 9s 9d 9c 5s 2d / Ah Kh 8h 6h 3h" --rules special
     """
+    from scorepad import advise
+    from scorepad.cli.output.destination import Output
     from scorepad.cli.views.advise_view import write_advice
 
-    write_advice(" ".join(cards), top, chosen)
+    output = Output(chosen, chosen["rules"])
+    write_advice(
+        advise(cards, top=top, rules=chosen["rules"], settings=dict(chosen["settings"])), output
+    )

@@ -27,16 +27,9 @@ def command(**chosen: Any) -> None:
       scorepad export -o backup.txt
       scorepad export -o deals.parquet
     """
-    from scorepad.cli.inputs.history import Archive
+    from scorepad.cli.inputs.history import Asked
     from scorepad.cli.output.destination import SUFFIXES, Output
-    from scorepad.store import export
+    from scorepad.cli.views.export_view import write_deals
 
-    archive = Archive((), chosen)
-    output = Output(chosen, archive.inputs, SUFFIXES | {".txt": "notebook"})
-    with archive.opened() as history:
-        table = export.as_table(history)
-    if output.format == "notebook":
-        with output.stream() as stream:
-            stream.writelines(f"{line}\n".encode() for line in export.as_notebook(table))
-    else:
-        output.table(table)
+    asked = Asked((), chosen)
+    write_deals(asked.archive, Output(chosen, asked.inputs, SUFFIXES | {".txt": "notebook"}))

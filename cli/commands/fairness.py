@@ -25,25 +25,16 @@ def command(files: tuple[str, ...], all_tests: bool, **chosen: Any) -> None:
       scorepad fairness --since 2026-01-01 -o tests.csv
     """
     from scorepad.analysis.fairness import fairness
-    from scorepad.cli.inputs.chosen_deals import chosen_deals
-    from scorepad.cli.inputs.history import Archive
-    from scorepad.cli.output import terminal
+    from scorepad.cli.inputs.history import Asked
     from scorepad.cli.output.destination import Output
-    from scorepad.cli.views import fairness_view
+    from scorepad.cli.views.fairness_view import write_fairness
+    from scorepad.store.filters import read_filters
 
-    archive = Archive(files, chosen)
-    output = Output(chosen, archive.inputs)
-    with chosen_deals(archive) as deals:
-        result = fairness(deals.outcomes, deals.players)
-        table = result.table
-        if output.for_reading and not all_tests:
-            table = fairness_view.highlights(table)
-        summary = fairness_view.summary(result, is_abridged=len(table) < len(result.table))
-        if output.for_reading and not len(table):
-            output.lines(summary)
-        else:
-            output.table(table, summary)
-        if output.path or not output.for_reading:
-            terminal.say("\n".join(summary), err=True)
+    asked = Asked(files, chosen)
+    output = Output(chosen, asked.inputs)
+    with asked.answering():
+        with asked.archive.chosen_deals(read_filters(**asked.filters)) as (outcomes, players):
+            result = fairness(outcomes, players)
+        write_fairness(result, output, all_tests)
     if result.is_flagged:
         raise click.exceptions.Exit(1)

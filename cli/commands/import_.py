@@ -30,33 +30,20 @@ def command(
       scorepad import season/
       scorepad import friday.txt --replace
     """
+    from scorepad.archive import Archive, Listener, Refused, ScoredFiles
     from scorepad.cli.inputs.files import Files
-    from scorepad.cli.views.change_view import tell_change
-    from scorepad.schemas.errors import counted
-    from scorepad.store import database
-    from scorepad.store.importing import import_deals
-    from scorepad.store.journal import Change
-    from scorepad.store.staging import stage
+    from scorepad.cli.views.change_view import import_lines, tell_change
+    from scorepad.store.location import database_path
 
-    run, path = Files(files, chosen), database.path_of(chosen["db"])
-    staged = stage(run.batches())
-    run.insist(skip_bad, "Nothing was imported")
-    with database.opened_or_made(path, dry_run) as connection:
-        done = import_deals(Change(connection, dry_run), staged, replace)
-        run.add(done.problems)
-        if done.refused:
-            run.finish("Nothing was imported.")
-    deals, paid = done.deals, done.payments
-    lines = [f"Removed {what}" for what in deals.removed + paid.removed]
-    lines += [f"Moved {what}" for what in deals.moved + paid.moved]
-    lines.append(
-        f"{path}: {counted(deals.added, 'deal')} added, {deals.unchanged:,} unchanged, "
-        f"{deals.replaced:,} replaced, {len(deals.removed):,} removed."
-    )
-    if paid.count or paid.unchanged:
-        counts = (
-            f"{paid.added:,} added, {paid.unchanged:,} unchanged, {len(paid.removed):,} removed"
+    run, path = Files(files, chosen), database_path(chosen["db"])
+    try:
+        done = Archive(path, ScoredFiles(), Listener()).add(
+            ScoredFiles(run.batches()), replace, skip_bad, dry_run
         )
-        lines.append(f"Payments: {counts}.")
-    tell_change(lines, dry_run)
-    run.finish()
+    except Refused as refusal:
+        run.add_found(refusal.problems)
+        run.finish(refusal.verdict)
+    else:
+        run.add_found(done.problems)
+        tell_change(import_lines(path, done), dry_run)
+        run.finish()

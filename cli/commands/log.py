@@ -22,8 +22,9 @@ def command(**chosen: Any) -> None:
     """
     from scorepad.cli.output.destination import Output
     from scorepad.store import database, journal
+    from scorepad.store.location import database_path
 
-    path = database.path_of(chosen["db"])
+    path = database_path(chosen["db"])
     output = Output(chosen, [path])
     with database.opened(path) as connection:
         changes = journal.log(connection)

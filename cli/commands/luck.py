@@ -27,19 +27,13 @@ def command(files: tuple[str, ...], mistakes: bool, top: int, **chosen: Any) -> 
       scorepad luck season/
       scorepad luck --player Ann --mistakes
     """
-    from scorepad.analysis.luck import Luck
-    from scorepad.cli.inputs.files import Progress
-    from scorepad.cli.inputs.history import Archive
+    from scorepad.cli.inputs.history import Asked
     from scorepad.cli.output.destination import Output
-    from scorepad.cli.views import luck_view
+    from scorepad.cli.views.luck_view import write_luck
+    from scorepad.schemas.remarks import remarks_of
 
-    archive = Archive(files, chosen)
-    output = Output(chosen, archive.inputs)
-    with archive.opened() as history:
-        progress = Progress("judged")
-        luck = Luck(
-            archive.outcomes(history), history.players, top if mistakes else 0, progress.add
-        )
-        progress.clear()
-        table = luck.mistakes() if mistakes else luck.table()
-        luck_view.write_luck(table, luck.remarks(), output, mistakes)
+    asked = Asked(files, chosen)
+    output = Output(chosen, asked.inputs)
+    with asked.answering() as history:
+        table = history.luck(mistakes=mistakes, top=top, **asked.filters)
+        write_luck(table, remarks_of(table), output, mistakes)

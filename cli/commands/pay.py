@@ -34,12 +34,13 @@ def command(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -
     from scorepad.store import database, paying
     from scorepad.store.filters import Filters, chosen_date, chosen_game
     from scorepad.store.journal import Change
+    from scorepad.store.location import database_path
     from scorepad.store.selection import Selection
 
     cents, day = chosen_amount(amount), chosen_date("--date", chosen["date"])
     game, by_date = chosen_game(chosen["game"]), chosen["date"] is not None
     occasion = paying.Occasion(day, chosen["session"], game, by_date)
-    with database.opened(database.path_of(chosen["db"]), write=True, dry_run=dry_run) as connection:
+    with database.opened(database_path(chosen["db"]), write=True, dry_run=dry_run) as connection:
         selection = Selection(connection, Filters())
         owed = balances(selection.nets(), [Transfer(*each) for each in selection.payments()])
         paid = paying.pay(Change(connection, dry_run), payer, payee, to_decimal(cents), occasion)

@@ -23,8 +23,9 @@ def command(session: str, date: str | None, dry_run: bool, db: str | None) -> No
     from scorepad.store import database, editing
     from scorepad.store.filters import chosen_date
     from scorepad.store.journal import Change
+    from scorepad.store.location import database_path
 
     day = chosen_date("--date", date)
-    with database.opened(database.path_of(db), write=True, dry_run=dry_run) as connection:
+    with database.opened(database_path(db), write=True, dry_run=dry_run) as connection:
         what = editing.remove_session(Change(connection, dry_run), session, day, date is not None)
     tell_change([f"Removed {what}."], dry_run)

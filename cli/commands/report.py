@@ -35,29 +35,27 @@ def command(
       scorepad report -o season.html --title "Friday nights"
       scorepad report friday.txt -o friday.html
     """
-    from scorepad.cli.inputs.files import Progress
-    from scorepad.cli.inputs.history import Archive
+    from scorepad.cli.inputs.history import Asked
     from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
     from scorepad.report.build import build_report
     from scorepad.schemas.errors import counted
+    from scorepad.store.filters import read_filters
 
-    archive = Archive(files, chosen)
-    output = Output(chosen, archive.inputs, {".html": "html", ".htm": "html"})
-    with archive.opened() as history:
-        counts = archive.files.counts if archive.files else {}
-        errors, unreadable = counts.get("error", 0), counts.get("unreadable", 0)
-        progress = Progress("judged")
+    asked = Asked(files, chosen)
+    output = Output(chosen, asked.inputs, {".html": "html", ".htm": "html"})
+    archive = asked.archive
+    with asked.answering(), archive.selected(read_filters(**asked.filters)) as selection:
         report = build_report(
-            history,
-            list(archive.batches(history)) if archive.files else None,
+            selection,
+            archive.files.kept() if files else None,
             title=title,
             with_luck=not no_luck,
-            left_out=errors + unreadable,
-            settle=not unreadable and (skip_bad or not errors),
-            progress=progress.add,
+            left_out=archive.files.counts.total(),
+            settle=archive.files.may_settle(skip_bad),
+            progress=archive.listener.judged,
         )
-        progress.clear()
+        archive.listener.finished()
         with output.stream() as stream:
             stream.write(report.html.encode(errors="replace"))
         if report.findings:

@@ -26,11 +26,15 @@ def command(files: tuple[str, ...], explain: bool, skip_bad: bool, **chosen: Any
       scorepad settle friday.txt
       scorepad settle --since 2026-03-01
     """
-    from scorepad.cli.views import settle_view
+    from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.output.destination import Output
+    from scorepad.cli.views.settle_view import write_accounts, write_payments
 
-    filtered = any(chosen[name] for name in ("game", "player", "session", "since", "until"))
-    filtered |= chosen["last"] is not None
-    if files and not filtered and not explain:
-        settle_view.from_files(files, skip_bad, chosen)
-    else:
-        settle_view.from_history(files, skip_bad, explain, chosen)
+    asked = Asked(files, chosen)
+    output = Output(chosen, asked.inputs)
+    with asked.answering() as history:
+        table = history.settle(explain=explain, skip_bad=skip_bad, **asked.filters)
+        if explain:
+            write_accounts(table, output)
+        else:
+            write_payments(table, output, "All square: there is nothing to pay.")

@@ -24,15 +24,14 @@ def command(query: str, files: tuple[str, ...], **chosen: Any) -> None:
       scorepad sql "select player, count(*) from seats where foul group by all"
       scorepad sql "describe seats"
     """
-    from scorepad.cli.inputs.history import Archive
+    from scorepad.cli.inputs.history import Asked
     from scorepad.cli.output.destination import Output
     from scorepad.schemas.errors import ScorepadError
-    from scorepad.store.user_sql import run_sql
 
-    archive = Archive(files, chosen)
-    output = Output(chosen, archive.inputs)
-    with archive.opened() as history:
-        answer = run_sql(history.connection, query)
+    asked = Asked(files, chosen)
+    output = Output(chosen, asked.inputs)
+    with asked.answering() as history:
+        answer = history.sql(query)
         try:
             output.table(answer)
         except OverflowError:

@@ -34,18 +34,16 @@ def command(
       scorepad stats leaderboard --by month --player Ann
       scorepad stats head-to-head season/ --player Ann
     """
-    from scorepad.cli.inputs.history import Archive
+    from scorepad.cli.inputs.history import Asked
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views import stats_view
-    from scorepad.store.remarks import remarks
-    from scorepad.store.sql_files import check_question
+    from scorepad.schemas.remarks import remarks_of
 
+    asked = Asked(files, chosen)
+    output = Output(chosen, asked.inputs)
     if question is None:
-        stats_view.write_questions(Output(chosen, Archive((), chosen).inputs))
+        stats_view.write_questions(output)
         return
-    check_question(question)
-    archive = Archive(files, chosen)
-    output = Output(chosen, archive.inputs)
-    with archive.opened() as history:
-        answer = history.answer(question, by)
-        stats_view.write_answer(output, question, answer, remarks(history, question, by))
+    with asked.answering() as history:
+        answer = history.stats(question, by=by, **asked.filters)
+        stats_view.write_answer(output, question, answer, remarks_of(answer))

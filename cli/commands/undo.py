@@ -20,8 +20,9 @@ def command(dry_run: bool, db: str | None) -> None:
     """
     from scorepad.cli.views.change_view import tell_change
     from scorepad.store import database, journal
+    from scorepad.store.location import database_path
 
-    with database.opened(database.path_of(db), write=True, dry_run=dry_run) as connection:
+    with database.opened(database_path(db), write=True, dry_run=dry_run) as connection:
         undone = journal.undo(connection, dry_run)
     tell_change(
         [f"Took back the {undone.command} made at {undone.time}:", f"  {undone.detail}"], dry_run

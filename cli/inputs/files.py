@@ -15,7 +15,7 @@ from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
 from scorepad.pipeline import Batch
 from scorepad.schemas.errors import counted
-from scorepad.schemas.problems import Level, Problem
+from scorepad.schemas.problems import Level, Problem, Problems
 
 READING_OPTIONS = {
     "rules": "--rules",
@@ -41,6 +41,14 @@ _LEVELS: tuple[Level, ...] = ("warning", "error", "unreadable")
 _NOUNS = {"warning": "warning", "error": "error", "unreadable": "unreadable file"}
 
 
+Told = Callable[[Level, str | None], bool]
+"""Given a problem's level and code, whether the command tells it in its own way."""
+
+
+def none_told(level: Level, code: str | None) -> bool:
+    return False
+
+
 class Files:
     def __init__(
         self, names: Iterable[str], options: Mapping[str, Any], inspecting: bool = False
@@ -58,9 +66,7 @@ class Files:
         """The files that were read as tables, where the reading itself may be at fault."""
         self.counts: Counter[Level] = Counter()
 
-    def batches(
-        self, told: Callable[[Level, str | None], bool] = lambda level, code: False
-    ) -> Iterator[Batch]:
+    def batches(self, told: Told = none_told) -> Iterator[Batch]:
         """Run the pipeline, and then tell its problems, but not those that are `told` otherwise.
 
         So the problems stand above the totals that they spoil.
@@ -71,12 +77,7 @@ class Files:
                 problems = batch.scored.problems
                 if batch.scored.outcomes or batch.payments or problems.of_level("error"):
                     anything = True
-                problems = problems.only(lambda level, code: not told(level, code))
-                for level in _LEVELS:
-                    own = problems.of_level(level)
-                    room = max(self._most - self.counts[level], 0) if self._most else None
-                    self._untold += islice(own, room)
-                    self.counts[level] += len(own)
+                self.add(problems.only(lambda level, code: not told(level, code)))
                 self._tables |= {account.file for account in batch.accounts if account.headers}
                 yield batch
         finally:
@@ -85,22 +86,17 @@ class Files:
         if self.counts["unreadable"] and not anything and not self.options.keep_roles:
             self.finish()
 
-    def add(self, problems: list[Problem]) -> None:
-        """Problems that the command found itself."""
-        for problem in problems:
-            self.counts[problem.level] += 1
-            if (
-                not self._most
-                or self.counts[problem.level] - self._told[problem.level] <= self._most
-            ):
-                self._untold.append(problem)
+    def add(self, problems: Problems) -> None:
+        """Count them all, and word only as many as may be listed."""
+        for level in _LEVELS if len(problems) else ():
+            own, untold = problems.of_level(level), self.counts[level] - self._told[level]
+            self._untold += islice(own, max(self._most - untold, 0) if self._most else None)
+            self.counts[level] += len(own)
 
-    def insist(self, skip_bad: bool, nothing: str) -> None:
-        """End here if a deal was left out, unless the user chose to go on without it."""
-        if self.counts["unreadable"]:
-            self.finish(f"{nothing}: mend the file, or leave it out.")
-        if self.counts["error"] and not skip_bad:
-            self.finish(f"{nothing}: mend the errors, or pass --skip-bad to go on without them.")
+    def add_found(self, problems: Iterable[Problem]) -> None:
+        """Problems that the command found itself, which keep their order."""
+        for problem in problems:
+            self.add(Problems.of([problem]))
 
     def finish(self, last_word: str = "", found: bool = False) -> None:
         """Tell the problems that are still untold, and exit with the status that all call for."""

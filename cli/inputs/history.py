@@ -1,64 +1,71 @@
-"""The deals that a command asks about: the database, or files brought into one in memory."""
+"""The deals that a command asks about: its files, or else the database."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from scorepad.cli.inputs.files import READING_OPTIONS, Files
+from scorepad.archive import Archive, Listener, Refused, ScoredFiles
+from scorepad.cli.inputs.files import READING_OPTIONS, Files, Progress, Told, none_told
 from scorepad.cli.output import terminal
-from scorepad.pipeline import Batch
-from scorepad.schemas.arrays import Mask
-from scorepad.schemas.errors import ScorepadError, counted, listed
-from scorepad.scoring.outcome import Outcome
-from scorepad.store import database, restoring
-from scorepad.store.filters import GivenFilters, read_filters
-from scorepad.store.importing import load
-from scorepad.store.selection import Selection
-from scorepad.store.staging import stage
+from scorepad.history import History, history_of
+from scorepad.schemas.errors import ScorepadError
+from scorepad.store.filters import GivenFilters
+from scorepad.store.location import database_path
 
 
-def given_filters(chosen: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: chosen[name] for name in GivenFilters.__annotations__ if name in chosen}
+class Terminal(Listener):
+    """Shows progress, and keeps the warnings until the answer has been printed."""
+
+    def __init__(self) -> None:
+        self._warnings: list[str] = []
+        self._progress = Progress("judged")
+
+    def warn(self, text: str) -> None:
+        self._warnings.append(text)
+
+    def judged(self, deals: int) -> None:
+        self._progress.add(deals)
+
+    def finished(self) -> None:
+        self._progress.clear()
+
+    def tell(self) -> None:
+        for text in self._warnings:
+            terminal.complain(f"warning: {text}", "yellow")
 
 
-class Archive:
-    def __init__(self, names: Sequence[str], chosen: Mapping[str, Any]) -> None:
-        self.files = Files(names, chosen) if names else None
-        self.path = database.path_of(chosen["db"])
-        self.inputs = [self.path, *(self.files.inputs if self.files else ())]
-        self.filters = read_filters(**given_filters(chosen))
-        self._batches: list[Batch] = []
+class Asked:
+    """`told` are the problems of the files that the command tells in its own way."""
+
+    def __init__(
+        self, names: Sequence[str], chosen: Mapping[str, Any], told: Told = none_told
+    ) -> None:
         for name, flag in READING_OPTIONS.items():
             if chosen.get(name) and not names:
                 cause = f"{flag} is for files, and stored deals keep their rules"
                 raise ScorepadError(f"{cause}; name a file, or import it again with --replace")
+        self._files = Files(names, chosen) if names else None
+        self._terminal, path = Terminal(), database_path(chosen["db"])
+        self.inputs = [path, *(self._files.inputs if self._files else ())]
+        self.filters = {
+            name: chosen[name] for name in GivenFilters.__annotations__ if name in chosen
+        }
+        """As the keywords that a `History` takes."""
+        if self._files:
+            files = ScoredFiles(self._files.batches(told), self._files.sources.passed_over)
+            self.archive = Archive(None, files, self._terminal)
+        else:
+            self.archive = Archive(path, ScoredFiles(), self._terminal)
 
     @contextmanager
-    def opened(self) -> Iterator[Selection]:
-        """When all is done, tells the files' problems and exits with their status."""
-        staged = None
-        if self.files:
-            self._batches = list(self.files.batches())
-            staged = stage(self._batches)
-        with database.in_memory() if staged else database.opened(self.path) as connection:
-            if staged:
-                load(connection, staged)
-            history = Selection(connection, self.filters)
-            yield history
-            undated = zip(history.undated_left_out(), ("deal", "payment"), strict=True)
-            if what := listed(counted(count, noun) for count, noun in undated if count):
-                terminal.complain(
-                    f"warning: --since and --until leave out {what} with no date", "yellow"
-                )
-        if self.files:
-            self.files.finish()
-
-    def batches(self, history: Selection) -> Iterable[Batch]:
-        """Every deal of the files, or the chosen ones of the database."""
-        return self._batches if self.files else restoring.stored_batches(history)
-
-    def outcomes(self, history: Selection) -> Iterator[tuple[Outcome, Mask]]:
-        """The scored deals, each outcome with those of its deals that the filters choose."""
-        if self.files:
-            return restoring.chosen_outcomes(history, self._batches)
-        return restoring.stored_outcomes(history)
+    def answering(self) -> Iterator[History]:
+        """When the answer is out, this gives the warnings and exits with the files' status."""
+        try:
+            yield history_of(self.archive)
+        except Refused as refusal:
+            assert self._files
+            self._files.finish(refusal.verdict)
+        self.archive.tell_warnings()
+        self._terminal.tell()
+        if self._files:
+            self._files.finish()

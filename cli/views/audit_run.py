@@ -1,55 +1,38 @@
 """Runs an audit over files or the database, and writes what was asked for."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import click
 
-from scorepad.analysis.audit import Audit, Terms, audit, is_finding, read_tolerance
-from scorepad.analysis.auditing.accepted import Accepted
-from scorepad.analysis.auditing.scope import Scope
-from scorepad.cli.inputs.files import Files
+from scorepad.analysis.audit import Audit, is_finding, read_terms
+from scorepad.archive import Archive, Listener, ScoredFiles
+from scorepad.archive_audit import audit_archive
+from scorepad.cli.inputs.history import Asked
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import SUFFIXES, Output
 from scorepad.cli.views import audit_view
+from scorepad.cli.views.settle_view import write_payments
 from scorepad.pipeline import Batch
 from scorepad.schemas.errors import ScorepadError
-from scorepad.store.filters import chosen_date, chosen_game
+from scorepad.store.filters import read_filters
 
 _PAGE = {".html": "html", ".htm": "html"}
 
 
 def run_audit(names: Sequence[str], chosen: Mapping[str, Any]) -> None:
-    files = Files(names, chosen) if names else None
-    scope = Scope(
-        chosen_game(chosen["game"]),
-        chosen["player"],
-        chosen["session"],
-        chosen_date("--since", chosen["since"]),
-        chosen_date("--until", chosen["until"]),
-    )
-    inputs = [*(files.inputs if files else ()), *chosen["accepted"]]
+    asked = Asked(names, chosen, told=is_finding)
+    filters, inputs = read_filters(**asked.filters), [*asked.inputs, *chosen["accepted"]]
     output = Output(chosen, inputs, SUFFIXES | _PAGE)
     corrected = _corrected_output(chosen["corrected"], inputs, output)
-    terms = Terms(
-        scope,
-        chosen["strict"],
-        read_tolerance(chosen["tolerance"] or "0"),
-        Accepted(chosen["accepted"]),
-        files.sources.passed_over if files else (),
-        checks_names=files is not None,
-    )
-    with _batches(files, scope, chosen) as (batches, scope):
-        if corrected or output.format == "html":
-            batches = list(batches)
-        result = audit(batches, terms._replace(scope=scope))
-    _write(result, batches, output, chosen, is_stored=not files)
-    if corrected:
-        _write_corrected(result, batches, corrected)
-    if files:
-        files.finish()
+    terms = read_terms(chosen["strict"], chosen["tolerance"] or "0", chosen["accepted"])
+    with asked.answering():
+        needs_the_deals = corrected is not None or output.format == "html"
+        result, batches = audit_archive(asked.archive, filters, terms, keep=needs_the_deals)
+        _write(result, batches, output, chosen, is_stored=not names)
+        if corrected:
+            _write_corrected(result, batches, corrected)
     if len(result.findings):
         raise click.exceptions.Exit(1)
 
@@ -60,28 +43,6 @@ def _corrected_output(path: str | None, inputs: list[str], output: Output) -> Ou
     if path == "-" or (output.path and os.path.realpath(output.path) == os.path.realpath(path)):
         raise ScorepadError(f"--corrected {path}: the findings go there; name a file of its own")
     return Output({"output": path}, inputs, SUFFIXES | {".txt": "notebook"}, "--corrected")
-
-
-@contextmanager
-def _batches(
-    files: Files | None, scope: Scope, chosen: Mapping[str, Any]
-) -> Iterator[tuple[Iterable[Batch], Scope]]:
-    """Every deal, and the scope with its players named as they are stored."""
-    if files:
-        yield files.batches(told=is_finding), scope
-        return
-    from scorepad.cli.inputs.history import Archive
-    from scorepad.store import database, restoring
-    from scorepad.store.filters import Filters
-    from scorepad.store.selection import Selection
-
-    archive = Archive((), chosen)
-    with database.opened(archive.path) as connection:
-        players = tuple(Selection(connection, archive.filters).players)
-        yield (
-            restoring.stored_batches(Selection(connection, Filters())),
-            scope._replace(players=players),
-        )
 
 
 def _write(
@@ -107,28 +68,16 @@ def _write(
         summary = audit_view.caveats(result, by, is_stored)
         if by == "player":
             output.table(result.by_player())
-        elif output.for_reading:
-            output.lines(audit_view.payments(result))
         else:
-            output.table(result.by_payment())
+            nothing = "There is nothing to pay for what was checked."
+            write_payments(result.by_payment(), output, nothing)
     if output.path or not output.for_reading or by != "finding":
         terminal.say("\n".join(summary), err=True)
 
 
 def _write_corrected(result: Audit, batches: Iterable[Batch], output: Output) -> None:
-    from scorepad.store import database, export
-    from scorepad.store.filters import Filters
-    from scorepad.store.importing import load
-    from scorepad.store.selection import Selection
-    from scorepad.store.staging import stage
+    from scorepad.cli.views.export_view import write_deals
 
-    with database.in_memory() as connection:
-        load(connection, stage(result.corrections.applied(batches, result.scope)))
-        history = Selection(connection, Filters())
-        table, count = export.as_table(history), history.count()
-    if output.format == "notebook":
-        with output.stream() as stream:
-            stream.writelines(f"{line}\n".encode() for line in export.as_notebook(table))
-    else:
-        output.table(table)
+    deals = ScoredFiles(result.corrections.applied(batches, result.scope))
+    count = write_deals(Archive(None, deals, Listener()), output)
     terminal.complain("\n".join(audit_view.corrected(result, str(output.path), count)))

@@ -8,7 +8,6 @@ import click
 
 from scorepad.analysis import audit_summary
 from scorepad.analysis.audit import Audit
-from scorepad.analysis.settle import MOST_FOR_FEWEST
 from scorepad.cli.inputs.files import LISTED_IN_FULL
 from scorepad.cli.output.terminal import bold, dim, grid, paragraph
 from scorepad.schemas.errors import counted, listed
@@ -101,11 +100,8 @@ def _suggestions(result: Audit, is_stored: bool) -> list[str]:
 def caveats(result: Audit, by: str, is_stored: bool) -> list[str]:
     """What to know before acting on the table by player or by payment."""
     lines = _opening(result)
-    if by == "payment" and (doubtful := len(result.found.deals_with("duplicate", "error"))):
-        what = counted(doubtful, "duplicate or unreadable deal")
-        lines += paragraph(f"The payments do not cover {what}: --by player shows what is at risk.")
-    if by == "payment" and not result.plan().is_fewest:
-        lines.append(f"Past {MOST_FOR_FEWEST} players these may not be the fewest payments.")
+    if by == "payment":
+        lines += chain(*map(paragraph, audit_summary.payment_remarks(result)))
     if suggestions := _suggestions(result, is_stored):
         lines += [
             *suggestions,
@@ -113,12 +109,6 @@ def caveats(result: Audit, by: str, is_stored: bool) -> list[str]:
             bold("These amounts go by the rules in force, and not by those."),
         ]
     return lines
-
-
-def payments(result: Audit) -> list[str]:
-    plan = result.plan().payments
-    lines = [f"{payer} pays {payee} {to_decimal(amount)}" for payer, payee, amount in plan]
-    return lines or ["There is nothing to pay for what was checked."]
 
 
 def corrected(result: Audit, path: str, deals: int) -> list[str]:

@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from scorepad.analysis.fairness import FALSE_ALARMS, Fairness
 from scorepad.analysis.fairness_repeats import SAME_DEAL, SAME_HAND
-from scorepad.cli.output.terminal import bold, dim, red
+from scorepad.cli.output.destination import Output
+from scorepad.cli.output.terminal import bold, dim, red, say
 from scorepad.schemas.arrays import to_arrow
 from scorepad.schemas.errors import counted, listed, listed_briefly
 from scorepad.schemas.names import printable
@@ -28,7 +29,18 @@ _WHAT_NO_FLAG_MEANS = (
 )
 
 
-def highlights(table: pa.Table) -> pa.Table:
+def write_fairness(result: Fairness, output: Output, all_tests: bool) -> None:
+    table = _highlights(result.table) if output.for_reading and not all_tests else result.table
+    summary = _summary(result, is_abridged=len(table) < len(result.table))
+    if output.for_reading and not len(table):
+        output.lines(summary)
+    else:
+        output.table(table, summary)
+    if output.path or not output.for_reading:
+        say("\n".join(summary), err=True)
+
+
+def _highlights(table: pa.Table) -> pa.Table:
     """The flagged rows, or else the most unusual one, of each player and of the whole run."""
     rows, kept = table.to_pylist(), []
     for _, group in groupby(range(len(rows)), lambda at: rows[at]["player"]):
@@ -38,7 +50,7 @@ def highlights(table: pa.Table) -> pa.Table:
     return table.take(to_arrow(np.array(kept, np.int64)))
 
 
-def summary(result: Fairness, is_abridged: bool) -> list[str]:
+def _summary(result: Fairness, is_abridged: bool) -> list[str]:
     lines: list[str] = []
     if is_abridged:
         legend = "Each player's most unusual test is shown, and all that are flagged. A row with "
@@ -53,7 +65,7 @@ def summary(result: Fairness, is_abridged: bool) -> list[str]:
         )
         lines += [*map(dim, _wrapped(legend)), ""]
     lines += _verdict(result)
-    if limits := [line for remark in _limits(result) for line in _wrapped(remark)]:
+    if limits := [line for remark in result.limits() for line in _wrapped(remark)]:
         lines += ["", *limits]
     return lines
 
@@ -95,23 +107,3 @@ def _findings(player: str | None, rows: list[dict[str, Any]]) -> list[str]:
         elif tests:
             sentences.append(f"The deck gave {listed_briefly(tests, _MOST_NAMED)} too {often}.")
     return sentences
-
-
-def _limits(result: Fairness) -> list[str]:
-    coverage = result.coverage
-    remarks = [
-        f"Too few hands of {game} to tell, for {listed_briefly(names, _MOST_NAMED)}: even an "
-        "extra ace in one hand of five could go unflagged."
-        for game, names in result.too_few.items()
-    ]
-    hidden = {"the cards": coverage.hidden_hands, "the suits": coverage.hidden_suits}
-    if unknown := listed(f"{what} of {counted(n, 'hand')}" for what, n in hidden.items() if n):
-        remarks.append(
-            f"Not shown: {unknown}. They are taken to be whatever looks fairest, which weakens "
-            "the tests."
-        )
-    if coverage.without_suits:
-        deals = counted(coverage.without_suits, "deal")
-        remarks.append(f"Used for ranks only: {deals} from sessions that leave out suits.")
-    remarks += [f"Not used: {counted(n, 'deal')} {why}." for why, n in coverage.left_out.items()]
-    return remarks

@@ -36,6 +36,7 @@ class ChinesePoker(RowGame):
     rule_sets = RULE_SETS
     columns = (*ROW_COLUMNS, Column("bet", shows_play=False))
     hand_words = f"{declarations.DECLARATION.pattern}|{banker.HAND_WORDS}"
+    special_hands = (*(special.name for special in declarations.SPECIALS), "surrender")
     luck_note = (
         "Play is what the others gave away by how they set their hands, less what you did. "
         "Luck is the rest: the cards you were dealt, and how they met."

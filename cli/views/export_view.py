@@ -1,0 +1,18 @@
+"""Every deal of an archive, as a notebook or a table that can be read again."""
+
+from scorepad.archive import Archive
+from scorepad.cli.output.destination import Output
+from scorepad.store import export
+from scorepad.store.filters import Filters
+
+
+def write_deals(archive: Archive, output: Output) -> int:
+    """Gives the number of deals."""
+    with archive.selected(Filters()) as selection:
+        table, count = export.as_table(selection), selection.count()
+    if output.format == "notebook":
+        with output.stream() as stream:
+            stream.writelines(f"{line}\n".encode() for line in export.as_notebook(table))
+    else:
+        output.table(table)
+    return count

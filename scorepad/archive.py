@@ -1,0 +1,191 @@
+"""Where a history's deals are kept: in a database file, or in memory if they came from files.
+
+The store is imported late, since DuckDB takes longer to load than a night takes to score.
+"""
+
+import threading
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from scorepad.pipeline import Batch
+from scorepad.schemas.arrays import Mask
+from scorepad.schemas.errors import ScorepadError, ScorepadWarning
+from scorepad.schemas.problems import Level, Problem
+from scorepad.scoring.outcome import Outcome
+from scorepad.store.filters import Filters
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+    from scorepad.store.importing import Imported
+    from scorepad.store.selection import Selection
+
+_MOST_QUOTED = 10
+_ONE_AT_A_TIME = threading.RLock()
+"""A file's lock keeps other processes out, but not the other threads of this one."""
+
+
+class Refused(ScorepadError):
+    """Nothing was done, and the errors that are the reason follow the `verdict`.
+
+    `problems` are those that the database found, as opposed to the files' own.
+    """
+
+    def __init__(
+        self, verdict: str, errors: Sequence[Problem], problems: Sequence[Problem] = ()
+    ) -> None:
+        lines = [verdict, *map(str, errors[:_MOST_QUOTED])]
+        if len(errors) > _MOST_QUOTED:
+            lines.append("... and more.")
+        super().__init__("\n".join(lines))
+        self.verdict, self.problems = verdict, problems
+
+
+class Listener:
+    """Hears what goes on during a call. The command line has its own, which prints."""
+
+    def warn(self, text: str) -> None:
+        warnings.warn(text, ScorepadWarning, stacklevel=5)
+
+    def judged(self, deals: int) -> None:
+        """The luck of so many more deals has been judged."""
+
+    def finished(self) -> None:
+        """No more will be judged in this call."""
+
+
+class ScoredFiles:
+    """The batches of some files, with a count of their problems once they have been gone through.
+
+    Batches that come from an iterator pass by only once, unless they are kept first.
+    `passed_over` are the files of a folder that were not read.
+    """
+
+    def __init__(self, batches: Iterable[Batch] = (), passed_over: Sequence[Problem] = ()) -> None:
+        self._batches, self.passed_over = batches, passed_over
+        self.counts: Counter[Level] = Counter()
+        self._first_errors: list[Problem] = []
+
+    def __iter__(self) -> Iterator[Batch]:
+        self.counts, self._first_errors = Counter(), []
+        for batch in self._batches:
+            errors = batch.scored.problems.of_level("error")
+            self._first_errors += islice(errors, _MOST_QUOTED + 1 - len(self._first_errors))
+            self.counts["error"] += len(errors)
+            self.counts["unreadable"] += len(batch.scored.problems.of_level("unreadable"))
+            yield batch
+
+    def kept(self) -> list[Batch]:
+        self._batches = list(self)
+        return self._batches
+
+    def problems(self) -> list[Problem]:
+        return [problem for batch in self.kept() for problem in batch.scored.problems]
+
+    def may_settle(self, skip_bad: bool) -> bool:
+        """Money is not moved or stored on part of a record, unless the user chose that."""
+        return not self.counts["unreadable"] and (skip_bad or not self.counts["error"])
+
+    def insist(self, skip_bad: bool, nothing: str) -> None:
+        if self.counts["unreadable"]:
+            raise Refused(f"{nothing}: mend the file, or leave it out.", [])
+        if not self.may_settle(skip_bad):
+            verdict = f"{nothing}: mend the errors, or pass --skip-bad to go on without them."
+            raise Refused(verdict, self._first_errors)
+
+
+class ChosenDeals(NamedTuple):
+    outcomes: Iterator[tuple[Outcome, Mask]]
+    """Each with those of its deals that the filters choose."""
+    players: Sequence[str] = ()
+    """Those whose rows are wanted, if not everyone's."""
+
+
+class Archive:
+    """Without a `path` the deals are those of `files`, which become a database when one is needed.
+
+    A database file is open only inside the `with` blocks below.
+    """
+
+    def __init__(self, path: str | None, files: ScoredFiles, listener: Listener) -> None:
+        self.path, self.files, self.listener = path, files, listener
+        self.is_only_files = path is None
+        """The files hold every deal, so the deals need not be fetched from the database."""
+        self.warnings: list[str] = []
+        """About the call that is under way."""
+        self._memory: Connection | None = None
+
+    @contextmanager
+    def connected(self, write: bool = False, dry_run: bool = False) -> "Iterator[Connection]":
+        from scorepad.store import database
+
+        with _ONE_AT_A_TIME:
+            if self.path is None:
+                opening = database.reopened(self._in_memory())
+            elif write:
+                opening = database.opened_or_made(self.path, dry_run)
+            else:
+                opening = database.opened(self.path)
+            with opening as connection:
+                yield connection
+
+    def _in_memory(self) -> "Connection":
+        from scorepad.store.importing import database_of
+
+        if self._memory is None:
+            self._memory = database_of(self.files.kept())
+        return self._memory
+
+    @contextmanager
+    def selected(self, filters: Filters) -> "Iterator[Selection]":
+        from scorepad.store.selection import Selection
+
+        self.warnings = []
+        with self.connected() as connection:
+            selection = Selection(connection, filters)
+            yield selection
+            self.warnings += selection.warnings()
+
+    @contextmanager
+    def chosen_deals(self, filters: Filters) -> Iterator[ChosenDeals]:
+        """Files with no filter need no database, and making one takes longer than scoring them."""
+        if self.is_only_files and filters == Filters():
+            outcomes = (outcome for batch in self.files for outcome in batch.scored.outcomes)
+            yield ChosenDeals((each, np.ones(len(each.deals), bool)) for each in outcomes)
+            return
+        from scorepad.store import restoring
+
+        with self.selected(filters) as selection:
+            if self.is_only_files:
+                chosen = restoring.chosen_outcomes(selection, self.files)
+            else:
+                chosen = restoring.stored_outcomes(selection)
+            yield ChosenDeals(chosen, selection.players)
+
+    def add(self, files: ScoredFiles, replace: bool, skip_bad: bool, dry_run: bool) -> "Imported":
+        """All of it is stored, or nothing."""
+        from scorepad.store.importing import import_deals
+        from scorepad.store.journal import Change
+        from scorepad.store.staging import stage
+
+        staged = stage(files)
+        files.insist(skip_bad, "Nothing was imported")
+        with self.connected(write=True, dry_run=dry_run) as connection:
+            done = import_deals(Change(connection, dry_run), staged, replace)
+            if done.refused:
+                errors = [problem for problem in done.problems if problem.level == "error"]
+                raise Refused("Nothing was imported.", errors, done.problems)
+        if not dry_run and (done.deals.count or done.payments.count):
+            self.is_only_files = False
+        return done
+
+    def tell_warnings(self) -> None:
+        untold, self.warnings = self.warnings, []
+        for text in untold:
+            self.listener.warn(text)

@@ -1,0 +1,99 @@
+"""Looks up the deal that `show` is asked for, in files or in the database."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from scorepad.archive import Archive
+from scorepad.games.scorer import score
+from scorepad.parsers.cells.dates import day_named
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Mask
+from scorepad.schemas.deals import EPOCH, NO_DATE, DealId, Deals
+from scorepad.schemas.names import clean, session_key
+from scorepad.schemas.problems import NO_DEAL, Problem
+from scorepad.scoring.outcome import Scored
+from scorepad.store.filters import Filters, chosen_date, chosen_game
+
+MOST_FOUND = 7
+
+
+class Found(NamedTuple):
+    id: DealId
+    deal: Deals | None
+    """None where it could not be scored."""
+    problems: list[Problem]
+
+
+class Wanted:
+    """What was said of the deal. Each part may be left out."""
+
+    def __init__(
+        self,
+        deal: str | None = None,
+        session: str | None = None,
+        date: str | None = None,
+        table: str | None = None,
+        game: str | None = None,
+    ) -> None:
+        self.label = None if deal is None else clean(deal).removeprefix("#")
+        self.session, self.date = session, chosen_date("--date", date)
+        given = {"session": session, "table": table}
+        self.names = {name: session_key(text) for name, text in given.items() if text}
+        if game := chosen_game(game):
+            self.names["game"] = game
+
+    def deals(self, batch: Deals) -> Mask:
+        table, wanted = batch.deals, np.ones(len(batch), bool)
+        if self.label is not None:
+            wanted &= arrays.to_numpy(
+                pc.equal(table.arrow("deal"), arrays.strings([self.label])[0])
+            )
+        for name, key in self.names.items():
+            words = table.words(name)
+            wanted &= words.spread([session_key(word) == key for word in words.words], bool)
+        if self.date:
+            sessions = table.words("session")
+            is_named = sessions.spread([day_named(n) == self.date for n in sessions.words], bool)
+            wanted &= np.where(
+                table["date"] == NO_DATE, is_named, table["date"] == (self.date - EPOCH).days
+            )
+        return wanted
+
+    def problem(self, problem: Problem) -> bool:
+        return (
+            problem.number != NO_DEAL
+            and self.label in (None, problem.deal)
+            and all(session_key(getattr(problem, n) or "") == key for n, key in self.names.items())
+            and self.date in (None, problem.date or day_named(problem.session or ""))
+        )
+
+    def search(self, batches: Iterable[Scored]) -> list[Found]:
+        """The last few deals that fit, whether or not they could be scored."""
+        found: list[Found] = []
+        for scored in batches:
+            problems = list(filter(self.problem, scored.problems))
+            found += [Found(p.deal_id, None, [p]) for p in problems if p.level == "error"]
+            for batch in (outcome.deals for outcome in scored.outcomes):
+                for row in np.flatnonzero(self.deals(batch))[-MOST_FOUND:]:
+                    deal_id = batch.identify(row)
+                    own = [problem for problem in problems if problem.number == deal_id.number]
+                    found.append(Found(deal_id, batch.only(np.arange(len(batch)) == row), own))
+            found = sorted(found, key=lambda each: each.id.number)[-MOST_FOUND:]
+        return found
+
+
+def look_up(archive: Archive, wanted: Wanted) -> list[Found]:
+    if archive.is_only_files:
+        return wanted.search(batch.scored for batch in archive.files)
+    from scorepad.store.finding import last_deals
+    from scorepad.store.selection import Selection
+
+    sessions = (wanted.session,) if wanted.session else ()
+    filters = Filters(wanted.names.get("game", ""), (), sessions, wanted.date, wanted.date)
+    with archive.connected() as connection:
+        selection = Selection(connection, filters)
+        last = last_deals(selection, wanted.label, wanted.names.get("table"), MOST_FOUND)
+        return Wanted().search(map(score, last))

@@ -1,0 +1,118 @@
+"""Finds stored deals: by what a player held and won, or by a label."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from scorepad.games import registry
+from scorepad.games.scorer import score
+from scorepad.schemas import arrays, results
+from scorepad.schemas.arrays import Array, numbers_of
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import InvalidValue, ScorepadError, counted, listed, quoted, suggest
+from scorepad.schemas.money import parse_amount, value_text
+from scorepad.schemas.names import keyword
+from scorepad.schemas.remarks import with_remarks
+from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.strength import CATEGORY_NAMES
+from scorepad.store.restoring import deals_listed
+from scorepad.store.selection import Selection
+from scorepad.store.sql_files import sql_file
+
+NOTHING_FOUND = "No deal meets those conditions."
+_HANDS = [*CATEGORY_NAMES, *(name for game in registry.GAMES for name in game.special_hands)]
+_OTHER_NAMES = {
+    "one pair": "pair",
+    "two pairs": "two pair",
+    "trips": "three of a kind",
+    "quads": "four of a kind",
+}
+_EXPLAINED_AT_ONCE = 256
+_LAST_WITH_LABEL = """
+    select deal_id, game from chosen
+    where ($label::varchar is null or deal = $label)
+        and ($own_table::varchar is null or table_key = $own_table)
+    order by deal_id desc limit $most
+"""
+
+
+class Conditions(NamedTuple):
+    """What one player's row must meet."""
+
+    hands: list[str] | None
+    foul: bool
+    least_cents: int | None
+    most_cents: int | None
+
+
+def read_conditions(
+    hand: str | Iterable[str] | None,
+    foul: bool,
+    min_net: str | int | Decimal | None,
+    max_net: str | int | Decimal | None,
+) -> Conditions:
+    hands = [_hand(text) for text in ([hand] if isinstance(hand, str) else hand or ())]
+    least, most = _cents("--min-net", min_net), _cents("--max-net", max_net)
+    if least is not None and most is not None and least > most:
+        raise ScorepadError(f"--min-net {min_net} is above --max-net {max_net}; swap them")
+    return Conditions(hands or None, bool(foul), least, most)
+
+
+def _hand(text: str) -> str:
+    known = {name: name for name in _HANDS} | _OTHER_NAMES
+    for spelling, name in known.items():
+        if keyword(text) in (keyword(spelling), keyword(f"a {spelling}")):
+            return name
+    fix = suggest(text, _HANDS, f"use a special or {listed(CATEGORY_NAMES, 'or')}")
+    raise ScorepadError(f"--hand: there is no hand {quoted(text)}; {fix}")
+
+
+def _cents(option: str, given: str | int | Decimal | None) -> int | None:
+    if given is None:
+        return None
+    try:
+        amount = parse_amount(value_text(given))
+    except InvalidValue as bad:
+        raise ScorepadError(f"{option}: {bad}") from None
+    if amount.guess:
+        cause = f"the '{amount.guess}' in {quoted(str(given))} may mark thousands or decimals"
+        raise ScorepadError(f"{option}: {cause}; write it with at most two decimals")
+    return amount.value
+
+
+def found_rows(selection: Selection, conditions: Conditions) -> pa.Table:
+    """In the columns of `score --by deal`."""
+    rows = selection.select(sql_file("find"), **conditions._asdict())
+    table = rows.select(results.SEAT_RESULTS.names).cast(results.SEAT_RESULTS)
+    deals = counted(len(_first_rows(rows)), "deal")
+    found = f"{counted(len(rows), 'row')} in {deals}. --show explains each deal."
+    return with_remarks(table, [found if len(rows) else NOTHING_FOUND])
+
+
+def _first_rows(rows: pa.Table) -> Array:
+    """Where each deal's rows begin."""
+    return np.flatnonzero(np.diff(numbers_of(rows["deal_id"]), prepend=0))
+
+
+def found_deals(selection: Selection, conditions: Conditions) -> Iterator[Outcome]:
+    """Each deal that has such a row, scored by itself, in the order of play."""
+    rows = selection.select(sql_file("find"), **conditions._asdict())
+    deals = arrays.take(rows.select(["deal_id", "game"]), _first_rows(rows))
+    for start in range(0, len(deals), _EXPLAINED_AT_ONCE):
+        some, by_id = deals.slice(start, _EXPLAINED_AT_ONCE), {}
+        for batch in deals_listed(selection, some):
+            for number in batch.deals["number"].tolist():
+                by_id[number] = batch.only(batch.deals["number"] == number)
+        for deal_id in numbers_of(some["deal_id"]).tolist():
+            yield score(by_id[deal_id]).outcomes[0]
+
+
+def last_deals(
+    selection: Selection, label: str | None, table_key: str | None, most: int
+) -> Iterator[Deals]:
+    """Those that were stored last, of the chosen deals that have this label and table."""
+    last = selection.select(_LAST_WITH_LABEL, label=label, own_table=table_key, most=most)
+    return deals_listed(selection, last)
