@@ -41,6 +41,7 @@ COLUMNS: dict[str, Column] = {
 } | {
     "rake": Column("rake", shows_play=False),
     "deal_rake": Column("deal_rake", shows_play=False, of_deal=True),
+    "deal_time": Column("deal_time", shows_play=False, of_deal=True),
 }
 """Every game's columns, each as the first game that has it declares it, and those that all have."""
 HAND_WORDS = compiled_late("|".join(game.hand_words for game in GAMES if game.hand_words), re.I)

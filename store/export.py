@@ -25,6 +25,8 @@ def as_table(selection: Selection) -> pa.Table:
     table = selection.select(sql_file("export"))
     columns = {name: table[name].combine_chunks() for name in table.column_names}
     columns |= _rule_columns(columns.pop("game_and_rules"))
+    # The latest column comes last, so that the others keep their places.
+    columns["deal_time"] = columns.pop("deal_time")
     kept = {n: c for n, c in columns.items() if n in _ALWAYS or c.null_count < len(c)}
     for name in PLACE_KEYS:
         if name in kept and kept[name].null_count:

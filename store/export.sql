@@ -39,7 +39,7 @@ recorded as (
         vela, written_put_in as put_in, status, nullif(last_bet, false) as last_bet, stack,
         round1, round2, round3, round4, round5, result,
         nullif(in_fantasyland, false) as in_fantasyland, discards, bet,
-        written_rake as rake, deal_rake,
+        written_rake as rake, deal_rake, time::varchar as deal_time,
         -- Where some deal has a banker, each that could have one says so.
         coalesce(bankers.name, if(game = 'chinese' and exists (from bankers), 'none', null)) as banker,
         coalesce(game, '') || ' ' || rules as game_and_rules

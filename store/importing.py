@@ -88,6 +88,7 @@ def _summary(staged: Staged, done: Imported) -> str:
         (deals.replaced, "deal", "replaced"),
         (len(deals.removed), "deal", "removed"),
         (len(deals.moved), "session", "moved"),
+        (deals.timed, "deal", "given a time"),
         (payments.added, "payment", "added"),
         (len(payments.removed), "payment", "removed"),
     ]
@@ -101,7 +102,8 @@ def _write_deals(change: Change, staged: Staged, done: DealChanges) -> None:
     # Ids give the order of play, so the deals after one that was put in before them get new ids.
     connection.execute("""
         create temporary table written as
-        select *, if(old_id is null or displaced, last_id + 1 + number, old_id) as deal_id
+        select * replace (if(state = 'unchanged', coalesce(time, old_time), time) as time),
+            if(old_id is null or displaced, last_id + 1 + number, old_id) as deal_id
         from (
             select *, (select coalesce(max(deal_id), 0) from stored.deals) as last_id,
                 coalesce(number > first_added, false) as displaced
@@ -114,6 +116,11 @@ def _write_deals(change: Change, staged: Staged, done: DealChanges) -> None:
         update stored.deals set files = incoming.files
         from incoming where new_name and old_id = deal_id
     """)
+    if done.timed:
+        change.keep("deals", "select deal_id from timed")
+        connection.execute("""
+            update stored.deals set time = timed.time from timed where timed.deal_id = deals.deal_id
+        """)
     doomed = "select old_id from written where old_id is not null"
     if done.removed:
         doomed += " union select deal_id from gone"

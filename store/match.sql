@@ -3,10 +3,12 @@
 -- Each new deal, with the id of the stored deal that has its identity.
 create temporary table incoming as
 select new.*, sessions.session_id, old.deal_id as old_id, old.file as old_file,
+    old.time as old_time,
     list_distinct(list_append(old.files, new.file)) as files,
     coalesce(not list_contains(old.files, new.file), false) as new_name,
     case when old.deal_id is null then 'added'
-        when old.rules = new.rules then 'unchanged'
+        -- A time that only one of the two has is no difference. The database keeps or gains it.
+        when old.rules = new.rules and coalesce(old.time = new.time, true) then 'unchanged'
         else 'changed'
     end as state
 from new_deals as new

@@ -17,6 +17,11 @@ from scorepad.store.sessions import register_named_days
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import Staged
 
+_TIMED = """
+    create temporary table timed as
+    select old_id as deal_id, time from incoming
+    where state = 'unchanged' and old_time is null and time is not null
+"""
 _MERGED_IN_ONE_DEAL = """
     select path, line, deal, player
     from new_seats join new_ids using (who) join stored.players using (player_id)
@@ -75,11 +80,14 @@ class DealChanges:
     """The stored deals that came again under another date or session, a session at a time."""
     new_names: int = 0
     """Stored deals that came in a file of another name this time."""
+    timed: int = 0
+    """Stored deals that had no time, and are given one."""
     problems: list[Problem] = field(default_factory=list)
 
     @property
     def count(self) -> int:
-        return self.added + self.replaced + len(self.removed) + len(self.moved) + self.new_names
+        touched = self.replaced + len(self.removed) + len(self.moved) + self.new_names + self.timed
+        return self.added + touched
 
 
 def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
@@ -91,6 +99,8 @@ def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealCh
     counts = dict(_rows(connection, "select state, count(*) from incoming group by all"))
     changes = DealChanges(counts.get("added", 0), counts.get("unchanged", 0))
     changes.new_names = _rows(connection, "select how_many(new_name) from incoming")[0][0]
+    connection.execute(_TIMED)
+    changes.timed = _rows(connection, "select count(*) from timed")[0][0]
     changes.problems += [*_merged_names(connection), *_other_nights(connection, replace)]
     if replace:
         changes.replaced = counts.get("changed", 0)

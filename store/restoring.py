@@ -13,7 +13,7 @@ from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline import Batch
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words, numbers_of
-from scorepad.schemas.deals import DEALS, NO_DATE, SEATS, Deals
+from scorepad.schemas.deals import DEALS, NO_DATE, NO_TIME, SEATS, Deals
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.results import amounts_from_arrow
 from scorepad.scoring.outcome import Outcome
@@ -96,6 +96,11 @@ def _if_written(name: str, amounts: pa.ChunkedArray) -> dict[str, Array]:
     return {name: amounts_from_arrow(amounts)} if amounts.null_count < len(amounts) else {}
 
 
+def _seconds(times: pa.ChunkedArray) -> Array:
+    seconds = times.combine_chunks().cast(pa.timestamp("s"))
+    return np.where(arrays.to_numpy(seconds.is_valid()), arrays.to_numpy(seconds), NO_TIME)
+
+
 def _common_columns(stored: StoredTables) -> Deals:
     deals, seats = stored.deals, stored.seats
     rules, games, deal_of = _words(deals["rules"]), _words(deals["game"]), numbers_of(seats["deal"])
@@ -110,6 +115,7 @@ def _common_columns(stored: StoredTables) -> Deals:
             game=games,
             session=_words(deals["session"]),
             date=numbers_of(deals["day"]),
+            time=_seconds(deals["time"]),
             table=_words(deals["table"]),
             deal=deals["deal"].combine_chunks(),
             size=np.bincount(deal_of),

@@ -9,6 +9,7 @@ import numpy as np
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.parsers.cells.batch import Cells
+from scorepad.parsers.cells.deal_times import deal_times
 from scorepad.parsers.deals import ledger
 from scorepad.parsers.deals.left_out import roughly_read
 from scorepad.parsers.deals.raw import RawDeals
@@ -81,6 +82,8 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
         seats = seats.replace(rake=cells.amounts("rake"))
     if raw.fills("deal_rake").any():
         batch = replace(batch, deals=batch.deals.replace(deal_rake=cells.deal_amounts("deal_rake")))
+    if raw.fills("deal_time").any():
+        batch = replace(batch, deals=batch.deals.replace(time=deal_times(cells)))
     if seats.has("unsplit") and seats["unsplit"].any():
         cause = "13 cards with no mark between the rows are read front first"
         line, fix = int(seats["line"][seats["unsplit"].argmax()]), "put / between the rows"

@@ -16,7 +16,7 @@ _DEAL = compiled_late(
 def deal_label(line: str) -> str | None:
     """The label on a line that begins a deal; empty for a bare `deal`."""
     match = _DEAL.fullmatch(line)
-    if match and re.match(r"rake\s*:\s*\W?\d", match[1], re.I):
+    if match and re.match(r"rake\s*:\s*\W?\d|time\s*:\s*\d", match[1], re.I):
         return None
     if not match or (":" in line and is_hand(line.rpartition(":")[2], or_empty=False)):
         return None
