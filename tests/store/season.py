@@ -9,9 +9,8 @@ from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline import run
 from scorepad.store import database
 from scorepad.store.filters import read_filters
-from scorepad.store.importing import load
+from scorepad.store.importing import database_of
 from scorepad.store.selection import Selection
-from scorepad.store.staging import stage
 from tests import dealer, judge
 
 
@@ -58,7 +57,6 @@ def as_notebook(made):
 def holding(made):
     """A function from filters to a selection of these deals."""
     batches = list(run(find_sources(io.StringIO(as_notebook(made))), ReadOptions()))
-    with database.in_memory() as connection:
-        load(connection, stage(batches))
+    with database_of(batches) as memory, database.reopened(memory) as connection:
         assert Selection(connection, read_filters()).count() == len(made)
         yield lambda **filters: Selection(connection, read_filters(**filters))
