@@ -1,9 +1,5 @@
-"""Files that are packed with gzip or zip."""
+"""Files that are packed with gzip or zip. The libraries load late, as most files are not packed."""
 
-import gzip
-import tempfile
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -11,8 +7,16 @@ from typing import IO
 from scorepad.schemas import limits
 from scorepad.schemas.errors import UnreadableFile
 
-_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
+
+
+def _damage() -> tuple[type[Exception], ...]:
+    """What the libraries raise for a damaged archive."""
+    import gzip
+    import zipfile
+    import zlib
+
+    return zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, ValueError
 
 
 def _starts_with(stream: IO[bytes], mark: bytes) -> bool:
@@ -41,9 +45,11 @@ def zip_members(file: str, stream: IO[bytes]) -> list[str] | None:
     """The files in a zip archive. None for a workbook, and for whatever is no whole archive."""
     if not is_zip(stream):
         return None
+    import zipfile
+
     try:
         entries = zipfile.ZipFile(stream).infolist()
-    except _DAMAGE:
+    except _damage():
         return None
     if _WORKBOOK_PARTS & {entry.filename for entry in entries}:
         return None
@@ -54,13 +60,17 @@ def zip_members(file: str, stream: IO[bytes]) -> list[str] | None:
 @contextmanager
 def unpacked(file: str, stream: IO[bytes], member: str | None = None) -> Iterator[IO[bytes]]:
     """A temporary copy of a gzipped file, or of one member of a zip archive."""
+    import gzip
+    import tempfile
+    import zipfile
+
     with tempfile.SpooledTemporaryFile(1 << 24) as copy:
         try:
             with zipfile.ZipFile(stream).open(member) if member else gzip.open(stream) as packed:
                 while block := packed.read(1 << 20):
                     copy.write(block)
                     check_unpacked_size(file, copy.tell())
-        except _DAMAGE as error:
+        except _damage() as error:
             cause, fix = f"it cannot be unpacked ({error})", "pack it again, without a password"
             raise UnreadableFile(file, cause, fix) from None
         copy.seek(0)

@@ -9,7 +9,7 @@ from scorepad.schemas.patterns import compiled_late
 _DATE = r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})\.?"
 _TIME = r"(?P<hour>\d{1,2})[:.](?P<minute>\d\d)(?:[:.]\d\d)?(?:\s?(?P<half>[ap])\.?\s?m\.?)?"
 _STAMPS = [
-    re.compile(pattern, re.I)
+    compiled_late(pattern, re.I)
     for pattern in (
         rf"{_DATE},? {_TIME} [-–] ",
         rf"\[{_DATE},? {_TIME}\] ",
