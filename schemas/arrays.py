@@ -126,6 +126,17 @@ def starts_of(sizes: Array) -> Array:
     return np.cumsum(sizes, dtype=np.int64) - sizes
 
 
+def first_rows(groups: Array) -> Array:
+    """Where each run of equal numbers begins.
+
+    >>> first_rows(np.array([0, 0, 1, 3, 3])).tolist()
+    [0, 2, 3]
+    """
+    is_first = np.ones(len(groups), bool)
+    is_first[1:] = groups[1:] != groups[:-1]
+    return np.flatnonzero(is_first)
+
+
 def ranges(starts: Array, sizes: Array) -> Array:
     """Every index of some groups.
 

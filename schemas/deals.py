@@ -199,6 +199,12 @@ class Deals:
         """A value of each seat, summed for each deal."""
         return arrays.sum_by(self.deal_of, values, len(self))
 
+    def highest(self, values: Array) -> Array:
+        """Of a value of each seat, the highest in each deal."""
+        found = values[self.starts]
+        np.maximum.at(found, self.deal_of, values)
+        return found
+
     def seat_rows(self, chosen: Array) -> Array:
         return arrays.ranges(self.starts[chosen], self.deals["size"][chosen])
 

@@ -10,10 +10,14 @@ from scorepad.schemas.cards import NO_CARD, UNSEEN
 
 def mix(values: Array) -> Array:
     """Scatter integers over 64 bits, with the constants of SplitMix64."""
-    state = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
-    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state ^ (state >> np.uint64(31))
+    state = values.astype(np.uint64)
+    state += np.uint64(0x9E3779B97F4A7C15)
+    state ^= state >> np.uint64(30)
+    state *= np.uint64(0xBF58476D1CE4E5B9)
+    state ^= state >> np.uint64(27)
+    state *= np.uint64(0x94D049BB133111EB)
+    state ^= state >> np.uint64(31)
+    return state
 
 
 def combine(first: Array, *others: Array) -> Array:
@@ -32,9 +36,9 @@ def of_text(column: pa.Array) -> Array:
     sizes = np.diff(offsets)
     state = mix(sizes)
     for done in range(0, int(sizes.max(initial=0)), 8):
-        rows = np.flatnonzero(sizes > done)
+        rows = slice(None) if sizes.min() > done else np.flatnonzero(sizes > done)
         spare_bits = (64 - 8 * np.minimum(sizes[rows] - done, 8)).astype(np.uint64)
-        state[rows] = mix(state[rows] ^ (eights[offsets[rows] + done] << spare_bits))
+        state[rows] = mix(state[rows] ^ (eights[offsets[:-1][rows] + done] << spare_bits))
     return state
 
 

@@ -25,7 +25,8 @@ def check_players(checker: Checker, most: int, title: str) -> None:
     batch = checker.deals
     sizes = batch.deals["size"]
     places = batch.deal_of << 32 | batch.seats["player"]
-    if not np.diff(np.sort(places)).all():
+    # At a table of the usual size, a player's two seats are only a few rows apart.
+    if sizes.max() > most or any((places[n:] == places[:-n]).any() for n in range(1, sizes.max())):
         again = np.ones(len(places), bool)
         again[np.unique(places, return_index=True)[1]] = False
         fix = "check the name, or whether a new deal should begin here"
@@ -49,7 +50,7 @@ def check_players(checker: Checker, most: int, title: str) -> None:
 def check_deck(checker: Checker, cards: Array) -> None:
     """No card twice and no rank five times, as far as suits are known."""
     batch = checker.deals
-    total = np.add.reduceat(_bits(cards), batch.starts) + _bits.singles.take(batch.deals["vela"])
+    total = batch.total(_bits(cards)) + _bits.singles.take(batch.deals["vela"])
     counted = total >> np.uint64(_COUNT_SHIFT)
     suspect = np.bitwise_count(total & np.uint64((1 << _COUNT_SHIFT) - 1)) != counted
     vela = batch.deals["vela"]

@@ -28,4 +28,6 @@ class SeatGrid:
 
     def gather(self, cells: Array) -> Array:
         """Back to one value per seat."""
-        return cells.T.ravel() if self._full else cells.ravel().take(self._cells)
+        if self._full:
+            return np.stack(list(cells), axis=1).ravel()
+        return cells.ravel().take(self._cells)

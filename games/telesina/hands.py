@@ -45,7 +45,7 @@ def lowest_ranks(batch: Deals) -> Array:
 
 
 def six_cards(batch: Deals, seats: Array) -> Array:
-    six = batch.seats["cards"][:, : HAND_SIZE + 1].take(seats, axis=0)
+    six = batch.seats["cards"].take(seats, axis=0)[:, : HAND_SIZE + 1]
     six[:, -1] = batch.deals["vela"][batch.deal_of[seats]]
     return six
 

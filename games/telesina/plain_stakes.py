@@ -15,7 +15,7 @@ def with_plain_stakes(outcome: TelesinaOutcome, among: Mask) -> Deals:
     """The deals `among` lose their rounds and stacks, and `won` where the cards decide."""
     batch, stakes = outcome.deals, outcome.stakes
     seats, own = batch.seats, among[batch.deal_of]
-    all_in = stakes.put < np.maximum.reduceat(stakes.put, batch.starts)[batch.deal_of]
+    all_in = stakes.put < batch.highest(stakes.put)[batch.deal_of]
     won, mucked = said_won(batch) & (outcome.won > 0), is_mucked(batch)
     # A claim that the cards contradict falls with all others of its deal.
     wins_unclaimed = (outcome.won > 0) & (outcome.shown.power > 0) & ~said_won(batch)

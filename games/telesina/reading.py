@@ -80,8 +80,9 @@ def _read_hands(cells: Cells) -> Array:
     held = np.full((len(column), cards.HAND_SIZE), cards.NO_CARD, np.uint8)
     errors = np.zeros(len(column), np.uint8)
     for own in cells.notations():
-        found = read_suited(own.of(column), own.notation, HAND_SIZE)
-        held[own.rows, :HAND_SIZE], errors[own.rows] = found
+        found, errors[own.rows] = read_suited(own.of(column), own.notation, HAND_SIZE)
+        for place in range(HAND_SIZE):
+            held[own.rows, place] = found[:, place]
     cells.refuse_hands(errors, ["cards"], _explain)
     return held
 

@@ -78,12 +78,12 @@ def _check_written(checker: Checker, no_rounds: Mask) -> None:
         ),
     )
     checker.in_deals(
-        np.add.reduceat(batch.seats["last_bet"], batch.starts, dtype=np.int32) > 1,
+        batch.total(batch.seats["last_bet"]) > 1,
         lambda _: ("more than one player is marked with the last bet", "mark only the last"),
     )
 
     unexplained = no_rounds & ~all_in & (put != stack)
-    most = np.maximum.reduceat(put, batch.starts)[batch.deal_of]
+    most = batch.highest(put)[batch.deal_of]
     short = unexplained & (status != Status.FOLDED) & (put < most)
     checker.in_seats(
         short,

@@ -22,18 +22,18 @@ def one_for_each_deal(
 ) -> DealCells:
     """A cell that may stand on one row of a deal or on all, and must then agree."""
     filled = np.flatnonzero(rows.filled(name))
-    texts, deal = arrays.take(rows.cells[name], filled), deal_of[filled]
-    is_first = np.diff(deal, prepend=-1) != 0
-    for at in np.flatnonzero(arrays.changes(texts) & ~is_first).tolist():
+    texts, deal = rows.cells[name], deal_of
+    if len(filled) < len(rows):
+        texts, deal = arrays.take(texts, filled), deal[filled]
+    first, differs = arrays.first_rows(deal), arrays.changes(texts)
+    differs[first] = False
+    for at in np.flatnonzero(differs).tolist():
         above, here = texts[at - 1].as_py(), texts[at].as_py()
         if not _same(name, above, here):
             cause = f"its rows give {name} as both {quoted(above)} and {quoted(here)}"
             problems.append(DealProblem(deal[at], rows.lines[filled[at]], cause, "make them agree"))
     source, lines = np.full(deals, len(texts)), np.zeros(deals, np.int32)
-    source[deal[is_first]], lines[deal[is_first]] = (
-        np.flatnonzero(is_first),
-        rows.lines[filled[is_first]],
-    )
+    source[deal[first]], lines[deal[first]] = first, rows.lines[filled[first]]
     return DealCells(arrays.take(pa.concat_arrays([texts, arrays.strings([""])]), source), lines)
 
 

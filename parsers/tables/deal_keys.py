@@ -195,9 +195,10 @@ def _number(codes: list[Array], labels: pa.Array) -> Array:
     """Runs with one key get one number, wherever they stand."""
     numbers = _by_appearance(labels)
     for column in codes:
-        if column.min() != column.max():
-            own = _by_appearance(arrays.to_arrow(column))
-            numbers = _by_appearance(arrays.to_arrow(numbers << 32 | own))
+        lowest, highest = int(column.min()), int(column.max())
+        if lowest != highest:
+            pairs = numbers * (highest - lowest + 1) + column - lowest
+            numbers = _by_appearance(arrays.to_arrow(pairs))
     return numbers
 
 

@@ -56,11 +56,11 @@ class Grouper:
         players = self._players(rows, keys, run_of)
         placed, size = _in_order(rows, keys, run_of, players), self._reading.options.batch_rows
         # A table that was read whole is handed on in batches all the same.
-        first_rows = np.flatnonzero(np.diff(placed.deal, prepend=-1))
-        cuts = first_rows[np.diff(first_rows // (2 * size), prepend=-1) > 0].tolist()
+        first_rows = arrays.first_rows(placed.deal)
+        cuts = first_rows[arrays.first_rows(first_rows // (2 * size))].tolist()
         for start, stop in zip(cuts, [*cuts[1:], None], strict=False):
             own = placed.select(np.s_[start:stop])
-            in_file_order = len(own.row) == len(rows) and (np.diff(own.row) == 1).all()
+            in_file_order = len(own.row) == len(rows) and (own.row[1:] > own.row[:-1]).all()
             own = own._replace(deal=own.deal - own.deal[0])
             yield self._batch(
                 keys, rows if in_file_order else rows.select(own.row), own, players.words
@@ -103,8 +103,9 @@ class Grouper:
 
     def _batch(self, keys: Keys, rows: Rows, placed: _Placed, names: list[str]) -> RawDeals:
         raw = RawDeals(self._file)
-        first_rows = np.flatnonzero(np.diff(placed.deal, prepend=-1))
-        runs, lines = placed.run[first_rows], np.minimum.reduceat(rows.lines, first_rows)
+        first_rows = arrays.first_rows(placed.deal)
+        runs, lines = placed.run[first_rows], rows.lines[first_rows]
+        np.minimum.at(lines, placed.deal, rows.lines)
         places, games, labels = (
             keys.places.select(runs),
             keys.games[runs],
@@ -148,12 +149,13 @@ class Grouper:
 
         if not placed.is_seat.all():
             rows, placed = rows.only(placed.is_seat), placed.select(placed.is_seat)
-            first_rows = np.flatnonzero(np.diff(placed.deal, prepend=-1))
+            first_rows = arrays.first_rows(placed.deal)
         sizes, seat = np.diff(first_rows, append=len(rows)), placed.seat
         if "seat" in rows.cells:
             problems += seat_problems(rows, placed.deal, seat, placed.bad_seat)
         if not seat.all():
-            seat = np.where(seat, seat, np.arange(len(seat)) - first_rows.repeat(sizes) + 1)
+            by_order = np.arange(1, len(seat) + 1) - first_rows[placed.deal]
+            seat = np.where(seat, seat, by_order) if seat.any() else by_order
         seats: dict[str, object] = {"seat": seat, "line": rows.lines}
         files = Words(rows.files, [account.file for account in self._reading.accounts])
         if rows.files.min() != rows.files.max():
@@ -176,7 +178,7 @@ class Grouper:
 def _in_order(rows: Rows, keys: Keys, run_of: Array, players: Words) -> _Placed:
     """The rows that belong to a deal, deal by deal and in seat order."""
     is_seat = rows.filled("player", *SEAT_COLUMNS) | rows.spoiled
-    deal_of = keys.deals.take(run_of)
+    deal_of = keys.deals[run_of]
     placed = _Placed(
         np.arange(len(rows)), run_of, deal_of, is_seat, *seat_numbers(rows), players.codes
     )

@@ -99,7 +99,8 @@ def _plainly_played(rows: Rows) -> Mask:
     for name in ("deal", "seat"):
         if name in rows.cells and not numbered.all():
             numbered |= starts_with_digit(rows.cells[name])
-    may_be_total = np.isin(first_bytes(rows.cells["player"]) | 0x20, list(b"tgs"))
+    initial = first_bytes(rows.cells["player"]) | 0x20
+    may_be_total = (initial == ord("t")) | (initial == ord("g")) | (initial == ord("s"))
     if may_be_total.any():
         may_be_total &= ~rows.filled(*HAND_COLUMNS)
     return numbered & rows.filled("player") & ~may_be_total
