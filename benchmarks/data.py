@@ -140,6 +140,17 @@ def noted(rows: int) -> Path:
     )
 
 
+def totalled(rows: int) -> Path:
+    """The table with results, and their sum on a last row."""
+    tidy = table("ledger", rows)
+
+    def make(path: Path) -> None:
+        total = pc.sum(csv.read_csv(tidy)["result"]).as_py()
+        path.write_bytes(tidy.read_bytes() + f"Total,,,,,,{total}\n".encode())
+
+    return kept(f"totalled-{rows}.csv", make)
+
+
 def notebook(deals: int) -> Path:
     """The same deals as the Chinese Poker table of four times as many rows."""
 

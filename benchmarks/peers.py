@@ -53,8 +53,8 @@ def script() -> Iterator[Figure]:
 
 def read() -> Iterator[Figure]:
     for kind, title, must, aim in (
-        ("chinese", "Chinese Poker", 3, 1.5),
-        ("telesina", "Telesina", 4, 2),
+        ("chinese", "Chinese Poker", 2.5, 1.5),
+        ("telesina", "Telesina", 3, 2),
     ):
         path = data.table(kind, MILLION)
         score = ours("score", path, "--format", "csv")

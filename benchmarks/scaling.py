@@ -46,23 +46,24 @@ def scattered() -> Iterator[Figure]:
         ours("score", p, *CSV) for p in (data.scattered(MILLION), data.table("chinese", MILLION))
     )
     same("the totals", mixed(), tidy())
-    yield ratio(
-        "`score`, a million rows shuffled, beside the same in order", seconds(mixed, tidy, times=3)
-    )
+    work = "`score`, a million rows shuffled, beside the same in order"
+    yield ratio(work, seconds(mixed, tidy), 3, 2)
     yield Figure(
         "the same, peak memory", mixed.megabytes(), "MB", f"{tidy.megabytes():.0f} MB in order"
     )
 
 
 def noted() -> Iterator[Figure]:
-    with_note, tidy = (
-        ours("score", p, *CSV) for p in (data.noted(MILLION), data.table("chinese", MILLION))
-    )
-    same("the totals", with_note(), tidy())
-    work = "`score`, a million rows with a note at the end, beside the same without"
-    yield ratio(work, seconds(with_note, tidy), 1.5, 1.1)
-    basis = f"{tidy.megabytes():.0f} MB without"
-    yield Figure("the same, peak memory", with_note.megabytes(), "MB", basis, 300)
+    for last_row, paths in (
+        ("a note", (data.noted(MILLION), data.table("chinese", MILLION))),
+        ("a totals row", (data.totalled(MILLION), data.table("ledger", MILLION))),
+    ):
+        longer, tidy = (ours("score", path, *CSV) for path in paths)
+        same("the totals", longer(), tidy())
+        work = f"`score`, a million rows with {last_row} at the end, beside the same without"
+        yield ratio(work, seconds(longer, tidy), 1.5, 1.1)
+        basis = f"{tidy.megabytes():.0f} MB without"
+        yield Figure("the same, peak memory", longer.megabytes(), "MB", basis, 300)
 
 
 def open_face() -> Iterator[Figure]:
