@@ -7,18 +7,12 @@ from typing import Any, NamedTuple
 
 MOST_IN_ONE_CHART = 8
 """With more players than there are safe colours, each gets a small chart of their own."""
-# The palette of Okabe and Ito, made for the colour-blind, with its yellow darkened to show on
-# white. Dashes tell the lines apart in grey too.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8a7f00")
-_DASHES = ("none", "8 4", "none", "2 3", "10 3 2 3", "none", "5 5", "1 4")
 
 
 class Line(NamedTuple):
     player: str
     net: Decimal
     points: str
-    colour: str
-    dashes: str
 
 
 class Running(NamedTuple):
@@ -53,10 +47,8 @@ def running(rows: Sequence[Mapping[str, Any]], players: Sequence[str]) -> Runnin
             player,
             each[-1],
             " ".join(f"{100 * at / count:.2f},{height(total)}" for at, total in enumerate(each)),
-            _COLOURS[index % len(_COLOURS)],
-            _DASHES[index % len(_DASHES)],
         )
-        for index, (player, each) in enumerate(totals.items())
+        for player, each in totals.items()
     ]
     labelled = [(height(tick), short(tick, exact=True)) for tick in ticks]
     first, last = rows[0], rows[-1]
