@@ -130,13 +130,15 @@ def is_finding(level: Level, code: str | None) -> bool:
 
 
 def audit(batches: Iterable[Batch], terms: Terms | None = None) -> Audit:
-    auditor = _Auditor(terms or Terms())
+    auditor = Auditor(terms or Terms())
     for batch in batches:
         auditor.add(batch)
     return auditor.finish()
 
 
-class _Auditor:
+class Auditor:
+    """An audit that is given its batches one by one."""
+
     def __init__(self, terms: Terms) -> None:
         self.terms, self.scope = terms, terms.scope
         self.coverage = Coverage(passed_over=list(terms.passed_over))
