@@ -23,6 +23,7 @@ demo: .venv/installed
 	@$(call heading,The season)
 	$(SCOREPAD) import sample_data/chinese sample_data/telesina sample_data/open-face $(DEMO)
 	$(SCOREPAD) report -o out/season.html --title "A made-up season" $(DEMO)
+	$(SCOREPAD) report -o out/cy.html --title "A made-up season" --player Cy $(DEMO)
 	$(SCOREPAD) luck --game chinese $(DEMO)
 	@$(call heading,The leaderboard)
 	$(SCOREPAD) stats leaderboard $(DEMO)

@@ -10,9 +10,16 @@ MOST_IN_ONE_CHART = 8
 
 
 class Line(NamedTuple):
-    player: str
-    net: Decimal
+    name: str
+    total: Decimal
     points: str
+
+
+class Ends(NamedTuple):
+    """The labels under the left and the right of a chart."""
+
+    first: str
+    last: str
 
 
 class Running(NamedTuple):
@@ -20,41 +27,28 @@ class Running(NamedTuple):
     ticks: list[tuple[str, str]]
     """The height and the label of each."""
     zero: str
-    first: str
-    last: str
-    by_session: bool
+    ends: Ends
 
     @property
     def together(self) -> bool:
         return len(self.lines) <= MOST_IN_ONE_CHART
 
 
-def running(rows: Sequence[Mapping[str, Any]], players: Sequence[str]) -> Running:
-    """Every line starts from zero, and all share one scale."""
-    count = rows[-1]["point"]
-    steps = {player: [Decimal(0)] * (count + 1) for player in players}
-    for row in rows:
-        if row["player"] in steps:
-            steps[row["player"]][row["point"]] = row["net"]
-    totals = {player: list(accumulate(nets)) for player, nets in steps.items()}
+def running(steps: Mapping[str, Sequence[Decimal]], ends: Ends) -> Running:
+    """A line for the running total of each name's steps. All start from zero and share a scale."""
+    totals = {name: list(accumulate(each, initial=Decimal(0))) for name, each in steps.items()}
     ticks = _ticks([total for each in totals.values() for total in each])
 
     def height(value: Decimal) -> str:
         return f"{100 * (ticks[-1] - value) / (ticks[-1] - ticks[0]):.2f}"
 
-    lines = [
-        Line(
-            player,
-            each[-1],
-            " ".join(f"{100 * at / count:.2f},{height(total)}" for at, total in enumerate(each)),
-        )
-        for player, each in totals.items()
-    ]
+    def points(values: list[Decimal]) -> str:
+        last = len(values) - 1
+        return " ".join(f"{100 * at / last:.2f},{height(value)}" for at, value in enumerate(values))
+
+    lines = [Line(name, each[-1], points(each)) for name, each in totals.items()]
     labelled = [(height(tick), short(tick, exact=True)) for tick in ticks]
-    first, last = rows[0], rows[-1]
-    return Running(
-        lines, labelled, height(Decimal(0)), first["first"], last["last"], first["by_session"]
-    )
+    return Running(lines, labelled, height(Decimal(0)), ends)
 
 
 def _ticks(values: list[Decimal]) -> list[Decimal]:
@@ -106,6 +100,12 @@ def heat_map(
         return Cell(opponent, net, row["deals"], shade)
 
     return [(player, [cell(player, opponent) for opponent in opponents]) for player in players]
+
+
+def largest(rows: Iterable[Mapping[str, Any]], *columns: str) -> Decimal:
+    """The amount that fills a bar, where these columns share a scale."""
+    sizes = [abs(row[name]) for row in rows for name in columns if row[name]]
+    return max(sizes, default=Decimal(0))
 
 
 def bar(amount: Decimal, most: Decimal) -> str:

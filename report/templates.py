@@ -4,17 +4,21 @@ import html
 import os
 import re
 from decimal import Decimal
+from functools import cache
 
 import jinja2
 
-from scorepad.report import charts
+from scorepad.report import charts, wording
 from scorepad.schemas.errors import counted
 from scorepad.schemas.money import to_decimal
 
 LONGEST_WORD = 12
 """A longer word may be broken, as it could push a table off a phone's screen."""
+MOST_ROWS = 500
+"""A longer list is cut short and says so, which keeps the page of any history small."""
 
 
+@cache
 def template(name: str) -> jinja2.Template:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(os.path.dirname(__file__)),
@@ -27,10 +31,15 @@ def template(name: str) -> jinja2.Template:
     templates.filters |= {
         "money": _money,
         "short": charts.short,
+        "bar": charts.bar,
+        "largest": charts.largest,
+        "stakes": wording.stakes,
+        "number": "{:,}".format,
         "counted": counted,
         "cents": to_decimal,
         "whole_dates": _whole_dates,
     }
+    templates.globals["MOST_ROWS"] = MOST_ROWS
     templates.tests["short_worded"] = lambda text: longest_word(text) <= LONGEST_WORD
     return templates.get_template(name)
 

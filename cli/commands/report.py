@@ -26,13 +26,15 @@ from scorepad.cli.inputs import options
 def command(
     files: tuple[str, ...], title: str | None, no_luck: bool, skip_bad: bool, **chosen: Any
 ) -> None:
-    """Write a page for the group.
+    """Write a page for the group, or for one player.
 
-    It is one HTML file that needs no network. Without FILE it reads the database.
+    It is one HTML file that needs no network. With one --player it is that player's own page.
+    Without FILE it reads the database.
 
     \b
     Example:
       scorepad report -o season.html --title "Friday nights"
+      scorepad report -o ann.html --player Ann
       scorepad report friday.txt -o friday.html
     """
     from scorepad.cli.inputs.history import Asked

@@ -163,4 +163,4 @@ def test_every_command_knows_of_the_house(write, run, ask):
     against_bob = ask("stats", "head-to-head", name, "--player", "Ann")
     assert [row["net"] for row in against_bob if row["opponent"] == "Bob"] == [43]
     run("report", name, "-o", "page.html")
-    assert "<th>Rake</th>" in Path("page.html").read_text("utf-8")
+    assert "Net is after rake." in Path("page.html").read_text("utf-8")

@@ -1,0 +1,118 @@
+"""The figures that the group's page and a player's page both show."""
+
+import os
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from scorepad.analysis.luck import Luck
+from scorepad.analysis.settle import Transfer, plan
+from scorepad.games import registry
+from scorepad.report import charts, wording
+from scorepad.report.templates import MOST_ROWS
+from scorepad.schemas.errors import ScorepadError
+from scorepad.schemas.names import clean
+from scorepad.store.selection import Selection
+
+MOST_POINTS = 200
+_QUERIES = os.path.join(os.path.dirname(__file__), "queries")
+_NOTHING_JUDGED = pa.schema(
+    {"number": pa.int64(), "player": pa.string(), "expected": pa.decimal128(38, 8)}
+)
+
+Row = dict[str, Any]
+
+
+class Choices(NamedTuple):
+    title: str | None = None
+    settle: bool = True
+    left_out: int = 0
+    findings: int = 0
+    """How many an audit has, beside what was left out."""
+    id_offset: int = 0
+    """What to add to the number of a scored deal, to get its id in the database."""
+
+
+def query(selection: Selection, name: str, **parameters: Any) -> list[Row]:
+    """The rows of a file in queries/."""
+    return selection.select(f"{_sql('own')}\nfrom ({_sql(name)}\n)", **parameters).to_pylist()
+
+
+def _sql(name: str) -> str:
+    with open(os.path.join(_QUERIES, f"{name}.sql"), encoding="utf-8") as file:
+        return file.read()
+
+
+def shared_figures(selection: Selection, choices: Choices, luck: Luck | None) -> Row:
+    """What the files in sections/ draw on, by name."""
+    (summary,) = query(selection, "summary")
+    if not summary["deals"]:
+        raise ScorepadError("there is no deal to report on; check the files and the filters")
+    settlement = plan(selection.nets(), [Transfer(*each) for each in selection.payments()])
+    return {
+        "title": clean(choices.title or ""),
+        "choices": choices,
+        "games": registry.BY_NAME,
+        "summary": summary,
+        "stakes": query(selection, "stakes"),
+        "filters": wording.filters(selection),
+        "remarks": wording.money_remarks(selection),
+        "warnings": selection.warnings(),
+        "nights": query(selection, "nights", most=MOST_ROWS),
+        "can_settle": selection.filters.can_settle,
+        "owed": settlement.part_of(selection.named_players),
+        "is_fewest": settlement.is_fewest,
+        "is_part": bool(selection.named_players),
+        "payment_warnings": selection.payment_warnings(),
+        "paid": query(selection, "paid", most=MOST_ROWS),
+        "records": selection.answer("records").to_pylist(),
+        "luck": _luck_rows(luck) if luck else None,
+        "luck_remarks": wording.luck_remarks(luck) if luck else [],
+        "verdicts": wording.VERDICTS,
+    }
+
+
+def _luck_rows(luck: Luck) -> list[Row]:
+    """A page's luck is the cards and the chance together."""
+    return [row | {"luck": (row["cards"] or 0) + row["chance"]} for row in luck.table().to_pylist()]
+
+
+class Steps(NamedTuple):
+    """What each player won at each point of a chart."""
+
+    net: dict[str, list[Decimal]]
+    expected: dict[str, list[Decimal]]
+    ends: charts.Ends
+
+
+def steps(
+    selection: Selection,
+    summary: Row,
+    players: list[str],
+    by_session: bool = False,
+    judged: pa.Table | None = None,
+    id_offset: int = 0,
+) -> Steps:
+    """`judged` is luck's table of deals."""
+    if judged is None:
+        judged = pa.Table.from_batches([], _NOTHING_JUDGED)
+    selection.connection.register("judged", judged)
+    rows = query(
+        selection,
+        "running",
+        names=players,
+        by_session=by_session,
+        one_session=summary["sessions"] == 1,
+        points=MOST_POINTS,
+        id_offset=id_offset,
+    )
+    selection.connection.unregister("judged")
+
+    def column(name: str) -> dict[str, list[Decimal]]:
+        amounts = {player: [Decimal(0)] * rows[0]["points"] for player in players}
+        for row in rows:
+            amounts[row["player"]][row["point"] - 1] = row[name]
+        return amounts
+
+    return Steps(column("net"), column("expected"), charts.Ends(rows[0]["first"], rows[0]["last"]))

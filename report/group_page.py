@@ -1,0 +1,40 @@
+"""The page for the whole group, or for several of its players."""
+
+from scorepad.analysis.luck import Luck
+from scorepad.report import charts
+from scorepad.report.figures import Choices, Row, shared_figures, steps
+from scorepad.report.templates import LONGEST_WORD, longest_word, template
+from scorepad.store.selection import Selection
+
+MOST_CHARTED = 40
+_FEWEST_SESSIONS_CHARTED = 5
+"""With fewer, the running net goes deal by deal."""
+
+
+def render(selection: Selection, choices: Choices, luck: Luck | None) -> str:
+    figures = shared_figures(selection, choices, luck)
+    leaders = selection.answer("leaderboard").to_pylist()
+    charted = opponents = _most_active(leaders)
+    if selection.players:
+        opponents = _most_active(selection.everyone().answer("leaderboard").to_pylist())
+    by_session = figures["summary"]["sessions"] >= _FEWEST_SESSIONS_CHARTED
+    won = steps(selection, figures["summary"], charted, by_session)
+    meetings = selection.answer("head-to-head").to_pylist()
+    return template("group.html").render(
+        **figures,
+        leaders=leaders,
+        has_rake=any(row["rake"] for row in leaders),
+        by_session=by_session,
+        running=charts.running(won.net, won.ends),
+        opponents=opponents,
+        longest_word=min(longest_word(" ".join(charted)), LONGEST_WORD),
+        heat=charts.heat_map(meetings, charted, opponents) if meetings else [],
+    )
+
+
+def _most_active(leaders: list[Row]) -> list[str]:
+    """In the order of the leaderboard."""
+    active = {
+        row["player"] for row in sorted(leaders, key=lambda row: -row["deals"])[:MOST_CHARTED]
+    }
+    return [row["player"] for row in leaders if row["player"] in active]

@@ -1,0 +1,100 @@
+"""The stakes, the filters, the remarks and the verdicts of luck, in words for a page."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from scorepad.analysis.luck import Luck
+from scorepad.games import registry
+from scorepad.schemas.errors import counted, listed, listed_briefly
+from scorepad.schemas.names import clean
+from scorepad.store.filters import stake_text
+from scorepad.store.remarks import remarks
+from scorepad.store.selection import Selection
+
+_MOST_STAKES = 3
+_MOST_NAMES = 8
+
+
+class Verdict(NamedTuple):
+    label: str
+    to_the_player: str
+
+
+VERDICTS = {
+    "better": Verdict(
+        "plays better", "You played better than your opponents, by more than noise explains."
+    ),
+    "worse": Verdict(
+        "plays worse", "You played worse than your opponents, by more than noise explains."
+    ),
+    "ahead": Verdict(
+        "clearly ahead", "You are up by more than noise explains, whether from skill or from cards."
+    ),
+    "behind": Verdict(
+        "clearly behind",
+        "You are down by more than noise explains, whether from skill or from cards.",
+    ),
+    "unclear": Verdict("may be noise", "What you won or lost by play may be noise."),
+    "too few deals": Verdict("too few deals", "There are too few deals to judge your play."),
+}
+"""By the words of the column `verdict` of `luck`."""
+
+
+def luck_remarks(luck: Luck) -> list[str]:
+    """A page's net has every deal in it, unlike the net of `luck`."""
+    return [remark.replace("not in net", "left out of this section") for remark in luck.remarks()]
+
+
+def stakes(amounts: Sequence[Decimal], game: str) -> str:
+    """A game's stakes, which come lowest first.
+
+    >>> stakes([Decimal("0.5"), Decimal(1)], "chinese")
+    '0.50 and 1.00 a unit'
+    >>> stakes([Decimal(n) for n in (1, 2, 5, 10)], "telesina")
+    '4 stakes from 1.00 to 10.00 a chip'
+    """
+    point = registry.BY_NAME[game].points.removesuffix("s")
+    if len(amounts) <= _MOST_STAKES:
+        return f"{listed(map(stake_text, amounts))} a {point}"
+    lowest, highest = stake_text(amounts[0]), stake_text(amounts[-1])
+    return f"{len(amounts):,} stakes from {lowest} to {highest} a {point}"
+
+
+def filters(selection: Selection) -> list[str]:
+    """What the filters keep, for a reader who did not see the command. Each follows "Only"."""
+    given, kept = selection.filters, []
+    if len(players := list(dict.fromkeys(selection.named_players))) > 1:
+        kept.append(listed_briefly(players, _MOST_NAMES))
+    if given.min_deals:
+        kept.append(f"players with {counted(given.min_deals, 'deal')} or more")
+    if given.game:
+        kept.append(registry.title(given.game))
+    if given.sessions:
+        kept.append(f"the sessions of {_any_of(given.sessions)}")
+    if given.last:
+        kept.append("the last session" if given.last == 1 else f"the last {given.last:,} sessions")
+    if given.since:
+        kept.append(f"from {given.since}")
+    if given.until:
+        kept.append(f"up to {given.until}")
+    if given.opponents:
+        kept.append(f"deals with {_any_of(given.opponents)}")
+    if given.tables:
+        kept.append(f"at table {_any_of(given.tables)}")
+    if given.stakes:
+        kept.append(f"at a stake of {_any_of(list(map(stake_text, given.stakes)))}")
+    return kept
+
+
+def money_remarks(selection: Selection, by: Sequence[str] = ()) -> list[str]:
+    """What `stats` says under figures of money per deal, without its advice on options.
+
+    They are those of `risk`, as the leaderboard's also speak of units, which no page shows.
+    """
+    return [re.sub("; --by .*", ".", remark) for remark in remarks(selection, "risk", by)]
+
+
+def _any_of(names: Sequence[str]) -> str:
+    return listed(map(clean, names), "or")

@@ -1,0 +1,326 @@
+"""The figures of the two pages beside plain counts of the same seeded deals."""
+
+import re
+from collections import Counter, defaultdict
+from datetime import date, timedelta
+from fractions import Fraction
+from itertools import accumulate
+from statistics import stdev
+
+import pytest
+
+from scorepad.report.templates import MOST_ROWS
+from tests import dealer, judge
+from tests.report import pages
+from tests.report.pages import Page, money, text_of
+
+MADE = dealer.deals(5, 60, ["chinese", "chinese", "telesina"], rules={}, plain=True)
+for number, deal in enumerate(MADE):
+    deal["rules"] = {"unit": "0.25" if number % 3 else 2}
+    if deal["game"] == "telesina":
+        deal["rules"] = {"chip_value": 5}
+# The nights are written from the latest to the earliest.
+IN_ORDER = sorted(MADE, key=lambda deal: deal["date"])
+ME, OTHER, THIRD = dealer.NAMES[:3]
+PAID = f"""
+session: the bank
+date: 2020-10-20
+paid: {OTHER} to {ME} 1250.50
+date: 2020-08-01
+paid: {THIRD} to {OTHER} 7
+"""
+VERDICTS = {
+    "unclear": "may be noise",
+    "too few deals": "too few deals",
+    "better": "plays better",
+    "worse": "plays worse",
+}
+FOUL = "Ann: Ah Ad 2c / 3h 4d 6s 8c 9h / Kh Ks Qd Jc 7s\n"
+SOUND = "Bob: 2h 3d 5c / 6h 6d 7c 8s 9d / Th Td Ts 4c 4s\n"
+
+
+NETS = {deal["deal"]: judge.nets(deal) for deal in MADE}
+
+
+def nets(deal):
+    return dict(zip((seat["name"] for seat in deal["seats"]), NETS[deal["deal"]], strict=True))
+
+
+def totals(deals):
+    found = Counter()
+    for deal in deals:
+        found.update(nets(deal))
+    return found
+
+
+def grouped(deals, key):
+    groups = defaultdict(list)
+    for deal in deals:
+        groups[key(deal)].append(deal)
+    return groups
+
+
+def stake(deal):
+    (amount,) = deal["rules"].values()
+    return money(amount, signed=False)
+
+
+def amount_of(text):
+    return Fraction(text.replace("−", "-").replace(",", ""))
+
+
+MINE = [deal for deal in IN_ORDER if ME in nets(deal)]
+
+
+@pytest.fixture(scope="module")
+def season(tmp_path_factory):
+    """The file, and the flags that name the database which was made of it."""
+    file = tmp_path_factory.mktemp("season") / "season.txt"
+    file.write_text(dealer.notebook(MADE) + PAID, "utf-8")
+    pages.run("import", file, "--db", file.with_name("season.duckdb"))
+    return file, ("--db", file.with_name("season.duckdb"))
+
+
+@pytest.fixture(scope="module")
+def group(season):
+    return Page(*season[1], path=season[0].with_name("group.html"))
+
+
+@pytest.fixture(scope="module")
+def mine(season):
+    return Page(*season[1], "--player", ME, path=season[0].with_name("mine.html"))
+
+
+@pytest.fixture
+def page(tmp_path):
+    return lambda *given, **options: Page(*given, path=tmp_path / "page.html", **options)
+
+
+def test_the_page_opens_with_the_stakes_and_the_last_night(group):
+    assert "60 deals in 6 sessions · 2020-07-15 to 2020-12-15" in group.header
+    assert "Chinese Poker at 0.25 and 2.00 a unit; Telesina at 5.00 a chip." in group.header
+    assert next(iter(group.sections)) == "The last night"
+    assert "night 0, 2020-12-15 · 10 deals" in group.text("The last night")
+    best_first = totals(IN_ORDER[-10:]).most_common()
+    assert group.rows("The last night") == [[name, money(net)] for name, net in best_first]
+
+
+def test_each_night_is_listed_newest_first(group):
+    nights = reversed(grouped(IN_ORDER, lambda deal: deal["date"]).items())
+    for (label, results), (day, deals) in zip(group.rows("Night by night"), nights, strict=True):
+        assert label.startswith(f"{deals[0]['session']}, {day} 10 deals")
+        assert set(re.findall(r"\d+\.\d\d", label)) == set(map(stake, deals))
+        assert results == " ".join(f"{n} {money(net)}" for n, net in totals(deals).most_common())
+
+
+def test_the_payments_made_and_those_still_owed_clear_everyone(group, mine):
+    assert group.rows("Payments made") == [
+        [f"{OTHER} paid {ME} 2020-10-20", "1,250.50"],
+        [f"{THIRD} paid {OTHER} 2020-08-01", "7.00"],
+    ]
+    left = totals(MADE)
+    for words, amount in group.rows("Payments made") + group.rows("Who pays whom"):
+        payer, payee = re.split(" pa(?:id|ys) ", re.sub(" 2020.*", "", words))
+        left[payer] += amount_of(amount)
+        left[payee] -= amount_of(amount)
+    assert set(left.values()) == {0}
+    for heading in "Payments made", "Who pays whom":
+        own = [row for row in group.rows(heading) if ME in row[0].split()]
+        assert own and mine.rows(heading) == own
+
+
+def test_the_leaderboard_and_its_lines(group):
+    best_first = totals(MADE).most_common()
+    assert [row[1:4] for row in group.rows("Leaderboard")] == [
+        [name, str(sum(name in nets(deal) for deal in MADE)), money(net)]
+        for name, net in best_first
+    ]
+    assert (
+        "This pools Chinese Poker and Telesina. This pools stakes of 0.25, 2.00 and 5.00."
+        in group.text("Leaderboard")
+    )
+    lines, error = group.curves()
+    for line, (name, _) in zip(lines, best_first, strict=True):
+        so_far = [float(totals(IN_ORDER[:deals])[name]) for deals in range(0, 61, 10)]
+        assert line == pytest.approx(so_far, abs=error)
+
+
+def test_a_players_totals(mine):
+    own = [nets(deal)[ME] for deal in MINE]
+    running = list(accumulate(own, initial=0))
+    fall = max(max(running[: at + 1]) - total for at, total in enumerate(running))
+    last_night = totals(deal for deal in MINE if deal["date"] == MINE[-1]["date"])[ME]
+    assert mine.header.startswith(f"{ME} {len(own)} deals in 6 sessions")
+    assert f"Net {money(sum(own))} in {len(own)} deals" in mine.text("")
+    assert f"Deepest fall {money(fall, signed=False)}" in mine.text("")
+    assert f"The last night {money(last_night)}" in mine.text("")
+
+
+@pytest.mark.parametrize(
+    ("heading", "key"), [("By month", lambda deal: deal["date"][:7]), ("By stake", stake)]
+)
+def test_a_players_results_by_month_and_by_stake(mine, heading, key):
+    groups, rows = grouped(MINE, key), mine.rows(heading)
+    assert sorted(row[0].split()[0] for row in rows) == sorted(groups)
+    for label, deals, net, per_deal in rows:
+        own = [nets(deal)[ME] for deal in groups[label.split()[0]]]
+        assert (deals, net) == (str(len(own)), money(sum(own)))
+        expected = [sum(own) / len(own)]
+        if len(own) >= 10:
+            expected.append(1.96 * stdev(own) / len(own) ** 0.5)
+        assert list(map(amount_of, per_deal.split(" ± "))) == pytest.approx(expected, abs=0.0051)
+
+
+def test_a_players_results_by_opponent_and_by_night(mine):
+    rows = mine.rows("By opponent")
+    assert sum(amount_of(net) for *_, net in rows) == totals(MINE)[ME]
+    nights = reversed(grouped(MINE, lambda deal: deal["date"]).values())
+    for (label, net), deals in zip(mine.rows("Night by night"), nights, strict=True):
+        assert f"{deals[0]['date']} {len(deals)} deals" in label
+        assert net == money(totals(deals)[ME])
+
+
+def test_heads_up_a_player_takes_from_each_opponent_what_they_won(write, page):
+    deals = [FOUL + SOUND, FOUL + SOUND, FOUL.replace("Ann", "Cy") + SOUND]
+    name = write("unit: 2\n" + "".join(f"deal\n{deal}" for deal in deals))
+    rows = page(name, "--player", "Bob", "--no-luck").rows("By opponent")
+    assert rows == [["Ann", "2", "+12.00"], ["Cy", "1", "+6.00"]]
+
+
+def test_the_expected_curve_is_the_net_less_the_luck_so_far(season, mine, ask):
+    (net, expected), error = mine.curves()
+    so_far = accumulate((float(nets(deal)[ME]) for deal in MINE), initial=0)
+    assert net == pytest.approx(list(so_far), abs=error)
+    for day in "2020-07-15", "2020-12-15":
+        rows = ask("luck", *season[1], "--player", ME, "--until", day)
+        luck = Fraction(sum((row["cards"] or 0) + row["chance"] for row in rows))
+        deals = [deal for deal in MINE if deal["date"] <= day]
+        assert abs(luck) > 2 * error + 0.02
+        without_luck = totals(deals)[ME] - luck
+        assert expected[len(deals)] == pytest.approx(float(without_luck), abs=error + 0.02)
+    assert f"Expected {money(without_luck)}" in text_of(mine.html)
+    unjudged = len(MINE) - sum(row["deals"] for row in rows)
+    assert f"The luck of {unjudged} deals could not be judged" in text_of(mine.html)
+
+
+def test_a_page_of_files_is_the_page_of_their_database(season, mine, page):
+    assert page(season[0], "--player", ME, "--player", ME.upper()).html == mine.html
+
+
+def test_both_pages_give_the_margins_and_verdicts_of_luck(season, group, mine, ask):
+    rows = ask("luck", *season[1])
+    assert len(group.rows("Good, or lucky?")) == len(rows)
+    assert {row["play_margin"] is None for row in rows} == {True, False}
+    for shown, row in zip(group.rows("Good, or lucky?"), rows, strict=True):
+        play = money(row["play"])
+        if row["play_margin"] is not None:
+            play += f" ± {money(row['play_margin'], signed=False)}"
+        luck = money(row["net"] - row["play"])
+        assert shown == [f"{row['player']} {VERDICTS[row['verdict']]}", play, luck]
+        if row["player"] == ME:
+            assert f"Play {play}" in mine.text("Good, or lucky?")
+    assert "Not judged, and left out of this section" in group.text("Good, or lucky?")
+
+
+def test_a_costly_setting_is_drawn_beside_the_better_one(write, page, ask):
+    name = write(f"deal\n{FOUL}{SOUND}")
+    section = page(name, "--player", "Ann").sections["Your costliest settings"]
+    played, better = re.findall("<figure.*?</figure>", section, re.S)
+    assert text_of(played) == "You played foul A♥A♦2♣9♥8♣6♠4♦3♥K♥K♠Q♦J♣7♠"
+    (mistake,) = ask("luck", name, "--player", "Ann", "--mistakes")
+    assert f"Cost {mistake['cost']}" in text_of(section)
+    as_typed = text_of(better).translate(str.maketrans("♠♣♦♥", "scdh", " "))
+    assert as_typed == "Better" + re.sub("[ /]", "", mistake["better"])
+    rows = zip(FOUL[5:].split("/"), mistake["better"].split("/"), strict=True)
+    moved = sum(len(set(new.split()) - set(old.split())) for old, new in rows)
+    assert (better.count("moved"), better.count("card red")) == (moved, 7)
+
+
+def test_a_declaration_is_given_in_words(write, page):
+    name = write(f"surrender: 1\ndeal\n{FOUL.replace('Ad', 'Qs').replace('Ks', '5s')}{SOUND}")
+    assert "Better Surrender" in page(name, "--player", "Ann").text("Your costliest settings")
+
+
+def test_without_luck_a_player_has_one_curve(season, page):
+    own = page(*season[1], "--player", ME, "--no-luck")
+    assert len(own.curves()[0]) == 1
+    assert not re.search("xpected|lucky|costliest", text_of(own.html))
+
+
+def test_a_player_with_only_results_is_told_what_is_not_known(write, page):
+    own = page(write("deal\nresult: Ann 5, Bob -5\ndeal\nresult: Ann -2, Bob 2"), "--player", "Ann")
+    (line,), error = own.curves()
+    assert line == pytest.approx([0, 5, 3], abs=error)
+    assert "None of your deals can be judged" in own.text("Good, or lucky?")
+    assert "2 deals with only a result" in own.text("By opponent")
+    assert "too few deals to judge by" in own.text("") and "±" not in own.text("")
+    assert own.rows("By month") == [["No date", "2", "+3.00", "+1.50"]]
+    assert "Your costliest settings" not in own.sections
+
+
+def test_telesina_has_no_settings_and_the_page_says_what_was_filtered(season, page):
+    own = page(*season[1], "--player", ME, "--game", "telesina", "--since", "2020-08-01")
+    assert "Only: Telesina; from 2020-08-01." in own.header
+    assert len(own.curves()[0]) == 2 and "Your costliest settings" not in own.sections
+
+
+def test_several_players_get_the_groups_page_with_their_rows(season, group, page):
+    both = page(*season[1], "--player", ME, "--player", OTHER, "--no-luck")
+    assert f"Only: {ME} and {OTHER}." in both.header
+    theirs = [row[1:] for row in group.rows("Leaderboard") if row[1] in (ME, OTHER)]
+    assert [row[1:] for row in both.rows("Leaderboard")] == theirs
+
+
+def test_one_stake_is_no_ground_for_a_payment(season, page):
+    some = page(*season[1], "--stake", "2", "--no-luck")
+    assert "No payments are shown" in some.text("Who pays whom")
+    assert "Payments made" not in some.sections and "pool" not in some.text("Leaderboard")
+
+
+def test_only_the_findings_of_the_chosen_deals_are_counted(write, page):
+    wrong = f"deal\n{FOUL}{SOUND}result: Ann 1, Bob -1\n"
+    right = f"deal\n{FOUL}{SOUND}".replace("2c", "2d")
+    name = write(
+        f"date: 2026-01-01\n{wrong}date: 2026-01-02\n{right}unit: 2\n{wrong.replace('2c', '2s')}"
+    )
+    for flags, findings in ([], "2"), (["--last", "1"], "1"), (["--last", 1, "--stake", 1], ""):
+        header = page(name, "--no-luck", *flags).header
+        assert "".join(re.findall(r"(\d) finding", header)) == findings
+
+
+def test_a_page_with_a_deal_left_out_says_so_and_settles_nothing(write, page):
+    name = write("deal\nresult: Ann 5, Bob -5\ndeal\nresult: Ann 1, Bob -2")
+    for flags, settles in ([], False), (["--skip-bad", "--player", "Bob"], True):
+        html = page(name, *flags, status=1).html
+        assert ("incomplete" in html, ">pays<" in html) == (True, settles)
+
+
+def test_the_pages_need_no_network_and_keep_names_as_text(tmp_path, page):
+    me, table = "<script>alert(1)</script>", dealer.rows(MADE[:20])
+    for row in table:
+        row |= {"session": "<img src=x>", "table": "<i>", "deal": "<link>" + row["deal"]}
+        row["player"] = me if row["player"] == ME else f'"><i>{row["player"]}'
+    name = dealer.write(tmp_path / "odd.csv", table)
+    for flags in [], ["--player", me, "--table", "<i>"]:
+        html = page(name, "--title", "</title><i>Ours", *flags).html
+        assert not re.search(r"<script|<i>|<link|<img|https?:|url\(", html)
+        assert me in text_of(html) and "default-src 'none'" in html
+
+
+def test_a_page_stops_growing_and_says_what_it_leaves_out(write, page):
+    def history(nights):
+        days = (date(2000, 1, 1) + timedelta(number) for number in range(nights))
+        night = "date: {0}\ndeal\nresult: Ann 2, Guest{0:%Y%j} -2\npaid: Bob to Ann 0.01\n"
+        return write("".join(map(night.format, days)))
+
+    small, large = (page(history(MOST_ROWS + more), "--no-luck") for more in (2, 100))
+    assert len(large.html) < 1.01 * len(small.html)
+    left_out = {
+        "Night by night": 100,
+        "Payments made": 100,
+        "Who pays whom": 100,
+        "Leaderboard": 101,
+    }
+    for heading, count in left_out.items():
+        assert len(large.rows(heading)) == MOST_ROWS
+        assert f"Not listed: {count} more" in large.text(heading)
