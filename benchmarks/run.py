@@ -7,7 +7,7 @@ import sys
 from importlib.metadata import version
 
 import scorepad
-from benchmarks import peers, scaling, small_files
+from benchmarks import page, peers, scaling, small_files
 
 BENCHMARKS = {
     work.__name__: work
@@ -16,6 +16,7 @@ BENCHMARKS = {
         *(scaling.size, scaling.scattered, scaling.notebook, scaling.audit, scaling.store),
         *(scaling.noted, scaling.open_face, scaling.luck, scaling.raked_audit),
         *(small_files.small_files, small_files.small_notebooks),
+        page.page,
     )
 }
 _LIBRARIES = ("numpy", "pyarrow", "duckdb", "phevaluator", "pokerkit")
