@@ -20,16 +20,20 @@ BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?```(\w+)\n(.*?)```", re.S)
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=lambda p: p.name
+    "page",
+    [p for p in PAGES if re.search("```(console|pycon)", p.read_text("utf-8"))],
+    ids=lambda p: p.name,
 )
 def test_examples(page, write):
     Path("sample_data").symlink_to(ROOT / "sample_data")
+    names = {}
     for name, kind, text in BLOCK.findall(page.read_text("utf-8")):
         if name:
             write(text, name)
         elif kind == "pycon":
-            examples = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
-            assert doctest.DocTestRunner().run(examples).failed == 0
+            examples = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            assert doctest.DocTestRunner().run(examples, clear_globs=False).failed == 0
+            names = examples.globs
         elif kind == "console":
             for example in text.split("$ scorepad ")[1:]:
                 command, _, expected = example.partition("\n")
