@@ -7,7 +7,7 @@ import sys
 from importlib.metadata import version
 
 import scorepad
-from benchmarks import page, peers, scaling, small_files
+from benchmarks import lookups, page, peers, scaling, small_files
 
 BENCHMARKS = {
     work.__name__: work
@@ -15,6 +15,7 @@ BENCHMARKS = {
         *(peers.hands, peers.script, peers.read, peers.betting, peers.start),
         *(scaling.size, scaling.scattered, scaling.notebook, scaling.audit, scaling.store),
         *(scaling.noted, scaling.open_face, scaling.luck, scaling.raked_audit),
+        lookups.show,
         *(small_files.small_files, small_files.small_notebooks),
         page.page,
     )

@@ -32,4 +32,4 @@ def cards_to_text(cards: Array, row_starts: tuple[int, ...] = ()) -> pa.Array:
 
 def cards_from_text(column: pa.ChunkedArray, most: int) -> Array:
     """The cards that `cards_to_text` wrote."""
-    return tokenize(arrays.fill_nulls(column.combine_chunks()), "english", most).cards
+    return tokenize(arrays.fill_nulls(arrays.unchunked(column)), "english", most).cards

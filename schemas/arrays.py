@@ -204,16 +204,21 @@ class Words(NamedTuple):
 
 def codes_of(column: pa.ChunkedArray, names: Sequence[str]) -> Array:
     """The place of each cell's text among `names`. A null counts as the empty text."""
-    cells = Words.of(fill_nulls(column.combine_chunks()))
+    cells = Words.of(fill_nulls(unchunked(column)))
     return cells.spread([names.index(word) for word in cells.words], np.uint8)
+
+
+def unchunked(column: pa.ChunkedArray) -> pa.Array:
+    """As `combine_chunks`, which imports pandas for a column with no chunks."""
+    return column.combine_chunks() if column.num_chunks else pa.nulls(0, column.type)
 
 
 def numbers_of(column: pa.ChunkedArray) -> Array:
     """A column of whole numbers that has no nulls."""
-    return to_numpy(column.combine_chunks())
+    return to_numpy(unchunked(column))
 
 
 def flags_of(column: pa.ChunkedArray) -> Mask:
     """A column of truth values. A null counts as false."""
-    values = column.combine_chunks()
+    values = unchunked(column)
     return to_numpy(values) & to_numpy(values.is_valid())

@@ -110,5 +110,5 @@ def amounts_to_arrow(hundredths: Array) -> pa.Array:
 
 def amounts_from_arrow(column: pa.ChunkedArray) -> Array:
     """The hundredths that `amounts_to_arrow` was given."""
-    values = column.combine_chunks()
+    values = arrays.unchunked(column)
     return np.where(arrays.to_numpy(values.is_valid()), arrays.to_numpy(values), NO_AMOUNT)

@@ -23,7 +23,7 @@ _ALWAYS = ("session", "deal", "game", "seat", "player", "result")
 def as_table(selection: Selection) -> pa.Table:
     """No cell is left to mean "as above": a missing game, date or table is written as none."""
     table = selection.select(sql_file("export"))
-    columns = {name: table[name].combine_chunks() for name in table.column_names}
+    columns = {name: arrays.unchunked(table[name]) for name in table.column_names}
     columns |= _rule_columns(columns.pop("game_and_rules"))
     # The latest column comes last, so that the others keep their places.
     columns["deal_time"] = columns.pop("deal_time")

@@ -89,7 +89,7 @@ def _restored(connection: Connection, game: str, ids: Array) -> Deals:
 
 
 def _words(column: pa.ChunkedArray) -> Words:
-    return Words.of(arrays.fill_nulls(column.combine_chunks()))
+    return Words.of(arrays.fill_nulls(arrays.unchunked(column)))
 
 
 def _if_written(name: str, amounts: pa.ChunkedArray) -> dict[str, Array]:
@@ -97,7 +97,7 @@ def _if_written(name: str, amounts: pa.ChunkedArray) -> dict[str, Array]:
 
 
 def _seconds(times: pa.ChunkedArray) -> Array:
-    seconds = times.combine_chunks().cast(pa.timestamp("s"))
+    seconds = arrays.unchunked(times).cast(pa.timestamp("s"))
     return np.where(arrays.to_numpy(seconds.is_valid()), arrays.to_numpy(seconds), NO_TIME)
 
 
@@ -117,7 +117,7 @@ def _common_columns(stored: StoredTables) -> Deals:
             date=numbers_of(deals["day"]),
             time=_seconds(deals["time"]),
             table=_words(deals["table"]),
-            deal=deals["deal"].combine_chunks(),
+            deal=arrays.unchunked(deals["deal"]),
             size=np.bincount(deal_of),
             rules=rules.codes,
             result_only=arrays.flags_of(deals["result_only"]),

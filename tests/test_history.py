@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import shlex
 import subprocess
 import sys
 import zipfile
@@ -45,12 +46,13 @@ def season(tmp_path_factory):
         return path, History.from_files(FILES)
 
 
+@pytest.mark.filterwarnings("ignore:.*no date")
 @pytest.mark.parametrize(
     ("command", "call"),
     [
         ("stats leaderboard --by game --by month", lambda h: h.stats("leaderboard", by=["game", "month"])),
         ("stats risk --player Ann --last 2", lambda h: h.stats("risk", player="Ann", last=2)),
-        ("sql from(flows)order/**/by/**/all", lambda h: h.sql("from flows order by all")),
+        ("sql 'from flows order by all'", lambda h: h.sql("from flows order by all")),
         ("find --hand flush --min-net 1.50", lambda h: h.find(hand="flush", min_net=Decimal("1.5"))),
         ("settle", lambda h: h.settle()),
         ("settle --explain --since 2026-04-10", lambda h: h.settle(explain=True, since=date(2026, 4, 10))),
@@ -63,12 +65,12 @@ def season(tmp_path_factory):
 )  # fmt: skip
 def test_each_method_gives_what_its_command_prints(season, run, command, call):
     path, in_memory = season
-    run(*command.split(), "--db", path, "-o", "answer.parquet", status=None)
+    run(*shlex.split(command), "--db", path, "-o", "answer.parquet", status=None)
     printed = parquet.read_table("answer.parquet")
     assert len(printed)
     assert call(History(path)).equals(printed)
-    # Only files know the folder that they were in.
-    columns = [name for name in printed.column_names if name not in ("file", "detail")]
+    # The database keeps neither a file's folder nor the line of each player.
+    columns = [name for name in printed.column_names if name not in ("file", "line", "detail")]
     assert call(in_memory).select(columns).equals(printed.select(columns))
 
 
@@ -113,7 +115,7 @@ def test_add_is_all_or_nothing(write):
     with pytest.warns(ScorepadWarning, match="left out for 1 error"):
         done = history.add(write(NIGHT + BAD_DEAL), skip_bad=True)
     assert (done.added, done.problems["deal"].to_pylist()) == (2, ["3"])
-    changed = write(NIGHT.replace("5", "6") + "paid: Bob Ann 2\n")
+    changed = write(NIGHT.replace("5", "6") + "paid: Bob to Ann 2\n")
     with pytest.raises(ScorepadError, match=r"(?s)Nothing was imported.*deal 1.*--replace"):
         history.add(changed)
     assert nets_of(history) == NETS

@@ -87,7 +87,7 @@ class Findings(NamedTuple):
         return self if keep.all() else self.rows(np.flatnonzero(keep))
 
     def words(self, name: str) -> Words:
-        return Words.of(arrays.fill_nulls(self.table[name].combine_chunks()))
+        return Words.of(arrays.fill_nulls(arrays.unchunked(self.table[name])))
 
     def where(self, name: str, *values: str) -> Mask:
         """The rows that have one of these values in a column of text."""
@@ -100,7 +100,7 @@ class Findings(NamedTuple):
 
     def has(self, name: str) -> Mask:
         """The rows that have something in a column."""
-        return arrays.to_numpy(self.table[name].is_valid().combine_chunks())
+        return arrays.to_numpy(arrays.unchunked(self.table[name].is_valid()))
 
     def first(self, count: int) -> Iterator[tuple[int, list[dict[str, Any]]]]:
         """The first few findings, each as its deal's number and its rows."""

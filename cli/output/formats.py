@@ -21,7 +21,7 @@ def _is_number(kind: pa.DataType) -> bool:
 
 
 def _text(column: pa.Array | pa.ChunkedArray, empty: str = "") -> pa.Array:
-    column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    column = arrays.unchunked(column) if isinstance(column, pa.ChunkedArray) else column
     try:
         texts = pc.cast(column, pa.string())
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
@@ -86,7 +86,7 @@ def write_json(stream: IO[bytes], table: pa.Table, before: str, after: str) -> N
     parts: list[pa.Array] = []
     for name, column in zip(table.column_names, table.columns, strict=True):
         key = f"{', ' if parts else before + '{'}{json.dumps(name, ensure_ascii=False)}: "
-        parts += [arrays.strings([key])[0], _json_values(column.combine_chunks())]
+        parts += [arrays.strings([key])[0], _json_values(arrays.unchunked(column))]
     _write_lines(stream, parts, "", "}" + after)
 
 

@@ -114,23 +114,23 @@ def test_a_stored_deal_is_shown_as_that_of_the_file_is(book, run, write, options
 
 @pytest.mark.parametrize("in_files", [True, False])
 def test_an_audit_takes_every_filter(run, ask, write, in_files):
-    hands = "Ann: 432 / 98765 / AAKKQ = {}\n{}: 532 / TT876 / JJJ22 = -9\n"
-    nights = [("2026-03-06", "1", "Bob"), ("2026-03-13", "2", "Cy"), ("2026-03-20", "2", "Bob")]
-    name = write(
-        "".join(
-            f"session: Fridays\ndate: {day}\nunit: {unit}\ndeal\n{hands.format(9, other)}".replace(
-                "432", cards
-            )
-            for (day, unit, other), cards in zip(nights, ("432", "433", "443"), strict=True)
-        )
-    )
+    night = """
+        session: Fridays
+        date: 2026-03-{}
+        unit: {}
+        deal
+        Ann: {} / 98765 / AAKKK
+        {other}: 532 / TT876 / JJJ22
+        result: Ann +9, {other} -9
+    """
+    nights = [("06", 1, 432, "Bob"), ("13", 2, 433, "Cy"), ("20", 2, 443, "Bob")]
+    name = write("".join(night.format(*values, other=other) for *values, other in nights))
     if not in_files:
         run("import", name)
 
     def days(*filters):
-        return sorted(
-            {row["date"][-2:] for row in ask("audit", *[name][:in_files], *filters, status=1)}
-        )
+        findings = ask("audit", *([name] if in_files else []), *filters, status=1)
+        return sorted({row["date"][-2:] for row in findings})
 
     assert days("--last", 1) == ["20"]
     assert days("--opponent", "Bob") == ["06", "20"]
