@@ -10,10 +10,13 @@ import click
 
 from scorepad.cli import interrupts
 
-COMMANDS = (
-    "score", "record", "show", "inspect", "rules", "audit", "fairness", "settle", "pay", "import",
-    "export", "stats", "find", "sql", "remove", "merge", "undo", "log", "luck", "advise", "report",
-)  # fmt: skip
+GROUPS = {
+    "For the host": ("record", "score", "show", "settle", "pay", "report", "rules"),
+    "For the auditor": ("audit", "inspect", "fairness"),
+    "For the player": ("stats", "find", "luck", "advise", "sql"),
+    "To keep a history": ("import", "export", "remove", "merge", "undo", "log"),
+}
+COMMANDS = [name for names in GROUPS.values() for name in names]
 
 
 class _Commands(click.Group):
@@ -32,6 +35,17 @@ class _Commands(click.Group):
             fix = suggest(cmd_name, COMMANDS, "to score a file, run 'scorepad score FILE'")
             ctx.fail(f"there is no command {quoted(cmd_name)}; {fix}")
         return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in GROUPS.items():
+            rows = []
+            for name in names:
+                command = self.get_command(ctx, name)
+                assert command
+                rows.append((name.ljust(width), command.get_short_help_str(limit=80)))
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
