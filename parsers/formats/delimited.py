@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from io import BytesIO
 from itertools import islice
 
 import numpy as np
@@ -19,6 +20,7 @@ from scorepad.schemas.problems import Problem
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _LONGEST_USUAL_ROW = 256
+_SMALL_BLOCK = 1 << 16
 
 
 def likely_separators(lines: list[str]) -> list[str]:
@@ -82,7 +84,20 @@ class _Reader:
 
     def chunks(self) -> Iterator[Chunk]:
         for block in self._blocks:
-            yield self._regular(block) or Chunk.of_rows(self._text.file, list(self._any(block)))
+            yield self._regular(block) or self._irregular(block)
+
+    def _irregular(self, block: bytes) -> Chunk:
+        """One odd row, such as a note, sends only a small part of its block the slow way.
+
+        A block with quotation marks is not cut, as a cell may run over several lines.
+        """
+        if len(block) <= _SMALL_BLOCK or b'"' in block:
+            return Chunk.of_rows(self._text.file, list(self._any(block)))
+        stream, parts = BytesIO(block), []
+        while part := stream.read(_SMALL_BLOCK) + stream.readline():
+            rows = self._regular(part) or Chunk.of_rows(self._text.file, list(self._any(part)))
+            parts.append(rows)
+        return Chunk.concat(parts)
 
     def _regular(self, block: bytes) -> Chunk | None:
         """The block's rows, if each line is one row and all are as wide."""
