@@ -137,6 +137,20 @@ def first_rows(groups: Array) -> Array:
     return np.flatnonzero(is_first)
 
 
+def stable_order(keys: Array) -> Array:
+    """The places of some numbers from 0 up, lowest first. Equal ones keep their order.
+
+    NumPy sorts numbers several times as fast as places, so each place rides in the low bits.
+
+    >>> stable_order(np.array([2, 0, 2, 1])).tolist()
+    [1, 3, 0, 2]
+    """
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        return np.argsort(keys, kind="stable")
+    return np.sort(keys.astype(np.int64) << bits | np.arange(len(keys))) & ((1 << bits) - 1)
+
+
 def ranges(starts: Array, sizes: Array) -> Array:
     """Every index of some groups.
 

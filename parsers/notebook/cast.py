@@ -1,6 +1,6 @@
 """The names that a notebook has shown so far, by which a player's line is told from a remark."""
 
-from collections import Counter
+from collections import defaultdict
 
 from scorepad.parsers.notebook.deals import Line
 from scorepad.parsers.notebook.settings import NotebookSettings
@@ -12,7 +12,7 @@ from scorepad.schemas.names import player_key
 class Cast:
     def __init__(self, reading: Reading, file: int, settings: NotebookSettings) -> None:
         self._reading, self._file, self._settings = reading, file, settings
-        self._hands: Counter[str] = Counter()
+        self._hands: dict[str, int] = defaultdict(int)
         self._senders: set[str] = set()
         self._doubtful: dict[str, Line] = {}
         """These three go by the names' keys."""

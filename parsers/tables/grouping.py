@@ -1,6 +1,7 @@
 """A table's rows gathered into deals, in seat order, with what belongs to the whole deal."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from scorepad.parsers.deals.payments import PaidLine, add_payments
 from scorepad.parsers.deals.raw import RawDeals, unread_deals
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.options import Reading
-from scorepad.parsers.tables.columns import RULE_COLUMNS, SEAT_COLUMNS
+from scorepad.parsers.tables.columns import KEY_COLUMNS, RULE_COLUMNS, SEAT_COLUMNS
 from scorepad.parsers.tables.deal_cells import RuleColumns, one_for_each_deal
 from scorepad.parsers.tables.deal_keys import UNKNOWN_GAME, KeyReader, Keys
 from scorepad.parsers.tables.rows import Rows
@@ -23,6 +24,10 @@ from scorepad.schemas.deals import NO_DATE, NO_TIME
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import DealProblem
+from scorepad.schemas.threads import two_at_a_time
+
+_READ_FIRST = (*KEY_COLUMNS, "player")
+"""These columns are read before the rows are put in order, and so need not be moved."""
 
 
 class _Placed(NamedTuple):
@@ -54,17 +59,10 @@ class Grouper:
         keys = self._keys.read(rows, new_run)
         run_of = np.repeat(np.arange(len(keys.starts)), np.diff(keys.starts, append=len(rows)))
         players = self._players(rows, keys, run_of)
-        placed, size = _in_order(rows, keys, run_of, players), self._reading.options.batch_rows
-        # A table that was read whole is handed on in batches all the same.
-        first_rows = arrays.first_rows(placed.deal)
-        cuts = first_rows[arrays.first_rows(first_rows // (2 * size))].tolist()
-        for start, stop in zip(cuts, [*cuts[1:], None], strict=False):
-            own = placed.select(np.s_[start:stop])
-            in_file_order = len(own.row) == len(rows) and (own.row[1:] > own.row[:-1]).all()
-            own = own._replace(deal=own.deal - own.deal[0])
-            yield self._batch(
-                keys, rows if in_file_order else rows.select(own.row), own, players.words
-            )
+        placed = _in_order(rows, keys, run_of, players)
+        unread = replace(rows, cells={n: c for n, c in rows.cells.items() if n not in _READ_FIRST})
+        for own_rows, own in _in_batches(unread, placed, 2 * self._reading.options.batch_rows):
+            yield self._batch(keys, own_rows, own, players.words)
         if len(paid_rows := np.flatnonzero(rows.filled("paid"))):
             yield self._payments(keys, rows.select(paid_rows), run_of[paid_rows])
 
@@ -188,10 +186,23 @@ def _in_order(rows: Rows, keys: Keys, run_of: Array, players: Words) -> _Placed:
         is_seat |= rows.filled(*DEAL_COLUMNS) & ~has_seat[deal_of] & ~rows.filled("paid")
         has_seat[deal_of[is_seat]] = True
         placed = placed._replace(deal=(np.cumsum(has_seat) - 1)[deal_of]).select(has_seat[deal_of])
-    rank = placed.deal << 16 | placed.seat
-    return (
-        placed.select(np.argsort(rank, kind="stable")) if (rank[1:] < rank[:-1]).any() else placed
-    )
+    rank = placed.deal * (int(placed.seat.max(initial=0)) + 1) + placed.seat
+    return placed.select(arrays.stable_order(rank)) if (rank[1:] < rank[:-1]).any() else placed
+
+
+def _in_batches(rows: Rows, placed: _Placed, size: int) -> Iterator[tuple[Rows, _Placed]]:
+    """The placed rows, in batches of whole deals: a table that was read whole needs several."""
+
+    def gathered(part: slice) -> tuple[Rows, _Placed]:
+        own = placed.select(part)
+        in_file_order = len(own.row) == len(rows) and (own.row[1:] > own.row[:-1]).all()
+        own_rows = rows if in_file_order else rows.select(own.row)
+        return own_rows, own._replace(deal=own.deal - own.deal[0])
+
+    first_rows = arrays.first_rows(placed.deal)
+    cuts = first_rows[arrays.first_rows(first_rows // size)].tolist()
+    parts = list(map(slice, cuts, [*cuts[1:], None]))
+    return two_at_a_time(gathered, parts) if len(parts) > 1 else map(gathered, parts)
 
 
 def _unknown_games(written: Words, deal_of: Array, lines: Array) -> Iterator[DealProblem]:
