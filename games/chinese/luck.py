@@ -1,6 +1,6 @@
 """Luck in Chinese Poker: how good each hand was, and how much its arrangement gave away."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -9,14 +9,15 @@ from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import ChineseOutcome, special_values
 from scorepad.games.chinese.strategy.advice import Arrangement, best_few
 from scorepad.games.chinese.strategy.search import best_arrangements
-from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
+from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_side_by_side
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import SUITLESS
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.rules import UNSET
 from scorepad.scoring.luck import MILLION, LuckSplit, Mistakes
 
-_DEALS_AT_ONCE = 1024
+_DEALS_AT_ONCE = 192
+"""Each may have rules of its own, whose table of values takes 100 kB."""
 
 
 def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
@@ -24,14 +25,10 @@ def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], 
     suited = ~batch.any_seat(cards.max(axis=1) >= SUITLESS)
     judged = wanted & suited
     played, best, better = np.zeros((3, len(cards)), np.int64)
-    for index in np.unique(batch.deals["rules"][judged]):
-        deals = np.flatnonzero(judged & (batch.deals["rules"] == index))
-        for at in range(0, len(deals), _DEALS_AT_ONCE):
-            some = deals[at : at + _DEALS_AT_ONCE]
-            seats = batch.seat_rows(some)
-            played[seats] = _value_as_played(outcome, seats, batch.rules[index])
-            best[seats], better[seats] = _best_play(cards[seats], batch.rules[index])
-            progress(len(some))
+    for deals in _searched_together(batch, judged):
+        seats = batch.seat_rows(deals)
+        played[seats], best[seats], better[seats] = _weigh(outcome, seats)
+        progress(len(deals))
 
     given_away, size = best - played, batch.deals["size"][batch.deal_of]
     unit, banks = banker.unit_values(batch).astype(object), batch.seats["banker"] != 0
@@ -90,30 +87,51 @@ def _variance_in_deal(batch: Deals, values: Array) -> Array:
     return variance[batch.deal_of]
 
 
+def _searched_together(batch: Deals, judged: Mask) -> Iterator[Array]:
+    """Some deals at a time. They may differ in stakes and payouts, but not in what is a foul."""
+    kinds = batch.rule(lambda rules: 2 * rules.wheel_is_second + rules.allows_equal_rows)
+    for kind in np.unique(kinds[judged]):
+        deals = np.flatnonzero(judged & (kinds == kind))
+        for at in range(0, len(deals), _DEALS_AT_ONCE):
+            yield deals[at : at + _DEALS_AT_ONCE]
+
+
+def _weigh(outcome: ChineseOutcome, seats: Array) -> tuple[Array, Array, Array]:
+    """Each hand's value as played, that of its best play, and the declaration that this may be."""
+    batch, hands = outcome.deals, outcome.hands
+    used, own = np.unique(batch.deals["rules"][batch.deal_of[seats]], return_inverse=True)
+    rule_sets = [batch.rules[index] for index in used]
+    equal_rows, wheel_second = rule_sets[0].allows_equal_rows, rule_sets[0].wheel_is_second
+    values, starts = values_side_by_side(rule_sets)
+    pays = np.array([_declaration_values(rules) for rules in rule_sets])[own]
+    agreed = np.array([_agreed_declarations(rules) for rules in rule_sets])[own]
+
+    strengths = np.where(hands.foul[seats], 0, hands.strengths[:, seats])
+    as_set = arrangement_values(values, strengths, wheel_second, starts[own])
+    as_declared = pays[np.arange(len(seats)), batch.seats["declared"][seats]]
+    played = np.where(hands.is_set[seats], as_set, as_declared)
+
+    cards = batch.seats["cards"][seats]
+    best = best_arrangements(cards, values, equal_rows, wheel_second, starts[own])[0]
+    better = np.full(len(seats), declarations.NOTHING)
+    options = {
+        each.code: each.holds(cards) for each in declarations.SPECIALS if agreed[:, each.code].any()
+    }
+    options[declarations.SURRENDER] = np.ones(len(seats), bool)
+    for code, holds in options.items():
+        gains = holds & agreed[:, code] & (pays[:, code] > best)
+        best[gains], better[gains] = pays[gains, code], code
+    return played, best, better
+
+
 def _declaration_values(rules: ChineseRules) -> Array:
     values = np.array(special_values(rules)) * UNIT
     values[declarations.SURRENDER] = -rules.surrender * UNIT
     return values
 
 
-def _value_as_played(outcome: ChineseOutcome, seats: Array, rules: ChineseRules) -> Array:
-    hands = outcome.hands
-    strengths = np.where(hands.foul[seats], 0, hands.strengths[:, seats])
-    as_declared = _declaration_values(rules)[outcome.deals.seats["declared"][seats]]
-    as_set = arrangement_values(values_under(rules), strengths, rules.wheel_is_second)
-    return np.where(hands.is_set[seats], as_set, as_declared)
-
-
-def _best_play(cards: Array, rules: ChineseRules) -> tuple[Array, Array]:
-    """The value of each hand's best play, and the declaration that it is, if it is one."""
-    best = best_arrangements(
-        cards, values_under(rules), rules.allows_equal_rows, rules.wheel_is_second
-    )[0]
-    declared, values = np.full(len(best), declarations.NOTHING), _declaration_values(rules)
-    options = {each.code: each.holds(cards) for each in rules.ranked_specials if rules.specials}
-    if rules.surrender != UNSET:
-        options[declarations.SURRENDER] = np.ones(len(best), bool)
-    for code, possible in options.items():
-        gains = possible & (values[code] > best)
-        best[gains], declared[gains] = values[code], code
-    return best, declared
+def _agreed_declarations(rules: ChineseRules) -> Mask:
+    agreed = np.zeros(len(declarations.NAMES), bool)
+    agreed[[special.code for special in rules.ranked_specials]] = rules.specials
+    agreed[declarations.SURRENDER] = rules.surrender != UNSET
+    return agreed

@@ -1,6 +1,7 @@
 """What a row is worth against one sensible opponent, in millionths of a unit."""
 
 import os
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -45,16 +46,31 @@ def values_against(opponent: Array, rules: ChineseRules) -> Array:
     return values.astype(np.int32 if np.abs(values).max() < 2**27 else np.int64)
 
 
+@cache
+def _opponent(bonuses: bool, wheel_second: bool) -> Array:
+    with np.load(TABLES) as tables:
+        opponent: Array = tables["bonuses" if bonuses else "plain"]
+    return opponent.take(_climbing_order(wheel_second), axis=1)
+
+
 @lru_cache(maxsize=64)
 def values_under(rules: ChineseRules) -> Array:
-    with np.load(TABLES) as tables:
-        opponent = tables["bonuses" if rules.bonuses else "plain"]
-    return values_against(opponent[:, _climbing_order(rules.wheel_is_second)], rules)
+    return values_against(_opponent(rules.bonuses, rules.wheel_is_second), rules)
 
 
-def arrangement_values(values: Array, strengths: Array, wheel_second: bool = False) -> Array:
+def values_side_by_side(rule_sets: Sequence[ChineseRules]) -> tuple[Array, Array]:
+    """The values under several rule sets as one table, and the column where each one's start.
+
+    With it, one search serves hands that were played for different payouts.
+    """
+    return np.hstack(list(map(values_under, rule_sets))), np.arange(len(rule_sets)) * len(ladder())
+
+
+def arrangement_values(
+    values: Array, strengths: Array, wheel_second: bool = False, starts: Array | int = 0
+) -> Array:
     """The value of arrangements, from the strengths of their fronts, middles and backs."""
     front, middle, back = (
-        values[row].take(rungs(strengths[row], wheel_second)) for row in range(3)
+        values[row].take(starts + rungs(strengths[row], wheel_second)) for row in range(3)
     )
     return front.astype(np.int64) + middle + back
