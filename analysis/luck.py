@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from math import sqrt
+from math import ceil, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -154,6 +154,8 @@ class Luck:
             for why, count in self._unjudged.items()
         ]
         caveats = [f"In {counted(n, 'deal')}, {what}." for what, n in self._caveats.items()]
+        if margin := max((_sample_margin(each.sums) for each in self._tallies.values()), default=0):
+            caveats.append(f"Sampling may move a player's chance and play by {margin} (95%).")
         pooled = [
             f"{registry.BY_NAME[game].title} pools {len(stakes):,} stakes, so a deal at a higher "
             "stake counts for more."
@@ -202,7 +204,14 @@ def _deal_table(outcome: Outcome, split: LuckSplit, seats: Array) -> pa.Table:
 
 def _columns(sums: dict[str, Any]) -> dict[str, Any]:
     row = {"deals": sums["deals"]} | _money_columns(sums) | _verdict_columns(sums)
+    if margin := _sample_margin(sums):
+        row["sample_margin"] = margin
     return row | _setting_columns(sums) if "given_away" in sums else row
+
+
+def _sample_margin(sums: dict[str, Any]) -> Decimal:
+    """How far samples may have moved `chance`, and so `play`. It is 0 only where none was taken."""
+    return to_decimal(ceil(MARGIN_ERRORS * sqrt(sums.get("sample_variance", 0)) / MILLION))
 
 
 def _money_columns(sums: dict[str, Any]) -> dict[str, Any]:

@@ -80,6 +80,7 @@ LUCK = _schema(
     rake=TOTAL,
     play_margin=TOTAL,
     verdict=_TEXT,
+    sample_margin=TOTAL,
 )
 MISTAKES = _of_deals(player=_TEXT, played=_TEXT, better=_TEXT, gives_away=_EXPECTED, cost=AMOUNT)
 

@@ -29,7 +29,8 @@ class LuckSplit(NamedTuple):
     They are whole millionths of a cent, and sum to the seat's net before rake."""
     variances: Mapping[str, Array] = {}
     """`play_variance` is how much each seat's play would vary, were the players of its deal
-    equally good. It is in millionths of a cent, squared."""
+    equally good. `sample_variance` is that of the error in `chance`, where a sample gave it. Both
+    are in millionths of a cent, squared."""
     caveats: Mapping[str, Mask] = {}
     """The judged deals in which something is left out, by words that finish "In 3 deals, ..."."""
     mistakes: Mistakes | None = None

@@ -11,7 +11,7 @@ from scorepad.cli.output.formats import terminal_lines
 from scorepad.cli.output.terminal import bold, complain, dim, paragraph
 from scorepad.games import registry
 
-_PARTS = ["player", "deals", "net", "cards", "play", "chance", "rake", "unjudged"]
+_PARTS = ["player", "deals", "net", "cards", "play", "chance", "sample_margin", "rake", "unjudged"]
 _VERDICT = ["player", "verdict", "play", "play_margin", "gives_away", "margin", "best_found"]
 _VERDICTS = {
     "better": "played better than their opponents, by more than noise explains",
@@ -65,6 +65,8 @@ def _part_legends(table: pa.Table) -> list[str]:
         legends = [
             "net = cards (what was dealt) + play (how it was played) + chance (how it fell)."
         ]
+    if _has(table, "sample_margin"):
+        legends.append("Some all-ins were sampled, so chance is give or take sample_margin (95%).")
     if _has(table, "rake"):
         legends.append("The parts are before rake, which net has taken off.")
     if any(table["unjudged"].to_pylist()):

@@ -6,42 +6,90 @@ from itertools import accumulate
 
 import numpy as np
 
-from scorepad.games.telesina import all_in
+from scorepad.games.telesina import all_in, pots
+from scorepad.games.telesina.all_in_cards import Layout
 from scorepad.games.telesina.codes import Verb, said_all_in
-from scorepad.games.telesina.scoring import TelesinaOutcome
+from scorepad.games.telesina.hands import SUIT_MASKS, lowest_ranks
+from scorepad.games.telesina.scoring import TelesinaOutcome, smallest_chip
 from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.cards import ACE, SUITLESS, card
 from scorepad.scoring.luck import MILLION, LuckSplit
+
+_SAMPLED = (
+    "an all-in had too many ways to count, so its chance comes from a sample of "
+    f"{all_in.SAMPLE_SIZE:,}"
+)
 
 
 def judge_luck(
     outcome: TelesinaOutcome, wanted: Mask, progress: Callable[[int], None]
 ) -> LuckSplit:
-    batch, actions = outcome.deals, outcome.deals.actions
-    stopped = wanted & _betting_stopped(outcome)
-    last_round = np.zeros(len(batch), int)
-    moves = actions["verb"] != Verb.CHECKS
-    np.maximum.at(last_round, actions["deal"][moves], actions["round"][moves])
-
+    batch = outcome.deals
+    stopped, last_round = wanted & _betting_stopped(outcome), _last_round_of_betting(outcome)
     before_the_end = last_round < batch.rule(lambda rules: rules.last_round)
     no_rounds = stopped & (last_round == 0) & ~batch.any_seat(outcome.stakes.last_bet)
-    uncounted, chance = np.zeros(len(batch), bool), np.zeros(len(batch.seats), object)
+    lowest, chips = (
+        lowest_ranks(batch),
+        smallest_chip(batch, outcome.grid.spread(outcome.stakes.put)),
+    )
+
+    unseen, too_few_cards, sampled = np.zeros((3, len(batch)), bool)
+    chance, sample_variance = np.zeros(len(batch.seats), object), np.zeros(len(batch.seats))
     for deal in np.flatnonzero(stopped & (last_round > 0) & before_the_end).tolist():
-        expected = all_in.expected_winnings(outcome, deal, last_round[deal])
-        if expected is None:
-            uncounted[deal] = True
+        layout = _layout(outcome, deal, int(last_round[deal]), int(lowest[deal]))
+        if (layout.held >= SUITLESS).any():
+            unseen[deal] = True
+        elif len(layout.deck) < len(layout.held) * layout.draws + layout.velas:
+            too_few_cards[deal] = True
         else:
-            seats, value = batch.seats_of(deal), batch.rules_of(deal).chip_value
-            chance[seats] = outcome.won[seats].astype(object) * value - _in_money(expected, value)
+            live = [seat for seat in batch.seats_of(deal) if not outcome.stakes.folded[seat]]
+            shares = all_in.shares(layout, _pots(outcome, deal), chips[deal])
+            value = batch.rules_of(deal).chip_value
+            chance[live] = outcome.won[live].astype(object) * value - _in_money(
+                shares.expected, value
+            )
+            if shares.variance is not None:
+                sampled[deal], sample_variance[live] = True, shares.variance * float(value) ** 2
         progress(1)
-    unjudged = {
-        "with an all-in but no rounds": no_rounds,
-        "with an all-in that has unseen cards or too many ways to fall": uncounted,
-    }
+
     play = outcome.before_rake.astype(object) * MILLION - chance
     # Among equals, any seat could have had another's result. A deal's results sum to zero.
     variance = np.add.reduceat(play.astype(float) ** 2, batch.starts) / batch.deals["size"]
-    parts = {"play": play, "chance": chance}
-    return LuckSplit(unjudged, parts, {"play_variance": variance[batch.deal_of]})
+    return LuckSplit(
+        unjudged={
+            "with an all-in but no rounds": no_rounds,
+            "with an all-in whose players' cards or suits are not all known": unseen,
+            "with an all-in that the deck has too few cards to finish": too_few_cards,
+        },
+        parts={"play": play, "chance": chance},
+        variances={"play_variance": variance[batch.deal_of], "sample_variance": sample_variance},
+        caveats={_SAMPLED: sampled},
+    )
+
+
+def _last_round_of_betting(outcome: TelesinaOutcome) -> Array:
+    """For each deal, the last round with more than checks; 0 where no round was written."""
+    last_round, actions = np.zeros(len(outcome.deals), int), outcome.deals.actions
+    moves = actions["verb"] != Verb.CHECKS
+    np.maximum.at(last_round, actions["deal"][moves], actions["round"][moves])
+    return last_round
+
+
+def _layout(outcome: TelesinaOutcome, deal: int, last_round: int, lowest_rank: int) -> Layout:
+    """Cards that had been seen by then are out of the deck, folded players' too."""
+    seats, rules = outcome.deals.seats_of(deal), outcome.deals.rules_of(deal)
+    dealt = outcome.deals.seats["cards"][seats, : last_round + 1]
+    whole = {card(rank, suit) for rank in range(lowest_rank, ACE + 1) for suit in range(4)}
+    deck = np.array(sorted(whole - set(dealt.ravel().tolist())), np.uint8)
+    held = dealt[~outcome.stakes.folded[seats]]
+    return Layout(held, deck, rules.velas, lowest_rank, SUIT_MASKS[rules.suit_ties])
+
+
+def _pots(outcome: TelesinaOutcome, deal: int) -> list[all_in.Pot]:
+    seats = outcome.deals.seats_of(deal)
+    live = ~outcome.stakes.folded[seats]
+    layers = pots.cut(outcome.put_in[seats, None], live[:, None])
+    return [all_in.Pot(int(paid.sum()), contends[live, 0]) for _, paid, contends in layers]
 
 
 def _in_money(shares: list[Fraction], chip_value: int) -> Array:

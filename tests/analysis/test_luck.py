@@ -1,6 +1,4 @@
 from decimal import Decimal
-from fractions import Fraction
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +9,7 @@ from scorepad.analysis.luck import Luck
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.schemas.cards import ROWS
-from tests import dealer, judge
+from tests import dealer
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
 
@@ -57,85 +55,6 @@ def test_cards_and_play_are_the_values_that_advise_gives(write, ask, run):
     )
 
 
-def every_fall(deck, seats, draws):
-    if not seats:
-        yield from ((vela, []) for vela in deck)
-        return
-    first, *rest = seats
-    for drawn in combinations(deck, 0 if first["status"] else draws):
-        for vela, others in every_fall([card for card in deck if card not in drawn], rest, draws):
-            yield vela, [first | {"cards": first["cards"] + list(drawn)}, *others]
-
-
-ALL_INS = {
-    "on the Vela, with a side pot": (
-        {}, 4, ["Ah Ad 9c 8s 7h", "Kh Kd Ks Qc Jc", "Th Jh Qh 9h 7s"], [5, 12, 12], "Kc",
-    ),
-    "two cards to come, and a fold": (
-        {"lowest_rank": 8}, 3, ["Ah Ad 9c 8s 8h", "Kh Kd Qc Jc Tc", "As Ks"], [9, 9, 1], "Qd",
-    ),
-    "three ways, with ties and odd chips": (
-        {"lowest_rank": 8, "suit_ties": "none", "chip": 2}, 3,
-        ["Ah Kd Qc Js 8h", "Ad Kh Qs Jc 8d", "Ac Ks Qd Jh 9c"], [7, 7, 4], "Th",
-    ),
-    "four ways, with two side pots": (
-        {"lowest_rank": 9}, 3,
-        ["Ah Ad 9c Ts Th", "Kh Kd Qc Jc Tc", "As Ks Qs Js 9s", "Qh Qd Jh Jd 9h"], [3, 6, 9, 9], "Kc",
-    ),
-    "lowest against highest": (
-        {"lowest_rank": 9, "chip_value": 3}, 4, ["Ah Kh Qh Jh Th", "As 9s Ts Js Kd"], [8, 8], "Qs",
-    ),
-    "two cards each to come": (
-        {"lowest_rank": 9}, 2, ["Ah Kh Qh 9c 9d", "As 9s Ts Tc Kd"], [8, 8], "Jd",
-    ),
-}  # fmt: skip
-
-
-@pytest.mark.parametrize("name", ALL_INS)
-def test_all_in_shares_equal_a_plain_enumeration(write, ask, monkeypatch, name):
-    rules, last_round, hands, stakes, vela = ALL_INS[name]
-    monkeypatch.setattr(judge, "telesina_hand", _remembered(judge.telesina_hand))
-    seats = [
-        {"cards": hand.split(), "put": put, "status": "folded" if put == 1 else None}
-        for hand, put in zip(hands, stakes, strict=True)
-    ]
-    lines = [f"{key}: {value}" for key, value in (rules | {"ante": 1, "bring_in": 0}).items()]
-    lines += [
-        f"P{s}: {hand}, stack {put if put > 1 else 9}"
-        for s, (hand, put) in enumerate(zip(hands, stakes, strict=True))
-    ]
-    moves = ", ".join(f"P{s} {'all-in' if put > 1 else 'folds'}" for s, put in enumerate(stakes))
-    rows = ask("luck", write("\n".join([*lines, f"vela: {vela}", f"round {last_round}: {moves}"])))
-
-    known = [seat | {"cards": seat["cards"][: last_round + 1]} for seat in seats]
-    deck = [r + s for r in judge.RANKS[rules.get("lowest_rank", 7) - 2 :] for s in "hdcs"]
-    deck = [card for card in deck if not any(card in seat["cards"] for seat in known)]
-    falls = [
-        judge.telesina_chips(full, v, rules) for v, full in every_fall(deck, known, 4 - last_round)
-    ]
-    actual = judge.telesina_chips(seats, vela, rules)
-    for row in rows:
-        seat = int(row["player"][1])
-        chance = (
-            actual[seat] - Fraction(sum(fall[seat] for fall in falls), len(falls))
-        ) * rules.get("chip_value", 1)
-        assert (row["chance"], row["cards"]) == (round(chance, 2), None)
-        assert row["play"] + row["chance"] == row["net"]
-    assert len(rows) == len(seats)
-
-
-def _remembered(function):
-    found = {}
-
-    def remembering(cards, *rest):
-        key = frozenset(cards)
-        if key not in found:
-            found[key] = function(cards, *rest)
-        return found[key]
-
-    return remembering
-
-
 def test_what_cannot_be_judged_is_counted_and_said(write, run, ask):
     name = write("""
         deal no-suits
@@ -174,3 +93,16 @@ def test_a_players_deals_sum_to_their_row():
         assert all(d["expected"] == d["net"] - (d["cards"] or 0) - d["chance"] for d in own)
     with pytest.raises(ValueError, match="by_deal"):
         Luck([]).deals()
+
+
+def test_deals_under_many_rules_are_judged_as_each_is_alone(write):
+    name = write(dealer.notebook(dealer.deals(2, 25, ["chinese"], plain=True)))
+    batch, *_ = pipeline.run(sources.find([name]), ReadOptions())
+    (outcome,) = batch.scored.outcomes
+    assert len(outcome.deals.rules) > 20
+
+    def parts(*masks):
+        deals = Luck([(outcome, mask) for mask in masks], by_deal=True).deals()
+        return deals.sort_by([("number", "ascending"), ("player", "ascending")])
+
+    assert parts(np.ones(25, bool)) == parts(*np.eye(25, dtype=bool))

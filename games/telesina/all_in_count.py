@@ -1,0 +1,146 @@
+"""Counts exactly in how many ways the cards to come give a pot to each of its contenders."""
+
+from collections import Counter
+from functools import cache, lru_cache, reduce
+from itertools import chain, combinations
+from math import comb, prod
+from typing import NamedTuple
+
+import numpy as np
+
+from scorepad.games.telesina.all_in_cards import Layout
+from scorepad.schemas.arrays import Array, Mask
+
+_MOST_HANDS_OF_TWO = 25_000
+"""With 32 cards, each of two players has at most 20,475 possible hands."""
+_MOST_LISTED_FALLS = 1_000_000
+"""With 32 cards, there are at most 665,280 falls from round 3 on."""
+
+
+class Case(NamedTuple):
+    """One way for a showdown to end. Each field has a bit for each contender."""
+
+    best: int
+    lowest_against_highest: int = 0
+
+
+def can_count(layout: Layout) -> bool:
+    """Whether counting takes no more than some hundredths of a second."""
+    players, cards = len(layout.held), len(layout.deck)
+    if players <= 2:
+        return comb(cards, layout.draws + layout.velas) <= _MOST_HANDS_OF_TWO
+    left = [cards - layout.velas - layout.draws * before for before in range(players)]
+    falls = comb(cards, layout.velas) * prod(comb(each, layout.draws) for each in left)
+    return falls <= _MOST_LISTED_FALLS
+
+
+def count_cases(layout: Layout) -> Counter[Case]:
+    """In how many ways each case comes about."""
+    if len(layout.held) == 1:
+        return Counter({Case(1): 1})
+    return _count_for_two(layout) if len(layout.held) == 2 else _count_by_listing(layout)
+
+
+@cache
+def _choices(cards: int, size: int) -> Array:
+    """Every way to choose so many of the cards, a row for each."""
+    every = np.fromiter(chain.from_iterable(combinations(range(cards), size)), np.int64)
+    return every.reshape(comb(cards, size), size)
+
+
+def _as_bits(choices: Array) -> Array:
+    bits: Array = (1 << choices).sum(axis=-1)
+    return bits
+
+
+def _open_to_both(strengths: Array) -> Mask:
+    """The hands of two players whose strength the other can have too."""
+    one, other = strengths
+    return np.stack([np.isin(one, other, kind="table"), np.isin(other, one, kind="table")])
+
+
+def _levels(power: Array) -> Array:
+    """Small numbers in the same order, which are quicker to compare."""
+    return np.unique(power, return_inverse=True)[1].reshape(power.shape).astype(np.int32)
+
+
+def _count_for_two(layout: Layout) -> Counter[Case]:
+    """A fall is a set of cards for each player, where the two sets share the Vela and no more.
+
+    There may be 165 million such pairs, so they are not listed. Pairs that share *at least* some
+    given cards are quick to compare by sorting, and inclusion and exclusion makes of those counts
+    the pairs that share exactly one card, or none in a game without a Vela.
+    """
+    cards, size, velas = len(layout.deck), layout.draws + layout.velas, layout.velas
+    sets = _choices(cards, size)
+    hands = layout.hands(sets, _open_to_both)
+    first, second = _levels(hands.power)
+
+    cases: Counter[Case] = Counter()
+    for shared in range(velas, size + 1):
+        weight = (-1) ** (shared - velas) * comb(shared, velas)
+        groups = _sets_that_share(cards, size, shared)
+        ones, others = first.take(groups), second.take(groups)
+        wins, losses = _pairs_won(ones, others), _pairs_won(others, ones)
+        cases[Case(0b01)] += weight * wins
+        cases[Case(0b10)] += weight * losses
+        cases[Case(0b11)] += weight * (groups.size * groups.shape[1] - wins - losses)
+
+    for high, low in ((0, 1), (1, 0)):
+        highest, lowest = _as_bits(sets[hands.highest[high]]), _as_bits(sets[hands.lowest[low]])
+        upsets = int((np.bitwise_count(highest[:, None] & lowest) == velas).sum())
+        cases[Case(1 << high)] -= upsets
+        cases[Case(1 << high, 1 << low)] += upsets
+    return +cases
+
+
+@cache
+def _sets_that_share(cards: int, size: int, shared: int) -> Array:
+    """A row for each choice of `shared` cards, with the numbers of the sets that hold them."""
+    parts = _as_bits(_choices(cards, size)[:, _choices(size, shared)])
+    sets: Array = np.argsort(parts, axis=None) // parts.shape[1]
+    return sets.reshape(comb(cards, shared), -1)
+
+
+def _pairs_won(ours: Array, theirs: Array) -> int:
+    """Over all rows, the pairs within a row in which our level is the higher."""
+    rows, width = ours.shape
+    # The last bit tells whose a level is, and sorts ours first in a tie.
+    merged = np.sort(np.hstack([2 * ours, 2 * theirs + 1]), axis=1)
+    ours_by_place = rows - (merged & 1).sum(axis=0)
+    below_ours = int(ours_by_place @ np.arange(2 * width))
+    return below_ours - rows * comb(width, 2)
+
+
+def _count_by_listing(layout: Layout) -> Counter[Case]:
+    """For three or more players, among whom the lowest straight flush never beats the highest."""
+    players, cards, velas = len(layout.held), len(layout.deck), layout.velas
+    # Each draw is numbered among the cards other than the Vela, so one list serves every Vela.
+    draws = _choices(cards - velas, layout.draws)
+    to_come = draws[:, None]
+    if velas:
+        vela = np.tile(np.arange(cards)[:, None], (len(draws), 1, 1))
+        to_come = np.concatenate([to_come + (to_come >= vela), vela], axis=2)
+    to_come = to_come.reshape(-1, layout.draws + velas)
+    hands = layout.hands(to_come, lambda strengths: np.ones(strengths.shape, bool))
+    levels = _levels(hands.power).astype(np.int16).reshape(players, len(draws), -1)
+
+    falls = _draws_apart(cards - velas, layout.draws, players)
+    held = [own.take(drawn, axis=0) for own, drawn in zip(levels, falls, strict=True)]
+    top = reduce(np.maximum, held)
+    best = np.zeros(top.shape, np.uint8)
+    for player, own in enumerate(held):
+        best += (own == top) * np.uint8(1 << player)
+    ways = np.bincount(best.ravel()).tolist()
+    return +Counter({Case(bits): count for bits, count in enumerate(ways)})
+
+
+@lru_cache(maxsize=32)
+def _draws_apart(cards: int, size: int, players: int) -> Array:
+    """Every way for the players (the rows) to draw different cards, as rows of `_choices`."""
+    bits = _as_bits(_choices(cards, size))
+    falls, taken = np.zeros((0, 1), np.int16), np.zeros(1, np.int64)
+    for _ in range(players):
+        fall, draw = np.nonzero(taken[:, None] & bits == 0)
+        falls, taken = np.vstack([falls[:, fall], draw.astype(np.int16)]), taken[fall] | bits[draw]
+    return falls
