@@ -7,17 +7,18 @@ import sys
 from importlib.metadata import version
 
 import scorepad
-from benchmarks import lookups, page, peers, scaling, small_files
+from benchmarks import lookups, luck, page, peers, scaling, small_files
 
 BENCHMARKS = {
     work.__name__: work
     for work in (
         *(peers.hands, peers.script, peers.read, peers.betting, peers.start),
         *(scaling.size, scaling.scattered, scaling.notebook, scaling.audit, scaling.store),
-        *(scaling.noted, scaling.open_face, scaling.luck, scaling.raked_audit),
+        *(scaling.noted, scaling.open_face, scaling.raked_audit),
         lookups.show,
         *(small_files.small_files, small_files.small_notebooks),
         page.page,
+        *(luck.luck, luck.all_ins, luck.many_rules),
     )
 }
 _LIBRARIES = ("numpy", "pyarrow", "duckdb", "phevaluator", "pokerkit")

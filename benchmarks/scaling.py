@@ -3,17 +3,11 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import numpy as np
 import pyarrow.parquet as parquet
 
 from benchmarks import data
 from benchmarks.peers import MILLION
-from benchmarks.strategy import advised_against_greedy
 from benchmarks.timing import Figure, ours, ratio, same, seconds
-from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.search import best_arrangements
-from scorepad.games.chinese.strategy.self_play import deal_hands
-from scorepad.games.chinese.strategy.values import values_under
 
 CSV = ("--format", "csv")
 
@@ -125,17 +119,3 @@ def store() -> Iterator[Figure]:
     times = seconds(*boards)
     yield ratio("`stats leaderboard`, a million rows beside one night", times[::2], 3)
     yield ratio("the same, beside 100,000 rows", times[:2])
-
-
-def luck() -> Iterator[Figure]:
-    hands, values = deal_hands(np.random.default_rng(1), 4000), values_under(ChineseRules())
-    (taken,) = seconds(lambda: best_arrangements(hands, values), times=3)
-    work = "the search for the best setting"
-    yield Figure(work, len(hands) / taken, "hands a second", f"{taken:.3f} s", 2000, None, True)
-    paths = [data.table("chinese", rows) for rows in (40_000, 4_000)]
-    large, small = (ours("luck", path, *CSV) for path in paths)
-    same("the totals", small.column("net"), ours("score", paths[1], *CSV).column("net"))
-    yield ratio("`luck`, 10,000 deals beside 1,000", seconds(large, small, times=1))
-    predicted, realised = advised_against_greedy(10_000)
-    work = "the advised setting's gain over the greedy one, on 10,000 deals"
-    yield Figure(work, realised, "units", f"{predicted:.3f} predicted", 0.75, None, True)
