@@ -7,6 +7,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from scorepad.parsers.formats.table import Chunk, Row, Table, cell_text
 from scorepad.parsers.formats.workbook_checks import broken_cells
+from scorepad.schemas import arrays
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import FORMULA, SPREADSHEET_ERROR, clean
 from scorepad.schemas.patterns import compiled_late
@@ -28,7 +29,8 @@ def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
         book = CalamineWorkbook.from_filelike(stream)
         about = book.sheets_metadata
         grids = [book.get_sheet_by_name(s.name).to_python(skip_empty_area=False) for s in about]
-        grids = [[[_guarded(cell) for cell in row] for row in grid] for grid in grids]
+        for grid in grids:
+            _guard(grid)
         for sheet, row, column, text in broken:
             grid = grids[sheet]
             grid += [[] for _ in range(row - len(grid))]
@@ -49,21 +51,22 @@ def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
     ]
 
 
-def _guarded(cell: Any) -> Any:
+def _guard(grid: list[list[Any]]) -> None:
     """Text that only looks like an error gets the guard that it has in our CSV, and stays text."""
-    return f"'{cell}" if isinstance(cell, str) and _NEEDS_GUARD.match(cell) else cell
+    for row in grid:
+        for place, cell in enumerate(row):
+            if isinstance(cell, str) and _NEEDS_GUARD.match(cell):
+                row[place] = f"'{cell}"
 
 
 def _table(file: str, grid: list[list[Any]]) -> Table:
     rows = [Row(line, [cell_text(cell) for cell in cells]) for line, cells in enumerate(grid, 1)]
 
     def body(after: int, as_dates: Collection[int]) -> Iterator[Chunk]:
-        spelled = rows[after:]
-        if as_dates:
-            spelled = [
-                Row(line, [cell_text(cell, n in as_dates) for n, cell in enumerate(cells)])
-                for line, cells in enumerate(grid[after:], after + 1)
-            ]
-        yield Chunk.of_rows(file, spelled)
+        chunk = Chunk.of_rows(file, rows[after:])
+        for index in {*as_dates} & {*range(len(chunk.columns))}:
+            cells = (row[index] if index < len(row) else "" for row in grid[after:])
+            chunk.columns[index] = arrays.strings([cell_text(cell, as_date=True) for cell in cells])
+        yield chunk
 
     return Table(file, rows, body, from_spreadsheet=True, guarded=True)
