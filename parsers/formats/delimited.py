@@ -110,6 +110,7 @@ class _Reader:
             return None
         names = [str(index) for index in range(width)]
         try:
+            _check_utf8(block)
             table = arrow_csv.read_csv(
                 pa.py_buffer(block),
                 arrow_csv.ReadOptions(
@@ -119,7 +120,7 @@ class _Reader:
                     delimiter=separator, quote_char=has_quotes and '"', ignore_empty_lines=False
                 ),
                 arrow_csv.ConvertOptions(
-                    check_utf8=not block.isascii(), column_types=dict.fromkeys(names, pa.string())
+                    check_utf8=False, column_types=dict.fromkeys(names, pa.string())
                 ),
             )
         except pa.ArrowInvalid:
@@ -168,6 +169,12 @@ class _Reader:
             cause = f"a quoted cell runs on to line {last}, and holds what looks like rows"
             fix = "if they are rows, take the quotation marks out"
             self._warn(Problem("warning", self._text.file, row.line, cause, fix))
+
+
+def _check_utf8(block: bytes) -> None:
+    """Arrow checks one long text far faster than each of its cells."""
+    edges = pa.py_buffer(np.array([0, len(block)], np.int64))
+    pa.LargeStringArray.from_buffers(1, edges, pa.py_buffer(block)).validate(full=True)
 
 
 def _ends_in_quotes(table: pa.Table) -> bool:

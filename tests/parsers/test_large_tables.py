@@ -25,6 +25,14 @@ def test_odd_rows_in_a_long_table_keep_their_lines_and_cost_only_their_deals(wri
     assert scores.players["net"].to_pylist() == [won, -won]
 
 
+def test_a_late_byte_that_is_not_utf8_refuses_the_file(tmp_path, run):
+    rows = (f"{deal},Zoë,1,{'-' * 200}\n{deal},Bob,-1,\n" for deal in range(1, 2001))
+    text = "".join(["deal,player,result,notes\n", *rows])
+    (tmp_path / "t.csv").write_bytes(text.encode() + b"2001,Ann,1,caf\xe9\n2001,Bob,-1,\n")
+    assert "t.csv:4002" in (refusal := run("score", "t.csv", status=2).stderr)
+    assert "this is not utf-8 text" in refusal
+
+
 @pytest.mark.parametrize("highest", [0, 5, 2**40, 2**55, 2**62])
 def test_a_stable_order_is_pythons(highest):
     random = Random(highest)
