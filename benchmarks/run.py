@@ -7,7 +7,7 @@ import sys
 from importlib.metadata import version
 
 import scorepad
-from benchmarks import lookups, luck, page, peers, scaling, small_files
+from benchmarks import lookups, luck, page, peers, questions, scaling, small_files
 
 BENCHMARKS = {
     work.__name__: work
@@ -19,6 +19,7 @@ BENCHMARKS = {
         *(small_files.small_files, small_files.small_notebooks),
         page.page,
         *(luck.luck, luck.all_ins, luck.many_rules),
+        questions.questions,
     )
 }
 _LIBRARIES = ("numpy", "pyarrow", "duckdb", "phevaluator", "pokerkit")
