@@ -2,7 +2,7 @@
 -- They are made for each query: a stored view would tie the file to one version of DuckDB.
 create temporary view deals as
 select deal_id, session, date, "table", deal, game, nullif(rules, '') as rules, result_only, vela,
-    file, line, stake, time
+    file, line, stake, time::timestamp_s as time
 from stored.deals join stored.sessions using (session_id);
 
 create temporary view seats as

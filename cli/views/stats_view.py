@@ -30,8 +30,11 @@ def write_answer(output: Output, question: str, answer: pa.Table, remarks: Seque
     for place, name in enumerate(cuts):
         words = arrays.strings([_cut_text(value) for value in answer[name].to_pylist()])
         answer = answer.set_column(place, name, words)
-    first = legend(question) if len(answer) else "No deal bears on this question."
-    output.table(answer, [terminal.dim(line) for line in (first, *remarks) if line], cuts)
+    if len(answer):
+        remarks = [legend(question), *remarks]
+    elif not remarks:
+        remarks = ["No deal bears on this question."]
+    output.table(answer, [terminal.dim(remark) for remark in remarks if remark], cuts)
 
 
 def _cut_text(value: object) -> str:
