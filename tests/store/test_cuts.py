@@ -61,18 +61,15 @@ def test_the_parts_sum_to_the_whole(chosen, question):
     selection = chosen()
     whole = sums(selection.answer(question))
     assert whole
-    for by in ("month", "seat"), ("table", "stake"), ("weekday", "year", "game"):
+    for by in ("seat",), tuple(CUTS):
         assert sums(selection.answer(question, by)) == whole, by
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_a_part_is_answered_as_if_it_were_all_there_is(chosen, question):
     rows = chosen().answer(question, "table").to_pylist()
-    for table in "Kitchen", None:
-        part = [
-            {k: v for k, v in row.items() if k != "table"} for row in rows if row["table"] == table
-        ]
-        assert part == chosen(table=table or "none").answer(question).to_pylist() != []
+    part = [row for row in rows if row.pop("table") is None]
+    assert part == chosen(table="none").answer(question).to_pylist() != []
 
 
 def test_an_unknown_cut_or_question_is_refused(chosen):

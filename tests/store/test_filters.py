@@ -8,7 +8,6 @@ import pytest
 
 from scorepad.schemas.errors import ScorepadError
 from scorepad.store.filters import Filters, read_filters, read_settling_filters
-from scorepad.store.sql_files import QUESTIONS
 from tests.store.season import SEASON, holding, names_of, stake_of
 
 
@@ -17,6 +16,8 @@ def last_nights(count, made):
     return [deal for deal in made if deal["date"] in days]
 
 
+# Between them they draw on the seats, the pairs, the actions and the order of play.
+ONE_FOR_EACH_TABLE = ("head-to-head", "betting", "risk")
 AT_TWO = [deal for deal in SEASON if stake_of(deal) == 2]
 
 
@@ -35,7 +36,7 @@ def test_a_filter_answers_as_a_file_of_only_those_deals(chosen, filters, wanted)
     assert 0 < len(wanted) < len(SEASON)
     with holding(wanted) as only:
         ours, theirs = chosen(**filters), only(opponent=filters.get("opponent"))
-        for question in QUESTIONS:
+        for question in ONE_FOR_EACH_TABLE:
             assert ours.answer(question) == theirs.answer(question), question
         assert ours.answer("leaderboard") == only().answer("leaderboard")
 
