@@ -1,4 +1,4 @@
-"""CSV and its kin. Arrow's reader takes a regular block of lines, and Python's takes any other."""
+"""CSV and its kin. Arrow's reader takes a long and regular block, and Python's takes any other."""
 
 import csv
 import re
@@ -21,6 +21,8 @@ from scorepad.schemas.problems import Problem
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _LONGEST_USUAL_ROW = 256
 _SMALL_BLOCK = 1 << 16
+TINY_BLOCK = 1 << 12
+"""Python's reader is done with so many bytes before Arrow's has started its thread."""
 
 
 def likely_separators(lines: list[str]) -> list[str]:
@@ -84,7 +86,8 @@ class _Reader:
 
     def chunks(self) -> Iterator[Chunk]:
         for block in self._blocks:
-            yield self._regular(block) or self._irregular(block)
+            regular = self._regular(block) if len(block) > TINY_BLOCK else None
+            yield regular or self._irregular(block)
 
     def _irregular(self, block: bytes) -> Chunk:
         """One odd row, such as a note, sends only a small part of its block the slow way.

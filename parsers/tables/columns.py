@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from scorepad.games import registry
 from scorepad.parsers.cells.amounts import BLANK
@@ -82,11 +83,13 @@ def check_renames(renames: Mapping[str, str]) -> None:
             raise ScorepadError(f"--column {theirs}={ours}: we have no such column; {fix}")
 
 
+@lru_cache(maxsize=4096)
 def our_name(title: str) -> str | None:
     word = bare(title)
     return _OURS.get(word) or _USUAL.get(word)
 
 
+@lru_cache(maxsize=4096)
 def bare(title: str) -> str:
     """A header without a remark in brackets, such as its currency."""
     return keyword(re.sub(r"\s*[(\[][^()\[\]]*[)\]]\s*$|[*?]$", "", title[:200]))
@@ -111,6 +114,7 @@ def is_row_total(title: str) -> bool:
     return bool(_TOTAL.search(title.replace("_", " ")))
 
 
+@lru_cache(maxsize=4096)
 def looks_like_amount(text: str) -> bool:
     try:
         parse_amount(text, places=12)
