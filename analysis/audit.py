@@ -196,7 +196,8 @@ class Auditor:
         if self.terms.checks_names:
             self.scope.check_names([*(each.batch for each in self.seen), *self.left_out])
         compared = self._compare_ledgers()
-        mismatches = Mismatches.among(list(map(Suspects.concat, self.suspects.values())))
+        pools = map(Suspects.concat, self.suspects.values())
+        mismatches = Mismatches.among(sorted(pools, key=lambda pool: pool.batch.deals["number"][0]))
         for part in mismatches.findings:
             owed = np.where(np.isin(part.numbers, compared.covered), 0, part.owed)
             self.found.append(part._replace(owed=owed))

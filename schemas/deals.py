@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ MOST_DISCARDS = 4
 DEALS = pa.schema(
     [
         column("number", pa.int64()),  # its place among all the deals of a run
+        column("source", pa.int32()),  # in a bundle, the place of its file among the bundle's
         column("file", WORDS),
         column("line", pa.int32()),
         column("result_line", pa.int32()),  # 0 where each result stands on its player's row
@@ -48,7 +50,7 @@ DEALS = pa.schema(
 SEATS = pa.schema(
     [
         column("line", pa.int32()),
-        column("file", WORDS),  # only in a dataset, where a deal may span files
+        column("file", WORDS),  # it tells more only in a dataset, where a deal may span files
         column("seat", pa.int16()),
         column("player", WORDS),
         column("cards", pa.binary(HAND_SIZE), NO_CARD),  # front, middle, back; or as dealt
@@ -219,6 +221,22 @@ class Deals:
         seats = self.seats.take(self.seat_rows(chosen))
         return Deals(self.deals.take(chosen), seats, actions, self.rules)
 
+    def in_order(self) -> "Deals":
+        """The same deals in the order of their numbers."""
+        order = np.argsort(self.deals["number"])
+        new_rows = np.argsort(order)[self.actions["deal"]]
+        actions = self.actions.replace(deal=new_rows).take(np.argsort(new_rows, kind="stable"))
+        seats = self.seats.take(self.seat_rows(order))
+        return Deals(self.deals.take(order), seats, actions, self.rules)
+
+    def without_unused_rules(self) -> "Deals":
+        is_used = np.bincount(self.deals["rules"], minlength=len(self.rules)) > 0
+        if is_used.all():
+            return self
+        codes = (np.cumsum(is_used) - 1)[self.deals["rules"]]
+        rules = tuple(compress(self.rules, is_used))
+        return replace(self, deals=self.deals.replace(rules=codes), rules=rules)
+
     def under(self, change: Callable[[Any], Any]) -> "Deals":
         """The same deals under other rules."""
         return replace(self, rules=tuple(map(change, self.rules)))
@@ -234,3 +252,25 @@ class Deals:
             before += len(batch)
         seats = Frame.concat([batch.seats for batch in batches])
         return Deals(Frame.concat(deals), seats, Frame.concat(actions), tuple(index))
+
+
+class FirstSeat(NamedTuple):
+    number: int
+    """That of its deal."""
+    seat: int
+    player: str
+    batch: Deals
+
+
+def first_seats(batches: Sequence[Deals]) -> list[FirstSeat]:
+    """Each player's first seat in each of some batches, in the order of the deals."""
+    found = []
+    for batch in batches:
+        (codes, names), count = batch.seats.words("player"), len(batch.seats)
+        first = np.full(len(names), count)
+        np.minimum.at(first, codes, np.arange(count))
+        seats = first[first < count]
+        numbers = batch.deals["number"][batch.deal_of[seats]]
+        for number, seat in zip(numbers.tolist(), seats.tolist(), strict=True):
+            found.append(FirstSeat(number, seat, names[codes[seat]], batch))
+    return sorted(found, key=lambda each: (each.number, each.seat))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Container
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain, count, islice
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 """What a terminal would obey rather than show."""
@@ -58,6 +58,7 @@ def distinct_name(name: str, taken: Container[str]) -> str:
     return next(each for each in chain([name], numbered) if player_key(each) not in taken)
 
 
+@lru_cache(maxsize=4096)
 def keyword(text: str) -> str:
     """A key, a header or a value, whatever its case, spacing and punctuation."""
     return re.sub(r"[\s_\-.:]+", "", session_key(text))
@@ -69,14 +70,29 @@ class Roster:
     def __init__(self, key: Callable[[str], str] = player_key) -> None:
         self._key = key
         self._first: dict[str, str] = {}
+        self._respelled: set[str] = set()
+        """The keys of the names that were met in more than one spelling."""
 
     def __call__(self, name: str) -> str:
-        return self._first.setdefault(self._key(name), clean(name))
+        key, spelling = self._key(name), clean(name)
+        first = self._first.setdefault(key, spelling)
+        if first != spelling:
+            self._respelled.add(key)
+        return first
+
+    def __len__(self) -> int:
+        return len(self._first)
 
     def __contains__(self, name: object) -> bool:
         return self._key(str(name)) in self._first
 
-    def copy(self) -> "Roster":
-        other = Roster(self._key)
-        other._first = dict(self._first)
-        return other
+    def cut(self, length: int) -> None:
+        """Forget all but the first so many names."""
+        while len(self._first) > length:
+            key, _ = self._first.popitem()
+            self._respelled.discard(key)
+
+    def has_respelled_after(self, length: int) -> bool:
+        """Whether a name that came after the first so many was met in two spellings."""
+        later = islice(reversed(self._first), len(self._first) - length)
+        return not self._respelled.isdisjoint(later)

@@ -5,7 +5,7 @@ counted cost next to nothing.
 """
 
 import datetime
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -64,6 +64,11 @@ class _Group(NamedTuple):
     items: Array
     word: Callable[[int], Problem]
 
+    def only(self, keep: Mask) -> "_Group":
+        return self._replace(
+            numbers=self.numbers[keep], lines=self.lines[keep], items=self.items[keep]
+        )
+
 
 @dataclass
 class Problems:
@@ -90,13 +95,18 @@ class Problems:
         if not errors:
             return Problems(groups)
         left_out = np.setdiff1d(np.concatenate(errors), [NO_DEAL])
-        kept = []
-        for g in groups:
-            keep = ~np.isin(g.numbers, left_out) if g.level == "warning" else slice(None)
-            kept.append(
-                g._replace(numbers=g.numbers[keep], lines=g.lines[keep], items=g.items[keep])
-            )
-        return Problems(kept)
+        return Problems(
+            [g.only(~np.isin(g.numbers, left_out)) if g.level == "warning" else g for g in groups]
+        )
+
+    def parted(self, ends: Sequence[int]) -> list["Problems"]:
+        """The problems of each of some runs of deals. A run's end is the number after its last."""
+        parts = [Problems() for _ in ends]
+        for group in self._groups:
+            runs = np.searchsorted(ends, group.numbers, "right")
+            for run in np.unique(runs).tolist():
+                parts[run]._groups.append(group.only(runs == run))
+        return parts
 
     def only(self, wanted: Callable[[Level, str | None], bool]) -> "Problems":
         """Those whose level and code are wanted."""

@@ -3,13 +3,23 @@
 from collections.abc import Iterator, Mapping
 
 from scorepad.games import registry
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import listed_briefly
-from scorepad.schemas.problems import Problem
+from scorepad.schemas.problems import Problem, Problems
 from scorepad.schemas.rules import Need
 from scorepad.scoring import rake
-from scorepad.scoring.outcome import Scored
 
 _MOST_NAMED = 3
+
+
+def watched_keys(batch: Deals) -> set[str]:
+    """The keys that can turn out to do nothing in deals of this kind."""
+    needs = () if batch.deals["result_only"][0] else _needs(batch)
+    return {key for need in needs for key in need.keys}
+
+
+def _needs(batch: Deals) -> list[Need]:
+    return [*registry.BY_NAME[batch.game].needs(batch), rake.need(batch)]
 
 
 class IdleKeys:
@@ -21,15 +31,19 @@ class IdleKeys:
         self._changed: set[str] = set()
         self._saw_every_deal = True
 
-    def add(self, scored: Scored) -> None:
-        self._saw_every_deal &= not scored.problems.deals_left_out()
-        for batch in (outcome.deals for outcome in scored.outcomes if not outcome.result_only):
-            self._changed.update(*(rules.differences() for rules in batch.rules))
-            for need in (*registry.BY_NAME[batch.game].needs(batch), rake.need(batch)):
-                if need.is_met:
-                    self._met.update(need.keys)
-                else:
-                    self._unmet[need.lack] = need
+    def add_problems(self, problems: Problems) -> None:
+        self._saw_every_deal &= not problems.deals_left_out()
+
+    def add_deals(self, batch: Deals) -> None:
+        if batch.deals["result_only"][0]:
+            return
+        batch = batch.without_unused_rules()
+        self._changed.update(*(rules.differences() for rules in batch.rules))
+        for need in _needs(batch):
+            if need.is_met:
+                self._met.update(need.keys)
+            else:
+                self._unmet[need.lack] = need
 
     def warnings(self, where: str, lines: Mapping[str, int]) -> Iterator[Problem]:
         """`lines` has each key that was set, with its line, or 0 for a column or an option."""

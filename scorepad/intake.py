@@ -1,4 +1,4 @@
-"""Reads every file of a run into a spool. Only this module knows that one may be read twice.
+"""Reads every file of a run into a spool. A large one may have to be read twice.
 
 A file is read batch by batch, and what comes late in it can overturn what was made of its start:
 
@@ -13,6 +13,7 @@ until all is read, so whoever takes the batches sees each deal once.
 
 from collections.abc import Callable
 from contextlib import closing
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +24,6 @@ from scorepad.parsers.cells.players import PlayerIds
 from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.deals.settings import settings_named
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.options import Reading, ReadOptions
 from scorepad.parsers.read import read_source
@@ -36,6 +36,15 @@ from scorepad.schemas.frame import Frame
 from scorepad.schemas.names import Roster, session_key
 from scorepad.schemas.problems import Problem
 from scorepad.spool import Parsed, Spool
+
+
+class Mark(NamedTuple):
+    """A point in the run that reading can go back to."""
+
+    players: int
+    sessions: int
+    """How many names of these two kinds had been met."""
+    ids: PlayerIds
 
 
 class Intake:
@@ -54,38 +63,62 @@ class Intake:
         return _repeated(self._identities)
 
     def read(self, index: int, source: Source) -> None:
-        start, reading = len(self._spool), self._reading(source)
+        """Read a file alone."""
+        start, mark, reading = len(self._spool), self.mark(), self.reading(source.name)
         try:
             while (identities := self._attempt(index, source, reading)) is None:
                 self._spool.cut(start)
+                self.go_back(mark)
                 self._progress(self._deals_read - reading.deals_read)
-                reading = self._reading(source, reading)
+                reading = self.reading(source.name, reading)
         except UnreadableFile as error:
             # Nothing of a refused file may count.
             self._spool.cut(start)
+            self.go_back(mark)
             for account in reading.accounts:
                 account.roles.clear()
             problems = [Problem.unreadable(error)]
+            self.renames_used |= reading.renames_used
         else:
-            reading.report_conventions()
+            self.accept(reading)
             problems = reading.problems
-            self._players, self._sessions, self.ids = reading.players, reading.sessions, reading.ids
             self._deals_read = reading.deals_read
             self._identities += identities
-            self.has_ledger |= reading.has_ledger
-        self.renames_used |= reading.renames_used
         self._spool.append(Parsed(index, source.name, problems=problems, accounts=reading.accounts))
 
-    def _reading(self, source: Source, earlier: Reading | None = None) -> Reading:
+    def accept(self, reading: Reading) -> None:
+        """End the reading of a file. What it has shown holds for the files after it."""
+        reading.report_conventions()
+        self.ids = reading.ids
+        self.has_ledger |= reading.has_ledger
+        self.renames_used |= reading.renames_used
+
+    def keep_bundle(self, bundle: Parsed) -> None:
+        deals_read = bundle.bundled[-1].deals_read
+        self._progress(deals_read - self._deals_read)
+        self._deals_read = deals_read
+        self._identities += [fingerprints.identity(batch.deals) for batch in bundle.batches]
+        self._spool.append(bundle)
+
+    def mark(self) -> Mark:
+        return Mark(len(self._players), len(self._sessions), self.ids)
+
+    def go_back(self, mark: Mark) -> None:
+        """Forget the names that were met since."""
+        self._players.cut(mark.players)
+        self._sessions.cut(mark.sessions)
+        self.ids = mark.ids
+
+    def reading(self, file: str, earlier: Reading | None = None) -> Reading:
         """A fresh start, which knows what an earlier reading of the file found out."""
         options = self._options
         reading = Reading(
             options,
-            self._players.copy(),
-            self._sessions.copy(),
+            self._players,
+            self._sessions,
             self.ids.for_next_file(),
             DateReader(options.date_order, options.year),
-            AmountReader(source.name, options.decimal_mark, options.scale),
+            AmountReader(file, options.decimal_mark, options.scale),
             self._deals_read,
         )
         if earlier:
@@ -115,21 +148,9 @@ class Intake:
         return identities
 
     def _keep(self, index: int, reading: Reading, raw: RawDeals) -> None:
-        built, games = build(reading, raw), raw.deals.deals.words("game")
-        self._spool.append(
-            Parsed(
-                source=index,
-                file=reading.accounts[raw.file].file,
-                batches=built.batches,
-                deal_problems=built.problems,
-                left_out=built.left_out,
-                payments=raw.payments,
-                games={games.words[code] for code in np.flatnonzero(np.bincount(games.codes))},
-                settings=settings_named(raw),
-                ignored=raw.ignored,
-                has_results=raw.has_results,
-            )
-        )
+        built = build(reading, raw)
+        parsed = Parsed.without_deals(index, reading.accounts[raw.file].file, raw)
+        self._spool.append(parsed.with_deals(built))
 
 
 def _finds_rows_scattered(reading: Reading, places: list[Array]) -> bool:

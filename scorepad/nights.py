@@ -12,7 +12,6 @@ from scorepad.schemas.deals import NO_TIME, Deals, to_date
 from scorepad.schemas.errors import listed_briefly
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
-from scorepad.scoring.outcome import Outcome
 
 _SAME_SITTING = 3 * 3600
 """Deals that are closer in time than this were played at one sitting."""
@@ -38,11 +37,13 @@ class NightCheck:
         self._ledgers: dict[object, _Night] = {}
         """These two go by the date, or by the session's name where there is none."""
 
-    def add(self, file: str, outcome: Outcome) -> None:
-        batch, table = outcome.deals, outcome.deals.deals
-        if not self._has_ledger and not table.has("time"):
+    def looks_at(self, batch: Deals) -> bool:
+        return self._has_ledger or batch.deals.has("time")
+
+    def add(self, file: str, batch: Deals) -> None:
+        if not self.looks_at(batch):
             return
-        is_ledger = batch.is_ledger()
+        table, is_ledger = batch.deals, batch.is_ledger()
         keys = (table["date"].astype(np.int64) << 32 | table["session"]) * 2 + is_ledger
         order = np.argsort(keys, kind="stable")
         for deals in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):

@@ -35,6 +35,9 @@ class Batch(NamedTuple):
     """The name under which each id of the run is shown."""
     left_out: Sequence[Deals] = ()
     """The deals that have an error or came twice, as far as they could be read."""
+    bundled: Sequence[Source] = ()
+    """The files of a bundle, into which the `source` column of its deals counts. This batch has
+    all their deals, and is followed by batches of each file with its problems and payments."""
 
 
 class _Checked(NamedTuple):
@@ -49,33 +52,61 @@ def run(
     """The scored deals of some files, each once. `progress` is told how many more were read."""
     with closing(Spool()) as spool:
         intake = Intake(options, spool, progress)
-        for index, source in enumerate(sources.files):
-            intake.read(index, source)
+        _read(intake, sources.files, options)
         deals, payments = DealRegister(intake.repeated_identities()), PaymentRegister()
         review = Review(sources.problems, options, intake.has_ledger)
         checked = (
             _Checked(parsed, [deals.check(batch, parsed.source) for batch in parsed.batches])
             for parsed in spool.drain()
         )
-        for parsed, scored in two_at_a_time(_score, checked):
+
+        def batch_of(parsed: Parsed, scored: Scored) -> Batch:
             paid, warnings = payments.new(parsed.source, parsed.payments)
             source = sources.files[parsed.source]
             parsed = parsed._replace(payments=paid, problems=[*parsed.problems, *warnings])
             problems = scored.problems + Problems.of(review.batch(source.name, parsed, scored))
-            scored = scored._replace(problems=problems)
-            yield Batch(
+            return Batch(
                 source,
-                scored,
+                scored._replace(problems=problems),
                 paid,
                 parsed.ignored,
                 parsed.file,
                 parsed.has_results,
                 parsed.accounts,
                 intake.ids.shown,
-                [*parsed.left_out, *_not_scored(parsed.batches, scored)],
+                _left_out(parsed, scored),
             )
+
+        for parsed, scored in two_at_a_time(_score, checked):
+            if not parsed.bundled:
+                yield batch_of(parsed, scored)
+                continue
+            review.bundle(parsed, scored.outcomes)
+            files = sources.files[parsed.source : parsed.bundled[-1].source + 1]
+            yield Batch(
+                files[0],
+                Scored(scored.outcomes, Problems()),
+                [],
+                player_ids=intake.ids.shown,
+                left_out=_left_out(parsed, scored),
+                bundled=files,
+            )
+            parts = scored.problems.parted([each.deals_read for each in parsed.bundled])
+            for each, problems in zip(parsed.bundled, parts, strict=True):
+                yield batch_of(each, Scored([], problems))
     if last := review.closing([source.name for source in sources.files], intake.renames_used):
         yield Batch(Source(""), Scored([], Problems.of(last)), [])
+
+
+def _read(intake: Intake, files: Sequence[Source], options: ReadOptions) -> None:
+    """A bundle keeps no account of each line, so files that are inspected are read alone."""
+    if len(files) > 1 and not options.keep_roles:
+        from scorepad.bundles import read_in_bundles
+
+        read_in_bundles(intake, files)
+    else:
+        for index, source in enumerate(files):
+            intake.read(index, source)
 
 
 def _score(checked: _Checked) -> tuple[Parsed, Scored]:
@@ -88,10 +119,11 @@ def _score(checked: _Checked) -> tuple[Parsed, Scored]:
     return checked.parsed, scored
 
 
-def _not_scored(batches: Sequence[Deals], scored: Scored) -> list[Deals]:
+def _left_out(parsed: Parsed, scored: Scored) -> list[Deals]:
+    """The deals that could not be read, and those that could not be scored."""
     numbers = [outcome.deals.deals["number"] for outcome in scored.outcomes]
-    if sum(map(len, numbers)) == sum(map(len, batches)):
-        return []
+    if sum(map(len, numbers)) == sum(map(len, parsed.batches)):
+        return list(parsed.left_out)
     done = np.concatenate([np.zeros(0, int), *numbers])
-    rest = (batch.only(~np.isin(batch.deals["number"], done)) for batch in batches)
-    return list(filter(len, rest))
+    rest = (batch.only(~np.isin(batch.deals["number"], done)) for batch in parsed.batches)
+    return [*parsed.left_out, *filter(len, rest)]

@@ -5,7 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import IO, NamedTuple
 
+import numpy as np
+
 from scorepad.parsers.account import Account
+from scorepad.parsers.deals.build import Built
+from scorepad.parsers.deals.raw import RawDeals
+from scorepad.parsers.deals.settings import settings_named
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.problems import Problem, Problems
 
@@ -32,6 +37,30 @@ class Parsed(NamedTuple):
     accounts: Sequence[Account] = ()
     left_out: Sequence[Deals] = ()
     """The deals with errors, as far as they could be read."""
+    bundled: Sequence["Parsed"] = ()
+    """A bundle holds the deals of several files from `source` on, and the problems of those deals.
+    All else that the files have is here, batch by batch as if each had been read alone."""
+    deals_read: int = 0
+    """Within a bundle, how many deals the run has had by the end of this batch."""
+
+    @classmethod
+    def without_deals(cls, source: int, file: str, raw: RawDeals) -> "Parsed":
+        """All that is known of a batch before its cells are read."""
+        games = raw.deals.deals.words("game")
+        return cls(
+            source,
+            file,
+            payments=raw.payments,
+            games={games.words[code] for code in np.flatnonzero(np.bincount(games.codes))},
+            settings=settings_named(raw),
+            ignored=raw.ignored,
+            has_results=bool(raw.with_results.any()),
+        )
+
+    def with_deals(self, built: Built) -> "Parsed":
+        return self._replace(
+            batches=built.batches, deal_problems=built.problems, left_out=built.left_out
+        )
 
 
 class Spool:

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.deals import Deals, Payment, first_seats
 from scorepad.schemas.names import HOUSE, player_key
 from scorepad.schemas.problems import Problem
 
@@ -19,27 +20,54 @@ _MOST_COMPARED = 5_000
 """Among more names than this, near misses are mostly chance, and are not looked for."""
 
 
+class _Place(NamedTuple):
+    source: int
+    """The file's place among those of the run."""
+    file: str
+    line: int
+
+
 class NameCheck:
     def __init__(self) -> None:
         self._deals: Counter[str] = Counter()
-        self._first_seen: dict[str, tuple[str, int]] = {}
+        """The names stand in the order of their first deals."""
+        self._first_seen: dict[str, _Place] = {}
         self._company: dict[str, set[str]] = {}
         """For each rare name, the names that were in a deal with it."""
 
-    def add_payment(self, payment: Payment) -> None:
+    def add_payment(self, source: int, payment: Payment) -> None:
         for name in (payment.payer, payment.payee):
             if name != HOUSE:
-                self._first_seen.setdefault(name, (payment.file, payment.line))
+                self._note_place(name, _Place(source, payment.file, payment.line))
 
-    def add_deals(self, batch: Deals) -> None:
-        codes, names = batch.seats.words("player")
+    def add_deals(self, source: int, batches: Sequence[Deals]) -> None:
+        """`source` is the place of the batches' first file."""
         if len(self._deals) > _MOST_COMPARED:
             return
-        counts = np.bincount(codes, minlength=len(names))
-        self._deals.update({n: c for n, c in zip(names, counts.tolist(), strict=True) if c})
-        rare = np.array([0 < self._deals[name] <= RARE or _is_initial(name) for name in names])
-        if rare.any() and len(self._deals) <= _MOST_COMPARED:
-            self._note_company(batch, np.flatnonzero(rare[codes]))
+        every_name = (name for batch in batches for name in batch.seats.words("player").words)
+        if any(name not in self._deals for name in every_name):
+            self._note_newcomers(source, batches)
+        for batch in batches:
+            codes, names = batch.seats.words("player")
+            counts = np.bincount(codes, minlength=len(names))
+            self._deals.update({n: c for n, c in zip(names, counts.tolist(), strict=True) if c})
+            rare = np.array([0 < self._deals[name] <= RARE or _is_initial(name) for name in names])
+            if rare.any() and len(self._deals) <= _MOST_COMPARED:
+                self._note_company(batch, np.flatnonzero(rare[codes]))
+
+    def _note_newcomers(self, source: int, batches: Sequence[Deals]) -> None:
+        for _, seat, name, batch in first_seats(batches):
+            if name not in self._deals and len(self._deals) <= _MOST_COMPARED:
+                self._deals[name] = 0
+                deal, line = batch.deal_of[seat], int(batch.seats["line"][seat])
+                own_source = source + int(batch.deals["source"][deal])
+                self._note_place(name, _Place(own_source, batch.deals.text("file", deal), line))
+
+    def _note_place(self, name: str, place: _Place) -> None:
+        """A bundle's deals are added before the payments of its earlier files."""
+        if name not in self._first_seen or place.source < self._first_seen[name].source:
+            self._first_seen.pop(name, None)
+            self._first_seen[name] = place
 
     def _note_company(self, batch: Deals, seats: Array) -> None:
         codes, names = batch.seats.words("player")
@@ -49,17 +77,19 @@ class NameCheck:
                 own = batch.seats_of(deal)
                 tables[deal] = {names[code] for code in codes[own.start : own.stop].tolist()}
             name = names[codes[seat]]
-            self._first_seen.setdefault(
-                name, (batch.deals.text("file", deal), int(batch.seats["line"][seat]))
-            )
             self._company[name] = (
                 self._company[name] | tables[deal] if name in self._company else tables[deal]
             )
 
+    def _warning(self, name: str, cause: str, fix: str) -> Problem:
+        _, file, line = self._first_seen[name]
+        return Problem("warning", file, line, cause, fix, "name")
+
     def warnings(self) -> Iterator[Problem]:
         if len(self._deals) > _MOST_COMPARED:
             return
-        rare = [name for name in self._first_seen if self._deals[name] <= RARE]
+        met = sorted(self._first_seen, key=lambda name: self._first_seen[name].source)
+        rare = [name for name in met if self._deals[name] <= RARE]
         suspects = set()
         common = [name for name, _ in self._deals.most_common()]
         order = {name: place for place, name in enumerate(self._deals)}
@@ -71,20 +101,20 @@ class NameCheck:
             if (alike or theirs >= 3 * ours) and regular not in self._company.get(name, ()):
                 cause = f"'{name}' is rare, and one typo from '{regular}'"
                 fix = "if they are one player, mend the spelling"
-                yield Problem("warning", *self._first_seen[name], cause, fix, "name")
+                yield self._warning(name, cause, fix)
                 suspects.add(name)
-        for name in filter(_is_initial, self._first_seen):
+        for name in filter(_is_initial, met):
             begun = (n for n in common if _letters(n)[0] == _letters(name) and not _is_initial(n))
             if apart := [other for other in begun if other not in self._company.get(name, ())]:
                 cause = f"'{name}' may be short for '{apart[0]}', but counts as another player"
                 fix = "write the name out, or list the names on a 'players:' line"
-                yield Problem("warning", *self._first_seen[name], cause, fix, "name")
+                yield self._warning(name, cause, fix)
                 suspects.add(name)
         for name in rare if self._deals else ():
             if not self._deals[name] and name not in suspects:
                 cause = f"'{name}' is in a payment, but in no deal here"
                 fix = "check the name, unless it is an old debt"
-                yield Problem("warning", *self._first_seen[name], cause, fix, "name")
+                yield self._warning(name, cause, fix)
 
 
 def _is_initial(name: str) -> bool:

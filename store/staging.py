@@ -1,7 +1,7 @@
 """Scored batches as the rows of the stored tables, before they have ids."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,8 +13,8 @@ from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline import Batch
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import to_arrow
-from scorepad.schemas.deals import NO_TIME, Deals, Payment
+from scorepad.schemas.arrays import Words, to_arrow
+from scorepad.schemas.deals import NO_TIME, Deals, Payment, first_seats
 from scorepad.schemas.names import session_key
 from scorepad.schemas.results import amounts_to_arrow
 from scorepad.schemas.rules import POINT_VALUE_PLACES
@@ -51,11 +51,13 @@ def stage(batches: Iterable[Batch]) -> Staged:
         staged.payments += [(file, payment) for payment in batch.payments]
         if len(batch.scored.problems.of_level("error")):
             staged.with_errors.add(file)
+        for first in first_seats([outcome.deals for outcome in batch.scored.outcomes]):
+            staged.names.setdefault(first.player, len(staged.names))
+        sources = batch.bundled or [batch.source]
         for outcome in batch.scored.outcomes:
             players = outcome.deals.seats.words("player")
-            index = [staged.names.setdefault(name, len(staged.names)) for name in players.words]
-            who = players.spread(index, np.int32)
-            for name, rows in _stored_tables(outcome, batch.source).items():
+            who = players.spread([staged.names.get(name, -1) for name in players.words], np.int32)
+            for name, rows in _stored_tables(outcome, sources).items():
                 columns = rows.columns | {
                     "number": to_arrow(outcome.deals.deals["number"][rows.deal])
                 }
@@ -66,11 +68,11 @@ def stage(batches: Iterable[Batch]) -> Staged:
     return staged
 
 
-def _stored_tables(outcome: Outcome, source: Source) -> dict[str, ResultRows]:
+def _stored_tables(outcome: Outcome, sources: Sequence[Source]) -> dict[str, ResultRows]:
     batch, own = outcome.deals, StoredRows({}, {}, {})
     if not outcome.result_only:
         own = registry.BY_NAME[batch.game].stored_rows(outcome)
-    deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, source) | own.deals)
+    deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, sources) | own.deals)
     seats = tables.seat_rows(outcome)
     seats.columns.update(own.seats)
     seats.columns["result"] = amounts_to_arrow(batch.seats["result"])
@@ -82,10 +84,11 @@ def _stored_tables(outcome: Outcome, source: Source) -> dict[str, ResultRows]:
     return {"deals": deals, "seats": seats, **own.others}
 
 
-def _deal_columns(batch: Deals, source: Source) -> Columns:
+def _deal_columns(batch: Deals, sources: Sequence[Source]) -> Columns:
     """`part` is the file's name even in a dataset, and `written_date` that of a deal's time."""
-    paths, file = batch.deals.words("file"), source.base_name
-    parts = paths.mapped(lambda path: os.path.basename(path) if source.parts else file)
+    paths = batch.deals.words("file")
+    files = Words(batch.deals["source"], [source.base_name for source in sources])
+    parts = paths.mapped(os.path.basename) if sources[0].parts else files
     times = batch.deals["time"]
     stakes = batch.rule(lambda rules: rules.point_value, np.int64)
     deals, cards = batch.deals, fingerprints.holdings(batch, by_name=False)
@@ -95,7 +98,7 @@ def _deal_columns(batch: Deals, source: Source) -> Columns:
         "rules": arrays.fill_nulls(fingerprints.rule_texts(batch).to_text()),
         "result_only": to_arrow(deals["result_only"], pa.bool_()),
         "cards_hash": to_arrow(cards, valid=cards != 0),
-        "file": arrays.repeated(file, len(batch)),
+        "file": arrays.fill_nulls(files.to_text()),
         "path": paths.to_text(),
         "part": parts.to_text(),
         "written_date": to_arrow(times // DAY, pa.date32(), valid=times != NO_TIME),

@@ -59,10 +59,7 @@ def compare(seen: Sequence[Seen], unreadable: Sequence[Deals], tolerance: int) -
     marks = [each.batch.is_ledger() for each in seen]
     if not any(each.any() for each in marks) or all(each.all() for each in marks):
         return done
-    ledgers, played = dict[_Place, _Sitting](), dict[_Place, _Sitting]()
-    for each, mark in zip(seen, marks, strict=True):
-        _add(ledgers, each, mark)
-        _add(played, each, ~mark)
+    ledgers, played = _sittings(seen, marks), _sittings(seen, [~mark for mark in marks])
     lost = Counter[_Place]()
     for batch in unreadable:
         for place, deals in _by_place(batch, np.ones(len(batch), bool)):
@@ -87,30 +84,42 @@ def _by_place(batch: Deals, among: Mask) -> Iterator[tuple[_Place, Array]]:
     if not len(rows):
         return
     days = days_of(table)
-    keys = np.stack([days, table["session"], table["table"]])[:, rows]
+    keys = np.stack([days, table["session"], table["table"], table["source"]])[:, rows]
     order = np.lexsort(keys)
     for deals in np.split(rows[order], np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1):
         session, at = (session_key(table.text(name, deals[0])) for name in ("session", "table"))
         yield _Place(int(days[deals[0]]), session, batch.game, at), deals
 
 
-def _add(sittings: dict[_Place, _Sitting], seen: Seen, among: Mask) -> None:
+def _sittings(seen: Sequence[Seen], among: Sequence[Mask]) -> dict[_Place, _Sitting]:
+    """Some deals of each batch, gathered in the order in which they were read."""
+    parts = [
+        (int(each.batch.deals["number"][deals[0]]), place, each, deals)
+        for each, mask in zip(seen, among, strict=True)
+        for place, deals in _by_place(each.batch, mask)
+    ]
+    sittings: dict[_Place, _Sitting] = {}
+    for _, place, each, deals in sorted(parts, key=lambda part: part[0]):
+        _add(sittings, place, each, deals)
+    return sittings
+
+
+def _add(sittings: dict[_Place, _Sitting], place: _Place, seen: Seen, deals: Array) -> None:
     batch, names = seen.batch, seen.batch.seats.words("player")
-    for place, deals in _by_place(batch, among):
-        file, line = batch.deals.text("file", deals[0]), int(batch.deals["line"][deals[0]])
-        sitting = sittings.setdefault(place, _Sitting(place, batch.identify(deals[0]), file, line))
-        sitting.is_chosen |= bool(seen.chosen[deals].any())
-        sitting.numbers += batch.deals["number"][deals].tolist()
-        seats = batch.seat_rows(deals)
-        codes, first, same = np.unique(names.codes[seats], return_index=True, return_inverse=True)
-        nets = arrays.sum_by(same, seen.net[seats], len(codes)).tolist()
-        if seen.forgiven is not None:
-            sums = arrays.sum_by(same, seen.forgiven[seats], len(codes)).tolist()
-            sitting.forgiven.update(dict(zip((names.words[c] for c in codes), sums, strict=True)))
-        for index in np.argsort(first).tolist():
-            name = names.words[codes[index]]
-            sitting.nets[name] += nets[index]
-            sitting.lines.setdefault(name, int(batch.seats["line"][seats[first[index]]]))
+    file, line = batch.deals.text("file", deals[0]), int(batch.deals["line"][deals[0]])
+    sitting = sittings.setdefault(place, _Sitting(place, batch.identify(deals[0]), file, line))
+    sitting.is_chosen |= bool(seen.chosen[deals].any())
+    sitting.numbers += batch.deals["number"][deals].tolist()
+    seats = batch.seat_rows(deals)
+    codes, first, same = np.unique(names.codes[seats], return_index=True, return_inverse=True)
+    nets = arrays.sum_by(same, seen.net[seats], len(codes)).tolist()
+    if seen.forgiven is not None:
+        sums = arrays.sum_by(same, seen.forgiven[seats], len(codes)).tolist()
+        sitting.forgiven.update(dict(zip((names.words[c] for c in codes), sums, strict=True)))
+    for index in np.argsort(first).tolist():
+        name = names.words[codes[index]]
+        sitting.nets[name] += nets[index]
+        sitting.lines.setdefault(name, int(batch.seats["line"][seats[first[index]]]))
 
 
 def _deals_of(ledger: _Sitting, nights: dict[int | str, list[_Sitting]]) -> tuple[_Sitting, ...]:

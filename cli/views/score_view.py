@@ -14,6 +14,7 @@ from scorepad.schemas import results
 from scorepad.schemas.errors import counted
 from scorepad.schemas.rules import Rules
 from scorepad.scoring import tables
+from scorepad.scoring.outcome import Outcome
 
 _MOST_RULES = 8
 
@@ -25,13 +26,12 @@ def write_scores(batches: Iterator[Batch], by: str, output: Output) -> None:
         totals, in_force, left_out = tables.Totals(), Counter[tuple[Rules, str]](), 0
         for batch in batches:
             left_out += batch.scored.problems.deals_left_out()
-            for part in batch.scored.outcomes:
-                game, counts = part.deals.game, np.bincount(part.deals.deals["rules"])
-                for index in np.flatnonzero(counts):
-                    in_force[part.deals.rules[index], game] += int(counts[index])
-                if by == "player":
+            if output.for_reading:
+                _count_rules(in_force, batch.scored.outcomes)
+            if by == "player":
+                for part in batch.scored.outcomes:
                     totals.add(part)
-            if by != "player":
+            else:
                 yield tables.table(batch.scored, by)
         if by == "player":
             yield totals.table()
@@ -39,6 +39,18 @@ def write_scores(batches: Iterator[Batch], by: str, output: Output) -> None:
             remarks.extend(_remarks(in_force, left_out))
 
     output.tables(results.PLAYERS if by == "player" else tables.SCHEMAS[by], parts(), remarks)
+
+
+def _count_rules(in_force: Counter[tuple[Rules, str]], outcomes: list[Outcome]) -> None:
+    """They are listed file by file, and within a file game by game."""
+    found = []
+    for place, batch in enumerate(outcome.deals for outcome in outcomes):
+        used = np.unique(batch.deals["rules"], return_index=True, return_counts=True)
+        for index, first, count in zip(*(each.tolist() for each in used), strict=True):
+            order = batch.deals["source"][first], place, first
+            found.append((order, (batch.rules[index], batch.game), count))
+    for _, rules, count in sorted(found):
+        in_force[rules] += count
 
 
 def _remarks(in_force: Counter[tuple[Rules, str]], left_out: int) -> Iterator[str]:

@@ -22,6 +22,8 @@ from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.rules import Rules
 from scorepad.scoring import rake
 
+UNSPLIT = "unsplit"
+
 
 class Built(NamedTuple):
     batches: list[Deals]
@@ -85,15 +87,22 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
     if raw.fills("deal_time").any():
         batch = replace(batch, deals=batch.deals.replace(time=deal_times(cells)))
     if seats.has("unsplit") and seats["unsplit"].any():
-        cause = "13 cards with no mark between the rows are read front first"
-        line, fix = int(seats["line"][seats["unsplit"].argmax()]), "put / between the rows"
-        reading.warn(raw.file, line, cause, fix, "unsplit")
+        _warn_of_unsplit_hands(reading, raw.file, batch)
 
     batch = replace(batch, deals=batch.deals.replace(result_only=~played), seats=seats)
     batch = batch.only(~checker.bad)
     return _unbalanced_where_it_counts(
         ledger.one_seat_each(batch) if ledger.IN_LEDGER in raw.cells else batch
     )
+
+
+def _warn_of_unsplit_hands(reading: Reading, first_file: int, batch: Deals) -> None:
+    """Once for each file, of which a bundle has several."""
+    cause = "13 cards with no mark between the rows are read front first"
+    seats = np.flatnonzero(batch.seats["unsplit"])
+    files, first = np.unique(batch.deals["source"][batch.deal_of[seats]], return_index=True)
+    for file, line in zip(files.tolist(), batch.seats["line"][seats[first]].tolist(), strict=True):
+        reading.warn(first_file + file, line, cause, "put / between the rows", UNSPLIT)
 
 
 def _unbalanced_where_it_counts(batch: Deals) -> Deals:

@@ -17,7 +17,7 @@ from scorepad.schemas.problems import Checker
 
 def roughly_read(reading: Reading, raw: RawDeals) -> Iterator[Deals]:
     """A batch for each game. An amount that cannot be read is taken as not recorded."""
-    # These deals do not count, so nothing that is found here may bear on the rest of the file.
+    # These deals do not count, so nothing that is found here may change how others are read.
     amounts = AmountReader("", reading.options.decimal_mark, reading.options.scale)
     aside = replace(reading, amounts=amounts, problems=[])
     games = raw.deals.deals["game"]
@@ -28,4 +28,5 @@ def roughly_read(reading: Reading, raw: RawDeals) -> Iterator[Deals]:
         columns = {"put_in": cells.amounts("put_in")} if "put_in" in own.cells else {}
         if (result := ledger.results(cells)) is not None:
             columns["result"] = result
+        reading.amounts.met_a_doubt |= amounts.met_a_doubt
         yield replace(batch, seats=batch.seats.replace(**columns))

@@ -50,7 +50,7 @@ class Places(NamedTuple):
         return [DealProblem.of(r, lines[r], self.bad_dates[self.dates.codes[r]]) for r in rows]
 
 
-def read_places(reading: Reading, file: int, sessions: Words, dates: Words) -> Places:
+def read_places(reading: Reading, files: Array | int, sessions: Words, dates: Words) -> Places:
     """A session is named by its own name, else by its date, else by the file.
 
     A date without a year is no date. It becomes part of the name, which keeps its night apart.
@@ -61,11 +61,11 @@ def read_places(reading: Reading, file: int, sessions: Words, dates: Words) -> P
         for text, day in zip(dates.words, days, strict=True)
     ]
     if any(yearless) or not all(sessions.words):
-        pairs, codes = np.unique(
-            sessions.codes.astype(np.int64) * len(days) + dates.codes, return_inverse=True
-        )
+        sizes = len(reading.accounts), len(sessions.words), len(days)
+        keys = np.ravel_multi_index((files, sessions.codes, dates.codes), sizes)
+        distinct, codes = np.unique(keys, return_inverse=True)
         names = []
-        for session, date in zip(*np.divmod(pairs, len(days)), strict=True):
+        for file, session, date in zip(*np.unravel_index(distinct, sizes), strict=True):
             name = f"{sessions.words[session]} {yearless[date]}".strip()
             names.append(name or str(to_date(days[date]) or reading.accounts[file].session))
         sessions = Words(codes, names)
@@ -114,8 +114,8 @@ class RawDeals:
     """The rule columns that are filled, though perhaps only for deals of another game."""
 
     @property
-    def has_results(self) -> bool:
-        return bool(self.fills("result", "buy_in").any())
+    def with_results(self) -> Mask:
+        return self.fills("result", "buy_in")
 
     def fills(self, *names: str) -> Mask:
         """The deals that have something in one of these columns."""

@@ -41,8 +41,8 @@ def check_unpacked_size(file: str, size: int) -> None:
         raise UnreadableFile(file, cause, "unpack it yourself, or save a workbook as CSV")
 
 
-def zip_members(file: str, stream: IO[bytes]) -> list[str] | None:
-    """The files in a zip archive. None for a workbook, and for whatever is no whole archive."""
+def zip_members(file: str, stream: IO[bytes]) -> dict[str, int] | None:
+    """The size of each file in a zip archive. None for a workbook, or for no whole archive."""
     if not is_zip(stream):
         return None
     import zipfile
@@ -54,7 +54,7 @@ def zip_members(file: str, stream: IO[bytes]) -> list[str] | None:
     if _WORKBOOK_PARTS & {entry.filename for entry in entries}:
         return None
     check_unpacked_size(file, sum(entry.file_size for entry in entries))
-    return [entry.filename for entry in entries if not entry.is_dir()]
+    return {entry.filename: entry.file_size for entry in entries if not entry.is_dir()}
 
 
 @contextmanager

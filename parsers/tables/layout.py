@@ -44,6 +44,11 @@ class Layout:
     """The shape says that results are money, unless a setting says otherwise."""
     line: int = 0
 
+    @property
+    def naming_columns(self) -> list[int]:
+        """Those in which a moment in time is a name, and so stands for its date alone."""
+        return [self.columns[name] for name in ("session", "table") if name in self.columns]
+
 
 @dataclass
 class Header:

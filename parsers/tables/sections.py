@@ -47,8 +47,7 @@ def sections(of_table: TableReading, found: FoundHeader) -> Iterator[Section]:
                 row, read_title(row.cells, above_header=True), "it is above the header"
             )
     splitter.take_header(found)
-    as_dates = [layout.columns[name] for name in ("session", "table") if name in layout.columns]
-    pieces = splitter.pieces(of_table.table.body(found.place + 1, as_dates))
+    pieces = splitter.pieces(of_table.table.body(found.place + 1, layout.naming_columns))
     for own_layout, group in groupby(pieces, lambda piece: piece[0]):
         yield Section(of_table, own_layout, (chunk for _, chunk in group))
 
