@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("audit")
+@options.command("audit")
 @options.files(required=False)
 @click.option(
     "--by",

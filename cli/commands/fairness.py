@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("fairness")
+@options.command("fairness")
 @options.files(required=False)
 @click.option("--all-tests", is_flag=True, help="List every test, as the other formats do.")
 @options.filters

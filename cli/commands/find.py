@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("find")
+@options.command("find")
 @options.files(required=False)
 @click.option(
     "--hand", multiple=True, metavar="NAME", help="With this hand in any row. Repeatable."

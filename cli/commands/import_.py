@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("import")
+@options.command("import")
 @options.files()
 @click.option(
     "--replace",

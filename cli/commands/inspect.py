@@ -2,12 +2,10 @@
 
 from typing import Any
 
-import click
-
 from scorepad.cli.inputs import options
 
 
-@click.command("inspect")
+@options.command("inspect")
 @options.files()
 @options.output
 @options.reading

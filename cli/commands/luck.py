@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("luck")
+@options.command("luck")
 @options.files(required=False)
 @click.option("--mistakes", is_flag=True, help="List the costliest settings instead.")
 @click.option(

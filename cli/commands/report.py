@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("report")
+@options.command("report")
 @options.files(required=False)
 @click.option(
     "-o",

@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("score")
+@options.command("score")
 @options.files()
 @click.option(
     "--by",

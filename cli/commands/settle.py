@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("settle")
+@options.command("settle")
 @options.files(required=False)
 @click.option("--explain", is_flag=True, help="Show how each player's balance comes about.")
 @options.skip_bad

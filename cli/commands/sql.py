@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("sql")
+@options.command("sql")
 @click.argument("query")
 @options.files(required=False)
 @options.database

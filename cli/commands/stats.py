@@ -7,7 +7,7 @@ import click
 from scorepad.cli.inputs import options
 
 
-@click.command("stats")
+@options.command("stats")
 @click.argument("question", required=False)
 @options.files(required=False)
 @click.option(

@@ -1,9 +1,12 @@
 """The options that commands share. `--help` loads this, so it imports only click."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import click
+
+from scorepad.cli.inputs.help import Command, Filter, ReadingOption
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 FORMATS = ("table", "csv", "json", "jsonl", "parquet", "xlsx")
@@ -12,6 +15,8 @@ CUTS = ("month", "year", "weekday", "stake", "seat", "table", "game")
 PATH = click.Path(readable=False)
 """It checks nothing, as our own messages say more, but has the shell complete file names."""
 _SHAPE_HELP = f"How a table is laid out: {', '.join(SHAPES)}."
+_filter = partial(click.option, cls=Filter)
+_reading_option = partial(click.option, cls=ReadingOption)
 
 
 def _several(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
@@ -30,6 +35,10 @@ def _pairs(
     if not all(name and value for name, _, value in pairs):
         raise click.BadParameter(f"write it as {option.metavar}")
     return [(name.strip(), value.strip()) for name, _, value in pairs]
+
+
+def command(name: str) -> Callable[[Callable[..., Any]], Command]:
+    return click.command(name, cls=Command)
 
 
 def files(required: bool = True) -> Callable[[_F], _F]:
@@ -57,7 +66,7 @@ rules = _several(
 
 reading = _several(
     rules,
-    click.option(
+    _reading_option(
         "--column",
         "columns",
         multiple=True,
@@ -65,30 +74,34 @@ reading = _several(
         callback=_pairs,
         help="Read a column as one of ours, or as 'ignore'. Repeatable.",
     ),
-    click.option("--fill-down", is_flag=True, help="A blank in a rule column means 'as above'."),
-    click.option("--encoding", metavar="NAME", help="The files' encoding, if it is not UTF-8."),
-    click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2026."),
-    click.option(
+    _reading_option("--fill-down", is_flag=True, help="A blank in a rule column means 'as above'."),
+    _reading_option("--encoding", metavar="NAME", help="The files' encoding, if it is not UTF-8."),
+    _reading_option(
+        "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2026."
+    ),
+    _reading_option(
         "--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1.250."
     ),
-    click.option("--shape", type=click.Choice(SHAPES), metavar="SHAPE", help=_SHAPE_HELP),
-    click.option("--header-row", type=int, metavar="N", help="The line of a table's header."),
-    click.option("--sheet", multiple=True, metavar="NAME", help="Only this sheet. Repeatable."),
-    click.option(
+    _reading_option("--shape", type=click.Choice(SHAPES), metavar="SHAPE", help=_SHAPE_HELP),
+    _reading_option("--header-row", type=int, metavar="N", help="The line of a table's header."),
+    _reading_option("--sheet", multiple=True, metavar="NAME", help="Only this sheet. Repeatable."),
+    _reading_option(
         "--totals",
         type=click.Choice(["auto", "labelled"]),
         help="With labelled, only a row that says so is a total.",
     ),
-    click.option("--scale", metavar="FACTOR", help="Multiply the amounts: 0.01 is for cents."),
-    click.option("--year", type=int, metavar="YEAR", help="The year of dates that have none."),
-    click.option(
+    _reading_option("--scale", metavar="FACTOR", help="Multiply the amounts: 0.01 is for cents."),
+    _reading_option("--year", type=int, metavar="YEAR", help="The year of dates that have none."),
+    _reading_option(
         "--unbalanced",
         type=click.Choice(["refuse", "keep", "winners"]),
         metavar="HOW",
         help="For results that do not sum to zero: refuse, keep or winners.",
     ),
-    click.option("--day-starts", metavar="HH:MM", help="Earlier times belong to the night before."),
-    click.option("--all-problems", is_flag=True, help="List every problem, not the first few."),
+    _reading_option(
+        "--day-starts", metavar="HH:MM", help="Earlier times belong to the night before."
+    ),
+    _reading_option("--all-problems", is_flag=True, help="List every problem, not the first few."),
 )
 
 output = _several(
@@ -109,34 +122,32 @@ skip_bad = click.option(
     "--skip-bad", is_flag=True, help="Go on without the deals that have errors."
 )
 
-game = click.option("--game", metavar="GAME", help="Only this game, such as chinese or telesina.")
-
 settling_filters = _several(
-    game,
-    click.option("--player", multiple=True, metavar="NAME", help="Only this player. Repeatable."),
-    click.option(
+    _filter("--game", metavar="GAME", help="Only this game, such as chinese or telesina."),
+    _filter("--player", multiple=True, metavar="NAME", help="Only this player. Repeatable."),
+    _filter(
         "--session",
         multiple=True,
         metavar="NAME",
         help="Only the session of this name or date. Repeatable.",
     ),
-    click.option("--since", metavar="DATE", help="From this date on."),
-    click.option("--until", metavar="DATE", help="Up to and including this date."),
-    click.option("--last", type=int, metavar="N", help="Only the last N sessions."),
+    _filter("--since", metavar="DATE", help="From this date on."),
+    _filter("--until", metavar="DATE", help="Up to and including this date."),
+    _filter("--last", type=int, metavar="N", help="Only the last N sessions."),
 )
 """Those that choose payments as well as deals, and so can say what is owed."""
 
 filters = _several(
     settling_filters,
-    click.option(
+    _filter(
         "--opponent", multiple=True, metavar="NAME", help="Only deals with this player. Repeatable."
     ),
-    click.option("--table", multiple=True, metavar="NAME", help="Only this table. Repeatable."),
-    click.option(
+    _filter("--table", multiple=True, metavar="NAME", help="Only this table. Repeatable."),
+    _filter(
         "--stake",
         multiple=True,
         metavar="AMOUNT",
         help="Only this money for a unit or chip. Repeatable.",
     ),
-    click.option("--min-deals", type=int, metavar="N", help="Hide rows of fewer than N deals."),
+    _filter("--min-deals", type=int, metavar="N", help="Hide rows of fewer than N deals."),
 )

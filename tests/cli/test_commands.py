@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -74,6 +75,21 @@ def test_the_terminal_form_hides_empty_columns_and_names_the_rules(write, run):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_an_example(run, command):
     assert f"scorepad {command} " in run(command, "--help").stdout.partition("Example:")[2]
+
+
+def test_help_groups_the_commands_by_user_and_the_options_by_purpose(run):
+    def sections(*command):
+        parts = run(*command, "--help").stdout.split("\n\n")
+        return {part.partition(":")[0]: re.findall(r"^  ([\w-]+)", part, re.M) for part in parts}
+
+    commands = sections()
+    assert "settle" in commands["For the host"]
+    assert "audit" in commands["For the auditor"]
+    assert "luck" in commands["For the player"]
+    options = sections("stats")
+    assert "--by" in options["Options"]
+    assert "--last" in options["Filters"]
+    assert "--encoding" in options["How to read the files"]
 
 
 def test_help_loads_no_heavy_library():
