@@ -1,4 +1,4 @@
-"""The slow, obvious judge. It follows docs/rules.md line by line and imports nothing of ours.
+"""The slow, obvious judge. It follows the manual's rules line by line and imports nothing of ours.
 
 Cards are strings such as "Qh" or "Q"; amounts are Fractions or whole numbers.
 """

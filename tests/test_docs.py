@@ -1,5 +1,6 @@
 """The manual's examples are run, and what it lists is held against the product."""
 
+import csv
 import doctest
 import re
 import shlex
@@ -71,6 +72,33 @@ def test_every_column_of_the_questions_and_views_is_in_the_manual(run):
         )
         columns = run(*command, night, "--format", "csv").stdout.splitlines()[0].split(",")
         assert set(columns) <= set(re.findall(r"\w+", f"{row} {common}"))
+
+
+def test_every_rule_key_is_in_the_manual_with_its_default(run):
+    listed = csv.DictReader(run("rules", "--keys", "--format", "csv").stdout.splitlines())
+    expected = {(each["game"], each["key"]): each["default"] for each in listed}
+    written = {}
+    for game in {game for game, _ in expected}:
+        page = ROOT / "docs" / ("rules.md" if game == "both" else f"{game}.md")
+        for key, default in defaults_on(page):
+            written[game, key] = default
+    assert {key: written.get(key) for key in expected} == expected
+
+
+def defaults_on(page):
+    """The keys and defaults in a page's tables of keys, of specials and of royalties."""
+    for table in re.findall(r"(?:^\|.*\n)+", page.read_text("utf-8"), re.M):
+        lines = table.replace("`", "").splitlines()
+        header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
+        for row in rows:
+            cells = dict(zip(header, row, strict=True))
+            for name in row[0].split(", "):
+                if "default" in cells:
+                    yield name, cells["default"]
+                elif "royal_flush" in cells:
+                    yield from ((f"royalty_{name}_{hand}", cells[hand]) for hand in header[1:])
+                elif "units" in cells:
+                    yield name, cells["units"]
 
 
 def test_the_samples_are_what_their_script_deals():
