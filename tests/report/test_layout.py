@@ -32,16 +32,15 @@ SCREENS = [(360, ""), (360, WIDE_FONT), (880, WIDE_FONT), (1200, "")]
 """880 is about the narrowest at which sections stand side by side."""
 
 # Each piece of text must lie inside the page and its own cell or card, and on no other piece.
-# No date is broken, nor any word of a usual length. Folded lists are opened first.
+# No date is broken, nor any word of a usual length.
 MEASURE = """<script>
 function measure(page) {
-  for (const folded of page.querySelectorAll("details")) folded.open = true;
   const width = page.documentElement.clientWidth, faults = [], boxes = [];
   if (page.documentElement.scrollWidth > width) faults.push("the page scrolls sideways");
   const walker = page.createTreeWalker(page.body, NodeFilter.SHOW_TEXT), range = page.createRange();
   while (walker.nextNode()) {
     const node = walker.currentNode;
-    if (!node.data.trim()) continue;
+    if (!node.data.trim() || !node.parentElement.checkVisibility()) continue;
     for (const word of node.data.matchAll(/(?<!\\S)(?:[A-Za-z]{2,12}|\\d{4}-\\d\\d-\\d\\d)(?![^\\s,])/g)) {
       range.setStart(node, word.index);
       range.setEnd(node, word.index + word[0].length);
@@ -65,11 +64,21 @@ function measure(page) {
       if (a.node !== b.node && a.left < b.right && b.left < a.right)
         faults.push("overlap: " + a.node.data + " / " + b.node.data);
     }
-  return {boxes: boxes.length, faults};
+  return {width, boxes: boxes.length, faults};
 }
 onload = () => {
   const found = {};
-  for (const frame of document.querySelectorAll("iframe")) found[frame.id] = measure(frame.contentDocument);
+  for (const frame of document.querySelectorAll("iframe")) {
+    const page = frame.contentDocument, style = page.head.appendChild(page.createElement("style"));
+    // Lists are unfolded, but for those of hundreds of rows that are all alike.
+    for (const fold of page.querySelectorAll("details"))
+      fold.open = fold.parentElement.querySelectorAll("tr").length < 100;
+    for (const [width, css] of screens) {
+      frame.width = width;
+      style.textContent = css;
+      found[`${frame.getAttribute("src")} at ${width}${css && ", wide font"}`] = measure(page);
+    }
+  }
   document.body.textContent = JSON.stringify(found);
 }</script>"""
 
@@ -121,17 +130,10 @@ def write_pages(folder):
 
 def test_nothing_is_clipped_or_overlaps(tmp_path):
     """One browser measures every page, since starting it is the slow part."""
-    frames = []
-    for page in write_pages(tmp_path):
-        for width, style in SCREENS:
-            copy = page.with_stem(f"{page.stem}-at-{width}{'-wide' * bool(style)}")
-            copy.write_text(
-                page.read_text("utf-8").replace("</style>", f"{style}</style>"), "utf-8"
-            )
-            frames.append(
-                f'<iframe id="{copy.stem}" src="{copy.name}" width="{width}" scrolling="no"></iframe>'
-            )
-    (tmp_path / "frames.html").write_text("".join(frames) + MEASURE)
+    pages = write_pages(tmp_path)
+    frames = "".join(f'<iframe src="{page.name}" scrolling="no"></iframe>' for page in pages)
+    screens = f"<script>const screens = {json.dumps(SCREENS)}</script>"
+    (tmp_path / "frames.html").write_text(frames + screens + MEASURE)
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
     flags += " --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
@@ -144,4 +146,5 @@ def test_nothing_is_clipped_or_overlaps(tmp_path):
     dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300).stdout
     found = json.loads(unescape(re.search(r"<body>(\{.*\})", dom, re.S)[1]))
     assert {name: each["faults"][:5] for name, each in found.items() if each["faults"]} == {}
-    assert len(found) == len(frames) and all(each["boxes"] > 80 for each in found.values())
+    assert [each["width"] for each in found.values()] == [w for w, _ in SCREENS] * len(pages)
+    assert all(each["boxes"] > 80 for each in found.values())
