@@ -3,19 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import pyarrow as pa
-
-from scorepad.games.stored_cards import cards_from_text
-from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import (
     DIAMONDS,
-    HAND_SIZE,
     HEARTS,
     NO_CARD,
     ROW_SLICES,
     SUIT_SYMBOLS,
     card_text,
+    cards_in,
 )
 
 _FOUL = " (foul)"
@@ -39,8 +35,8 @@ class Setting(NamedTuple):
         """From the words of `luck --mistakes`."""
         if " / " not in text:
             return cls([], declared=text)
-        cards = pa.chunked_array([arrays.strings([text.removesuffix(_FOUL)])])
-        return cls(rows_of(cards_from_text(cards, HAND_SIZE)[0]), is_foul=text.endswith(_FOUL))
+        rows = [cards_of(cards_in(row)) for row in text.removesuffix(_FOUL).split(" / ")]
+        return cls(rows, is_foul=text.endswith(_FOUL))
 
 
 def cards_of(codes: Iterable[int]) -> list[Card]:
