@@ -264,6 +264,30 @@ def test_telesina_has_no_settings_and_the_page_says_what_was_filtered(season, pa
     assert len(own.curves()[0]) == 2 and "Your costliest settings" not in own.sections
 
 
+def test_a_sampled_all_in_is_said_to_be_one(write, page):
+    name = write("""
+        ante: 1
+        bring_in: 0
+        deal
+        vela: 7c
+        Ann: Ah Ad 8c 9c Jh, stack 10
+        Bob: Kh Kd 8d 9d Jd, stack 10
+        Cy: Qh Qd 8h 9h Jc, stack 10
+        Dee: Th Td 8s 9s Js, stack 10
+        round 1: Ann bets 9, Bob calls, Cy calls, Dee calls
+    """)
+    for flags in [], ["--player", "Bob"]:
+        words = page(name, *flags).text("Good, or lucky?")
+        assert "comes from a sample" in words and "Sampling may move" in words
+
+
+def test_a_long_curve_is_thinned_to_points_that_lie_on_it(write, page):
+    won = [(7 * number) % 23 - 10 for number in range(600)]
+    name = write("".join(f"deal\nresult: Ann {each}, Bob {-each}\n" for each in won))
+    (line,), error = page(name, "--player", "Ann").curves()
+    assert line == pytest.approx(list(accumulate(won, initial=0))[::3], abs=error)
+
+
 def test_several_players_get_the_groups_page_with_their_rows(season, group, page):
     both = page(*season[1], "--player", ME, "--player", OTHER, "--no-luck")
     assert f"Only: {ME} and {OTHER}." in both.header
