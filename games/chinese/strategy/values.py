@@ -10,7 +10,7 @@ from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import row_values
 from scorepad.schemas.arrays import Array
 from scorepad.scoring.luck import MILLION
-from scorepad.scoring.strength import CATEGORY_SHIFT, ladder, with_wheel_second
+from scorepad.scoring.strength import CATEGORY_SHIFT, Category, ladder, with_wheel_second
 
 UNIT = MILLION
 TABLES = os.path.join(os.path.dirname(__file__), "opponents.npz")
@@ -36,26 +36,39 @@ def rungs(strengths: Array, wheel_second: bool = False) -> Array:
     return _rung_of(wheel_second).take(strengths)
 
 
-def values_against(opponent: Array, rules: ChineseRules) -> Array:
-    """By row and rung: what the row collects from weaker ones, less what it pays to stronger."""
-    chance = opponent / opponent.sum(axis=1, keepdims=True)
-    pays = row_values(rules)[:, ladder() >> CATEGORY_SHIFT]
-    weaker = np.cumsum(chance, axis=1) - chance
-    owed = np.cumsum(chance * pays, axis=1)
-    values = np.rint(UNIT * (pays * weaker - (owed[:, -1:] - owed)))
-    return values.astype(np.int32 if np.abs(values).max() < 2**27 else np.int64)
+def _odds_against(opponent: Array) -> Array:
+    """By row, category and rung: how often the row collects that category's payout from this
+    opponent, less how often it pays it. The winner's category is what is paid."""
+    chance = (opponent / opponent.sum(axis=1, keepdims=True))[:, None]
+    in_category = np.arange(len(Category))[:, None] == ladder() >> CATEGORY_SHIFT
+    weaker = np.cumsum(chance, axis=2) - chance
+    up_to = np.cumsum(chance * in_category, axis=2)
+    odds: Array = weaker * in_category - (up_to[:, :, -1:] - up_to)
+    return odds
 
 
 @cache
-def _opponent(bonuses: bool, wheel_second: bool) -> Array:
+def _stored_odds(bonuses: bool, wheel_second: bool) -> Array:
     with np.load(TABLES) as tables:
-        opponent: Array = tables["bonuses" if bonuses else "plain"]
-    return opponent.take(_climbing_order(wheel_second), axis=1)
+        opponent = tables["bonuses" if bonuses else "plain"]
+    return _odds_against(opponent.take(_climbing_order(wheel_second), axis=1))
+
+
+def _at_payouts(odds: Array, rules: ChineseRules) -> Array:
+    pays = row_values(rules) * float(UNIT)
+    values: Array = np.rint(np.einsum("rc,rcs->rs", pays, odds))
+    return values.astype(np.int32 if np.abs(values).max() < 2**27 else np.int64)
+
+
+def values_against(opponent: Array, rules: ChineseRules) -> Array:
+    """By row and rung: what the row collects from weaker ones, less what it pays to stronger."""
+    return _at_payouts(_odds_against(opponent), rules)
 
 
 @lru_cache(maxsize=64)
 def values_under(rules: ChineseRules) -> Array:
-    return values_against(_opponent(rules.bonuses, rules.wheel_is_second), rules)
+    """The same against the sensible opponent."""
+    return _at_payouts(_stored_odds(rules.bonuses, rules.wheel_is_second), rules)
 
 
 def values_side_by_side(rule_sets: Sequence[ChineseRules]) -> tuple[Array, Array]:
