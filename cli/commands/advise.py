@@ -25,11 +25,16 @@ def command(cards: tuple[str, ...], top: int, **chosen: Any) -> None:
       scorepad advise Qh Qd 4c 9s 9d 9c 5s 2d Ah Kh 8h 6h 3h
       scorepad advise "Qh Qd 4c / 9s 9d 9c 5s 2d / Ah Kh 8h 6h 3h" --rules special
     """
-    from scorepad import advise
+    import warnings
+
+    from scorepad import ScorepadWarning, advise
+    from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views.advise_view import write_advice
 
     output = Output(chosen, chosen["rules"])
-    write_advice(
-        advise(cards, top=top, rules=chosen["rules"], settings=dict(chosen["settings"])), output
-    )
+    with warnings.catch_warnings(record=True, action="always", category=ScorepadWarning) as heard:
+        advice = advise(cards, top=top, rules=chosen["rules"], settings=dict(chosen["settings"]))
+    for warning in heard:
+        terminal.complain(f"warning: {warning.message}", "yellow")
+    write_advice(advice, output)

@@ -1,5 +1,6 @@
 """Advice on a hand, as a table with remarks."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
@@ -10,22 +11,23 @@ from scorepad.games.chinese.strategy.values import UNIT
 from scorepad.games.rule_sets import overrides
 from scorepad.schemas import results
 from scorepad.schemas.cards import ROWS, SUITLESS, cards_text
+from scorepad.schemas.errors import ScorepadWarning
 from scorepad.schemas.remarks import with_remarks
 from scorepad.schemas.rules import UNSET
 from scorepad.scoring.luck import in_units
 
-_OTHER_GAME = "Advice is for closed Chinese Poker, so another game's rules are not used."
+_OTHER_GAME = "advice is for closed Chinese Poker, so another game's rules are not used"
 
 
 def advice_table(
     text: str, count: int, rule_sets: Iterable[str], settings: Iterable[tuple[str, str]]
 ) -> pa.Table:
-    rules, remarks = ChineseRules(), []
+    rules = ChineseRules()
     for layer in overrides(rule_sets, settings):
         if layer.touches(NAME):
             rules = rules.changed(layer.values)
         else:
-            remarks = [_OTHER_GAME]
+            warnings.warn(_OTHER_GAME, ScorepadWarning, stacklevel=3)
     advice = advise(text, rules, count)
     best, rows = advice.arrangements[0].value, []
     for place, arrangement in enumerate(advice.arrangements):
@@ -42,9 +44,7 @@ def advice_table(
                 "note": "; ".join(notes) or None,
             }
         )
-    return with_remarks(
-        results.from_rows(results.ADVICE, rows), [*remarks, *_remarks(advice, rules)]
-    )
+    return with_remarks(results.from_rows(results.ADVICE, rows), _remarks(advice, rules))
 
 
 def _remarks(advice: Advice, rules: ChineseRules) -> Iterator[str]:
