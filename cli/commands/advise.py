@@ -17,8 +17,8 @@ from scorepad.cli.inputs import options
 def command(cards: tuple[str, ...], top: int, **chosen: Any) -> None:
     """Say how to set 13 cards in Chinese Poker.
 
-    Expected units are against one sensible opponent. Given front / middle / back, it also says
-    what that setting gives away.
+    Expected units are against one sensible opponent. Write the cards as front / middle / back to
+    see what that setting gives away.
 
     \b
     Example:

@@ -14,16 +14,16 @@ from scorepad.cli.inputs import options
     type=click.Choice(["finding", "player", "payment"]),
     default="finding",
     show_default=True,
-    help="One row for each.",
+    help="What each row is.",
 )
-@click.option("--strict", is_flag=True, help="Make a finding of all that was not checked.")
-@click.option("--tolerance", metavar="AMOUNT", help="Forgive results off by this much money.")
+@click.option("--strict", is_flag=True, help="Also report whatever could not be checked.")
+@click.option("--tolerance", metavar="AMOUNT", help="Forgive a result off by this much or less.")
 @click.option(
     "--accepted",
     multiple=True,
     type=options.PATH,
     metavar="FILE",
-    help="Leave out the findings of this earlier table. Repeatable.",
+    help="Hide the findings listed in this file. Repeatable.",
 )
 @click.option(
     "--corrected", type=options.PATH, metavar="FILE", help="Write the deals with the right results."

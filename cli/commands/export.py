@@ -17,10 +17,14 @@ _FORMATS = ("notebook", "csv", "json", "jsonl", "parquet", "xlsx")
     metavar="FILE",
     help="Write to a file; .txt gives a notebook.",
 )
-@click.option("--format", type=click.Choice(_FORMATS), help="Default: by -o, else notebook.")
+@click.option(
+    "--format",
+    type=click.Choice(_FORMATS),
+    help="Default: from the file's extension, else notebook.",
+)
 @options.database
 def command(**chosen: Any) -> None:
-    """Write out every stored deal, in a form that import reads back.
+    """Write out every stored deal, so that import can read it back.
 
     \b
     Example:

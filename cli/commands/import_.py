@@ -12,7 +12,7 @@ from scorepad.cli.inputs import options
 @click.option(
     "--replace",
     is_flag=True,
-    help="Take deals that changed or moved, and remove those a file lost.",
+    help="Store corrections, and remove deals that you deleted from a file.",
 )
 @options.skip_bad
 @options.dry_run

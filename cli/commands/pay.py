@@ -17,9 +17,10 @@ from scorepad.cli.inputs import options
 @options.dry_run
 @options.database
 def command(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -> None:
-    """Store a payment, which settle then takes off.
+    """Store a payment, so that settle takes it off the debt.
 
-    Two equal payments are two. With --session, --date picks among the sessions of one name.
+    Each call stores a new payment, even an equal one. With --session, add --date if several
+    sessions have that name.
 
     \b
     Example:

@@ -7,7 +7,9 @@ from scorepad.cli.inputs import options
 
 @click.command("remove")
 @click.argument("session")
-@click.option("--date", metavar="DATE", help="Which one, where sessions share a name; or none.")
+@click.option(
+    "--date", metavar="DATE", help="The session's date, or none, if several have that name."
+)
 @options.dry_run
 @options.database
 def command(session: str, date: str | None, dry_run: bool, db: str | None) -> None:

@@ -12,7 +12,9 @@ from scorepad.cli.inputs import options
 @click.option("--keys", is_flag=True, help="List the rule keys instead.")
 @options.output
 def command(name: str | None, keys: bool, **chosen: Any) -> None:
-    """List the rule sets, or say what one pays and print it as a rules file.
+    """List the rule sets, or say what one pays.
+
+    With NAME it prints that set as a rules file, which you can edit and pass to --rules.
 
     \b
     Example:

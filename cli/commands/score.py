@@ -14,7 +14,7 @@ from scorepad.cli.inputs import options
     type=click.Choice(["player", "deal", "pair", "pot"]),
     default="player",
     show_default=True,
-    help="One row for each.",
+    help="What each row is.",
 )
 @options.output
 @options.reading

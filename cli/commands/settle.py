@@ -18,7 +18,7 @@ from scorepad.cli.inputs import options
 def command(files: tuple[str, ...], explain: bool, skip_bad: bool, **chosen: Any) -> None:
     """Say who pays whom, in the fewest payments.
 
-    What was already paid is taken off, and paying one line leaves the others as they are.
+    What was already paid is taken off. Paying one line leaves the others as they are.
     Without FILE it reads the database.
 
     \b

@@ -16,7 +16,7 @@ from scorepad.cli.inputs import options
 def command(query: str, files: tuple[str, ...], **chosen: Any) -> None:
     """Ask any other question, in DuckDB's SQL.
 
-    The views are deals, seats, pairs, pots, actions and payments. A query cannot change the
+    The views are deals, seats, pairs, pots, actions, flows and payments. A query cannot change the
     database or touch other files. Without FILE it reads the database.
 
     \b

@@ -15,7 +15,7 @@ from scorepad.cli.inputs import options
     multiple=True,
     type=click.Choice(options.CUTS),
     metavar="CUT",
-    help=f"Cut the answer by one of: {', '.join(options.CUTS)}. Repeatable.",
+    help=f"Split the answer by one of: {', '.join(options.CUTS)}. Repeatable.",
 )
 @options.filters
 @options.database

@@ -52,7 +52,7 @@ rules = _several(
         multiple=True,
         type=PATH,
         metavar="NAME|FILE.toml",
-        help="A rule set, over what the files say.",
+        help="Use this rule set, whatever the files say.",
     ),
     click.option(
         "--set",
@@ -60,7 +60,7 @@ rules = _several(
         multiple=True,
         metavar="KEY=VALUE",
         callback=_pairs,
-        help="One rule key, over all else. Repeatable.",
+        help="Set one rule key, as in unit=0.50. Repeatable.",
     ),
 )
 
@@ -91,7 +91,9 @@ reading = _several(
         help="With labelled, only a row that says so is a total.",
     ),
     _reading_option("--scale", metavar="FACTOR", help="Multiply the amounts: 0.01 is for cents."),
-    _reading_option("--year", type=int, metavar="YEAR", help="The year of dates that have none."),
+    _reading_option(
+        "--year", type=int, metavar="YEAR", help="The year of the first date that has none."
+    ),
     _reading_option(
         "--unbalanced",
         type=click.Choice(["refuse", "keep", "winners"]),
@@ -105,7 +107,11 @@ reading = _several(
 )
 
 output = _several(
-    click.option("--format", type=click.Choice(FORMATS), help="Default: by -o, else table."),
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS),
+        help="Default: from the extension of -o, else table.",
+    ),
     click.option("-o", "--output", type=PATH, metavar="PATH", help="Write to a file."),
 )
 
@@ -147,7 +153,7 @@ filters = _several(
         "--stake",
         multiple=True,
         metavar="AMOUNT",
-        help="Only this money for a unit or chip. Repeatable.",
+        help="Only deals at this money for a unit or chip. Repeatable.",
     ),
     _filter("--min-deals", type=int, metavar="N", help="Hide rows of fewer than N deals."),
 )

@@ -77,6 +77,15 @@ def test_help_has_an_example(run, command):
     assert f"scorepad {command} " in run(command, "--help").stdout.partition("Example:")[2]
 
 
+def test_help_gives_each_command_one_whole_line_at_80_columns(run):
+    lines = [
+        " ".join(line.split()) for line in run("--help").stdout.splitlines() if len(line) <= 80
+    ]
+    for name in COMMANDS:
+        summary = run(name, "--help").stdout.split("\n\n")[1]
+        assert " ".join([name, *summary.split()]) in lines
+
+
 def test_help_groups_the_commands_by_user_and_the_options_by_purpose(run):
     def sections(*command):
         parts = run(*command, "--help").stdout.split("\n\n")
