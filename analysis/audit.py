@@ -22,6 +22,7 @@ from scorepad.analysis.auditing.suspects import Suspects, excess_cents
 from scorepad.analysis.auditing.unchecked import Coverage
 from scorepad.analysis.house_rules import HouseRules
 from scorepad.analysis.settlement import payments_table
+from scorepad.nights import COUNTS_TWICE
 from scorepad.pipeline import Batch
 from scorepad.repeats import DUPLICATE
 from scorepad.review import RESULTS_DIFFER
@@ -124,9 +125,13 @@ def read_terms(strict: bool, tolerance: str | int | Decimal, accepted: Sequence[
     return Terms(strict=strict, tolerance=cents, accepted=Accepted(accepted))
 
 
-def is_finding(level: Level, code: str | None) -> bool:
-    """Whether a problem is told by the audit itself."""
-    return level == "error" or code in (*BREACHES, *MISMATCHES, DUPLICATE, RESULTS_DIFFER)
+def is_told_by_audit(level: Level, code: str | None) -> bool:
+    """Whether a problem is a finding, or a warning of something that the audit looks into."""
+    return _is_finding(level, code) or code in (RESULTS_DIFFER, COUNTS_TWICE)
+
+
+def _is_finding(level: Level, code: str | None) -> bool:
+    return level == "error" or code in (*BREACHES, *MISMATCHES, DUPLICATE)
 
 
 def audit(batches: Iterable[Batch], terms: Terms | None = None) -> Audit:
@@ -164,7 +169,7 @@ class Auditor:
         self.coverage.passed_over += problems.only(
             lambda level, code: level == "unreadable" or code == PASSED_OVER
         )
-        told = problems.only(lambda level, code: is_finding(level, code) and code != RESULTS_DIFFER)
+        told = problems.only(_is_finding)
         if own := list(filter(self.scope.has_problem, told)):
             self.unbalanced += [each.number for each in own if each.code == UNBALANCED]
             self.found.append(Findings.of_problems(own, self.last_number))

@@ -13,6 +13,8 @@ from scorepad.schemas.errors import listed_briefly
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
 
+COUNTS_TWICE = "counts-twice"
+"""The code of the warning that a night comes both as a ledger and as deals."""
 _SAME_SITTING = 3 * 3600
 """Deals that are closer in time than this were played at one sitting."""
 
@@ -87,4 +89,4 @@ class NightCheck:
                     f"{played.line}, so the night of {listed_briefly(both, 4)} counts twice"
                 )
                 fix = "if they are the same game, leave one out"
-                yield Problem("warning", ledger.file, ledger.line, cause, fix)
+                yield Problem("warning", ledger.file, ledger.line, cause, fix, COUNTS_TWICE)

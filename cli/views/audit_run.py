@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from scorepad.analysis.audit import Audit, is_finding, read_terms
+from scorepad.analysis.audit import Audit, is_told_by_audit, read_terms
 from scorepad.archive import Archive, Listener, ScoredFiles
 from scorepad.archive_audit import audit_archive
 from scorepad.cli.inputs.history import Asked
@@ -22,7 +22,7 @@ _PAGE = {".html": "html", ".htm": "html"}
 
 
 def run_audit(names: Sequence[str], chosen: Mapping[str, Any]) -> None:
-    asked = Asked(names, chosen, told=is_finding)
+    asked = Asked(names, chosen, told=is_told_by_audit)
     filters, inputs = read_filters(**asked.filters), [*asked.inputs, *chosen["accepted"]]
     output = Output(chosen, inputs, SUFFIXES | _PAGE)
     corrected = _corrected_output(chosen["corrected"], inputs, output)
