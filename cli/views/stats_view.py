@@ -30,6 +30,8 @@ def write_answer(output: Output, question: str, answer: pa.Table, remarks: Seque
     for place, name in enumerate(cuts):
         words = arrays.strings([_cut_text(value) for value in answer[name].to_pylist()])
         answer = answer.set_column(place, name, words)
+    if "margin" in answer.column_names and answer["margin"].null_count:
+        remarks = ["From fewer than ten deals there is no margin.", *remarks]
     if len(answer):
         remarks = [legend(question), *remarks]
     elif not remarks:
