@@ -13,6 +13,7 @@ from scorepad.report import charts, wording
 from scorepad.report.templates import MOST_ROWS
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import clean
+from scorepad.store.filters import Filters
 from scorepad.store.selection import Selection
 
 MOST_POINTS = 200
@@ -63,6 +64,7 @@ def shared_figures(selection: Selection, choices: Choices, luck: Luck | None) ->
         "can_settle": selection.filters.can_settle,
         "owed": settlement.part_of(selection.named_players),
         "is_fewest": settlement.is_fewest,
+        "is_some_deals": selection.everyone().filters != Filters(),
         "is_part": bool(selection.named_players),
         "payment_warnings": selection.payment_warnings(),
         "paid": query(selection, "paid", most=MOST_ROWS),

@@ -261,6 +261,7 @@ def test_a_player_with_only_results_is_told_what_is_not_known(write, page):
 def test_telesina_has_no_settings_and_the_page_says_what_was_filtered(season, page):
     own = page(*season[1], "--player", ME, "--game", "telesina", "--since", "2020-08-01")
     assert "Only: Telesina; from 2020-08-01." in own.header
+    assert "For the chosen deals alone" in own.text("Who pays whom")
     assert len(own.curves()[0]) == 2 and "Your costliest settings" not in own.sections
 
 
@@ -291,6 +292,7 @@ def test_a_long_curve_is_thinned_to_points_that_lie_on_it(write, page):
 def test_several_players_get_the_groups_page_with_their_rows(season, group, page):
     both = page(*season[1], "--player", ME, "--player", OTHER, "--no-luck")
     assert f"Only: {ME} and {OTHER}." in both.header
+    assert "from all the nights" in both.text("Who pays whom")
     theirs = [row[1:] for row in group.rows("Leaderboard") if row[1] in (ME, OTHER)]
     assert [row[1:] for row in both.rows("Leaderboard")] == theirs
 
