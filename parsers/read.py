@@ -156,13 +156,14 @@ def _delimited(
     """The table under the separator that gives the fullest header, if the text is no notebook."""
     options, candidates, refusals = reading.options, [], []
     lines = list(islice(text.lines(), (options.header_row or HEADER_ROWS) + SAMPLE_ROWS + 10))
-    notebook_lines = {n for n, line in enumerate(lines, 1) if is_notebook_line(line)}
-    may_be_a_table = not notebook_lines
+    has_notebook_lines = any(map(is_notebook_line, lines))
+    may_be_a_table = not has_notebook_lines
     for separator in delimited.likely_separators(lines):
         head = delimited.first_rows(lines, separator)
         # A line inside a quoted cell is no notebook's, and nor is any below a table's first line.
-        in_notebook = notebook_lines & {row.line for row in head}
-        if not head or 1 in in_notebook:
+        row_starts = (lines[row.line - 1] for row in head)
+        in_notebook = has_notebook_lines and any(map(is_notebook_line, row_starts))
+        if not head or (in_notebook and is_notebook_line(lines[0])):
             continue
         may_be_a_table |= not in_notebook
         table = delimited.delimited_table(
@@ -171,7 +172,7 @@ def _delimited(
         table = table.with_constants(constants)
         try:
             found = find_header(
-                text.file, table.head, options, only_first=bool(in_notebook or constants)
+                text.file, table.head, options, only_first=in_notebook or bool(constants)
             )
         except UnreadableFile as error:
             refusals += [] if in_notebook else [error]

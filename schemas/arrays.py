@@ -5,6 +5,7 @@ start, so these helpers work on the columns' buffers.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,8 +67,7 @@ def strings(texts: Sequence[str]) -> pa.Array:
     """An Arrow string column."""
     whole = "".join(texts)
     parts = texts if whole.isascii() else [text.encode(errors="replace") for text in texts]
-    offsets = np.zeros(len(texts) + 1, np.int32)
-    np.cumsum(np.fromiter(map(len, parts), np.int32, len(texts)), out=offsets[1:])
+    offsets = np.fromiter(accumulate(map(len, parts), initial=0), np.int32, len(texts) + 1)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(whole.encode(errors="replace"))]
     return pa.Array.from_buffers(pa.string(), len(texts), buffers)
 

@@ -30,7 +30,8 @@ def likely_separators(lines: list[str]) -> list[str]:
     stated = re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.I) if lines else None
     if stated and stated[1] in SEPARATORS:
         return [stated[1]]
-    return [each for each in SEPARATORS if any(each in line for line in lines)]
+    text = "".join(lines)
+    return [each for each in SEPARATORS if each in text]
 
 
 def first_rows(lines: list[str], separator: str) -> list[Row]:
@@ -52,7 +53,7 @@ def delimited_table(
     text: Text, separator: str, head: list[Row], size: int, warn: Callable[[Problem], None]
 ) -> Table:
     """`size` is about how many rows a chunk should hold."""
-    row_bytes = sum(len(cell) + 1 for row in head for cell in row.cells) // len(head) + 1
+    row_bytes = sum(len(separator.join(row.cells)) for row in head) // len(head) + 2
 
     def body(after: int, as_dates: Collection[int]) -> Iterator[Chunk]:
         above = head[after - 1]

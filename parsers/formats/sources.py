@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from typing import IO, Any, NamedTuple
 
 from scorepad.parsers.formats import archives, datasets
@@ -120,6 +121,7 @@ class _Finder:
         self._datasets: dict[str, tuple[str, list[Source]]] = {}
         self._seen: set[str] = set()
         self._skipped: list[str] = []
+        self._real_folder = cache(os.path.realpath)
 
     def passed_over(self) -> list[Problem]:
         """A file that was also named by itself was read after all."""
@@ -138,7 +140,7 @@ class _Finder:
 
     def add_file(self, source: Source, dataset: str | None = None) -> None:
         is_in_a_copy = source.archive is not None and source.archive.copy is not None
-        if (real := os.path.realpath(source.name)) in self._seen and not is_in_a_copy:
+        if (real := self._real_path(source.name)) in self._seen and not is_in_a_copy:
             return
         self._seen.add(real)
         if dataset:
@@ -147,6 +149,13 @@ class _Finder:
             self._datasets.setdefault(key, (dataset, []))[1].append(source)
         else:
             self.add_contents(source)
+
+    def _real_path(self, path: str) -> str:
+        """A folder's own real path is looked up once for all its files."""
+        folder, name = os.path.split(path)
+        if os.path.islink(path):
+            return os.path.realpath(path)
+        return os.path.join(self._real_folder(folder), name)
 
     def add_contents(self, source: Source) -> None:
         """The file itself, or the members of a zip archive."""
@@ -191,7 +200,8 @@ def _zip_members(source: Source) -> dict[str, int] | None:
 
 
 def _is_clutter(folder: str, path: str) -> bool:
-    *folders, name = os.path.relpath(path, folder).lower().split(os.sep)
+    inside = os.path.normpath(path.removeprefix(folder).lstrip(os.sep))
+    *folders, name = inside.lower().split(os.sep)
     hidden = any(each.startswith((".", "__")) for each in folders)
     return hidden or name.startswith((".", "~$", "readme")) or name.endswith(_NEVER_DEALS)
 
