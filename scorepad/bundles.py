@@ -9,7 +9,6 @@ bundles, and in the end file by file.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from io import BytesIO
 from itertools import groupby
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from scorepad.intake import Intake
 from scorepad.parsers.deals.build import UNSPLIT
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.together import build_together
+from scorepad.parsers.formats.small import small_contents
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.text import Text
 from scorepad.parsers.options import Reading
@@ -57,8 +57,10 @@ class _Opened(NamedTuple):
 def read_in_bundles(intake: Intake, sources: Sequence[Source]) -> None:
     waiting: list[_Small] = []
     size = 0
-    for place, source in enumerate(sources):
-        contents = _contents_if_small(source)
+    for place, contents in enumerate(small_contents(sources, SMALL_BYTES)):
+        source = sources[place]
+        if contents and is_workbook(BytesIO(contents)):
+            contents = None
         if contents is not None:
             waiting.append(_Small(place, source, contents))
             size += len(contents)
@@ -68,16 +70,6 @@ def read_in_bundles(intake: Intake, sources: Sequence[Source]) -> None:
         if contents is None:
             intake.read(place, source)
     _read_small(intake, waiting)
-
-
-def _contents_if_small(source: Source) -> bytes | None:
-    if source.size() > SMALL_BYTES:
-        return None
-    with suppress(UnreadableFile), source.open() as stream:
-        contents = stream.read(SMALL_BYTES + 1)
-        if len(contents) <= SMALL_BYTES and not is_workbook(BytesIO(contents)):
-            return contents
-    return None
 
 
 def _read_small(intake: Intake, files: list[_Small]) -> None:

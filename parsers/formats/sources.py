@@ -1,7 +1,6 @@
 """From what the user named (files, folders, standard input) to things that can be opened."""
 
 import io
-import math
 import os
 import re
 import sys
@@ -36,7 +35,6 @@ class Source(NamedTuple):
     archive: "Source | None" = None
     member: str | None = None
     parts: tuple["Source", ...] = ()
-    member_size: int = 0
 
     @property
     def base_name(self) -> str:
@@ -51,17 +49,6 @@ class Source(NamedTuple):
         if self.parts:
             return [path for part in self.parts for path in part.paths()]
         return self.archive.paths() if self.archive else [self.name]
-
-    def size(self) -> float:
-        """In bytes, as it is stored. It is endless where that is not known."""
-        if self.archive:
-            return math.inf if self.archive.copy else self.member_size
-        if self.copy or self.parts or self.table is not None:
-            return math.inf
-        try:
-            return os.path.getsize(self.name)
-        except OSError:
-            return math.inf
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -162,8 +149,7 @@ class _Finder:
         if not source.archive and (members := _zip_members(source)):
             inside = {os.path.join(source.name, name.lstrip("/")): name for name in members}
             files = {
-                path: Source(path, archive=source, member=name, member_size=members[name])
-                for path, name in inside.items()
+                path: Source(path, archive=source, member=name) for path, name in inside.items()
             }
             self.add_folder(source.name, files, [])
         else:
@@ -191,7 +177,7 @@ class _Finder:
             self.add_file(files[path], roots.get(path))
 
 
-def _zip_members(source: Source) -> dict[str, int] | None:
+def _zip_members(source: Source) -> list[str] | None:
     """A file that cannot be opened is refused later, when it is read."""
     with suppress(OSError), ExitStack() as opened:
         stream = source.copy or opened.enter_context(open(source.name, "rb"))
