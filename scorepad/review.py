@@ -10,7 +10,6 @@ from scorepad.games.rule_sets import BUILT_IN
 from scorepad.idle_keys import IdleKeys, watched_keys
 from scorepad.nights import NightCheck
 from scorepad.parsers.options import ReadOptions
-from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import counted, quoted
 from scorepad.schemas.names import keyword
 from scorepad.schemas.problems import PASSED_OVER, Level, Problem
@@ -47,9 +46,9 @@ class Review:
         self._settings[file] = {**parsed.settings, **self._settings[file]}
         self._idle_in_file[file].add_problems(scored.problems)
         self._idle_in_run.add_problems(scored.problems)
-        self._add_to_run(parsed.source, scored.outcomes)
+        self._add_to_run(parsed.source, [file], scored.outcomes)
         for outcome in scored.outcomes:
-            self._add_to_file(file, outcome.deals)
+            self._idle_in_file[file].add_deals(outcome.deals)
             if file != source:
                 self._sheets[source].setdefault(file, Totals()).add(outcome)
         for payment in parsed.payments:
@@ -63,26 +62,26 @@ class Review:
 
     def bundle(self, bundle: Parsed, outcomes: Sequence[Outcome]) -> None:
         """Take note of a bundle's deals. The rest of each of its files comes as a batch."""
-        self._add_to_run(bundle.source, outcomes)
+        files: dict[int, str] = {}
+        for parsed in bundle.bundled:
+            files.setdefault(parsed.source, parsed.file)
+        self._add_to_run(bundle.source, list(files.values()), outcomes)
         batches = [outcome.deals for outcome in outcomes]
         watched = set[str]().union(*map(watched_keys, batches))
-        has_nights = any(map(self._nights.looks_at, batches))
-        # Taking a file's deals out takes time, and most files have nothing to be checked for.
+        # Taking a file's deals out takes time, and few files set a key that can be idle.
         for parsed in bundle.bundled:
-            if parsed.games and (has_nights or not watched.isdisjoint(parsed.settings)):
+            if parsed.games and not watched.isdisjoint(parsed.settings):
                 for batch in batches:
                     if (own := batch.deals["source"] == parsed.source - bundle.source).any():
-                        self._add_to_file(parsed.file, batch.only(own))
+                        self._idle_in_file[parsed.file].add_deals(batch.only(own))
 
-    def _add_to_file(self, file: str, batch: Deals) -> None:
-        self._idle_in_file[file].add_deals(batch)
-        self._nights.add(file, batch)
-
-    def _add_to_run(self, source: int, outcomes: Sequence[Outcome]) -> None:
+    def _add_to_run(self, source: int, files: list[str], outcomes: Sequence[Outcome]) -> None:
+        """`source` is the place in the run of the first of the files that the deals are from."""
         if not outcomes:
             return
         batches = [outcome.deals for outcome in outcomes]
         self._names.add_deals(source, batches)
+        self._nights.add(files, batches)
         self._count_differences(outcomes)
         if self._options.overrides:
             for batch in sorted(batches, key=lambda batch: batch.deals["source"][0]):
