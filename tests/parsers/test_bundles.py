@@ -65,8 +65,11 @@ NEIGHBOURS = {
     ],
     "each file has its own decimal mark": [table(won="4.50"), table(won="1.250")],
     "and so has a payment": [notebook(), notebook("unit: 0.50", "paid: Ann to Bob 1.250")],
-    "and its own currency": [table(won="€4"), table(won="$4")],
-    "a rule is left blank by a whole file": [table("home_run", "on"), table("home_run", "")],
+    "and its own currency": [table(won="€4"), table(won="$4"), "result: Ann €1, Bob -$1\n"],
+    "a rule is left blank by a whole file": [
+        table("game,home_run", "chinese,on"),
+        table("game,home_run", "telesina,"),
+    ],
     "the first spelling of a player holds": [
         table(),
         table("table", "A", names=("Cy", "Ann")),
@@ -93,9 +96,8 @@ NEIGHBOURS = {
         notebook(hand=ANN.replace(" / ", " ")),
     ],
     "a key is idle in one file only": [
-        notebook("banker: Ann", "banker_ties: push"),
-        notebook("banker_ties: push", "rake_cap: 3"),
-        notebook("rake_percent: 5"),
+        notebook("rake_percent: 5", "rake_cap: 3"),
+        notebook("rake_cap: 3"),
     ],
     "a stake does nothing without a game": ["unit: 2\nresult: Ann 1, Bob -1\n"] * 2,
     "a name is first met in a payment": [
