@@ -10,7 +10,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from io import BytesIO
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,10 @@ from scorepad.schemas.problems import Problem
 from scorepad.spool import Parsed
 
 SMALL_BYTES = 1 << 17
+_MOST_ROWS = SMALL_BYTES
+"""No small file of text has more, but a small Parquet file may have millions."""
+_MOST_BATCHES = 2
+"""A file in a bundle has one batch of deals, and perhaps one of payments."""
 _BYTES_IN_A_BUNDLE = 1 << 21
 _FILES_IN_A_BUNDLE = 1024
 _PARTS = 8
@@ -98,7 +102,7 @@ def _open(reading: Reading, file: _Small) -> _Opened:
     try:
         with refusing_damage(file.source.name):
             found = open_file(reading, account, BytesIO(file.contents), {})
-            table = loaded(found) if isinstance(found, FoundTable) else None
+            table = loaded(found, _MOST_ROWS) if isinstance(found, FoundTable) else None
     except UnreadableFile:
         return _Opened(file, reading, is_refused=True)
     return _Opened(file, reading, table.found if table else found, table)
@@ -138,11 +142,11 @@ class _Bundle:
         reading.ids = self._intake.ids.for_next_file()
         try:
             with refusing_damage(opened.file.source.name):
-                raws = list(read_opened(reading, 0, opened.found))
+                raws = list(islice(read_opened(reading, 0, opened.found), _MOST_BATCHES + 1))
         except UnreadableFile:
             return False
         with_deals = [raw for raw in raws if len(raw.deals)]
-        if len(with_deals) > 1 or not _is_settled(reading):
+        if len(raws) > _MOST_BATCHES or len(with_deals) > 1 or not _is_settled(reading):
             return False
         self._deals += [(raw, np.full(len(raw.deals), place)) for raw in with_deals]
         for raw in raws:

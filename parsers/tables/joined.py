@@ -62,14 +62,18 @@ class Joined(NamedTuple):
         return [replace(raw, ignored=self.ignored) for raw in found]
 
 
-def loaded(found: FoundTable) -> Loaded | None:
-    """The table with its rows, if its header allows it to be joined to others."""
+def loaded(found: FoundTable, most_rows: int) -> Loaded | None:
+    """The table with its rows, if its header and its length allow it to be joined to others."""
     layout = found.header.layout
     if layout.shape != seats.NAME or found.header.place or layout.columns.keys() & _NEVER_JOINED:
         return None
     if any(bare(layout.header[index]) in LOOKED_INTO for index in layout.others):
         return None
-    chunks = list(found.table.body(1, layout.naming_columns))
+    chunks = []
+    for chunk in found.table.body(1, layout.naming_columns):
+        chunks.append(chunk)
+        if sum(map(len, chunks)) > most_rows:
+            return None
     rows = Chunk.concat(chunks) if chunks else Chunk([], np.zeros(0, np.int32))
     return Loaded(_with_rows(found, rows), rows)
 

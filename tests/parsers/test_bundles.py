@@ -82,6 +82,10 @@ NEIGHBOURS = {
     ],
     "a setting ends with its file": [table(), table() + "Session: late\n", table(), table()],
     "totals are of their own file": [table(), table() + "Total,Ann,4\n", table(), table()],
+    "a file has several tables": [
+        table(),
+        table() + "Unit: 2\n2,Ann,1\n2,Bob,-1\n" + table(deal=3),
+    ],
     "a column is not read": [table("mood", "good"), table("mood", "#REF!"), table("mood", "bad")],
     "a refused file leaves no spelling": [
         table("unit", "1", names=("ANN", "Bob")),
