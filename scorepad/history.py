@@ -98,11 +98,12 @@ class History:
         self, question: str, *, by: str | Iterable[str] = (), **filters: Unpack[GivenFilters]
     ) -> pa.Table:
         """The answer to a question of `scorepad stats`, with a column for each cut in `by`."""
+        from scorepad.store.cuts import read_cuts
         from scorepad.store.remarks import remarks
         from scorepad.store.sql_files import check_question
 
         check_question(question)
-        cuts = (by,) if isinstance(by, str) else tuple(by)
+        cuts = read_cuts(by)
         with self._archive.selected(read_filters(**filters)) as selection:
             answer, said = selection.answer(question, cuts), remarks(selection, question, cuts)
         return self._answer(answer, said)

@@ -12,6 +12,7 @@ from scorepad.schemas.deals import to_date
 from scorepad.schemas.errors import InvalidValue, ScorepadError, quoted, suggest
 from scorepad.schemas.money import parse_amount
 from scorepad.schemas.rules import POINT_VALUE_PLACES
+from scorepad.store.given import one_text, plain, several, texts
 
 _MOST = 10**18
 """A larger count would not fit in the database's integers, and chooses nothing else."""
@@ -62,14 +63,14 @@ def read_filters(**given: Unpack[GivenFilters]) -> Filters:
     _check_keywords(given, GivenFilters.__annotations__)
     return Filters(
         game=chosen_game(given.get("game")),
-        players=_names("--player", given.get("player")),
-        sessions=_names("--session", [_date_as_text(s) for s in _several(given.get("session"))]),
+        players=texts("--player", given.get("player")),
+        sessions=texts("--session", given.get("session")),
         since=chosen_date("--since", given.get("since")),
         until=chosen_date("--until", given.get("until")),
         last=_count("--last", given.get("last"), least=1),
-        opponents=_names("--opponent", given.get("opponent")),
-        tables=_names("--table", given.get("table")),
-        stakes=tuple(map(_stake, _several(given.get("stake")))),
+        opponents=texts("--opponent", given.get("opponent")),
+        tables=texts("--table", given.get("table")),
+        stakes=tuple(map(_stake, several("--stake", given.get("stake")))),
         min_deals=_count("--min-deals", given.get("min_deals"), least=0),
     )
 
@@ -85,31 +86,10 @@ def _check_keywords(given: Mapping[str, Any], known: Mapping[str, Any]) -> None:
             raise TypeError(f"unexpected keyword argument '{keyword}'; {suggest(keyword, known)}")
 
 
-def _several(given: object) -> tuple[object, ...]:
-    if given is None:
-        return ()
-    if isinstance(given, Iterable) and not isinstance(given, str | bytes):
-        return tuple(given)
-    return (given,)
-
-
-def _date_as_text(given: object) -> object:
-    return f"{given:%Y-%m-%d}" if isinstance(given, date) else given
-
-
-def _text(option: str, given: object) -> str:
-    if not isinstance(given, str):
-        raise ScorepadError(f"{option}: {given!r} is not text; give it as a string")
-    return given
-
-
-def _names(option: str, given: object) -> tuple[str, ...]:
-    return tuple(_text(option, name) for name in _several(given))
-
-
 def _count(option: str, given: object, least: int) -> int:
     if given is None:
         return 0
+    given = plain(given)
     if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < least:
         raise ScorepadError(f"{option}: {given!r} will not do; give a whole number from {least} up")
     return min(int(given), _MOST)
@@ -142,13 +122,13 @@ def stake_text(stake: Decimal) -> str:
 
 def chosen_game(text: str | None) -> str:
     try:
-        return parse_game("" if text is None else _text("--game", text))
+        return parse_game("" if text is None else one_text("--game", text))
     except InvalidValue as bad:
         raise ScorepadError(f"--game: {bad}") from None
 
 
 def chosen_date(option: str, given: str | date | None) -> date | None:
-    text = "" if given is None else _text(option, _date_as_text(given))
+    text = "" if given is None else one_text(option, given)
     reader = DateReader()
     days, bad = reader.read([text])
     if bad or reader.without_year:

@@ -18,6 +18,7 @@ from scorepad.schemas.names import keyword
 from scorepad.schemas.remarks import with_remarks
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.strength import CATEGORY_NAMES
+from scorepad.store.given import plain, texts
 from scorepad.store.restoring import deals_listed
 from scorepad.store.selection import Selection
 from scorepad.store.sql_files import sql_file
@@ -49,12 +50,12 @@ class Conditions(NamedTuple):
 
 
 def read_conditions(
-    hand: str | Iterable[str] | None,
-    foul: bool,
-    min_net: str | int | Decimal | None,
-    max_net: str | int | Decimal | None,
+    hand: str | Iterable[str] | None = None,
+    foul: bool = False,
+    min_net: str | int | Decimal | None = None,
+    max_net: str | int | Decimal | None = None,
 ) -> Conditions:
-    hands = [_hand(text) for text in ([hand] if isinstance(hand, str) else hand or ())]
+    hands = [_hand(text) for text in texts("--hand", hand)]
     least, most = _cents("--min-net", min_net), _cents("--max-net", max_net)
     if least is not None and most is not None and least > most:
         raise ScorepadError(f"--min-net {min_net} is above --max-net {max_net}; swap them")
@@ -74,7 +75,7 @@ def _cents(option: str, given: str | int | Decimal | None) -> int | None:
     if given is None:
         return None
     try:
-        amount = parse_amount(value_text(given))
+        amount = parse_amount(value_text(plain(given)))
     except InvalidValue as bad:
         raise ScorepadError(f"{option}: {bad}") from None
     if amount.guess:

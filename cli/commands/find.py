@@ -30,13 +30,13 @@ def command(files: tuple[str, ...], show: bool, **chosen: Any) -> None:
       scorepad find --hand "four of a kind"
       scorepad find --player Ann --foul --last 3 --show
     """
-    from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.inputs.history import Asked, given_options
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views.find_view import explain_found, write_found
 
     asked = Asked(files, chosen)
     output = Output(chosen, asked.inputs)
-    conditions = {name: chosen[name] for name in ("hand", "foul", "min_net", "max_net")}
+    conditions = given_options(chosen, ("hand", "foul", "min_net", "max_net"))
     with asked.answering() as history:
         if show:
             explain_found(asked, conditions, output)

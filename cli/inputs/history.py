@@ -1,6 +1,6 @@
 """The deals that a command asks about: its files, or else the database."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -34,6 +34,11 @@ class Terminal(Listener):
             terminal.complain(f"warning: {text}", "yellow")
 
 
+def given_options(chosen: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Those of `names` that the user gave. click has () for a repeatable one that was left out."""
+    return {name: chosen[name] for name in names if chosen.get(name, ()) != ()}
+
+
 class Asked:
     """`told` are the problems of the files that the command tells in its own way."""
 
@@ -47,9 +52,7 @@ class Asked:
         self._files = Files(names, chosen) if names else None
         self._terminal, path = Terminal(), database_path(chosen["db"])
         self.inputs = [path, *(self._files.inputs if self._files else ())]
-        self.filters = {
-            name: chosen[name] for name in GivenFilters.__annotations__ if name in chosen
-        }
+        self.filters = given_options(chosen, GivenFilters.__annotations__)
         """As the keywords that a `History` takes."""
         if self._files:
             files = ScoredFiles(self._files.batches(told), self._files.sources.passed_over)

@@ -1,0 +1,63 @@
+"""`History` as a Jupyter notebook uses it, with the values that pandas, NumPy and Arrow give."""
+
+import io
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from scorepad import History, ScorepadError
+
+NIGHTS = """date,deal,game,unit,player,result
+2026-03-06,1,chinese,0.5,Ann,4
+2026-03-06,1,chinese,0.5,Bob,-4
+2026-03-13,1,chinese,2,Ann,-3
+2026-03-13,1,chinese,2,Cy,3
+"""
+FIRST, SECOND = {"Ann": 2, "Bob": -2}, {"Ann": -6, "Cy": 6}
+
+
+@pytest.fixture(scope="module")
+def history():
+    return History.from_files(pd.read_csv(io.StringIO(NIGHTS)))
+
+
+@pytest.mark.parametrize(
+    ("filters", "nets"),
+    [
+        ({"player": pa.chunked_array([["Bob"], ["Cy"]])}, {"Bob": -2, "Cy": 6}),
+        ({"opponent": pa.scalar("Cy"), "game": np.str_("chinese")}, SECOND),
+        ({"stake": pa.array([Decimal("0.500000")])}, FIRST),
+        ({"since": np.datetime64("2026-03-13T21:00", "ns")}, SECOND),
+        ({"until": pd.Timestamp("2026-03-06 21:00", tz="Asia/Tokyo")}, FIRST),
+        ({"session": pd.Series(pd.to_datetime(["2026-03-06"])).to_numpy()}, FIRST),
+        ({"last": pa.scalar(1), "min_deals": np.int8(1), "by": None}, SECOND),
+    ],
+)
+def test_a_filter_takes_the_values_of_a_frame_or_an_answer(history, filters, nets):
+    rows = history.stats("leaderboard", **filters).to_pylist()
+    assert {row["player"]: row["net"] for row in rows} == nets
+
+
+def test_find_takes_them_too(history):
+    assert history.find(min_net=pa.scalar(Decimal("6.00")))["player"].to_pylist() == ["Cy"]
+    assert not len(history.find(hand=pd.Series(["flush", "pair"])))
+
+
+@pytest.mark.parametrize(
+    ("filters", "words"),
+    [
+        ({"player": []}, "--player: the list is empty"),
+        ({"session": pd.Series([])}, "--session: the list is empty"),
+        ({"stake": []}, "--stake: the list is empty"),
+        ({"hand": []}, "--hand: the list is empty"),
+        ({"hand": 5}, "--hand: 5 is not text"),
+        ({"since": pd.NaT}, "--since: 'NaT' is not a date"),
+        ({"since": pa.scalar(None, pa.date32())}, "--since: .* is not text"),
+    ],
+)
+def test_a_missing_value_is_never_taken_for_no_filter(history, filters, words):
+    with pytest.raises(ScorepadError, match=words):
+        history.find(**filters)
