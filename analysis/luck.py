@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.analysis.luck_verdict import FEWEST_DEALS, MARGIN_ERRORS, Play
+from scorepad.analysis.luck_verdict import Play
 from scorepad.games import registry
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.errors import counted
+from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import player_key
 from scorepad.scoring.luck import MILLION, LuckSplit, Mistakes, in_units

@@ -3,10 +3,8 @@
 from math import sqrt
 from typing import NamedTuple
 
-FEWEST_DEALS = 10
-"""Fewer deals than this give no margin."""
-MARGIN_ERRORS = 1.96
-"""A margin of this many standard errors holds 95% of the time."""
+from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
+
 VERDICT_ERRORS = 3
 """A verdict needs more, because a table tests many players at once. Noise alone goes this far for
 about one player in 400. The bar is fixed, so that a verdict does not depend on who else is shown.

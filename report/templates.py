@@ -10,6 +10,7 @@ import jinja2
 
 from scorepad.report import charts, wording
 from scorepad.schemas.errors import counted
+from scorepad.schemas.margins import FEWEST_IN_WORDS
 from scorepad.schemas.money import to_decimal
 
 LONGEST_WORD = 12
@@ -39,7 +40,7 @@ def template(name: str) -> jinja2.Template:
         "cents": to_decimal,
         "whole_dates": _whole_dates,
     }
-    templates.globals["MOST_ROWS"] = MOST_ROWS
+    templates.globals |= {"MOST_ROWS": MOST_ROWS, "FEWEST_IN_WORDS": FEWEST_IN_WORDS}
     templates.tests["short_worded"] = lambda text: longest_word(text) <= LONGEST_WORD
     return templates.get_template(name)
 

@@ -9,6 +9,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.errors import ScorepadError
+from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
 from scorepad.store import in_progress, migrations
 from scorepad.store.sql_files import sql_file
 
@@ -36,7 +37,8 @@ def _connect() -> Connection:
 def _prepared(connection: Connection, may_configure: bool = True) -> Connection:
     if may_configure:
         connection.execute("set enable_progress_bar = false")
-    return connection.execute(sql_file("macros"))
+    macros = sql_file("macros").format(FEWEST_DEALS=FEWEST_DEALS, MARGIN_ERRORS=MARGIN_ERRORS)
+    return connection.execute(macros)
 
 
 def in_memory() -> Connection:

@@ -7,9 +7,9 @@ create temporary macro percent(a, b) as ratio(100 * a, b)::decimal(5, 2);
 -- count_if gives null for no rows, and a 128-bit integer.
 create temporary macro how_many(condition) as count(*) filter (condition);
 
--- The 95% margin of an average. From fewer than ten deals it would mislead, and is null.
-create temporary macro fewest_deals() as 10;
-create temporary macro errors_in_margin() as 1.96;
+-- The 95% margin of an average. The two numbers come from schemas/margins.py.
+create temporary macro fewest_deals() as {FEWEST_DEALS};
+create temporary macro errors_in_margin() as {MARGIN_ERRORS};
 create temporary macro margin_of(net) as if(
     count(*) >= fewest_deals(), errors_in_margin() * stddev_samp(net) / sqrt(count(*)), null
 )::decimal(18, 2);

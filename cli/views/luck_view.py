@@ -5,11 +5,11 @@ from itertools import groupby
 
 import pyarrow as pa
 
-from scorepad.analysis.luck_verdict import FEWEST_DEALS
 from scorepad.cli.output.destination import Output
 from scorepad.cli.output.formats import terminal_lines
 from scorepad.cli.output.terminal import bold, complain, dim, paragraph
 from scorepad.games import registry
+from scorepad.schemas.margins import FEWEST_DEALS
 
 _PARTS = ["player", "deals", "net", "cards", "play", "chance", "sample_margin", "rake", "unjudged"]
 _VERDICT = ["player", "verdict", "play", "play_margin", "gives_away", "margin", "best_found"]

@@ -8,6 +8,7 @@ import pyarrow as pa
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
 from scorepad.schemas import arrays, results
+from scorepad.schemas.margins import FEWEST_IN_WORDS
 from scorepad.store.cuts import CUTS
 from scorepad.store.filters import stake_text
 from scorepad.store.sql_files import QUESTIONS, about, legend
@@ -31,7 +32,7 @@ def write_answer(output: Output, question: str, answer: pa.Table, remarks: Seque
         words = arrays.strings([_cut_text(value) for value in answer[name].to_pylist()])
         answer = answer.set_column(place, name, words)
     if "margin" in answer.column_names and answer["margin"].null_count:
-        remarks = ["From fewer than ten deals there is no margin.", *remarks]
+        remarks = [f"From fewer than {FEWEST_IN_WORDS} deals there is no margin.", *remarks]
     if len(answer):
         remarks = [legend(question), *remarks]
     elif not remarks:
