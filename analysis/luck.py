@@ -148,10 +148,10 @@ class Luck:
                 )
         self._mistakes = heapq.nsmallest(self._most_mistakes, self._mistakes)
 
-    def remarks(self) -> list[str]:
+    def remarks(self, unjudged_are: str = "not in net") -> list[str]:
         """What was not judged, what the values leave out, and what they pool."""
         unjudged = [
-            f"Not judged, and not in net: {counted(count, 'deal')} {why}."
+            f"Not judged, and {unjudged_are}: {counted(count, 'deal')} {why}."
             for why, count in self._unjudged.items()
         ]
         caveats = [f"In {counted(n, 'deal')}, {what}." for what, n in self._caveats.items()]

@@ -1,6 +1,5 @@
 """The stakes, the filters, the remarks and the verdicts of luck, in words for a page."""
 
-import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -44,7 +43,7 @@ VERDICTS = {
 
 def luck_remarks(luck: Luck) -> list[str]:
     """A page's net has every deal in it, unlike the net of `luck`."""
-    return [remark.replace("not in net", "left out of this section") for remark in luck.remarks()]
+    return luck.remarks(unjudged_are="left out of this section")
 
 
 def stakes(amounts: Sequence[Decimal], game: str) -> str:
@@ -93,7 +92,7 @@ def money_remarks(selection: Selection, by: Sequence[str] = ()) -> list[str]:
 
     They are those of `risk`, as the leaderboard's also speak of units, which no page shows.
     """
-    return [re.sub("; --by .*", ".", remark) for remark in remarks(selection, "risk", by)]
+    return remarks(selection, "risk", by, advises=False)
 
 
 def _any_of(names: Sequence[str]) -> str:

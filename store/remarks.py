@@ -33,8 +33,13 @@ class _Kind(NamedTuple):
     has_rake: bool
 
 
-def remarks(selection: Selection, question: str, by: str | Iterable[str] | None = ()) -> list[str]:
-    """Sentences on what the answer to a question pools or leaves out."""
+def remarks(
+    selection: Selection, question: str, by: str | Iterable[str] | None = (), advises: bool = True
+) -> list[str]:
+    """Sentences on what the answer to a question pools or leaves out.
+
+    `advises` is whether they name the option that would part what is pooled.
+    """
     found = []
     if least := selection.filters.min_deals:
         found.append(f"Any player or row with fewer than {counted(least, 'deal')} is hidden.")
@@ -49,7 +54,7 @@ def remarks(selection: Selection, question: str, by: str | Iterable[str] | None 
         kinds = [kind for kind in kinds if not kind.result_only]
         if any(kind.has_rake for kind in kinds):
             found.append("net is before rake here.")
-    return [*_pooling(kinds, question), *_uneven_deals(kinds, question, by), *found]
+    return [*_pooling(kinds, question, advises), *_uneven_deals(kinds, question, by), *found]
 
 
 def _pooled(kinds: Sequence[_Kind], field: str) -> list[Any]:
@@ -61,15 +66,18 @@ def _pooled(kinds: Sequence[_Kind], field: str) -> list[Any]:
     return sorted(pooled, key=lambda value: (value is None, value))
 
 
-def _pooling(kinds: Sequence[_Kind], question: str) -> Iterator[str]:
+def _pooling(kinds: Sequence[_Kind], question: str, advises: bool) -> Iterator[str]:
+    def pools(what: str, cut: str) -> str:
+        return f"This pools {what}; --by {cut} parts them." if advises else f"This pools {what}."
+
     if games := _pooled(kinds, "game"):
         titles = [registry.title(game) if game else "results with no game" for game in games]
-        yield f"This pools {listed(titles)}; --by game parts them."
+        yield pools(listed(titles), "game")
     if question not in _OF_MONEY:
         return
     if stakes := _pooled([kind for kind in kinds if kind.stake], "stake"):
         amounts = listed_briefly([stake_text(stake) for stake in stakes], _MOST_LISTED)
-        yield f"This pools stakes of {amounts}; --by stake parts them."
+        yield pools(f"stakes of {amounts}", "stake")
     if any(kind.has_bets for kind in kinds):
         yield "Some bets against a banker were not the deal's stake."
 
