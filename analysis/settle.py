@@ -80,9 +80,9 @@ def _might_be_lines(owed: Mapping[str, int], paid: Sequence[Transfer]) -> int:
     return len(pairs)
 
 
-def settle(owed: Mapping[str, int], only: Collection[str] = ()) -> list[Transfer]:
+def settle(owed: Mapping[str, int]) -> list[Transfer]:
     """A group that sums to zero clears in one payment fewer than it has players, so the fewest
-    payments come from the most such groups. `only` keeps some players' part of that settlement.
+    payments come from the most such groups.
 
     >>> settle({"Ann": 500, "Bob": -300, "Cy": -200})
     [Transfer(payer='Bob', payee='Ann', amount=300), Transfer(payer='Cy', payee='Ann', amount=200)]
@@ -90,7 +90,6 @@ def settle(owed: Mapping[str, int], only: Collection[str] = ()) -> list[Transfer
     groups, rest = _opposites(owed)
     groups += _most_groups(rest, owed) if len(rest) <= MOST_FOR_FEWEST else [rest]
     payments = [paid for group in groups for paid in _clear(group, owed)]
-    payments = [paid for paid in payments if not only or paid.payer in only or paid.payee in only]
     return sorted(payments, key=lambda paid: (player_key(paid.payer), player_key(paid.payee)))
 
 

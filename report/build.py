@@ -3,16 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from scorepad.analysis.audit import Auditor, Terms
 from scorepad.analysis.luck import Luck
 from scorepad.archive_audit import scope_of
 from scorepad.pipeline import Batch
 from scorepad.report import group_page, player_page
 from scorepad.report.figures import Choices
-from scorepad.schemas.arrays import Mask
-from scorepad.scoring.outcome import Outcome
 from scorepad.store import restoring
 from scorepad.store.selection import Selection
 
@@ -46,7 +42,7 @@ def build_report(
 
     auditor, luck = Auditor(Terms(scope_of(selection, is_of_files), checks_names=False)), None
     if with_luck:
-        outcomes = _chosen_outcomes(selection, _audited(batches, auditor), is_of_files)
+        outcomes = restoring.chosen_outcomes(selection, _audited(batches, auditor), is_of_files)
         mistakes = player_page.MOST_MISTAKES if is_own_page else 0
         luck = Luck(outcomes, selection.players, mistakes, progress, by_deal=is_own_page)
     else:
@@ -55,8 +51,7 @@ def build_report(
     found = auditor.finish().found
     findings = int((found.starts() & ~found.where("kind", "error", "unchecked")).sum())
 
-    # A stored deal's number is its id. The deals of files count from 0, and their ids from 1.
-    choices = Choices(title, settle, left_out, findings, id_offset=int(is_of_files))
+    choices = Choices(title, settle, left_out, findings, restoring.id_offset(is_of_files))
     render = player_page.render if is_own_page else group_page.render
     return Report(render(selection, choices, luck), findings)
 
@@ -66,13 +61,3 @@ def _audited(batches: Iterable[Batch], auditor: Auditor) -> Iterator[Batch]:
     for batch in batches:
         auditor.add(batch)
         yield batch
-
-
-def _chosen_outcomes(
-    selection: Selection, batches: Iterable[Batch], is_of_files: bool
-) -> Iterable[tuple[Outcome, Mask]]:
-    """Files give all their deals, and the database only those that are chosen."""
-    if is_of_files:
-        return restoring.chosen_outcomes(selection, batches)
-    outcomes = (outcome for batch in batches for outcome in batch.scored.outcomes)
-    return ((outcome, np.ones(len(outcome.deals), bool)) for outcome in outcomes)

@@ -162,10 +162,8 @@ class Archive:
         from scorepad.store import restoring
 
         with self.selected(filters) as selection:
-            if self.is_only_files:
-                chosen = restoring.chosen_outcomes(selection, self.files)
-            else:
-                chosen = restoring.stored_outcomes(selection)
+            batches = self.files if self.is_only_files else restoring.stored_batches(selection)
+            chosen = restoring.chosen_outcomes(selection, batches, self.is_only_files)
             yield ChosenDeals(chosen, selection.players)
 
     def add(self, files: ScoredFiles, replace: bool, skip_bad: bool, dry_run: bool) -> "Imported":

@@ -54,12 +54,13 @@ def _needs_a_database(filters: Filters) -> bool:
 
 def scope_of(selection: "Selection", is_of_files: bool) -> Scope:
     """What a selection chooses, for an audit of the stored deals or of the files behind them."""
+    from scorepad.store.restoring import id_offset
+
     filters = selection.filters
     if filters == Filters():
         return Scope()
     sessions = selection.select("select distinct session from chosen_sessions")[0].to_pylist()
-    # A file's deals are numbered from 0, and the same deals have ids from 1.
-    outside = selection.select(_NOT_CHOSEN, offset=int(is_of_files))[0]
+    outside = selection.select(_NOT_CHOSEN, offset=id_offset(is_of_files))[0]
     return Scope(
         filters.game,
         tuple(selection.players),

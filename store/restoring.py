@@ -42,24 +42,28 @@ _ACTIONS = f"""
 """
 
 
-def stored_outcomes(selection: Selection) -> Iterator[tuple[Outcome, Mask]]:
-    """Each outcome with a mask of its chosen deals, which is all of them."""
-    for batch in stored_deals(selection):
-        for outcome in score(batch).outcomes:
-            yield outcome, np.ones(len(outcome.deals), bool)
-
-
 def stored_batches(selection: Selection) -> Iterator[Batch]:
     """The chosen deals as the pipeline would give them."""
     for batch in stored_deals(selection):
         yield Batch(Source("database"), score(batch), [])
 
 
+def id_offset(is_of_files: bool) -> int:
+    """What to add to a scored deal's number, to get its id in the database.
+
+    The deals of files count from 0, and their ids in a database that was just made of them from 1.
+    """
+    return 1 if is_of_files else 0
+
+
 def chosen_outcomes(
-    selection: Selection, batches: Iterable[Batch]
+    selection: Selection, batches: Iterable[Batch], is_of_files: bool
 ) -> Iterator[tuple[Outcome, Mask]]:
-    """The same for a new database, from the scored batches that it was just made of."""
-    numbers = numbers_of(selection.select("select deal_id - 1 from chosen")[0])
+    """Each outcome with a mask of its chosen deals.
+
+    The batches are `stored_batches`, or those of the files that the database was just made of.
+    """
+    numbers = numbers_of(selection.select("select deal_id from chosen")[0]) - id_offset(is_of_files)
     for batch in batches:
         for outcome in batch.scored.outcomes:
             yield outcome, np.isin(outcome.deals.deals["number"], numbers)
