@@ -20,6 +20,7 @@ from scorepad.schemas.errors import counted
 from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import player_key
+from scorepad.scoring import rake
 from scorepad.scoring.luck import MILLION, LuckSplit, Mistakes, in_units
 from scorepad.scoring.outcome import Outcome
 
@@ -114,6 +115,7 @@ class Luck:
         columns["play_squared"] = split.parts["play"].astype(float) ** 2
         if outcome.rake is not None:
             columns["rake"] = outcome.rake.astype(object)
+            columns["raked"] = rake.applies(batch)[batch.deal_of].astype(int)
         if split.mistakes:
             given_away = split.mistakes.given_away.astype(object)
             columns["given_away"] = given_away
@@ -152,9 +154,11 @@ class Luck:
         """What was not judged, what the values leave out, and what they pool."""
         unjudged = [
             f"Not judged, and {unjudged_are}: {counted(count, 'deal')} {why}."
-            for why, count in self._unjudged.items()
+            for why, count in sorted(self._unjudged.items())
         ]
-        caveats = [f"In {counted(n, 'deal')}, {what}." for what, n in self._caveats.items()]
+        caveats = [
+            f"In {counted(count, 'deal')}, {what}." for what, count in sorted(self._caveats.items())
+        ]
         if margin := max((_sample_margin(each.sums) for each in self._tallies.values()), default=0):
             caveats.append(f"Sampling may move a player's chance and play by {margin} (95%).")
         pooled = [
@@ -220,7 +224,9 @@ def _money_columns(sums: dict[str, Any]) -> dict[str, Any]:
     # The part that is "all the rest" takes up the rounding, so that the parts sum to net.
     rest = "chance" if "cards" in cents else "play"
     cents[rest] += sums["net"] + sums.get("rake", 0) - sum(cents.values())
-    cents |= {name: sums[name] for name in ("net", "rake") if name in sums}
+    cents["net"] = sums["net"]
+    if sums.get("raked"):
+        cents["rake"] = sums["rake"]
     return {name: to_decimal(amount) for name, amount in cents.items()}
 
 

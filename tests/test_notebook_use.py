@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from scorepad import History, ScorepadError
+from scorepad import History, ScorepadError, ScorepadWarning
 
 NIGHTS = """date,deal,game,unit,player,result
 2026-03-06,1,chinese,0.5,Ann,4
@@ -61,3 +61,17 @@ def test_find_takes_them_too(history):
 def test_a_missing_value_is_never_taken_for_no_filter(history, filters, words):
     with pytest.raises(ScorepadError, match=words):
         history.find(**filters)
+
+
+def test_luck_is_the_same_from_files_and_from_a_database():
+    """Files are scored whole, so there a deal with rake shares a batch with the chosen one."""
+    cards = "Ann: Jh Js 5c / 8c 8d 8h 6s 4c / Ad Qd 9d 7d 3d\n"
+    cards += "Bob: Kc 9c 2c / 5d 5h 4d 4h 3c / Tc Td 7c 7h As\n"
+    night = f"game: chinese\ndate: 2026-03-06\ndeal 1\n{cards}"
+    night += f"date: 2026-03-13\nrake_percent: 5\ndeal 2\n{cards.replace('5c', '6c')}"
+    files, stored = History.from_files(io.StringIO(night)), History("season.duckdb")
+    with pytest.warns(ScorepadWarning, match="rake_percent 5"):
+        stored.add(io.StringIO(night))
+    for day, rakes in ("2026-03-06", {None}), ("2026-03-13", {Decimal("0.15"), 0}):
+        assert files.luck(session=day).equals(stored.luck(session=day), check_metadata=True)
+        assert set(files.luck(session=day)["rake"].to_pylist()) == rakes
