@@ -50,7 +50,7 @@ class Options(TypedDict, total=False):
 
 def find_sources(source: Any) -> sources.Sources:
     is_one = (
-        isinstance(source, str | bytes | os.PathLike)
+        isinstance(source, str | bytes | os.PathLike | Mapping)
         or any(hasattr(source, name) for name in _SIGNS_OF_ONE_INPUT)
         or not isinstance(source, Iterable)
     )
@@ -83,8 +83,15 @@ def setting_texts(settings: Settings | None) -> list[tuple[str, str]]:
 def _input(given: Any) -> Any:
     # A data frame offers its columns as attributes, so it is told first.
     if hasattr(given, "__arrow_c_stream__"):
-        return given if isinstance(given, pa.Table) else pa.table(given)
-    if isinstance(given, str | os.PathLike) or hasattr(given, "read"):
+        try:
+            return given if isinstance(given, pa.Table) else pa.table(given)
+        except pa.ArrowException as error:
+            cause = f"it cannot be read ({'; '.join(map(str, error.args))})"
+            fix = "give a whole data frame, with values of one type in each column"
+            raise UnreadableFile("the data frame", cause, fix) from None
+    if isinstance(given, str | os.PathLike):
+        return os.path.expanduser(given)
+    if hasattr(given, "read"):
         return given
     if hasattr(given, "to_table"):
         try:
@@ -92,7 +99,7 @@ def _input(given: Any) -> Any:
         except (pa.ArrowException, OSError) as error:
             cause = f"it cannot be read ({str(error).splitlines()[0]})"
             raise UnreadableFile("the dataset", cause, "check its files") from None
-    kinds = "a path, a file object, or a pyarrow Table or Dataset"
+    kinds = "a path, a file object, a data frame, or a pyarrow Table or Dataset"
     raise TypeError(f"expected {kinds}, not {type(given).__name__}")
 
 

@@ -51,7 +51,19 @@ class History:
     def __init__(self, path: Path | None = None) -> None:
         """The default is that of `--db`. The file need not exist before the first `add`."""
         chosen = database_path(None if path is None else os.fspath(path))
-        self._archive = Archive(os.path.abspath(chosen), ScoredFiles(), Listener())
+        whole_path = os.path.abspath(os.path.expanduser(chosen))
+        self._archive = Archive(whole_path, ScoredFiles(), Listener())
+
+    def __repr__(self) -> str:
+        path = self._archive.path
+        return "<History of files, in memory>" if path is None else f"History({path!r})"
+
+    def __reduce__(self) -> tuple[type["History"], tuple[str]]:
+        """A pickle or a copy names the same database."""
+        if self._archive.path is None:
+            fix = "add the files to a History(path), which can"
+            raise TypeError(f"a History of files cannot be pickled or copied; {fix}")
+        return History, (self._archive.path,)
 
     @classmethod
     def from_files(cls, source: Input, **options: Unpack[Options]) -> "History":

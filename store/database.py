@@ -145,6 +145,9 @@ def _attached(file: str, shown: str, write: bool) -> Iterator[Connection]:
             connection.execute(f"attach '{literal}' as book (type duckdb, {mode}); use book")
             yield connection
     except duckdb.Error as error:
+        if "is already attached" in str(error):
+            cause = "this program has the database open through DuckDB; close that connection"
+            raise ScorepadError(f"{shown}: {cause}") from None
         if not is_about_the_file(error):
             raise
         raise _failure(shown, str(error)) from None

@@ -1,8 +1,10 @@
 """`History` as a Jupyter notebook uses it, with the values that pandas, NumPy and Arrow give."""
 
 import io
+import pickle
 from decimal import Decimal
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -75,3 +77,26 @@ def test_luck_is_the_same_from_files_and_from_a_database():
     for day, rakes in ("2026-03-06", {None}), ("2026-03-13", {Decimal("0.15"), 0}):
         assert files.luck(session=day).equals(stored.luck(session=day), check_metadata=True)
         assert set(files.luck(session=day)["rake"].to_pylist()) == rakes
+
+
+def test_a_history_names_its_file_and_can_be_sent_to_another_process(
+    history, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "nights.csv").write_text(NIGHTS.replace(",2,", ",0.5,"))
+    stored = History("~/season.duckdb")
+    stored.add("~/nights.csv")
+    assert repr(stored) == f"History('{tmp_path / 'season.duckdb'}')"
+    assert len(pickle.loads(pickle.dumps(stored)).find()) == 4
+    with pytest.raises(TypeError, match="a History of files cannot be pickled"):
+        pickle.dumps(history)
+    with duckdb.connect("season.duckdb"), pytest.raises(ScorepadError, match="close that"):
+        stored.add("nights.csv")
+    assert stored.add("nights.csv").unchanged == 2
+
+
+def test_what_is_no_table_gets_a_clear_error():
+    with pytest.raises(ScorepadError, match=r"column player.*values of one type"):
+        History.from_files(pd.DataFrame({"player": ["Ann", 7], "result": [1, -1]}))
+    with pytest.raises(TypeError, match=r"a data frame.*not dict"):
+        History.from_files({"player": ["Ann", "Bob"], "result": [1, -1]})
