@@ -67,7 +67,7 @@ def filters(selection: Selection) -> list[str]:
     if len(players := list(dict.fromkeys(selection.named_players))) > 1:
         kept.append(listed_briefly(players, _MOST_NAMES))
     if given.min_deals:
-        kept.append(f"players with {counted(given.min_deals, 'deal')} or more")
+        kept.append(f"players and rows with {counted(given.min_deals, 'deal')} or more")
     if given.game:
         kept.append(registry.title(given.game))
     if given.sessions:

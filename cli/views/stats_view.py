@@ -33,6 +33,11 @@ def write_answer(output: Output, question: str, answer: pa.Table, remarks: Seque
         answer = answer.set_column(place, name, words)
     if "margin" in answer.column_names and answer["margin"].null_count:
         remarks = [f"From fewer than {FEWEST_IN_WORDS} deals there is no margin.", *remarks]
+    if "deals_needed" in answer.column_names and answer["deals_needed"].null_count:
+        remarks = [
+            f"deals_needed takes {FEWEST_IN_WORDS} deals, and a net that is not zero.",
+            *remarks,
+        ]
     if len(answer):
         remarks = [legend(question), *remarks]
     elif not remarks:

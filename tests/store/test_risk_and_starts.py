@@ -121,3 +121,8 @@ def test_a_bare_result_flows_from_and_to_nobody_known(write, ask):
         ("result", "Bob", None, 5),
         ("result", None, "Ann", 5),
     ]
+
+
+def test_a_missing_deals_needed_is_explained(write, run):
+    printed = run("stats", "risk", write("deal 1\nresult: Ann +5, Bob -5\n")).stdout
+    assert "deals_needed takes ten deals, and a net that is not zero." in printed
