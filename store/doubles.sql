@@ -39,18 +39,3 @@ semi join (
 ) using (night, is_ledger, player_id)
 group by night
 having count(distinct player_id) > 1;
-
--- New sessions that have the cards of another new one, as friday.txt and its copy "friday (1).txt".
-create temporary table copied_nights as
-with new as (from incoming where state = 'added' and cards_hash is not null),
-shared as (
-    select cards_hash, min(session_id) as first_id from new
-    group by cards_hash having min(session_id) <> max(session_id)
-),
-sizes as (select session_id, count(*) as size from new group by all)
-select min(path) as path, new.session_id, first_id, count(*) as deals
-from new join shared using (cards_hash) join sizes using (session_id)
-join sizes as first_sizes on first_sizes.session_id = first_id
-where new.session_id <> first_id
-group by new.session_id, first_id, sizes.size, first_sizes.size
-having deals > 1 and 2 * deals >= least(sizes.size, first_sizes.size);

@@ -17,6 +17,7 @@ from scorepad.store.sessions import register_named_days
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import Staged
 
+_NOTHING_IS_STORED = "select not exists (from stored.deals) and not exists (from stored.payments)"
 _TIMED = """
     create temporary table timed as
     select old_id as deal_id, time from incoming
@@ -60,12 +61,6 @@ _REPEATED_SESSIONS = """
     join (select session_id, count(*) as size from stored.deals group by all) using (session_id)
     group by session_id, session, date, size having 2 * repeated >= size order by session_id
 """
-_COPIED_NIGHTS = """
-    select path, copy.session, copy.date, first.session, first.date, deals
-    from copied_nights join stored.sessions as copy using (session_id)
-    join stored.sessions as first on first.session_id = first_id
-    order by copy.session_id, first_id
-"""
 _KEYS_OF_RECORDING = ("result_in", "unbalanced")
 """They say how a night was written down, and not how it was played."""
 
@@ -92,10 +87,13 @@ class DealChanges:
 
 def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
     """Leaves the temporary tables of the SQL files, from which the import is then written."""
+    register_named_days(connection)
+    connection.execute(sql_file("match"))
+    if _rows(connection, _NOTHING_IS_STORED)[0][0]:
+        return _as_the_first(connection, staged, replace)
     unsure = staged.with_errors.union(NAMELESS)
     register(connection, "unsure", [(file,) for file in unsure], file=TEXT)
-    register_named_days(connection)
-    connection.execute("".join(map(sql_file, ("match", "moved", "gone", "doubles"))))
+    connection.execute("".join(map(sql_file, ("compare", "moved", "gone", "doubles"))))
     counts = dict(_rows(connection, "select state, count(*) from incoming group by all"))
     changes = DealChanges(counts.get("added", 0), counts.get("unchanged", 0))
     changes.new_names = _rows(connection, "select how_many(new_name) from incoming")[0][0]
@@ -106,13 +104,22 @@ def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealCh
         changes.replaced = counts.get("changed", 0)
         changes.removed, changes.moved = list(_removed(connection)), list(_moved(connection))
         changes.added -= _rows(connection, _ADDED_BY_MOVING)[0][0]
-        for file in sorted(staged.with_errors):
-            cause, fix = "nothing is removed for a file that has errors", "mend them first"
-            changes.problems.append(Problem("warning", file, None, cause, fix))
+        changes.problems += _nothing_removed(staged)
     else:
         changes.problems += _in_need_of_replace(connection)
     if not any(problem.level == "error" for problem in changes.problems):
         changes.problems += [*_doubts(connection), *_other_stakes(connection)]
+    return changes
+
+
+def _as_the_first(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
+    """With nothing stored, every deal is added. Finding that out takes longer than adding them."""
+    connection.execute("create temporary table moved (deal_id bigint)")
+    changes = DealChanges(added=_rows(connection, "select count(*) from incoming")[0][0])
+    errors = list(_merged_names(connection))
+    changes.problems += [*errors, *(_nothing_removed(staged) if replace else ())]
+    if not errors:
+        changes.problems += [*_copied_nights(connection), *_other_stakes(connection)]
     return changes
 
 
@@ -149,6 +156,12 @@ def _other_nights(connection: Connection, replace: bool) -> Iterator[Problem]:
         else:
             fix = "if that was another night, 'scorepad undo' brings it back"
             yield Problem("warning", path, None, cause, fix)
+
+
+def _nothing_removed(staged: Staged) -> Iterator[Problem]:
+    for file in sorted(staged.with_errors):
+        cause, fix = "nothing is removed for a file that has errors", "mend them first"
+        yield Problem("warning", file, None, cause, fix)
 
 
 def _removed(connection: Connection) -> Iterator[str]:
@@ -198,14 +211,19 @@ def _doubts(connection: Connection) -> Iterator[Problem]:
         cause = f"it repeats {counted(count, 'deal')} of the session {session_title(session, day)}"
         fix = "if that is the same night, it now counts twice: see 'scorepad remove'"
         yield Problem("warning", path, None, cause, fix)
-    for path, session, day, first_session, first_day, count in _rows(connection, _COPIED_NIGHTS):
-        copy, first = session_title(session, day), session_title(first_session, first_day)
-        cause = f"the sessions {copy} and {first} have the same cards in {counted(count, 'deal')}"
-        fix = "if they are one night, it now counts twice: see 'scorepad remove'"
-        yield Problem("warning", path, None, cause, fix)
+    yield from _copied_nights(connection)
     for path, session in _rows(connection, "from ledgers_beside_deals order by all"):
         cause = f"the night {session} is now stored as a ledger and as deals, and so counts twice"
         fix = "if they are the same game, see 'scorepad remove'"
+        yield Problem("warning", path, None, cause, fix)
+
+
+def _copied_nights(connection: Connection) -> Iterator[Problem]:
+    query = sql_file("copies")
+    for path, session, day, first_session, first_day, count in _rows(connection, query):
+        copy, first = session_title(session, day), session_title(first_session, first_day)
+        cause = f"the sessions {copy} and {first} have the same cards in {counted(count, 'deal')}"
+        fix = "if they are one night, it now counts twice: see 'scorepad remove'"
         yield Problem("warning", path, None, cause, fix)
 
 

@@ -1,5 +1,5 @@
 -- The stored deals that an import gives again under another date or session. This follows
--- match.sql.
+-- compare.sql.
 
 create temporary view new_hands as
 from new_seats join new_ids using (who)
