@@ -3,7 +3,7 @@ BIN := .venv/bin
 SCOREPAD := $(BIN)/scorepad
 DEMO := --db out/demo.duckdb
 
-.PHONY: demo test bench clean
+.PHONY: demo test lint pytest bench clean
 
 demo: .venv/installed
 	@mkdir -p out && rm -f out/demo.duckdb out/demo.duckdb.wal
@@ -30,12 +30,20 @@ demo: .venv/installed
 	@$(call heading,Who pays whom)
 	$(SCOREPAD) settle $(DEMO)
 
+# Side by side, since mypy uses only one core. A failure of either fails the whole.
 test: .venv/installed-test
+	@$(MAKE) --no-print-directory -j2 lint pytest
+
+lint: .venv/installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto
+
+# Where Python may not keep bytecode, every process that a test starts would compile the source anew.
+pytest: .venv/installed-test
+	$(BIN)/python -m compileall -q scorepad/*.py scorepad/*/
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.run $(ONLY)
