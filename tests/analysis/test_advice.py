@@ -86,7 +86,7 @@ def test_the_shipped_tables_are_what_self_play_leads_to():
 
 
 def test_advice_beats_the_greedy_setting_by_what_it_predicts():
-    predicted, realised = advised_against_greedy(1500)
+    predicted, realised = advised_against_greedy(10_000)
     assert realised >= 0.75
     assert abs(predicted - realised) <= 0.05
 

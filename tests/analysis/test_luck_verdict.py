@@ -50,7 +50,7 @@ def pots(results):
     return "\n".join(f"deal\n{lines[won > 0].format(abs(won))}" for won in results)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(20))
 def test_play_tells_a_careful_player_from_a_careless_one(seed):
     hands = deal_hands(np.random.default_rng(seed), 800).reshape(200, 4, 13)[:, :2]
     settings = best_arrangements(hands.reshape(-1, 13), values_under(ChineseRules()))[1]
