@@ -29,7 +29,7 @@ def write(tmp_path):
     return write
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def run():
     """Run a command, and insist on its exit status unless that is None."""
 
@@ -41,7 +41,7 @@ def run():
     return run
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def ask(run):
     """A command's table, as a list of rows."""
 

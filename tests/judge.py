@@ -5,6 +5,7 @@ Cards are strings such as "Qh" or "Q"; amounts are Fractions or whole numbers.
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 
 RANKS = "23456789TJQKA"
@@ -27,6 +28,7 @@ PAYOUTS = {
 }  # fmt: skip
 
 
+@cache
 def rank(card):
     return RANKS.index(card[0]) + 2
 
@@ -37,6 +39,12 @@ def is_low_straight(cards, lowest):
 
 def hand(cards, order=CHINESE, lowest=2):
     """The category's place, then the ranks that break ties."""
+    name, ranks = name_and_ranks(tuple(sorted(cards)), lowest)
+    return order.index(name), list(ranks)
+
+
+@cache
+def name_and_ranks(cards, lowest):
     counts = Counter(map(rank, cards))
     ranks = sorted(counts, key=lambda r: (counts[r], r), reverse=True)
     shape = sorted(counts.values(), reverse=True)
@@ -58,7 +66,7 @@ def hand(cards, order=CHINESE, lowest=2):
         name = "two pair" if shape[1] == 2 else "pair"
     else:
         name = "high card"
-    return order.index(name), ranks
+    return name, ranks
 
 
 def row_hand(cards, rules):
@@ -291,24 +299,29 @@ def open_face_totals(seats, rules, **slips):
 
 def telesina_hand(cards, rules, lowest, order=TELESINA):
     """The best five, as something to compare."""
+    counted = {"deciding-card": 1, "every-card": 5, "none": 0}[
+        rules.get("suit_ties", "deciding-card")
+    ]
+    return max(
+        (*hand(five, order, lowest), suits_in_order(five, lowest)[:counted])
+        for five in combinations(sorted(cards), 5)
+    )
 
-    def value(five):
-        counts = Counter(map(rank, five))
-        low = is_low_straight(five, lowest)
-        ordered = sorted(
-            five,
-            key=lambda c: (
-                counts[rank(c)] > 1,
-                0 if low and c[0] == "A" else -rank(c),
-                -SUITS.index(c[1]),
-            ),
-        )
-        counted = {"deciding-card": 1, "every-card": 5, "none": 0}[
-            rules.get("suit_ties", "deciding-card")
-        ]
-        return *hand(five, order, lowest), [SUITS.index(card[1]) for card in ordered[:counted]]
 
-    return max(map(value, combinations(cards, 5)))
+@cache
+def suits_in_order(five, lowest):
+    """From the deciding card on."""
+    counts = Counter(map(rank, five))
+    low = is_low_straight(five, lowest)
+    ordered = sorted(
+        five,
+        key=lambda c: (
+            counts[rank(c)] > 1,
+            0 if low and c[0] == "A" else -rank(c),
+            -SUITS.index(c[1]),
+        ),
+    )
+    return [SUITS.index(card[1]) for card in ordered]
 
 
 def lowest_rank(seats, rules):

@@ -30,9 +30,16 @@ def answers(source, batch_rows=65_536, counts=None):
     return [sorted(map(str, table.to_pylist())) for table in tables], sorted(errors)
 
 
-@pytest.fixture
-def expected(write):
-    return answers(write(dealer.notebook(MADE)))
+@pytest.fixture(scope="module")
+def notebook(tmp_path_factory):
+    path = tmp_path_factory.mktemp("formats") / "night.txt"
+    path.write_text(dealer.notebook(MADE), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def expected(notebook):
+    return answers(notebook)
 
 
 @pytest.mark.parametrize("batch_rows", [3, 50, 65_536])
@@ -47,8 +54,8 @@ def test_tables_agree_with_the_notebook(tmp_path, expected, suffix, shuffled, ba
 
 
 @pytest.mark.parametrize("batch_rows", [1, 40])
-def test_a_notebook_in_batches(expected, batch_rows):
-    assert answers("night.txt", batch_rows) == expected
+def test_a_notebook_in_batches(notebook, expected, batch_rows):
+    assert answers(notebook, batch_rows) == expected
 
 
 @pytest.mark.parametrize("batch_rows", [2, 30])

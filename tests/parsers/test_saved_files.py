@@ -4,6 +4,7 @@ import csv
 import io
 import unicodedata
 from datetime import date
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -140,15 +141,21 @@ TABLE_WAYS = {
 }
 
 
+def scored_and_audited(path):
+    recorded = scorepad.audit(path)["recorded"].to_pylist()
+    return scorepad.score(path).deals, [amount for amount in recorded if amount]
+
+
+@cache
+def as_shipped(sample):
+    return scored_and_audited(SAMPLES / sample)
+
+
 @pytest.mark.parametrize("way", TABLE_WAYS)
 @pytest.mark.parametrize("sample", ["ledger.csv", "telesina/season.csv"])
 def test_tables(write, sample, way):
     name = write(TABLE_WAYS[way](grid(sample)), "saved.dat")
-    assert scorepad.score(name).deals == scorepad.score(SAMPLES / sample).deals
-    found, expected = scorepad.audit(name), scorepad.audit(SAMPLES / sample)
-    assert [c for c in found["recorded"].to_pylist() if c] == [
-        c for c in expected["recorded"].to_pylist() if c
-    ]
+    assert scored_and_audited(name) == as_shipped(sample)
 
 
 NOTEBOOK_WAYS = {

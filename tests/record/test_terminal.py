@@ -22,6 +22,8 @@ class Host:
         self.child = pexpect.spawn(
             sys.executable, arguments, encoding="utf-8", timeout=60, dimensions=(50, 120)
         )
+        # Every key waits for its prompt, so none needs a pause before it.
+        self.child.delaybeforesend = None
         self.closed = pexpect.EOF
         self.keys = 0
 

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 import time
@@ -201,21 +202,33 @@ paid: Total to 007 500
 '''
 
 
-@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet"])
-def test_an_export_imports_to_the_same_answers(write, run, ask, suffix):
-    run(
-        "import",
-        write(AWKWARD, "odd.txt"),
-        write(dealer.notebook(dealer.deals(6, 60, dealer.EVERY_KIND))),
-    )
-    run("export", "-o", f"all.{suffix}")
-    run("import", f"all.{suffix}", "--db", "copy.duckdb")
+def every_answer(ask, database):
     views = [
         ["sql", f"select * exclude (deal_id) from {view} order by all"]
         for view in ("seats", "actions")
     ]
-    for command in [["settle"], *views, *(["stats", question] for question in QUESTIONS)]:
-        assert ask(*command, "--db", "copy.duckdb") == ask(*command)
+    commands = [["settle"], *views, *(["stats", question] for question in QUESTIONS)]
+    return {" ".join(command): ask(*command, "--db", database) for command in commands}
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory, run, ask):
+    """A database of every game and some awkward names, and what it answers."""
+    folder = tmp_path_factory.mktemp("original")
+    odd, seeded, database = folder / "odd.txt", folder / "night.txt", folder / "scorepad.duckdb"
+    odd.write_text(AWKWARD, "utf-8")
+    seeded.write_text(dealer.notebook(dealer.deals(6, 60, dealer.EVERY_KIND)), "utf-8")
+    run("import", odd, seeded, "--db", database)
+    return database, every_answer(ask, database)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet"])
+def test_an_export_imports_to_the_same_answers(original, run, ask, suffix):
+    database, answers = original
+    shutil.copy(database, "scorepad.duckdb")
+    run("export", "-o", f"all.{suffix}")
+    run("import", f"all.{suffix}", "--db", "copy.duckdb")
+    assert every_answer(ask, "copy.duckdb") == answers
     assert "0 deals added, 63 unchanged" in run("import", f"all.{suffix}").stdout
 
 
