@@ -23,7 +23,8 @@ _COUNTED_CARDS = 5
 
 
 def _of_words(words: Words, key: Callable[[str], str]) -> Array:
-    return hashing.of_text(arrays.strings([key(word) for word in words.words])).take(words.codes)
+    keys = arrays.strings([key(word) for word in words.words])
+    return words.spread(hashing.of_text(keys), np.uint64)
 
 
 def place(deals: Frame) -> Array:

@@ -200,9 +200,12 @@ class Words(NamedTuple):
         same = len(seen) == len(self.words)
         return Words(self.codes if same else np.array(recode, np.int32)[self.codes], list(seen))
 
-    def spread(self, values: Sequence[Any], kind: Any) -> Array:
+    def spread(self, values: Sequence[Any] | Array, kind: Any) -> Array:
         """For each cell, the entry of `values` that belongs to its word."""
-        return np.array(values, kind).take(self.codes)
+        table = np.array(values, kind)
+        if table.shape == (1,):
+            return np.full(self.codes.shape, table[0], table.dtype)
+        return table.take(self.codes)
 
     def select(self, rows: Array | slice) -> "Words":
         return Words(self.codes[rows], self.words)

@@ -74,8 +74,8 @@ def find_winners(
     wins = may_win & (power == power.max(axis=0))
     upset = np.zeros(len(deals), bool)
     if shown.lowest.any():
-        lowest = shown.lowest[:, deals] & contends
-        highest = shown.highest[:, deals] & contends
+        lowest = shown.lowest.take(deals, axis=1) & contends
+        highest = shown.highest.take(deals, axis=1) & contends
         upset = (contenders == 2) & lowest.any(axis=0) & highest.any(axis=0)
         wins = np.where(upset, lowest, wins)
     if said_won is not None:

@@ -258,7 +258,8 @@ def score(
 
     won, unclaimed = np.zeros_like(put), np.zeros(len(batch), bool)
     for pot in shared:
-        won[:, pot.deals if len(pot.deals) < len(batch) else slice(None)] += pot.won
+        for place, chips in enumerate(pot.won):
+            np.add.at(won[place], pot.deals, chips)
         unclaimed[pot.deals] |= ~pot.wins.any(axis=0)
     fix = "one of them must show: give that hand"
     checker.in_deals(unclaimed, lambda _: ("all who contend for a pot mucked", fix))
