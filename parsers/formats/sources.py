@@ -236,11 +236,11 @@ def _named_file(path: str) -> Source:
 
 def _open_file(file: IO[Any]) -> Source:
     """A file object is read from where it stands to its end, and left open."""
-    name = getattr(file, "name", None)
-    if isinstance(file.read(0), str):
+    name, contents = getattr(file, "name", None), file.read()
+    if isinstance(contents, str):
         # The byte order mark says that this is UTF-8, whatever encoding was named for files.
-        file = io.BytesIO(file.read().removeprefix("\ufeff").encode("utf-8-sig", "replace"))
-    return Source(name if isinstance(name, str) and name else _STREAM, _copy_of(file))
+        contents = contents.removeprefix("\ufeff").encode("utf-8-sig", "replace")
+    return Source(name if isinstance(name, str) and name else _STREAM, io.BytesIO(contents))
 
 
 def _copy_of(stream: IO[bytes]) -> IO[bytes]:
