@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from scorepad import History, ScorepadError, ScorepadWarning
+from scorepad import History, ScorepadError, ScorepadWarning, score
 
 NIGHTS = """date,deal,game,unit,player,result
 2026-03-06,1,chinese,0.5,Ann,4
@@ -100,3 +100,12 @@ def test_what_is_no_table_gets_a_clear_error():
         History.from_files(pd.DataFrame({"player": ["Ann", 7], "result": [1, -1]}))
     with pytest.raises(TypeError, match=r"a data frame.*not dict"):
         History.from_files({"player": ["Ann", "Bob"], "result": [1, -1]})
+
+
+def test_the_index_of_a_sorted_frame_is_no_player():
+    scores = score(pd.DataFrame({"Ann": [1, 2, 3], "Bob": [-1, -2, -3]}).iloc[[0, 2, 1]])
+    assert {row["player"]: row["net"] for row in scores.players.to_pylist()} == {
+        "Ann": 6,
+        "Bob": -6,
+    }
+    assert not len(scores.problems)

@@ -50,7 +50,8 @@ _SYNONYMS = {
 _OURS = {keyword(name): name for name in COLUMNS}
 _USUAL = {word: name for name, words in _SYNONYMS.items() for word in words}
 _REMARK = compiled_late(
-    r"(note|comment|remark|memo)s?|venue|location|place|host|time|dealer|unnamed\d*"
+    r"(note|comment|remark|memo)s?|venue|location|place|host|time|dealer"
+    r"|unnamed\d*|indexlevel\d+"  # These two are what pandas calls an index that has no name.
 )
 _ROW_OF_CARDS = compiled_late(r"(?:(?:10|[2-9TJQKA]) ?){5}[hdcs]?|(?:(?:10|[2-9TJQKA]) ?){3}")
 _TOTAL = compiled_late(r"\b((sub|row)?totals?|running|cumulative|balance|check(sum)?)\b", re.I)
