@@ -50,14 +50,15 @@ def database_of(batches: Iterable[Batch]) -> Connection:
 
 def _fill(connection: Connection, staged: Staged) -> None:
     """A new database has nothing to match, and needs no log."""
-    change = Change(connection)
+    connection.begin()
     _register(connection, staged)
     players, _ = add_players(connection, staged)
     add_sessions(connection, staged)
     change_payments(connection, staged, players, replace=False)
     if staged.tables:
         connection.execute(sql_file("match"))
-        _write_deals(change, staged, DealChanges())
+        _number_deals(connection)
+        _insert_deals(connection, staged)
     connection.commit()
 
 
@@ -75,7 +76,9 @@ def _bring_in(change: Change, staged: Staged, replace: bool) -> Imported:
     payments = change_payments(connection, staged, players, replace)
     done = Imported(deals, payments, problems + deals.problems + payments.problems)
     if deals.count and not done.refused:
-        _write_deals(change, staged, deals)
+        _number_deals(connection)
+        _change_stored_deals(change, deals)
+        _insert_deals(connection, staged)
     if deals.replaced or deals.removed or deals.moved or payments.removed:
         editing.forget_the_unused(connection)
     return done
@@ -96,9 +99,8 @@ def _summary(staged: Staged, done: Imported) -> str:
     return f"{listed_briefly(list(staged.files), 2)}: {what or 'nothing new but the file'}"
 
 
-def _write_deals(change: Change, staged: Staged, done: DealChanges) -> None:
-    connection = change.connection
-    change.keep("deals", "select old_id as deal_id from incoming where new_name")
+def _number_deals(connection: Connection) -> None:
+    """Makes the table `written`: the deals that are to be stored, each with its id."""
     # Ids give the order of play, so the deals after one that was put in before them get new ids.
     connection.execute("""
         create temporary table written as
@@ -112,10 +114,19 @@ def _write_deals(change: Change, staged: Staged, done: DealChanges) -> None:
                 where state = 'added' group by all
             ) using (session_id, file)
         )
-        where state <> 'unchanged' or displaced;
-        update stored.deals set files = incoming.files
-        from incoming where new_name and old_id = deal_id
+        where state <> 'unchanged' or displaced
     """)
+
+
+def _change_stored_deals(change: Change, done: DealChanges) -> None:
+    """Gives them their new file names and times, and deletes those that make way."""
+    connection = change.connection
+    if done.new_names:
+        change.keep("deals", "select old_id as deal_id from incoming where new_name")
+        connection.execute("""
+            update stored.deals set files = incoming.files
+            from incoming where new_name and old_id = deal_id
+        """)
     if done.timed:
         change.keep("deals", "select deal_id from timed")
         connection.execute("""
@@ -127,6 +138,9 @@ def _write_deals(change: Change, staged: Staged, done: DealChanges) -> None:
     if done.moved:
         doomed += " union select deal_id from moved"
     change.delete_deals(doomed)
+
+
+def _insert_deals(connection: Connection, staged: Staged) -> None:
     # A column that only some games have is missing from an import without such deals.
     stored = {row[0] for row in connection.execute("describe stored.deals").fetchall()}
     given = {row[0] for row in connection.execute("describe written").fetchall()}
