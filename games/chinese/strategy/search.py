@@ -12,7 +12,7 @@ from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE
 from scorepad.scoring import strength
 
-_HANDS_AT_ONCE = 192
+_HANDS_AT_ONCE = 384
 
 
 class _Choices(NamedTuple):
@@ -68,11 +68,15 @@ def _best(
     as_back += lift
 
     def rest(front: Array, rung: Array, middle: Array, back: Array) -> Array:
-        return (middle + back[::-1]) * is_legal(front, rung, rung[::-1], equal_rows)
+        """It writes over `middle`, which spares making two more arrays of that size."""
+        middle += back[::-1]
+        middle *= is_legal(front, rung, rung[::-1], equal_rows)
+        return middle
 
     best = np.empty_like(as_front)
     for index, left in enumerate(middles):
-        rest(front[index], five[left], as_middle[left], as_back[left]).max(axis=0, out=best[index])
+        rows = (each.take(left, axis=0) for each in (five, as_middle, as_back))
+        rest(front[index], *rows).max(axis=0, out=best[index])
     best = (best + as_front) * (best > 0)
 
     hands, top = np.arange(len(cards)), best.argmax(axis=0)
