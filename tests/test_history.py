@@ -46,13 +46,17 @@ def season(tmp_path_factory):
         return path, History.from_files(FILES)
 
 
+# Parquet has no type for a time in whole seconds.
+FLOWS = "select * replace (time::timestamp as time) from flows order by all"
+
+
 @pytest.mark.filterwarnings("ignore:.*no date")
 @pytest.mark.parametrize(
     ("command", "call"),
     [
         ("stats leaderboard --by game --by month", lambda h: h.stats("leaderboard", by=["game", "month"])),
         ("stats risk --player Ann --last 2", lambda h: h.stats("risk", player="Ann", last=2)),
-        ("sql 'from flows order by all'", lambda h: h.sql("from flows order by all")),
+        (f"sql '{FLOWS}'", lambda h: h.sql(FLOWS)),
         ("find --hand flush --min-net 1.50", lambda h: h.find(hand="flush", min_net=Decimal("1.5"))),
         ("settle", lambda h: h.settle()),
         ("settle --explain --since 2026-04-10", lambda h: h.settle(explain=True, since=date(2026, 4, 10))),
