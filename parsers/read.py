@@ -58,19 +58,16 @@ def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDe
         from scorepad.parsers.sheets import read_workbook
 
         return read_workbook(reading, file, stream)
-    return read_opened(reading, file, open_file(reading, file, stream, {}))
-
-
-def is_workbook(stream: IO[bytes]) -> bool:
-    return archives.is_zip(stream) or stream.read(4) == _OLD_WORKBOOK
-
-
-def read_opened(reading: Reading, file: int, found: FoundTable | Text | None) -> Iterator[RawDeals]:
+    found = open_file(reading, file, stream, {})
     if isinstance(found, Text):
         from scorepad.parsers.notebook.reader import read_notebook
 
         return read_notebook(reading, file, found.lines)
     return read_table(reading, found) if found else iter(())
+
+
+def is_workbook(stream: IO[bytes]) -> bool:
+    return archives.is_zip(stream) or stream.read(4) == _OLD_WORKBOOK
 
 
 def _parts(reading: Reading, dataset: Source) -> Iterator[FoundTable]:

@@ -80,6 +80,7 @@ class Intake:
             problems = [Problem.unreadable(error)]
             self.renames_used |= reading.renames_used
         else:
+            reading.report_conventions()
             self.accept(reading)
             problems = reading.problems
             self._deals_read = reading.deals_read
@@ -87,8 +88,7 @@ class Intake:
         self._spool.append(Parsed(index, source.name, problems=problems, accounts=reading.accounts))
 
     def accept(self, reading: Reading) -> None:
-        """End the reading of a file. What it has shown holds for the files after it."""
-        reading.report_conventions()
+        """What a file has shown holds for the files after it."""
         self.ids = reading.ids
         self.has_ledger |= reading.has_ledger
         self.renames_used |= reading.renames_used

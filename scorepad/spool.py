@@ -7,6 +7,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from scorepad.games import registry
 from scorepad.parsers.account import Account
 from scorepad.parsers.deals.build import Built
 from scorepad.parsers.deals.raw import RawDeals
@@ -46,15 +47,15 @@ class Parsed(NamedTuple):
     @classmethod
     def without_deals(cls, source: int, file: str, raw: RawDeals) -> "Parsed":
         """All that is known of a batch before its cells are read."""
-        games = raw.deals.deals.words("game")
+        games = np.flatnonzero(np.bincount(raw.deals.deals["game"])) if len(raw.deals) else ()
         return cls(
             source,
             file,
             payments=raw.payments,
-            games={games.words[code] for code in np.flatnonzero(np.bincount(games.codes))},
+            games={registry.NAMES[code] for code in games},
             settings=settings_named(raw),
             ignored=raw.ignored,
-            has_results=bool(raw.with_results.any()),
+            has_results=bool(len(games) and raw.with_results.any()),
         )
 
     def with_deals(self, built: Built) -> "Parsed":

@@ -22,8 +22,6 @@ from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.rules import Rules
 from scorepad.scoring import rake
 
-UNSPLIT = "unsplit"
-
 
 class Built(NamedTuple):
     batches: list[Deals]
@@ -36,7 +34,7 @@ class Built(NamedTuple):
 def build(reading: Reading, raw: RawDeals) -> Built:
     if not len(raw.deals):
         return Built([], Problems())
-    reading.amounts.file = reading.accounts[raw.file].file
+    reading.amounts.file = reading.accounts[raw.file + raw.deals.deals["source"][0]].file
     checker = Checker(raw.deals)
     checker.listed(raw.deal_problems)
     _check_names(checker)
@@ -87,7 +85,7 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
     if raw.fills("deal_time").any():
         batch = replace(batch, deals=batch.deals.replace(time=deal_times(cells)))
     if seats.has("unsplit") and seats["unsplit"].any():
-        _warn_of_unsplit_hands(reading, raw.file, batch)
+        _warn_of_unsplit_hands(reading, raw, batch)
 
     batch = replace(batch, deals=batch.deals.replace(result_only=~played), seats=seats)
     batch = batch.only(~checker.bad)
@@ -96,13 +94,13 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
     )
 
 
-def _warn_of_unsplit_hands(reading: Reading, first_file: int, batch: Deals) -> None:
-    """Once for each file, of which a bundle has several."""
+def _warn_of_unsplit_hands(reading: Reading, raw: RawDeals, batch: Deals) -> None:
     cause = "13 cards with no mark between the rows are read front first"
+    fix = "put / between the rows"
     seats = np.flatnonzero(batch.seats["unsplit"])
-    files, first = np.unique(batch.deals["source"][batch.deal_of[seats]], return_index=True)
-    for file, line in zip(files.tolist(), batch.seats["line"][seats[first]].tolist(), strict=True):
-        reading.warn(first_file + file, line, cause, "put / between the rows", UNSPLIT)
+    raw.warn_each_file(
+        reading, batch.deal_of[seats], batch.seats["line"][seats], cause, fix, "unsplit"
+    )
 
 
 def _unbalanced_where_it_counts(batch: Deals) -> Deals:
@@ -137,7 +135,7 @@ def _check_other_games(
         )
         # A column that an earlier release did not know was passed over then, and still is.
         for name in (column.name for column in foreign if column.name not in RESERVED):
-            if raw.fills(name).any():
+            if len(deals := np.flatnonzero(raw.fills(name))):
                 cause = f"the column '{name}' belongs to {other.title}, and was not read in {title}"
                 fix = f"if these deals are of that game, set game to {other.name}"
-                reading.warn(raw.file, None, cause, fix, "other-game")
+                raw.warn_each_file(reading, deals, None, cause, fix, "other-game")

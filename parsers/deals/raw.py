@@ -74,21 +74,22 @@ def read_places(reading: Reading, files: Array | int, sessions: Words, dates: Wo
 
 def unread_deals(
     reading: Reading,
-    places: Places,
+    sessions: Words,
+    days: Array,
     deals: dict[str, object],
     player: Words,
     **seats: object,
 ) -> Deals:
     """Deal tables that hold who played when, and nothing yet of the play."""
-    count = len(places.days)
+    count = len(days)
     reading.deals_read += count
     return Deals(
         Frame(
             DEALS,
             count,
             number=np.arange(reading.deals_read - count, reading.deals_read),
-            session=places.sessions,
-            date=places.days,
+            session=sessions,
+            date=days,
             **deals,
         ),
         Frame(SEATS, len(player.codes), player=player.mapped(reading.players), **seats),
@@ -138,3 +139,13 @@ class RawDeals:
             some.cells = {name: arrays.take(cells, seats) for name, cells in self.cells.items()}
             some.deal_cells = {name: cells.select(deals) for name, cells in self.deal_cells.items()}
         return some
+
+    def warn_each_file(
+        self, reading: Reading, deals: Array, lines: Array | None, cause: str, fix: str, code: str
+    ) -> None:
+        """Warn of the first of some deals in each file, of which a bundle has several."""
+        files, firsts = np.unique(self.deals.deals["source"][deals], return_index=True)
+        for file, first in zip(files.tolist(), firsts.tolist(), strict=True):
+            reading.warn(
+                self.file + file, None if lines is None else lines[first], cause, fix, code
+            )

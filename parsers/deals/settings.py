@@ -11,6 +11,7 @@ from scorepad.games.registry import GAMES, KEYS
 from scorepad.games.rule_sets import built_in
 from scorepad.parsers.deals.raw import RawDeals, Setting
 from scorepad.parsers.options import Reading
+from scorepad.schemas import arrays
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Checker, DealProblem
@@ -24,17 +25,20 @@ def under_their_rules(reading: Reading, raw: RawDeals) -> Checker:
     index: dict[Rules, int] = {}
     recode = np.zeros(len(raw.settings), np.int32)
     errors: dict[int, DealProblem] = {}
-    for code in np.flatnonzero(np.bincount(written)).tolist():
+    with_a_stake: list[int] = []
+    for code in dict.fromkeys(written[arrays.first_rows(written)].tolist()):
         values, error = _values(reading, raw.settings[code], batch.game)
         if error:
             errors[code] = error
         elif not game and _sets_a_stake(values):
-            cause = "a result with no game is money, so unit and chip_value do not apply"
-            fix = "name the game if it counts units or chips"
-            line = int(batch.deals["line"][np.argmax(written == code)])
-            reading.warn(raw.file, line, cause, fix, "no-game")
+            with_a_stake.append(code)
         rules = registry.rules_from(batch.game, values)
         recode[code] = index.setdefault(rules, len(index))
+    if with_a_stake:
+        cause = "a result with no game is money, so unit and chip_value do not apply"
+        fix = "name the game if it counts units or chips"
+        staked = np.flatnonzero(np.isin(written, with_a_stake))
+        raw.warn_each_file(reading, staked, batch.deals["line"][staked], cause, fix, "no-game")
 
     deals = batch.deals.replace(rules=recode.take(written))
     checker = Checker(replace(batch, deals=deals, rules=tuple(index)))

@@ -1,6 +1,6 @@
 """JSON Lines, a JSON list of objects, or an object that wraps one.
 
-Arrow's reader takes regular JSON Lines, and Python's takes any other.
+Arrow's reader takes long and regular JSON Lines, and Python's takes any other.
 """
 
 import json
@@ -10,7 +10,6 @@ from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.json as arrow_json
 
 from scorepad.parsers.formats.arrow import arrow_table
 from scorepad.parsers.formats.records import Record, inner_list, records_table, within
@@ -18,6 +17,8 @@ from scorepad.parsers.formats.table import Row, Table, cell_text
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
 from scorepad.schemas.patterns import compiled_late
 
+TINY_TEXT = 1 << 13
+"""Python's reader is done with so many characters before Arrow's has got going."""
 _COMMENT_MARKS = ("#", "//", "```")
 _COMMENT = compiled_late(f"^(?:{'|'.join(_COMMENT_MARKS)}).*", re.M)
 _BROKEN = InvalidValue("the line is not one JSON object with each key once", "mend it")
@@ -43,7 +44,7 @@ def _table(file: str, text: str, size: int, names_the_deal: Callable[[str], bool
         if text[end:].strip():
             raise _not_a_list(file, text.count("\n", 0, end) + 1)
         return records_table(file, records)
-    if table := _regular(text):
+    if len(text) > TINY_TEXT and (table := _regular(text)):
         return arrow_table(file, table, size)
     if wrapped := _wrapped(file, text):
         return records_table(file, wrapped)
@@ -52,6 +53,8 @@ def _table(file: str, text: str, size: int, names_the_deal: Callable[[str], bool
 
 def _regular(text: str) -> pa.Table:
     """The table, if each line is an object and each key keeps to one plain type."""
+    import pyarrow.json as arrow_json
+
     kinds = {str: pa.string(), bool: pa.bool_(), int: pa.int64(), float: pa.float64()}
     with suppress(ValueError, RecursionError, AttributeError, KeyError, pa.ArrowException):
         found: dict[str, pa.DataType] = {}

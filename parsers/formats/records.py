@@ -63,5 +63,7 @@ def records_table(file: str, records: list[Record]) -> Table:
         lines = np.array([each.line for each in some], np.int32)
         return Chunk(columns, lines, errors if errors.any() else None)
 
-    head = [header, *chunk(records[:SAMPLE_ROWS], ()).rows()] if header.cells else []
+    head = [header] if header.cells else []
+    for values, line, _ in records[:SAMPLE_ROWS] if head else ():
+        head.append(Row(line, [cell_text(values.get(key)).strip() for key in header.cells]))
     return Table(file, head, lambda _, as_dates: iter([chunk(records, as_dates)]), has_header=True)

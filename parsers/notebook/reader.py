@@ -12,8 +12,9 @@ from scorepad.parsers.deals.later_words import is_surely_a_hand
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, PLACE_KEYS, RESERVED, is_hand
 from scorepad.parsers.notebook import casual, chat
+from scorepad.parsers.notebook.batches import TypedBatch, as_raw_deals, typed_batch
 from scorepad.parsers.notebook.cast import Cast
-from scorepad.parsers.notebook.deals import Line, Seat, as_raw_deals
+from scorepad.parsers.notebook.deals import Line, Seat
 from scorepad.parsers.notebook.gathering import Gatherer
 from scorepad.parsers.notebook.lines import (
     REMARKS,
@@ -41,6 +42,12 @@ def read_notebook(
     reading: Reading, file: int, lines: Callable[[], Iterable[str]]
 ) -> Iterator[RawDeals]:
     """`file` is the notebook's place among the accounts. `lines` gives it from its start."""
+    return (as_raw_deals(reading, [batch]) for batch in typed_batches(reading, file, lines))
+
+
+def typed_batches(
+    reading: Reading, file: int, lines: Callable[[], Iterable[str]]
+) -> Iterator[TypedBatch]:
     in_chat = chat.is_chat(lines())
     reading.accounts[file].format = "a chat" if in_chat else "a notebook"
     texts = (each.text for each in chat.messages(lines())) if in_chat else lines()
@@ -73,7 +80,7 @@ class _Notebook:
         self.payments = Payments(file, self.settings, self.notes)
         self.understood = False
 
-    def read(self, lines: Iterable[str]) -> Iterator[RawDeals]:
+    def read(self, lines: Iterable[str]) -> Iterator[TypedBatch]:
         enough = max(self.reading.options.batch_rows // _ROWS_TO_A_DEAL, 1)
         keep_roles, has_text = self.reading.options.keep_roles, False
         for number, raw in enumerate(self._unstamped(lines) if self.in_chat else lines, 1):
@@ -88,9 +95,9 @@ class _Notebook:
             if keep_roles and self.deals.open and self.notes.last_marked != number:
                 self.deals.open.line_numbers.append(number)
             if len(self.deals.closed) >= enough:
-                yield self._raw_deals()
+                yield self._batch()
         self._finish(has_text)
-        yield self._raw_deals()
+        yield self._batch()
 
     def _unstamped(self, lines: Iterable[str]) -> Iterator[str]:
         for number, typed in enumerate(chat.messages(lines), 1):
@@ -315,7 +322,7 @@ class _Notebook:
             players.full_name(written)
         seat.cells.update(registry.split_player_line(text.strip()))
 
-    def _raw_deals(self) -> RawDeals:
-        raw = as_raw_deals(self.reading, self.file, self.deals.closed, self.payments.ready)
+    def _batch(self) -> TypedBatch:
+        batch = typed_batch(self.reading, self.file, self.deals.closed, self.payments.ready)
         self.deals.closed, self.payments.ready = [], []
-        return raw
+        return batch

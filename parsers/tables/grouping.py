@@ -159,7 +159,9 @@ class Grouper:
         if rows.files.min() != rows.files.max():
             seats["file"] = files
         deals |= {"size": sizes, "file": files.select(first_rows)}
-        raw.deals = unread_deals(self._reading, places, deals, Words(placed.player, names), **seats)
+        raw.deals = unread_deals(
+            self._reading, places.sessions, places.days, deals, Words(placed.player, names), **seats
+        )
         raw.cells = {n: rows.cells[n] for n in (*SEAT_COLUMNS, *WORKING_COLUMNS) if n in rows.cells}
         return raw
 

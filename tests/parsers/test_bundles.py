@@ -9,9 +9,9 @@ from random import Random
 import duckdb
 import pytest
 
-from scorepad import bundles, pipeline
-from scorepad.parsers import read
-from scorepad.parsers.formats import delimited, sources
+from scorepad import bundles, intake, pipeline
+from scorepad.parsers.deals import together
+from scorepad.parsers.formats import delimited, json_rows, sources
 from scorepad.parsers.options import ReadOptions
 from tests.small_files import Folder
 
@@ -104,6 +104,42 @@ NEIGHBOURS = {
         notebook("rake_cap: 3"),
     ],
     "a stake does nothing without a game": ["unit: 2\nresult: Ann 1, Bob -1\n"] * 2,
+    "and the warning stands at each file's first such deal": [
+        table("unit", "3"),
+        table("unit", "1") + "2,Ann,1,2\n2,Bob,-1,2\n3,Ann,1,3\n3,Bob,-1,3\n",
+        table("unit", "1"),
+    ],
+    "each file is warned of another game's column": [
+        f"deal,player,cards,fantasyland,date\n1,Ann,{ANN},{mark},17 May\n1,Bob,{BOB},,17 May\n"
+        for mark in ("yes", "", "yes")
+    ],
+    "each file is warned of its own thousands": [
+        table(won="1,250"),
+        table(won="2,500") + '2,Ann,"1,250"\n2,Bob,"-1,250"\n',
+        table(won="1,250") + '2,Ann,"4,50"\n2,Bob,"-4,50"\n',
+        table(won="1,250") + ",,\n2,,1\n",
+        "result: Ann 1.250, Bob -1.250\npaid: Bob to Ann 0.50\n",
+    ],
+    "also in a setting": [
+        table("game,unit", 'chinese,"2,000"'),
+        table("game,unit", 'chinese,"1,000"')
+        + '2,Ann,1,chinese,"2,000"\n2,Bob,-1,chinese,"2,000"\n',
+    ],
+    "a payment has another currency than the deals": [
+        table("paid", "Bob to Ann $4", "", won="€4"),
+        "result: Ann €1, Bob -€1\npaid: Bob to Ann $1\n",
+    ],
+    "a notebook has its own order of dates": [
+        notebook("date: 25/04/2026"),
+        notebook("date: 03/04/2026"),
+        notebook("date: 03/04/2026", hand="JJ5 / 88864 / AQ9") + "result: Cy 1\n",
+    ],
+    "a notebook knows the names of the files before it, and of no others": [
+        notebook() + "Cy:\n\nCy folded\n",
+        notebook(first="CY"),
+        notebook(first="Cy") + "\nDee:\n",
+        notebook(first="Dee"),
+    ],
     "a name is first met in a payment": [
         notebook("paid: Marcp to Bob 2"),
         notebook(first="Marcp"),
@@ -154,6 +190,7 @@ def both_ways(run, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(bundles, "SMALL_BYTES", -1)
             patch.setattr(delimited, "TINY_BLOCK", 0)
+            patch.setattr(json_rows, "TINY_TEXT", 0)
             return bundled, answers(commands, options)
 
     return both_ways
@@ -175,6 +212,50 @@ def test_a_file_changes_nothing_in_its_neighbours(case, both_ways, write):
     assert bundled == alone
 
 
+def test_tables_that_cannot_be_read_at_once_are_tried_in_parts(both_ways, write, monkeypatch):
+    monkeypatch.setattr(bundles, "_PARTS", 2)
+    monkeypatch.setattr(together, "_PARTS", 2)
+    odd = {3: table("date", "03/04/2026"), 6: table("date", "25/04/2026", won="1,250")}
+    for number in range(9):
+        text = odd.get(number, table("date", "25/04/2026", deal=number, won="4,50"))
+        write(text.encode(), f"in/{number}.txt")
+    bundled, alone = both_ways([*QUICK, IMPORT])
+    assert bundled == alone
+
+
+def count_calls(monkeypatch, module, name):
+    calls, original = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given: calls.append(given) or original(*given))
+    return calls
+
+
+@pytest.mark.parametrize(
+    ("text", "builds"),
+    [
+        (table("unit", "2"), 1),
+        ("unit: 2\nresult: Ann 1, Bob -1\n", 1),
+        (table(won="1,250"), 1 + 12),
+    ],
+)
+def test_files_that_each_earn_a_warning_are_not_read_again(text, builds, write, monkeypatch):
+    for number in range(12):
+        write(text.encode(), f"in/{number}.txt")
+    read_again = count_calls(monkeypatch, intake, "read_source")
+    built = count_calls(monkeypatch, together, "build")
+    batches = pipeline.run(sources.find(["in"]), ReadOptions())
+    warned = [each.file for batch in batches for each in batch.scored.problems]
+    assert warned == [f"in/{number}.txt" for number in range(12)]
+    assert (len(read_again), len(built)) == (0, builds)
+
+
+def test_few_files_are_tried_where_none_fits_a_bundle(write, monkeypatch):
+    for number in range(16):
+        write(notebook("paid: Ann to Bob").encode(), f"in/{number}.txt")
+    tries = count_calls(monkeypatch, bundles, "typed_batches")
+    list(pipeline.run(sources.find(["in"]), ReadOptions()))
+    assert len(tries) == 5
+
+
 def test_a_rule_is_not_filled_down_from_the_file_before(write, nets):
     rows = f"1,Ann,{ANN},{{0}}\n1,Bob,{BOB},{{0}}\n"
     for number, unit in enumerate(["2", "", "2"]):
@@ -189,8 +270,7 @@ def test_ordinary_files_share_one_batch_and_tables_one_reading(packed, write, mo
     texts += [table(won="?"), notebook("paid: Bob to Ann 3"), notebook("unit: 2")]
     for number, text in enumerate(texts):
         write(text.encode(), f"in/{number}.txt")
-    read_singly, read_table = [], read.read_table
-    monkeypatch.setattr(read, "read_table", lambda *a: read_singly.append(a) or read_table(*a))
+    read_singly = count_calls(monkeypatch, bundles, "read_table")
     found = sources.find([shutil.make_archive("all", "zip", "in") if packed else "in"])
     (batch,) = [each for each in pipeline.run(found, ReadOptions()) if each.scored.outcomes]
     assert [len(outcome.deals) for outcome in batch.scored.outcomes] == [2, 6]
