@@ -29,7 +29,7 @@ class ResultRows(NamedTuple):
     columns: Columns
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outcome:
     """Each array has one entry per seat. A game's subclass adds how the result came about."""
 

@@ -66,7 +66,7 @@ class Pairs(NamedTuple):
         return self.grid.gather(self.by_place(gains)).astype(np.int64)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RowOutcome(Outcome):
     hands: Hands
     pairs: Pairs

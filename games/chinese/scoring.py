@@ -20,7 +20,7 @@ from scorepad.schemas.rules import POINT_VALUE_PLACES
 from scorepad.scoring.strength import CATEGORY_SHIFT, Category
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ChineseOutcome(RowOutcome):
     @property
     def home_runs(self) -> Mask:

@@ -28,7 +28,7 @@ class Royalties(Enum):
     NEVER = auto()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class OpenFaceOutcome(RowOutcome):
     royalties: Array
     """By row and seat."""

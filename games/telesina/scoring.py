@@ -40,7 +40,7 @@ class Showdown(NamedTuple):
     uncalled_returns: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TelesinaOutcome(Outcome):
     grid: SeatGrid
     stakes: Stakes

@@ -26,7 +26,7 @@ class Row(NamedTuple):
     cells: Sequence[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chunk:
     """Some rows of a table, column by column. Chunks of one table may differ in width."""
 
@@ -91,7 +91,7 @@ def check_width(file: str, row: Row) -> None:
         raise UnreadableFile(file, cause, "check that this is a table of deals", row.line or None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     file: str
     """As problems name it."""

@@ -16,7 +16,7 @@ from scorepad.schemas.names import FORMULA
 _BLANKS = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rows:
     cells: dict[str, pa.Array]
     lines: Array
