@@ -102,11 +102,12 @@ def _noting_currencies(section: Section, chunks: Iterator[Chunk], index: int) ->
 def _whole_deals(reading: Reading, parts: Iterable[Rows]) -> Iterator[tuple[Rows, Mask]]:
     """Batches of rows with the starts of their runs. A deal that may go on is held back."""
     held: list[Rows] = []
-    count = 0
+    # This is asked once, as the other thread may find the rows scattered and give up this reading.
+    count, streams = 0, not reading.rows_are_scattered
     for rows in filter(len, parts):
         held.append(rows)
         count += len(rows)
-        if count > reading.options.batch_rows // 2 and not reading.rows_are_scattered:
+        if count > reading.options.batch_rows // 2 and streams:
             batch = Rows.concat(held)
             cut = _start_of_last_deal(batch)
             held, count = [batch.part(np.s_[cut:])], 0
