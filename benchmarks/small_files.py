@@ -1,5 +1,7 @@
 """Thousands of small files, beside the same deals in one file."""
 
+import csv
+import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -28,6 +30,25 @@ def _a_table_for_each_deal(whole: Path) -> Path:
     return _folder(f"{whole.stem}-by-deal", ".csv", texts)
 
 
+def _deals() -> list[list[dict[str, str]]]:
+    """The rows of each deal."""
+    rows = list(csv.DictReader(data.table("ledger", 4 * FILES).read_text("utf-8").splitlines()))
+    return [rows[at : at + 4] for at in range(0, len(rows), 4)]
+
+
+def _deals_as_json_lines() -> list[str]:
+    return ["".join(f"{json.dumps(row)}\n" for row in rows) for rows in _deals()]
+
+
+def _deals_as_notebooks() -> list[str]:
+    hand = "{player}: {front} / {middle} / {back}\n"
+    return [
+        "\nsession: {session}\ndeal {deal}\n".format_map(rows[0])
+        + "".join(map(hand.format_map, rows))
+        for rows in _deals()
+    ]
+
+
 def _nights() -> list[str]:
     """Each is a notebook with a session, a stake, its deals and a payment."""
     deals = data.notebook(NIGHTS * DEALS_A_NIGHT).read_text("utf-8").split("\ndeal ")[1:]
@@ -41,6 +62,15 @@ def _nights() -> list[str]:
             lines += ["", f"deal {label}", *hand]
         nights.append("\n".join([*lines, "", f"paid: {payer} to {payee} 5", "", ""]))
     return nights
+
+
+def _beside_one_file(what: str, name: str, suffix: str, texts: Callable[[], list[str]]) -> Figure:
+    """The texts as a file each, beside all of them in one."""
+    folder = _folder(name, suffix, texts)
+    whole = data.kept(f"{name}{suffix}", lambda path: path.write_text("".join(texts()), "utf-8"))
+    scores = [ours("score", path, *CSV) for path in (folder, whole)]
+    same("the totals", *(command() for command in scores))
+    return ratio(f"`score`, {what}, beside the same in one file", seconds(*scores), 5, 2)
 
 
 def small_files() -> Iterator[Figure]:
@@ -67,11 +97,12 @@ def small_files() -> Iterator[Figure]:
 
 
 def small_notebooks() -> Iterator[Figure]:
-    folder = _folder(f"nights-{NIGHTS}", ".txt", _nights)
-    whole = data.kept(
-        f"nights-{NIGHTS}.txt", lambda path: path.write_text("".join(_nights()), "utf-8")
-    )
-    scores = [ours("score", path, *CSV) for path in (folder, whole)]
-    same("the totals", *(command() for command in scores))
-    work = f"`score`, {NIGHTS} notebooks of one night each, beside the same nights in one"
-    yield ratio(work, seconds(*scores), 5, 2)
+    what = f"{NIGHTS} notebooks of one night each"
+    yield _beside_one_file(what, f"nights-{NIGHTS}", ".txt", _nights)
+    what = f"{FILES:,} notebooks of one deal each"
+    yield _beside_one_file(what, f"deals-{FILES}", ".txt", _deals_as_notebooks)
+
+
+def small_json_lines() -> Iterator[Figure]:
+    what = f"{FILES:,} JSON Lines files of one deal each"
+    yield _beside_one_file(what, f"objects-{FILES}", ".jsonl", _deals_as_json_lines)

@@ -11,6 +11,8 @@ REMARKS = ("note", "notes", "comment", "venue", "location", "place", "host", "ti
 _DEAL = compiled_late(
     r"(?:deal|hand(?=\s*#?\s*\d+:?$))(?![^\W\d])\s*:?\s*(?:#|№|no\.)?\s*(.*)", re.I
 )
+_TIMED_ROW = compiled_late(r'"?\d+[./-]\d+[./-]\d+[ T]\d+:\d\d[\d:.+Z-]*"?[,;\t|]')
+"""The colon in a table's first cell may be that of a date with its time of day."""
 
 
 def deal_label(line: str) -> str | None:
@@ -26,7 +28,7 @@ def deal_label(line: str) -> str | None:
 def is_notebook_line(line: str) -> bool:
     """Whether a line is a player's, a round's or a result, as no table's row is."""
     head, _, text = line.partition(":")
-    if re.search("[,;\t|]", head.strip()):
+    if re.search("[,;\t|]", head.strip()) or _TIMED_ROW.match(line):
         return False
     if key_of(head) in (*DEAL_KEYS, "paid"):
         return bool(re.match(r"\s*[^\s,;|]", text))

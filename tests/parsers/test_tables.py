@@ -249,3 +249,12 @@ def test_a_ledgers_payments(write, run):
         run("settle", write(text.format("Bob to Ann 4"), "t.csv")).stdout == "Bob pays Ann 6.00\n"
     )
     assert run("settle", write(text.format("yes"), "t.csv")).stdout == "Bob pays Ann 10.00\n"
+
+
+@pytest.mark.parametrize("game_before", ["chinese", "telesina"])
+def test_a_deal_with_rows_of_two_games_takes_no_game_from_the_deal_before(game_before, write, nets):
+    """Ann's second row names no game, and belongs with Bob's whatever was played before."""
+    rows = [f"1,Ann,1,{game_before}", f"1,Bob,-1,{game_before}", "2,Ann,2,", "2,Bob,-2,chinese"]
+    rows += ["2,Cy,3,telesina", "2,Dee,-3,telesina"]
+    path = write("\n".join(["deal,player,result,game", *rows, ""]).encode(), "two.csv")
+    assert nets(path) == {"Ann": 3, "Bob": -3, "Cy": 3, "Dee": -3}
