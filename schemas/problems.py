@@ -116,7 +116,7 @@ class Problems:
         return self.only(lambda found, _: found == level)
 
     def deals_left_out(self) -> int:
-        errors = self.of_level("error")._groups
+        errors = (group for group in self._groups if group.level == "error")
         return sum(int((group.numbers != NO_DEAL).sum()) for group in errors)
 
     def __len__(self) -> int:

@@ -86,8 +86,9 @@ def _read_small(intake: Intake, files: list[_Small]) -> None:
     bundle, misfits = _Bundle(intake), 0
     for is_joined, group in groupby(opened, lambda each: each.file.place in joined):
         for each in bundle.add_tables(list(group), joined) if is_joined else group:
-            misfits = 0 if bundle.files else misfits
-            # A try that fails is wasted. So after misfits in a row, fewer and fewer files get one.
+            if bundle.files:
+                misfits = 0
+            # A try that fails is wasted, so it is made only after 0, 1, 2, 4... misfits in a row.
             if misfits.bit_count() > 1 or not bundle.add_file(each):
                 bundle.close()
                 intake.read(each.file.place, each.file.source)

@@ -49,7 +49,7 @@ class DateReader:
     @property
     def each_stands_alone(self) -> bool:
         """Whether each date would have been read the same with any of the others left out."""
-        if self.without_year or self._given_a_year or self._has_no_default:
+        if self.without_year or self._given_a_year or (self._has_no_default and self.orders_shown):
             return False
         return not self._relied_on or "mdy" not in self.orders_shown
 

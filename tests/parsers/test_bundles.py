@@ -56,6 +56,7 @@ NEIGHBOURS = {
         table("date", "25/04/2026"),
         table("date", "03/04/2026"),
     ],
+    "no file shows an order": [table("date", f"0{day}/04/2026") for day in (3, 4, 3, 5)],
     "dates between dots too": [table("date", "04.25.2026"), table("date", "03.04.2026")],
     "a date with no year": [table("date", "17 May"), table("date", "18 May")],
     "midnight parts no night across files": [
