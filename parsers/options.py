@@ -41,7 +41,8 @@ class ReadOptions(NamedTuple):
     """In seconds after midnight."""
     keep_roles: bool = False
     """Keep the role of every line, for `inspect`."""
-    batch_rows: int = 65_536
+    batch_rows: int = 100_000
+    """Smaller batches make two threads wait for each other more, and larger ones cost memory."""
 
 
 @dataclass
