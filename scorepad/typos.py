@@ -15,8 +15,10 @@ from scorepad.schemas.names import HOUSE, player_key
 from scorepad.schemas.problems import Problem
 
 RARE = 3
-"""A name in no more deals than this may be a typo of one that is in three times as many."""
-_MOST_COMPARED = 5_000
+"""A name in no more deals than this may be a typo of one that is in twice as many."""
+_SHORTEST_NICKNAME = 3
+_MOST_ALIKE = 20
+MOST_COMPARED = 5_000
 """Among more names than this, near misses are mostly chance, and are not looked for."""
 
 
@@ -42,7 +44,7 @@ class NameCheck:
 
     def add_deals(self, source: int, batches: Sequence[Deals]) -> None:
         """`source` is the place of the batches' first file."""
-        if len(self._deals) > _MOST_COMPARED:
+        if len(self._deals) > MOST_COMPARED:
             return
         every_name = (name for batch in batches for name in batch.seats.words("player").words)
         if any(name not in self._deals for name in every_name):
@@ -52,12 +54,12 @@ class NameCheck:
             counts = np.bincount(codes, minlength=len(names))
             self._deals.update({n: c for n, c in zip(names, counts.tolist(), strict=True) if c})
             rare = np.array([0 < self._deals[name] <= RARE or _is_initial(name) for name in names])
-            if rare.any() and len(self._deals) <= _MOST_COMPARED:
+            if rare.any() and len(self._deals) <= MOST_COMPARED:
                 self._note_company(batch, np.flatnonzero(rare[codes]))
 
     def _note_newcomers(self, source: int, batches: Sequence[Deals]) -> None:
         for _, seat, name, batch in first_seats(batches):
-            if name not in self._deals and len(self._deals) <= _MOST_COMPARED:
+            if name not in self._deals and len(self._deals) <= MOST_COMPARED:
                 self._deals[name] = 0
                 deal, line = batch.deal_of[seat], int(batch.seats["line"][seat])
                 own_source = source + int(batch.deals["source"][deal])
@@ -86,20 +88,20 @@ class NameCheck:
         return Problem("warning", file, line, cause, fix, "name")
 
     def warnings(self) -> Iterator[Problem]:
-        if len(self._deals) > _MOST_COMPARED:
+        if len(self._deals) > MOST_COMPARED:
             return
         met = sorted(self._first_seen, key=lambda name: self._first_seen[name].source)
         rare = [name for name in met if self._deals[name] <= RARE]
         suspects = set()
         common = [name for name, _ in self._deals.most_common()]
         order = {name: place for place, name in enumerate(self._deals)}
-        for name, regular in near_names(rare, common):
+        for name, regular, how in lookalikes(rare, common):
             ours, theirs = self._deals[name], self._deals[regular]
             # Accents, punctuation or two swapped letters are suspect however short the night.
             is_later = (theirs, -order[regular]) > (ours, -order.get(name, 0))
             alike = sorted(_letters(name)) == sorted(_letters(regular)) and is_later
-            if (alike or theirs >= 3 * ours) and regular not in self._company.get(name, ()):
-                cause = f"'{name}' is rare, and one typo from '{regular}'"
+            if (alike or theirs >= 2 * ours) and regular not in self._company.get(name, ()):
+                cause = f"'{name}' is rare, and {how} '{regular}'"
                 fix = "if they are one player, mend the spelling"
                 yield self._warning(name, cause, fix)
                 suspects.add(name)
@@ -121,6 +123,31 @@ def _is_initial(name: str) -> bool:
     return len(name.removesuffix(".")) == 1 and name[0].lower() != name[0].upper()
 
 
+def lookalikes(names: Sequence[str], others: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    """Each name with the others that it may stand for, and words that say how.
+
+    >>> list(lookalikes(["Anne", "Bobby", "Al"], ["Ann", "Bob", "Alex"]))
+    [('Anne', 'Ann', 'one typo from'), ('Bobby', 'Bob', 'begins like')]
+    """
+    typos = dict.fromkeys(near_names(names, others))
+    yield from ((name, other, "one typo from") for name, other in typos)
+    for name, other in _longer_and_shorter(names, others):
+        if (name, other) not in typos:
+            yield name, other, "begins like"
+
+
+def _longer_and_shorter(names: Sequence[str], others: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The pairs of one-word names in which one is how the other begins, as Bob is of Bobby."""
+    by_beginning: dict[str, list[str]] = defaultdict(list)
+    for other in filter(str.isalpha, others if names else ()):
+        by_beginning[_letters(other)[:_SHORTEST_NICKNAME]].append(other)
+    for name in filter(str.isalpha, names):
+        for other in by_beginning[_letters(name)[:_SHORTEST_NICKNAME]][:_MOST_ALIKE]:
+            shorter, longer = sorted((_letters(name), _letters(other)), key=len)
+            if shorter != longer and longer.startswith(shorter):
+                yield name, other
+
+
 def near_names(names: Iterable[str], others: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each name with the others that are one typo from it. Numbers are never typos.
 
@@ -133,7 +160,9 @@ def near_names(names: Iterable[str], others: Iterable[str]) -> Iterator[tuple[st
         for shortened in _shortenings(other):
             index[shortened].append(other)
     for name in names:
-        near = {other: None for key in _shortenings(name) for other in index.get(key, ())[:20]}
+        near = {
+            other: None for key in _shortenings(name) for other in index.get(key, ())[:_MOST_ALIKE]
+        }
         for other in near:
             if other != name and _one_typo(_letters(name), _letters(other)):
                 yield name, other

@@ -13,7 +13,7 @@ from scorepad.store import database, editing
 from scorepad.store.journal import Change
 from scorepad.store.matching import DealChanges, match_deals
 from scorepad.store.payments import PaymentChanges, change_payments
-from scorepad.store.players import add_players
+from scorepad.store.players import add_players, mistyped_newcomers, stored_names
 from scorepad.store.sessions import add_sessions
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import Staged, stage
@@ -70,7 +70,9 @@ def _register(connection: Connection, staged: Staged) -> None:
 def _bring_in(change: Change, staged: Staged, replace: bool) -> Imported:
     connection = change.connection
     _register(connection, staged)
+    regulars = stored_names(connection)
     players, problems = add_players(connection, staged)
+    problems += mistyped_newcomers(connection, staged, regulars)
     add_sessions(connection, staged)
     deals = match_deals(connection, staged, replace) if staged.tables else DealChanges()
     payments = change_payments(connection, staged, players, replace)

@@ -1,5 +1,7 @@
 """Who the players of an import are among those that are stored."""
 
+from collections.abc import Iterator
+
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.errors import quoted
@@ -7,9 +9,20 @@ from scorepad.schemas.names import distinct_name, player_key
 from scorepad.schemas.problems import Problem
 from scorepad.store.arrow_views import NUMBER, TEXT, register
 from scorepad.store.staging import Staged
+from scorepad.typos import MOST_COMPARED, lookalikes
 
 ID_PREFIX = "id "
 """An id from a file is stored as a spelling with this before it. No name's key has a space."""
+_FIRST_DEAL_IF_APART = """
+    with own as (select number from new_seats where who = $1)
+    select path, line from new_deals semi join own using (number)
+    where not exists (
+        from new_seats semi join own using (number)
+        join new_ids using (who) join stored.players using (player_id)
+        where player = $2
+    )
+    order by number limit 1
+"""
 
 
 def add_players(connection: Connection, staged: Staged) -> tuple[dict[str, int], list[Problem]]:
@@ -55,3 +68,23 @@ def add_players(connection: Connection, staged: Staged) -> tuple[dict[str, int],
     in_deals = [(who, numbers[name]) for name, who in staged.names.items()]
     register(connection, "new_ids", in_deals, who=NUMBER, player_id=NUMBER)
     return numbers, warnings
+
+
+def stored_names(connection: Connection) -> list[str]:
+    return [row[0] for row in connection.execute("select player from stored.players").fetchall()]
+
+
+def mistyped_newcomers(
+    connection: Connection, staged: Staged, stored_before: list[str]
+) -> Iterator[Problem]:
+    """A warning for each new player who may be a stored one, unless the two sit in one deal."""
+    if not stored_before or len(stored_before) + len(staged.names) > MOST_COMPARED:
+        return
+    new = set(stored_names(connection)).difference(stored_before, staged.player_ids)
+    newcomers = [name for name in staged.names if name in new]
+    for name, other, how in lookalikes(newcomers, stored_before):
+        found = connection.execute(_FIRST_DEAL_IF_APART, [staged.names[name], other]).fetchall()
+        for path, line in found:
+            cause = f"{quoted(name)} is a new player, and {how} the stored {quoted(other)}"
+            fix = "if they are one player, see 'scorepad merge'"
+            yield Problem("warning", path, line, cause, fix, "name")
