@@ -1,5 +1,6 @@
 """The exceptions, and the wording of "did you mean"."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from scorepad.schemas.names import printable
@@ -39,9 +40,13 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | Non
     """The choice that `word` most likely misspells."""
     from difflib import get_close_matches
 
-    by_case = {choice.casefold(): choice for choice in choices}
-    found = get_close_matches(word[:80].casefold(), by_case, 1, cutoff)
-    return by_case[found[0]] if found else None
+    def plain(text: str) -> str:
+        """An accent becomes a character of its own, so that Zoe is near to Zoë."""
+        return unicodedata.normalize("NFD", text.casefold())
+
+    by_spelling = {plain(choice): choice for choice in choices}
+    found = get_close_matches(plain(word[:80]), by_spelling, 1, cutoff)
+    return by_spelling[found[0]] if found else None
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str | None = None) -> str:

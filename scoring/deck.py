@@ -1,5 +1,7 @@
 """Checks that hold in every game: the players, and that the cards came from one deck."""
 
+from collections import Counter, defaultdict
+
 import numpy as np
 
 from scorepad.schemas.arrays import Array
@@ -72,8 +74,10 @@ def _first_clash(checker: Checker, cards: Array, deal: int) -> tuple[int, str]:
     """The seat whose card the deck cannot supply, and what is wrong."""
     batch = checker.deals
     vela = int(batch.deals["vela"][deal])
-    holders, copies = {vela: "the Vela"}, [0] * 16
-    copies[vela & 15] = int(vela < UNSEEN)
+    holders = {vela: "the Vela"}
+    copies: dict[int, Counter[str]] = defaultdict(Counter)
+    if vela < UNSEEN:
+        copies[vela & 15]["the Vela"] = 1
     for seat in batch.seats_of(deal):
         name = batch.player(seat)
         for code in cards[seat][cards[seat] < UNSEEN].tolist():
@@ -84,7 +88,9 @@ def _first_clash(checker: Checker, cards: Array, deal: int) -> tuple[int, str]:
                     both += holders[code]
                 return seat, f"the card {card_text(code)} is dealt twice, {both}"
             holders[code] = name
-            copies[code & 15] += 1
-            if copies[code & 15] > 4:
-                return seat, f"the deck has four {plural_rank(code & 15)} and {name} has a fifth"
+            of_rank = copies[code & 15]
+            of_rank[name] += 1
+            if of_rank.total() > 4:
+                cause = f"the deck has four {plural_rank(code & 15)} and {name} has a fifth"
+                return seat, f"{cause} ({', '.join(f'{who} {n}' for who, n in of_rank.items())})"
     raise AssertionError("a suspect deal has a clash")

@@ -47,8 +47,12 @@ def say(text: str = "", err: bool = False) -> None:
 
 
 def complain(text: str, colour: str | None = None) -> None:
-    lines = "\n".join(map(printable, text.split("\n")))
-    say(click.style(lines, fg=colour) if colour else lines, err=True)
+    """On a terminal long lines break between words. For a script each stays one line."""
+    lines = list(map(printable, text.split("\n")))
+    if sys.stderr and sys.stderr.isatty():
+        lines = ["\n  ".join(wrapped(line, room() - 2)) for line in lines]
+    text = "\n".join(lines)
+    say(click.style(text, fg=colour) if colour else text, err=True)
 
 
 def bold(text: str) -> str:

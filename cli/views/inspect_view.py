@@ -31,7 +31,7 @@ def description(file: Inspected) -> Iterator[str]:
     facts = {
         "format": account.format,
         "encoding": account.encoding,
-        "rows": ", ".join(f"{count:,} {role}" for role, count in counts.most_common()),
+        "rows": ", ".join(f"{role}: {count:,}" for role, count in counts.most_common()),
         "refused": f"{file.refusal.cause}; {file.refusal.fix}" if file.refusal else "",
     }
     yield from _listing([(name, text) for name, text in facts.items() if text], "  ")

@@ -18,7 +18,7 @@ _VERDICTS = {
     "worse": "played worse than their opponents, by more than noise explains",
     "ahead": "up by more than noise explains, whether from skill or from cards",
     "behind": "down by more than noise explains, whether from skill or from cards",
-    "unclear": "it may be noise; a verdict needs about one and a half margins",
+    "unclear": "it may be noise; play must be about 1.5 times play_margin to count",
     "too few deals": f"a margin and a verdict need {FEWEST_DEALS}",
 }
 
@@ -63,7 +63,8 @@ def _part_legends(table: pa.Table) -> list[str]:
     legends = ["net = chance (how the cards fell after an all-in) + play (all the rest)."]
     if _has(table, "cards"):
         legends = [
-            "net = cards (what was dealt) + play (how it was played) + chance (how it fell)."
+            "net = cards (how good your hands were) + play (how well they were set)",
+            "    + chance (how the rows happened to meet).",
         ]
     if _has(table, "sample_margin"):
         legends.append("Some all-ins were sampled, so chance is give or take sample_margin (95%).")

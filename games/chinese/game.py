@@ -38,7 +38,7 @@ class ChinesePoker(RowGame):
     hand_words = f"{declarations.DECLARATION.pattern}|{banker.HAND_WORDS}"
     special_hands = (*(special.name for special in declarations.SPECIALS), "surrender")
     luck_note = (
-        "Play is what the others gave away by how they set their hands, less what you did. "
+        "Play is what the others' mistakes gave you, minus what yours cost you. "
         "Luck is the rest: the cards you were dealt, and how they met."
     )
 

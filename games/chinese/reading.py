@@ -171,7 +171,7 @@ def _explain(error: int, text: str, notation: str) -> InvalidValue:
     if error == CardError.NOT_CARDS:
         return not_cards(cards, notation, [HAND_SIZE], [*declarations.NAMES[1:], "dragon", "fold"])
     if error == CardError.COUNT:
-        fix = "the rows hold 3, 5 and 5"
+        fix = "the rows need 3, 5 and 5"
         if count_cards(cards, notation) == 5 and not re.search("[/|]", cards):
             fix += ", and a hand of Telesina needs its stake, as in ', in 10'"
         return wrong_count(cards, notation, HAND_SIZE, fix)

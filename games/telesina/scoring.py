@@ -114,7 +114,7 @@ def check(checker: Checker) -> None:
     def wording(who: str, code: int, deal: int) -> tuple[str, str]:
         deck = f"which runs from {RANKS[lowest[deal]]} to ace"
         cause = f"{who} {card_text(code)} is not in the deck, {deck}"
-        return cause, "check the card, or set lowest_rank"
+        return cause, "check the card, or set lowest_rank; a stake is written as ', in 3'"
 
     strays = outside(np.ascontiguousarray(cards.T), lowest[batch.deal_of])
     checker.in_seats(

@@ -130,7 +130,7 @@ class Section:
     def _warn_of_unread(self, titles: list[str]) -> None:
         shown = listed_briefly([quoted(title) for title in titles], 8)
         cause = f"the columns {shown} were" if len(titles) > 1 else f"the column {shown} was"
-        fix = "to read one, pass --column THEIRS=OURS"
+        fix = f"to read one as player, date, result or the like, pass --column '{titles[0]}=NAME'"
         for title in titles[:20]:
             if meant := may_mean(title):
                 fix = f"did you mean '{meant}'? Pass --column '{title}={meant}'"

@@ -24,8 +24,8 @@ def test_a_fold_needs_agreement_and_is_still_a_fold_in_telesina(write, run, nets
     [
         ("JJ5 / 88864 / AQ973f", "end a flush with its suit (h d c s), as in AQ973h"),
         ("JJ5 / 88864 / AQ973 flush", "as in AQ973h"),
-        ("632 / kk862 / qqqj", "has 12 cards, not 13; the rows hold 3, 5 and 5"),
-        ("632 / kk862 / 9876jq", "has 14 cards, not 13; the rows hold 3, 5 and 5"),
+        ("632 / kk862 / qqqj", "has 12 cards, not 13; the rows need 3, 5 and 5"),
+        ("632 / kk862 / 9876jq", "has 14 cards, not 13; the rows need 3, 5 and 5"),
         ("JJx / 88864 / AQ973d", "has 'x', which is no card"),
         ("Jc Jq 5f / 88864 / AQ973p", "notation: italian"),
         ("ВВ5 / 88864 / ТД973d", "notation: russian"),
@@ -55,3 +55,42 @@ def test_a_key_that_is_off_or_acts_in_some_deal_gets_none(write, run):
     night = f"home_run: off\nback_quads: 6\n{TWO}bonuses: on\ndeal 2\nAnn: foul\n{BOB}"
     assert "warning" not in run("score", write(night)).stderr
     assert "--set: warning: home_run" in run("score", "night.txt", "--set", "home_run=on").stderr
+
+
+def test_a_fifth_card_of_a_rank_names_every_holder(write, run):
+    night = write(
+        "deal 1\nAnn: 732 / 99552 / AAKKQ\nBob: 432 / TT842 / 777JJ\nCy: 753 / 88663 / QQQ94"
+    )
+    assert "Cy has a fifth (Ann 1, Bob 3, Cy 1)" in run("score", night, status=1).stderr
+
+
+def results_of(*pairs, date="2026-03-06"):
+    deals = (f"deal\nresult: {winner} +1, {loser} -1\n" for winner, loser in pairs)
+    return f"date: {date}\n" + "".join(deals)
+
+
+@pytest.mark.parametrize(
+    ("name", "regular", "warning"),
+    [
+        ("Anne", "Ann", "'Anne' is rare, and one typo from 'Ann'"),
+        ("Bobby", "Bob", "'Bobby' is rare, and begins like 'Bob'"),
+        ("Alex", "Alexandra", "'Alex' is rare, and begins like 'Alexandra'"),
+        ("Al", "Alex", ""),
+        ("Bob K", "Bob M", "'Bob K' is rare, and one typo from 'Bob M'"),
+        ("Marcel", "Marco", ""),
+    ],
+)
+def test_a_stray_name_is_noticed_in_a_night_of_three_deals(write, run, name, regular, warning):
+    stderr = run("settle", write(results_of((regular, "Cy"), (name, "Cy"), (regular, "Cy")))).stderr
+    assert warning in stderr if warning else stderr == ""
+
+
+def test_an_import_notices_a_newcomer_who_may_be_a_stored_player(write, run):
+    run("import", write(results_of(("Ann", "Bob"), ("Zoë", "Dan"))))
+    later = write(results_of(("Anne", "Bobby"), ("Dan", "Dani"), date="2026-03-13"), "later.txt")
+    assert [line.partition(";")[0] for line in run("import", later).stderr.splitlines()] == [
+        "later.txt:2: warning: 'Anne' is a new player, and one typo from the stored 'Ann'",
+        "later.txt:2: warning: 'Bobby' is a new player, and begins like the stored 'Bob'",
+    ]
+    assert run("import", later).stderr == ""
+    assert "did you mean 'Zoë'" in run("stats", "risk", "--opponent", "Zoe", status=2).stderr
