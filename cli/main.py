@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -104,5 +105,11 @@ def main() -> None:
     _keep_freed_memory()
     try:
         interrupts.run(lambda: cli(prog_name="scorepad"), sys.argv[1] if sys.argv[1:] else "")
-    finally:
-        gc.freeze()
+    except SystemExit as ending:
+        # All is written and closed. Taking NumPy and Arrow apart would only make the user wait.
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError):
+                stream.flush()
+        if isinstance(ending.code, int):
+            os._exit(ending.code)
+        raise

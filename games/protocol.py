@@ -69,8 +69,8 @@ class Style(Protocol):
 class Game(Protocol):
     """A game subclasses this, and is listed in registry.py.
 
-    What only `show`, `audit`, `luck` or the database needs is imported inside the method, so that
-    `score` starts quickly.
+    Most methods import their module when they are called, so that a command starts quickly and
+    loads only the games that it meets.
     """
 
     code: int

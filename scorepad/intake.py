@@ -137,8 +137,8 @@ class Intake:
                 place = fingerprints.place(deals)
                 identities.append(fingerprints.identity(deals, place))
                 places += [place, _places_on_the_day_before(deals, self._options.day_starts)]
-                # A look after 2, 4, 8... batches spares reading most of a shuffled file in vain.
-                if count.bit_count() == 1 and _finds_rows_scattered(reading, places):
+                # An early look spares reading most of a shuffled file in vain.
+                if count in (2, 16, 128) and _finds_rows_scattered(reading, places):
                     return None
                 self._keep(index, reading, raw)
                 self._progress(len(raw.deals))

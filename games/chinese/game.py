@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
-from scorepad.games.chinese import banker, checks, declarations, scoring
+from scorepad.games.chinese import banker, checks, declarations
 from scorepad.games.chinese.row_game import ROW_COLUMNS, RowGame
 from scorepad.games.chinese.rows import MAX_PLAYERS, Hands, Pairs, RowOutcome
 from scorepad.games.chinese.rules import BONUS_KEYS, NAME, RULE_SETS, ChineseRules
-from scorepad.games.chinese.scoring import ChineseOutcome
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
 from scorepad.games.recorder import Recorder
 from scorepad.parsers.cells.batch import Cells
@@ -25,6 +25,9 @@ from scorepad.scoring.deck import check_deck
 from scorepad.scoring.fairness import Dealt
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.trials import Alternatives, Slip, alters
+
+if TYPE_CHECKING:
+    from scorepad.games.chinese.scoring import ChineseOutcome
 
 
 class ChinesePoker(RowGame):
@@ -52,7 +55,9 @@ class ChinesePoker(RowGame):
         checks.check_agreed(checker)
         checks.check_specials(checker)
 
-    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> ChineseOutcome:
+    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> "ChineseOutcome":
+        from scorepad.games.chinese import scoring
+
         return scoring.pay(checker, hands, pairs)
 
     def needs(self, batch: Deals) -> Iterator[Need]:
@@ -73,7 +78,7 @@ class ChinesePoker(RowGame):
 
         return RowRecorder(self)
 
-    def explain(self, outcome: ChineseOutcome, style: Style) -> list[str]:
+    def explain(self, outcome: "ChineseOutcome", style: Style) -> list[str]:
         from scorepad.games.chinese.explain import ChineseExplanation
 
         return ChineseExplanation(outcome, style).lines()
@@ -133,7 +138,7 @@ class ChinesePoker(RowGame):
         return in_words(rules)
 
     def judge_luck(
-        self, outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], None]
+        self, outcome: "ChineseOutcome", wanted: Mask, progress: Callable[[int], None]
     ) -> LuckSplit:
         from scorepad.games.chinese.luck import judge_luck
 

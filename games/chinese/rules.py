@@ -47,17 +47,21 @@ _Rules = TypeVar("_Rules", bound=Rules)
 
 
 def _with_a_key_for_each_special(rules: type[_Rules]) -> type[_Rules]:
-    for special in SPECIALS:
-        off = {"off": UNSET} if special.default == UNSET else {}
-        about = f"special: {special.summary or special.name}"
-        rules.__annotations__[special.key] = int
-        setattr(rules, special.key, payout(special.default, about, **off))
+    """They stand before `unit` in the list of keys."""
+    declared, rules.__annotations__ = rules.__annotations__, {}
+    for name, kind in declared.items():
+        for special in SPECIALS if name == "unit" else ():
+            off = {"off": UNSET} if special.default == UNSET else {}
+            about = f"special: {special.summary or special.name}"
+            rules.__annotations__[special.key] = int
+            setattr(rules, special.key, payout(special.default, about, **off))
+        rules.__annotations__[name] = kind
     return rules
 
 
 @dataclass(frozen=True)
 @_with_a_key_for_each_special
-class _Payouts(RowRules):
+class ChineseRules(RowRules):
     bonuses: bool = switch("strong rows pay more than 1")
     specials: bool = switch("13-card hands may be declared")
     equal_rows: str = choice("a back equal to the middle", "foul", "allowed")
@@ -71,10 +75,6 @@ class _Payouts(RowRules):
     back_quads: int = payout(4, "bonus: four of a kind at the back")
     middle_straight_flush: int = payout(5, "bonus: a straight flush in the middle")
     back_straight_flush: int = payout(5, "bonus: a straight flush at the back")
-
-
-@dataclass(frozen=True)
-class ChineseRules(_Payouts):
     unit: int = stake(100, "money for one unit", least=1)
     overall_by: str = choice("what a player must be ahead on to take overall", "units", "rows")
     wheel: str = choice("where A-2-3-4-5 ranks among the straights", "lowest", "second")

@@ -10,7 +10,6 @@ from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.rules import UNSET
 
-BREACHES = ("wrong-bring-in", "out-of-turn", "under-minimum", "over-pot-limit", "not-reopened")
 ENDLESS = 2**62
 """The chips of a player whose stack is not known."""
 _NOT_ACTED = -1

@@ -7,6 +7,8 @@ import numpy as np
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.deals import Deals
 
+BREACHES = ("wrong-bring-in", "out-of-turn", "under-minimum", "over-pot-limit", "not-reopened")
+WRONG_WINNER = "wrong-winner"
 HAND_SIZE = 5
 ROUNDS = 5
 ROUND_COLUMNS = tuple(f"round{number}" for number in range(1, ROUNDS + 1))

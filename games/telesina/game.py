@@ -1,17 +1,16 @@
 """Telesina, as the rest of the program sees it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables, Style
 from scorepad.games.recorder import Recorder
-from scorepad.games.telesina import player_line, reading, scoring, storing
-from scorepad.games.telesina.betting_table import BREACHES
+from scorepad.games.telesina import player_line
 from scorepad.games.telesina.chips import chips_to_cents
-from scorepad.games.telesina.codes import HAND_SIZE, ROUND_COLUMNS
+from scorepad.games.telesina.codes import BREACHES, HAND_SIZE, ROUND_COLUMNS, WRONG_WINNER
 from scorepad.games.telesina.rules import BY_PLAYERS, NAME, RULE_SETS, TelesinaRules
-from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask
@@ -22,6 +21,9 @@ from scorepad.scoring.fairness import Dealt
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.trials import Alternatives, Slip, alters
+
+if TYPE_CHECKING:
+    from scorepad.games.telesina.scoring import TelesinaOutcome
 
 
 class Telesina(Game):
@@ -47,19 +49,25 @@ class Telesina(Game):
     hand_words = player_line.HAND_WORDS
     split_line = staticmethod(player_line.split_line)
     breaches = BREACHES
-    mismatches = (scoring.WRONG_WINNER,)
+    mismatches = (WRONG_WINNER,)
     luck_note = (
         "Luck here is only how the cards fell after an all-in. "
         "Play is all the rest, good and bad cards included."
     )
 
     def read(self, cells: Cells) -> Deals:
+        from scorepad.games.telesina import reading
+
         return reading.read(cells)
 
     def check(self, checker: Checker) -> None:
+        from scorepad.games.telesina import scoring
+
         scoring.check(checker)
 
-    def score(self, checker: Checker) -> TelesinaOutcome:
+    def score(self, checker: Checker) -> "TelesinaOutcome":
+        from scorepad.games.telesina import scoring
+
         return scoring.score(checker)
 
     def score_result(self, checker: Checker, result: Array) -> Outcome:
@@ -78,7 +86,7 @@ class Telesina(Game):
 
         return TelesinaRecorder(self)
 
-    def explain(self, outcome: TelesinaOutcome, style: Style) -> list[str]:
+    def explain(self, outcome: "TelesinaOutcome", style: Style) -> list[str]:
         from scorepad.games.telesina.explain import TelesinaExplanation
 
         return TelesinaExplanation(outcome, style).lines()
@@ -89,21 +97,29 @@ class Telesina(Game):
         nothing = np.zeros(len(cards), np.uint64)
         return [hashing.of_cards(cards[:, :HAND_SIZE]), nothing, nothing, cards[:, 1]]
 
-    def stored_rows(self, outcome: TelesinaOutcome) -> StoredRows:
+    def stored_rows(self, outcome: "TelesinaOutcome") -> StoredRows:
+        from scorepad.games.telesina import storing
+
         return storing.stored_rows(outcome)
 
     def restore(self, batch: Deals, stored: StoredTables) -> Deals:
+        from scorepad.games.telesina import storing
+
         return storing.restore(batch, stored)
 
     def player_line(self, row: ExportedRow) -> list[str]:
+        from scorepad.games.telesina import storing
+
         return storing.player_line(row)
 
-    def rescore(self, base: TelesinaOutcome, checker: Checker) -> TelesinaOutcome:
+    def rescore(self, base: "TelesinaOutcome", checker: Checker) -> "TelesinaOutcome":
+        from scorepad.games.telesina import scoring
+
         if alters(base.deals, checker.deals, "lowest_rank", "velas"):
             scoring.check(checker)
         return scoring.score(checker, base.stakes)
 
-    def slips(self, base: TelesinaOutcome) -> Iterator[Slip]:
+    def slips(self, base: "TelesinaOutcome") -> Iterator[Slip]:
         from scorepad.games.telesina.slips import slips
 
         return slips(self, base)
@@ -124,13 +140,13 @@ class Telesina(Game):
 
         return in_words(rules)
 
-    def without_breaches(self, outcome: TelesinaOutcome, among: Mask) -> Deals:
+    def without_breaches(self, outcome: "TelesinaOutcome", among: Mask) -> Deals:
         from scorepad.games.telesina.plain_stakes import with_plain_stakes
 
         return with_plain_stakes(outcome, among)
 
     def judge_luck(
-        self, outcome: TelesinaOutcome, wanted: Mask, progress: Callable[[int], None]
+        self, outcome: "TelesinaOutcome", wanted: Mask, progress: Callable[[int], None]
     ) -> LuckSplit:
         from scorepad.games.telesina.luck import judge_luck
 

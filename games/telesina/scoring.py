@@ -9,7 +9,7 @@ import numpy as np
 from scorepad.games.telesina import hands as telesina_hands
 from scorepad.games.telesina import pots, unknown_suits
 from scorepad.games.telesina.chips import chip_rate, chips_to_cents
-from scorepad.games.telesina.codes import HAND_SIZE, is_mucked, said_won
+from scorepad.games.telesina.codes import HAND_SIZE, WRONG_WINNER, is_mucked, said_won
 from scorepad.games.telesina.hands import TELESINA_ORDER, Shown
 from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.stakes import Stakes, find_stakes
@@ -27,7 +27,6 @@ from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 from scorepad.scoring.strength import CATEGORY_NAMES, Order, categories
 
 MAX_PLAYERS = 6
-WRONG_WINNER = "wrong-winner"
 """The code of the warning that the cards contradict `won`."""
 
 

@@ -206,6 +206,9 @@ def _number(codes: list[Array], labels: pa.Array) -> Array:
         lowest, highest = int(column.min()), int(column.max())
         if lowest != highest:
             pairs = numbers * (highest - lowest + 1) + column - lowest
+            # Most often each run is a deal of its own, which a sort shows sooner than a look-up.
+            if np.diff(np.sort(pairs)).all():
+                return np.arange(len(pairs))
             numbers = _by_appearance(arrays.to_arrow(pairs))
     return numbers
 
