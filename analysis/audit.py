@@ -22,10 +22,10 @@ from scorepad.analysis.auditing.suspects import Suspects, excess_cents
 from scorepad.analysis.auditing.unchecked import Coverage
 from scorepad.analysis.house_rules import HouseRules
 from scorepad.analysis.settlement import payments_table
-from scorepad.nights import COUNTS_TWICE
-from scorepad.pipeline import Batch
-from scorepad.repeats import DUPLICATE
-from scorepad.review import RESULTS_DIFFER
+from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.nights import COUNTS_TWICE
+from scorepad.pipeline.repeats import DUPLICATE
+from scorepad.pipeline.review import RESULTS_DIFFER
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from scorepad.parsers.account import Account, Lines, Role
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.text import Text
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.problems import NO_DEAL, Problem
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import pyarrow as pa
 
 from scorepad.analysis.settle import MOST_FOR_FEWEST, Transfer, balances, plan
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas import results
 from scorepad.schemas.errors import counted
 from scorepad.schemas.money import to_decimal

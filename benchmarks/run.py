@@ -22,6 +22,17 @@ BENCHMARKS = {
         questions.questions,
     )
 }
+_STAGES = (
+    "scorepad",
+    "schemas",
+    "parsers",
+    "scoring",
+    "games",
+    "analysis",
+    "store",
+    "report",
+    "cli",
+)
 _LIBRARIES = ("numpy", "pyarrow", "duckdb", "phevaluator", "pokerkit")
 
 
@@ -30,7 +41,7 @@ def main(names: list[str]) -> int:
         raise SystemExit(f"there is no benchmark {min(unknown)}; use: {' '.join(BENCHMARKS)}")
     # An installed package has its bytecode, and a checkout may not.
     root = os.path.dirname(scorepad.__path__[0])
-    for stage in ("scorepad", "schemas", "parsers", "scoring", "games", "analysis", "store", "cli"):
+    for stage in _STAGES:
         compileall.compile_dir(os.path.join(root, stage), quiet=1)
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"

@@ -8,7 +8,7 @@ import numpy as np
 from scorepad.analysis import audit_summary
 from scorepad.analysis.audit import Audit
 from scorepad.games import registry
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.report.cards import Card, cards_of, rows_of
 from scorepad.report.templates import template
 from scorepad.schemas.arrays import Array

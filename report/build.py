@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from scorepad.analysis.audit import Auditor, Terms
 from scorepad.analysis.luck import Luck
-from scorepad.archive_audit import scope_of
-from scorepad.pipeline import Batch
+from scorepad.library.archive_audit import scope_of
+from scorepad.pipeline.batches import Batch
 from scorepad.report import group_page, player_page
 from scorepad.report.figures import Choices
 from scorepad.store import restoring

@@ -7,19 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from scorepad.api import Scores, advise, audit, score
-    from scorepad.history import History
+    from scorepad.library.api import Scores, advise, audit, score
+    from scorepad.library.history import History
     from scorepad.schemas.errors import ScorepadError, ScorepadWarning
 
 __all__ = ["History", "ScorepadError", "ScorepadWarning", "Scores", "advise", "audit", "score"]
 _MODULES = {
-    "History": "history",
+    "History": "library.history",
     "ScorepadError": "schemas.errors",
     "ScorepadWarning": "schemas.errors",
-    "Scores": "api",
-    "advise": "api",
-    "audit": "api",
-    "score": "api",
+    "Scores": "library.api",
+    "advise": "library.api",
+    "audit": "library.api",
+    "score": "library.api",
 }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.problems import Problem
 from scorepad.store import database, editing

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from duckdb import DuckDBPyConnection as Connection
 
+from scorepad.pipeline.typos import MOST_COMPARED, lookalikes
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import distinct_name, player_key
 from scorepad.schemas.problems import Problem
 from scorepad.store.arrow_views import NUMBER, TEXT, register
 from scorepad.store.staging import Staged
-from scorepad.typos import MOST_COMPARED, lookalikes
 
 ID_PREFIX = "id "
 """An id from a file is stored as a spelling with this before it. No name's key has a space."""

@@ -10,7 +10,7 @@ from scorepad.games import registry, rule_sets
 from scorepad.games.protocol import StoredTables
 from scorepad.games.scorer import score
 from scorepad.parsers.formats.sources import Source
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words, numbers_of
 from scorepad.schemas.deals import DEALS, NO_DATE, NO_TIME, SEATS, Deals

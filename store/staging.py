@@ -11,7 +11,7 @@ from scorepad.games import fingerprints, registry
 from scorepad.games.protocol import StoredRows
 from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.formats.sources import Source
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words, to_arrow
 from scorepad.schemas.deals import NO_TIME, Deals, Payment, first_seats

@@ -18,6 +18,10 @@ def test_the_wheel(tmp_path):
     expected = {
         f"scorepad/{path.name}" for path in (source / "scorepad").iterdir() if path.is_file()
     }
+    for folder in "pipeline", "library":
+        expected |= {
+            f"scorepad/{folder}/{path.name}" for path in source.glob(f"scorepad/{folder}/*")
+        }
     for stage in STAGES:
         expected |= {
             f"scorepad/{path.relative_to(source)}" for path in (source / stage).rglob("*.*")

@@ -8,7 +8,7 @@ import numpy as np
 from scorepad.analysis.auditing.scope import Scope
 from scorepad.games import registry
 from scorepad.games.scorer import score
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Problems

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.games.registry import GAMES
-from scorepad.repeats import DUPLICATE
+from scorepad.pipeline.repeats import DUPLICATE
 from scorepad.schemas import arrays, results
 from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
 from scorepad.schemas.frame import Frame

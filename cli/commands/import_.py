@@ -30,9 +30,9 @@ def command(
       scorepad import season/
       scorepad import friday.txt --replace
     """
-    from scorepad.archive import Archive, Listener, Refused, ScoredFiles
     from scorepad.cli.inputs.files import Files
     from scorepad.cli.views.change_view import import_lines, tell_change
+    from scorepad.library.archive import Archive, Listener, Refused, ScoredFiles
     from scorepad.store.location import database_path
 
     run, path = Files(files, chosen), database_path(chosen["db"])

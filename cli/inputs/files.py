@@ -9,11 +9,10 @@ from typing import Any
 
 import click
 
-from scorepad import pipeline
 from scorepad.cli.output import terminal
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch, read_and_score
 from scorepad.schemas.errors import counted
 from scorepad.schemas.problems import Level, Problem, Problems
 
@@ -73,7 +72,7 @@ class Files:
         """
         progress, anything = Progress(), False
         try:
-            for batch in pipeline.run(self.sources, self.options, progress.add):
+            for batch in read_and_score(self.sources, self.options, progress.add):
                 problems = batch.scored.problems
                 if batch.scored.outcomes or batch.payments or problems.of_level("error"):
                     anything = True

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from scorepad.archive import Archive, Listener, Refused, ScoredFiles
 from scorepad.cli.inputs.files import READING_OPTIONS, Files, Progress, Told, none_told
 from scorepad.cli.output import terminal
-from scorepad.history import History, history_of
+from scorepad.library.archive import Archive, Listener, Refused, ScoredFiles
+from scorepad.library.history import History, history_of
 from scorepad.schemas.errors import ScorepadError
 from scorepad.store.filters import GivenFilters
 from scorepad.store.location import database_path

@@ -157,7 +157,7 @@ def judge(draft: Draft, coming: Upcoming) -> Verdict:
                 if problem.code or (problem.player and player_key(problem.player) in answered)
             ]
             return Verdict(read, warnings, question)
-    books = reading.read_and_score(draft.file, text)
+    books = reading.books_of(draft.file, text)
     if errors := reading.errors_among(books.problems):
         return Verdict(read, [], fault=errors[0])
     warnings = [problem for problem in books.problems if (problem.line or 0) >= first_line]

@@ -87,7 +87,7 @@ class Night:
         draft = self.state.draft
         settings = draft.settings if not self.state.books.deal_count or _is_dated(draft) else ()
         text = extended(draft.saved, settings, [line])
-        books = reading.read_and_score(draft.file, text)
+        books = reading.books_of(draft.file, text)
         reading.raise_first_error(books.problems)
         warnings = [problem for problem in books.problems if problem.line == line_count(text)]
         if warnings and len(books.payments) == len(self.state.books.payments):
@@ -116,7 +116,7 @@ class Night:
         text, draft = self.file.read(), self.state.draft
         if text == draft.saved:
             return False
-        books = reading.read_and_score(draft.file, text)
+        books = reading.books_of(draft.file, text)
         for error in reading.errors_among(books.problems):
             cause = f"{draft.file} was changed from outside, and has an error: {error}"
             raise InvalidValue(cause, "mend it, and then type the entry again")

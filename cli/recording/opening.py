@@ -72,7 +72,7 @@ def existing_books(name: str, text: str) -> Books:
             kind = "a table" if account.headers else account.format
             fix = "record into a new file, and give both to the other commands"
             raise UnreadableFile(name, f"this is {kind}, and record writes only notebooks", fix)
-    books = reading.read_and_score(name, text)
+    books = reading.books_of(name, text)
     if errors := reading.errors_among(books.problems):
         lines = [
             *map(str, errors[:10]),
@@ -86,7 +86,7 @@ def _with_heading(draft: Draft, books: Books) -> Draft:
     """The way to begin a deal that leaves the file's own deals as they are."""
     for heading in HEADINGS:
         text = sample_text(draft._replace(heading=heading), "0")
-        after = reading.read_and_score(draft.file, text)
+        after = reading.books_of(draft.file, text)
         is_one_more = after.deal_count == books.deal_count + 1
         has_errors = reading.errors_among(after.problems)
         if is_one_more and after.nets() == books.nets() and not has_errors:

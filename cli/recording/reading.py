@@ -4,18 +4,18 @@ from contextlib import closing
 from io import BytesIO
 from typing import NamedTuple
 
-from scorepad import pipeline
 from scorepad.games.scorer import score
-from scorepad.intake import Intake
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.batches import read_and_score
+from scorepad.pipeline.intake import Intake
+from scorepad.pipeline.spool import Spool
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Problem
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.tables import Totals
-from scorepad.spool import Spool
 
 _OPTIONS = ReadOptions(encoding="utf-8")
 
@@ -73,12 +73,12 @@ def read(name: str, text: str) -> Unscored:
     )
 
 
-def read_and_score(name: str, text: str) -> Books:
+def books_of(name: str, text: str) -> Books:
     """A notebook that has no deal yet is no error here, as it is for the other commands."""
     unscored = read(name, text)
     if unscored.is_blank:
         return Books([], [], unscored.problems)
-    batches = list(pipeline.run(Sources([_source(name, text)], []), _OPTIONS))
+    batches = list(read_and_score(Sources([_source(name, text)], []), _OPTIONS))
     return Books(
         [outcome for batch in batches for outcome in batch.scored.outcomes],
         [payment for batch in batches for payment in batch.payments],

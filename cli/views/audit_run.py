@@ -7,14 +7,14 @@ from typing import Any
 import click
 
 from scorepad.analysis.audit import Audit, is_told_by_audit, read_terms
-from scorepad.archive import Archive, Listener, ScoredFiles
-from scorepad.archive_audit import audit_archive
 from scorepad.cli.inputs.history import Asked
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import SUFFIXES, Output
 from scorepad.cli.views import audit_view
 from scorepad.cli.views.settle_view import write_payments
-from scorepad.pipeline import Batch
+from scorepad.library.archive import Archive, Listener, ScoredFiles
+from scorepad.library.archive_audit import audit_archive
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas.errors import ScorepadError
 from scorepad.store.filters import read_filters
 

@@ -1,7 +1,7 @@
 """Every deal of an archive, as a notebook or a table that can be read again."""
 
-from scorepad.archive import Archive
 from scorepad.cli.output.destination import Output
+from scorepad.library.archive import Archive
 from scorepad.store import export
 from scorepad.store.filters import Filters
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
 from scorepad.games.rule_sets import describe
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas import results
 from scorepad.schemas.errors import counted
 from scorepad.schemas.rules import Rules

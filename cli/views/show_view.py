@@ -10,7 +10,7 @@ from scorepad.cli.inputs.history import Asked
 from scorepad.cli.output import terminal
 from scorepad.cli.views.deal_view import deal_lines, deal_title
 from scorepad.games.scorer import score
-from scorepad.lookup import MOST_FOUND, Found, Wanted, look_up
+from scorepad.library.lookup import MOST_FOUND, Found, Wanted, look_up
 from scorepad.schemas.errors import ScorepadError, listed
 
 _OPTIONS = ("deal", "session", "date", "table", "game")

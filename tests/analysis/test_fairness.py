@@ -6,12 +6,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from scorepad import pipeline
 from scorepad.analysis.fairness import fairness
 from scorepad.analysis.fairness_repeats import _chance_of_same_ranks
 from scorepad.games.chinese.fairness import OFFER
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.batches import read_and_score
 from scorepad.scoring.fairness import Holdings
 
 RANKS, SUITS, NAMES = "23456789TJQKA", "scdh", ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay"]
@@ -99,7 +99,7 @@ def test_of_200_fair_ledgers_at_most_2_percent_are_flagged(ledger):
         for seed in range(150, 200)
     ]
     files = ledger("".join(closed)), ledger("".join(stud), TELESINA, "stud.csv")
-    batches = pipeline.run(sources.find(files), ReadOptions())
+    batches = read_and_score(sources.find(files), ReadOptions())
     outcomes = [outcome for batch in batches for outcome in batch.scored.outcomes]
     sessions = [outcome.deals.deals.words("session") for outcome in outcomes]
     found = [

@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from scorepad import pipeline
 from scorepad.analysis.luck import Luck
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.batches import read_and_score
 from scorepad.schemas.cards import ROWS
 from tests import dealer
 
@@ -79,7 +79,9 @@ def test_what_cannot_be_judged_is_counted_and_said(write, run, ask):
 
 
 def test_a_players_deals_sum_to_their_row():
-    batches = pipeline.run(sources.find([SAMPLES / "chinese", SAMPLES / "telesina"]), ReadOptions())
+    batches = read_and_score(
+        sources.find([SAMPLES / "chinese", SAMPLES / "telesina"]), ReadOptions()
+    )
     outcomes = [(o, np.ones(len(o.deals), bool)) for b in batches for o in b.scored.outcomes]
     luck = Luck(outcomes, ["Ann"], by_deal=True)
     deals, rows = luck.deals().to_pylist(), luck.table().to_pylist()
@@ -97,7 +99,7 @@ def test_a_players_deals_sum_to_their_row():
 
 def test_deals_under_many_rules_are_judged_as_each_is_alone(write):
     name = write(dealer.notebook(dealer.deals(2, 25, ["chinese"], plain=True)))
-    batch, *_ = pipeline.run(sources.find([name]), ReadOptions())
+    batch, *_ = read_and_score(sources.find([name]), ReadOptions())
     (outcome,) = batch.scored.outcomes
     assert len(outcome.deals.rules) > 20
 

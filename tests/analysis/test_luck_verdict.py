@@ -9,7 +9,6 @@ import pyarrow as pa
 import pytest
 
 from benchmarks.strategy import greedy_arrangements
-from scorepad import pipeline
 from scorepad.analysis.luck import Luck
 from scorepad.analysis.luck_verdict import Play
 from scorepad.games.chinese.rules import ChineseRules
@@ -18,6 +17,7 @@ from scorepad.games.chinese.strategy.self_play import deal_hands
 from scorepad.games.chinese.strategy.values import values_under
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.batches import read_and_score
 from scorepad.schemas.cards import ROW_SLICES, ROWS, cards_text
 
 HANDS = {
@@ -28,7 +28,7 @@ HANDS = {
 
 
 def judged(source):
-    batches = pipeline.run(sources.find([source]), ReadOptions())
+    batches = read_and_score(sources.find([source]), ReadOptions())
     return Luck((o, np.ones(len(o.deals), bool)) for b in batches for o in b.scored.outcomes)
 
 

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from benchmarks.luck import all_in_deal
-from scorepad import pipeline
 from scorepad.analysis.luck import Luck
 from scorepad.games.telesina import all_in
 from scorepad.games.telesina.all_in_cards import Layout
 from scorepad.games.telesina.hands import SUIT_MASKS
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.batches import read_and_score
 from scorepad.schemas.cards import UNSEEN, card_text
 from tests import judge
 
@@ -187,7 +187,7 @@ def test_no_all_in_is_too_large_and_a_sample_is_said_with_its_margin(night, run,
 
 
 def test_chance_sums_to_exactly_zero_in_every_deal(night):
-    batch, *_ = pipeline.run(sources.find([night]), ReadOptions())
+    batch, *_ = read_and_score(sources.find([night]), ReadOptions())
     luck = Luck([(batch.scored.outcomes[0], np.ones(8, bool))], by_deal=True)
     totals = luck.deals().group_by("number").aggregate([("chance", "sum"), ("chance", "max")])
     assert totals["chance_sum"].to_pylist() == [0] * 8

@@ -9,10 +9,11 @@ from random import Random
 import duckdb
 import pytest
 
-from scorepad import bundles, intake, pipeline
 from scorepad.parsers.deals import together
 from scorepad.parsers.formats import delimited, json_rows, sources
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline import bundles, intake
+from scorepad.pipeline.batches import read_and_score
 from tests.small_files import Folder
 
 FOLDERS = int(os.environ.get("BUNDLES", 3))
@@ -172,7 +173,7 @@ def both_ways(run, monkeypatch):
     """All that some commands give for the folder `in`: in bundles, and then file by file."""
 
     def answers(commands, options):
-        batches, original = [], pipeline.run
+        batches, original = [], read_and_score
 
         def read_once(*arguments):
             if not batches:
@@ -180,7 +181,7 @@ def both_ways(run, monkeypatch):
             return batches
 
         with monkeypatch.context() as patch:
-            patch.setattr(pipeline, "run", read_once)
+            patch.setattr("scorepad.cli.inputs.files.read_and_score", read_once)
             done = [run(*each, "in", *options, "--all-problems", status=None) for each in commands]
         found = [(each.exit_code, each.stdout, each.stderr) for each in done], stored_rows()
         Path("history.duckdb").unlink(missing_ok=True)
@@ -243,7 +244,7 @@ def test_files_that_each_earn_a_warning_are_not_read_again(text, builds, write, 
         write(text.encode(), f"in/{number}.txt")
     read_again = count_calls(monkeypatch, intake, "read_source")
     built = count_calls(monkeypatch, together, "build")
-    batches = pipeline.run(sources.find(["in"]), ReadOptions())
+    batches = read_and_score(sources.find(["in"]), ReadOptions())
     warned = [each.file for batch in batches for each in batch.scored.problems]
     assert warned == [f"in/{number}.txt" for number in range(12)]
     assert (len(read_again), len(built)) == (0, builds)
@@ -253,7 +254,7 @@ def test_few_files_are_tried_where_none_fits_a_bundle(write, monkeypatch):
     for number in range(16):
         write(notebook("paid: Ann to Bob").encode(), f"in/{number}.txt")
     tries = count_calls(monkeypatch, bundles, "typed_batches")
-    list(pipeline.run(sources.find(["in"]), ReadOptions()))
+    list(read_and_score(sources.find(["in"]), ReadOptions()))
     assert len(tries) == 5
 
 
@@ -273,7 +274,7 @@ def test_ordinary_files_share_one_batch_and_tables_one_reading(packed, write, mo
         write(text.encode(), f"in/{number}.txt")
     read_singly = count_calls(monkeypatch, bundles, "read_table")
     found = sources.find([shutil.make_archive("all", "zip", "in") if packed else "in"])
-    (batch,) = [each for each in pipeline.run(found, ReadOptions()) if each.scored.outcomes]
+    (batch,) = [each for each in read_and_score(found, ReadOptions()) if each.scored.outcomes]
     assert [len(outcome.deals) for outcome in batch.scored.outcomes] == [2, 6]
     assert batch.bundled == found.files
     assert not read_singly

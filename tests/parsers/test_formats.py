@@ -8,9 +8,9 @@ import pyarrow as pa
 import pytest
 
 import scorepad
-from scorepad import pipeline
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.batches import read_and_score
 from tests import dealer
 
 MADE = dealer.deals(7, 90, dealer.EVERY_KIND)
@@ -23,7 +23,7 @@ def answers(source, batch_rows=65_536, counts=None):
         ReadOptions(batch_rows=batch_rows),
         ([] if counts is None else counts).append,
     )
-    batches = pipeline.run(sources.find([source]), options, progress)
+    batches = read_and_score(sources.find([source]), options, progress)
     scores = scorepad.Scores([batch.scored for batch in batches])
     tables = scores.players, scores.deals, scores.pairs, scores.pots
     errors = [p["deal"] for p in scores.problems.to_pylist() if p["level"] == "error"]

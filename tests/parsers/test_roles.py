@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 import scorepad
-from scorepad import pipeline
 from scorepad.analysis.inspection import inspect
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.batches import read_and_score
 from tests.parsers.test_mutations import TRIES, mutated, originals
 
 ODD_ROWS = [
@@ -21,7 +21,7 @@ ODD_ROWS = [
 
 def read(name, batch_rows):
     options = ReadOptions(keep_roles=True, batch_rows=batch_rows)
-    batches = list(pipeline.run(sources.find([name]), options))
+    batches = list(read_and_score(sources.find([name]), options))
     scores = scorepad.Scores([batch.scored for batch in batches])
     (file,) = inspect(batches)
     deals = sorted(map(str, scores.deals.to_pylist()))

@@ -4,9 +4,9 @@ import io
 from contextlib import contextmanager
 from fractions import Fraction
 
-from scorepad.arguments import find_sources
+from scorepad.library.arguments import find_sources
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline import run
+from scorepad.pipeline.batches import read_and_score
 from scorepad.store import database
 from scorepad.store.filters import read_filters
 from scorepad.store.importing import database_of
@@ -56,7 +56,7 @@ def as_notebook(made):
 @contextmanager
 def holding(made):
     """A function from filters to a selection of these deals."""
-    batches = list(run(find_sources(io.StringIO(as_notebook(made))), ReadOptions()))
+    batches = list(read_and_score(find_sources(io.StringIO(as_notebook(made))), ReadOptions()))
     with database_of(batches) as memory, database.reopened(memory) as connection:
         assert Selection(connection, read_filters()).count() == len(made)
         yield lambda **filters: Selection(connection, read_filters(**filters))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from scorepad.archive import Archive
 from scorepad.games.scorer import score
+from scorepad.library.archive import Archive
 from scorepad.parsers.cells.dates import day_named
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scorepad.analysis.audit import Audit, Terms, audit
 from scorepad.analysis.auditing.scope import Scope
-from scorepad.archive import Archive
+from scorepad.library.archive import Archive
 from scorepad.parsers.cells.dates import is_date
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas.arrays import numbers_of
 from scorepad.store.filters import Filters
 

@@ -7,9 +7,11 @@ import numpy as np
 
 from scorepad.games import registry
 from scorepad.games.rule_sets import BUILT_IN
-from scorepad.idle_keys import IdleKeys, watched_keys
-from scorepad.nights import NightCheck
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.idle_keys import IdleKeys, watched_keys
+from scorepad.pipeline.nights import NightCheck
+from scorepad.pipeline.spool import Parsed
+from scorepad.pipeline.typos import NameCheck
 from scorepad.schemas.errors import counted, quoted
 from scorepad.schemas.names import keyword
 from scorepad.schemas.problems import PASSED_OVER, Level, Problem
@@ -17,8 +19,6 @@ from scorepad.schemas.rules import Rules
 from scorepad.scoring.outcome import Outcome, Scored
 from scorepad.scoring.result_only import result_lines
 from scorepad.scoring.tables import Totals
-from scorepad.spool import Parsed
-from scorepad.typos import NameCheck
 
 RESULTS_DIFFER = "results-differ"
 

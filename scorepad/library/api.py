@@ -7,7 +7,7 @@ from typing import Unpack
 import pyarrow as pa
 
 from scorepad.analysis import audit as auditing
-from scorepad.arguments import (
+from scorepad.library.arguments import (
     Amount,
     Input,
     Options,

@@ -7,10 +7,9 @@ from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 import pyarrow as pa
 
-from scorepad import pipeline
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch, read_and_score
 from scorepad.schemas.errors import ScorepadError, UnreadableFile
 from scorepad.schemas.money import value_text
 
@@ -67,7 +66,7 @@ def scored_batches(found: sources.Sources, options: Options) -> Iterator[Batch]:
     given: dict[str, Any] = dict(options)
     rules, settings = given.pop("rules", None), given.pop("settings", None)
     reading = read_options(paths(rules), setting_texts(settings), **given)
-    return _readable(pipeline.run(found, reading))
+    return _readable(read_and_score(found, reading))
 
 
 def paths(given: Path | Iterable[Path] | None) -> list[str]:

@@ -28,6 +28,7 @@ from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.options import Reading, ReadOptions
 from scorepad.parsers.read import read_source
 from scorepad.parsers.tables.timing import LONGEST_PAUSE
+from scorepad.pipeline.spool import Parsed, Spool
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import NO_TIME, to_date
@@ -35,7 +36,6 @@ from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.names import Roster, session_key
 from scorepad.schemas.problems import Problem
-from scorepad.spool import Parsed, Spool
 
 
 class Mark(NamedTuple):

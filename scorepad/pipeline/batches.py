@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.scorer import score
-from scorepad.intake import Intake
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
-from scorepad.repeats import DealRegister, PaymentRegister
-from scorepad.review import Review
+from scorepad.pipeline.intake import Intake
+from scorepad.pipeline.repeats import DealRegister, PaymentRegister
+from scorepad.pipeline.review import Review
+from scorepad.pipeline.spool import Parsed, Spool
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.threads import two_at_a_time
 from scorepad.scoring.outcome import Scored
-from scorepad.spool import Parsed, Spool
 
 
 class Batch(NamedTuple):
@@ -46,7 +46,7 @@ class _Checked(NamedTuple):
     """For each of its batches, the deals that were met before."""
 
 
-def run(
+def read_and_score(
     sources: Sources, options: ReadOptions, progress: Callable[[int], None] = lambda deals: None
 ) -> Iterator[Batch]:
     """The scored deals of some files, each once. `progress` is told how many more were read."""
@@ -101,7 +101,7 @@ def run(
 def _read(intake: Intake, files: Sequence[Source], options: ReadOptions) -> None:
     """A bundle keeps no account of each line, so files that are inspected are read alone."""
     if len(files) > 1 and not options.keep_roles:
-        from scorepad.bundles import read_in_bundles
+        from scorepad.pipeline.bundles import read_in_bundles
 
         read_in_bundles(intake, files)
     else:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from scorepad.pipeline import Batch
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import ScorepadError, ScorepadWarning
 from scorepad.schemas.problems import Level, Problem

@@ -8,8 +8,16 @@ from typing import Literal, Unpack
 
 import pyarrow as pa
 
-from scorepad.archive import Archive, Listener, ScoredFiles
-from scorepad.arguments import Amount, Input, Options, Path, find_sources, paths, scored_batches
+from scorepad.library.archive import Archive, Listener, ScoredFiles
+from scorepad.library.arguments import (
+    Amount,
+    Input,
+    Options,
+    Path,
+    find_sources,
+    paths,
+    scored_batches,
+)
 from scorepad.parsers.choices import check_choice, check_number
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadWarning, counted
@@ -195,7 +203,7 @@ class History:
         """What is wrong with the record. The table is empty when nothing was found."""
         from scorepad.analysis import audit_summary
         from scorepad.analysis.audit import read_terms
-        from scorepad.archive_audit import audit_archive
+        from scorepad.library.archive_audit import audit_archive
 
         check_choice("table of an audit by", by, ("finding", "player", "payment"))
         terms = read_terms(strict, tolerance, paths(accepted))

@@ -15,7 +15,6 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games import registry
-from scorepad.intake import Intake
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.together import build_together
 from scorepad.parsers.formats.small import small_contents
@@ -27,10 +26,11 @@ from scorepad.parsers.options import Reading
 from scorepad.parsers.read import is_workbook, open_file, refusing_damage
 from scorepad.parsers.tables.joined import Joined, Loaded, join, loaded
 from scorepad.parsers.tables.read import FoundTable, read_table
+from scorepad.pipeline.intake import Intake
+from scorepad.pipeline.spool import Parsed
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import printable
-from scorepad.spool import Parsed
 
 SMALL_BYTES = 1 << 17
 _MOST_ROWS = SMALL_BYTES
