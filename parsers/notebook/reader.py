@@ -32,7 +32,9 @@ from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, quote
 from scorepad.schemas.names import clean, keyword
 from scorepad.schemas.patterns import compiled_late
 
-_PLAINLY_A_HAND = compiled_late(r"[ /2-9TJQKAhdcs]{13,}|[ ?2-9TJQKAhdcs]*(?:,? (?:folded|in \d+))+")
+_PLAINLY_A_HAND = compiled_late(
+    r"[ /2-9TJQKAhdcs]{13,}|[ ?2-9TJQKAhdcs]*(?:,? (?:folded|in \d+|stack \d+))+"
+)
 """Nearly every line is such a one, and needs no closer look."""
 _ROWS_TO_A_DEAL = 8
 """A batch of a notebook holds as many deals as so many rows of a table would make."""
