@@ -57,7 +57,6 @@ class _Splitter:
         self._of_table, self._reading, self._file = of_table, of_table.reading, of_table.file
         self._layout = layout
         self._in_summary = False
-        self._last_filled_line = layout.line
         self._idle_setting: int | None = None
         """The line of a setting that no data has followed yet."""
         self._waiting: deque[Chunk] = deque()
