@@ -78,6 +78,11 @@ def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
     return Amount(-value if signs and signs != ["+"] else value, used, guess)
 
 
+def doubt_in_words(mark: str, text: str) -> str:
+    """Why an amount such as 1.250 cannot be read for certain."""
+    return f"the '{mark}' in {quoted(text)} may mark thousands or decimals"
+
+
 def currency_of(text: str) -> str | None:
     """The currency that an amount names, by its sign where it has a usual one.
 

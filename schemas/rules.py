@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from scorepad.schemas import limits
 from scorepad.schemas.errors import InvalidValue, listed, quoted, suggest
-from scorepad.schemas.money import amount_text, parse_amount
+from scorepad.schemas.money import amount_text, doubt_in_words, parse_amount
 from scorepad.schemas.names import clean, keyword
 
 UNSET = -1
@@ -89,7 +89,7 @@ def _plain(text: str, places: int) -> int:
     amount = parse_amount(text, places=places)
     if amount.guess:
         raise InvalidValue(
-            f"the '{amount.guess}' in {quoted(text)} may mark thousands or decimals",
+            doubt_in_words(amount.guess, text),
             "leave out a thousands separator, or give two or four decimals",
         )
     return amount.value

@@ -13,7 +13,7 @@ from scorepad.schemas import arrays, results
 from scorepad.schemas.arrays import Array, numbers_of
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, ScorepadError, counted, listed, quoted, suggest
-from scorepad.schemas.money import parse_amount, value_text
+from scorepad.schemas.money import doubt_in_words, parse_amount, value_text
 from scorepad.schemas.names import keyword
 from scorepad.schemas.remarks import with_remarks
 from scorepad.scoring.outcome import Outcome
@@ -79,7 +79,7 @@ def _cents(option: str, given: str | int | Decimal | None) -> int | None:
     except InvalidValue as bad:
         raise ScorepadError(f"{option}: {bad}") from None
     if amount.guess:
-        cause = f"the '{amount.guess}' in {quoted(str(given))} may mark thousands or decimals"
+        cause = doubt_in_words(amount.guess, str(given))
         raise ScorepadError(f"{option}: {cause}; write it with at most two decimals")
     return amount.value
 

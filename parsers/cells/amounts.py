@@ -16,6 +16,7 @@ from scorepad.schemas.money import (
     MINUS_SIGNS,
     NO_AMOUNT,
     currency_of,
+    doubt_in_words,
     parse_amount,
 )
 from scorepad.schemas.patterns import compiled_late
@@ -81,7 +82,7 @@ class AmountReader:
             as_thousands = next(name for name in DECIMAL_MARKS if name != as_decimal)
             if mark in self.decimal_marks or places > 2:
                 raise InvalidValue(
-                    f"the '{mark}' in {quoted(text)} may mark thousands or decimals",
+                    doubt_in_words(mark, text),
                     f"pass --decimal-mark {as_thousands} for thousands, or {as_decimal} for "
                     "decimals",
                 )
