@@ -97,12 +97,12 @@ class Files:
         for problem in problems:
             self.add(Problems.of([problem]))
 
-    def finish(self, last_word: str = "", found: bool = False) -> None:
+    def finish(self, last_word: str = "") -> None:
         """Tell the problems that are still untold, and exit with the status that all call for."""
         self._tell()
         if last_word:
             terminal.complain(last_word)
-        if status := 2 if self.counts["unreadable"] else int(found or self.counts["error"] > 0):
+        if status := 2 if self.counts["unreadable"] else int(self.counts["error"] > 0):
             raise click.exceptions.Exit(status)
 
     def _tell(self) -> None:

@@ -22,7 +22,7 @@ from scorepad.parsers.choices import check_choice, check_number
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadWarning, counted
 from scorepad.schemas.problems import Problem
-from scorepad.schemas.remarks import remarks_of, with_remarks
+from scorepad.schemas.remarks import with_remarks
 from scorepad.store.filters import (
     Filters,
     GivenFilters,
@@ -150,7 +150,7 @@ class History:
         conditions = read_conditions(hand, foul, min_net, max_net)
         with self._archive.selected(read_filters(**filters)) as selection:
             rows = found_rows(selection, conditions)
-        return self._answer(rows, remarks_of(rows))
+        return self._answer(rows)
 
     def settle(
         self, *, explain: bool = False, skip_bad: bool = False, **filters: Unpack[SettlingFilters]
@@ -177,7 +177,7 @@ class History:
             else:
                 paid = [Transfer(*each) for each in selection.payments()]
                 table = settlement.plan_table(selection.nets(), paid, selection.players)
-        return self._answer(table, remarks_of(table))
+        return self._answer(table)
 
     def luck(
         self, *, mistakes: bool = False, top: int = 10, **filters: Unpack[GivenFilters]
@@ -218,9 +218,10 @@ class History:
             result = fairness(outcomes, players)
         return self._answer(result.table, result.limits())
 
-    def _answer(self, table: pa.Table, remarks: Iterable[str] = ()) -> pa.Table:
+    def _answer(self, table: pa.Table, remarks: Iterable[str] | None = None) -> pa.Table:
+        """Without `remarks`, the table keeps those that it has."""
         self._archive.tell_warnings()
-        return with_remarks(table, remarks)
+        return table if remarks is None else with_remarks(table, remarks)
 
 
 def history_of(archive: Archive) -> History:
