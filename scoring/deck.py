@@ -5,19 +5,18 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import NO_SUIT, SUITLESS, UNSEEN, card_text, plural_rank
+from scorepad.schemas.cards import SUITLESS, UNSEEN, card_text, plural_rank
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.strength import CardSum
 
-# One bit for each card, and in the top six bits a count of the cards. Adding a card to itself
-# carries, which leaves fewer bits set than cards counted.
-_COUNT_SHIFT = 58
+# A card with a suit adds a bit of its own, and 1 to the count in the top six bits. Adding a card
+# to itself carries, which leaves fewer bits set than cards counted. A card without a suit adds 1
+# to the count in the six bits between.
+_SUITLESS_SHIFT, _COUNT_SHIFT = 52, 58
 _bits = CardSum(
     np.array(
-        [
-            1 << _COUNT_SHIFT | 1 << 13 * (code >> 4) + min(code & 15, 12)
-            for code in range(SUITLESS)
-        ],
+        [1 << _COUNT_SHIFT | 1 << 13 * (code >> 4) + min(code & 15, 12) for code in range(SUITLESS)]
+        + [1 << _SUITLESS_SHIFT] * (UNSEEN - SUITLESS),
         np.uint64,
     )
 )
@@ -54,9 +53,9 @@ def check_deck(checker: Checker, cards: Array) -> None:
     batch = checker.deals
     total = batch.total(_bits(cards)) + _bits.singles.take(batch.deals["vela"])
     counted = total >> np.uint64(_COUNT_SHIFT)
-    suspect = np.bitwise_count(total & np.uint64((1 << _COUNT_SHIFT) - 1)) != counted
+    suspect = np.bitwise_count(total & np.uint64((1 << _SUITLESS_SHIFT) - 1)) != counted
     vela = batch.deals["vela"]
-    if (cards.max() >= SUITLESS and (cards >> 4 == NO_SUIT).any()) or (vela >> 4 == NO_SUIT).any():
+    if (total & np.uint64((1 << _COUNT_SHIFT) - (1 << _SUITLESS_SHIFT))).any():
         places = batch.deal_of[:, None] * 16 + np.where(cards < UNSEEN, cards & 15, 15)
         copies = np.bincount(places.ravel(), minlength=16 * len(batch)).reshape(-1, 16)
         shared = np.flatnonzero(vela < UNSEEN)
