@@ -20,8 +20,6 @@ from scorepad.schemas.problems import Problem
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _LONGEST_USUAL_ROW = 256
-_ARROW_STEP = 1 << 19
-"""So many bytes stay in the processor's cache while Arrow parts them into columns."""
 _SMALL_BLOCK = 1 << 16
 TINY_BLOCK = 1 << 12
 """Python's reader is done with so many bytes before Arrow's has started its thread."""
@@ -115,13 +113,13 @@ class _Reader:
         if has_quotes and (block.count(b'"') % 2 or f'{separator} "'.encode() in block):
             return None
         names = [str(index) for index in range(width)]
-        # Arrow cuts its steps at any line's end, which within quotation marks ends no row.
-        step = len(block) + 1 if has_quotes else _ARROW_STEP
         try:
             _check_utf8(block)
             table = arrow_csv.read_csv(
                 pa.py_buffer(block),
-                arrow_csv.ReadOptions(use_threads=False, block_size=step, column_names=names),
+                arrow_csv.ReadOptions(
+                    use_threads=False, block_size=len(block) + 1, column_names=names
+                ),
                 arrow_csv.ParseOptions(
                     delimiter=separator, quote_char=has_quotes and '"', ignore_empty_lines=False
                 ),
@@ -133,7 +131,7 @@ class _Reader:
             return None
         if has_quotes and (len(table) != block.count(b"\n") or _ends_in_quotes(table)):
             return None
-        columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
+        columns = [column.chunk(0) for column in table.columns]
         self._line += len(table)
         return Chunk(columns, np.arange(self._line - len(table), self._line, dtype=np.int32))
 
