@@ -1,29 +1,28 @@
 """Using a second core. Arrow and NumPy release the interpreter's lock during a long call."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
+_Rows = TypeVar("_Rows", bound=Sized)
+
+ROWS_WORTH_A_THREAD = 10_000
+"""With fewer rows, two threads spend their time waiting for each other."""
 
 
-def ahead(items: Iterable[_T]) -> Iterator[_T]:
-    """Give the same items, each made in another thread a step before it is wanted.
-
-    No item may be None.
-    """
-    remaining = iter(items)
-
-    def make_next() -> _T | None:
-        return next(remaining, None)
-
+def ahead(chunks: Iterable[_Rows]) -> Generator[_Rows, None, None]:
+    """Give the same chunks. After a long one, another thread makes each before it is wanted."""
+    remaining = iter(chunks)
+    while (chunk := next(remaining, None)) is not None and len(chunk) < ROWS_WORTH_A_THREAD:
+        yield chunk
     with ThreadPoolExecutor(max_workers=1) as worker:
-        coming = worker.submit(make_next)
-        while (item := coming.result()) is not None:
-            coming = worker.submit(make_next)
-            yield item
+        while chunk is not None:
+            coming = worker.submit(lambda: next(remaining, None))
+            yield chunk
+            chunk = coming.result()
 
 
 def two_at_a_time(work: Callable[[_T], _R], items: Iterable[_T]) -> Iterator[_R]:

@@ -43,7 +43,7 @@ class Keys(NamedTuple):
     written_games: Words
 
 
-def run_starts(rows: Rows) -> Mask:
+def _run_starts(rows: Rows) -> Mask:
     starts = np.zeros(len(rows), bool)
     starts[:1] = True
     for name in (*KEY_COLUMNS, "time", "game"):
@@ -90,8 +90,8 @@ class KeyReader:
         self._reading, self._rows_are_deals = reading, rows_are_deals
         self._above = {name: _AsAbove() for name in (*KEY_COLUMNS, "game")}
 
-    def read(self, rows: Rows, new_run: Mask) -> Keys:
-        reading, above = self._reading, self._above
+    def read(self, rows: Rows) -> Keys:
+        reading, above, new_run = self._reading, self._above, _run_starts(rows)
         suggested = registry.recognise_rows(rows.cells, rows.filled)
         if suggested.min() != suggested.max():
             new_run = new_run | (np.diff(suggested, prepend=0) != 0)

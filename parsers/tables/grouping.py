@@ -55,8 +55,8 @@ class Grouper:
         self._keys = KeyReader(reading, rows_are_deals)
         self._rules = RuleColumns(reading.accounts[file].file, reading.options.fill_down)
 
-    def raw_deals(self, rows: Rows, new_run: Mask) -> Iterator[RawDeals]:
-        keys = self._keys.read(rows, new_run)
+    def raw_deals(self, rows: Rows) -> Iterator[RawDeals]:
+        keys = self._keys.read(rows)
         run_of = np.repeat(np.arange(len(keys.starts)), np.diff(keys.starts, append=len(rows)))
         players = self._players(rows, keys, run_of)
         placed = _in_order(rows, keys, run_of, players)

@@ -16,7 +16,6 @@ from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats.table import Chunk
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import RULE_COLUMNS, bare
-from scorepad.parsers.tables.deal_keys import run_starts
 from scorepad.parsers.tables.grouping import Grouper
 from scorepad.parsers.tables.read import LOOKED_INTO, FoundTable, section_rows
 from scorepad.parsers.tables.rows import Rows
@@ -58,7 +57,7 @@ class Joined(NamedTuple):
         rows = self.rows.part(slice(*np.searchsorted(self.rows.files, [files.start, files.stop])))
         rows = replace(rows, files=rows.files - files.start)
         grouper = Grouper(reading, int(rows.files[0]), rows_are_deals=False)
-        found = grouper.raw_deals(rows, run_starts(rows))
+        found = grouper.raw_deals(rows)
         return [replace(raw, ignored=self.ignored) for raw in found]
 
 

@@ -11,7 +11,6 @@ from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats.table import HEADER_ROWS, Chunk, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import bare
-from scorepad.parsers.tables.deal_keys import run_starts
 from scorepad.parsers.tables.grouping import Grouper
 from scorepad.parsers.tables.headers import FoundHeader
 from scorepad.parsers.tables.rows import Rows
@@ -19,7 +18,7 @@ from scorepad.parsers.tables.section import Section, TableReading
 from scorepad.parsers.tables.sections import sections
 from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Mask, Words
+from scorepad.schemas.arrays import Words
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.threads import ahead
 
@@ -59,8 +58,8 @@ def _group(reading: Reading, file: int, parts: Iterable[Section]) -> Iterator[Ra
         return
     grouper = Grouper(reading, file, rows_are_deals=not first.layout.row_per_player)
     rows = (each for section in chain([first], parts) for each in section_rows(section))
-    for batch, new_run in ahead(_whole_deals(reading, rows)):
-        for raw in grouper.raw_deals(batch, new_run):
+    for batch in ahead(_whole_deals(reading, rows)):
+        for raw in grouper.raw_deals(batch):
             raw.ignored = first.ignored
             yield raw
 
@@ -99,8 +98,8 @@ def _noting_currencies(section: Section, chunks: Iterator[Chunk], index: int) ->
         yield chunk
 
 
-def _whole_deals(reading: Reading, parts: Iterable[Rows]) -> Iterator[tuple[Rows, Mask]]:
-    """Batches of rows with the starts of their runs. A deal that may go on is held back."""
+def _whole_deals(reading: Reading, parts: Iterable[Rows]) -> Iterator[Rows]:
+    """Batches of rows. A deal that may go on is held back."""
     held: list[Rows] = []
     # This is asked once, as the other thread may find the rows scattered and give up this reading.
     count, streams = 0, not reading.rows_are_scattered
@@ -113,12 +112,11 @@ def _whole_deals(reading: Reading, parts: Iterable[Rows]) -> Iterator[tuple[Rows
             held, count = [batch.part(np.s_[cut:])], 0
             if cut:
                 reading.was_batched = True
-                batch = batch.part(np.s_[:cut])
-                yield batch, run_starts(batch)
+                yield batch.part(np.s_[:cut])
     if held:
         batch = Rows.concat(held)
         held.clear()
-        yield batch, run_starts(batch)
+        yield batch
 
 
 def _start_of_last_deal(rows: Rows) -> int:

@@ -16,7 +16,7 @@ from scorepad.pipeline.review import Review
 from scorepad.pipeline.spool import Parsed, Spool
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.problems import Checker, Problems
-from scorepad.schemas.threads import two_at_a_time
+from scorepad.schemas.threads import ROWS_WORTH_A_THREAD, two_at_a_time
 from scorepad.scoring.outcome import Scored
 
 
@@ -77,7 +77,8 @@ def read_and_score(
                 _left_out(parsed, scored),
             )
 
-        for parsed, scored in two_at_a_time(_score, checked):
+        is_long = spool.seats >= ROWS_WORTH_A_THREAD
+        for parsed, scored in two_at_a_time(_score, checked) if is_long else map(_score, checked):
             if not parsed.bundled:
                 yield batch_of(parsed, scored)
                 continue

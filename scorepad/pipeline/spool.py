@@ -70,15 +70,15 @@ class Spool:
     def __init__(self) -> None:
         self._items: list[Parsed | int] = []
         """Each is a batch, or the place in the file at which it was written."""
-        self._seats = 0
+        self.seats = 0
         self._file: IO[bytes] | None = None
 
     def __len__(self) -> int:
         return len(self._items)
 
     def append(self, parsed: Parsed) -> None:
-        self._seats += sum(len(batch.seats) for batch in parsed.batches)
-        if self._seats <= SEATS_IN_MEMORY:
+        self.seats += sum(len(batch.seats) for batch in parsed.batches)
+        if self.seats <= SEATS_IN_MEMORY:
             self._items.append(parsed)
             return
         import tempfile
