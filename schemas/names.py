@@ -6,9 +6,11 @@ from collections.abc import Callable, Container
 from functools import lru_cache
 from itertools import chain, count, islice
 
-CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from scorepad.schemas.patterns import compiled_late
+
+CONTROL = compiled_late("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 """What a terminal would obey rather than show."""
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = compiled_late("\x1b\\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _FOLDED = str.maketrans("‘’ʼ´`“”„", "'''''\"\"\"", "\u200c\u200d\ufe0e\ufe0f")
 
 HOUSE = "(house)"
@@ -22,6 +24,8 @@ FORMULA = rf"'*(?:[=+\-@]|{SPREADSHEET_ERROR})"
 
 def printable(text: str) -> str:
     """The text with each control character spelled out, so that a terminal only shows it."""
+    if text.isprintable():
+        return text
     return CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 

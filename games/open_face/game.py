@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from scorepad.games.chinese.row_game import ROW_COLUMNS, RowGame
 from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome
-from scorepad.games.open_face import reading, scoring
-from scorepad.games.open_face.rules import NAME, ROYALTY_KEYS, RULE_SETS, OpenFaceRules
-from scorepad.games.open_face.scoring import OpenFaceOutcome, Royalties
+from scorepad.games.open_face import reading
+from scorepad.games.open_face.rules import NAME, ROYALTY_KEYS, RULE_SETS, TITLE, OpenFaceRules
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
 from scorepad.games.recorder import Recorder
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
@@ -26,13 +26,16 @@ from scorepad.schemas.rules import Need
 from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.trials import Alternatives, Slip, attempt
 
+if TYPE_CHECKING:
+    from scorepad.games.open_face.scoring import OpenFaceOutcome
+
 _USUAL_ROYALTIES = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 16, 20, 25, 30, 40, 50)
 
 
 class OpenFace(RowGame):
     code = 3
     name = NAME
-    title = scoring.TITLE
+    title = TITLE
     spellings = ("ofc", "pineapple", "openfacechinese", "openfacechinesepoker")
     rules = OpenFaceRules
     rule_sets = RULE_SETS
@@ -51,9 +54,13 @@ class OpenFace(RowGame):
         return replace(batch, seats=batch.seats.replace(**reading.read_extras(cells)))
 
     def check(self, checker: Checker) -> None:
+        from scorepad.games.open_face import scoring
+
         scoring.check(checker)
 
-    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> OpenFaceOutcome:
+    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> "OpenFaceOutcome":
+        from scorepad.games.open_face import scoring
+
         return scoring.pay(checker, hands, pairs)
 
     def needs(self, batch: Deals) -> Iterator[Need]:
@@ -69,7 +76,7 @@ class OpenFace(RowGame):
 
         return OpenFaceRecorder(self)
 
-    def explain(self, outcome: OpenFaceOutcome, style: Style) -> list[str]:
+    def explain(self, outcome: "OpenFaceOutcome", style: Style) -> list[str]:
         from scorepad.games.open_face.explain import OpenFaceExplanation
 
         return OpenFaceExplanation(outcome, style).lines()
@@ -111,9 +118,11 @@ class OpenFace(RowGame):
         return parts
 
     def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
+        from scorepad.games.open_face.scoring import Royalties, pay
+
         def fits(counted: Royalties) -> Mask:
-            pay = partial(scoring.pay, hands=base.hands, pairs=base.pairs, counted=counted)
-            return attempt(base, pay).fits()
+            paying = partial(pay, hands=base.hands, pairs=base.pairs, counted=counted)
+            return attempt(base, paying).fits()
 
         yield Slip("royalties-forgotten", fits(Royalties.NEVER), "the royalties were not paid")
         yield Slip(
@@ -136,6 +145,6 @@ class OpenFace(RowGame):
         return in_words(rules)
 
     def judge_luck(
-        self, outcome: OpenFaceOutcome, wanted: Mask, progress: Callable[[int], None]
+        self, outcome: "OpenFaceOutcome", wanted: Mask, progress: Callable[[int], None]
     ) -> LuckSplit:
         return LuckSplit({"of Open Face, where nobody saw 13 cards at once": wanted})

@@ -7,6 +7,7 @@ from scorepad.games.chinese.rules import ChineseRules, RowRules
 from scorepad.schemas.rules import RuleSet, choice, payout
 
 NAME = "open-face"
+TITLE = "Open Face"
 ROYALTY_HANDS = (
     "trips", "straight", "flush", "full_house", "quads", "straight_flush", "royal_flush",
 )  # fmt: skip

@@ -10,14 +10,13 @@ import pyarrow as pa
 from scorepad.games.chinese import checks, declarations
 from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome, units_to_cents, with_scoops
 from scorepad.games.open_face.royalties import earns_fantasyland, row_royalties
+from scorepad.games.open_face.rules import TITLE
 from scorepad.schemas.arrays import Array, Mask, to_arrow
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.deck import check_deck
 from scorepad.scoring.outcome import Columns
-
-TITLE = "Open Face"
 
 
 class Royalties(Enum):
