@@ -36,14 +36,14 @@ def _three_runs() -> list[int]:
 
 @cache
 def _three_suited_runs() -> Array:
-    """The cards, as bits, of suited runs of 5, 5 and 3 that share no card."""
+    """The cards, as bits, of suited runs of 5, 5 and 3 that share no card; lowest first."""
 
     def runs(length: int) -> Array:
         in_spades = [sum(1 << rank for rank in run) for run in _runs(length)]
         return np.array([run << 13 * suit for run in in_spades for suit in range(4)])
 
     hands = (runs(5)[:, None, None] | runs(5)[:, None] | runs(3)).ravel()
-    return hands[np.bitwise_count(hands) == 13]
+    return np.sort(hands[np.bitwise_count(hands) == 13])
 
 
 def ranks_held(cards: Array, at_least: int) -> Array:
@@ -84,4 +84,5 @@ def is_three_runs(cards: Array) -> Mask:
 
 
 def is_three_suited_runs(cards: Array) -> Mask:
-    return np.isin(_card_bits(cards), _three_suited_runs())
+    runs, held = _three_suited_runs(), _card_bits(cards)
+    return runs.take(np.searchsorted(runs, held), mode="clip") == held
