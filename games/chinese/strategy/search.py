@@ -99,10 +99,10 @@ def good_arrangements(
     held = np.stack([front[rows[0]], five[rows[1]], five[rows[2]]])
     total: Array = np.take_along_axis(values, held, axis=1).sum(axis=0, dtype=np.int64)
     left = np.flatnonzero(is_legal(held[0], held[1], held[2], equal_rows))
-    left = left[np.lexsort((*-held[:, left], -total[left]))]
     found: list[tuple[int, Array]] = []
     while len(left) and len(found) < count:
-        best = left[0]
+        tied = left[total[left] == total[left].max()]
+        best = tied[np.lexsort(-held[:, tied])[0]]
         places = np.concatenate([threes[rows[0, best]], fives[rows[1, best]], fives[rows[2, best]]])
         found.append((int(total[best]), cards[places]))
         left = left[(held[:, left] > held[:, [best]]).any(axis=0)]
