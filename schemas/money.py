@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from scorepad.schemas import limits
@@ -46,6 +47,7 @@ class Amount(NamedTuple):
     """The mark that was taken for a thousands separator, in an amount such as 1.250."""
 
 
+@lru_cache(maxsize=4096)
 def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
     """Read an amount as people write it, in units of 10**-places.
 
@@ -84,6 +86,7 @@ def doubt_in_words(mark: str, text: str) -> str:
     return f"the '{mark}' in {quoted(text)} may mark thousands or decimals"
 
 
+@lru_cache(maxsize=4096)
 def currency_of(text: str) -> str | None:
     """The currency that an amount names, by its sign where it has a usual one.
 
