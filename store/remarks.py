@@ -46,8 +46,8 @@ def remarks(
     if question not in _OF_SEVERAL_GAMES:
         return found
     by = read_cuts(by)
-    rows = selection.select(sql_file("remarks"), by, question=question, ledger=LEDGER_LABEL)
-    kinds = [_Kind(**row) for row in rows.to_pylist()]
+    rows = selection.rows(sql_file("remarks"), by, question=question, ledger=LEDGER_LABEL)
+    kinds = [_Kind(*row) for row in rows]
     if question == "head-to-head":
         if any(kind.result_only for kind in kinds):
             found.append("Deals with only a result do not say who paid whom, and are not counted.")

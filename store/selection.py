@@ -73,15 +73,15 @@ class Selection:
             "min_deals": filters.min_deals,
         }
         if filters.last:
-            last = self.select(_LAST_SESSIONS, last=filters.last)
-            self._parameters["sessions"] = last["session_id"].to_pylist()
+            last = self.rows(_LAST_SESSIONS, last=filters.last)
+            self._parameters["sessions"] = [session_id for (session_id,) in last]
 
     @property
     def players(self) -> list[str]:
         """Those whose rows are shown. It is empty where everyone's are."""
         if not self.filters.min_deals:
             return self.named_players
-        shown: list[str] = self.select("select player from shown order by sort_key")[0].to_pylist()
+        shown = [name for (name,) in self.rows("select player from shown order by sort_key")]
         if not shown:
             cause = f"no chosen player has {counted(self.filters.min_deals, 'deal')}"
             raise ScorepadError(f"{cause}; give a lower --min-deals")
@@ -96,9 +96,13 @@ class Selection:
 
     def select(self, query: str, by: Sequence[str] = (), /, **parameters: Any) -> pa.Table:
         """Run a query that may draw on the tables of chosen.sql. `by` fills their `cut`."""
-        chosen = sql_file("chosen").replace("{cut}", cut_value(by))
-        whole = f"{chosen}\nfrom ({query}\n)"
+        whole = _with_chosen(query, by)
         return self.connection.sql(whole, params=self._parameters | parameters).to_arrow_table()
+
+    def rows(self, query: str, by: Sequence[str] = (), /, **parameters: Any) -> list[Any]:
+        """As `select`, with each row as a tuple. DuckDB plans the query only once for these."""
+        whole = _with_chosen(query, by)
+        return self.connection.execute(whole, self._parameters | parameters).fetchall()
 
     def answer(self, question: str, by: str | Iterable[str] | None = ()) -> pa.Table:
         """Each of `by` cuts the answer into parts, and adds a column before the others."""
@@ -113,19 +117,18 @@ class Selection:
 
     def nets(self) -> dict[str, int]:
         """Each player's net, in cents."""
-        return {row["player"]: int(row["cents"]) for row in self.select(_NETS).to_pylist()}
+        return dict(self.rows(_NETS))
 
     def payments(self) -> list[tuple[str, str, int]]:
         """The payer, payee and cents of each payment, in the order in which they were stored."""
-        rows = self.select(_PAYMENTS).to_pylist()
-        return [(row["payer"], row["payee"], row["cents"]) for row in rows]
+        return self.rows(_PAYMENTS)
 
     def accounts(self) -> pa.Table:
         return self.select(sql_file("accounts"))
 
     def count(self, condition: str = "true", table: str = "chosen") -> int:
         """How many of the chosen deals, or rows of another table, meet a condition."""
-        return int(self.select(f"select count(*) from {table} where {condition}")[0][0].as_py())
+        return self.rows(f"select count(*) from {table} where {condition}")[0][0]
 
     def undated_left_out(self) -> tuple[int, int]:
         """How many deals and payments `since` and `until` leave out because they have no date."""
@@ -174,10 +177,14 @@ class Selection:
 
     def _left_out(self, wider: "Selection", query: str, **parameters: Any) -> int:
         """How many of the payments that a query finds in a wider selection are not in this one."""
-        first_day = self.select("select min(day) from chosen")[0][0].as_py()
-        found = wider.select(query, first_day=first_day, **parameters)
-        chosen = self.select("select payment_id from chosen_payments")
-        return len(set(found[0].to_pylist()) - set(chosen[0].to_pylist()))
+        first_day = self.rows("select min(day) from chosen")[0][0]
+        found = wider.rows(query, first_day=first_day, **parameters)
+        return len(set(found) - set(self.rows("select payment_id from chosen_payments")))
 
     def _with(self, **changes: Any) -> "Selection":
         return Selection(self.connection, self.filters._replace(**changes))
+
+
+def _with_chosen(query: str, by: Sequence[str]) -> str:
+    chosen = sql_file("chosen").replace("{cut}", cut_value(by))
+    return f"{chosen}\nfrom ({query}\n)"

@@ -59,7 +59,7 @@ def scope_of(selection: "Selection", is_of_files: bool) -> Scope:
     filters = selection.filters
     if filters == Filters():
         return Scope()
-    sessions = selection.select("select distinct session from chosen_sessions")[0].to_pylist()
+    sessions = [name for (name,) in selection.rows("select distinct session from chosen_sessions")]
     outside = selection.select(_NOT_CHOSEN, offset=id_offset(is_of_files))[0]
     return Scope(
         filters.game,
