@@ -20,13 +20,19 @@ def codes(cards):
     )
 
 
+@cache
+def settings_in_order(cards):
+    """The rows and the judge's hands of each setting that fouls under no rule."""
+    hand = cache(judge.hand)
+    settings = ((rows, [hand(tuple(row)) for row in rows]) for rows in judge.splits(list(cards)))
+    return [(rows, hands) for rows, hands in settings if hands[0] < hands[1] <= hands[2]]
+
+
 def brute_force(cards, values, equal_rows=False):
     """Every legal setting's value and the judge's view of its rows."""
-    hand = cache(lambda row: judge.hand(row))
     value = cache(lambda index, row: int(values[index][rungs(evaluate(codes(row)))[0]]))
-    for rows in judge.splits(cards):
-        front, middle, back = hands = [hand(tuple(row)) for row in rows]
-        if middle > front and (back > middle or (equal_rows and back == middle)):
+    for rows, hands in settings_in_order(tuple(cards)):
+        if equal_rows or hands[1] != hands[2]:
             yield sum(value(index, tuple(row)) for index, row in enumerate(rows)), hands
 
 
