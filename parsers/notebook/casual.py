@@ -35,6 +35,9 @@ _REBUY = compiled_late(
     r"|add(s|ed)?[ -]?on)\b",
     re.I,
 )
+_COMING_OR_GOING = compiled_late(
+    r"\b(leav(es?|ing)|left|out|away|home|gone|break|late|skips?|joins?|arrives?|back)\b", re.I
+)
 _WORDS_OF_HANDS = set(re.findall(r"[a-z]{3,}", re.sub(r"\\\w", " ", HAND_WORDS.pattern)))
 _LONGEST_NAME = 5
 """In words, where no colon shows its end."""
@@ -97,11 +100,21 @@ def is_rebuy(line: str) -> bool:
     return bool(found) and not has_cards(rest) and not HAND_WORDS.search(rest)
 
 
+def is_coming_or_going(text: str) -> bool:
+    """Whether these words, as in `sits out`, say why a player has no hand."""
+    return bool(_COMING_OR_GOING.search(text))
+
+
 def _cuts(line: str) -> Iterator[tuple[str, str]]:
     """Each way to part a line into a name and the rest, shortest name first."""
     for count, gap in enumerate(re.finditer(r"\s*[,=–-]?\s+", line[:LONGEST_ENTRY])):
         if count < _LONGEST_NAME:
             yield unquote(line[: gap.start()]), line[gap.end() :]
+
+
+def first_words(line: str) -> Iterator[str]:
+    """Each beginning of a line that could be a name."""
+    return (name for name, _ in _cuts(line))
 
 
 def name_and_hand(line: str, is_known: IsKnown) -> tuple[str, str] | None:
@@ -128,28 +141,34 @@ def _may_be_new_player(name: str, hand: str) -> bool:
     return has_cards(hand) or (" " not in name and not HAND_WORDS.sub("", hand).strip(" ,.?"))
 
 
-def is_nearly_a_declaration(line: str, is_known: IsKnown, is_anyone: bool) -> bool:
+def is_nearly_a_declaration(line: str, is_known: IsKnown, in_chat: bool) -> bool:
     """Whether a name is followed by a declaration with a slip in it, as in `Cy fowl`.
 
-    With `is_anyone`, any one word will do for the name.
+    Outside a chat, any one word will do for the name, and a player's declaration may have a word
+    too many, as in `Cy fouled again`.
     """
     for name, rest in _cuts(line.replace(":", " ")):
         words = re.findall(r"[^\W_]+", rest.casefold())
-        if len(words) <= 3 and (is_known(name) or (is_anyone and " " not in name)):
-            mended = " ".join(map(_word_of_a_hand, words))
-            if words and not HAND_WORDS.sub("", mended).strip():
-                return True
+        if not 0 < len(words) <= 3 or not (is_known(name) or (not in_chat and " " not in name)):
+            continue
+        # Where several words must all fit, each may be further off.
+        mended = " ".join(_word_of_a_hand(word, 0.6 if words[1:] else 0.75) for word in words)
+        if not HAND_WORDS.sub("", mended).strip():
+            return True
+        if is_known(name) and not in_chat and HAND_WORDS.search(rest):
+            return True
     return False
 
 
 @lru_cache(maxsize=1 << 14)
-def _word_of_a_hand(word: str) -> str:
+def _word_of_a_hand(word: str, likeness: float) -> str:
     """The word of a hand that this may misspell, or two that ran together, or else itself."""
     for first in sorted(_WORDS_OF_HANDS):
         rest = word.removeprefix(first)
         if rest != word and len(rest) > 3 and word not in _WORDS_OF_HANDS:
-            return f"{first} {_word_of_a_hand(rest)}"
-    return closest(word, [each for each in _WORDS_OF_HANDS if each[0] == word[0]], 0.75) or word
+            return f"{first} {_word_of_a_hand(rest, likeness)}"
+    alike = [each for each in _WORDS_OF_HANDS if each[0] == word[0]]
+    return closest(word, alike, likeness) or word
 
 
 def is_plainly_a_value(key: str | None, text: str, is_known: IsKnown) -> bool:

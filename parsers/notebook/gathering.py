@@ -42,6 +42,13 @@ class Gatherer:
             self._seated.add(key)
             self._standing_after_gap = self._standing_after_gap or self._settings.standing()
 
+    def awaits(self, name: str) -> bool:
+        """Whether a player's hand could stand here."""
+        if not self.has_deal_lines and (self.after_blank or not self.open):
+            return True
+        seated = [player_key(seat.name) for seat in self.open.seats] if self.open else []
+        return bool(self.open) and player_key(name) not in seated
+
     def add_line(self, key: str, head: str, line: Line) -> None:
         while self.open and key in self.open.lines:
             if self.has_deal_lines:

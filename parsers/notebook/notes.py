@@ -32,7 +32,7 @@ class Notes:
     def pass_over(self, number: int, line: str, cause: str) -> None:
         """A line that says nothing to us. In a chat, all such lines share one warning."""
         if not self._in_chat:
-            self.warn(number, cause)
+            self.warn(number, cause, "if it is a hand, mend it, and else start it with #")
             return
         self.mark(number, "note", "it is chatter")
         self._chatter += 1

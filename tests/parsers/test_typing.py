@@ -222,3 +222,52 @@ def test_a_banker_needs_the_colon_and_a_player_called_banker_does_not(scored):
     assert (rows, "write 'banker: Ann'" in problems[0][1]) == ([], True)
     rows, problems = scored(f"Banker {A1}\nBob {B1}\nBanker leaves")
     assert (rows[0], [level for level, _ in problems]) == (("1", "Banker", 3), ["warning"])
+
+
+THREE = f"{ONE}Cy: foul\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Cy: sic pairs",
+        "Cy sux pairs",
+        "Cy: bust",
+        "c: mis-set",
+        "Cy: fouled again",
+        "Cy fouled again",
+        "Cy 632 kk962 qqqjx",
+    ],
+)
+@pytest.mark.parametrize(
+    "night",
+    ["deal 1\n{three}deal 2\n{two}{line}", "{three}\n{line}\n{two}", "{three}\n{two}{line}"],
+)
+def test_a_hand_that_cannot_be_read_never_takes_its_player_out_of_the_deal(scored, night, line):
+    text = night.format(three=THREE, two=TWO, line=line)
+    rows, problems = scored(f"players: Ann, Bob, Cy\n{text}")
+    # Ann wins three rows from each, and Bob three from Cy's foul.
+    assert rows == [("1", "Ann", 6), ("1", "Bob", 0), ("1", "Cy", -6)]
+    assert [level for level, _ in problems] == ["error"]
+
+
+@pytest.mark.parametrize("line", ["Cy: bust", "Cy fowl"])
+def test_nor_does_it_as_the_first_line_of_the_night(scored, line):
+    rows, problems = scored(f"players: Ann, Bob, Cy\n{line}\n{ONE}")
+    assert (rows, [level for level, _ in problems]) == ([], ["error"])
+
+
+def test_a_newcomers_mistyped_declaration_is_an_error(scored):
+    ((level, text),) = scored(f"deal 1\n{ONE}Cy: sic pairs")[1]
+    assert (level, "did you mean 'six pairs'?" in text) == ("error", True)
+
+
+@pytest.mark.parametrize("line", ["Cy: sits out", "Cy: gone home", "Cy: rebuy 20", "Bob: nice one"])
+def test_a_listed_player_may_still_have_a_note(scored, line):
+    rows, problems = scored(f"players: Ann, Bob, Cy\ndeal 1\n{ONE}{line}\ndeal 2\n{TWO}")
+    assert rows == BOTH
+    assert [level for level, _ in problems] == ["warning"]
+
+
+def test_a_payment_in_other_words_is_told_ours(scored):
+    assert "'Bob paid Ann 3'" in scored(f"{ONE}Bob gave Ann 3")[1][0][1]
