@@ -8,9 +8,9 @@ import numpy as np
 
 from scorepad.analysis.audit import Audit
 from scorepad.analysis.auditing.steady_rake import Rate
-from scorepad.analysis.house_rules import HouseRules
+from scorepad.analysis.house_rules import LEAST_MISMATCHES, HouseRules
 from scorepad.analysis.settle import MOST_FOR_FEWEST
-from scorepad.schemas.errors import counted, listed_briefly
+from scorepad.schemas.errors import counted, listed_briefly, quoted
 
 _MOST_SESSIONS = 3
 _MOST_FILES = 5
@@ -60,6 +60,11 @@ def remarks(result: Audit) -> Iterator[str]:
         yield f"--tolerance forgives small differences in {counted(result.forgiven, 'deal')}."
     if result.accepted:
         yield f"--accepted leaves out {counted(result.accepted, 'finding')}."
+    if _is_mostly_wrong(result):
+        yield (
+            "Most deals are mismatched, so check the rules and the stakes before anyone pays. "
+            "If the results are money and not units, pass --set result_in=money."
+        )
     if not (seen.compared or seen.ledgers):
         yield "No result was compared, so this says nothing about who was paid what."
     elif len(result.findings):
@@ -68,6 +73,13 @@ def remarks(result: Audit) -> Iterator[str]:
         yield "No finding in what was checked, but not all was checked: --strict lists the rest."
     else:
         yield "Nothing new was found." if result.accepted else "Nothing is wrong."
+
+
+def _is_mostly_wrong(result: Audit) -> bool:
+    """Sessions that are too short for a hint may still all be scored in the wrong way."""
+    wrong = len(result.found.deals_with("mismatch"))
+    has_hint = result.house_rules or result.rakes
+    return not has_hint and wrong >= LEAST_MISMATCHES and 2 * wrong > result.coverage.compared > 0
 
 
 def payment_remarks(result: Audit) -> Iterator[str]:
@@ -114,10 +126,10 @@ def suggestions(result: Audit) -> Iterator[Suggestion]:
         by_flags[rules.flags].append(rules)
     for flags, found in sorted(by_flags.items()):
         names = [
-            h.session + (f" ({h.date})" if h.date and str(h.date) != h.session else "")
+            quoted(h.session) + (f" ({h.date})" if h.date and str(h.date) != h.session else "")
             for h in found
         ]
-        where = ", ".join(names[:_MOST_SESSIONS])
+        where = f"the session{'s' if names[1:] else ''} {', '.join(names[:_MOST_SESSIONS])}"
         if len(names) > _MOST_SESSIONS:
             where += f" and {len(names) - _MOST_SESSIONS:,} more"
         count, total = sum(len(h.explained) for h in found), sum(h.mismatches for h in found)

@@ -106,7 +106,7 @@ def caveats(result: Audit, by: str, is_stored: bool) -> list[str]:
         lines += [
             *suggestions,
             "",
-            bold("These amounts go by the rules in force, and not by those."),
+            bold("Do not pay these amounts yet. They do not go by those options."),
         ]
     return lines
 

@@ -206,3 +206,16 @@ def test_a_setting_that_spoils_later_deals_is_no_house_rule(write, run):
     text = "".join(f"deal\n{HANDS.replace('Cy', f'P{n}')}result: Ann 6\n" for n in range(60))
     text += "".join(map(quads.format, "AQJT65", [6, 6, 6, 6, 3, 3]))
     assert "House rules" not in run("audit", write(f"rules: special\n{text}"), status=1).stdout
+
+
+def test_money_that_is_read_as_units_is_pointed_out_however_short_the_sessions(write, run):
+    # Ann takes 6 units and Cy loses 6, which at 0.50 a unit is the 3 that is written.
+    nights = "".join(
+        f"session: {name}\n{hands}result: Ann +3, Bob 0, Cy -3\n"
+        for name, hands in (("a", HANDS), ("b", HANDS.replace("A98", "A97")))
+    )
+    name = write(f"unit: 0.50\n{nights}")
+    assert "result_in=money" in run("audit", name, "--by", "payment", status=1).stderr
+    assert "Most deals" not in run("audit", name, "--set", "result_in=money").stdout
+    one_slip = write(f"{HANDS}result: Ann +3, Bob 0, Cy -3\n")
+    assert "Most deals" not in run("audit", one_slip, status=1).stdout
