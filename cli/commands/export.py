@@ -32,8 +32,13 @@ def command(**chosen: Any) -> None:
       scorepad export -o deals.parquet
     """
     from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import SUFFIXES, Output
     from scorepad.cli.views.export_view import write_deals
+    from scorepad.schemas.errors import counted
 
     asked = Asked((), chosen)
-    write_deals(asked.archive, Output(chosen, asked.inputs, SUFFIXES | {".txt": "notebook"}))
+    output = Output(chosen, asked.inputs, SUFFIXES | {".txt": "notebook"})
+    deals = write_deals(asked.archive, output)
+    if output.path:
+        terminal.complain(f"Wrote {counted(deals, 'deal')} to {output.path}.")

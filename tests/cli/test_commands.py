@@ -195,3 +195,9 @@ def test_colour_follows_the_terminal(write, run, environment, coloured):
     assert "A♥".encode() in shown
     assert (b"\x1b[" in shown) == coloured
     assert "\x1b" not in run("show", "night.txt").stdout
+
+
+def test_a_rule_key_that_is_typed_as_an_option_is_pointed_to_set(run):
+    assert "--set chip_value=VALUE" in run("audit", "--chip-value", "2", status=2).stderr
+    assert "--set" not in run("undo", "--unit", "2", status=2).stderr
+    assert "--until" in run("audit", "--untill", "2026", status=2).stderr
