@@ -89,7 +89,9 @@ class Fairness:
             )
         if coverage.without_suits:
             deals = counted(coverage.without_suits, "deal")
-            remarks.append(f"Used for ranks only: {deals} from sessions that leave out suits.")
+            remarks.append(
+                f"Used for ranks only: {deals}, among which too many suits are left out."
+            )
         remarks += [
             f"Not used: {counted(n, 'deal')} {why}." for why, n in coverage.left_out.items()
         ]
