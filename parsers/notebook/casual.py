@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import product
 
 from scorepad.games.registry import HAND_WORDS, KEYS
 from scorepad.parsers.cells.entries import AMOUNT, LONGEST_ENTRY, unquote
@@ -17,7 +18,6 @@ from scorepad.parsers.deals.vocabulary import (
 )
 from scorepad.parsers.notebook.lines import deal_label
 from scorepad.schemas.cards import HAND_SIZE
-from scorepad.schemas.errors import closest
 from scorepad.schemas.patterns import compiled_late
 
 IsKnown = Callable[[str], bool]
@@ -38,7 +38,9 @@ _REBUY = compiled_late(
 _COMING_OR_GOING = compiled_late(
     r"\b(leav(es?|ing)|left|out|away|home|gone|break|late|skips?|joins?|arrives?|back)\b", re.I
 )
-_WORDS_OF_HANDS = set(re.findall(r"[a-z]{3,}", re.sub(r"\\\w", " ", HAND_WORDS.pattern)))
+_WORDS_OF_HANDS = sorted({*re.findall(r"[a-z]{3,}", re.sub(r"\\\w", " ", HAND_WORDS.pattern))})
+_MOST_MEANINGS = 8
+_LONGEST_DECLARATION = 60
 _LONGEST_NAME = 5
 """In words, where no colon shows its end."""
 
@@ -144,31 +146,36 @@ def _may_be_new_player(name: str, hand: str) -> bool:
 def is_nearly_a_declaration(line: str, is_known: IsKnown, in_chat: bool) -> bool:
     """Whether a name is followed by a declaration with a slip in it, as in `Cy fowl`.
 
-    Outside a chat, any one word will do for the name, and a player's declaration may have a word
-    too many, as in `Cy fouled again`.
+    Outside a chat, any one word will do for the name. After a known name or a colon, the
+    declaration may also have a wrong first letter, or a word too many, as in `Cy fouled again`.
     """
     for name, rest in _cuts(line.replace(":", " ")):
         words = re.findall(r"[^\W_]+", rest.casefold())
-        if not 0 < len(words) <= 3 or not (is_known(name) or (not in_chat and " " not in name)):
+        is_short = 0 < len(words) <= 3 and len(rest) <= _LONGEST_DECLARATION
+        if not is_short or not (is_known(name) or (not in_chat and " " not in name)):
             continue
+        is_a_players = not in_chat and (is_known(name) or ":" in line)
+        if is_a_players and HAND_WORDS.search(rest):
+            return True
         # Where several words must all fit, each may be further off.
-        mended = " ".join(_word_of_a_hand(word, 0.6 if words[1:] else 0.75) for word in words)
-        if not HAND_WORDS.sub("", mended).strip():
-            return True
-        if is_known(name) and not in_chat and HAND_WORDS.search(rest):
-            return True
+        likeness = 0.6 if words[1:] else 0.75
+        for mended in product(*(_words_meant(word, likeness, is_a_players) for word in words)):
+            if not HAND_WORDS.sub("", " ".join(mended)).strip():
+                return True
     return False
 
 
 @lru_cache(maxsize=1 << 14)
-def _word_of_a_hand(word: str, likeness: float) -> str:
-    """The word of a hand that this may misspell, or two that ran together, or else itself."""
-    for first in sorted(_WORDS_OF_HANDS):
-        rest = word.removeprefix(first)
-        if rest != word and len(rest) > 3 and word not in _WORDS_OF_HANDS:
-            return f"{first} {_word_of_a_hand(rest, likeness)}"
-    alike = [each for each in _WORDS_OF_HANDS if each[0] == word[0]]
-    return closest(word, alike, likeness) or word
+def _words_meant(word: str, likeness: float, any_initial: bool) -> list[str]:
+    """The word itself, the words of a hand that it may misspell, and two that ran together."""
+    from difflib import get_close_matches
+
+    alike = [each for each in _WORDS_OF_HANDS if any_initial or each[0] == word[0]]
+    found = [word, *get_close_matches(word, alike, cutoff=likeness)]
+    for first in _WORDS_OF_HANDS:
+        if word.startswith(first) and len(rest := word.removeprefix(first)) > 3:
+            found += [f"{first} {second}" for second in _words_meant(rest, likeness, False)]
+    return found[:_MOST_MEANINGS]
 
 
 def is_plainly_a_value(key: str | None, text: str, is_known: IsKnown) -> bool:

@@ -7,6 +7,8 @@ from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.problems import Problem
 
+MEND_OR_MARK = "if it is a hand, mend it, and else start it with #"
+
 
 class Notes:
     def __init__(self, reading: Reading, file: int, in_chat: bool) -> None:
@@ -32,7 +34,7 @@ class Notes:
     def pass_over(self, number: int, line: str, cause: str) -> None:
         """A line that says nothing to us. In a chat, all such lines share one warning."""
         if not self._in_chat:
-            self.warn(number, cause, "if it is a hand, mend it, and else start it with #")
+            self.warn(number, cause, MEND_OR_MARK)
             return
         self.mark(number, "note", "it is chatter")
         self._chatter += 1

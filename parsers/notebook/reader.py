@@ -23,7 +23,7 @@ from scorepad.parsers.notebook.lines import (
     is_notebook_line,
     tidied,
 )
-from scorepad.parsers.notebook.notes import Notes
+from scorepad.parsers.notebook.notes import MEND_OR_MARK, Notes
 from scorepad.parsers.notebook.payments import Payments
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.settings import NotebookSettings
@@ -296,7 +296,8 @@ class _Notebook:
             return
         is_inside = not self.deals.after_blank or is_hand(rest, False) or key in DEAL_KEYS
         if not (self.deals.open and is_inside) and not self._is_a_failed_hand(line):
-            self.notes.warn(number, f"{quoted(line)} is not understood and was passed over")
+            cause = f"{quoted(line)} is not understood and was passed over"
+            self.notes.warn(number, cause, MEND_OR_MARK)
         elif key:
             raise InvalidValue(f"{quoted(line)} has no colon", "write it as KEY: VALUE")
         else:
@@ -308,6 +309,8 @@ class _Notebook:
 
     def _is_a_failed_hand(self, line: str) -> bool:
         """A player's line may be the first of its deal, and so follow a blank line."""
+        if casual.has_most_of_a_hand(line) and not self.in_chat:
+            return True
         is_known = self.cast.is_known
         has_hand = casual.has_cards(line) or casual.is_nearly_a_declaration(line, is_known, False)
         names = filter(is_known, casual.first_words(line))

@@ -236,6 +236,8 @@ THREE = f"{ONE}Cy: foul\n"
         "c: mis-set",
         "Cy: fouled again",
         "Cy fouled again",
+        "Cy folu",
+        "Cy goul",
         "Cy 632 kk962 qqqjx",
     ],
 )
@@ -257,7 +259,8 @@ def test_nor_does_it_as_the_first_line_of_the_night(scored, line):
     assert (rows, [level for level, _ in problems]) == ([], ["error"])
 
 
-def test_a_newcomers_mistyped_declaration_is_an_error(scored):
+def test_a_newcomers_mistyped_hand_is_an_error(scored):
+    assert scored(f"Cy As Ad 7s 8s 9d, al-in 5\n{ONE}")[1][0][0] == "error"
     ((level, text),) = scored(f"deal 1\n{ONE}Cy: sic pairs")[1]
     assert (level, "did you mean 'six pairs'?" in text) == ("error", True)
 
@@ -271,3 +274,7 @@ def test_a_listed_player_may_still_have_a_note(scored, line):
 
 def test_a_payment_in_other_words_is_told_ours(scored):
     assert "'Bob paid Ann 3'" in scored(f"{ONE}Bob gave Ann 3")[1][0][1]
+
+
+def test_a_stuck_key_is_only_a_note(scored):
+    assert [level for level, _ in scored(f"{ONE}Bob {'foul' * 3000}")[1]] == ["warning"]
