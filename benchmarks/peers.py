@@ -60,7 +60,7 @@ def read() -> Iterator[Figure]:
         score = ours("score", path, "--format", "csv")
         same("the rows counted", sum(map(int, score.column("deals").values())), MILLION)
         work = f"`score`, a million {title} rows, beside a bare `pyarrow.csv.read_csv`"
-        yield ratio(work, seconds(score, bare_read(path), times=21), must, aim)
+        yield ratio(work, seconds(score, bare_read(path), times=41), must, aim)
 
 
 def _stud(deals: int) -> float:

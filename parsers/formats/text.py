@@ -12,6 +12,7 @@ from scorepad.schemas.errors import ScorepadError, UnreadableFile
 from scorepad.schemas.problems import Problem
 
 _SAMPLE_BYTES = 1 << 18
+_FIRST_BLOCK = 1 << 20
 _CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}
 
 
@@ -47,9 +48,12 @@ class Text:
         return [Problem("warning", self.file, None, cause, "if names look wrong, pass --encoding")]
 
     def blocks(self, size: int) -> Iterator[bytes]:
-        """The whole file from its start, in blocks of whole lines."""
+        """The whole file from its start, in blocks of whole lines.
+
+        The first is short, as a table's reader copies it to cut the header off.
+        """
         done = 0
-        while block := self._whole_lines(done, size):
+        while block := self._whole_lines(done, size if done else min(size, _FIRST_BLOCK)):
             start, done = done, done + len(block)
             if not start:
                 block = block.removeprefix(codecs.BOM_UTF8).removeprefix(codecs.BOM_UTF8)

@@ -24,6 +24,8 @@ from scorepad.schemas.deals import NO_TIME
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import clean
 
+_PLACING = (*KEY_COLUMNS, "time", "game")
+"""A run ends where one of these columns changes."""
 UNKNOWN_GAME = len(registry.NAMES)
 _UNSAID = -1
 
@@ -41,15 +43,6 @@ class Keys(NamedTuple):
     games: Array
     """Each is a place in the registry's names, or UNKNOWN_GAME."""
     written_games: Words
-
-
-def _run_starts(rows: Rows) -> Mask:
-    starts = np.zeros(len(rows), bool)
-    starts[:1] = True
-    for name in (*KEY_COLUMNS, "time", "game"):
-        if name in rows.cells:
-            starts |= arrays.changes(rows.cells[name])
-    return starts
 
 
 class _AsAbove:
@@ -91,24 +84,26 @@ class KeyReader:
         self._above = {name: _AsAbove() for name in (*KEY_COLUMNS, "game")}
 
     def read(self, rows: Rows) -> Keys:
-        reading, above, new_run = self._reading, self._above, _run_starts(rows)
+        reading, above = self._reading, self._above
+        changes = {n: arrays.changes(rows.cells[n]) for n in _PLACING if n in rows.cells}
+        new_run = np.logical_or.reduce(list(changes.values()))
         suggested = registry.recognise_rows(rows.cells, rows.filled)
         if suggested.min() != suggested.max():
             new_run = new_run | (np.diff(suggested, prepend=0) != 0)
         if reading.files_are_apart:
             new_run = new_run | (np.diff(rows.files, prepend=-1) != 0)
         starts = np.flatnonzero(new_run)
-        names = [name for name in (*KEY_COLUMNS, "time", "game") if name in rows.cells]
-        runs = Rows({name: rows.cells[name] for name in names}, rows.lines, rows.files).select(
-            starts
-        )
+        names = [name for name in changes if name in ("deal", "date", "time")]
+        runs = Rows({n: rows.cells[n] for n in names}, rows.lines, rows.files).select(starts)
         files = runs.files if reading.files_are_apart else np.zeros(len(runs), np.int32)
         afresh = np.diff(files, prepend=files[0]) != 0
 
         def words(name: str) -> Words:
-            if name not in runs.cells:
+            """A session or a date lasts for many runs, so it is read only where it changes."""
+            if name not in changes:
                 return Words.constant("", len(runs))
-            return Words.of(runs.cells[name]).mapped(clean)
+            changed = Words.of(arrays.take(rows.cells[name], np.flatnonzero(changes[name])))
+            return changed.mapped(clean).select(np.cumsum(changes[name][starts]) - 1)
 
         sessions, dates, tables, written = (
             words("session"),

@@ -13,6 +13,7 @@ from scorepad.parsers.deals.build import Built
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.settings import settings_named
 from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.frame import Frame
 from scorepad.schemas.problems import Problem, Problems
 
 SEATS_IN_MEMORY = 1_200_000
@@ -78,6 +79,7 @@ class Spool:
 
     def append(self, parsed: Parsed) -> None:
         self.seats += sum(len(batch.seats) for batch in parsed.batches)
+        parsed = parsed._replace(batches=[_compact(batch) for batch in parsed.batches])
         if self.seats <= SEATS_IN_MEMORY:
             self._items.append(parsed)
             return
@@ -85,10 +87,7 @@ class Spool:
 
         self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 - close() ends it
         self._items.append(self._file.tell())
-        plain = parsed._replace(
-            batches=[replace(batch) for batch in parsed.batches],  # without their cached arrays
-            deal_problems=Problems.of(parsed.deal_problems),
-        )
+        plain = parsed._replace(deal_problems=Problems.of(parsed.deal_problems))
         pickle.dump(plain, self._file, pickle.HIGHEST_PROTOCOL)
 
     def cut(self, length: int) -> None:
@@ -110,3 +109,8 @@ class Spool:
     def close(self) -> None:
         if self._file:
             self._file.close()
+
+
+def _compact(batch: Deals) -> Deals:
+    """A copy without the cached arrays. The next batch can then be read in this one's memory."""
+    return replace(batch, deals=Frame.concat([batch.deals]), seats=Frame.concat([batch.seats]))
