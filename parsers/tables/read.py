@@ -58,7 +58,7 @@ def _group(reading: Reading, file: int, parts: Iterable[Section]) -> Iterator[Ra
         return
     grouper = Grouper(reading, file, rows_are_deals=not first.layout.row_per_player)
     rows = (each for section in chain([first], parts) for each in section_rows(section))
-    for batch in _whole_deals(reading, ahead(rows)):
+    for batch in ahead(_whole_deals(reading, ahead(rows))):
         for raw in grouper.raw_deals(batch):
             raw.ignored = first.ignored
             yield raw
@@ -101,11 +101,12 @@ def _noting_currencies(section: Section, chunks: Iterator[Chunk], index: int) ->
 def _whole_deals(reading: Reading, parts: Iterable[Rows]) -> Iterator[Rows]:
     """Batches of rows. A deal that may go on is held back."""
     held: list[Rows] = []
-    count = 0
+    # This is asked once, as another thread may find the rows scattered and give up this reading.
+    count, streams = 0, not reading.rows_are_scattered
     for rows in filter(len, parts):
         held.append(rows)
         count += len(rows)
-        if count > reading.options.batch_rows // 2 and not reading.rows_are_scattered:
+        if count > reading.options.batch_rows // 2 and streams:
             batch = Rows.concat(held)
             cut = _start_of_last_deal(batch)
             held, count = [batch.part(np.s_[cut:])], 0

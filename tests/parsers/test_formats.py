@@ -42,6 +42,14 @@ def expected(notebook):
     return answers(notebook)
 
 
+@pytest.fixture(autouse=True)
+def _as_if_large(monkeypatch):
+    """Batches of some tens of rows get the threads and the file on disk that a large table gets."""
+    monkeypatch.setattr("scorepad.schemas.threads.ROWS_WORTH_A_THREAD", 10)
+    monkeypatch.setattr("scorepad.pipeline.batches.ROWS_WORTH_A_THREAD", 10)
+    monkeypatch.setattr("scorepad.pipeline.spool.SEATS_IN_MEMORY", len(ROWS) // 2)
+
+
 @pytest.mark.parametrize("batch_rows", [3, 50, 65_536])
 @pytest.mark.parametrize("shuffled", [False, True])
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet", None])
