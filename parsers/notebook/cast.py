@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 
+from scorepad.parsers.notebook import casual
 from scorepad.parsers.notebook.deals import Line
+from scorepad.parsers.notebook.gathering import Gatherer
 from scorepad.parsers.notebook.settings import NotebookSettings
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import quoted
@@ -10,7 +12,15 @@ from scorepad.schemas.names import player_key
 
 
 class Cast:
-    def __init__(self, reading: Reading, file: int, settings: NotebookSettings) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        file: int,
+        settings: NotebookSettings,
+        deals: Gatherer,
+        in_chat: bool,
+    ) -> None:
+        self._deals, self._in_chat = deals, in_chat
         self._reading, self._file, self._settings = reading, file, settings
         self._hands: dict[str, int] = defaultdict(int)
         self._senders: set[str] = set()
@@ -21,6 +31,22 @@ class Cast:
         key = player_key(name)
         is_met = key in self._hands or key in self._senders or name in self._reading.players
         return is_met or bool(self._settings.players.meant_by(name))
+
+    def stands_for_a_hand(self, name: str, text: str) -> bool:
+        """Whether passing these words over would take a player out of a deal, as `bust` would."""
+        if self._in_chat or casual.is_rebuy(text) or casual.is_coming_or_going(text):
+            return False
+        return all(map(self._deals.awaits, self._settings.players.meant_by(name) or [name]))
+
+    def is_a_failed_hand(self, line: str) -> bool:
+        """Whether a line with no colon was meant as a player's, though it cannot be read."""
+        if casual.has_most_of_a_hand(line) and not self._in_chat:
+            return True
+        is_near = casual.is_nearly_a_declaration(line, self.is_known, self._in_chat)
+        names = filter(self.is_known, casual.first_words(line))
+        return (is_near or casual.has_cards(line)) and any(
+            self.stands_for_a_hand(name, line) for name in names
+        )
 
     def add_hand(self, name: str) -> None:
         self._hands[player_key(name)] += 1

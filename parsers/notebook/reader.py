@@ -78,7 +78,7 @@ class _Notebook:
         self.message = chat.Typed("")
         self.names: dict[str, str] = {}
         """Each text before a colon that has turned out to be a player's, with the name."""
-        self.cast = Cast(reading, file, self.settings)
+        self.cast = Cast(reading, file, self.settings, self.deals, in_chat)
         self.payments = Payments(file, self.settings, self.notes)
         self.understood = False
 
@@ -193,7 +193,7 @@ class _Notebook:
                     number, line, f"{quoted(head)} is no setting and was passed over"
                 )
                 return
-            is_a_hands_place = known and self._stands_for_a_hand(name, text)
+            is_a_hands_place = known and self.cast.stands_for_a_hand(name, text)
             if not meant and not is_a_hands_place and self._took_as_note(line, text, number):
                 return
             if not known and self._took_as_unknown_key(head, meant, number):
@@ -204,12 +204,6 @@ class _Notebook:
         if not key:
             self.names[head] = name
         self._player(name, text, number)
-
-    def _stands_for_a_hand(self, written: str, text: str) -> bool:
-        """Whether passing these words over would take a player out of a deal, as `bust` would."""
-        if self.in_chat or casual.is_rebuy(text) or casual.is_coming_or_going(text):
-            return False
-        return all(map(self.deals.awaits, self.settings.players.meant_by(written) or [written]))
 
     def _list_players(self, text: str, number: int) -> None:
         if (players := PlayerList.read(text)) is None:
@@ -295,7 +289,7 @@ class _Notebook:
         if not key and self._took_as_note(line, line, number):
             return
         is_inside = not self.deals.after_blank or is_hand(rest, False) or key in DEAL_KEYS
-        if not (self.deals.open and is_inside) and not self._is_a_failed_hand(line):
+        if not (self.deals.open and is_inside) and not self.cast.is_a_failed_hand(line):
             cause = f"{quoted(line)} is not understood and was passed over"
             self.notes.warn(number, cause, MEND_OR_MARK)
         elif key:
@@ -306,15 +300,6 @@ class _Notebook:
             if casual.has_amount(line) and not casual.has_cards(line):
                 fix += "; a payment is written as 'Bob paid Ann 3'"
             raise InvalidValue(cause, fix)
-
-    def _is_a_failed_hand(self, line: str) -> bool:
-        """A player's line may be the first of its deal, and so follow a blank line."""
-        if casual.has_most_of_a_hand(line) and not self.in_chat:
-            return True
-        is_known = self.cast.is_known
-        has_hand = casual.has_cards(line) or casual.is_nearly_a_declaration(line, is_known, False)
-        names = filter(is_known, casual.first_words(line))
-        return has_hand and any(self._stands_for_a_hand(name, line) for name in names)
 
     def _key(self, key: str, head: str, text: str, number: int) -> None:
         is_setting = key in RESERVED and key not in (*DEAL_KEYS, "paid", "equal_rows")
