@@ -18,6 +18,7 @@ from scorepad.parsers.deals.vocabulary import (
 )
 from scorepad.parsers.notebook.lines import deal_label
 from scorepad.schemas.cards import HAND_SIZE
+from scorepad.schemas.errors import closest
 from scorepad.schemas.patterns import compiled_late
 
 IsKnown = Callable[[str], bool]
@@ -200,6 +201,12 @@ def nearly_a_key(line: str, is_known: IsKnown) -> str | None:
         ):
             return key
     return None
+
+
+def misspelt_deal(line: str) -> tuple[str, str] | None:
+    """The word and the number of a line such as `dael 3` or `dealy3`."""
+    found = re.fullmatch(r"(\D{3,6}?)[\s=]*#?(\d+)", line)
+    return (found[1], found[2]) if found and closest(found[1], ["deal"]) else None
 
 
 def worded_payment(line: str, sender: str) -> str | None:

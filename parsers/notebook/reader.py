@@ -28,7 +28,7 @@ from scorepad.parsers.notebook.payments import Payments
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.settings import NotebookSettings
 from scorepad.parsers.options import Reading
-from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, quoted
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.names import clean, keyword
 from scorepad.schemas.patterns import compiled_late
 
@@ -260,13 +260,9 @@ class _Notebook:
             self.notes.error(number, cause, f"write 'paid: {rest}'")
         elif payment := casual.worded_payment(line, self.message.sender):
             self.payments.add(payment, number, in_words=line)
-        elif (
-            rest.lstrip("#").isdigit()
-            and closest(first, ["deal"])
-            and not self.cast.is_known(first)
-        ):
-            self._begin(clean(rest), number, is_tentative=False)
-            raise InvalidValue(f"{quoted(first)} is unknown", "did you mean 'deal'?")
+        elif (start := casual.misspelt_deal(line)) and not self.cast.is_known(start[0]):
+            self._begin(start[1], number, is_tentative=False)
+            raise InvalidValue(f"{quoted(start[0])} is unknown", "did you mean 'deal'?")
         elif not self._took_as_hand(line, number):
             self._stray(line, rest, number)
 
@@ -287,6 +283,10 @@ class _Notebook:
         """An unknown line with no colon spoils the open deal if it may be part of it."""
         key = casual.nearly_a_key(line, self.cast.is_known)
         if not key and self._took_as_note(line, line, number):
+            return
+        if key in registry.KEYS and not self.in_chat and vocabulary.is_setting_value(key, rest):
+            self.settings.unknown(line.split()[0], key, number)
+            self.notes.mark(number, "error", f"there is no setting {quoted(line)}")
             return
         is_inside = not self.deals.after_blank or is_hand(rest, False) or key in DEAL_KEYS
         if not (self.deals.open and is_inside) and not self.cast.is_a_failed_hand(line):

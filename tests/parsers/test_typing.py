@@ -278,3 +278,18 @@ def test_a_payment_in_other_words_is_told_ours(scored):
 
 def test_a_stuck_key_is_only_a_note(scored):
     assert [level for level, _ in scored(f"{ONE}Bob {'foul' * 3000}")[1]] == ["warning"]
+
+
+@pytest.mark.parametrize("line", ["unitx 0.50", "bonus on", "scoops 3"])
+def test_a_mistyped_setting_with_no_colon_is_an_error_above_the_deals_too(scored, line):
+    rows, problems = scored(f"{line}\n\ndeal 1\n{ONE}")
+    assert (rows, [level for level, _ in problems]) == ([], ["error"])
+
+
+@pytest.mark.parametrize("line", ["dael 2", "dealy2", "dea l2"])
+def test_a_mistyped_deal_line_never_gives_its_result_to_the_deal_above(scored, line):
+    rows, problems = scored(f"deal 1\n{ONE}\n{line}\nresult: Ann -3, Bob +3")
+    assert rows == BOTH[:2]
+    assert [(level, "did you mean 'deal'?" in text) for level, text in problems] == [
+        ("error", True)
+    ]
