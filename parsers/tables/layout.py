@@ -94,6 +94,8 @@ class Header:
             if name not in layout.columns:
                 spares = [quoted(self.cells[i]) for i in layout.others if self.cells[i].strip()]
                 fix = f"if it is {listed(spares[:8], 'or')}, pass --column THEIRS={name}"
+                if "player" in layout.named.values():
+                    fix += ", or --shape scores if each column is a player's"
                 what = "cards or result" if name == "result" else name
                 cause = f"the table has no {what} column"
                 raise UnreadableFile(self.file, cause, fix if spares else "add one")

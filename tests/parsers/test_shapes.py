@@ -186,3 +186,9 @@ def test_the_earliest_name_goes_by_the_date(write, nets):
 
 def test_a_player_with_an_id_may_be_called_total(write, nets):
     assert nets(write(POKERNOW.replace("Bob", "Total"), "t.csv"))["Total"] == -1250
+
+
+def test_naming_a_column_as_a_player_points_to_the_shape_that_it_needs(write, run, nets):
+    sheet = write("Hand,Day,Ann,Bob\n1,2,-1,-1\n2,3,-3,0\n", "t.csv"), "--column", "Day=player"
+    assert "--shape scores" in run("score", *sheet, status=2).stderr
+    assert nets(*sheet, "--shape", "scores") == {"Day": 5, "Ann": -4, "Bob": -1}
