@@ -39,14 +39,13 @@ class Cast:
         return all(map(self._deals.awaits, self._settings.players.meant_by(name) or [name]))
 
     def is_a_failed_hand(self, line: str) -> bool:
-        """Whether a line with no colon was meant as a player's, though it cannot be read."""
-        if casual.has_most_of_a_hand(line) and not self._in_chat:
+        """Whether a line with no colon, below a blank line, was meant to begin the next deal."""
+        if self._deals.has_deal_lines or self._in_chat:
+            return False
+        if casual.is_name_then_cards(line, self.is_known):
             return True
-        is_near = casual.is_nearly_a_declaration(line, self.is_known, self._in_chat)
-        names = filter(self.is_known, casual.first_words(line))
-        return (is_near or casual.has_cards(line)) and any(
-            self.stands_for_a_hand(name, line) for name in names
-        )
+        is_near = casual.is_nearly_a_declaration(line, self.is_known, in_chat=False)
+        return is_near and any(map(self.is_known, casual.first_words(line)))
 
     def add_hand(self, name: str) -> None:
         self._hands[player_key(name)] += 1

@@ -120,6 +120,12 @@ def first_words(line: str) -> Iterator[str]:
     return (name for name, _ in _cuts(line))
 
 
+def is_name_then_cards(line: str, is_known: IsKnown) -> bool:
+    """Unlike a remark that has cards in it, such as `Cy had AAAKK last week`."""
+    hands = (rest for name, rest in _cuts(line) if is_known(name) or " " not in name)
+    return any(_CARDS.match(rest) and has_most_of_a_hand(rest) for rest in hands)
+
+
 def name_and_hand(line: str, is_known: IsKnown) -> tuple[str, str] | None:
     """A player's line that has no colon. A known name wins, and then a hand of 13 cards.
 
@@ -190,7 +196,8 @@ def nearly_a_key(line: str, is_known: IsKnown) -> str | None:
     """The key that a short line with no colon seems to begin with, as `bonus on` does."""
     for head, rest in _cuts(line):
         key = key_of(head) or (misspelt_key(head) if len(head) > 4 and " " not in rest else None)
-        if key in DEAL_KEYS and key_of(head):
+        is_play = " " not in rest or has_amount(rest) or is_known(rest.split()[0])
+        if key in DEAL_KEYS and key_of(head) and is_play:
             return key
         if key in PLACE_KEYS and not is_setting_value(key, rest):
             continue

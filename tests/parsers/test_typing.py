@@ -293,3 +293,14 @@ def test_a_mistyped_deal_line_never_gives_its_result_to_the_deal_above(scored, l
     assert [(level, "did you mean 'deal'?" in text) for level, text in problems] == [
         ("error", True)
     ]
+
+
+@pytest.mark.parametrize(
+    "line", ["Ann had AAAKK last week", "Best hand ever AAAKK QQQJJ", "Round 2 after pizza"]
+)
+@pytest.mark.parametrize(
+    "night", ["deal 1\n{one}\n{line}\n\ndeal 2\n{two}", "{one}\n{line}\n\n{two}"]
+)
+def test_a_remark_between_deals_costs_none_whatever_it_mentions(scored, night, line):
+    rows, problems = scored(night.format(one=ONE, two=TWO, line=line))
+    assert (rows, [level for level, _ in problems]) == (BOTH, ["warning"])
