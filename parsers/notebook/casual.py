@@ -212,7 +212,7 @@ def nearly_a_key(line: str, is_known: IsKnown) -> str | None:
 
 def misspelt_deal(line: str) -> tuple[str, str] | None:
     """The word and the number of a line such as `dael 3` or `dealy3`."""
-    found = re.fullmatch(r"(\D{3,6}?)[\s=]*#?(\d+)", line)
+    found = re.fullmatch(r"(.{3,7}?)[\s=]*#?(\d+)", line)
     return (found[1], found[2]) if found and closest(found[1], ["deal"]) else None
 
 

@@ -286,7 +286,7 @@ def test_a_mistyped_setting_with_no_colon_is_an_error_above_the_deals_too(scored
     assert (rows, [level for level, _ in problems]) == ([], ["error"])
 
 
-@pytest.mark.parametrize("line", ["dael 2", "dealy2", "dea l2"])
+@pytest.mark.parametrize("line", ["dael 2", "dealy2", "dea l2", "d3al 2", "dealing 2"])
 def test_a_mistyped_deal_line_never_gives_its_result_to_the_deal_above(scored, line):
     rows, problems = scored(f"deal 1\n{ONE}\n{line}\nresult: Ann -3, Bob +3")
     assert rows == BOTH[:2]
