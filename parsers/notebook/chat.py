@@ -44,7 +44,7 @@ def _stamp(line: str) -> re.Match[str] | None:
 def is_chat(lines: Iterable[str]) -> bool:
     """Whether the first line that is not empty begins with a stamp."""
     first = next(filter(str.strip, lines), "")
-    return any(map(str.isdigit, first)) and bool(_stamp(_UNSEEN.sub("", first).strip()))
+    return bool(_stamp(_UNSEEN.sub("", first).strip()))
 
 
 def messages(lines: Iterable[str]) -> Iterator[Typed]:
