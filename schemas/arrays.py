@@ -150,6 +150,15 @@ def stable_order(keys: Array) -> Array:
     return np.sort(keys.astype(np.int64) << bits | np.arange(len(keys))) & ((1 << bits) - 1)
 
 
+def among_sorted(values: Array, known: Array) -> Mask:
+    """As `np.isin`, which would sort `known` anew. It must be sorted already, and not be empty.
+
+    >>> among_sorted(np.array([0, 3, 4, 9]), np.array([3, 5])).tolist()
+    [False, True, False, False]
+    """
+    return known.take(np.searchsorted(known, values), mode="clip") == values
+
+
 def ranges(starts: Array, sizes: Array) -> Array:
     """Every index of some groups.
 

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array, Mask, among_sorted
 from scorepad.schemas.cards import ACE, RANKS, SUITLESS, UNSEEN
 from scorepad.scoring.strength import CardSum
 
@@ -84,5 +84,4 @@ def is_three_runs(cards: Array) -> Mask:
 
 
 def is_three_suited_runs(cards: Array) -> Mask:
-    runs, held = _three_suited_runs(), _card_bits(cards)
-    return runs.take(np.searchsorted(runs, held), mode="clip") == held
+    return among_sorted(_card_bits(cards), _three_suited_runs())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games import fingerprints
-from scorepad.schemas.arrays import Array
+from scorepad.schemas.arrays import Array, among_sorted
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.problems import Checker, DealProblem, Level, Problem
 
@@ -37,8 +37,7 @@ class DealRegister:
         if not len(self._repeated):
             return checker
         identities = fingerprints.identity(batch.deals)
-        nearest = self._repeated.take(np.searchsorted(self._repeated, identities), mode="clip")
-        if not (involved := nearest == identities).any():
+        if not (involved := among_sorted(identities, self._repeated)).any():
             return checker
         some = batch.only(involved)
         columns = (
