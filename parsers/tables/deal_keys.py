@@ -93,8 +93,12 @@ class KeyReader:
         if reading.files_are_apart:
             new_run = new_run | (np.diff(rows.files, prepend=-1) != 0)
         starts = np.flatnonzero(new_run)
-        names = [name for name in changes if name in ("deal", "date", "time")]
-        runs = Rows({n: rows.cells[n] for n in names}, rows.lines, rows.files).select(starts)
+
+        def of_runs(*names: str) -> Rows:
+            cells = {name: rows.cells[name] for name in names if name in rows.cells}
+            return Rows(cells, rows.lines, rows.files).select(starts)
+
+        runs = of_runs("deal")
         files = runs.files if reading.files_are_apart else np.zeros(len(runs), np.int32)
         afresh = np.diff(files, prepend=files[0]) != 0
 
@@ -113,12 +117,12 @@ class KeyReader:
         )
         labels, last_label = self._labels(runs, afresh)
         times = np.full(len(runs), NO_TIME)
-        if "time" in runs.cells or any(map(_may_have_a_time, dates.words)):
+        if "time" in rows.cells or any(map(_may_have_a_time, dates.words)):
             same_deal = None
             if not self._rows_are_deals:
                 filled = [_AsAbove().fill(each, afresh).codes for each in (sessions, tables)]
                 same_deal = _number([files, *filled], labels)
-            dates, times = read_times(reading, date_cells(runs), same_deal)
+            dates, times = read_times(reading, date_cells(of_runs("date", "time")), same_deal)
 
         new_session = above["session"].written_anew(sessions, afresh)
         new_date = above["date"].written_anew(dates, afresh)
