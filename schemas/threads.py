@@ -1,7 +1,7 @@
 """Using a second core. Arrow and NumPy release the interpreter's lock during a long call."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
@@ -14,7 +14,7 @@ ROWS_WORTH_A_THREAD = 10_000
 """With fewer rows, two threads spend their time waiting for each other."""
 
 
-def ahead(chunks: Iterable[_Rows]) -> Generator[_Rows, None, None]:
+def ahead(chunks: Iterable[_Rows]) -> Iterator[_Rows]:
     """Give the same chunks. After a long one, another thread makes each before it is wanted."""
     remaining = iter(chunks)
     while (chunk := next(remaining, None)) is not None and len(chunk) < ROWS_WORTH_A_THREAD:

@@ -9,6 +9,7 @@ from scorepad.schemas.deals import Deals
 
 BREACHES = ("wrong-bring-in", "out-of-turn", "under-minimum", "over-pot-limit", "not-reopened")
 WRONG_WINNER = "wrong-winner"
+"""The code of the warning that the cards contradict `won`."""
 HAND_SIZE = 5
 ROUNDS = 5
 ROUND_COLUMNS = tuple(f"round{number}" for number in range(1, ROUNDS + 1))

@@ -27,7 +27,6 @@ from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 from scorepad.scoring.strength import CATEGORY_NAMES, Order, categories
 
 MAX_PLAYERS = 6
-"""The code of the warning that the cards contradict `won`."""
 
 
 class Showdown(NamedTuple):

@@ -44,10 +44,11 @@ class Gatherer:
 
     def awaits(self, name: str) -> bool:
         """Whether a player's hand could stand here."""
-        if not self.has_deal_lines and (self.after_blank or not self.open):
-            return True
-        seated = [player_key(seat.name) for seat in self.open.seats] if self.open else []
-        return bool(self.open) and player_key(name) not in seated
+        if not self.open:
+            return not self.has_deal_lines
+        may_begin_a_deal = self.after_blank and not self.has_deal_lines
+        seated = {player_key(seat.name) for seat in self.open.seats}
+        return may_begin_a_deal or player_key(name) not in seated
 
     def add_line(self, key: str, head: str, line: Line) -> None:
         while self.open and key in self.open.lines:
