@@ -21,12 +21,11 @@ from scorepad.schemas.rules import Rules, RuleSet
 
 def _with_defaults(game: Game, rule_set: RuleSet) -> RuleSet:
     """A built-in rule set sets every key of its own game but the stakes and the banker."""
-    own = [
-        name
+    defaults = {
+        name: key.default
         for name, key in game.keys.items()
         if not key.is_stake and not key.names_a_player and name not in Rules.declared_keys()
-    ]
-    defaults = {name: getattr(game.rules, name) for name in own}
+    }
     return rule_set._replace(values=defaults | dict(rule_set.values))
 
 
@@ -143,7 +142,7 @@ def to_toml(rule_set: RuleSet) -> str:
     stakes = [name for name, key in keys.items() if key.is_stake and name not in rule_set.values]
     if game and stakes:
         lines.append("\n# The stakes are left to the deal file. Take out a # to set one here.")
-        lines += [f"# {entry(n, getattr(game.rules, n)):<26} # {keys[n].about}" for n in stakes]
+        lines += [f"# {entry(n, keys[n].default):<26} # {keys[n].about}" for n in stakes]
     return "\n".join(lines) + "\n"
 
 

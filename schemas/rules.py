@@ -1,6 +1,5 @@
 """What a rule key is, and the keys that every game has. Each game declares its own."""
 
-import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
@@ -34,14 +33,15 @@ class Key(NamedTuple):
     too_high: InvalidValue | None = None
     """The refusal of a number above its range, where tables do play so."""
     is_percent: bool = False
+    default: Any = None
 
     @property
     def is_stake(self) -> bool:
         return self.places > 0
 
     def field(self, default: Any) -> Any:
-        """The key as a field of a game's rules."""
-        return dataclasses.field(default=default, metadata={"key": self})
+        """The key with its default, to stand in the class of a game's rules."""
+        return self._replace(default=default)
 
     def parse(self, name: str, text: str, amount: Callable[[str, int], int] | None = None) -> Any:
         """The value that `text` spells. `amount` reads a number to so many decimal places."""
@@ -132,11 +132,11 @@ def percentage(about: str) -> Any:
     ).field(0)
 
 
-@dataclasses.dataclass(frozen=True)
 class Rules:
     """The value of every key for one deal. Each game adds its own keys in a subclass.
 
     The database keeps only the keys that differ from their defaults, so a default never changes.
+    These classes are no dataclasses, as making those for so many keys would slow every start.
     """
 
     result_in: str = choice("what a recorded result counts", "units", "money")
@@ -144,6 +144,18 @@ class Rules:
     unbalanced: str = choice("a bare result that does not sum to zero", "refuse", "keep", "winners")
     rake_percent: int = percentage("the house's share of each player's winnings")
     rake_cap: int = stake(UNSET, "the most that rake_percent takes from one deal", 0, none=UNSET)
+
+    def __init__(self, **values: Any) -> None:
+        """A key that is not given has its default."""
+        for name, key in self.declared_keys().items():
+            setattr(self, name, values.pop(name, key.default))
+        assert not values, f"no such keys: {values}"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
 
     @property
     def point_value(self) -> int:
@@ -154,13 +166,13 @@ class Rules:
     @cache
     def declared_keys(cls) -> Mapping[str, Key]:
         """The game's own keys, and then those that every game has."""
-        fields = sorted(dataclasses.fields(cls), key=lambda field: hasattr(Rules, field.name))
-        return {field.name: field.metadata["key"] for field in fields}
+        declared = [*vars(cls).items(), *vars(Rules).items()]
+        return {name: key for name, key in declared if isinstance(key, Key)}
 
     def changed(self, values: Mapping[str, Any]) -> Self:
         """These rules with other values. The keys of other games are passed over."""
         own = {name: value for name, value in values.items() if name in self.declared_keys()}
-        return dataclasses.replace(self, **own) if own else self
+        return type(self)(**(vars(self) | own)) if own else self
 
     def text(self, name: str) -> str:
         return self.declared_keys()[name].text(getattr(self, name))

@@ -1,7 +1,7 @@
 """The rule keys and the built-in rule sets of closed Chinese Poker."""
 
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Mapping
+from functools import cache
 
 from scorepad.games.chinese.declarations import SPECIALS, Special
 from scorepad.schemas.rules import (
@@ -43,24 +43,11 @@ class RowRules(Rules):
         return self.wheel == "second"
 
 
-_Rules = TypeVar("_Rules", bound=Rules)
+def _key_of(special: Special) -> Key:
+    off = {"off": UNSET} if special.default == UNSET else {}
+    return payout(special.default, f"special: {special.summary or special.name}", **off)
 
 
-def _with_a_key_for_each_special(rules: type[_Rules]) -> type[_Rules]:
-    """They stand before `unit` in the list of keys."""
-    declared, rules.__annotations__ = rules.__annotations__, {}
-    for name, kind in declared.items():
-        for special in SPECIALS if name == "unit" else ():
-            off = {"off": UNSET} if special.default == UNSET else {}
-            about = f"special: {special.summary or special.name}"
-            rules.__annotations__[special.key] = int
-            setattr(rules, special.key, payout(special.default, about, **off))
-        rules.__annotations__[name] = kind
-    return rules
-
-
-@dataclass(frozen=True)
-@_with_a_key_for_each_special
 class ChineseRules(RowRules):
     bonuses: bool = switch("strong rows pay more than 1")
     specials: bool = switch("13-card hands may be declared")
@@ -84,6 +71,17 @@ class ChineseRules(RowRules):
     )
     """Reading moves it to the banker's seat, so the rules of a deal that is read name nobody."""
     banker_ties: bool = switch("the banker wins a tied row")
+
+    @classmethod
+    @cache
+    def declared_keys(cls) -> Mapping[str, Key]:
+        """Each special has a key too. They stand before `unit`."""
+        keys: dict[str, Key] = {}
+        for name, key in super().declared_keys().items():
+            if name == "unit":
+                keys |= {special.key: _key_of(special) for special in SPECIALS}
+            keys[name] = key
+        return keys
 
     def pays_for(self, special: Special) -> int:
         """UNSET for a special that is off."""

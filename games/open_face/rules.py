@@ -1,6 +1,5 @@
 """The rule keys and the built-in rule set of Open Face."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from scorepad.games.chinese.rules import ChineseRules, RowRules
@@ -18,7 +17,6 @@ def _as_in_the_closed_game(name: str, default: Any) -> Any:
     return ChineseRules.declared_keys()[name].field(default)
 
 
-@dataclass(frozen=True)
 class OpenFaceRules(RowRules):
     """Royalties have keys of their own, so that a bonus set for the closed game changes none."""
 

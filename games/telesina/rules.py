@@ -1,7 +1,5 @@
 """The rule keys and the built-in rule sets of Telesina. Amounts are hundredths of a chip."""
 
-from dataclasses import dataclass
-
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.rules import POINT_VALUE_PLACES, UNSET, Key, Rules, RuleSet, choice, stake
 
@@ -13,7 +11,6 @@ SEVERAL_VELAS = InvalidValue("several Velas are not scored", "write who won, or 
 _VELAS = Key("the number of shared cards", {"none": 0}, range(2), too_high=SEVERAL_VELAS)
 
 
-@dataclass(frozen=True)
 class TelesinaRules(Rules):
     suit_ties: str = choice("how far suits break ties", "deciding-card", "every-card", "none")
     lowest_rank: int = _LOWEST_RANK.field(7)

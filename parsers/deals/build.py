@@ -108,13 +108,14 @@ def _unbalanced_where_it_counts(batch: Deals) -> Deals:
 
     The rules are stored with each deal, and the option must not make the others differ.
     """
-    if all(rules.unbalanced == Rules.unbalanced for rules in batch.rules):
+    default = Rules().unbalanced
+    if all(rules.unbalanced == default for rules in batch.rules):
         return batch
     is_off = (batch.deals["result_only"] != 0) & (
         (batch.total(batch.seats["result"]) != 0) | rake.applies(batch)
     )
     codes = batch.deals["rules"] + np.where(is_off, 0, len(batch.rules))
-    plain = tuple(rules.changed({"unbalanced": Rules.unbalanced}) for rules in batch.rules)
+    plain = tuple(rules.changed({"unbalanced": default}) for rules in batch.rules)
     return replace(batch, deals=batch.deals.replace(rules=codes), rules=batch.rules + plain)
 
 
