@@ -1,21 +1,23 @@
 """What every game offers. Code outside this folder asks the game, and never which game it is."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import pyarrow as pa
 
-from scorepad.games.recorder import Recorder
 from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import Key, Need, Rules, RuleSet
 from scorepad.scoring import rake
-from scorepad.scoring.fairness import Dealt
-from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 from scorepad.scoring.trials import Alternatives, Slip, Trial
+
+if TYPE_CHECKING:
+    from scorepad.games.recorder import Recorder
+    from scorepad.scoring.fairness import Dealt
+    from scorepad.scoring.luck import LuckSplit
 
 ExportedRow = Mapping[str, Any]
 """One player's row of the table that `export` writes."""
@@ -129,7 +131,7 @@ class Game(Protocol):
     def explain(self, outcome: Any, style: Style) -> list[str]:
         """The lines of `show`, for an outcome of one deal."""
 
-    def recorder(self) -> Recorder:
+    def recorder(self) -> "Recorder":
         """What `record` asks for, to take down a deal."""
 
     def card_hashes(self, batch: Deals) -> list[Array]:
@@ -163,10 +165,12 @@ class Game(Protocol):
         and `mismatches`."""
         return outcome.deals
 
-    def judge_luck(self, outcome: Any, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
+    def judge_luck(
+        self, outcome: Any, wanted: Mask, progress: Callable[[int], None]
+    ) -> "LuckSplit":
         """Split the wanted deals' nets, or say why it cannot be done."""
 
-    def dealt_cards(self, batch: Deals) -> Dealt | None:
+    def dealt_cards(self, batch: Deals) -> "Dealt | None":
         """The cards that can test the shuffle, or None if the play decides which are seen."""
         return None
 

@@ -20,6 +20,8 @@ from scorepad.scoring.outcome import Columns, Outcome, ResultRows, Scored
 
 @dataclass(slots=True)
 class _Total:
+    """One player's sums. None stands where no deal had units, or rake."""
+
     deals: int = 0
     units: int | None = None
     net: int = 0

@@ -12,7 +12,6 @@ from scorepad.games.chinese.row_game import ROW_COLUMNS, RowGame
 from scorepad.games.chinese.rows import MAX_PLAYERS, Hands, Pairs, RowOutcome
 from scorepad.games.chinese.rules import BONUS_KEYS, NAME, RULE_SETS, ChineseRules
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
-from scorepad.games.recorder import Recorder
 from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Mask
@@ -22,12 +21,13 @@ from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import amounts_from_arrow, amounts_to_arrow
 from scorepad.schemas.rules import Need
 from scorepad.scoring.deck import check_deck
-from scorepad.scoring.fairness import Dealt
-from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.trials import Alternatives, Slip, alters
 
 if TYPE_CHECKING:
     from scorepad.games.chinese.scoring import ChineseOutcome
+    from scorepad.games.recorder import Recorder
+    from scorepad.scoring.fairness import Dealt
+    from scorepad.scoring.luck import LuckSplit
 
 
 class ChinesePoker(RowGame):
@@ -73,7 +73,7 @@ class ChinesePoker(RowGame):
         has_banker = batch.seats.has("banker") and bool(batch.seats["banker"].any())
         yield Need(["banker_ties"], has_banker, "where no deal has a banker", "set 'banker: NAME'")
 
-    def recorder(self) -> Recorder:
+    def recorder(self) -> "Recorder":
         from scorepad.games.chinese.recorder import RowRecorder
 
         return RowRecorder(self)
@@ -139,12 +139,12 @@ class ChinesePoker(RowGame):
 
     def judge_luck(
         self, outcome: "ChineseOutcome", wanted: Mask, progress: Callable[[int], None]
-    ) -> LuckSplit:
+    ) -> "LuckSplit":
         from scorepad.games.chinese.luck import judge_luck
 
         return judge_luck(outcome, wanted, progress)
 
-    def dealt_cards(self, batch: Deals) -> Dealt:
+    def dealt_cards(self, batch: Deals) -> "Dealt":
         from scorepad.games.chinese.fairness import dealt_cards
 
         return dealt_cards(batch)

@@ -68,6 +68,8 @@ class Pairs(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class RowOutcome(Outcome):
+    """The outcome of a game that compares three rows, pair by pair."""
+
     hands: Hands
     pairs: Pairs
     row_units: Array

@@ -22,6 +22,8 @@ from scorepad.scoring.strength import CATEGORY_SHIFT, Category
 
 @dataclass(frozen=True, eq=False)
 class ChineseOutcome(RowOutcome):
+    """The closed game adds home runs, and bets against a banker."""
+
     @property
     def home_runs(self) -> Mask:
         return self.pairs.grid.gather(_home_runs(self.deals, self.pairs))

@@ -13,7 +13,6 @@ from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome
 from scorepad.games.open_face import reading
 from scorepad.games.open_face.rules import NAME, ROYALTY_KEYS, RULE_SETS, TITLE, OpenFaceRules
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
-from scorepad.games.recorder import Recorder
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
 from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import arrays, hashing
@@ -23,11 +22,12 @@ from scorepad.schemas.money import decimal_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import amounts_from_arrow, amounts_to_arrow
 from scorepad.schemas.rules import Need
-from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.trials import Alternatives, Slip, attempt
 
 if TYPE_CHECKING:
     from scorepad.games.open_face.scoring import OpenFaceOutcome
+    from scorepad.games.recorder import Recorder
+    from scorepad.scoring.luck import LuckSplit
 
 _USUAL_ROYALTIES = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 16, 20, 25, 30, 40, 50)
 
@@ -71,7 +71,7 @@ class OpenFace(RowGame):
             "end the line of such a hand with ', fantasyland'",
         )
 
-    def recorder(self) -> Recorder:
+    def recorder(self) -> "Recorder":
         from scorepad.games.open_face.recorder import OpenFaceRecorder
 
         return OpenFaceRecorder(self)
@@ -146,5 +146,7 @@ class OpenFace(RowGame):
 
     def judge_luck(
         self, outcome: "OpenFaceOutcome", wanted: Mask, progress: Callable[[int], None]
-    ) -> LuckSplit:
+    ) -> "LuckSplit":
+        from scorepad.scoring.luck import LuckSplit
+
         return LuckSplit({"of Open Face, where nobody saw 13 cards at once": wanted})

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables, Style
-from scorepad.games.recorder import Recorder
 from scorepad.games.telesina import player_line
 from scorepad.games.telesina.chips import chips_to_cents
 from scorepad.games.telesina.codes import BREACHES, HAND_SIZE, ROUND_COLUMNS, WRONG_WINNER
@@ -17,13 +16,14 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import Need
-from scorepad.scoring.fairness import Dealt
-from scorepad.scoring.luck import LuckSplit
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.trials import Alternatives, Slip, alters
 
 if TYPE_CHECKING:
+    from scorepad.games.recorder import Recorder
     from scorepad.games.telesina.scoring import TelesinaOutcome
+    from scorepad.scoring.fairness import Dealt
+    from scorepad.scoring.luck import LuckSplit
 
 
 class Telesina(Game):
@@ -81,7 +81,7 @@ class Telesina(Game):
             "write the rounds to have them checked",
         )
 
-    def recorder(self) -> Recorder:
+    def recorder(self) -> "Recorder":
         from scorepad.games.telesina.recorder import TelesinaRecorder
 
         return TelesinaRecorder(self)
@@ -147,12 +147,12 @@ class Telesina(Game):
 
     def judge_luck(
         self, outcome: "TelesinaOutcome", wanted: Mask, progress: Callable[[int], None]
-    ) -> LuckSplit:
+    ) -> "LuckSplit":
         from scorepad.games.telesina.luck import judge_luck
 
         return judge_luck(outcome, wanted, progress)
 
-    def dealt_cards(self, batch: Deals) -> Dealt:
+    def dealt_cards(self, batch: Deals) -> "Dealt":
         from scorepad.games.telesina.fairness import dealt_cards
 
         return dealt_cards(batch)

@@ -40,6 +40,8 @@ class Showdown(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TelesinaOutcome(Outcome):
+    """The stakes, the hands that were shown and the pots."""
+
     grid: SeatGrid
     stakes: Stakes
     shown: Shown

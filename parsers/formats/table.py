@@ -93,6 +93,8 @@ def check_width(file: str, row: Row) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A file or a sheet of rows, whose header is yet to be found."""
+
     file: str
     """As problems name it."""
     head: list[Row]

@@ -18,6 +18,8 @@ _BLANKS = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 
 @dataclass(frozen=True, eq=False)
 class Rows:
+    """Each cell is text. A column that the table lacks is not among `cells`."""
+
     cells: dict[str, pa.Array]
     lines: Array
     files: Array

@@ -47,6 +47,8 @@ class TableReading:
 
 @dataclass
 class Section:
+    """What a shape is given to read."""
+
     of_table: TableReading
     layout: Layout
     chunks: Iterator[Chunk]

@@ -21,6 +21,8 @@ _SAME_SITTING = 3 * 3600
 
 @dataclass
 class _Night:
+    """Where a night begins, who played, and from when to when."""
+
     file: str
     line: int
     session: str
