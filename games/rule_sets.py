@@ -1,13 +1,10 @@
 """Rule sets: the built-in ones, rules files, and what `--rules` and `--set` lay over a file."""
 
-import json
 import os
 import re
-import textwrap
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
-from typing import Any
 
 from scorepad.games import registry
 from scorepad.games.protocol import Game
@@ -119,31 +116,6 @@ def overrides(rules: Iterable[str], keys: Iterable[tuple[str, str]]) -> tuple[Ru
         except InvalidValue as bad:
             raise ScorepadError(f"--set {key}={text}: {bad}") from None
     return (*layers, RuleSet("--set", NO_GAME, values))
-
-
-def to_toml(rule_set: RuleSet) -> str:
-    """A rules file that `load` reads back."""
-    lines = [f"# {' '.join(rule_set.about.split())}"] if rule_set.about else []
-    game = registry.BY_NAME.get(rule_set.game)
-    if game:
-        lines.append("#")
-        for sentence in game.in_words(game.rules().changed(rule_set.values)):
-            lines += textwrap.wrap(sentence, 80, initial_indent="# ", subsequent_indent="#   ")
-        lines += ["#", f'game = "{game.name}"']
-    keys = game.keys if game else KEYS
-
-    def entry(name: str, value: Any) -> str:
-        text = keys[name].text(value)
-        is_number = keys[name].numbers and text[0].isdigit()
-        return f"{name} = " + (text if is_number else json.dumps(text, ensure_ascii=False))
-
-    for name, value in rule_set.values.items():
-        lines.append(f"{entry(name, value):<28} # {keys[name].about}")
-    stakes = [name for name, key in keys.items() if key.is_stake and name not in rule_set.values]
-    if game and stakes:
-        lines.append("\n# The stakes are left to the deal file. Take out a # to set one here.")
-        lines += [f"# {entry(n, keys[n].default):<26} # {keys[n].about}" for n in stakes]
-    return "\n".join(lines) + "\n"
 
 
 @cache

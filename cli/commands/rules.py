@@ -24,14 +24,14 @@ def command(name: str | None, keys: bool, **chosen: Any) -> None:
     import pyarrow as pa
 
     from scorepad.cli.output.destination import Output
-    from scorepad.cli.views.rules_view import key_rows
+    from scorepad.cli.views.rules_view import key_rows, to_toml
     from scorepad.games import rule_sets
     from scorepad.schemas import results
 
     if name:
         if keys or chosen["format"]:
             raise click.UsageError("one rule set is printed as TOML, with no --keys or --format")
-        text = rule_sets.to_toml(rule_sets.load(name))
+        text = to_toml(rule_sets.load(name))
         Output(chosen, [name], {".toml": "toml"}).lines(text.splitlines())
         return
     if keys:

@@ -5,7 +5,6 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from io import BytesIO
 from typing import IO, Any
 
 import click
@@ -176,13 +175,8 @@ def write_tables(
         stream.write(formats.csv_header(schema))
         for part in parts:
             formats.write_csv(stream, part)
-    elif kind == "jsonl":
-        for part in parts:
-            formats.write_json(stream, part, "", "\n")
     else:
-        stream.write(b"[")
-        for number, part in enumerate(parts):
-            formats.write_json(buffer := BytesIO(), part, ",\n  ", "")
-            rows = buffer.getvalue()
-            stream.write(rows if number else rows.removeprefix(b","))
-        stream.write(b"\n]\n")
+        from scorepad.cli.output import json_text
+
+        write = json_text.write_json_lines if kind == "jsonl" else json_text.write_json
+        write(stream, parts)

@@ -1,7 +1,5 @@
-"""Result tables as text: for the terminal, as CSV and as JSON. Amounts keep their exact digits."""
+"""Result tables as text: for the terminal and as CSV. Amounts keep their exact digits."""
 
-import json
-import math
 import re
 from collections.abc import Callable, Sequence
 from typing import IO
@@ -16,11 +14,11 @@ from scorepad.schemas.names import CONTROL, FORMULA, printable
 _GAINS = {"net", "running", "cards", "play", "chance", "carried", "last_session", "balance"}
 
 
-def _is_number(kind: pa.DataType) -> bool:
+def is_number(kind: pa.DataType) -> bool:
     return pa.types.is_integer(kind) or pa.types.is_decimal(kind) or pa.types.is_floating(kind)
 
 
-def _text(column: pa.Array | pa.ChunkedArray, empty: str = "") -> pa.Array:
+def as_text(column: pa.Array | pa.ChunkedArray, empty: str = "") -> pa.Array:
     column = arrays.unchunked(column) if isinstance(column, pa.ChunkedArray) else column
     try:
         texts = pc.cast(column, pa.string())
@@ -29,7 +27,7 @@ def _text(column: pa.Array | pa.ChunkedArray, empty: str = "") -> pa.Array:
     return arrays.fill_nulls(texts, empty)
 
 
-def _each_distinct(column: pa.Array, change: Callable[[str], str], when: str) -> pa.Array:
+def each_distinct(column: pa.Array, change: Callable[[str], str], when: str) -> pa.Array:
     """Change the cells, if any has one of the characters `when`."""
     data = arrays.string_buffers(column)[1].tobytes()
     if not any(character in data for character in when.encode()):
@@ -38,7 +36,7 @@ def _each_distinct(column: pa.Array, change: Callable[[str], str], when: str) ->
     return arrays.take(arrays.strings([change(word) for word in distinct.words]), distinct.codes)
 
 
-def _write_lines(stream: IO[bytes], parts: list[pa.Array], joint: str, end: str) -> None:
+def write_lines(stream: IO[bytes], parts: list[pa.Array], joint: str, end: str) -> None:
     parts[-1] = arrays.joined([parts[-1], arrays.strings([""])[0]], end)
     stream.write(arrays.string_buffers(arrays.joined(parts, joint))[1].data)
 
@@ -48,13 +46,13 @@ def terminal_lines(table: pa.Table, cuts: Sequence[str] = ()) -> list[str]:
     columns = []
     for name, column in zip(table.column_names, table.columns, strict=True):
         if column.null_count < len(table) or not len(table):
-            cells = _text(column).to_pylist()
+            cells = as_text(column).to_pylist()
             if CONTROL.search("".join(cells)):
                 cells = list(map(printable, cells))
-            is_number = _is_number(column.type)
-            if name in _GAINS and is_number:
+            of_numbers = is_number(column.type)
+            if name in _GAINS and of_numbers:
                 cells = list(map(terminal.signed, cells))
-            columns.append(fitting.Column(printable(name), cells, is_number, name in cuts))
+            columns.append(fitting.Column(printable(name), cells, of_numbers, name in cuts))
     return fitting.fitted(columns, terminal.room()) if columns else []
 
 
@@ -68,51 +66,14 @@ def csv_header(schema: pa.Schema) -> bytes:
     return (",".join(map(_csv_cell, schema.names)) + "\n").encode()
 
 
-_CONTROLS = "".join(map(chr, range(32))) + "\x7f\x9b"
+CONTROLS = "".join(map(chr, range(32))) + "\x7f\x9b"
 
 
 def write_csv(stream: IO[bytes], table: pa.Table) -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     cells = []
     for column in table.columns:
-        plain = _is_number(column.type) or pa.types.is_date(column.type)
-        texts = _text(column)
-        cells.append(texts if plain else _each_distinct(texts, _csv_cell, f',"=+-@#{_CONTROLS}'))
-    _write_lines(stream, cells, ",", "\n")
-
-
-def write_json(stream: IO[bytes], table: pa.Table, before: str, after: str) -> None:
-    """Each row as an object, between `before` and `after`."""
-    parts: list[pa.Array] = []
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        key = f"{', ' if parts else before + '{'}{json.dumps(name, ensure_ascii=False)}: "
-        parts += [arrays.strings([key])[0], _json_values(arrays.unchunked(column))]
-    _write_lines(stream, parts, "", "}" + after)
-
-
-def _json_values(column: pa.Array) -> pa.Array:
-    if pa.types.is_nested(column.type):
-        return arrays.strings([_nested_json(value) for value in column.to_pylist()])
-    if _is_number(column.type) or pa.types.is_boolean(column.type):
-        texts = _text(column, "null")
-        return (
-            pc.replace_substring_regex(texts, "^-?(nan|inf)$", "null")
-            if pa.types.is_floating(column.type)
-            else texts
-        )
-    texts = _each_distinct(_text(column), lambda text: json.dumps(text)[1:-1], f'"\\{_CONTROLS}')
-    empty = arrays.strings([""])[0]
-    in_quotes = arrays.joined([empty, texts, empty], '"')
-    return pc.if_else(pc.is_valid(column), in_quotes, arrays.strings(["null"])[0])
-
-
-def _nested_json(value: object) -> str:
-    """A value of a list, a struct or a map. JSON has no word for NaN or infinity but null."""
-    if isinstance(value, dict):
-        pairs = (f"{json.dumps(str(key))}: {_nested_json(each)}" for key, each in value.items())
-        return f"{{{', '.join(pairs)}}}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_nested_json, value))}]"
-    if isinstance(value, float) and not math.isfinite(value):
-        return "null"
-    return json.dumps(value, default=str)
+        plain = is_number(column.type) or pa.types.is_date(column.type)
+        texts = as_text(column)
+        cells.append(texts if plain else each_distinct(texts, _csv_cell, f',"=+-@#{CONTROLS}'))
+    write_lines(stream, cells, ",", "\n")
