@@ -190,6 +190,12 @@ class Deals:
             return np.full(len(self), values[0], kind)
         return np.array(values, kind).take(self.deals["rules"])
 
+    def seat_rule(self, value: Callable[[Any], Any], kind: Any = None) -> Array:
+        """A rule's value for each seat."""
+        if len(self.rules) == 1:
+            return np.full(len(self.seats), value(self.rules[0]), kind)
+        return self.rule(value, kind).take(self.deal_of)
+
     def any_seat(self, seats: Mask) -> Mask:
         """The deals that hold one of these seats."""
         found = np.zeros(len(self), bool)

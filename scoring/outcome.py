@@ -51,7 +51,7 @@ class Outcome:
     @cached_property
     def in_money(self) -> Mask:
         """The seats whose recorded result is money, rather than units or chips."""
-        return self.deals.rule(lambda rules: rules.result_in == "money")[self.deals.deal_of]
+        return self.deals.seat_rule(lambda rules: rules.result_in == "money")
 
     @property
     def before_rake(self) -> Array:
@@ -93,7 +93,7 @@ class Outcome:
 
     def _rates(self) -> Array:
         """The money for one of what each recorded result counts, in millionths."""
-        rates = self.deals.rule(lambda rules: rules.point_value)[self.deals.deal_of]
+        rates = self.deals.seat_rule(lambda rules: rules.point_value)
         return np.where(self.in_money, WHOLE_POINT, rates)
 
     def overpaid(self) -> Array:

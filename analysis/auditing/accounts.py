@@ -34,8 +34,8 @@ def as_written(batch: Deals) -> Array:
     """Of deals that were not scored: each recorded result in cents, or else what was put in."""
     result, put_in = batch.seats["result"], batch.seats["put_in"]
     has_result = result != NO_AMOUNT
-    in_money = has_result & batch.rule(lambda rules: rules.result_in == "money")[batch.deal_of]
-    value = batch.rule(lambda rules: rules.point_value)[batch.deal_of]
+    in_money = has_result & batch.seat_rule(lambda rules: rules.result_in == "money")
+    value = batch.seat_rule(lambda rules: rules.point_value)
     amounts = np.where(has_result, result, np.where(put_in == NO_AMOUNT, 0, put_in))
     return to_cents(amounts.astype(object) * np.where(in_money, WHOLE_POINT, value))
 

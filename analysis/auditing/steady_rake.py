@@ -96,9 +96,9 @@ def _paid(pool: Suspects) -> Array:
     """Each recorded result in cents. One that was read as units is taken for money."""
     batch = pool.batch
     recorded = np.where(batch.seats["result"] == NO_AMOUNT, 0, batch.seats["result"])
-    in_chips = pool.is_after_rake & batch.rule(lambda r: r.result_in != "money")[batch.deal_of]
+    in_chips = pool.is_after_rake & batch.seat_rule(lambda r: r.result_in != "money")
     if in_chips.any() and any(rules.point_value != WHOLE_POINT for rules in batch.rules):
-        value = batch.rule(lambda rules: rules.point_value)[batch.deal_of]
+        value = batch.seat_rule(lambda rules: rules.point_value)
         return np.where(in_chips, to_cents(recorded.astype(object) * value), recorded)
     return recorded
 

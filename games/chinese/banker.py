@@ -134,7 +134,7 @@ def _read_bets(cells: Cells, batch: Deals, written: Mask) -> Array:
 
 def unit_values(batch: Deals) -> Array:
     """For each seat, the cents for one unit: its bet, or else `unit`."""
-    unit = batch.rule(lambda rules: rules.unit, np.int64)[batch.deal_of]
+    unit = batch.seat_rule(lambda rules: rules.unit, np.int64)
     return np.where(batch.seats["bet"] == NO_AMOUNT, unit, batch.seats["bet"])
 
 

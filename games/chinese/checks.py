@@ -44,7 +44,7 @@ def check_agreed(checker: Checker) -> None:
         return
     checker.in_seats(
         np.isin(declared, declarations.SPECIAL_CODES)
-        & ~batch.rule(lambda rules: rules.specials)[batch.deal_of],
+        & ~batch.seat_rule(lambda rules: rules.specials),
         lambda seat: (
             f"{claim(batch, seat)}, but specials were not agreed",
             "set rules to special, or specials to on",
@@ -61,7 +61,7 @@ def check_agreed(checker: Checker) -> None:
             f"set {keys[declared[seat]]} to the units that it pays, or rules to taiwan",
         ),
     )
-    no_surrender = batch.rule(lambda rules: rules.surrender == UNSET)[batch.deal_of]
+    no_surrender = batch.seat_rule(lambda rules: rules.surrender == UNSET)
     checker.in_seats(
         (declared == declarations.SURRENDER) & no_surrender,
         lambda seat: (

@@ -124,13 +124,11 @@ def is_legal(front: Array, middle: Array, back: Array, equal_rows: Mask | bool) 
 
 
 def equal_rows_allowed(batch: Deals) -> Mask:
-    return batch.rule(lambda rules: rules.allows_equal_rows).repeat(batch.deals["size"])
+    return batch.seat_rule(lambda rules: rules.allows_equal_rows)
 
 
 def wheel_ranks_second(batch: Deals) -> Mask:
-    if not any(rules.wheel_is_second for rules in batch.rules):
-        return np.zeros(len(batch.seats), bool)
-    return batch.rule(lambda rules: rules.wheel_is_second).repeat(batch.deals["size"])
+    return batch.seat_rule(lambda rules: rules.wheel_is_second)
 
 
 def judge_hands(batch: Deals) -> Hands:
@@ -182,5 +180,5 @@ def with_scoops(batch: Deals, pairs: Pairs, units: Array) -> Array:
 
 def units_to_cents(checker: Checker, units: Array) -> Array:
     batch = checker.deals
-    unit = batch.rule(lambda rules: rules.unit).repeat(batch.deals["size"])
+    unit = batch.seat_rule(lambda rules: rules.unit)
     return multiply_within_limit(checker, units, unit)

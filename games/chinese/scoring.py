@@ -43,7 +43,7 @@ class ChineseOutcome(RowOutcome):
         batch, at_unit = self.deals, super().overpaid()
         if not batch.seats.has("bet"):
             return at_unit
-        unit = batch.rule(lambda rules: rules.unit)[batch.deal_of]
+        unit = batch.seat_rule(lambda rules: rules.unit)
         above_unit = np.where(self.in_money, 0, banker.unit_values(batch) - unit)
         more = self.recorded_excess().astype(object) * above_unit * 10**POINT_VALUE_PLACES // 100
         return at_unit + banker.paid_by_the_banker(batch, more)

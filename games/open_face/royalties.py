@@ -48,7 +48,7 @@ def earns_fantasyland(batch: Deals, hands: Hands) -> Mask:
     """The seats that play their next deal in Fantasyland."""
     front, middle, back = hands.strengths >> _RANK_SHIFT
     enters = front >= _kind(Category.PAIR, _QUEEN)
-    full_house_stays = batch.rule(lambda rules: rules.stay == "full-house")[batch.deal_of]
+    full_house_stays = batch.seat_rule(lambda rules: rules.stay == "full-house")
     stays = (
         (front >= _kind(Category.THREE_OF_A_KIND))
         | (back >= _kind(Category.FOUR_OF_A_KIND))

@@ -94,7 +94,7 @@ def _check_written(checker: Checker, no_rounds: Mask) -> None:
         ),
         "warning",
     )
-    ante = batch.rule(lambda rules: rules.ante)[batch.deal_of]
+    ante = batch.seat_rule(lambda rules: rules.ante)
     checker.in_seats(
         unexplained & ~short & (put < ante),
         lambda seat: (
