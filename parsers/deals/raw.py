@@ -122,9 +122,11 @@ class RawDeals:
         """The deals that have something in one of these columns."""
         batch, found = self.deals, np.zeros(len(self.deals), bool)
         for name in names:
+            if found.all():
+                break
             if name in self.cells:
                 edges = arrays.string_buffers(self.cells[name])[0]
-                found |= edges[batch.starts + batch.deals["size"]] > edges[batch.starts]
+                found |= np.diff(edges.take(batch.starts), append=edges[-1]) > 0
             elif name in self.deal_cells:
                 found |= arrays.lengths(self.deal_cells[name].texts) > 0
         return found

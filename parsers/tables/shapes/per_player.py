@@ -99,10 +99,10 @@ def _plainly_played(rows: Rows) -> Mask:
     for name in ("deal", "seat"):
         if name in rows.cells and not numbered.all():
             numbered |= starts_with_digit(rows.cells[name])
-    initial = first_bytes(rows.cells["player"]) | 0x20
-    may_be_total = (initial == ord("t")) | (initial == ord("g")) | (initial == ord("s"))
+    may_be_total = ~rows.filled(*HAND_COLUMNS)
     if may_be_total.any():
-        may_be_total &= ~rows.filled(*HAND_COLUMNS)
+        initial = first_bytes(rows.cells["player"]) | 0x20
+        may_be_total &= (initial == ord("t")) | (initial == ord("g")) | (initial == ord("s"))
     return numbered & rows.filled("player") & ~may_be_total
 
 
