@@ -57,6 +57,8 @@ def terminal_lines(table: pa.Table, cuts: Sequence[str] = ()) -> list[str]:
 
 
 def _csv_cell(text: str) -> str:
+    if text.isalnum():
+        return text
     text = "'" + text if re.match(FORMULA, text.lstrip()) else text
     text = CONTROL.sub(lambda match: match[0] if match[0] == "\n" else printable(match[0]), text)
     return '"' + text.replace('"', '""') + '"' if re.search('[,"\n]', text) else text

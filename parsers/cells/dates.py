@@ -139,6 +139,8 @@ def _readings_without_year(text: str) -> dict[str, date]:
 @lru_cache(maxsize=4096)
 def _readings(text: str) -> dict[str, date]:
     """Each date that the text may be, by the order of day and month that it takes."""
+    if not any(map(str.isdigit, text[:80])):
+        return {}
     plain = _NOISE.sub(" ", text[:80].casefold()).strip()
     if re.fullmatch(r"[2-6][0-9]{4}([.,][0-9]+)?", plain):
         return {"": _SPREADSHEET_EPOCH + timedelta(int(plain[:5]))}

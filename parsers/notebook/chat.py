@@ -38,6 +38,8 @@ class Typed(NamedTuple):
 
 
 def _stamp(line: str) -> re.Match[str] | None:
+    if not line.removeprefix("[")[:1].isdigit():
+        return None
     return next(filter(None, (stamp.match(line) for stamp in _STAMPS)), None)
 
 
