@@ -147,7 +147,7 @@ class Deals:
         found[self.actions["deal"]] = True
         return found
 
-    @property
+    @cached_property
     def game(self) -> str:
         return self.deals.text("game", 0)
 

@@ -41,12 +41,14 @@ class Shown(NamedTuple):
 def lowest_ranks(batch: Deals) -> Array:
     """Each deal's lowest rank, counting two as 0."""
     lowest = batch.rule(lambda rules: rules.lowest_rank)
-    return np.clip(np.where(lowest == BY_PLAYERS, 11 - batch.deals["size"], lowest), 2, 9) - 2
+    if (by_players := lowest == BY_PLAYERS).any():
+        lowest = np.where(by_players, np.clip(11 - batch.deals["size"], 2, 9), lowest)
+    return lowest - 2
 
 
 def six_cards(batch: Deals, seats: Array) -> Array:
     six = batch.seats["cards"].take(seats, axis=0)[:, : HAND_SIZE + 1]
-    six[:, -1] = batch.deals["vela"][batch.deal_of[seats]]
+    six[:, -1] = batch.deals["vela"].take(batch.deal_of.take(seats))
     return six
 
 
@@ -72,7 +74,8 @@ def tie_order(five: Array, strengths: Array) -> Array:
     """Unpaired cards from high to low, then paired ones, better suit first; a low ace last."""
     ranks, suits = (five & 15).astype(np.int64), _suits(five)
     paired = (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2) > 1
-    straight = np.isin(strengths >> CATEGORY_SHIFT, (Category.STRAIGHT, Category.STRAIGHT_FLUSH))
+    category = strengths >> CATEGORY_SHIFT
+    straight = (category == Category.STRAIGHT) | (category == Category.STRAIGHT_FLUSH)
     ranks[(straight & (strengths >> 16 & 15 != ACE + 1))[:, None] & (ranks == ACE)] = -1
     return np.take_along_axis(five, np.argsort(paired * 64 - ranks * 4 - suits), axis=1)
 
@@ -100,7 +103,7 @@ def rank_hands(
         options[:-1] = 0
     best = options.max(axis=0)
     power, masks = best.astype(np.int64) << SUIT_BITS, suit_masks(best)
-    if len(tied := np.flatnonzero(masks)):
+    if len(tied := np.flatnonzero(masks != 0)):
         power[tied] |= best_five(six[tied], options[:, tied])[1] & masks[tied]
 
     highest, low = np.zeros((2, len(six)), bool)

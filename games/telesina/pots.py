@@ -55,7 +55,8 @@ def cut(stakes: Array, live: Mask) -> Iterator[tuple[Array, Array, Mask]]:
         if len(more) < len(deals):
             deals, stakes = deals[more], stakes.take(more, axis=1)
             contends = contends.take(more, axis=1)
-        paid = np.minimum(stakes, np.where(contends, stakes, _ABOVE_ALL).min(axis=0))
+        least = np.maximum(stakes, ~contends * _ABOVE_ALL).min(axis=0)
+        paid = np.minimum(stakes, least)
         yield deals, paid, contends
         stakes, live = stakes - paid, contends
 
@@ -73,7 +74,7 @@ def find_winners(
     power = shown.power.take(deals, axis=1) * may_win
     wins = may_win & (power == power.max(axis=0))
     upset = np.zeros(len(deals), bool)
-    if shown.lowest.any():
+    if (shown.lowest.any(axis=0) & shown.highest.any(axis=0)).any():
         lowest = shown.lowest.take(deals, axis=1) & contends
         highest = shown.highest.take(deals, axis=1) & contends
         upset = (contenders == 2) & lowest.any(axis=0) & highest.any(axis=0)

@@ -116,7 +116,7 @@ def check(checker: Checker) -> None:
         cause = f"{who} {card_text(code)} is not in the deck, {deck}"
         return cause, "check the card, or set lowest_rank; a stake is written as ', in 3'"
 
-    strays = outside(np.ascontiguousarray(cards.T), lowest[batch.deal_of])
+    strays = outside(np.ascontiguousarray(cards.T), lowest.take(batch.deal_of))
     checker.in_seats(
         np.logical_or.reduce(strays),
         lambda seat: wording(

@@ -23,7 +23,7 @@ class Stakes(NamedTuple):
 def find_stakes(checker: Checker) -> Stakes:
     batch = checker.deals
     seats = batch.seats
-    no_rounds = ~batch.has_rounds[batch.deal_of]
+    no_rounds = ~batch.has_rounds.take(batch.deal_of)
     _check_written(checker, no_rounds)
     put = np.maximum(seats["put_in"], 0)
     folded, last_bet = seats["status"] == Status.FOLDED, seats["last_bet"] != 0
@@ -46,8 +46,7 @@ def _check_written(checker: Checker, no_rounds: Mask) -> None:
     batch = checker.deals
     put, stack, status = (batch.seats[name] for name in ("put_in", "stack", "status"))
     name = batch.player
-    given, has_stack = put != NO_AMOUNT, stack != NO_AMOUNT
-    all_in = said_all_in(batch)
+    given, all_in = put != NO_AMOUNT, said_all_in(batch)
 
     def stake(seat: int) -> str:
         return f"{name(seat)} is {'all-in' if all_in[seat] else 'in'} for {amount_text(put[seat])}"
@@ -63,27 +62,29 @@ def _check_written(checker: Checker, no_rounds: Mask) -> None:
         given & (put < 0),
         lambda seat: (f"{stake(seat)}, a negative stake", "take out the minus sign"),
     )
-    checker.in_seats(
-        has_stack & (stack <= 0),
-        lambda seat: (
-            f"{name(seat)} has a stack of {amount_text(stack[seat])}",
-            "give the chips held before the ante",
-        ),
-    )
-    checker.in_seats(
-        given & has_stack & ((put > stack) | all_in & (put != stack)),
-        lambda seat: (
-            f"{stake(seat)} with a stack of {amount_text(stack[seat])}",
-            "correct the stake or the stack",
-        ),
-    )
-    checker.in_deals(
-        batch.total(batch.seats["last_bet"]) > 1,
-        lambda _: ("more than one player is marked with the last bet", "mark only the last"),
-    )
+    if (has_stack := stack != NO_AMOUNT).any():
+        checker.in_seats(
+            has_stack & (stack <= 0),
+            lambda seat: (
+                f"{name(seat)} has a stack of {amount_text(stack[seat])}",
+                "give the chips held before the ante",
+            ),
+        )
+        checker.in_seats(
+            given & has_stack & ((put > stack) | all_in & (put != stack)),
+            lambda seat: (
+                f"{stake(seat)} with a stack of {amount_text(stack[seat])}",
+                "correct the stake or the stack",
+            ),
+        )
+    if batch.seats["last_bet"].any():
+        checker.in_deals(
+            batch.total(batch.seats["last_bet"]) > 1,
+            lambda _: ("more than one player is marked with the last bet", "mark only the last"),
+        )
 
     unexplained = no_rounds & ~all_in & (put != stack)
-    most = batch.highest(put)[batch.deal_of]
+    most = batch.highest(put).take(batch.deal_of)
     short = unexplained & (status != Status.FOLDED) & (put < most)
     checker.in_seats(
         short,

@@ -32,6 +32,8 @@ def one_for_each_deal(
         if not _same(name, above, here):
             cause = f"its rows give {name} as both {quoted(above)} and {quoted(here)}"
             problems.append(DealProblem(deal[at], rows.lines[filled[at]], cause, "make them agree"))
+    if len(first) == deals:
+        return DealCells(arrays.take(texts, first), rows.lines[filled[first]])
     source, lines = np.full(deals, len(texts)), np.zeros(deals, np.int32)
     source[deal[first]], lines[deal[first]] = first, rows.lines[filled[first]]
     return DealCells(arrays.take(pa.concat_arrays([texts, arrays.strings([""])]), source), lines)
