@@ -27,6 +27,12 @@ def has_letter(column: pa.Array, letter: str) -> bool:
     return letter.encode() in text or letter.upper().encode() in text
 
 
+def has_only_digits(column: pa.Array) -> bool:
+    """Whether the cells hold nothing but the digits 0 to 9. It is very quick."""
+    text = string_buffers(column)[1]
+    return bool(text.min(initial=255) >= ord("0") and text.max(initial=0) <= ord("9"))
+
+
 def to_numpy(column: pa.Array) -> Array:
     """A read-only view of a fixed-width column that has no nulls."""
     kind, data = column.type, column.buffers()[1] or b""

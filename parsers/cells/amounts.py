@@ -25,7 +25,9 @@ from scorepad.schemas.results import AMOUNT
 
 BLANK = rf"^[\s{MINUS_SIGNS[1:]}$€£-]*$|^n/?a$"
 """A cell that holds no amount: empty, or a spreadsheet's dash."""
-_PLAIN = r"^[+-]?[0-9]{1,9}(\.[0-9][0-9]?)?$"
+_PLAIN_DIGITS = 9
+"""No amount with so few digits before its decimals is over the limit."""
+_PLAIN = rf"^[+-]?[0-9]{{1,{_PLAIN_DIGITS}}}(\.[0-9][0-9]?)?$"
 _DECIMALS = compiled_late(r"\d([.,])\d\d?(?!\d)")
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
 
@@ -99,6 +101,11 @@ class AmountReader:
         self, cells: pa.Array, lines: Array
     ) -> tuple[Array, Mask, Callable[[int], InvalidValue]]:
         """The hundredths in each cell, the cells that cannot be read, and why a cell cannot."""
+        errors: dict[int, InvalidValue] = {}
+        if self._scale == 1 and _are_whole_numbers(cells):
+            whole = arrays.to_numpy(pc.cast(cells, pa.int64()))
+            return whole * 100, np.zeros(len(cells), bool), lambda row: errors[row]
+
         encoded = cells.dictionary_encode()
         codes, texts = arrays.to_numpy(encoded.indices), encoded.dictionary
         values = np.full(len(texts), NO_AMOUNT)
@@ -108,7 +115,6 @@ class AmountReader:
         if ord(".") in arrays.string_buffers(plain)[1]:
             self.decimal_marks.add(".")
         others = np.flatnonzero(~is_plain & ~arrays.matches(texts, BLANK))
-        errors: dict[int, InvalidValue] = {}
         if len(others):
             first_line = lines[np.unique(codes, return_index=True)[1]].tolist()
             for code, text in zip(others.tolist(), arrays.take(texts, others), strict=True):
@@ -118,6 +124,11 @@ class AmountReader:
                     errors[code] = bad
         wrong = np.isin(codes, list(errors)) if errors else np.zeros(len(codes), bool)
         return values.take(codes), wrong, lambda row: errors[codes[row]]
+
+
+def _are_whole_numbers(cells: pa.Array) -> bool:
+    sizes = arrays.lengths(cells)
+    return arrays.has_only_digits(cells) and bool(((sizes > 0) & (sizes <= _PLAIN_DIGITS)).all())
 
 
 def rough_amounts(cells: pa.Array, decimal_mark: str | None) -> Array:

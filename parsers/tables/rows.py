@@ -98,8 +98,7 @@ def first_bytes(column: pa.Array) -> Array:
 
 
 def starts_with_digit(column: pa.Array) -> Mask:
-    data = arrays.string_buffers(column)[1]
-    if data.min(initial=255) >= ord("0") and data.max(initial=0) <= ord("9"):
+    if arrays.has_only_digits(column):
         return arrays.filled(column)
     first = first_bytes(column)
     return (first >= ord("0")) & (first <= ord("9")) & arrays.filled(column)
