@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
 from typing import TypeVar
 
 _T = TypeVar("_T")
@@ -29,13 +28,9 @@ def ahead(chunks: Iterable[_Rows]) -> Iterator[_Rows]:
 def two_at_a_time(work: Callable[[_T], _R], items: Iterable[_T]) -> Iterator[_R]:
     """As `map`, with two threads at work. Only a few items are taken before they are wanted.
 
-    The first is done alone, so that tables which are built on first use are built once.
-
     >>> list(two_at_a_time(abs, [-1, 2, -3, 4]))
     [1, 2, 3, 4]
     """
-    items = iter(items)
-    yield from map(work, islice(items, 1))
     begun: deque[Future[_R]] = deque()
     with ThreadPoolExecutor(max_workers=2) as workers:
         for item in items:
