@@ -43,7 +43,7 @@ lint: .venv/installed-test
 # Where Python may not keep bytecode, every process that a test starts would compile the source anew.
 pytest: .venv/installed-test
 	$(BIN)/python -m compileall -q scorepad/*.py scorepad/*/
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal $(ONLY)
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.run $(ONLY)

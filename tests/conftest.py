@@ -1,3 +1,4 @@
+import gc
 import json
 import textwrap
 from decimal import Decimal
@@ -6,6 +7,12 @@ import pytest
 from click.testing import CliRunner
 
 from scorepad.cli.main import cli
+
+
+def pytest_collection_finish():
+    """What the imports made lasts to the end, so Python need not search it for garbage."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
