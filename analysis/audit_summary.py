@@ -129,9 +129,7 @@ def suggestions(result: Audit) -> Iterator[Suggestion]:
             quoted(h.session) + (f" ({h.date})" if h.date and str(h.date) != h.session else "")
             for h in found
         ]
-        where = f"the session{'s' if names[1:] else ''} {', '.join(names[:_MOST_SESSIONS])}"
-        if len(names) > _MOST_SESSIONS:
-            where += f" and {len(names) - _MOST_SESSIONS:,} more"
+        where = f"the session{'s' if names[1:] else ''} {listed_briefly(names, _MOST_SESSIONS)}"
         count, total = sum(len(h.explained) for h in found), sum(h.mismatches for h in found)
         share = f"{count:,} of the {total:,} mismatched deals there"
         yield Suggestion("House rules", f"seem to be played in {where}.", share, flags)
