@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from scorepad.schemas.arrays import Array
+from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ACE, NO_CARD, SUITLESS, UNSEEN
 
 
@@ -125,10 +125,15 @@ def as_flush(strength: Array, order: Order = STANDARD_ORDER) -> Array:
     return places[strength >> CATEGORY_SHIFT] << CATEGORY_SHIFT | strength & _TIE_BITS
 
 
+def is_run(strength: Array) -> Mask:
+    """The straights and the straight flushes, which have the same places in every game's order."""
+    category = strength >> CATEGORY_SHIFT
+    return (category == Category.STRAIGHT) | (category == Category.STRAIGHT_FLUSH)
+
+
 def with_wheel_second(strength: Array) -> Array:
     """The same hands of a full deck, with A-2-3-4-5 just under A-K-Q-J-10."""
-    in_a_run = np.isin(strength >> CATEGORY_SHIFT, (Category.STRAIGHT, Category.STRAIGHT_FLUSH))
-    is_wheel = in_a_run & (strength & _TIE_BITS == _FIVE_HIGH)
+    is_wheel = is_run(strength) & (strength & _TIE_BITS == _FIVE_HIGH)
     return np.where(is_wheel, strength - _FIVE_HIGH + _ABOVE_KING_HIGH, strength)
 
 

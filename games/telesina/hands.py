@@ -74,8 +74,7 @@ def tie_order(five: Array, strengths: Array) -> Array:
     """Unpaired cards from high to low, then paired ones, better suit first; a low ace last."""
     ranks, suits = (five & 15).astype(np.int64), _suits(five)
     paired = (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2) > 1
-    category = strengths >> CATEGORY_SHIFT
-    straight = (category == Category.STRAIGHT) | (category == Category.STRAIGHT_FLUSH)
+    straight = strength.is_run(strengths)
     ranks[(straight & (strengths >> 16 & 15 != ACE + 1))[:, None] & (ranks == ACE)] = -1
     return np.take_along_axis(five, np.argsort(paired * 64 - ranks * 4 - suits), axis=1)
 

@@ -55,6 +55,7 @@ def cut(stakes: Array, live: Mask) -> Iterator[tuple[Array, Array, Mask]]:
         if len(more) < len(deals):
             deals, stakes = deals[more], stakes.take(more, axis=1)
             contends = contends.take(more, axis=1)
+        # The least stake of a contender. This is twice as fast as `np.where`.
         least = np.maximum(stakes, ~contends * _ABOVE_ALL).min(axis=0)
         paid = np.minimum(stakes, least)
         yield deals, paid, contends
