@@ -56,7 +56,9 @@ def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
     >>> parse_amount("1.250")
     Amount(value=125000, mark='', guess='.')
     """
-    if len(text) > 60 or any(unicodedata.category(c) == "No" or c in "¢￠" for c in text):
+    if len(text) > 60 or not any(map(str.isdigit, text)):
+        raise _not_an_amount(text)
+    if any(unicodedata.category(c) == "No" or c in "¢￠" for c in text):
         raise _not_an_amount(text)
     plain = _CURRENCY.sub("$", unicodedata.normalize("NFKC", text).translate(_MARKS))
     plain = "".join(_SIGNS.get(unicodedata.category(c), c) for c in plain)

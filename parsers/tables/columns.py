@@ -117,8 +117,6 @@ def is_row_total(title: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def looks_like_amount(text: str) -> bool:
-    if not any(map(str.isdigit, text)):
-        return False
     try:
         parse_amount(text, places=12)
     except InvalidValue:
