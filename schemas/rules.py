@@ -148,8 +148,12 @@ class Rules:
     def __init__(self, **values: Any) -> None:
         """A key that is not given has its default."""
         for name, key in self.declared_keys().items():
-            setattr(self, name, values.pop(name, key.default))
-        assert not values, f"no such keys: {values}"
+            vars(self)[name] = values.pop(name, key.default)
+        if values:
+            raise TypeError(f"there are no such rule keys: {listed(values)}")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("batches share their rules, so make new ones with `changed`")
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)

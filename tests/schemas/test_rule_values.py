@@ -21,3 +21,10 @@ def test_every_key_tells_two_sets_of_rules_apart(game):
 
 def test_the_rules_of_two_games_are_never_equal():
     assert len({Rules(), *(game.rules() for game in GAMES)}) == len(GAMES) + 1
+
+
+def test_rules_cannot_be_changed_in_place_or_given_an_unknown_key():
+    with pytest.raises(AttributeError, match="changed"):
+        Rules().unbalanced = "keep"
+    with pytest.raises(TypeError, match="bonus"):
+        Rules(bonus=True)
