@@ -22,6 +22,7 @@ _FORMATS = ("notebook", "csv", "json", "jsonl", "parquet", "xlsx")
     type=click.Choice(_FORMATS),
     help="Default: from the file's extension, else notebook.",
 )
+@options.force
 @options.database
 def command(**chosen: Any) -> None:
     """Write out every stored deal, so that import can read it back.

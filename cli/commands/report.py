@@ -17,6 +17,7 @@ from scorepad.cli.inputs import options
     metavar="FILE.html",
     help="The page to write.",
 )
+@options.force
 @click.option("--title", metavar="TEXT", help="The page's heading.")
 @click.option("--no-luck", is_flag=True, help="Leave out luck and play, the one slow part.")
 @options.skip_bad

@@ -106,6 +106,10 @@ reading = _several(
     _reading_option("--all-problems", is_flag=True, help="List every problem, not the first few."),
 )
 
+force = click.option(
+    "--force", is_flag=True, help="Write over a file even if it may hold deals or payments."
+)
+
 output = _several(
     click.option(
         "--format",
@@ -113,6 +117,7 @@ output = _several(
         help="Default: from the extension of -o, else table.",
     ),
     click.option("-o", "--output", type=PATH, metavar="PATH", help="Write to a file."),
+    force,
 )
 
 database = click.option(
