@@ -16,7 +16,7 @@ BENCHMARKS = {
         *(scaling.size, scaling.scattered, scaling.notebook, scaling.audit, scaling.store),
         *(scaling.noted, scaling.open_face, scaling.raked_audit),
         lookups.show,
-        *(small_files.small_files, small_files.small_notebooks, small_files.small_json_lines),
+        small_files.small_files,
         page.page,
         *(luck.luck, luck.all_ins, luck.many_rules),
         questions.questions,

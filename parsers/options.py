@@ -61,8 +61,6 @@ class Reading:
     """A deal's rows may stand anywhere in their table, and not only next to each other."""
     was_batched: bool = False
     """Some table was grouped into deals a batch of rows at a time."""
-    files_are_apart: bool = False
-    """The rows are of several files that are read at once, though each is a table of its own."""
     has_ledger: bool = False
     """Some table gave one result for a whole night."""
     accounts: list[Account] = field(default_factory=list)

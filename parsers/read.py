@@ -29,7 +29,7 @@ _JSON = compiled_late(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
 
 def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, None]:
     file = reading.open_account(printable(source.name), source.stem)
-    with refusing_damage(source.name):
+    with _refusing_damage(source.name):
         if source.parts:
             reading.accounts[file].format = f"a dataset of {len(source.parts):,} files"
             yield from read_dataset(reading, file, _parts(reading, source))
@@ -45,7 +45,7 @@ def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, N
 
 
 @contextmanager
-def refusing_damage(name: str) -> Iterator[None]:
+def _refusing_damage(name: str) -> Iterator[None]:
     try:
         yield
     except (pa.ArrowException, UnicodeError) as error:
@@ -54,11 +54,11 @@ def refusing_damage(name: str) -> Iterator[None]:
 
 
 def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDeals]:
-    if is_workbook(stream):
+    if _is_workbook(stream):
         from scorepad.parsers.sheets import read_workbook
 
         return read_workbook(reading, file, stream)
-    found = open_file(reading, file, stream, {})
+    found = _open_file(reading, file, stream, {})
     if isinstance(found, Text):
         from scorepad.parsers.notebook.reader import read_notebook
 
@@ -66,7 +66,7 @@ def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDe
     return read_table(reading, found) if found else iter(())
 
 
-def is_workbook(stream: IO[bytes]) -> bool:
+def _is_workbook(stream: IO[bytes]) -> bool:
     return archives.is_zip(stream) or stream.read(4) == _OLD_WORKBOOK
 
 
@@ -82,8 +82,8 @@ def _parts(reading: Reading, dataset: Source) -> Iterator[FoundTable]:
         if unread := [quoted(key) for key in values if key not in constants]:
             cause = f"the folders' {listed(unread)} was not read as a column"
             reading.warn(0, None, cause, "to read one, pass --column THEIRS=OURS", "folders")
-        with refusing_damage(part.name), part.open() as stream:
-            found = open_file(reading, file, stream, constants)
+        with _refusing_damage(part.name), part.open() as stream:
+            found = _open_file(reading, file, stream, constants)
             if isinstance(found, FoundTable):
                 yield found
             elif found and any(map(str.strip, found.lines())):
@@ -91,7 +91,7 @@ def _parts(reading: Reading, dataset: Source) -> Iterator[FoundTable]:
                 raise UnreadableFile(part.name, cause, "check its header, or move it out")
 
 
-def open_file(
+def _open_file(
     reading: Reading, file: int, stream: IO[bytes], constants: dict[str, str]
 ) -> FoundTable | Text | None:
     """A table with its header, or text that is no table, or None for a table with no rows."""

@@ -27,7 +27,6 @@ MOST_DISCARDS = 4
 DEALS = pa.schema(
     [
         column("number", pa.int64()),  # its place among all the deals of a run
-        column("source", pa.int32()),  # in a bundle, the place of its file among the bundle's
         column("file", WORDS),
         column("line", pa.int32()),
         column("result_line", pa.int32()),  # 0 where each result stands on its player's row
@@ -226,14 +225,6 @@ class Deals:
             actions = actions.replace(deal=np.searchsorted(chosen, actions["deal"]))
         seats = self.seats.take(self.seat_rows(chosen))
         return Deals(self.deals.take(chosen), seats, actions, self.rules)
-
-    def in_order(self) -> "Deals":
-        """The same deals in the order of their numbers."""
-        order = np.argsort(self.deals["number"])
-        new_rows = np.argsort(order)[self.actions["deal"]]
-        actions = self.actions.replace(deal=new_rows).take(np.argsort(new_rows, kind="stable"))
-        seats = self.seats.take(self.seat_rows(order))
-        return Deals(self.deals.take(order), seats, actions, self.rules)
 
     def without_unused_rules(self) -> "Deals":
         is_used = np.bincount(self.deals["rules"], minlength=len(self.rules)) > 0

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Container
 from functools import lru_cache
-from itertools import chain, count, islice
+from itertools import chain, count
 
 from scorepad.schemas.patterns import compiled_late
 
@@ -74,15 +74,9 @@ class Roster:
     def __init__(self, key: Callable[[str], str] = player_key) -> None:
         self._key = key
         self._first: dict[str, str] = {}
-        self._respelled: set[str] = set()
-        """The keys of the names that were met in more than one spelling."""
 
     def __call__(self, name: str) -> str:
-        key, spelling = self._key(name), clean(name)
-        first = self._first.setdefault(key, spelling)
-        if first != spelling:
-            self._respelled.add(key)
-        return first
+        return self._first.setdefault(self._key(name), clean(name))
 
     def __len__(self) -> int:
         return len(self._first)
@@ -93,10 +87,4 @@ class Roster:
     def cut(self, length: int) -> None:
         """Forget all but the first so many names."""
         while len(self._first) > length:
-            key, _ = self._first.popitem()
-            self._respelled.discard(key)
-
-    def has_respelled_after(self, length: int) -> bool:
-        """Whether a name that came after the first so many was met in two spellings."""
-        later = islice(reversed(self._first), len(self._first) - length)
-        return not self._respelled.isdisjoint(later)
+            self._first.popitem()

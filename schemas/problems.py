@@ -5,7 +5,7 @@ counted cost next to nothing.
 """
 
 import datetime
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -98,15 +98,6 @@ class Problems:
         return Problems(
             [g.only(~np.isin(g.numbers, left_out)) if g.level == "warning" else g for g in groups]
         )
-
-    def parted(self, ends: Sequence[int]) -> list["Problems"]:
-        """The problems of each of some runs of deals. A run's end is the number after its last."""
-        parts = [Problems() for _ in ends]
-        for group in self._groups:
-            runs = np.searchsorted(ends, group.numbers, "right")
-            for run in np.unique(runs).tolist():
-                parts[run]._groups.append(group.only(runs == run))
-        return parts
 
     def only(self, wanted: Callable[[Level, str | None], bool]) -> "Problems":
         """Those whose level and code are wanted."""

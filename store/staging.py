@@ -1,7 +1,7 @@
 """Scored batches as the rows of the stored tables, before they have ids."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -53,11 +53,10 @@ def stage(batches: Iterable[Batch]) -> Staged:
             staged.with_errors.add(file)
         for first in first_seats([outcome.deals for outcome in batch.scored.outcomes]):
             staged.names.setdefault(first.player, len(staged.names))
-        sources = batch.bundled or [batch.source]
         for outcome in batch.scored.outcomes:
             players = outcome.deals.seats.words("player")
             who = players.spread([staged.names.get(name, -1) for name in players.words], np.int32)
-            for name, rows in _stored_tables(outcome, sources).items():
+            for name, rows in _stored_tables(outcome, batch.source).items():
                 columns = rows.columns | {
                     "number": to_arrow(outcome.deals.deals["number"][rows.deal])
                 }
@@ -68,11 +67,11 @@ def stage(batches: Iterable[Batch]) -> Staged:
     return staged
 
 
-def _stored_tables(outcome: Outcome, sources: Sequence[Source]) -> dict[str, ResultRows]:
+def _stored_tables(outcome: Outcome, source: Source) -> dict[str, ResultRows]:
     batch, own = outcome.deals, StoredRows({}, {}, {})
     if not outcome.result_only:
         own = registry.BY_NAME[batch.game].stored_rows(outcome)
-    deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, sources) | own.deals)
+    deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, source) | own.deals)
     seats = tables.seat_rows(outcome)
     seats.columns.update(own.seats)
     seats.columns["result"] = amounts_to_arrow(batch.seats["result"])
@@ -84,11 +83,11 @@ def _stored_tables(outcome: Outcome, sources: Sequence[Source]) -> dict[str, Res
     return {"deals": deals, "seats": seats, **own.others}
 
 
-def _deal_columns(batch: Deals, sources: Sequence[Source]) -> Columns:
+def _deal_columns(batch: Deals, source: Source) -> Columns:
     """`part` is the file's name even in a dataset, and `written_date` that of a deal's time."""
     paths = batch.deals.words("file")
-    files = Words(batch.deals["source"], [source.base_name for source in sources])
-    parts = paths.mapped(os.path.basename) if sources[0].parts else files
+    files = Words.constant(source.base_name, len(batch))
+    parts = paths.mapped(os.path.basename) if source.parts else files
     times = batch.deals["time"]
     stakes = batch.rule(lambda rules: rules.point_value, np.int64)
     deals, cards = batch.deals, fingerprints.holdings(batch, by_name=False)

@@ -84,7 +84,7 @@ def _by_place(batch: Deals, among: Mask) -> Iterator[tuple[_Place, Array]]:
     if not len(rows):
         return
     days = days_of(table)
-    keys = np.stack([days, table["session"], table["table"], table["source"]])[:, rows]
+    keys = np.stack([days, table["session"], table["table"]])[:, rows]
     order = np.lexsort(keys)
     for deals in np.split(rows[order], np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1):
         session, at = (session_key(table.text(name, deals[0])) for name in ("session", "table"))

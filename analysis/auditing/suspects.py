@@ -33,9 +33,7 @@ class Suspects(NamedTuple):
         wrong = batch.any_seat(differs) & chosen
         if not wrong.any():
             return None
-        # The files of a bundle are batches of their own here, so that bundling changes nothing.
-        in_files = house_rules.session_ids(batch) << 32 | batch.deals["source"]
-        sessions = np.unique(in_files, return_inverse=True)[1]
+        sessions = np.unique(house_rules.session_ids(batch), return_inverse=True)[1]
         mismatches = np.bincount(sessions, wrong)[sessions]
         right = batch.any_seat(batch.seats["result"] != NO_AMOUNT) & ~wrong & chosen
         most = np.where(

@@ -42,15 +42,13 @@ def write_scores(batches: Iterator[Batch], by: str, output: Output) -> None:
 
 
 def _count_rules(in_force: Counter[tuple[Rules, str]], outcomes: list[Outcome]) -> None:
-    """They are listed file by file, and within a file game by game."""
-    found = []
-    for place, batch in enumerate(outcome.deals for outcome in outcomes):
-        used = np.unique(batch.deals["rules"], return_index=True, return_counts=True)
-        for index, first, count in zip(*(each.tolist() for each in used), strict=True):
-            order = batch.deals["source"][first], place, first
-            found.append((order, (batch.rules[index], batch.game), count))
-    for _, rules, count in sorted(found):
-        in_force[rules] += count
+    """They are listed game by game, and within a game as they first come."""
+    for batch in (outcome.deals for outcome in outcomes):
+        used, firsts, counts = np.unique(
+            batch.deals["rules"], return_index=True, return_counts=True
+        )
+        for place in np.argsort(firsts):
+            in_force[batch.rules[used[place]], batch.game] += int(counts[place])
 
 
 def _remarks(in_force: Counter[tuple[Rules, str]], left_out: int) -> Iterator[str]:

@@ -42,8 +42,6 @@ class AmountReader:
         self.decimal_marks: set[str] = set()
         self.thousands_marks: dict[str, Problem] = {}
         """The marks that were taken for thousands, each with the warning that says so."""
-        self.met_a_doubt = False
-        """Some amount, such as 1.250, was read or refused by what the others show."""
 
     @property
     def guessed_wrongly(self) -> bool:
@@ -79,7 +77,6 @@ class AmountReader:
         self.decimal_marks.update(_DECIMALS.findall(text))
         self.note_currency(text, line)
         if mark := amount.guess:
-            self.met_a_doubt = True
             as_decimal = _MARK_NAMES[mark]
             as_thousands = next(name for name in DECIMAL_MARKS if name != as_decimal)
             if mark in self.decimal_marks or places > 2:

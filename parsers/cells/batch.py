@@ -31,11 +31,6 @@ class DealCells(NamedTuple):
     def select(self, deals: Array) -> "DealCells":
         return DealCells(arrays.take(self.texts, deals), self.lines[deals])
 
-    @staticmethod
-    def concat(parts: Sequence["DealCells"]) -> "DealCells":
-        texts = pa.concat_arrays([part.texts for part in parts])
-        return DealCells(texts, np.concatenate([part.lines for part in parts]))
-
 
 class NotationRows(NamedTuple):
     """The rows whose cards are spelled in one notation."""

@@ -38,20 +38,11 @@ class DateReader:
         self.orders_shown: set[str] = set()
         """The orders of the dates that can be read in only one way, such as 25/04/2026."""
         self._relied_on: set[frozenset[str]] = set()
-        self._has_no_default = False
-        """Some date that can be read in two ways is refused unless other dates tell how."""
 
     @property
     def guessed_wrongly(self) -> bool:
         """A date that can be read in two ways was met before the file had shown all it shows."""
         return any(shown != self.orders_shown for shown in self._relied_on)
-
-    @property
-    def each_stands_alone(self) -> bool:
-        """Whether each date would have been read the same with any of the others left out."""
-        if self.without_year or self._given_a_year or (self._has_no_default and self.orders_shown):
-            return False
-        return not self._relied_on or "mdy" not in self.orders_shown
 
     def read(self, texts: list[str]) -> tuple[list[int], dict[int, InvalidValue]]:
         """The days since 1970 of each text, and what is wrong with those that have none.
@@ -100,7 +91,6 @@ class DateReader:
         self._relied_on.add(frozenset(self.orders_shown))
         # Nobody writes the month first between dots, unless the file shows that they do.
         has_dots = "." in text[:3]
-        self._has_no_default |= not has_dots
         if len(self.orders_shown) == 1:
             self.order_guessed = next(iter(self.orders_shown))
             return ways[self.order_guessed]

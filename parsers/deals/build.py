@@ -34,7 +34,7 @@ class Built(NamedTuple):
 def build(reading: Reading, raw: RawDeals) -> Built:
     if not len(raw.deals):
         return Built([], Problems())
-    reading.amounts.file = reading.accounts[raw.file + raw.deals.deals["source"][0]].file
+    reading.amounts.file = reading.accounts[raw.file].file
     checker = Checker(raw.deals)
     checker.listed(raw.deal_problems)
     _check_names(checker)
@@ -97,10 +97,8 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
 def _warn_of_unsplit_hands(reading: Reading, raw: RawDeals, batch: Deals) -> None:
     cause = "13 cards with no mark between the rows are read front first"
     fix = "put / between the rows"
-    seats = np.flatnonzero(batch.seats["unsplit"])
-    raw.warn_each_file(
-        reading, batch.deal_of[seats], batch.seats["line"][seats], cause, fix, "unsplit"
-    )
+    first = np.flatnonzero(batch.seats["unsplit"])[0]
+    reading.warn(raw.file, batch.seats["line"][first], cause, fix, "unsplit")
 
 
 def _unbalanced_where_it_counts(batch: Deals) -> Deals:
@@ -136,7 +134,7 @@ def _check_other_games(
         )
         # A column that an earlier release did not know was passed over then, and still is.
         for name in (column.name for column in foreign if column.name not in RESERVED):
-            if len(deals := np.flatnonzero(raw.fills(name))):
+            if raw.fills(name).any():
                 cause = f"the column '{name}' belongs to {other.title}, and was not read in {title}"
                 fix = f"if these deals are of that game, set game to {other.name}"
-                raw.warn_each_file(reading, deals, None, cause, fix, "other-game")
+                reading.warn(raw.file, None, cause, fix, "other-game")

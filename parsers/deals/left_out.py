@@ -28,5 +28,4 @@ def roughly_read(reading: Reading, raw: RawDeals) -> Iterator[Deals]:
         columns = {"put_in": cells.amounts("put_in")} if "put_in" in own.cells else {}
         if (result := ledger.results(cells)) is not None:
             columns["result"] = result
-        reading.amounts.met_a_doubt |= amounts.met_a_doubt
         yield replace(batch, seats=batch.seats.replace(**columns))

@@ -141,13 +141,3 @@ class RawDeals:
             some.cells = {name: arrays.take(cells, seats) for name, cells in self.cells.items()}
             some.deal_cells = {name: cells.select(deals) for name, cells in self.deal_cells.items()}
         return some
-
-    def warn_each_file(
-        self, reading: Reading, deals: Array, lines: Array | None, cause: str, fix: str, code: str
-    ) -> None:
-        """Warn of the first of some deals in each file, of which a bundle has several."""
-        files, firsts = np.unique(self.deals.deals["source"][deals], return_index=True)
-        for file, first in zip(files.tolist(), firsts.tolist(), strict=True):
-            reading.warn(
-                self.file + file, None if lines is None else lines[first], cause, fix, code
-            )

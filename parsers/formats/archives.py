@@ -1,8 +1,7 @@
 """Files that are packed with gzip or zip. The libraries load late, as most files are not packed."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from io import BytesIO
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
 from scorepad.schemas import limits
@@ -56,25 +55,6 @@ def zip_members(file: str, stream: IO[bytes]) -> list[str] | None:
         return None
     check_unpacked_size(file, sum(entry.file_size for entry in entries))
     return [entry.filename for entry in entries if not entry.is_dir()]
-
-
-def small_members(path: str, members: Iterable[str], limit: int) -> Iterator[bytes | None]:
-    """The contents of each, or None for one that is over the limit, damaged or itself packed.
-
-    The archive is opened once for all, as its list of files is read each time that it is.
-    """
-    import zipfile
-
-    with ExitStack() as opened:
-        archive = None
-        for member in members:
-            contents = None
-            with suppress(OSError, KeyError, *_damage()):
-                archive = archive or opened.enter_context(zipfile.ZipFile(path))
-                if archive.getinfo(member).file_size <= limit:
-                    with archive.open(member) as packed:
-                        contents = packed.read(limit + 1)
-            yield None if contents and is_gzip(BytesIO(contents)) else contents
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from scorepad.parsers.deals.later_words import is_surely_a_hand
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, PLACE_KEYS, RESERVED, is_hand
 from scorepad.parsers.notebook import casual, chat
-from scorepad.parsers.notebook.batches import TypedBatch, as_raw_deals, typed_batch
+from scorepad.parsers.notebook.batches import as_raw_deals
 from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.deals import Line, Seat
 from scorepad.parsers.notebook.gathering import Gatherer
@@ -44,12 +44,6 @@ def read_notebook(
     reading: Reading, file: int, lines: Callable[[], Iterable[str]]
 ) -> Iterator[RawDeals]:
     """`file` is the notebook's place among the accounts. `lines` gives it from its start."""
-    return (as_raw_deals(reading, [batch]) for batch in typed_batches(reading, file, lines))
-
-
-def typed_batches(
-    reading: Reading, file: int, lines: Callable[[], Iterable[str]]
-) -> Iterator[TypedBatch]:
     in_chat = chat.is_chat(lines())
     reading.accounts[file].format = "a chat" if in_chat else "a notebook"
     texts = (each.text for each in chat.messages(lines())) if in_chat else lines()
@@ -82,7 +76,7 @@ class _Notebook:
         self.payments = Payments(file, self.settings, self.notes)
         self.understood = False
 
-    def read(self, lines: Iterable[str]) -> Iterator[TypedBatch]:
+    def read(self, lines: Iterable[str]) -> Iterator[RawDeals]:
         enough = max(self.reading.options.batch_rows // _ROWS_TO_A_DEAL, 1)
         keep_roles, has_text = self.reading.options.keep_roles, False
         for number, raw in enumerate(self._unstamped(lines) if self.in_chat else lines, 1):
@@ -329,7 +323,7 @@ class _Notebook:
             players.full_name(written)
         seat.cells.update(registry.split_player_line(text.strip()))
 
-    def _batch(self) -> TypedBatch:
-        batch = typed_batch(self.reading, self.file, self.deals.closed, self.payments.ready)
+    def _batch(self) -> RawDeals:
+        batch = as_raw_deals(self.reading, self.file, self.deals.closed, self.payments.ready)
         self.deals.closed, self.payments.ready = [], []
         return batch

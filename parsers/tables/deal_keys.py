@@ -46,28 +46,23 @@ class Keys(NamedTuple):
 
 
 class _AsAbove:
-    """A key column in which a blank means "as above". It remembers the last batch's last cell.
-
-    `afresh` marks the cells that have nothing above them, as each begins a table of its own.
-    """
+    """A key column in which a blank means "as above". It remembers the last batch's last cell."""
 
     def __init__(self) -> None:
         self._written = self._meant = ""
 
-    def written_anew(self, cells: Words, afresh: Mask) -> Mask:
+    def written_anew(self, cells: Words) -> Mask:
         """The cells that are filled, and differ from the one above."""
         differs = np.diff(cells.codes, prepend=-1) != 0
         differs[0] = cells.at(0) != self._written
-        return (differs | afresh) & ~_blank(cells)
+        return differs & ~_blank(cells)
 
-    def fill(
-        self, cells: Words, afresh: Mask | bool = False, elsewhere: Mask | bool = False
-    ) -> Words:
+    def fill(self, cells: Words, elsewhere: Mask | bool = False) -> Words:
         """A blank right under a written cell stays blank where its row plainly belongs
         `elsewhere`: an undated session may follow a dated one."""
         blank, filled = _blank(cells), cells
         if blank.any() and (self._meant or not blank.all()):
-            is_own = ~blank | afresh | (elsewhere & ~np.append(not self._written, blank[:-1]))
+            is_own = ~blank | (elsewhere & ~np.append(not self._written, blank[:-1]))
             source = np.maximum.accumulate(np.where(is_own, np.arange(len(blank)), -1))
             codes = np.where(source < 0, len(cells.words), cells.codes[source])
             filled = Words(codes, [*cells.words, self._meant]).mapped(str)
@@ -90,8 +85,6 @@ class KeyReader:
         suggested = registry.recognise_rows(rows.cells, rows.filled)
         if suggested.min() != suggested.max():
             new_run = new_run | (np.diff(suggested, prepend=0) != 0)
-        if reading.files_are_apart:
-            new_run = new_run | (np.diff(rows.files, prepend=-1) != 0)
         starts = np.flatnonzero(new_run)
 
         def of_runs(*names: str) -> Rows:
@@ -99,8 +92,6 @@ class KeyReader:
             return Rows(cells, rows.lines, rows.files).select(starts)
 
         runs = of_runs("deal")
-        files = runs.files if reading.files_are_apart else np.zeros(len(runs), np.int32)
-        afresh = np.diff(files, prepend=files[0]) != 0
 
         def words(name: str) -> Words:
             """A session or a date lasts for many runs, so it is read only where it changes."""
@@ -115,23 +106,23 @@ class KeyReader:
             words("table"),
             words("game"),
         )
-        labels, last_label = self._labels(runs, afresh)
+        labels, last_label = self._labels(runs)
         times = np.full(len(runs), NO_TIME)
         if "time" in rows.cells or any(map(_may_have_a_time, dates.words)):
             same_deal = None
             if not self._rows_are_deals:
-                filled = [_AsAbove().fill(each, afresh).codes for each in (sessions, tables)]
-                same_deal = _number([files, *filled], labels)
+                filled = [_AsAbove().fill(each).codes for each in (sessions, tables)]
+                same_deal = _number(filled, labels)
             dates, times = read_times(reading, date_cells(of_runs("date", "time")), same_deal)
 
-        new_session = above["session"].written_anew(sessions, afresh)
-        new_date = above["date"].written_anew(dates, afresh)
-        sessions = above["session"].fill(sessions, afresh, new_date)
-        dates = above["date"].fill(dates, afresh, new_session)
+        new_session = above["session"].written_anew(sessions)
+        new_date = above["date"].written_anew(dates)
+        sessions = above["session"].fill(sessions, new_date)
+        dates = above["date"].fill(dates, new_session)
         new_deal = arrays.changes(labels)
         new_deal[0] = labels[0].as_py() != last_label
         new_deal |= new_session | new_date
-        tables = above["table"].fill(tables, afresh, new_deal)
+        tables = above["table"].fill(tables, new_deal)
         tables = tables.mapped(
             lambda name: "" if name.casefold() in NOTHING else reading.sessions(name)
         )
@@ -141,19 +132,19 @@ class KeyReader:
         if places.bad_dates:
             is_bad = np.isin(dates.codes, list(places.bad_dates))
             days = np.where(is_bad, dates.codes + np.int64(2**32), days)
-        deals = _number([files, places.sessions.codes, days, tables.codes], labels)
-        games_above = above["game"].fill(written, afresh, new_deal)
+        deals = _number([places.sessions.codes, days, tables.codes], labels)
+        games_above = above["game"].fill(written, new_deal)
         deals, games = _part_by_game(deals, self._games(written, games_above, suggested[starts]))
         return Keys(starts, deals, places, times, tables, labels, games, written)
 
-    def _labels(self, runs: Rows, afresh: Mask) -> tuple[pa.Array, str]:
+    def _labels(self, runs: Rows) -> tuple[pa.Array, str]:
         """Each run's label, and that of the run before the first."""
         labels, above = _clean_labels(runs.cells["deal"]), self._above["deal"]
         last_label = above.fill(Words.constant("", 1)).at(0)
         if arrays.lengths(labels).all():
             above.fill(Words.constant(labels[-1].as_py(), 1))
             return labels, last_label
-        filled = above.fill(Words.of(labels), afresh)
+        filled = above.fill(Words.of(labels))
         return arrays.take(arrays.strings(filled.words), filled.codes), last_label
 
     def _games(self, written: Words, above: Words, suggested: Array) -> Array:

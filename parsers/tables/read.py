@@ -22,8 +22,6 @@ from scorepad.schemas.arrays import Words
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.threads import ahead
 
-_CURRENCY, _TIME = LOOKED_INTO = "currency", "time"
-"""The headers of the columns that are not read, but whose cells may call for a warning."""
 _LAST_ROWS = 256
 """The start of a batch's last deal is looked for among so many rows first."""
 
@@ -57,21 +55,21 @@ def _group(reading: Reading, file: int, parts: Iterable[Section]) -> Iterator[Ra
     if not (first := next(parts, None)):
         return
     grouper = Grouper(reading, file, rows_are_deals=not first.layout.row_per_player)
-    rows = (each for section in chain([first], parts) for each in section_rows(section))
+    rows = (each for section in chain([first], parts) for each in _section_rows(section))
     for batch in ahead(_whole_deals(reading, ahead(rows))):
         for raw in grouper.raw_deals(batch):
             raw.ignored = first.ignored
             yield raw
 
 
-def section_rows(section: Section) -> Iterator[Rows]:
+def _section_rows(section: Section) -> Iterator[Rows]:
     """The section's rows, with its settings as columns."""
     layout = section.layout
     settings = {"result_in": "money"} | layout.settings if layout.in_money else layout.settings
     for index in layout.others:
-        if bare(layout.header[index]) == _CURRENCY:
+        if bare(layout.header[index]) == "currency":
             section.chunks = _noting_currencies(section, section.chunks, index)
-        elif bare(layout.header[index]) == _TIME and "date" not in layout.columns:
+        elif bare(layout.header[index]) == "time" and "date" not in layout.columns:
             _warn_of_dates_unread(section, index)
     for rows in SHAPES[layout.shape].read(section):
         missing = settings.keys() - rows.cells.keys()

@@ -35,9 +35,6 @@ class Batch(NamedTuple):
     """The name under which each id of the run is shown."""
     left_out: Sequence[Deals] = ()
     """The deals that have an error or came twice, as far as they could be read."""
-    bundled: Sequence[Source] = ()
-    """The files of a bundle, into which the `source` column of its deals counts. This batch has
-    all their deals, and is followed by batches of each file with its problems and payments."""
 
 
 class _Checked(NamedTuple):
@@ -52,7 +49,8 @@ def read_and_score(
     """The scored deals of some files, each once. `progress` is told how many more were read."""
     with closing(Spool()) as spool:
         intake = Intake(options, spool, progress)
-        _read(intake, sources.files, options)
+        for index, source in enumerate(sources.files):
+            intake.read(index, source)
         deals, payments = DealRegister(intake.repeated_identities()), PaymentRegister()
         review = Review(sources.problems, options, intake.has_ledger)
         checked = (
@@ -60,12 +58,13 @@ def read_and_score(
             for parsed in spool.drain()
         )
 
-        def batch_of(parsed: Parsed, scored: Scored) -> Batch:
+        is_long = spool.seats >= ROWS_WORTH_A_THREAD
+        for parsed, scored in two_at_a_time(_score, checked) if is_long else map(_score, checked):
             paid, warnings = payments.new(parsed.source, parsed.payments)
             source = sources.files[parsed.source]
             parsed = parsed._replace(payments=paid, problems=[*parsed.problems, *warnings])
             problems = scored.problems + Problems.of(review.batch(source.name, parsed, scored))
-            return Batch(
+            yield Batch(
                 source,
                 scored._replace(problems=problems),
                 paid,
@@ -76,38 +75,8 @@ def read_and_score(
                 intake.ids.shown,
                 _left_out(parsed, scored),
             )
-
-        is_long = spool.seats >= ROWS_WORTH_A_THREAD
-        for parsed, scored in two_at_a_time(_score, checked) if is_long else map(_score, checked):
-            if not parsed.bundled:
-                yield batch_of(parsed, scored)
-                continue
-            review.bundle(parsed, scored.outcomes)
-            files = sources.files[parsed.source : parsed.bundled[-1].source + 1]
-            yield Batch(
-                files[0],
-                Scored(scored.outcomes, Problems()),
-                [],
-                player_ids=intake.ids.shown,
-                left_out=_left_out(parsed, scored),
-                bundled=files,
-            )
-            parts = scored.problems.parted([each.deals_read for each in parsed.bundled])
-            for each, problems in zip(parsed.bundled, parts, strict=True):
-                yield batch_of(each, Scored([], problems))
     if last := review.closing([source.name for source in sources.files], intake.renames_used):
         yield Batch(Source(""), Scored([], Problems.of(last)), [])
-
-
-def _read(intake: Intake, files: Sequence[Source], options: ReadOptions) -> None:
-    """A bundle keeps no account of each line, so files that are inspected are read alone."""
-    if len(files) > 1 and not options.keep_roles:
-        from scorepad.pipeline.bundles import read_in_bundles
-
-        read_in_bundles(intake, files)
-    else:
-        for index, source in enumerate(files):
-            intake.read(index, source)
 
 
 def _score(checked: _Checked) -> tuple[Parsed, Scored]:

@@ -12,12 +12,6 @@ from scorepad.scoring import rake
 _MOST_NAMED = 3
 
 
-def watched_keys(batch: Deals) -> set[str]:
-    """The keys that can turn out to do nothing in deals of this kind."""
-    needs = () if batch.deals["result_only"][0] else _needs(batch)
-    return {key for need in needs for key in need.keys}
-
-
 def _needs(batch: Deals) -> list[Need]:
     return [*registry.BY_NAME[batch.game].needs(batch), rake.need(batch)]
 

@@ -13,7 +13,6 @@ until all is read, so whoever takes the batches sees each deal once.
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import NamedTuple
 
 import numpy as np
 
@@ -38,15 +37,6 @@ from scorepad.schemas.names import Roster, session_key
 from scorepad.schemas.problems import Problem
 
 
-class Mark(NamedTuple):
-    """A point in the run that reading can go back to."""
-
-    players: int
-    sessions: int
-    """How many names of these two kinds had been met."""
-    ids: PlayerIds
-
-
 class Intake:
     """`progress` is told of each batch's number of deals, and of a negative one for a restart."""
 
@@ -63,53 +53,37 @@ class Intake:
         return _repeated(self._identities)
 
     def read(self, index: int, source: Source) -> None:
-        """Read a file alone."""
-        start, mark, reading = len(self._spool), self.mark(), self.reading(source.name)
+        """`index` is the file's place among those of the run."""
+        reading = self._reading(source.name)
+        batches, players, sessions = len(self._spool), len(self._players), len(self._sessions)
+
+        def forget_the_file() -> None:
+            self._spool.cut(batches)
+            self._players.cut(players)
+            self._sessions.cut(sessions)
+
         try:
             while (identities := self._attempt(index, source, reading)) is None:
-                self._spool.cut(start)
-                self.go_back(mark)
+                forget_the_file()
                 self._progress(self._deals_read - reading.deals_read)
-                reading = self.reading(source.name, reading)
+                reading = self._reading(source.name, reading)
         except UnreadableFile as error:
             # Nothing of a refused file may count.
-            self._spool.cut(start)
-            self.go_back(mark)
+            forget_the_file()
             for account in reading.accounts:
                 account.roles.clear()
             problems = [Problem.unreadable(error)]
-            self.renames_used |= reading.renames_used
         else:
             reading.report_conventions()
-            self.accept(reading)
+            self.ids = reading.ids
+            self.has_ledger |= reading.has_ledger
             problems = reading.problems
             self._deals_read = reading.deals_read
             self._identities += identities
+        self.renames_used |= reading.renames_used
         self._spool.append(Parsed(index, source.name, problems=problems, accounts=reading.accounts))
 
-    def accept(self, reading: Reading) -> None:
-        """What a file has shown holds for the files after it."""
-        self.ids = reading.ids
-        self.has_ledger |= reading.has_ledger
-        self.renames_used |= reading.renames_used
-
-    def keep_bundle(self, bundle: Parsed) -> None:
-        deals_read = bundle.bundled[-1].deals_read
-        self._progress(deals_read - self._deals_read)
-        self._deals_read = deals_read
-        self._identities += [fingerprints.identity(batch.deals) for batch in bundle.batches]
-        self._spool.append(bundle)
-
-    def mark(self) -> Mark:
-        return Mark(len(self._players), len(self._sessions), self.ids)
-
-    def go_back(self, mark: Mark) -> None:
-        """Forget the names that were met since."""
-        self._players.cut(mark.players)
-        self._sessions.cut(mark.sessions)
-        self.ids = mark.ids
-
-    def reading(self, file: str, earlier: Reading | None = None) -> Reading:
+    def _reading(self, file: str, earlier: Reading | None = None) -> Reading:
         """A fresh start, which knows what an earlier reading of the file found out."""
         options = self._options
         reading = Reading(
@@ -148,9 +122,9 @@ class Intake:
         return identities
 
     def _keep(self, index: int, reading: Reading, raw: RawDeals) -> None:
-        built = build(reading, raw)
-        parsed = Parsed.without_deals(index, reading.accounts[raw.file].file, raw)
-        self._spool.append(parsed.with_deals(built))
+        self._spool.append(
+            Parsed.of(index, reading.accounts[raw.file].file, raw, build(reading, raw))
+        )
 
 
 def _finds_rows_scattered(reading: Reading, places: list[Array]) -> bool:

@@ -1,6 +1,6 @@
 """Warnings about whole nights: one that midnight parts in two, and one that counts twice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,20 +41,14 @@ class NightCheck:
         self._ledgers: dict[object, _Night] = {}
         """These two go by the date, or by the session's name where there is none."""
 
-    def add(self, files: Sequence[str], batches: Sequence[Deals]) -> None:
-        """The deals' `source` column counts into `files`. The nights are taken file by file."""
-        nights = []
-        for place, batch in enumerate(batches):
-            if not self._has_ledger and not batch.deals.has("time"):
-                continue
-            table, is_ledger = batch.deals, batch.is_ledger()
-            keys = np.stack([table["source"], table["date"], table["session"], is_ledger])
-            order = np.lexsort(keys)
-            for deals in np.split(order, np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1):
-                source, day, _, of_ledger = keys[:, deals[0]].tolist()
-                nights.append(((source, place, day, deals[0]), batch, deals, bool(of_ledger)))
-        for (source, *_), batch, deals, of_ledger in sorted(nights, key=lambda night: night[0]):
-            self._add_night(files[source], batch, deals, of_ledger)
+    def add(self, file: str, batch: Deals) -> None:
+        if not self._has_ledger and not batch.deals.has("time"):
+            return
+        is_ledger = batch.is_ledger()
+        keys = np.stack([is_ledger, batch.deals["session"], batch.deals["date"]])
+        order = np.lexsort(keys)
+        for deals in np.split(order, np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1):
+            self._add_night(file, batch, deals, bool(is_ledger[deals[0]]))
 
     def _add_night(self, file: str, batch: Deals, deals: Array, is_ledger: bool) -> None:
         table, first = batch.deals, deals[0]

@@ -32,7 +32,7 @@ class DealRegister:
         self._first: dict[int, _Seen] = {}
 
     def check(self, batch: Deals, source: int) -> Checker:
-        """Marks as bad the deals that were met before. `source` is the batch's first file."""
+        """Marks as bad the deals that were met before. `source` is their file's number."""
         checker = Checker(batch)
         if not len(self._repeated):
             return checker
@@ -43,16 +43,13 @@ class DealRegister:
         columns = (
             np.flatnonzero(involved),
             identities[involved],
-            source + some.deals["source"],
             some.deals["line"],
             fingerprints.contents(some),
             fingerprints.holdings(some),
         )
         found: dict[tuple[Level, str | None], list[DealProblem]] = defaultdict(list)
-        for deal, identity, place, *record in zip(
-            *(each.tolist() for each in columns), strict=True
-        ):
-            here = _Seen(place, batch.deals.text("file", deal), *record)
+        for deal, identity, *record in zip(*(each.tolist() for each in columns), strict=True):
+            here = _Seen(source, batch.deals.text("file", deal), *record)
             if (first := self._first.setdefault(identity, here)) is not here:
                 level, cause, fix = _verdict(first, here)
                 code = DUPLICATE if first.holdings == here.holdings != 0 else None

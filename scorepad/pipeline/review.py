@@ -1,14 +1,14 @@
 """Warnings that need the whole run in view, such as a setting that did nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 
 import numpy as np
 
 from scorepad.games import registry
 from scorepad.games.rule_sets import BUILT_IN
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline.idle_keys import IdleKeys, watched_keys
+from scorepad.pipeline.idle_keys import IdleKeys
 from scorepad.pipeline.nights import NightCheck
 from scorepad.pipeline.spool import Parsed
 from scorepad.pipeline.typos import NameCheck
@@ -46,13 +46,17 @@ class Review:
         self._settings[file] = {**parsed.settings, **self._settings[file]}
         self._idle_in_file[file].add_problems(scored.problems)
         self._idle_in_run.add_problems(scored.problems)
-        self._add_to_run(parsed.source, [file], scored.outcomes)
+        self._names.add_deals([outcome.deals for outcome in scored.outcomes])
         for outcome in scored.outcomes:
+            self._nights.add(file, outcome.deals)
+            self._count_differences(outcome)
+            if self._options.overrides:
+                self._idle_in_run.add_deals(outcome.deals)
             self._idle_in_file[file].add_deals(outcome.deals)
             if file != source:
                 self._sheets[source].setdefault(file, Totals()).add(outcome)
         for payment in parsed.payments:
-            self._names.add_payment(parsed.source, payment)
+            self._names.add_payment(payment)
         fresh, self._untold = self._untold, []
         for problem in parsed.problems:
             if not problem.code or (problem.file, problem.code) not in self._told:
@@ -60,44 +64,13 @@ class Review:
                 fresh.append(problem)
         return fresh
 
-    def bundle(self, bundle: Parsed, outcomes: Sequence[Outcome]) -> None:
-        """Take note of a bundle's deals. The rest of each of its files comes as a batch."""
-        files: dict[int, str] = {}
-        for parsed in bundle.bundled:
-            files.setdefault(parsed.source, parsed.file)
-        self._add_to_run(bundle.source, list(files.values()), outcomes)
-        batches = [outcome.deals for outcome in outcomes]
-        watched = set[str]().union(*map(watched_keys, batches))
-        # Taking a file's deals out takes time, and few files set a key that can be idle.
-        for parsed in bundle.bundled:
-            if parsed.games and not watched.isdisjoint(parsed.settings):
-                for batch in batches:
-                    if (own := batch.deals["source"] == parsed.source - bundle.source).any():
-                        self._idle_in_file[parsed.file].add_deals(batch.only(own))
-
-    def _add_to_run(self, source: int, files: list[str], outcomes: Sequence[Outcome]) -> None:
-        """`source` is the place in the run of the first of the files that the deals are from."""
-        if not outcomes:
-            return
-        batches = [outcome.deals for outcome in outcomes]
-        self._names.add_deals(source, batches)
-        self._nights.add(files, batches)
-        self._count_differences(outcomes)
-        if self._options.overrides:
-            for batch in sorted(batches, key=lambda batch: batch.deals["source"][0]):
-                self._idle_in_run.add_deals(batch)
-
-    def _count_differences(self, outcomes: Sequence[Outcome]) -> None:
-        firsts, count = [], 0
-        for outcome in outcomes:
-            batch = outcome.deals
-            if len(deals := np.flatnonzero(batch.any_seat(outcome.differs()))):
-                firsts.append((batch.deals["source"][deals[0]], batch, deals[0]))
-                count += len(deals)
-        if firsts and not self._differing:
-            _, batch, deal = min(firsts, key=lambda first: first[0])
-            self._first_difference = batch.deals.text("file", deal), int(result_lines(batch)[deal])
-        self._differing += count
+    def _count_differences(self, outcome: Outcome) -> None:
+        batch = outcome.deals
+        deals = np.flatnonzero(batch.any_seat(outcome.differs()))
+        if len(deals) and not self._differing:
+            line = int(result_lines(batch)[deals[0]])
+            self._first_difference = batch.deals.text("file", deals[0]), line
+        self._differing += len(deals)
 
     def closing(self, sources: list[str], renames_used: Set[str]) -> list[Problem]:
         found = list(self._untold)

@@ -39,29 +39,21 @@ class Parsed(NamedTuple):
     accounts: Sequence[Account] = ()
     left_out: Sequence[Deals] = ()
     """The deals with errors, as far as they could be read."""
-    bundled: Sequence["Parsed"] = ()
-    """A bundle holds the deals of several files from `source` on, and the problems of those deals.
-    All else that the files have is here, batch by batch as if each had been read alone."""
-    deals_read: int = 0
-    """Within a bundle, how many deals the run has had by the end of this batch."""
 
     @classmethod
-    def without_deals(cls, source: int, file: str, raw: RawDeals) -> "Parsed":
-        """All that is known of a batch before its cells are read."""
+    def of(cls, source: int, file: str, raw: RawDeals, built: Built) -> "Parsed":
         games = np.flatnonzero(np.bincount(raw.deals.deals["game"])) if len(raw.deals) else ()
         return cls(
             source,
             file,
+            built.batches,
+            built.problems,
+            left_out=built.left_out,
             payments=raw.payments,
             games={registry.NAMES[code] for code in games},
             settings=settings_named(raw),
             ignored=raw.ignored,
             has_results=bool(len(games) and raw.with_results.any()),
-        )
-
-    def with_deals(self, built: Built) -> "Parsed":
-        return self._replace(
-            batches=built.batches, deal_problems=built.problems, left_out=built.left_out
         )
 
 

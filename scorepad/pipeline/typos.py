@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,33 +21,26 @@ MOST_COMPARED = 5_000
 """Among more names than this, near misses are mostly chance, and are not looked for."""
 
 
-class _Place(NamedTuple):
-    source: int
-    """The file's place among those of the run."""
-    file: str
-    line: int
-
-
 class NameCheck:
     def __init__(self) -> None:
         self._deals: Counter[str] = Counter()
         """The names stand in the order of their first deals."""
-        self._first_seen: dict[str, _Place] = {}
+        self._first_seen: dict[str, tuple[str, int]] = {}
+        """The file and the line."""
         self._company: dict[str, set[str]] = {}
         """For each rare name, the names that were in a deal with it."""
 
-    def add_payment(self, source: int, payment: Payment) -> None:
+    def add_payment(self, payment: Payment) -> None:
         for name in (payment.payer, payment.payee):
             if name != HOUSE:
-                self._note_place(name, _Place(source, payment.file, payment.line))
+                self._first_seen.setdefault(name, (payment.file, payment.line))
 
-    def add_deals(self, source: int, batches: Sequence[Deals]) -> None:
-        """`source` is the place of the batches' first file."""
+    def add_deals(self, batches: Sequence[Deals]) -> None:
         if len(self._deals) > MOST_COMPARED:
             return
         every_name = (name for batch in batches for name in batch.seats.words("player").words)
         if any(name not in self._deals for name in every_name):
-            self._note_newcomers(source, batches)
+            self._note_newcomers(batches)
         for batch in batches:
             codes, names = batch.seats.words("player")
             counts = np.bincount(codes, minlength=len(names))
@@ -57,19 +49,12 @@ class NameCheck:
             if rare.any() and len(self._deals) <= MOST_COMPARED:
                 self._note_company(batch, np.flatnonzero(rare[codes]))
 
-    def _note_newcomers(self, source: int, batches: Sequence[Deals]) -> None:
+    def _note_newcomers(self, batches: Sequence[Deals]) -> None:
         for _, seat, name, batch in first_seats(batches):
             if name not in self._deals and len(self._deals) <= MOST_COMPARED:
                 self._deals[name] = 0
                 deal, line = batch.deal_of[seat], int(batch.seats["line"][seat])
-                own_source = source + int(batch.deals["source"][deal])
-                self._note_place(name, _Place(own_source, batch.deals.text("file", deal), line))
-
-    def _note_place(self, name: str, place: _Place) -> None:
-        """A bundle's deals are added before the payments of its earlier files."""
-        if name not in self._first_seen or place.source < self._first_seen[name].source:
-            self._first_seen.pop(name, None)
-            self._first_seen[name] = place
+                self._first_seen.setdefault(name, (batch.deals.text("file", deal), line))
 
     def _note_company(self, batch: Deals, seats: Array) -> None:
         codes, names = batch.seats.words("player")
@@ -84,13 +69,13 @@ class NameCheck:
             )
 
     def _warning(self, name: str, cause: str, fix: str) -> Problem:
-        _, file, line = self._first_seen[name]
+        file, line = self._first_seen[name]
         return Problem("warning", file, line, cause, fix, "name")
 
     def warnings(self) -> Iterator[Problem]:
         if len(self._deals) > MOST_COMPARED:
             return
-        met = sorted(self._first_seen, key=lambda name: self._first_seen[name].source)
+        met = list(self._first_seen)
         rare = [name for name in met if self._deals[name] <= RARE]
         suspects = set()
         common = [name for name, _ in self._deals.most_common()]

@@ -258,3 +258,10 @@ def test_a_deal_with_rows_of_two_games_takes_no_game_from_the_deal_before(game_b
     rows += ["2,Cy,3,telesina", "2,Dee,-3,telesina"]
     path = write("\n".join(["deal,player,result,game", *rows, ""]).encode(), "two.csv")
     assert nets(path) == {"Ann": 3, "Bob": -3, "Cy": 3, "Dee": -3}
+
+
+def test_a_rule_is_not_filled_down_from_the_file_before(write, nets):
+    rows = "1,Ann,JJ5 / 88864 / AQ973d,{0}\n1,Bob,K92 / 55443 / TT77A,{0}\n"
+    for number, unit in enumerate(["2", "", "2"]):
+        write(f"deal,player,cards,unit\n{rows.format(unit)}", f"in/{number}.csv")
+    assert nets("in", "--fill-down") == {"Ann": 6 + 3 + 6, "Bob": -15}
