@@ -28,11 +28,12 @@ from scorepad.pipeline.repeats import DUPLICATE
 from scorepad.pipeline.review import RESULTS_DIFFER
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.catalogue import Level
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, ScorepadError
 from scorepad.schemas.money import MAX_HUNDREDTHS, to_decimal, value_text
 from scorepad.schemas.names import player_key
-from scorepad.schemas.problems import NO_DEAL, PASSED_OVER, Level, Problem
+from scorepad.schemas.problems import NO_DEAL, PASSED_OVER, Problem
 from scorepad.schemas.rules import Key
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.result_only import UNBALANCED
@@ -131,7 +132,9 @@ def is_told_by_audit(level: Level, code: str | None) -> bool:
 
 
 def _is_finding(level: Level, code: str | None) -> bool:
-    return level == "error" or code in (*BREACHES, *MISMATCHES, DUPLICATE)
+    if code == COUNTS_TWICE:
+        return False
+    return level in ("error", "doubt") or code in (*BREACHES, *MISMATCHES, DUPLICATE)
 
 
 def audit(batches: Iterable[Batch], terms: Terms | None = None) -> Audit:

@@ -12,6 +12,7 @@ from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.tables.columns import check_renames
 from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.schemas import limits
+from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import InvalidValue, ScorepadError, quoted, suggest
 from scorepad.schemas.money import DECIMAL_MARKS
 from scorepad.schemas.names import keyword
@@ -33,6 +34,7 @@ def read_options(
     year: int | None = None,
     unbalanced: str | None = None,
     day_starts: str | None = None,
+    allow: str | Iterable[str] | None = None,
 ) -> ReadOptions:
     check_renames(columns or {})
     if encoding:
@@ -66,7 +68,16 @@ def read_options(
         scale=Fraction(1) if scale is None else _scale(str(scale)),
         year=year,
         day_starts=_seconds(str(day_starts)) if day_starts else 0,
+        allowed=allowed_doubts(allow),
     )
+
+
+def allowed_doubts(allow: str | Iterable[str] | None) -> frozenset[str]:
+    """The codes that `--allow` names."""
+    try:
+        return read_allowed([allow] if isinstance(allow, str) else allow or ())
+    except InvalidValue as bad:
+        raise ScorepadError(f"--allow: {bad}") from None
 
 
 def check_choice(what: str, text: str | None, choices: Collection[str]) -> None:

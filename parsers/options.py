@@ -12,6 +12,7 @@ from scorepad.parsers.cells.amounts import AmountReader
 from scorepad.parsers.cells.dates import DateReader
 from scorepad.parsers.cells.players import PlayerIds
 from scorepad.schemas.arrays import Array
+from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import Roster
 from scorepad.schemas.problems import Problem
@@ -39,6 +40,8 @@ class ReadOptions(NamedTuple):
     year: int | None = None
     day_starts: int = 0
     """In seconds after midnight."""
+    allowed: frozenset[str] = frozenset()
+    """From `--allow`: the codes of the doubts that are taken as they stand."""
     keep_roles: bool = False
     """Keep the role of every line, for `inspect`."""
     batch_rows: int = 100_000
@@ -67,6 +70,10 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
     """Those that belong to no deal."""
     renames_used: set[str] = field(default_factory=set)
+    allowed: set[str] = field(default_factory=set)
+    """The doubts that the file itself answers, wherever in it `allow` stands."""
+    listed_players: set[str] = field(default_factory=set)
+    """The names on the file's `players:` lines. Each is a player, and no slip for another."""
 
     def open_account(self, file: str, session: str, file_format: str = "") -> int:
         """Begin the account of a file or a sheet, and give its place among `accounts`."""
@@ -78,6 +85,10 @@ class Reading:
     ) -> None:
         name, number = self.accounts[file].file, int(line) if line else None
         self.problems.append(Problem("warning", name, number, cause, fix, code))
+
+    def allow(self, text: str) -> None:
+        """Take the value of an `allow` line or cell. A wrong code raises `InvalidValue`."""
+        self.allowed |= read_allowed([text])
 
     def mark(
         self,

@@ -5,18 +5,18 @@ counted cost next to nothing.
 """
 
 import datetime
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.catalogue import DOUBTS, Level
 from scorepad.schemas.deals import DealId, Deals
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
 from scorepad.schemas.names import printable
 
-Level = Literal["error", "warning", "unreadable"]
 Wording = Callable[[int], tuple[str, str]]
 """Gives the cause and the likely fix for a row."""
 NO_DEAL = -1
@@ -26,13 +26,13 @@ PASSED_OVER = "passed-over"
 
 class Problem(NamedTuple):
     level: Level
-    """An error leaves its deal out, and `unreadable` its whole file. A warning leaves nothing."""
+    """Whoever finds a doubt gives it as a warning, and `judged` then raises it by its code."""
     file: str
     line: int | None
     cause: str
     fix: str
     code: str | None = None
-    """A breach's code, or "duplicate" for a deal that was read before."""
+    """Its entry in the catalogue. A plain error needs none."""
     deal: str | None = None
     player: str | None = None
     session: str | None = None
@@ -49,11 +49,22 @@ class Problem(NamedTuple):
     def deal_id(self) -> DealId:
         return DealId(self.session or "", self.date, self.table, self.game, self.deal, self.number)
 
+    def judged(self, allowed: Set[str]) -> "Problem":
+        """As a doubt, if its code is that of one which is not among those `allowed`."""
+        if not _is_open_doubt(self.level, self.code, allowed):
+            return self
+        fix = f"{self.fix} (--allow {self.code} takes it as it stands)"
+        return self._replace(level="doubt", fix=fix)
+
     def __str__(self) -> str:
         place = self.file + (f":{self.line}" if self.line else "")
         deal = f"deal {self.deal}: " if self.deal else ""
         level = "warning: " if self.level == "warning" else ""
         return f"{place}: {deal}{level}{self.cause}; {self.fix}"
+
+
+def _is_open_doubt(level: Level, code: str | None, allowed: Set[str]) -> bool:
+    return level == "warning" and code in DOUBTS and code not in allowed
 
 
 class _Group(NamedTuple):
@@ -68,6 +79,11 @@ class _Group(NamedTuple):
         return self._replace(
             numbers=self.numbers[keep], lines=self.lines[keep], items=self.items[keep]
         )
+
+    def judged(self, allowed: Set[str]) -> "_Group":
+        if not _is_open_doubt(self.level, self.code, allowed):
+            return self
+        return self._replace(level="doubt", word=lambda item: self.word(item).judged(allowed))
 
 
 @dataclass
@@ -103,8 +119,12 @@ class Problems:
         """Those whose level and code are wanted."""
         return Problems([group for group in self._groups if wanted(group.level, group.code)])
 
-    def of_level(self, level: Level) -> "Problems":
-        return self.only(lambda found, _: found == level)
+    def of_level(self, *levels: Level) -> "Problems":
+        return self.only(lambda found, _: found in levels)
+
+    def judged(self, allowed: Set[str]) -> "Problems":
+        """The same problems, with the doubts raised that are not among those `allowed`."""
+        return Problems([group.judged(allowed) for group in self._groups])
 
     def deals_left_out(self) -> int:
         errors = (group for group in self._groups if group.level == "error")
@@ -127,35 +147,39 @@ class Problems:
 
 
 class Checker:
-    """Collects what is wrong with a batch of deals. A deal keeps only its first error."""
+    """Collects what is wrong with a batch of deals.
+
+    A problem with a `code` is a warning or a doubt, and its deal is scored. Any other is an
+    error, which leaves its deal out. A deal keeps only its first error.
+    """
 
     def __init__(self, deals: Deals) -> None:
         self.deals = deals
         self.bad = np.zeros(len(deals), bool)
         self.problems = Problems()
 
-    def in_seats(self, where: Mask, wording: Wording, level: Level = "error") -> None:
+    def in_seats(self, where: Mask, wording: Wording, code: str | None = None) -> None:
         """A problem on the line of each of these seats. `wording` is given the seat."""
         if where.any():
             seats = np.flatnonzero(where)
             lines = self.deals.seats["line"][seats]
-            self.at(self.deals.deal_of[seats], lines, lambda k: wording(seats[k]), level, seats)
+            self.at(self.deals.deal_of[seats], lines, lambda k: wording(seats[k]), seats, code)
 
     def in_deals(
-        self, where: Mask, wording: Wording, lines: Array | None = None, level: Level = "error"
+        self, where: Mask, wording: Wording, lines: Array | None = None, code: str | None = None
     ) -> None:
         """A problem for each of these deals. `wording` is given the deal."""
         if where.any():
             deals = np.flatnonzero(where)
             lines = self.deals.deals["line"] if lines is None else lines
-            self.at(deals, lines[deals], lambda k: wording(deals[k]), level)
+            self.at(deals, lines[deals], lambda k: wording(deals[k]), code=code)
 
     def refuse(self, where: Mask, cause: str, fix: str) -> None:
         """The same error for each of these deals."""
         self.in_deals(where, lambda _: (cause, fix))
 
     def listed(
-        self, deal_problems: list["DealProblem"], level: Level = "error", code: str | None = None
+        self, deal_problems: list["DealProblem"], code: str | None = None, is_error: bool = False
     ) -> None:
         """Problems that were found one at a time."""
         if deal_problems:
@@ -164,9 +188,9 @@ class Checker:
                 deals,
                 lines,
                 lambda k: (deal_problems[k].cause, deal_problems[k].fix),
-                level,
                 seats,
                 code,
+                is_error,
             )
 
     def at(
@@ -174,11 +198,12 @@ class Checker:
         deals: Array,
         lines: Array,
         wording: Wording,
-        level: Level = "error",
         seats: Array | None = None,
         code: str | None = None,
+        is_error: bool = False,
     ) -> None:
         """A problem for each entry of `deals`. `wording` is given the entry's index."""
+        level: Level = "warning" if code and not is_error else "error"
         items = np.flatnonzero(~self.bad[deals])
         if level == "error":
             items = items[np.unique(deals[items], return_index=True)[1]]

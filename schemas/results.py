@@ -101,7 +101,14 @@ def from_rows(schema: pa.Schema, rows: Iterable[Mapping[str, Any]]) -> pa.Table:
 
 
 def problems_table(problems: Iterable[Problem]) -> pa.Table:
-    return from_rows(PROBLEMS, (problem._asdict() for problem in problems))
+    """A doubt is shown as the error that it is, and every problem has its code."""
+    rows = (
+        problem._asdict()
+        | {"level": "error" if problem.level == "doubt" else problem.level}
+        | {"code": problem.code or ("unreadable" if problem.level == "unreadable" else "invalid")}
+        for problem in problems
+    )
+    return from_rows(PROBLEMS, rows)
 
 
 def amounts_to_arrow(hundredths: Array) -> pa.Array:

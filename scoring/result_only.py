@@ -55,11 +55,12 @@ def checked_result(
         lines[refused],
         lambda index: (sums_to(refused[index]), fix_raked if rake[refused[index]] else fix),
         code=UNBALANCED,
+        is_error=True,
     )
     fix_kept = "they count as written, and the difference is the house's"
-    checker.in_deals(kept, lambda deal: (sums_to(deal), fix_kept), lines, "warning")
+    checker.in_deals(kept, lambda deal: (sums_to(deal), fix_kept), lines, "chosen")
     fix_absorbed = "the winners absorb the difference"
-    checker.in_deals(absorbed, lambda deal: (sums_to(deal), fix_absorbed), lines, "warning")
+    checker.in_deals(absorbed, lambda deal: (sums_to(deal), fix_absorbed), lines, "chosen")
     for deal in np.flatnonzero(absorbed & ~checker.bad).tolist():
         seats = batch.seats_of(deal)
         step = 100 if whole_points and not (np.append(result[seats], rake[deal]) % 100).any() else 1

@@ -66,7 +66,7 @@ def _by_rule(checker: Checker, cents: Array, among: Mask, has_pots: bool) -> Arr
             "write it as deal_rake, or what each player paid as rake, to have it checked",
         ),
         result_lines(batch),
-        "warning",
+        "chosen",
     )
     return np.where((fits | is_night)[batch.deal_of], shares, least)
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.parsers.formats.sources import NAMELESS
+from scorepad.schemas.catalogue import Level
 from scorepad.schemas.deals import Payment, to_date
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import session_key
-from scorepad.schemas.problems import Level, Problem
+from scorepad.schemas.problems import Problem
 from scorepad.store.editing import session_title
 from scorepad.store.paying import SESSION
 from scorepad.store.staging import Staged

@@ -13,8 +13,9 @@ from scorepad.cli.output import terminal
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
 from scorepad.pipeline.batches import Batch, read_and_score
+from scorepad.schemas.catalogue import Level
 from scorepad.schemas.errors import counted
-from scorepad.schemas.problems import Level, Problem, Problems
+from scorepad.schemas.problems import Problem, Problems
 
 READING_OPTIONS = {
     "rules": "--rules",
@@ -36,8 +37,8 @@ READING_OPTIONS = {
 LISTED_IN_FULL = 50
 """With more problems of one level than this, only the first few are listed."""
 _FIRST_FEW = 20
-_LEVELS: tuple[Level, ...] = ("warning", "error", "unreadable")
-_NOUNS = {"warning": "warning", "error": "error", "unreadable": "unreadable file"}
+_LEVELS: tuple[Level, ...] = ("warning", "doubt", "error", "unreadable")
+_NOUNS = {"warning": "warning", "doubt": "doubt", "error": "error", "unreadable": "unreadable file"}
 
 
 Told = Callable[[Level, str | None], bool]
@@ -54,7 +55,8 @@ class Files:
     ) -> None:
         chosen = {name: options[name] for name in READING_OPTIONS}
         chosen["columns"] = dict(chosen["columns"])
-        self.options = read_options(**chosen)._replace(keep_roles=inspecting)
+        reading = read_options(**chosen, allow=options["allow"])
+        self.options = reading._replace(keep_roles=inspecting)
         self.sources = sources.find(names)
         self.inputs = [path for source in self.sources.files for path in source.paths()]
         self.inputs += options["rules"]
@@ -102,15 +104,17 @@ class Files:
         self._tell()
         if last_word:
             terminal.complain(last_word)
-        if status := 2 if self.counts["unreadable"] else int(self.counts["error"] > 0):
-            raise click.exceptions.Exit(status)
+        if self.counts["unreadable"]:
+            raise click.exceptions.Exit(2)
+        if self.counts["error"] or self.counts["doubt"]:
+            raise click.exceptions.Exit(1)
 
     def _tell(self) -> None:
         for level in _LEVELS:
             count = self.counts[level] - self._told[level]
             own = [problem for problem in self._untold if problem.level == level]
             own = own if len(own) == count else own[:_FIRST_FEW]
-            if own and level != "warning" and self._may_be_misread(own[-1]):
+            if own and level in ("error", "unreadable") and self._may_be_misread(own[-1]):
                 own[-1] = own[-1]._replace(fix=f"{own[-1].fix} (see 'scorepad inspect')")
             tell(own)
             if count > len(own):

@@ -64,6 +64,13 @@ rules = _several(
     ),
 )
 
+allow = _reading_option(
+    "--allow",
+    multiple=True,
+    metavar="CODE",
+    help="Take the input as it stands despite this doubt, or 'all'. Repeatable.",
+)
+
 reading = _several(
     rules,
     _reading_option(
@@ -103,6 +110,7 @@ reading = _several(
     _reading_option(
         "--day-starts", metavar="HH:MM", help="Earlier times belong to the night before."
     ),
+    allow,
     _reading_option("--all-problems", is_flag=True, help="List every problem, not the first few."),
 )
 

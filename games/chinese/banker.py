@@ -109,14 +109,14 @@ def _read_bets(cells: Cells, batch: Deals, written: Mask) -> Array:
     checker, name, banks = cells.checker, batch.player, batch.seats["banker"] != 0
     has_banker = batch.any_seat(banks)
     no_banker = "a bet is not counted, as the deal has no banker", "name one, as in 'banker: Ann'"
-    checker.in_deals(batch.any_seat(written) & ~has_banker, lambda _: no_banker, level="warning")
+    checker.in_deals(batch.any_seat(written) & ~has_banker, lambda _: no_banker, code="note")
     checker.in_seats(
         written & banks,
         lambda seat: (
             f"{name(seat)} is the banker, whose own bet is not counted",
             "write each bet for the player who made it",
         ),
-        "warning",
+        "note",
     )
     counts = written & has_banker[batch.deal_of] & ~banks
     nothing = arrays.repeated("", len(counts))

@@ -129,4 +129,4 @@ def question_fouls(checker: Checker, hands: Hands) -> None:
         cause = f"{batch.player(seat)} fouls, as {row} has no suits and so is no flush"
         return cause, f"if it was one, end it with its suit, as in {row}h"
 
-    checker.in_seats(mending_row > 0, wording, "warning")
+    checker.in_seats(mending_row > 0, wording, "note")

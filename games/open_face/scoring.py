@@ -83,7 +83,7 @@ def _check_stacks(checker: Checker) -> None:
             "only some players have a stack, so nothing is capped by table stakes",
             "give every player's stack, or none",
         ),
-        level="warning",
+        code="note",
     )
 
 

@@ -41,7 +41,7 @@ def replay(checker: Checker, deals: Array, put: Array, folded: Mask, last_bet: M
             errors.append(DealProblem.of(deal, run.line, bad))
     checker.listed(errors)
     for code, deal_problems in run.breaches.items():
-        checker.listed(deal_problems, "warning", code)
+        checker.listed(deal_problems, code)
     put[run.seats], folded[run.seats], last_bet[run.last_bettors] = run.put, run.folded, True
     replayed = np.zeros(len(put), bool)
     replayed[run.seats] = True
@@ -61,7 +61,7 @@ def table_so_far(checker: Checker) -> BettingTable | None:
         checker.listed([DealProblem.of(0, run.line, bad)])
         return None
     for code, deal_problems in run.breaches.items():
-        checker.listed(deal_problems, "warning", code)
+        checker.listed(deal_problems, code)
     return table
 
 

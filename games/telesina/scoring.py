@@ -194,7 +194,7 @@ def _who_shows(
                 "there is no Vela, so who won is taken as written and the cards are not compared",
                 "add it, as in 'vela: 7h', or set 'velas: 0' if none is dealt",
             ),
-            level="warning",
+            code="note",
         )
     return grid.gather(showing & has_vela & (live.sum(axis=0, dtype=np.int8) > 1)) & known
 
@@ -220,7 +220,7 @@ def _check_claims(checker: Checker, claims: Mask, shared: list[Pots]) -> None:
         return cause, "the cards count: check them, and who was paid"
 
     if len(deals):
-        checker.at(deals, batch.deals["line"][deals], wording, "warning", code=WRONG_WINNER)
+        checker.at(deals, batch.deals["line"][deals], wording, code=WRONG_WINNER)
 
 
 def smallest_chip(batch: Deals, put: Array) -> Array:

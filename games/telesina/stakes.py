@@ -93,7 +93,7 @@ def _check_written(checker: Checker, no_rounds: Mask) -> None:
             "and counts as all-in",
             f"if that is right, write 'all-in {amount_text(put[seat])}'; else mend the amount",
         ),
-        "warning",
+        "short-stake",
     )
     ante = batch.seat_rule(lambda rules: rules.ante)
     checker.in_seats(
@@ -102,5 +102,5 @@ def _check_written(checker: Checker, no_rounds: Mask) -> None:
             f"{stake(seat)}, less than the ante of {amount_text(ante[seat])}",
             "a stake includes the ante",
         ),
-        "warning",
+        "short-stake",
     )

@@ -90,7 +90,7 @@ class AmountReader:
                 f"at most two decimals, so the '{mark}' marks thousands"
             )
             fix = f"if it marks decimals, pass --decimal-mark {as_decimal}"
-            warning = Problem("warning", self.file, line, cause, fix, "thousands")
+            warning = Problem("warning", self.file, line, cause, fix, "note")
             self.thousands_marks.setdefault(mark, warning)
         return amount.value
 

@@ -30,5 +30,5 @@ def deal_times(cells: Cells) -> Array:
         cause = f"its deal_time {quoted(written[deal].as_py())} was not read"
         return cause, "write it as 2026-03-20 21:15"
 
-    cells.checker.in_deals(is_filled & ~is_read, wording, lines, "warning")
+    cells.checker.in_deals(is_filled & ~is_read, wording, lines, "time")
     return np.where(is_read, arrays.to_numpy(times), cells.checker.deals.deals["time"])

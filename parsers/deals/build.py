@@ -137,4 +137,4 @@ def _check_other_games(
             if raw.fills(name).any():
                 cause = f"the column '{name}' belongs to {other.title}, and was not read in {title}"
                 fix = f"if these deals are of that game, set game to {other.name}"
-                reading.warn(raw.file, None, cause, fix, "other-game")
+                reading.warn(raw.file, None, cause, fix, "ignored-columns")

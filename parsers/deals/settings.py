@@ -38,7 +38,7 @@ def under_their_rules(reading: Reading, raw: RawDeals) -> Checker:
         cause = "a result with no game is money, so unit and chip_value do not apply"
         fix = "name the game if it counts units or chips"
         staked = np.flatnonzero(np.isin(written, with_a_stake))
-        reading.warn(raw.file, batch.deals["line"][staked[0]], cause, fix, "no-game")
+        reading.warn(raw.file, batch.deals["line"][staked[0]], cause, fix, "idle-setting")
 
     deals = batch.deals.replace(rules=recode.take(written))
     checker = Checker(replace(batch, deals=deals, rules=tuple(index)))

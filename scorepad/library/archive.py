@@ -15,8 +15,9 @@ import numpy as np
 
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas.arrays import Mask
-from scorepad.schemas.errors import ScorepadError, ScorepadWarning
-from scorepad.schemas.problems import Level, Problem
+from scorepad.schemas.catalogue import Level
+from scorepad.schemas.errors import ScorepadError, ScorepadWarning, counted
+from scorepad.schemas.problems import Problem
 from scorepad.scoring.outcome import Outcome
 from scorepad.store.filters import Filters
 
@@ -75,10 +76,11 @@ class ScoredFiles:
     def __iter__(self) -> Iterator[Batch]:
         self.counts, self._first_errors = Counter(), []
         for batch in self._batches:
-            errors = batch.scored.problems.of_level("error")
+            problems = batch.scored.problems
+            errors = problems.of_level("error", "doubt")
             self._first_errors += islice(errors, _MOST_QUOTED + 1 - len(self._first_errors))
-            self.counts["error"] += len(errors)
-            self.counts["unreadable"] += len(batch.scored.problems.of_level("unreadable"))
+            for level in ("error", "doubt", "unreadable"):
+                self.counts[level] += len(problems.of_level(level))
             yield batch
 
     def kept(self) -> list[Batch]:
@@ -89,12 +91,18 @@ class ScoredFiles:
         return [problem for batch in self.kept() for problem in batch.scored.problems]
 
     def may_settle(self, skip_bad: bool) -> bool:
-        """Money is not moved or stored on part of a record, unless the user chose that."""
-        return not self.counts["unreadable"] and (skip_bad or not self.counts["error"])
+        """Money is not moved or stored on a doubt, nor on part of a record unless by choice."""
+        if self.counts["unreadable"] or self.counts["doubt"]:
+            return False
+        return skip_bad or not self.counts["error"]
 
     def insist(self, skip_bad: bool, nothing: str) -> None:
         if self.counts["unreadable"]:
             raise Refused(f"{nothing}: mend the file, or leave it out.", [])
+        if self.counts["doubt"]:
+            doubts = counted(self.counts["doubt"], "doubt")
+            verdict = f"{nothing}: the money depends on {doubts}, which only you can answer."
+            raise Refused(verdict, self._first_errors)
         if not self.may_settle(skip_bad):
             verdict = f"{nothing}: mend the errors, or pass --skip-bad to go on without them."
             raise Refused(verdict, self._first_errors)
@@ -177,7 +185,7 @@ class Archive:
         with self.connected(write=True, dry_run=dry_run) as connection:
             done = import_deals(Change(connection, dry_run), staged, replace)
             if done.refused:
-                errors = [problem for problem in done.problems if problem.level == "error"]
+                errors = [problem for problem in done.problems if problem.level != "warning"]
                 raise Refused("Nothing was imported.", errors, done.problems)
         if not dry_run and (done.deals.count or done.payments.count):
             self.is_only_files = False

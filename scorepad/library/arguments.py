@@ -45,6 +45,8 @@ class Options(TypedDict, total=False):
     unbalanced: Literal["refuse", "keep", "winners"] | None
     day_starts: str | None
     """A time of day such as "06:00", as `--day-starts`."""
+    allow: str | Iterable[str] | None
+    """The codes of the doubts that are taken as they stand, or "all", as `--allow`."""
 
 
 def find_sources(source: Any) -> sources.Sources:

@@ -233,7 +233,7 @@ def history_of(archive: Archive) -> History:
 
 def _warn_of(problems: Sequence[Problem], where: str) -> None:
     """One warning for all the problems, which quotes the first of the worst."""
-    errors = [problem for problem in problems if problem.level == "error"]
+    errors = [problem for problem in problems if problem.level != "warning"]
     if errors:
         what = f"something was left out for {counted(len(errors), 'error')}"
     else:

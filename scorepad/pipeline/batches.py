@@ -35,6 +35,8 @@ class Batch(NamedTuple):
     """The name under which each id of the run is shown."""
     left_out: Sequence[Deals] = ()
     """The deals that have an error or came twice, as far as they could be read."""
+    allowed: frozenset[str] = frozenset()
+    """The codes of the doubts that the options or the file itself answer."""
 
 
 class _Checked(NamedTuple):
@@ -64,9 +66,10 @@ def read_and_score(
             source = sources.files[parsed.source]
             parsed = parsed._replace(payments=paid, problems=[*parsed.problems, *warnings])
             problems = scored.problems + Problems.of(review.batch(source.name, parsed, scored))
+            allowed = intake.allowed(parsed.file)
             yield Batch(
                 source,
-                scored._replace(problems=problems),
+                scored._replace(problems=problems.judged(allowed)),
                 paid,
                 parsed.ignored,
                 parsed.file,
@@ -74,9 +77,11 @@ def read_and_score(
                 parsed.accounts,
                 intake.ids.shown,
                 _left_out(parsed, scored),
+                allowed,
             )
     if last := review.closing([source.name for source in sources.files], intake.renames_used):
-        yield Batch(Source(""), Scored([], Problems.of(last)), [])
+        judged = Problems.of(problem.judged(intake.allowed(problem.file)) for problem in last)
+        yield Batch(Source(""), Scored([], judged), [])
 
 
 def _score(checked: _Checked) -> tuple[Parsed, Scored]:

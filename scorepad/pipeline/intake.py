@@ -47,6 +47,11 @@ class Intake:
         self.ids = PlayerIds()
         self.has_ledger = False
         self.renames_used: set[str] = set()
+        self._allowed: dict[str, frozenset[str]] = {}
+
+    def allowed(self, file: str) -> frozenset[str]:
+        """The doubts about a file or a sheet that the options or the file itself answer."""
+        return self._allowed.get(file, self._options.allowed)
 
     def repeated_identities(self) -> Array:
         """Those that more than one deal of the run has."""
@@ -80,6 +85,8 @@ class Intake:
             problems = reading.problems
             self._deals_read = reading.deals_read
             self._identities += identities
+            for account in reading.accounts if reading.allowed else ():
+                self._allowed[account.file] = self._options.allowed | reading.allowed
         self.renames_used |= reading.renames_used
         self._spool.append(Parsed(index, source.name, problems=problems, accounts=reading.accounts))
 

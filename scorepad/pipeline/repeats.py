@@ -8,8 +8,9 @@ import numpy as np
 
 from scorepad.games import fingerprints
 from scorepad.schemas.arrays import Array, among_sorted
+from scorepad.schemas.catalogue import Level
 from scorepad.schemas.deals import Deals, Payment
-from scorepad.schemas.problems import Checker, DealProblem, Level, Problem
+from scorepad.schemas.problems import Checker, DealProblem, Problem
 
 DUPLICATE = "duplicate"
 """The code of a problem whose deal was read before with the same cards."""
@@ -55,7 +56,8 @@ class DealRegister:
                 code = DUPLICATE if first.holdings == here.holdings != 0 else None
                 found[level, code].append(DealProblem(deal, here.line, cause, fix))
         for (level, code), problems in found.items():
-            checker.listed(problems, level, code)
+            is_error = level == "error"
+            checker.listed(problems, code if is_error else code or "note", is_error)
             checker.bad[[problem.deal for problem in problems]] = True
         return checker
 

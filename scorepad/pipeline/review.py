@@ -12,9 +12,10 @@ from scorepad.pipeline.idle_keys import IdleKeys
 from scorepad.pipeline.nights import NightCheck
 from scorepad.pipeline.spool import Parsed
 from scorepad.pipeline.typos import NameCheck
+from scorepad.schemas.catalogue import CATALOGUE, Level
 from scorepad.schemas.errors import counted, quoted
 from scorepad.schemas.names import keyword
-from scorepad.schemas.problems import PASSED_OVER, Level, Problem
+from scorepad.schemas.problems import PASSED_OVER, Problem
 from scorepad.schemas.rules import Rules
 from scorepad.scoring.outcome import Outcome, Scored
 from scorepad.scoring.result_only import result_lines
@@ -27,7 +28,7 @@ class Review:
     def __init__(self, problems: list[Problem], options: ReadOptions, has_ledger: bool) -> None:
         self._untold, self._options = list(problems), options
         self._nights = NightCheck(has_ledger)
-        self._told: set[tuple[str, str]] = set()
+        self._told: set[object] = set()
         self._with_content: set[str] = set()
         self._games: dict[str, set[str]] = defaultdict(set)
         self._settings: dict[str, dict[str, int]] = defaultdict(dict)
@@ -59,8 +60,10 @@ class Review:
             self._names.add_payment(payment)
         fresh, self._untold = self._untold, []
         for problem in parsed.problems:
-            if not problem.code or (problem.file, problem.code) not in self._told:
-                self._told.add((problem.file, problem.code or ""))
+            is_once = problem.code and CATALOGUE[problem.code].once
+            key = (problem.file, problem.code) if is_once else problem
+            if key not in self._told or not problem.code:
+                self._told.add(key)
                 fresh.append(problem)
         return fresh
 

@@ -123,7 +123,7 @@ def test_a_year_is_carried_over_new_year(write):
 def test_a_night_as_deals_and_as_a_ledger(write, run):
     deals = write("date: 2026-03-06\nresult: Ann 10, Bob -10")
     ledger = write("Date,Player,Net\n2026-03-06,Ann,10\n,Bob,-10\n", "t.csv")
-    assert "counts twice" in run("score", deals, ledger).stderr
+    assert "counts twice" in run("score", deals, ledger, status=1).stderr
 
 
 def test_honest_sheets_seldom_pass_for_running_totals_and_running_totals_mostly_do(write):
