@@ -66,6 +66,8 @@ class Reading:
     """Some table was grouped into deals a batch of rows at a time."""
     has_ledger: bool = False
     """Some table gave one result for a whole night."""
+    separator: str = ""
+    """What parts the cells, if the file is delimited text. It is set before any amount is read."""
     accounts: list[Account] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     """Those that belong to no deal."""
@@ -115,5 +117,5 @@ class Reading:
             cause = (
                 f"a date such as {quoted(text)} has no year, so it names a session that has no date"
             )
-            self.warn(0, None, cause, "pass --year with the year of the first such date")
+            self.warn(0, None, cause, "pass --year with the year of the first such date", "no-year")
             account.guess("a date with no year names a session", "--year")

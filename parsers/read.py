@@ -96,6 +96,7 @@ def _open_file(
 ) -> FoundTable | Text | None:
     """A table with its header, or text that is no table, or None for a table with no rows."""
     account, size = reading.accounts[file], reading.options.batch_rows
+    reading.separator = ""
     stream.seek(0)
     start = stream.read(6)
     stream.seek(0)
@@ -179,6 +180,7 @@ def _delimited(
     if candidates:
         best, separator = max(candidates, key=lambda each: _fullness(each[0]))
         reading.accounts[file].format = f"CSV, parted by {delimited.SEPARATORS[separator]}"
+        reading.separator = separator
         return best
     if refusals:
         raise refusals[0]
