@@ -55,7 +55,7 @@ class AmountReader:
             named = listed_briefly(list(self.currencies), 5)
             cause = f"the amounts are in {named}, and were added as if in one"
             file, line = list(self.currencies.values())[1]
-            found.append(Problem("warning", file, line, cause, "convert them to one currency"))
+            found.append(Problem("warning", file, line, cause, "convert them to one", "currencies"))
         return found
 
     def note_currency(self, text: str, line: int) -> None:

@@ -23,6 +23,8 @@ COLUMNS = (
     "paid", *RULE_COLUMNS,
 )  # fmt: skip
 IGNORE = "ignore"
+ALLOW = "allow"
+"""The header of a column that answers doubts. It belongs to no deal, and so to no layout."""
 SAT_OUT = ("x", "out", "sat out", "absent", "away", "dnp")
 """In a player's column, the words that mean the same as a blank."""
 SITS_OUT = rf"{BLANK}|^({'|'.join(SAT_OUT)})\s*$"

@@ -9,6 +9,7 @@ from scorepad.parsers.tables.guesses import add_claims
 from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.parsers.tables.shapes.wide import begins_with_a_deal
+from scorepad.parsers.tables.titles import read_title
 from scorepad.schemas.errors import UnreadableFile
 
 
@@ -43,7 +44,8 @@ def find_header(
         add_claims(header, options.columns)
         layouts, error = _fitting(header, options.shape)
         if not layouts:
-            refusal = refusal or error
+            if error and not refusal and not read_title(header.cells).lists:
+                refusal = error
             continue
         layout, *others = layouts
         layout.line = rows[place].line

@@ -1,6 +1,8 @@
 """From tables whose header has been found, whatever their format, to raw deals."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -8,9 +10,10 @@ import numpy as np
 
 from scorepad.parsers.cells.dates import is_date
 from scorepad.parsers.deals.raw import RawDeals
+from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.formats.table import HEADER_ROWS, Chunk, Table
 from scorepad.parsers.options import Reading
-from scorepad.parsers.tables.columns import bare
+from scorepad.parsers.tables.columns import ALLOW, SITS_OUT, bare, looks_like_amount
 from scorepad.parsers.tables.grouping import Grouper
 from scorepad.parsers.tables.headers import FoundHeader
 from scorepad.parsers.tables.rows import Rows
@@ -68,7 +71,9 @@ def _section_rows(section: Section) -> Iterator[Rows]:
     settings = {"result_in": "money"} | layout.settings if layout.in_money else layout.settings
     for index in layout.others:
         if bare(layout.header[index]) == "currency":
-            section.chunks = _noting_currencies(section, section.chunks, index)
+            section.chunks = _noting(section.chunks, index, section.reading.amounts.note_currency)
+        elif bare(layout.header[index]) == ALLOW:
+            section.chunks = _noting(section.chunks, index, partial(_take_answer, section))
         elif bare(layout.header[index]) == "time" and "date" not in layout.columns:
             _warn_of_dates_unread(section, index)
     for rows in SHAPES[layout.shape].read(section):
@@ -86,13 +91,25 @@ def _warn_of_dates_unread(section: Section, index: int) -> None:
         section.warn(None, cause, f"to read them, pass --column '{title}=date'", "time")
 
 
-def _noting_currencies(section: Section, chunks: Iterator[Chunk], index: int) -> Iterator[Chunk]:
+def _take_answer(section: Section, text: str, line: int) -> None:
+    """Where the columns are players, one of them may be called Allow."""
+    is_play = looks_like_amount(text) or is_hand(text) or re.match(SITS_OUT, text, re.I)
+    if section.layout.row_per_player or not is_play:
+        section.of_table.allow(text, line)
+
+
+def _noting(
+    chunks: Iterator[Chunk], index: int, note: Callable[[str, int], None]
+) -> Iterator[Chunk]:
+    """The same chunks. `note` is given each text of a column, with the line where it first is."""
+    seen = {""}
     for chunk in chunks:
-        named = Words.of(chunk.column(index))
-        for code, text in enumerate(named.words):
-            section.reading.amounts.note_currency(
-                text, int(chunk.lines[np.argmax(named.codes == code)])
-            )
+        cells = Words.of(chunk.column(index))
+        first_lines = chunk.lines[np.unique(cells.codes, return_index=True)[1]].tolist()
+        for text, line in zip(map(str.strip, cells.words), first_lines, strict=True):
+            if text not in seen:
+                seen.add(text)
+                note(text, line)
         yield chunk
 
 

@@ -10,7 +10,9 @@ from scorepad.parsers.account import HeaderAccount, Role
 from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import (
+    ALLOW,
     IGNORE,
+    bare,
     holds_money_or_cards,
     is_ours,
     is_remark,
@@ -24,6 +26,7 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import InvalidValue, listed_briefly, quoted
 from scorepad.schemas.names import SPREADSHEET_ERROR, clean, keyword
+from scorepad.schemas.problems import Problem
 
 
 @dataclass
@@ -36,6 +39,14 @@ class TableReading:
     tally: Tally = field(default_factory=Tally)
     counted_labels: Counter[tuple[object, ...]] = field(default_factory=Counter)
     """How many deals each session has had, where they are labelled by counting."""
+
+    def allow(self, text: str, line: int) -> None:
+        """Take the codes of the doubts that the table answers."""
+        try:
+            self.reading.allow(text)
+        except InvalidValue as bad:
+            error = Problem("error", self.table.file, line, f"{ALLOW}: {bad.cause}", bad.fix)
+            self.reading.problems.append(error)
 
     def pass_over(self, row: Row, role: Role, why: str, fix: str) -> None:
         """Leave a row uncounted, with a warning if one of the given cells has money or cards."""
@@ -114,12 +125,13 @@ class Section:
         """Say what each column became. `meanings` has those that are not simply ours."""
         layout, account = self.layout, self.reading.accounts[self.of_table.file]
         titles = [clean(title) for title in layout.header]
-        self.ignored = tuple(titles[index] for index in sorted(unread) if titles[index])
+        answers = {index: ALLOW for index in unread if bare(titles[index]) == ALLOW}
+        self.ignored = tuple(titles[i] for i in sorted({*unread} - {*answers}) if titles[i])
         if account.headers and account.headers[-1].line == layout.line:
             return
         ours = {index: name for name, index in reversed(layout.columns.items())}
         left_out = {i: "ignored, by --column" for i, n in layout.named.items() if n == IGNORE}
-        became = left_out | ours | dict(meanings)
+        became = left_out | ours | answers | dict(meanings)
         columns = [(t, became.get(n, "not read")) for n, t in enumerate(titles) if t or n in became]
         account.headers.append(HeaderAccount(layout.line, layout.shape, columns))
         self.reading.renames_used |= {keyword(titles[index]) for index in layout.named}

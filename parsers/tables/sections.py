@@ -13,10 +13,12 @@ from itertools import groupby
 import numpy as np
 
 from scorepad.parsers.cells.dates import is_date, lacks_year
+from scorepad.parsers.cells.entries import ENTRY, unquote
 from scorepad.parsers.deals.later_words import may_be_a_name
 from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row
 from scorepad.parsers.tables.columns import (
+    ALLOW,
     KEY_COLUMNS,
     SAT_OUT,
     SEAT_COLUMNS,
@@ -69,8 +71,14 @@ class _Splitter:
             self._reading.warn(self._file, row.line, cause, fix)
         fix = "if it should count, check which row is the header (--header-row)"
         self._of_table.pass_over(Row(row.line, title.rest), "note", why, fix)
-        if title.settings:
-            detail = ", ".join(f"{key}: {text}" for key, text in title.settings.items())
+        for key, text in title.lists:
+            if key == ALLOW:
+                self._of_table.allow(text, row.line)
+            else:
+                names = filter(None, map(unquote, ENTRY.findall(text)))
+                self._reading.listed_players.update(map(self._reading.players, names))
+        if written := [*title.settings.items(), *title.lists]:
+            detail = ", ".join(f"{key}: {text.strip(' ,')}" for key, text in written)
             self._reading.mark(self._file, [row.line], "setting", detail)
         return title.settings
 
@@ -190,8 +198,8 @@ class _Splitter:
         title = read_title(row.cells)
         if len(cells) == 1 and is_date(cells[0]) and not looks_like_amount(cells[0]):
             in_players_column = "player" in layout.columns and row.cells[layout.columns["player"]]
-            title = Title({"date": cells[0]}, [], []) if in_players_column else title
-        if title.settings and sum(map(looks_like_amount, title.rest)) == 0:
+            title = Title({"date": cells[0]}, [], [], []) if in_players_column else title
+        if (title.settings or title.lists) and sum(map(looks_like_amount, title.rest)) == 0:
             return self._take_settings(row, title)
         if _is_header(cells, layout, after_empty):
             self._take_later_header(from_here)
@@ -213,9 +221,10 @@ class _Splitter:
         for key in [key for key in title.settings if key in layout.columns]:
             cause = f"{quoted(f'{key}: {title.settings.pop(key)}')} was not read as a setting"
             self._reading.warn(self._file, row.line, cause, f"the table has a column for {key}")
-        if not title.settings:
+        if not title.settings and not title.lists:
             return True
-        self._layout = replace(layout, settings=layout.settings | self.take_title(row, title, ""))
+        if settings := self.take_title(row, title, "it stands beside a setting"):
+            self._layout = replace(layout, settings=layout.settings | settings)
         return False
 
     def _take_later_header(self, from_here: Chunk) -> None:

@@ -1,6 +1,8 @@
 """Settings on a row of their own, such as `Unit: 0.50`, above a table's header or below it."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from scorepad.games.registry import NAMING_KEYS
@@ -18,6 +20,7 @@ from scorepad.schemas.errors import quoted
 from scorepad.schemas.patterns import compiled_late
 
 _ASSIGNMENT = compiled_late(r"([^\W\d][\w ]{0,40}?)\s*[:=]\s*([^:=]*)$")
+_LIST = compiled_late(r"(allow|players)\s*:(.*)", re.I | re.S)
 
 
 class Title(NamedTuple):
@@ -25,13 +28,21 @@ class Title(NamedTuple):
     warnings: list[Remark]
     """About what only looks like a setting."""
     rest: list[str]
-    """The cells that are part of neither."""
+    """The cells that are part of nothing else."""
+    lists: list[tuple[str, str]]
+    """Each `allow` or `players`, with its text."""
 
 
 def read_title(row: Sequence[str], above_header: bool = False) -> Title:
-    cells, title = [cell.strip() for cell in row if cell.strip()], Title({}, [], [])
+    cells, title = [cell.strip() for cell in row if cell.strip()], Title({}, [], [], [])
     at = 0
     while at < len(cells):
+        if listing := _LIST.match(cells[at]):
+            # The commas of a list may have parted it into cells.
+            more = list(takewhile(lambda cell: ":" not in cell, cells[at + 1 :]))
+            title.lists.append((listing[1].lower(), ",".join([listing[2], *more])))
+            at += 1 + len(more)
+            continue
         head, text, used = _setting_at(cells[at:], above_header)
         key = key_of(head) or key_of(head.rpartition(" ")[2])
         following = cells[at + used : at + used + 1]

@@ -11,8 +11,10 @@ from scorepad.parsers.cells.dates import is_date, lacks_year
 from scorepad.parsers.formats.table import Chunk
 from scorepad.parsers.tables import totals
 from scorepad.parsers.tables.columns import (
+    ALLOW,
     COLUMNS,
     SITS_OUT,
+    bare,
     is_remark,
     is_row_total,
     looks_like_amount,
@@ -86,7 +88,7 @@ def _nights(layout: Layout) -> list[int]:
     plain = [
         i
         for i, t in titles.items()
-        if t and not (_SUMMARY.search(t) or is_row_total(t) or is_remark(t))
+        if t and not (_SUMMARY.search(t) or is_row_total(t) or is_remark(t) or bare(t) == ALLOW)
     ]
     return sorted({*(dated or plain), *asked_for})
 
