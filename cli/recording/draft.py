@@ -55,7 +55,7 @@ class Verdict(NamedTuple):
 
 def written(name: str) -> str:
     """A name as it stands in a notebook: in quotes unless it is plainly a name."""
-    is_our_word = key_of(name) or keyword(name) in (*REMARKS, "players", "deal", "hand")
+    is_our_word = key_of(name) or keyword(name) in (*REMARKS, "players", "allow", "deal", "hand")
     return name if name.isalpha() and not is_our_word else quote(name)
 
 

@@ -74,6 +74,8 @@ class _Notebook:
         """Each text before a colon that has turned out to be a player's, with the name."""
         self.cast = Cast(reading, file, self.settings, self.deals, in_chat)
         self.payments = Payments(file, self.settings, self.notes)
+        self.listed: set[str] = set()
+        """The names on every `players:` line so far."""
         self.understood = False
 
     def read(self, lines: Iterable[str]) -> Iterator[RawDeals]:
@@ -178,6 +180,8 @@ class _Notebook:
                 self.settings.refuse(head, bad, number)
                 self.notes.mark(number, "error", bad.cause)
                 return
+            if keyword(head) == "allow" and self._took_as_answer(text, number, known):
+                return
             if keyword(head) == "players":
                 self._list_players(text.strip(), number)
                 return
@@ -199,12 +203,26 @@ class _Notebook:
             self.names[head] = name
         self._player(name, text, number)
 
+    def _took_as_answer(self, text: str, number: int, is_a_player: bool) -> bool:
+        """Take an `allow:` line. Other words may be a player's of that name, or a chat's talk."""
+        try:
+            self.reading.allow(text)
+        except InvalidValue as bad:
+            if is_a_player or (self.in_chat and " " in text.strip() and "-" not in text):
+                return False
+            self.notes.error(number, bad.cause, bad.fix)
+        else:
+            self.notes.mark(number, "setting", f"allow: {text.strip()}")
+        self.understood = True
+        return True
+
     def _list_players(self, text: str, number: int) -> None:
         if (players := PlayerList.read(text)) is None:
             cause = f"{quoted(text)} is no list of names and was passed over"
             self.notes.warn(number, cause, "write it as in 'players: Ann, Bob, Cy'")
         else:
             self.settings.set_players(players)
+            self.listed.update(players.by_key.values())
             self.notes.mark(number, "setting", f"players: {text}")
 
     def _took_as_note(self, line: str, text: str, number: int) -> bool:
@@ -326,4 +344,6 @@ class _Notebook:
     def _batch(self) -> RawDeals:
         batch = as_raw_deals(self.reading, self.file, self.deals.closed, self.payments.ready)
         self.deals.closed, self.payments.ready = [], []
+        met = self.reading.players
+        self.reading.listed_players |= {met(name) if name in met else name for name in self.listed}
         return batch
