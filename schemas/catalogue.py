@@ -226,6 +226,9 @@ CATALOGUE = {
     "unsplit": _warning(
         "Thirteen cards with no marks were read front first.", "Put `/` between the rows.", True
     ),
+    "two-days": _warning(
+        "A night runs past midnight, and counts as two sessions.", "Pass `--day-starts 06:00`."
+    ),
     "no-year": _warning("A date has no year, so it only names a session.", "Pass `--year`."),
     "time": _warning("A time or a date was not read.", "Mend it, or pass `--column`.", once=True),
     "player-id": _warning(

@@ -200,6 +200,8 @@ class Need(NamedTuple):
     lack: str
     """Words that finish "it does nothing ..."."""
     fix: str
+    turn_on: Mapping[str, Any] = {}
+    """The values that would meet it, if rules alone can. They show whether money is at stake."""
 
 
 class RuleSet(NamedTuple):
