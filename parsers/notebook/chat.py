@@ -1,24 +1,20 @@
 """A WhatsApp export, from Android or an iPhone, as the lines of a notebook."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from scorepad.games.registry import HAND_WORDS
+from scorepad.parsers.deals.vocabulary import is_hand
+from scorepad.parsers.notebook.stamps import Calendar, read_stamp
 from scorepad.schemas.patterns import compiled_late
 
-_DATE = r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})\.?"
-_TIME = r"(?P<hour>\d{1,2})[:.](?P<minute>\d\d)(?:[:.]\d\d)?(?:\s?(?P<half>[ap])\.?\s?m\.?)?"
-_STAMPS = [
-    compiled_late(pattern, re.I)
-    for pattern in (
-        rf"{_DATE},? {_TIME} [-–] ",
-        rf"\[{_DATE},? {_TIME}\] ",
-        rf"\[{_TIME}, {_DATE}\] ",  # as messages are copied, rather than exported
-    )
-]
-_UNSEEN = compiled_late("[\u200e\u200f\u202a-\u202e\u2066-\u2069]|<This message was edited>")
-_MORNING = 6
-"""A message before this hour belongs to the night before."""
+_UNSEEN = compiled_late("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_MENTION = compiled_late("@\u2068[\u200e\u200f]?(?:~\\s?)?")
+"""How a mention begins. The ~ stands before a name that is not in the phone's contacts."""
+_EDITED = compiled_late(r"(?<=[^\s:])\s{0,3}<((?:[^<>\d\s]+ ){1,8}[^<>\d\s]+|[^\x00-\xff]+\.?)>$")
+"""A sentence in angle brackets after a message, as <This message was edited> is in any language."""
+_MORNING = 6 * 60
+"""A message before this minute of the day belongs to the night before."""
 _PAUSE_MINUTES = 5
 
 
@@ -35,37 +31,63 @@ class Typed(NamedTuple):
     """A pause parts two deals as a blank line does."""
     goes_on: bool = False
     """It is a later line of its message."""
+    minute: int = 0
+    """When its message was sent, in minutes after midnight."""
 
 
-def _stamp(line: str) -> re.Match[str] | None:
-    if not line.removeprefix("[")[:1].isdigit():
-        return None
-    return next(filter(None, (stamp.match(line) for stamp in _STAMPS)), None)
+def _as_typed(raw: str) -> str:
+    """A line without the marks that WhatsApp adds to what was typed."""
+    line = (raw if raw.isascii() else _UNSEEN.sub("", _MENTION.sub("", raw))).strip()
+    edited = _EDITED.search(line) if line.endswith(">") else None
+    return line[: edited.start()] if edited and not HAND_WORDS.search(edited[1]) else line
+
+
+def _is_a_setting(line: str) -> bool:
+    head, colon, text = line.partition(":")
+    return bool(colon) and head.replace("_", "").isalpha() and not is_hand(text, or_empty=False)
 
 
 def is_chat(lines: Iterable[str]) -> bool:
-    """Whether the first line that is not empty begins with a stamp."""
-    first = next(filter(str.strip, lines), "")
-    return bool(_stamp(_UNSEEN.sub("", first).strip()))
+    """Whether the text begins with a message, or has a hand in a message further down.
+
+    Comments and settings may stand above the first. A line with words in its stamp and no sender
+    may be a title, such as "20.3.2026 at 21:00 - Friday", so a real message must follow it.
+    """
+    is_first, begins_with_a_stamp = True, False
+    for raw in lines:
+        if not is_first and raw[:1].isalpha():
+            continue
+        line = _as_typed(raw)
+        if stamp := read_stamp(line):
+            begins_with_a_stamp |= is_first
+            _, colon, text = line[stamp.end :].partition(": ")
+            if (is_first and not stamp.words) or (colon and begins_with_a_stamp):
+                return True
+            if is_hand(text, or_empty=False) or is_hand(text.partition(":")[2], or_empty=False):
+                return True
+        is_first = is_first and (not line or line[0] == "#" or _is_a_setting(line))
+    return False
 
 
 def messages(lines: Iterable[str]) -> Iterator[Typed]:
     """Each line without its stamp and its sender. A message's later lines are its sender's too."""
+    texts = list(map(_as_typed, lines))
+    stamps = list(map(read_stamp, texts))
+    calendar = Calendar(list(filter(None, stamps)))
     sender = night = date = ""
-    last_minute = 0
-    for raw in lines:
-        line = _UNSEEN.sub("", raw).strip()
-        if not (stamp := _stamp(line)):
-            yield Typed(line, sender, night, goes_on=True)
+    minute = 0
+    for line, stamp in zip(texts, stamps, strict=True):
+        if not stamp:
+            yield Typed(line, sender, night, goes_on=True, minute=minute)
             continue
-        hour = int(stamp["hour"])
-        if stamp["half"]:
-            hour = hour % 12 + (12 if stamp["half"].lower() == "p" else 0)
-        # A night runs over one midnight, and no more.
-        if hour >= _MORNING or not night or date not in (night, stamp["date"]):
-            night = stamp["date"]
-        date, minute = stamp["date"], 60 * hour + int(stamp["minute"])
-        after_pause, last_minute = (minute - last_minute) % (24 * 60) >= _PAUSE_MINUTES, minute
-        sender, colon, text = line[stamp.end() :].partition(": ")
+        last_minute, minute = minute, calendar.minute_of_day(stamp)
+        if stamp.date != night and not (
+            night and minute < _MORNING and calendar.is_next_day(night, stamp.date)
+        ):
+            night = stamp.date
+        is_recent = stamp.date == date or (minute < last_minute and stamp.date != night)
+        after_pause = not is_recent or (minute - last_minute) % (24 * 60) >= _PAUSE_MINUTES
+        date = stamp.date
+        sender, colon, text = line[stamp.end :].partition(": ")
         sender = sender.strip("~ \u202f\u00a0") if colon else ""
-        yield Typed(text if colon else line, sender, night, not colon, after_pause)
+        yield Typed(text if colon else line, sender, night, not colon, after_pause, minute=minute)
