@@ -122,6 +122,9 @@ class Game(Protocol):
     def score(self, checker: Checker) -> Outcome:
         """Score deals that passed `check`, before rake. It may still find errors."""
 
+    def question(self, checker: Checker, outcome: Any) -> None:
+        """Raise the doubts about deals that were scored. `outcome` has the rake taken off."""
+
     def score_result(self, checker: Checker, result: Array) -> Outcome:
         """Score deals of which only the result was recorded, in hundredths of a point."""
 

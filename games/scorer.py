@@ -44,7 +44,10 @@ def _score_played(game: Game, batch: Deals) -> Scored:
 
 
 def _played(game: Game, checker: Checker) -> Outcome:
-    return rake.taken(checker, game.score(checker))
+    outcome = rake.taken(checker, game.score(checker))
+    if not checker.bad.any():
+        game.question(checker, outcome)
+    return outcome
 
 
 def _money_result(has_pots: bool, checker: Checker) -> Outcome:

@@ -42,6 +42,7 @@ DEALS = pa.schema(
         column("vela", pa.uint8(), NO_CARD),
         column("deal_rake", pa.int64(), NO_AMOUNT),
         column("tolerance", pa.int64()),  # the cents that an audit lets a result be off by
+        column("in_notebook", pa.uint8()),  # it was typed in a notebook; the database forgets this
     ]
 )
 """One row per deal. The game is empty where a result was recorded with none."""

@@ -105,6 +105,12 @@ class Outcome:
         computed = self.computed
         return np.where(self.differs(), self.deals.seats["result"], computed) - computed
 
+    def may_be_cut_short(self) -> Mask:
+        """The deals whose record leaves room for a stack so small that less changed hands."""
+        batch, stack = self.deals, self.deals.seats["stack"]
+        lost_more = (stack != NO_AMOUNT) & (batch.seats["result"] + self.allowance() < -stack)
+        return batch.any_seat(stack == NO_AMOUNT) & ~batch.any_seat(lost_more)
+
     def seat_columns(self) -> Columns:
         """The game's own columns of `score --by deal`."""
         return {}

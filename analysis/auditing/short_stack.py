@@ -20,7 +20,7 @@ def fits(base: Outcome) -> Mask:
     batch = base.deals
     recorded, computed, allowed = batch.seats["result"], base.computed, base.allowance()
     possible = ~batch.any_seat((recorded == NO_AMOUNT) | ~base.is_after_rake)
-    possible &= batch.any_seat(batch.seats["stack"] == NO_AMOUNT)
+    possible &= base.may_be_cut_short()
     if not possible.any():
         return possible
     recorded = np.where(recorded == NO_AMOUNT, 0, recorded)

@@ -8,14 +8,15 @@ import pyarrow.compute as pc
 
 from scorepad.games.chinese import declarations
 from scorepad.games.chinese.rows import units_to_cents
+from scorepad.parsers.cells.amounts import BLANK
 from scorepad.parsers.cells.batch import Cells
 from scorepad.parsers.cells.entries import AMOUNT
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.cards import NO_CARD
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import quoted, suggest
-from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
+from scorepad.schemas.errors import InvalidValue, quoted, suggest
+from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text, parse_amount
 from scorepad.schemas.names import player_key
 from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import Checker
@@ -64,14 +65,13 @@ def read(cells: Cells, batch: Deals) -> Deals:
     if "bet" not in cells.of_seats:
         return seated
     written = arrays.lengths(cells.of_seats["bet"]) > 0
+    bare_units = ~played & batch.rule(lambda rules: rules.result_in != "money")
     cells.checker.refuse(
-        batch.any_seat(written)
-        & is_named
-        & ~played
-        & batch.rule(lambda rules: rules.result_in != "money"),
+        batch.any_seat(written) & is_named & bare_units,
         "it has bets but no cards, so its result cannot be in units",
         "write the result in money, and set result_in to money",
     )
+    _question_bets(cells, seated, written & (played | bare_units)[batch.deal_of], played)
     bets = _read_bets(cells, seated, written & played[batch.deal_of])
     return replace(seated, seats=seated.seats.replace(bet=bets))
 
@@ -104,21 +104,50 @@ def seat_bankers(checker: Checker, batch: Deals, played: Mask) -> Deals:
     )
 
 
+def _question_bets(cells: Cells, batch: Deals, written: Mask, played: Mask) -> None:
+    """A bet that no banker takes is not counted. It is a doubt unless it could change nothing."""
+    checker, name, banks = cells.checker, batch.player, batch.seats["banker"] != 0
+    unused = written & (banks | ~batch.any_seat(banks)[batch.deal_of])
+    if not unused.any():
+        return
+    texts, unit = Words.of(cells.of_seats["bet"]), batch.seat_rule(lambda rules: rules.unit)
+    cents = texts.spread([_cents(text) for text in texts.words], np.int64)
+    has_bet = written & (cents != 0)
+    unused &= has_bet
+    # The banker's own bet may be meant for the players who have none.
+    goes_by_unit = batch.any_seat(~has_bet)[batch.deal_of]
+    other_stake = (cents != unit) & (goes_by_unit | ~banks)
+    # Of three or more, one who has no bet may be the banker, and then the others do not settle.
+    other_pairs = ~banks & goes_by_unit & (played & (batch.deals["size"] > 2))[batch.deal_of]
+    matters = unused & (other_stake | other_pairs)
+
+    def wording(deal: int) -> tuple[str, str]:
+        seat = max(batch.seats_of(deal), key=lambda seat: (matters[seat], unused[seat]))
+        bet = f"{name(seat)}'s bet of {quoted(texts.at(seat))} is not counted"
+        in_force = f"a unit is worth {amount_text(unit[seat])}"
+        if banks[seat]:
+            cause = f"{bet}, as it is the banker's own, and {in_force} to a player with no bet"
+            return cause, "write each bet for the player who made it"
+        cause = f"{bet}, as the deal has no banker, so every pair settles and {in_force}"
+        return cause, "name one, as in 'banker: NAME', or take the bet out and set unit"
+
+    in_doubt = batch.any_seat(matters)
+    checker.in_deals(in_doubt, wording, code="unused-bet")
+    checker.in_deals(batch.any_seat(unused) & ~in_doubt, wording, code="idle-setting")
+
+
+def _cents(bet: str) -> int:
+    """Of a bet that is not counted, and so is no error: NO_AMOUNT if it is no amount."""
+    try:
+        return 0 if re.match(BLANK, bet, re.I) else parse_amount(bet).value
+    except InvalidValue:
+        return NO_AMOUNT
+
+
 def _read_bets(cells: Cells, batch: Deals, written: Mask) -> Array:
     """Only a bet against a banker is read and kept."""
     checker, name, banks = cells.checker, batch.player, batch.seats["banker"] != 0
-    has_banker = batch.any_seat(banks)
-    no_banker = "a bet is not counted, as the deal has no banker", "name one, as in 'banker: Ann'"
-    checker.in_deals(batch.any_seat(written) & ~has_banker, lambda _: no_banker, code="note")
-    checker.in_seats(
-        written & banks,
-        lambda seat: (
-            f"{name(seat)} is the banker, whose own bet is not counted",
-            "write each bet for the player who made it",
-        ),
-        "note",
-    )
-    counts = written & has_banker[batch.deal_of] & ~banks
+    counts = written & batch.any_seat(banks)[batch.deal_of] & ~banks
     nothing = arrays.repeated("", len(counts))
     cells.of_seats["bet"] = arrays.choose(counts, cells.of_seats["bet"], nothing)
     bets = cells.amounts("bet")

@@ -1,4 +1,4 @@
-"""What makes a Chinese Poker deal an error, and the fouls that deserve a second look."""
+"""What makes a Chinese Poker deal an error."""
 
 import numpy as np
 
@@ -9,14 +9,14 @@ from scorepad.games.chinese.rows import (
     equal_rows_allowed,
     is_legal,
     row_strengths,
+    unwritten_fouls,
     wheel_ranks_second,
 )
-from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, cards_text
+from scorepad.schemas.cards import NO_CARD
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import UNSET
 from scorepad.scoring.deck import check_players
-from scorepad.scoring.strength import as_flush
 
 
 def check_seats(checker: Checker, title: str) -> None:
@@ -92,21 +92,16 @@ def check_specials(checker: Checker) -> None:
     )
 
 
-def question_fouls(checker: Checker, hands: Hands) -> None:
-    """A foul may come from how the hand was typed rather than from how it was set."""
+def check_row_order(checker: Checker, hands: Hands) -> None:
+    """Thirteen cards with no marks may foul only because they were written back first."""
     batch = checker.deals
-    cards = batch.seats["cards"]
-    found = hands.foul & (batch.seats["declared"] == declarations.NOTHING)
-    unsplit = np.flatnonzero(found & batch.seats["unsplit"].view(bool))
-    suitless = np.flatnonzero(found & ((cards[:, 3] | cards[:, 8]) >= SUITLESS))
-    if not len(unsplit) and not len(suitless):
+    unsplit = np.flatnonzero(unwritten_fouls(batch, hands) & batch.seats["unsplit"].view(bool))
+    if not len(unsplit):
         return
-    equal_rows = equal_rows_allowed(batch)
-
-    turned_round = cards[unsplit][:, np.r_[10:13, 5:10, 0:5]]
+    turned_round = batch.seats["cards"][unsplit][:, np.r_[10:13, 5:10, 0:5]]
     front, middle, back = row_strengths(turned_round, wheel_ranks_second(batch)[unsplit])
-    backwards = np.zeros(len(found), bool)
-    backwards[unsplit] = is_legal(front, middle, back, equal_rows[unsplit])
+    backwards = np.zeros(len(hands.foul), bool)
+    backwards[unsplit] = is_legal(front, middle, back, equal_rows_allowed(batch)[unsplit])
     checker.in_seats(
         backwards,
         lambda seat: (
@@ -115,18 +110,3 @@ def question_fouls(checker: Checker, hands: Hands) -> None:
             "put / between the rows",
         ),
     )
-
-    front, middle, back = hands.strengths[:, suitless]
-    flush_middle = np.where(cards[suitless, 3] >= SUITLESS, as_flush(middle), middle)
-    flush_back = np.where(cards[suitless, 8] >= SUITLESS, as_flush(back), back)
-    mending_row = np.zeros(len(found), int)
-    mended = (1, flush_middle, flush_back), (1, flush_middle, back), (2, middle, flush_back)
-    for row, new_middle, new_back in mended:
-        mending_row[suitless[is_legal(front, new_middle, new_back, equal_rows[suitless])]] = row
-
-    def wording(seat: int) -> tuple[str, str]:
-        row = cards_text(cards[seat, ROW_SLICES[mending_row[seat]]]).replace(" ", "")
-        cause = f"{batch.player(seat)} fouls, as {row} has no suits and so is no flush"
-        return cause, f"if it was one, end it with its suit, as in {row}h"
-
-    checker.in_seats(mending_row > 0, wording, "note")

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from scorepad.games.chinese import checks, declarations, rows
+from scorepad.games.chinese import checks, declarations, missing_suits, rows
 from scorepad.games.chinese.reading import read_hands
 from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables
@@ -50,8 +50,11 @@ class RowGame(Game, Protocol):
 
     def score(self, checker: Checker) -> RowOutcome:
         hands = rows.judge_hands(checker.deals)
-        checks.question_fouls(checker, hands)
+        checks.check_row_order(checker, hands)
         return self.score_hands(checker, hands)
+
+    def question(self, checker: Checker, outcome: RowOutcome) -> None:
+        missing_suits.question(checker, outcome, self.score_hands)
 
     def score_hands(self, checker: Checker, hands: Hands) -> RowOutcome:
         return self.pay(checker, hands, rows.compare(checker.deals, hands))

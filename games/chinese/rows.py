@@ -141,6 +141,11 @@ def judge_hands(batch: Deals) -> Hands:
     return Hands(strengths, is_set, foul)
 
 
+def unwritten_fouls(batch: Deals, hands: Hands) -> Mask:
+    """The fouls that only the cards show, as nobody wrote the word."""
+    return hands.foul & (batch.seats["declared"] == declarations.NOTHING)
+
+
 def compare(batch: Deals, hands: Hands) -> Pairs:
     """Who wins each row of each pair. A foul loses all three, and ties with another foul."""
     grid = SeatGrid(batch)

@@ -7,9 +7,8 @@ from itertools import combinations, product
 
 import numpy as np
 
-from scorepad.games.chinese import declarations
 from scorepad.games.chinese.explain_rows import foul_words
-from scorepad.games.chinese.rows import RowOutcome
+from scorepad.games.chinese.rows import RowOutcome, unwritten_fouls
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.errors import listed
 from scorepad.schemas.problems import Checker
@@ -28,7 +27,7 @@ def missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> It
         ]
         return f"{listed(fouls)}, a foul; the recorded results count it as legal"
 
-    unnoticed = grid.spread(hands.foul & (batch.seats["declared"] == declarations.NOTHING))
+    unnoticed = grid.spread(unwritten_fouls(batch, hands))
     for count in range(1, grid.width + 1):
         for places in combinations(range(grid.width), count):
             if (possible := unnoticed[list(places)].all(axis=0)).any():

@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from scorepad.games.chinese.row_game import ROW_COLUMNS, RowGame
 from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome
-from scorepad.games.open_face import reading
+from scorepad.games.open_face import reading, scoring
 from scorepad.games.open_face.rules import NAME, ROYALTY_KEYS, RULE_SETS, TITLE, OpenFaceRules
+from scorepad.games.open_face.scoring import OpenFaceOutcome, Royalties
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
 from scorepad.parsers.cells.batch import Cells
@@ -25,7 +26,6 @@ from scorepad.schemas.rules import Need
 from scorepad.scoring.trials import Alternatives, Slip, attempt
 
 if TYPE_CHECKING:
-    from scorepad.games.open_face.scoring import OpenFaceOutcome
     from scorepad.games.recorder import Recorder
     from scorepad.scoring.luck import LuckSplit
 
@@ -54,13 +54,13 @@ class OpenFace(RowGame):
         return replace(batch, seats=batch.seats.replace(**reading.read_extras(cells)))
 
     def check(self, checker: Checker) -> None:
-        from scorepad.games.open_face import scoring
-
         scoring.check(checker)
 
-    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> "OpenFaceOutcome":
-        from scorepad.games.open_face import scoring
+    def question(self, checker: Checker, outcome: RowOutcome) -> None:
+        super().question(checker, outcome)
+        scoring.question_stacks(checker, outcome)
 
+    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> OpenFaceOutcome:
         return scoring.pay(checker, hands, pairs)
 
     def needs(self, batch: Deals) -> Iterator[Need]:
@@ -76,7 +76,7 @@ class OpenFace(RowGame):
 
         return OpenFaceRecorder(self)
 
-    def explain(self, outcome: "OpenFaceOutcome", style: Style) -> list[str]:
+    def explain(self, outcome: OpenFaceOutcome, style: Style) -> list[str]:
         from scorepad.games.open_face.explain import OpenFaceExplanation
 
         return OpenFaceExplanation(outcome, style).lines()
@@ -118,10 +118,8 @@ class OpenFace(RowGame):
         return parts
 
     def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
-        from scorepad.games.open_face.scoring import Royalties, pay
-
         def fits(counted: Royalties) -> Mask:
-            paying = partial(pay, hands=base.hands, pairs=base.pairs, counted=counted)
+            paying = partial(scoring.pay, hands=base.hands, pairs=base.pairs, counted=counted)
             return attempt(base, paying).fits()
 
         yield Slip("royalties-forgotten", fits(Royalties.NEVER), "the royalties were not paid")
@@ -145,7 +143,7 @@ class OpenFace(RowGame):
         return in_words(rules)
 
     def judge_luck(
-        self, outcome: "OpenFaceOutcome", wanted: Mask, progress: Callable[[int], None]
+        self, outcome: OpenFaceOutcome, wanted: Mask, progress: Callable[[int], None]
     ) -> "LuckSplit":
         from scorepad.scoring.luck import LuckSplit
 

@@ -1,6 +1,6 @@
 """What the pairs of Open Face pay: rows, the scoop, royalties, and no more than a stack."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -8,14 +8,24 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.games.chinese import checks, declarations
-from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome, units_to_cents, with_scoops
+from scorepad.games.chinese.rows import (
+    Hands,
+    Pairs,
+    RowOutcome,
+    compare,
+    judge_hands,
+    units_to_cents,
+    with_scoops,
+)
 from scorepad.games.open_face.royalties import earns_fantasyland, row_royalties
 from scorepad.games.open_face.rules import TITLE
 from scorepad.schemas.arrays import Array, Mask, to_arrow
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.money import NO_AMOUNT, amount_text
+from scorepad.schemas.errors import listed
+from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.deck import check_deck
+from scorepad.scoring.doubts import nets_if, nets_in_words, unconfirmed
 from scorepad.scoring.outcome import Columns
 
 
@@ -69,22 +79,43 @@ def check(checker: Checker) -> None:
 
 def _check_stacks(checker: Checker) -> None:
     batch, stack = checker.deals, checker.deals.seats["stack"]
-    missing = stack == NO_AMOUNT
     checker.in_seats(
-        ~missing & (stack < 0),
+        (stack != NO_AMOUNT) & (stack < 0),
         lambda seat: (
             f"{batch.player(seat)} has a stack of {amount_text(stack[seat])}",
             "give the money held before the deal",
         ),
     )
-    checker.in_deals(
-        batch.any_seat(missing) & batch.any_seat(~missing),
-        lambda _: (
-            "only some players have a stack, so nothing is capped by table stakes",
-            "give every player's stack, or none",
-        ),
-        code="note",
-    )
+
+
+def question_stacks(checker: Checker, outcome: RowOutcome) -> None:
+    """Where only some have a stack nothing is capped. That matters if one of theirs runs out."""
+    batch = checker.deals
+    if not batch.seats.has("stack"):
+        return
+    missing = batch.seats["stack"] == NO_AMOUNT
+    among = unconfirmed(outcome, batch.any_seat(missing) & batch.any_seat(~missing))
+    capped = nets_if(outcome, among, _with_deep_stacks)
+
+    def wording(deal: int) -> tuple[str, str]:
+        names = listed(batch.player(seat) for seat in batch.seats_of(deal) if missing[seat])
+        cause = (
+            f"no stack is written for {names}, so the deal may be paid in full "
+            f"({nets_in_words(batch, deal, outcome.net)}) or capped by the stacks that are "
+            f"({nets_in_words(batch, deal, capped)})"
+        )
+        return cause, "give every player's stack, or none"
+
+    checker.in_deals(batch.any_seat(capped != outcome.net), wording, code="missing-stack")
+
+
+def _with_deep_stacks(checker: Checker) -> OpenFaceOutcome:
+    """Score the deals as if each stack that is not written were too large to run out."""
+    seats = checker.deals.seats
+    stacks = np.where(seats["stack"] == NO_AMOUNT, MAX_HUNDREDTHS, seats["stack"])
+    batch = replace(checker.deals, seats=seats.replace(stack=stacks))
+    hands = judge_hands(batch)
+    return pay(Checker(batch), hands, compare(batch, hands))
 
 
 def pay(

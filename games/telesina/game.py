@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables, Style
-from scorepad.games.telesina import player_line
+from scorepad.games.telesina import doubts, player_line, scoring
 from scorepad.games.telesina.chips import chips_to_cents
 from scorepad.games.telesina.codes import BREACHES, HAND_SIZE, ROUND_COLUMNS, WRONG_WINNER
 from scorepad.games.telesina.rules import BY_PLAYERS, NAME, RULE_SETS, TelesinaRules
+from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask
@@ -21,7 +22,6 @@ from scorepad.scoring.trials import Alternatives, Slip, alters
 
 if TYPE_CHECKING:
     from scorepad.games.recorder import Recorder
-    from scorepad.games.telesina.scoring import TelesinaOutcome
     from scorepad.scoring.fairness import Dealt
     from scorepad.scoring.luck import LuckSplit
 
@@ -61,14 +61,13 @@ class Telesina(Game):
         return reading.read(cells)
 
     def check(self, checker: Checker) -> None:
-        from scorepad.games.telesina import scoring
-
         scoring.check(checker)
 
-    def score(self, checker: Checker) -> "TelesinaOutcome":
-        from scorepad.games.telesina import scoring
-
+    def score(self, checker: Checker) -> TelesinaOutcome:
         return scoring.score(checker)
+
+    def question(self, checker: Checker, outcome: TelesinaOutcome) -> None:
+        doubts.question(checker, outcome)
 
     def score_result(self, checker: Checker, result: Array) -> Outcome:
         return Outcome(checker.deals, None, result, chips_to_cents(checker, result))
@@ -86,7 +85,7 @@ class Telesina(Game):
 
         return TelesinaRecorder(self)
 
-    def explain(self, outcome: "TelesinaOutcome", style: Style) -> list[str]:
+    def explain(self, outcome: TelesinaOutcome, style: Style) -> list[str]:
         from scorepad.games.telesina.explain import TelesinaExplanation
 
         return TelesinaExplanation(outcome, style).lines()
@@ -97,7 +96,7 @@ class Telesina(Game):
         nothing = np.zeros(len(cards), np.uint64)
         return [hashing.of_cards(cards[:, :HAND_SIZE]), nothing, nothing, cards[:, 1]]
 
-    def stored_rows(self, outcome: "TelesinaOutcome") -> StoredRows:
+    def stored_rows(self, outcome: TelesinaOutcome) -> StoredRows:
         from scorepad.games.telesina import storing
 
         return storing.stored_rows(outcome)
@@ -112,14 +111,12 @@ class Telesina(Game):
 
         return storing.player_line(row)
 
-    def rescore(self, base: "TelesinaOutcome", checker: Checker) -> "TelesinaOutcome":
-        from scorepad.games.telesina import scoring
-
+    def rescore(self, base: TelesinaOutcome, checker: Checker) -> TelesinaOutcome:
         if alters(base.deals, checker.deals, "lowest_rank", "velas"):
             scoring.check(checker)
         return scoring.score(checker, base.stakes)
 
-    def slips(self, base: "TelesinaOutcome") -> Iterator[Slip]:
+    def slips(self, base: TelesinaOutcome) -> Iterator[Slip]:
         from scorepad.games.telesina.slips import slips
 
         return slips(self, base)
@@ -140,13 +137,13 @@ class Telesina(Game):
 
         return in_words(rules)
 
-    def without_breaches(self, outcome: "TelesinaOutcome", among: Mask) -> Deals:
+    def without_breaches(self, outcome: TelesinaOutcome, among: Mask) -> Deals:
         from scorepad.games.telesina.plain_stakes import with_plain_stakes
 
         return with_plain_stakes(outcome, among)
 
     def judge_luck(
-        self, outcome: "TelesinaOutcome", wanted: Mask, progress: Callable[[int], None]
+        self, outcome: TelesinaOutcome, wanted: Mask, progress: Callable[[int], None]
     ) -> "LuckSplit":
         from scorepad.games.telesina.luck import judge_luck
 

@@ -87,6 +87,14 @@ def find_winners(
     return wins, upset
 
 
+def smallest_claims(deals: Array, contends: Mask, stakes: Array, said_won: Mask) -> Mask:
+    """Of the contenders for a pot who are said to have won, only those with the least stake."""
+    claims, own = said_won[:, deals] & contends, stakes[:, deals]
+    smallest = np.zeros_like(said_won)
+    smallest[:, deals] = claims & (own == np.where(claims, own, _ABOVE_ALL).min(axis=0))
+    return smallest
+
+
 def share(
     deals: Array,
     paid: Array,

@@ -9,15 +9,15 @@ import numpy as np
 from scorepad.games.telesina import hands as telesina_hands
 from scorepad.games.telesina import pots, unknown_suits
 from scorepad.games.telesina.chips import chip_rate, chips_to_cents
-from scorepad.games.telesina.codes import HAND_SIZE, WRONG_WINNER, is_mucked, said_won
+from scorepad.games.telesina.codes import HAND_SIZE, WRONG_WINNER, Verb, is_mucked, said_won
 from scorepad.games.telesina.hands import TELESINA_ORDER, Shown
 from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.stakes import Stakes, find_stakes
-from scorepad.schemas.arrays import Array, Mask, Words, scaled, to_arrow
+from scorepad.schemas.arrays import Array, Mask, Words, scaled, sum_by, to_arrow
 from scorepad.schemas.cards import NO_CARD, RANKS, UNSEEN, card_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import listed
-from scorepad.schemas.money import amount_text
+from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import AMOUNT
 from scorepad.schemas.rules import UNSET
@@ -30,12 +30,16 @@ MAX_PLAYERS = 6
 
 
 class Showdown(NamedTuple):
-    """How hands and pots are judged. Only an audit, trying out a slip, departs from the rules."""
+    """How hands and pots are judged. Only a slip or a doubt that is tried out departs from this."""
 
     order: Order = TELESINA_ORDER
     vela: bool = True
     side_pots: bool = True
     uncalled_returns: bool = True
+    claims_share: bool = True
+    """Several who `won` share each pot, as opposed to the smallest stake taking it."""
+    needs_vela: bool = True
+    """Hands are not compared where the Vela is not written."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +70,21 @@ class TelesinaOutcome(Outcome):
             return self.points
         times, over = (part[self.deals.deal_of] for part in chip_rate(self.deals))
         return self.points - (scaled(self.rake, 2 * over, times) + 1) // 2
+
+    def may_be_cut_short(self) -> Mask:
+        """Only a player's last call can have been for less, and only if no amount is written."""
+        batch, actions, seats = self.deals, self.deals.actions, self.deals.seats
+        acts = batch.starts[actions["deal"]] + actions["position"]
+        last = np.full(len(seats), -1)
+        np.maximum.at(last, acts, np.arange(len(acts)))
+        is_open = (actions["verb"] == Verb.CALLS) & (actions["amount"] == NO_AMOUNT)
+        is_open &= last[acts] == np.arange(len(acts))
+        is_open &= ((seats["put_in"] == NO_AMOUNT) & (seats["stack"] == NO_AMOUNT))[acts]
+        unsure = sum_by(actions["deal"], self.stakes.played.added * is_open, len(batch))
+        chips = (unsure * (batch.deals["size"] - 1))[batch.deal_of]
+        times, over = (part[batch.deal_of] for part in chip_rate(batch))
+        most = np.where(self.in_money, scaled(chips, times, over), chips) + self.allowance()
+        return (unsure > 0) & ~batch.any_seat(np.abs(self.recorded_excess()) > most)
 
     @cached_property
     def show_order(self) -> Array:
@@ -157,7 +176,7 @@ def _check_stakes(checker: Checker, grid: SeatGrid, put: Array, live: Mask) -> N
 
 
 def _who_shows(
-    checker: Checker, grid: SeatGrid, put: Array, live: Mask, claims: Mask | None
+    checker: Checker, grid: SeatGrid, put: Array, live: Mask, claims: Mask | None, how: Showdown
 ) -> Mask:
     """The seats whose hands are ranked. All must be known where two or more are compared.
 
@@ -170,6 +189,7 @@ def _who_shows(
     )
     compared = must_show.sum(axis=0, dtype=np.int8) > 1
     has_vela = (batch.deals["vela"] < UNSEEN) | batch.rule(lambda rules: not rules.velas)
+    has_vela |= not how.needs_vela
     cards = batch.seats["cards"]
     known = np.maximum.reduce([cards[:, c] for c in range(HAND_SIZE)]) < UNSEEN
     checker.in_deals(
@@ -186,26 +206,21 @@ def _who_shows(
             "give all five cards, or mark the hand folded or mucked, or mark who won",
         ),
     )
-    if claims is not None:
-        whole = showing & grid.spread(known)
-        checker.in_deals(
-            ~has_vela & ~compared & (whole & claims).any(axis=0) & (whole.sum(axis=0) > 1),
-            lambda _: (
-                "there is no Vela, so who won is taken as written and the cards are not compared",
-                "add it, as in 'vela: 7h', or set 'velas: 0' if none is dealt",
-            ),
-            code="note",
-        )
     return grid.gather(showing & has_vela & (live.sum(axis=0, dtype=np.int8) > 1)) & known
 
 
 def _check_claims(checker: Checker, claims: Mask, shared: list[Pots]) -> None:
-    """Where the cards pay others than those who are said to have won, the cards count."""
+    """Where the cards pay others than those who are said to have won, the cards count.
+
+    Of several who are said to have won, each may have won a different pot.
+    """
     batch = checker.deals
-    said, paid = np.zeros((2, *claims.shape), bool)
+    said, paid, wins_a_pot = np.zeros((3, *claims.shape), bool)
+    for pot in shared:
+        wins_a_pot[:, pot.deals] |= pot.wins
     for pot in reversed(shared):
         own = claims[:, pot.deals] & pot.contends
-        wrong = own.any(axis=0) & (own != pot.wins).any(axis=0)
+        wrong = own.any(axis=0) & np.any(pot.wins & ~own | own & ~wins_a_pot[:, pot.deals], axis=0)
         said[:, pot.deals[wrong]], paid[:, pot.deals[wrong]] = own[:, wrong], pot.wins[:, wrong]
     deals = np.flatnonzero(said.any(axis=0))
 
@@ -239,7 +254,7 @@ def score(
     put, live = grid.spread(stakes.put), grid.spread(~stakes.folded)
     _check_stakes(checker, grid, put, live)
     claims = grid.spread(marked) if (marked := said_won(batch)).any() else None
-    shows = _who_shows(checker, grid, put, live, claims)
+    shows = _who_shows(checker, grid, put, live, claims, how)
 
     called = pots.return_uncalled(put) if how.uncalled_returns else put
     layers = pots.cut(called, live) if how.side_pots else [(np.arange(len(batch)), called, live)]
@@ -250,9 +265,12 @@ def score(
         shown = telesina_hands.show(batch, grid, shows, how.order, how.vela)
     table, mucked = Shown(*map(grid.spread, shown)), grid.spread(is_mucked(batch))
     chip = smallest_chip(batch, put)
-    shared = [
-        pots.share(deals, paid, among, mucked, table, chip, claims) for deals, paid, among in layers
-    ]
+    shared = []
+    for deals, paid, among in layers:
+        believed = claims
+        if claims is not None and not how.claims_share:
+            believed = pots.smallest_claims(deals, among, called, claims)
+        shared.append(pots.share(deals, paid, among, mucked, table, chip, believed))
     if claims is not None:
         _check_claims(checker, claims, shared)
 

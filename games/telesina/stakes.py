@@ -44,7 +44,7 @@ def find_stakes(checker: Checker) -> Stakes:
 
 def _check_written(checker: Checker, no_rounds: Mask) -> None:
     batch = checker.deals
-    put, stack, status = (batch.seats[name] for name in ("put_in", "stack", "status"))
+    put, stack = batch.seats["put_in"], batch.seats["stack"]
     name = batch.player
     given, all_in = put != NO_AMOUNT, said_all_in(batch)
 
@@ -82,25 +82,3 @@ def _check_written(checker: Checker, no_rounds: Mask) -> None:
             batch.total(batch.seats["last_bet"]) > 1,
             lambda _: ("more than one player is marked with the last bet", "mark only the last"),
         )
-
-    unexplained = no_rounds & ~all_in & (put != stack)
-    most = batch.highest(put).take(batch.deal_of)
-    short = unexplained & (status != Status.FOLDED) & (put < most)
-    checker.in_seats(
-        short,
-        lambda seat: (
-            f"{stake(seat)}, less than the {amount_text(most[seat])} of another, "
-            "and counts as all-in",
-            f"if that is right, write 'all-in {amount_text(put[seat])}'; else mend the amount",
-        ),
-        "short-stake",
-    )
-    ante = batch.seat_rule(lambda rules: rules.ante)
-    checker.in_seats(
-        unexplained & ~short & (put < ante),
-        lambda seat: (
-            f"{stake(seat)}, less than the ante of {amount_text(ante[seat])}",
-            "a stake includes the ante",
-        ),
-        "short-stake",
-    )

@@ -79,6 +79,7 @@ def _unread_deals(
             "deal": arrays.strings([deal.label for deal in deals]),
             "size": sizes,
             "rules": rules,
+            "in_notebook": np.ones(len(deals), bool),
         },
         player=Words.of(arrays.strings([seat.name for seat in seats])),
         seat=arrays.ranges(np.ones_like(sizes), sizes),
