@@ -39,6 +39,9 @@ from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.result_only import UNBALANCED
 
 _TOLERANCE = Key("money", numbers=range(MAX_HUNDREDTHS + 1), places=2)
+CURRENCIES = "currencies"
+NO_FINDINGS = (COUNTS_TWICE, CURRENCIES)
+"""The doubts that are about adding deals up, which an audit does not do."""
 
 
 class Terms(NamedTuple):
@@ -77,6 +80,11 @@ class Audit:
     def findings(self) -> pa.Table:
         return self.found.table
 
+    @property
+    def doubts(self) -> int:
+        """How many of the findings are doubts."""
+        return int(self.found.where("kind", "doubt").sum())
+
     def by_player(self) -> pa.Table:
         """The most overpaid first."""
         names = filter(self.scope.has_player, self.overpaid | self.at_risk)
@@ -91,7 +99,12 @@ class Audit:
         return results.from_rows(results.AUDIT_PLAYERS, rows)
 
     def plan(self) -> settle.Plan:
-        """The payments that put it right. The house has what the differences do not add up to."""
+        """The payments that put it right. The house has what the differences do not add up to.
+
+        There are none while a doubt is open.
+        """
+        if self.doubts:
+            return settle.plan({})
         whole = settle.plan({name: -cents for name, cents in self.overpaid.items()})
         has_player = self.scope.has_player
         own = [paid for paid in whole.payments if has_player(paid.payer) or has_player(paid.payee)]
@@ -132,7 +145,7 @@ def is_told_by_audit(level: Level, code: str | None) -> bool:
 
 
 def _is_finding(level: Level, code: str | None) -> bool:
-    if code == COUNTS_TWICE:
+    if code in NO_FINDINGS:
         return False
     return level in ("error", "doubt") or code in (*BREACHES, *MISMATCHES, DUPLICATE)
 

@@ -14,6 +14,7 @@ from scorepad.schemas.errors import counted, listed_briefly, quoted
 
 _MOST_SESSIONS = 3
 _MOST_FILES = 5
+NO_DEAL_SEEN = "The audit found no deal to look at: check the files and the filters."
 
 
 class Cause(NamedTuple):
@@ -65,7 +66,14 @@ def remarks(result: Audit) -> Iterator[str]:
             "Most deals are mismatched, so check the rules and the stakes before anyone pays. "
             "If the results are money and not units, pass --set result_in=money."
         )
-    if not (seen.compared or seen.ledgers):
+    if result.doubts:
+        yield (
+            f"The money depends on {counted(result.doubts, 'doubt')}, so no payments are given. "
+            "The amounts take the input as it stands."
+        )
+    if seen.is_empty:
+        yield NO_DEAL_SEEN
+    elif not (seen.compared or seen.ledgers):
         yield "No result was compared, so this says nothing about who was paid what."
     elif len(result.findings):
         return

@@ -32,7 +32,7 @@ def inspect(batches: Iterable[Batch]) -> Iterator[Inspected]:
     problems: list[Problem] = []
     for batch in batches:
         for problem in batch.scored.problems:
-            if problem.number == NO_DEAL:
+            if problem.number == NO_DEAL or problem.level == "doubt":
                 problems.append(problem)
             else:
                 role: Role = "error" if problem.level == "error" else "note"
@@ -50,7 +50,10 @@ def inspect(batches: Iterable[Batch]) -> Iterator[Inspected]:
 def _inspected(
     source: Source, account: Account, fates: dict[int, Line], problems: list[Problem]
 ) -> Inspected:
-    """`fates` says of each deal, by its number, whether it was counted and why not."""
+    """`fates` says of each deal, by its number, whether it was counted and why not.
+
+    A doubt leaves nothing out, so its line keeps its role.
+    """
     lines: dict[int, Line] = {}
 
     def give(number: int, line: Line) -> None:
@@ -59,11 +62,16 @@ def _inspected(
 
     own = [problem for problem in problems if problem.file == account.file]
     for problem in own:
-        if problem.level != "warning" and problem.line:
+        if problem.level in ("error", "unreadable") and problem.line:
             give(problem.line, Line("error", problem.cause))
     for some in account.roles:
         for number, line in _each_line(some, fates):
             give(number, line)
+    for problem in own:
+        if problem.level == "doubt" and problem.line:
+            role, detail = lines.get(problem.line, Line("note", ""))
+            doubt = f"in doubt ({problem.code}): {problem.cause}"
+            lines[problem.line] = Line(role, f"{detail}; {doubt}" if detail else doubt)
     refusal = next((problem for problem in own if problem.level == "unreadable"), None)
     if refusal:
         for number in _filled_lines(source, account) or [refusal.line or 1]:

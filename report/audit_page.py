@@ -43,10 +43,11 @@ def render(result: Audit, batches: Iterable[Batch]) -> str:
     return template("audit.html").render(
         counts=audit_summary.counts(result),
         remarks=list(audit_summary.remarks(result)),
-        is_whole=result.coverage.is_whole,
+        is_whole=result.coverage.is_whole and not (result.doubts or result.coverage.is_empty),
         causes=audit_summary.causes(result),
         suggestions=list(audit_summary.suggestions(result)),
         players=result.by_player().to_pylist(),
+        doubts=result.doubts,
         payments=plan.payments,
         fewest=plan.is_fewest,
         findings=[

@@ -1,6 +1,7 @@
 """Makes the page of some deals. This is all that `scorepad report` calls."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from scorepad.analysis.audit import Auditor, Terms
@@ -12,11 +13,13 @@ from scorepad.report.figures import Choices
 from scorepad.store import restoring
 from scorepad.store.selection import Selection
 
+_MOST_DOUBTS = 3
+
 
 class Report(NamedTuple):
     html: str
     findings: int
-    """How many findings an audit of these deals has, beside the deals that could not be read."""
+    """How many findings an audit of these deals has, beside its errors and doubts."""
 
 
 def build_report(
@@ -33,7 +36,7 @@ def build_report(
 
     `file_batches` are the scored files, if the selection's database was just made of them.
 
-    `left_out` is how many deals and files could not be read, and `settle` is whether payments
+    `left_out` counts their errors, doubts and unreadable files, and `settle` is whether payments
     may be shown. `progress` hears of the deals whose luck has been judged.
     """
     is_of_files = file_batches is not None
@@ -49,9 +52,18 @@ def build_report(
         for batch in batches:
             auditor.add(batch)
     found = auditor.finish().found
-    findings = int((found.starts() & ~found.where("kind", "error", "unchecked")).sum())
+    findings = int((found.starts() & ~found.where("kind", "error", "doubt", "unchecked")).sum())
 
-    choices = Choices(title, settle, left_out, findings, restoring.id_offset(is_of_files))
+    doubts = [batch.scored.problems.of_level("doubt") for batch in file_batches or ()]
+    choices = Choices(
+        title,
+        settle,
+        left_out=left_out - sum(map(len, doubts)),
+        findings=findings,
+        id_offset=restoring.id_offset(is_of_files),
+        doubts=sum(map(len, doubts)),
+        first_doubts=list(islice(chain(*doubts), _MOST_DOUBTS)),
+    )
     render = player_page.render if is_own_page else group_page.render
     return Report(render(selection, choices, luck), findings)
 

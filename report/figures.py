@@ -1,6 +1,7 @@
 """The figures that the group's page and a player's page both show."""
 
 import os
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from scorepad.report import charts, wording
 from scorepad.report.templates import MOST_ROWS
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import clean
+from scorepad.schemas.problems import Problem
 from scorepad.store.filters import Filters
 from scorepad.store.selection import Selection
 
@@ -30,9 +32,11 @@ class Choices(NamedTuple):
     settle: bool = True
     left_out: int = 0
     findings: int = 0
-    """How many an audit has, beside what was left out."""
+    """How many an audit has, beside what was left out or is in doubt."""
     id_offset: int = 0
     """What to add to the number of a scored deal, to get its id in the database."""
+    doubts: int = 0
+    first_doubts: Sequence[Problem] = ()
 
 
 def query(selection: Selection, name: str, **parameters: Any) -> list[Row]:

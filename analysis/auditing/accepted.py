@@ -63,7 +63,7 @@ def _key(row: Mapping[str, str]) -> _Key:
     place = session_key(row["session"]), day, session_key(row["table"]), row["game"], row["deal"]
     amounts = _amount(row["recorded"]), _amount(row["computed"])
     # The other kinds' details name lines and likely causes, which may change while they do not.
-    detail = row["detail"] if kind in ("error", "breach") else ""
+    detail = row["detail"] if kind in ("error", "doubt", "breach") else ""
     return kind, place, player_key(row["player"]), amounts, detail
 
 

@@ -71,6 +71,13 @@ class Findings(NamedTuple):
                     "cause": problem.code,
                     "detail": problem.cause,
                 }
+            if problem.level == "doubt":
+                detail = f"{problem.cause}; {problem.fix}"
+                return problem._asdict() | {
+                    "kind": "doubt",
+                    "cause": problem.code,
+                    "detail": detail,
+                }
             return problem._asdict() | {
                 "kind": "duplicate" if problem.code == DUPLICATE else "error",
                 "cause": None,

@@ -42,6 +42,11 @@ class Coverage:
         lacking = self.without_result + self.without_cards + self.players_without_result
         return not (lacking or self.undated or self.passed_over)
 
+    @property
+    def is_empty(self) -> bool:
+        """There was no deal to look at."""
+        return not (self.compared or self.ledgers or self.without_result or self.without_cards)
+
     def count(self, batch: Deals, among: Mask) -> None:
         """Take note of some deals whose cards were recorded."""
         has_result, seats = _lacking(batch, among)

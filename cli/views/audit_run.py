@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from scorepad.analysis.audit import Audit, is_told_by_audit, read_terms
+from scorepad.analysis.audit import NO_FINDINGS, Audit, is_told_by_audit, read_terms
 from scorepad.cli.inputs.history import Asked
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import SUFFIXES, Output
@@ -22,7 +22,9 @@ _PAGE = {".html": "html", ".htm": "html"}
 
 
 def run_audit(names: Sequence[str], chosen: Mapping[str, Any]) -> None:
-    asked = Asked(names, chosen, told=is_told_by_audit)
+    asked = Asked(
+        names, {**chosen, "allow": (*chosen["allow"], *NO_FINDINGS)}, told=is_told_by_audit
+    )
     filters, inputs = read_filters(**asked.filters), [*asked.inputs, *chosen["accepted"]]
     output = Output(chosen, inputs, SUFFIXES | _PAGE)
     corrected = _corrected_output(chosen["corrected"], inputs, output)
@@ -33,7 +35,7 @@ def run_audit(names: Sequence[str], chosen: Mapping[str, Any]) -> None:
         _write(result, batches, output, chosen, is_stored=not names)
         if corrected:
             _write_corrected(result, batches, corrected)
-    if len(result.findings):
+    if len(result.findings) or result.coverage.is_empty:
         raise click.exceptions.Exit(1)
 
 
@@ -70,6 +72,8 @@ def _write(
             output.table(result.by_player())
         else:
             nothing = "There is nothing to pay for what was checked."
+            if result.doubts:
+                nothing = "No payments while a doubt is open: 'scorepad audit' lists them."
             write_payments(result.by_payment(), output, nothing)
     if output.path or not output.for_reading or by != "finding":
         terminal.say("\n".join(summary), err=True)

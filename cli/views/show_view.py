@@ -31,14 +31,17 @@ def show(file: str | None, chosen: Mapping[str, Any]) -> None:
         if each.deal:
             terminal.say(terminal.fitted(deal_lines(score(each.deal).outcomes[0])))
         tell(each.problems)
+    tell(found[0].doubts_of_files)
     if len(found) > len(same):
         terminal.say(terminal.dim("\nThis is the last deal. --deal LABEL shows another."))
-    if not all(each.deal for each in same):
+    levels = {problem.level for each in same for problem in (*each.problems, *each.doubts_of_files)}
+    if levels - {"warning"}:
         raise click.exceptions.Exit(1)
 
 
 def _is_about_a_deal(level: str, code: str | None) -> bool:
-    return level != "unreadable" and code not in ("thousands", "unsplit")
+    """What `show` tells itself. It tells only what may touch the deal that it shows."""
+    return level == "doubt" or (level != "unreadable" and code not in ("decimal-mark", "unsplit"))
 
 
 def _insist_on_one(found: list[Found]) -> None:

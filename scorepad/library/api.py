@@ -1,12 +1,14 @@
 """The Python API: the functions that need no history."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Unpack
 
 import pyarrow as pa
 
 from scorepad.analysis import audit as auditing
+from scorepad.analysis.audit_summary import NO_DEAL_SEEN
 from scorepad.library.arguments import (
     Amount,
     Input,
@@ -19,7 +21,9 @@ from scorepad.library.arguments import (
     setting_texts,
 )
 from scorepad.parsers.choices import check_number
+from scorepad.pipeline.batches import Batch
 from scorepad.schemas import results
+from scorepad.schemas.errors import ScorepadWarning, counted, listed
 from scorepad.scoring import tables
 from scorepad.scoring.outcome import Scored
 
@@ -55,7 +59,7 @@ class Scores:
 
     @cached_property
     def problems(self) -> pa.Table:
-        """The errors, each of which left a deal out, and the warnings."""
+        """The errors, each of which left a deal out, the doubts and the warnings."""
         return results.problems_table(each for batch in self._batches for each in batch.problems)
 
     def _table(self, by: str) -> pa.Table:
@@ -65,10 +69,19 @@ class Scores:
 def score(source: Input, **options: Unpack[Options]) -> Scores:
     """Score the deals of a path, a file object, an Arrow table or dataset, or several of these.
 
-    A bad deal is left out and listed in `problems`. A wrong option, or a file that cannot be read
+    A bad deal is left out, and a deal in doubt is scored as it stands. Either gives a
+    `ScorepadWarning`, and is listed in `problems`. A wrong option, or a file that cannot be read
     at all, raises `ScorepadError`.
     """
-    return Scores([batch.scored for batch in scored_batches(find_sources(source), options)])
+    batches = [batch.scored for batch in scored_batches(find_sources(source), options)]
+    errors = sum(len(batch.problems.of_level("error")) for batch in batches)
+    doubts = sum(len(batch.problems.of_level("doubt")) for batch in batches)
+    if errors or doubts:
+        first = next(
+            each for batch in batches for each in batch.problems.of_level("error", "doubt")
+        )
+        _warn(f"{_in_words(errors, doubts)}; see `problems`. The first is {first}")
+    return Scores(batches)
 
 
 def audit(
@@ -81,12 +94,37 @@ def audit(
 ) -> pa.Table:
     """The findings of `scorepad audit`, as a table that is empty when nothing was found.
 
-    `strict`, `tolerance` and `accepted` are the command's options of those names.
+    `strict`, `tolerance` and `accepted` are the command's options of those names. A deal that
+    was left out, an open doubt, and an audit with no deal to look at give a `ScorepadWarning`.
     """
     found = find_sources(source)
     terms = auditing.read_terms(strict, tolerance, paths(accepted))
     terms = terms._replace(passed_over=found.passed_over)
-    return auditing.audit(scored_batches(found, options), terms).findings
+    result = auditing.audit(_telling_currencies(scored_batches(found, options)), terms)
+    errors = int(result.found.where("kind", "error").sum())
+    if errors or result.doubts:
+        _warn(f"{_in_words(errors, result.doubts)}; see the findings")
+    elif result.coverage.is_empty:
+        _warn(NO_DEAL_SEEN)
+    return result.findings
+
+
+def _telling_currencies(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Several currencies are no finding, so a warning is the only place to say it."""
+    for batch in batches:
+        for problem in batch.scored.problems.only(lambda _, code: code == auditing.CURRENCIES):
+            warnings.warn(f"{problem.file}: {problem.cause}", ScorepadWarning, stacklevel=4)
+        yield batch
+
+
+def _in_words(errors: int, doubts: int) -> str:
+    parts = [f"something was left out for {counted(errors, 'error')}"] if errors else []
+    parts += [f"the money depends on {counted(doubts, 'doubt')}"] if doubts else []
+    return listed(parts)
+
+
+def _warn(text: str) -> None:
+    warnings.warn(text, ScorepadWarning, stacklevel=3)
 
 
 def advise(

@@ -1,6 +1,6 @@
 """Looks up the deal that `show` is asked for, in files or in the database."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from scorepad.library.archive import Archive
 from scorepad.parsers.cells.dates import day_named
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
+from scorepad.schemas.catalogue import DOUBTS
 from scorepad.schemas.deals import EPOCH, NO_DATE, DealId, Deals
 from scorepad.schemas.names import clean, session_key
 from scorepad.schemas.problems import NO_DEAL, Problem
@@ -25,6 +26,8 @@ class Found(NamedTuple):
     deal: Deals | None
     """None where it could not be scored."""
     problems: list[Problem]
+    doubts_of_files: Sequence[Problem] = ()
+    """The open doubts that belong to no one deal, and so may touch this one."""
 
 
 class Wanted:
@@ -73,7 +76,9 @@ class Wanted:
     def search(self, batches: Iterable[Scored]) -> list[Found]:
         """The last few deals that fit, whether or not they could be scored."""
         found: list[Found] = []
+        doubts: list[Problem] = []
         for scored in batches:
+            doubts += (each for each in scored.problems.of_level("doubt") if each.number == NO_DEAL)
             problems = list(filter(self.problem, scored.problems))
             found += [Found(p.deal_id, None, [p]) for p in problems if p.level == "error"]
             for batch in (outcome.deals for outcome in scored.outcomes):
@@ -82,7 +87,7 @@ class Wanted:
                     own = [problem for problem in problems if problem.number == deal_id.number]
                     found.append(Found(deal_id, batch.only(np.arange(len(batch)) == row), own))
             found = sorted(found, key=lambda each: each.id.number)[-MOST_FOUND:]
-        return found
+        return [each._replace(doubts_of_files=doubts) for each in found]
 
 
 def look_up(archive: Archive, wanted: Wanted) -> list[Found]:
@@ -96,4 +101,10 @@ def look_up(archive: Archive, wanted: Wanted) -> list[Found]:
     with archive.connected() as connection:
         selection = Selection(connection, filters)
         last = last_deals(selection, wanted.label, wanted.names.get("table"), MOST_FOUND)
-        return Wanted().search(map(score, last))
+        return Wanted().search(map(_score_stored, last))
+
+
+def _score_stored(batch: Deals) -> Scored:
+    """A stored deal's doubts were answered when it was imported."""
+    scored = score(batch)
+    return scored._replace(problems=scored.problems.only(lambda _, code: code not in DOUBTS))
