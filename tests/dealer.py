@@ -74,7 +74,10 @@ def chinese_seats(random, rules, plain=False):
             *sorted([cards[3:8], cards[8:]], key=judge.hand, reverse=random.random() < 0.1),
         ]
         if not plain:
-            rows = [[card[0] for card in row] if random.random() < 0.15 else row for row in rows]
+            bare = [[card[0] for card in row] if random.random() < 0.15 else row for row in rows]
+            # A foul with a row that might be a flush would be a doubt, so it keeps its suits.
+            if not judge.fouls({"rows": bare}, {}) or all(len(set(r)) < 5 for r in bare[1:]):
+                rows = bare
         held = [card for row in rows for card in row]
         declared = [s for s in judge.SPECIALS if rules.get("specials") and judge.bears_out(s, held)]
         declared = random.choice([*declared, None])

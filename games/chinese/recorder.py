@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from scorepad.games.chinese import missing_suits
 from scorepad.games.chinese.reading import read_one_hand
-from scorepad.games.protocol import Game
+from scorepad.games.chinese.row_game import RowGame
 from scorepad.games.recorder import OWN_LINE, Entry, OpenDeal, Question, Recorder, seat_of
 from scorepad.parsers.cells.cards import ONLY_CARDS
 from scorepad.schemas.cards import HAND_SIZE, NO_SUIT, RANKS, ROW_SLICES, SUITS, cards_text
@@ -25,7 +26,7 @@ class RowRecorder(Recorder):
         ("..., bet 5", "after the rows: the money for one unit against the banker"),
     )
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: RowGame) -> None:
         self._game = game
 
     def player_text(self, deal: OpenDeal, player: str) -> str:
@@ -35,7 +36,7 @@ class RowRecorder(Recorder):
     def check(self, checker: Checker, deal: OpenDeal) -> None:
         self._game.check(checker)
         if not checker.bad.any():
-            self._game.score(checker)
+            missing_suits.question(checker, self._game.score(checker), self._game.score_hands)
 
     def question(self, deal: OpenDeal, read: Deals) -> Question | None:
         for seat, player in enumerate(deal.players):

@@ -11,14 +11,14 @@ from scorepad.scoring.doubts import nets_if, nets_in_words, unconfirmed
 
 
 def question(checker: Checker, outcome: TelesinaOutcome) -> None:
-    _question_stakes(checker, outcome)
+    question_stakes(checker, unconfirmed(outcome, checker.deals.deals["in_notebook"] != 0))
     if (claims := said_won(checker.deals)).any():
         _question_two_winners(checker, outcome, claims)
         _question_missing_vela(checker, outcome, claims)
 
 
-def _question_stakes(checker: Checker, outcome: TelesinaOutcome) -> None:
-    """A table's stakes are taken as they stand. A notebook's were typed, and may lack a digit."""
+def question_stakes(checker: Checker, typed: Mask) -> None:
+    """A short stake is taken as it stands, but in the `typed` deals it may lack a digit."""
     batch = checker.deals
     put, name = batch.seats["put_in"], batch.player
     unexplained = ~batch.has_rounds.take(batch.deal_of) & ~said_all_in(batch)
@@ -28,7 +28,7 @@ def _question_stakes(checker: Checker, outcome: TelesinaOutcome) -> None:
     under_ante = unexplained & ~short & (put < ante)
     if not (short.any() or under_ante.any()):
         return
-    in_doubt = unconfirmed(outcome, batch.deals["in_notebook"] != 0)[batch.deal_of]
+    in_doubt = typed[batch.deal_of]
 
     def is_short(verdict: str) -> Wording:
         return lambda seat: (

@@ -9,6 +9,7 @@ from scorepad.games.recorder import OWN_LINE, Entry, OpenDeal, Question, Recorde
 from scorepad.games.telesina.betting import table_so_far
 from scorepad.games.telesina.betting_table import BettingTable
 from scorepad.games.telesina.codes import HAND_SIZE, ROUND_COLUMNS, ROUNDS, Status
+from scorepad.games.telesina.doubts import question_stakes
 from scorepad.games.telesina.player_line import ALL_IN, PART, split_line
 from scorepad.games.telesina.stakes import find_stakes
 from scorepad.games.telesina.turn_text import action_text, turn_question
@@ -67,6 +68,7 @@ class TelesinaRecorder(Recorder):
             table_so_far(checker)
         else:
             find_stakes(checker)
+            question_stakes(checker, ~checker.bad)
 
     def question(self, deal: OpenDeal, read: Deals) -> Question | None:
         if not _has_betting(deal):

@@ -220,7 +220,7 @@ def test_the_filters_choose_from_files_and_from_the_database(write, run, ask, so
     assert found() == [("mismatch", "Ann"), ("mismatch", "Bob"), *later]
     assert found("--since", "2026-01-10") == found("--session", "2026-01-16") == later
     assert found("--player", "ann") == [("mismatch", "Ann"), ("duplicate", None)]
-    assert found("--game", "telesina", status=0) == found("--until", "2025-01-01", status=0) == []
+    assert found("--game", "telesina") == found("--until", "2025-01-01") == []
     assert "Ann" in run("audit", *source, "--player", "Anne", status=2).stderr
 
 

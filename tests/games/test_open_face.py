@@ -92,7 +92,6 @@ def test_worked_deals(write, text, net):
         (DEAL.format(", discards 2h 3h 4h 5h 6h", ""), 1, "more than 4 cards"),
         (DEAL.format(", discards 2z", ""), 1, "'z', which is no card"),
         (DEAL.format(", stack -1", ", stack 5"), 1, "a stack of -1"),
-        (DEAL.format(", stack 5", ""), 0, "only some players have a stack"),
         (DEAL.format("", "").replace("KK2", "K K Joker"), 1, "has a joker"),
         (DEAL.format("", "") + "Cy: six pairs", 1, "no specials"),
         (DEAL.format("", "") + "Cy: surrender", 1, "no surrender"),

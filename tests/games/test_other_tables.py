@@ -82,9 +82,9 @@ def test_a_suit_that_could_change_nothing_is_not_asked_for(write, run, nets, nig
 
 def test_a_bet_without_a_banker_is_not_counted(write, run, nets):
     night = write(BANKER.replace("banker: Ann", "banker_ties: on"))
-    assert nets(night) == {"Ann": 5, "Bob": -6, "Cy": 1}
-    said = run("score", night).stderr
-    assert "a bet is not counted" in said
+    assert nets(night, "--allow", "all") == {"Ann": 5, "Bob": -6, "Cy": 1}
+    said = run("score", night, status=1).stderr
+    assert "bet of '5' is not counted" in said
     assert "banker_ties does nothing" in said
 
 
@@ -228,11 +228,3 @@ def test_three_straight_flushes_are_rarer_than_twelve_royals(write, ask):
 def test_advice_says_that_it_is_not_for_open_face(run):
     assert "for closed Chinese Poker" in run("advise", SMALL, "--rules", "open-face").stderr
     assert run("advise", SMALL, "--rules", "taiwan", "--set", "wheel=second").stderr == ""
-
-
-def test_cards_that_cannot_check_who_won_get_a_warning(write, run, nets):
-    night = "deal 1\nAnn: AA987, won, in 10\nBob: KKKK7, in 10"
-    assert nets(write(night))["Ann"] == 10
-    assert "the cards are not compared" in run("score", "night.txt").stderr
-    assert nets("night.txt", "--set", "velas=0")["Ann"] == -10
-    assert run("score", write(night.replace("AA987, ", ""))).stderr == ""

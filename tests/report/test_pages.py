@@ -350,3 +350,12 @@ def test_a_page_stops_growing_and_says_what_it_leaves_out(write, page):
     for heading, count in left_out.items():
         assert len(large.rows(heading)) == MOST_ROWS
         assert f"Not listed: {count} more" in large.text(heading)
+
+
+def test_a_page_shows_no_payments_on_a_doubt_and_says_why(write, page):
+    name = write("deal\nAnn: JJ5 / 88864 / AQ973\nBob: K92 / 55443 / TT77A")
+    for flags in [], ["--skip-bad"], ["--player", "Bob"]:
+        html = page(name, "--no-luck", *flags, status=1).html
+        assert "depend on 1 doubt" in html and "for want of a suit" in html
+        assert ">pays<" not in html and "incomplete" not in html and "finding" not in text_of(html)
+    assert ">pays<" in page(name, "--no-luck", "--allow", "missing-suit").html

@@ -11,7 +11,7 @@ from tests import dealer, judge, other_tables
 
 
 def scored(write, made):
-    return scorepad.score(write(dealer.notebook(other_tables.spelled_out(made))))
+    return scorepad.score(write(dealer.notebook(other_tables.spelled_out(made))), allow="all")
 
 
 def errors(scores):

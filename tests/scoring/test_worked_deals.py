@@ -160,12 +160,12 @@ def test_the_largest_amounts_add_up_exactly(write):
     [
         ("Ann: 432 / 6789T / AK863\nBob: foul", "AK863h"),
         ("Ann: 992 / KQ753 / 888JJ\nBob: foul", "KQ753h"),
-        (f"Ann: {ROYAL}, in 30\nBob: {LOWEST}, in 3\nvela: 7d", "counts as all-in"),
+        (f"Ann: {ROYAL}, in 30\nBob: {LOWEST}, in 3\nvela: 7d", "write 'all-in 3'"),
         ("Ann: foul\nBob: 432 / 6789T / AK863h\nresult: Ann +3, Bob -3", "in 1 deal the recorded"),
     ],
 )
-def test_a_likely_slip_of_the_pen_is_scored_with_a_warning(write, lines, words):
-    scores = scorepad.score(write(lines))
+def test_a_likely_slip_of_the_pen_that_is_allowed_is_a_warning(write, lines, words):
+    scores = scorepad.score(write(lines), allow="all")
     (problem,) = scores.problems.to_pylist()
     assert problem["level"] == "warning"
     assert words in problem["cause"] + problem["fix"]
