@@ -33,7 +33,13 @@ def applies(batch: Deals) -> Mask:
 
 def need(batch: Deals) -> Need:
     has_percent = any(rules.rake_percent for rules in batch.rules)
-    return Need(["rake_cap"], has_percent, "without rake_percent", "set that, or take it out")
+    return Need(
+        ["rake_cap"],
+        has_percent,
+        "without rake_percent",
+        "set that, or take it out",
+        turn_on={"rake_percent": 100 * ONE_PERCENT},
+    )
 
 
 def taken(checker: Checker, outcome: Outcome) -> Outcome:

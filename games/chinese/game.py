@@ -64,12 +64,24 @@ class ChinesePoker(RowGame):
         def is_on(key: str) -> bool:
             return bool(batch.rule(lambda rules: getattr(rules, key)).any())
 
-        yield Need(BONUS_KEYS, is_on("bonuses"), "while bonuses is off", "set 'bonuses: on'")
+        yield Need(
+            BONUS_KEYS,
+            is_on("bonuses"),
+            "while bonuses is off",
+            "set 'bonuses: on'",
+            turn_on={"bonuses": True},
+        )
         of_specials = [*declarations.SPECIAL_KEYS, "special_order"]
         yield Need(of_specials, is_on("specials"), "while specials is off", "set 'specials: on'")
         has_four = bool((batch.deals["size"] == MAX_PLAYERS).any())
         yield Need(["home_run"], has_four, "where no deal has four players", "take it out")
-        yield Need(["overall_by"], is_on("overall"), "while overall is 0", "set 'overall: 1'")
+        yield Need(
+            ["overall_by"],
+            is_on("overall"),
+            "while overall is 0",
+            "set 'overall: 1'",
+            turn_on={"overall": 1},
+        )
         has_banker = batch.seats.has("banker") and bool(batch.seats["banker"].any())
         yield Need(["banker_ties"], has_banker, "where no deal has a banker", "set 'banker: NAME'")
 
