@@ -62,6 +62,6 @@ def _with_flushes(batch: Deals, hands: Hands, seats: Array) -> Hands:
     flush_back = np.where(cards[:, 8] >= SUITLESS, as_flush(back), back)
     strengths, foul = hands.strengths.copy(), hands.foul.copy()
     for rows in (flush_middle, flush_back), (flush_middle, back), (middle, flush_back):
-        legal = is_legal(front, *rows, equal_rows)
+        legal = is_legal(front, rows[0], rows[1], equal_rows)
         strengths[1:, seats[legal]], foul[seats[legal]] = np.stack(rows)[:, legal], False
     return Hands(strengths, hands.is_set, foul)
