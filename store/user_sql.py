@@ -31,10 +31,14 @@ def run_sql(connection: Connection, query: str) -> pa.Table:
         )
         if not is_pivot and kinds not in (["SELECT"], ["EXPLAIN"]):
             raise ScorepadError(f"sql runs one query, and only one that reads.\n{views}")
+        # A statement's kind does not show all: `explain analyze` runs whatever it explains.
+        connection.execute("begin transaction read only")
         answer = connection.sql(query)
         if answer is None:
             raise ScorepadError(f"sql runs only a query that reads.\n{views}")
         return answer.to_arrow_table()
+    except duckdb.TransactionException:
+        raise ScorepadError(f"sql runs only a query that reads.\n{views}") from None
     except (duckdb.Error, UnicodeError, TypeError) as error:
         if is_about_the_file(error) and "database file" in str(error):
             raise

@@ -238,3 +238,22 @@ print(json.dumps("pandas" in sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
     assert json.loads(done.stdout) is False
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "explain analyze delete from stored.seats",
+        "explain analyze update stored.seats set net = 0",
+        "explain (analyze) insert into stored.seats from stored.seats",
+        "explain analyze drop table stored.seats",
+        "create or replace table stored.seats as select 'pivot'; select 1",
+    ],
+)
+def test_sql_cannot_change_a_history_in_memory(write, query):
+    history = History.from_files(write("result: Ann 5, Bob -5"))
+    with pytest.raises(ScorepadError, match="only a query that reads"):
+        history.sql(query)
+    assert history.sql("select net from seats order by seat")["net"].to_pylist() == [5, -5]
+    assert len(history.sql("explain analyze from seats")) == 1
+    assert len(history.sql("pivot seats on player using sum(net) group by deal")) == 1
