@@ -1,8 +1,13 @@
-"""Opening the database, with one clear sentence for each way in which that can fail."""
+"""Opening the database, with one clear sentence for each way in which that can fail.
+
+Only DuckDB may open the file. On POSIX, closing any other handle to it would drop the lock that
+DuckDB holds for this whole process.
+"""
 
 import os
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import duckdb
@@ -10,9 +15,16 @@ from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
-from scorepad.store import in_progress, migrations
+from scorepad.store import migrations
 from scorepad.store.sql_files import sql_file
 
+Tell = Callable[[str], None]
+"""Is given a sentence for the user when a call has to wait."""
+SECONDS_TO_WAIT = 10.0
+"""For another program to close the database. They start again whenever it is written to."""
+LOCKED = "the database is locked, in use by another program; try again when that has ended"
+_SECONDS_BETWEEN_TRIES = 0.05
+_NOT_OURS = "this is not a scorepad database; name another with --db"
 _STORAGE_VERSION = "v1.4.0"
 """DuckDB's own format for a new file: one that every version which we allow can open."""
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
@@ -61,14 +73,22 @@ def is_sealed(connection: Connection) -> bool:
 
 
 @contextmanager
-def opened(path: str, write: bool = False, dry_run: bool = False) -> Iterator[Connection]:
+def opened(
+    path: str, write: bool = False, dry_run: bool = False, tell: Tell = lambda text: None
+) -> Iterator[Connection]:
     """An existing database. One from an older version is upgraded first.
 
     A copy in memory is upgraded instead for a dry run, and where the file is only to be read and
     may not be written.
     """
-    _check_file(path)
-    with _attached(path, path, write) as connection:
+    if not os.path.exists(path):
+        fix = "run 'scorepad import FILE' to start one, or name another with --db"
+        raise ScorepadError(f"{path}: there is no database here; {fix}")
+    if not os.path.isfile(path):
+        raise ScorepadError(f"{path}: {_NOT_OURS}")
+    if os.path.exists(_log_of(path)):
+        _take_in_the_log(path, tell)
+    with attached(path, path, write, tell) as connection:
         version = _version(connection, path)
         is_old = version < migrations.VERSION
         is_copied = is_old and (dry_run or not (write or _may_be_written(path)))
@@ -79,36 +99,10 @@ def opened(path: str, write: bool = False, dry_run: bool = False) -> Iterator[Co
         if write or is_copied or not is_old:
             yield connection
             return
-    with opened(path, write=True):
+    with opened(path, write=True, tell=tell):
         pass
-    with opened(path) as connection:
+    with opened(path, tell=tell) as connection:
         yield connection
-
-
-@contextmanager
-def opened_or_made(path: str, dry_run: bool = False) -> Iterator[Connection]:
-    """For writing. A new database is built aside, and takes its name only when it is whole."""
-    if os.path.exists(path) and (not os.path.isfile(path) or os.path.getsize(path)):
-        with opened(path, write=True, dry_run=dry_run) as connection:
-            yield connection
-        return
-    target = os.path.realpath(path)
-    if not os.path.isdir(os.path.dirname(target)):
-        raise ScorepadError(f"{path}: there is no such folder for the database; make it first")
-    if dry_run:
-        with in_memory() as connection:
-            yield connection
-        return
-    with in_progress.draft_for(target) as draft:
-        with _attached(draft, path, write=True) as connection:
-            migrations.create(connection)
-            yield connection
-            connection.execute("checkpoint")
-        if os.path.exists(target) and os.path.getsize(target):
-            raise ScorepadError(f"{path}: another program made this database meanwhile; try again")
-        with suppress(FileNotFoundError):
-            os.remove(f"{target}.wal")
-        in_progress.publish(draft, target)
 
 
 def _may_be_written(path: str) -> bool:
@@ -116,33 +110,58 @@ def _may_be_written(path: str) -> bool:
     return os.access(path, os.W_OK) and os.access(folder, os.W_OK) and "?" not in folder
 
 
-def _check_file(path: str) -> None:
-    if not os.path.exists(path):
-        fix = "run 'scorepad import FILE' to start one, or name another with --db"
-        raise ScorepadError(f"{path}: there is no database here; {fix}")
-    try:
-        with open(path, "rb") as file:
-            start = file.read(12)
-    except OSError as error:
-        raise ScorepadError(f"{path}: the database cannot be opened ({error.strerror})") from None
-    if start[8:] != b"DUCK":
-        raise _not_ours(path)
+def _log_of(path: str) -> str:
+    return f"{os.path.realpath(path)}.wal"
+
+
+def _take_in_the_log(path: str, tell: Tell) -> None:
+    """Move a write-ahead log into the file, so that a copy of the file alone is whole.
+
+    We write none, but an older release or another program may have left one in a crash. DuckDB
+    would also apply it to a copy that was restored since, which only the files' times give away.
+    """
+    log = _log_of(path)
+    # While the file is open here, nobody is writing either of the two.
+    with attached(path, path, write=False, tell=tell) as connection, suppress(FileNotFoundError):
+        _version(connection, path)
+        if os.path.getsize(log) and _last_changed(path) > _last_changed(log):
+            cause = f"the database is newer than {os.path.basename(log)}, which a crash left"
+            fix = "if you restored a copy, delete that file; if not, 'touch' it to keep its changes"
+            raise ScorepadError(f"{path}: {cause}; {fix}")
+    if _may_be_written(path):
+        with attached(path, path, write=True, tell=tell, with_log=True) as connection:
+            connection.execute("checkpoint")
+
+
+def _last_changed(path: str) -> int:
+    """A copy may keep the time of its contents, but not the time at which it took its place."""
+    status = os.stat(path)
+    return max(status.st_mtime_ns, status.st_ctime_ns)
 
 
 @contextmanager
-def _attached(file: str, shown: str, write: bool) -> Iterator[Connection]:
+def attached(
+    file: str, shown: str, write: bool, tell: Tell, with_log: bool = False
+) -> Iterator[Connection]:
+    """Any DuckDB file, which errors call `shown`.
+
+    Without a write-ahead log, a change reaches the file at a checkpoint, whole or not at all. So
+    the file alone is always the whole database.
+    """
+    file = os.path.realpath(file)
     # DuckDB takes a "?" for the start of a web address's query, and misplaces its write-ahead log.
-    if write and "?" in (folder := os.path.dirname(os.path.realpath(file))):
+    if write and "?" in (folder := os.path.dirname(file)):
         cause = f"DuckDB cannot write in a folder with a '?' in its name ({folder})"
         raise ScorepadError(f"{shown}: {cause}; rename it, or name another place with --db")
-    # Attached under a name of ours, as the file's own could clash with that of a schema.
-    literal = os.path.abspath(file).replace("'", "''")
     mode = "read_write" if write else "read_only"
+    if write and not with_log:
+        mode += ", recovery_mode 'no_wal_writes'"
     if not os.path.exists(file):
         mode += f", storage_version '{_STORAGE_VERSION}'"
+    waiting = f"{shown}: another program is using the database; waiting for it..."
     try:
         with _connect() as connection:
-            connection.execute(f"attach '{literal}' as book (type duckdb, {mode}); use book")
+            _attach_in_turn(connection, file, mode, lambda: tell(waiting))
             yield connection
     except duckdb.Error as error:
         if "is already attached" in str(error):
@@ -150,7 +169,30 @@ def _attached(file: str, shown: str, write: bool) -> Iterator[Connection]:
             raise ScorepadError(f"{shown}: {cause}") from None
         if not is_about_the_file(error):
             raise
-        raise _failure(shown, str(error)) from None
+        raise ScorepadError(f"{shown}: {_cause(error, file)}") from None
+
+
+def _attach_in_turn(
+    connection: Connection, file: str, mode: str, on_wait: Callable[[], None]
+) -> None:
+    """DuckDB lets in one writer or many readers, but does not wait for its lock."""
+    literal = file.replace("'", "''")
+    last_written, deadline = None, 0.0
+    while True:
+        try:
+            # Attached under a name of ours, as the file's own could clash with that of a schema.
+            connection.execute(f"attach '{literal}' as book (type duckdb, {mode}); use book")
+            return
+        except duckdb.IOException as error:
+            if _cause(error, file) != LOCKED:
+                raise
+            if last_written is None:
+                on_wait()
+            if (written := os.path.getmtime(file)) != last_written:
+                last_written, deadline = written, time.monotonic() + SECONDS_TO_WAIT
+            elif time.monotonic() > deadline:
+                raise
+        time.sleep(_SECONDS_BETWEEN_TRIES)
 
 
 def is_about_the_file(error: Exception) -> bool:
@@ -158,37 +200,39 @@ def is_about_the_file(error: Exception) -> bool:
     return isinstance(error, _DAMAGE) or type(error) is duckdb.Error
 
 
-def _failure(path: str, message: str) -> ScorepadError:
+def _cause(error: Exception, file: str) -> str:
+    """What is wrong with the file, and the fix."""
+    message, log = str(error), os.path.basename(_log_of(file))
     # DuckDB puts paths in double quotes, and their words say nothing of the cause.
     text = re.sub('"[^"]*"', "", message).lower()
     if any(words in text for words in ("no space left", "quota", "too large", "not enough space")):
         cause = "the disk is full; free some space, and see in 'scorepad log' what was stored"
     elif "could not set lock" in text or "used by another process" in text:
-        cause = "the database is locked, in use by another program; try again when that has ended"
+        cause = LOCKED
+    elif "not a valid duckdb database" in text:
+        cause = _NOT_OURS
+    elif "replaying wal" in text or "wal was created" in text:
+        cause = f"{log}, which a crash left, does not fit the database; move that file away"
     elif "newer version" in text or "version number" in text:
         cause = "the database comes from a newer version of DuckDB; upgrade scorepad to open it"
     elif any(words in text for words in ("permission denied", "read-only file", "not permitted")):
-        cause = "the database cannot be written; check its permissions and those of its folder"
+        cause = "the database cannot be written or read; check its and its folder's permissions"
     elif "cannot open file" in text:
         cause = f"the database cannot be opened ({message.rpartition(': ')[2]}); check its path"
     else:
         cause = "the database is damaged; restore a copy, or import your files into a new one"
-    return ScorepadError(f"{path}: {cause}")
+    return cause
 
 
 def _version(connection: Connection, path: str) -> int:
     try:
         found = connection.execute("select application, version from stored.format").fetchall()
     except (duckdb.CatalogException, duckdb.BinderException):
-        raise _not_ours(path) from None
+        raise ScorepadError(f"{path}: {_NOT_OURS}") from None
     application, version = found[0] if found else (None, None)
     if application != migrations.APPLICATION or not isinstance(version, int):
-        raise _not_ours(path)
+        raise ScorepadError(f"{path}: {_NOT_OURS}")
     if version > migrations.VERSION:
         cause = f"the database has format {version}, from a newer version of scorepad"
         raise ScorepadError(f"{path}: {cause}; upgrade to open it")
     return version
-
-
-def _not_ours(path: str) -> ScorepadError:
-    return ScorepadError(f"{path}: this is not a scorepad database; name another with --db")

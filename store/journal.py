@@ -131,6 +131,8 @@ def _finish(connection: Connection, dry_run: bool) -> None:
         return
     with in_progress.publishing:
         connection.commit()
+        # There is no write-ahead log, so this is what stores the change.
+        connection.execute("checkpoint")
         in_progress.committed.set()
 
 

@@ -31,13 +31,14 @@ def command(
       scorepad import friday.txt --replace
     """
     from scorepad.cli.inputs.files import Files
+    from scorepad.cli.inputs.history import Terminal
     from scorepad.cli.views.change_view import import_lines, tell_change
-    from scorepad.library.archive import Archive, Listener, Refused, ScoredFiles
+    from scorepad.library.archive import Archive, Refused, ScoredFiles
     from scorepad.store.location import database_path
 
     run, path = Files(files, chosen), database_path(chosen["db"])
     try:
-        done = Archive(path, ScoredFiles(), Listener()).add(
+        done = Archive(path, ScoredFiles(), Terminal()).add(
             ScoredFiles(run.batches()), replace, skip_bad, dry_run
         )
     except Refused as refusal:

@@ -20,12 +20,12 @@ def command(wrong: str, right: str, dry_run: bool, db: str | None) -> None:
     Example:
       scorepad merge Anne Ann
     """
+    from scorepad.cli.inputs.changing import to_change
     from scorepad.cli.views.change_view import tell_change
-    from scorepad.store import database, editing
+    from scorepad.store import editing
     from scorepad.store.journal import Change
-    from scorepad.store.location import database_path
 
-    with database.opened(database_path(db), write=True, dry_run=dry_run) as connection:
+    with to_change(db, dry_run) as connection:
         old, new, renamed = editing.merge_players(Change(connection, dry_run), wrong, right)
     how = "renamed to" if renamed else "merged into"
     tell_change([f"{old} is {how} {new}, in later imports too."], dry_run)

@@ -28,20 +28,20 @@ def command(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -
       scorepad pay Bob Ann 5 --date 2026-03-09
     """
     from scorepad.analysis.settle import Transfer, balances
+    from scorepad.cli.inputs.changing import to_change
     from scorepad.cli.inputs.choosing import chosen_amount
     from scorepad.cli.output import terminal
     from scorepad.cli.views.change_view import tell_change
     from scorepad.schemas.money import to_decimal
-    from scorepad.store import database, paying
+    from scorepad.store import paying
     from scorepad.store.filters import Filters, chosen_date, chosen_game
     from scorepad.store.journal import Change
-    from scorepad.store.location import database_path
     from scorepad.store.selection import Selection
 
     cents, day = chosen_amount(amount), chosen_date("--date", chosen["date"])
     game, by_date = chosen_game(chosen["game"]), chosen["date"] is not None
     occasion = paying.Occasion(day, chosen["session"], game, by_date)
-    with database.opened(database_path(chosen["db"]), write=True, dry_run=dry_run) as connection:
+    with to_change(chosen["db"], dry_run) as connection:
         selection = Selection(connection, Filters())
         owed = balances(selection.nets(), [Transfer(*each) for each in selection.payments()])
         paid = paying.pay(Change(connection, dry_run), payer, payee, to_decimal(cents), occasion)

@@ -21,13 +21,13 @@ def command(session: str, date: str | None, dry_run: bool, db: str | None) -> No
     Example:
       scorepad remove "Friday at Ann's" --date 2026-03-06
     """
+    from scorepad.cli.inputs.changing import to_change
     from scorepad.cli.views.change_view import tell_change
-    from scorepad.store import database, editing
+    from scorepad.store import editing
     from scorepad.store.filters import chosen_date
     from scorepad.store.journal import Change
-    from scorepad.store.location import database_path
 
     day = chosen_date("--date", date)
-    with database.opened(database_path(db), write=True, dry_run=dry_run) as connection:
+    with to_change(db, dry_run) as connection:
         what = editing.remove_session(Change(connection, dry_run), session, day, date is not None)
     tell_change([f"Removed {what}."], dry_run)

@@ -18,11 +18,11 @@ def command(dry_run: bool, db: str | None) -> None:
       scorepad undo --dry-run
       scorepad undo
     """
+    from scorepad.cli.inputs.changing import to_change
     from scorepad.cli.views.change_view import tell_change
-    from scorepad.store import database, journal
-    from scorepad.store.location import database_path
+    from scorepad.store import journal
 
-    with database.opened(database_path(db), write=True, dry_run=dry_run) as connection:
+    with to_change(db, dry_run) as connection:
         undone = journal.undo(connection, dry_run)
     tell_change(
         [f"Took back the {undone.command} made at {undone.time}:", f"  {undone.detail}"], dry_run

@@ -23,6 +23,9 @@ class Terminal(Listener):
     def warn(self, text: str) -> None:
         self._warnings.append(text)
 
+    def waiting(self, text: str) -> None:
+        terminal.complain(text)
+
     def judged(self, deals: int) -> None:
         self._progress.add(deals)
 

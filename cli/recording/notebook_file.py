@@ -2,10 +2,11 @@
 
 import os
 import shutil
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
 from scorepad.parsers.formats.sources import DEAL_SUFFIXES
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
+from scorepad.store import locks
 
 
 class NotebookFile:
@@ -35,6 +36,11 @@ class NotebookFile:
     def _is_writable(self) -> bool:
         """A file that is marked read-only stays as it is, even for the administrator."""
         return os.access(self._path, os.W_OK) and bool(os.stat(self._path).st_mode & 0o222)
+
+    def held(self) -> AbstractContextManager[None]:
+        """Keeps a second `record` out, since each would save over the other's deals."""
+        cause = f"{self.name}: another 'scorepad record' has this notebook open"
+        return locks.held(self._path, 0, f"{cause}; go on there, or record into another file")
 
     def read(self) -> str:
         """Its text, with line ends and any byte order mark as they are."""

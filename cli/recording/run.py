@@ -17,7 +17,13 @@ _LEFT_OUT, _INTERRUPTED = 1, 130
 
 
 def record(name: str) -> None:
-    file, keyboard, night = NotebookFile(name), Keyboard(), None
+    file = NotebookFile(name)
+    with file.held():
+        _take_down(file)
+
+
+def _take_down(file: NotebookFile) -> None:
+    keyboard, night = Keyboard(), None
     try:
         with suppress(EOFError):
             night = open_night(file, keyboard)

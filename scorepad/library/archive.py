@@ -54,6 +54,9 @@ class Listener:
     def warn(self, text: str) -> None:
         warnings.warn(text, ScorepadWarning, stacklevel=5)
 
+    def waiting(self, text: str) -> None:
+        """The call has to wait for another program, as `text` says."""
+
     def judged(self, deals: int) -> None:
         """The luck of so many more deals has been judged."""
 
@@ -130,16 +133,14 @@ class Archive:
         self._memory: Connection | None = None
 
     @contextmanager
-    def connected(self, write: bool = False, dry_run: bool = False) -> "Iterator[Connection]":
+    def connected(self) -> "Iterator[Connection]":
         from scorepad.store import database
 
         with _ONE_AT_A_TIME:
             if self.path is None:
                 opening = database.reopened(self._in_memory())
-            elif write:
-                opening = database.opened_or_made(self.path, dry_run)
             else:
-                opening = database.opened(self.path)
+                opening = database.opened(self.path, tell=self.listener.waiting)
             with opening as connection:
                 yield connection
 
@@ -176,17 +177,27 @@ class Archive:
 
     def add(self, files: ScoredFiles, replace: bool, skip_bad: bool, dry_run: bool) -> "Imported":
         """All of it is stored, or nothing."""
+        from scorepad.store.creating import change_or_create
         from scorepad.store.importing import import_deals
         from scorepad.store.journal import Change
         from scorepad.store.staging import stage
 
         staged = stage(files)
         files.insist(skip_bad, "Nothing was imported")
-        with self.connected(write=True, dry_run=dry_run) as connection:
+
+        def store(connection: "Connection") -> "Imported":
             done = import_deals(Change(connection, dry_run), staged, replace)
             if done.refused:
                 errors = [problem for problem in done.problems if problem.level != "warning"]
                 raise Refused("Nothing was imported.", errors, done.problems)
+            return done
+
+        with _ONE_AT_A_TIME:
+            if self.path is None:
+                with self.connected() as connection:
+                    done = store(connection)
+            else:
+                done = change_or_create(self.path, store, dry_run, self.listener.waiting)
         if not dry_run and (done.deals.count or done.payments.count):
             self.is_only_files = False
         return done

@@ -1,6 +1,4 @@
 import gzip
-import subprocess
-import sys
 from pathlib import Path
 
 import duckdb
@@ -125,17 +123,6 @@ def test_a_database_that_cannot_be_used_gets_one_sentence_and_is_left_alone(run,
 def test_a_missing_database_is_not_made_by_asking(run):
     assert "scorepad import" in run("settle", status=2).stderr
     assert not DATABASE.exists()
-
-
-def test_a_locked_database(run):
-    restore()
-    hold = f"import duckdb; held = duckdb.connect('{DATABASE}'); print(flush=True); input()"
-    with subprocess.Popen(
-        [sys.executable, "-c", hold], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as other:
-        other.stdout.readline()
-        assert "locked" in run("settle", status=2).stderr
-        other.communicate(b"\n")
 
 
 @pytest.mark.parametrize("name", ["stored.duckdb", "it's.db", "main", "deals.csv"])

@@ -1,0 +1,66 @@
+"""The write-ahead log that a crash of an older release, or of another program, leaves behind."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from tests.store.test_database import DATABASE, restore
+
+LOG = Path("scorepad.duckdb.wal")
+BEFORE, AFTER = "Bob pays Ann 2.50\nCy pays Ann 1.00\n", "Bob pays Ann 4.50\nCy pays Ann 1.00\n"
+
+
+def crash():
+    """A change is committed, which takes out Bob's payment of 2, but is only in the log."""
+    with duckdb.connect(DATABASE) as connection:
+        connection.execute("pragma disable_checkpoint_on_shutdown; delete from stored.payments")
+    assert LOG.stat().st_size
+    # A file's times go by a clock that may tick only every few milliseconds.
+    time.sleep(0.02)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_first_command_after_a_crash_makes_the_file_whole(run, version):
+    restore(version)
+    crash()
+    assert run("settle").stdout == AFTER
+    assert not LOG.exists()
+    assert run("settle", "--db", shutil.copy(DATABASE, "copy.duckdb")).stdout == AFTER
+
+
+def test_a_folder_that_may_not_be_written_is_read_with_its_log(monkeypatch, run):
+    restore()
+    crash()
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    monkeypatch.setattr("os.access", lambda path, mode: False)
+    assert run("settle").stdout == AFTER
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("put_back", [shutil.copy, shutil.copy2, os.replace])
+@pytest.mark.parametrize("changed_since", [False, True])
+def test_a_restored_copy_is_never_mixed_with_the_log(run, put_back, changed_since):
+    restore()
+    backup = Path(shutil.copy2(DATABASE, "backup")).read_bytes()
+    if changed_since:
+        run("pay", "Cy", "Ann", "1")
+    crash()
+    put_back("backup", DATABASE)
+    for command in ["settle"], ["pay", "Bob", "Ann", "1"]:
+        assert "scorepad.duckdb.wal, which a crash left" in run(*command, status=2).stderr
+    assert DATABASE.read_bytes() == backup
+    LOG.unlink()
+    assert run("settle").stdout == BEFORE
+
+
+def test_the_log_of_a_file_that_was_only_moved_can_be_kept(run):
+    restore()
+    crash()
+    DATABASE.rename("aside").rename(DATABASE)
+    assert "'touch' it" in run("settle", status=2).stderr
+    LOG.touch()
+    assert run("settle").stdout == AFTER
