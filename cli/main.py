@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -10,6 +11,7 @@ from typing import Any
 import click
 
 from scorepad.cli import interrupts
+from scorepad.store import in_progress
 
 GROUPS = {
     "For the host": ("record", "score", "show", "settle", "pay", "report", "rules"),
@@ -49,24 +51,37 @@ class _Commands(click.Group):
                 formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
+        in_progress.committed.clear()
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except Exception as error:
-            from scorepad.cli.output.terminal import complain
+            from scorepad.cli.output.terminal import STORED, complain
             from scorepad.schemas.errors import ScorepadError
 
             if isinstance(error, ScorepadError):
                 complain(str(error), "red")
-            elif isinstance(error, OSError | MemoryError):
-                complain(f"scorepad could not finish: {error or 'out of memory'}", "red")
+            elif _is_out_of_memory(error):
+                fix = "close other programs, or give it fewer files or deals at a time"
+                complain(f"scorepad ran out of memory; {fix}", "red")
+            elif isinstance(error, OSError):
+                complain(f"scorepad could not finish: {error}", "red")
             elif os.environ.get("SCOREPAD_DEBUG"):
                 raise
             else:
                 fix = "please report it; SCOREPAD_DEBUG=1 shows where"
                 complain(f"this is a fault in scorepad ({error!r}); {fix}", "red")
+            if in_progress.is_stored():
+                complain(f"{STORED} all the same.")
+                ctx.exit(0)
             ctx.exit(2)
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """Each library has its own error for it, and so has a thread or a module that finds no room."""
+    words = r"out of memory|cannot allocate|bad_alloc|(start new|launch worker) thread|map segment"
+    return isinstance(error, MemoryError) or bool(re.search(words, str(error), re.IGNORECASE))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

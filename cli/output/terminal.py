@@ -11,7 +11,9 @@ import click
 
 from scorepad.schemas.cards import DIAMONDS, HEARTS, NO_CARD, SUIT_SYMBOLS, card_text
 from scorepad.schemas.names import printable
+from scorepad.store import in_progress
 
+STORED = "The change was stored"
 _NARROWEST_CELL = 16
 
 
@@ -31,12 +33,20 @@ def room() -> int:
 
 @contextmanager
 def until_closed(stream: IO[Any]) -> Iterator[None]:
-    """A reader that has seen enough, such as `head`, is no error and changes no exit status."""
+    """A reader that has seen enough, such as `head`, is no error and changes no exit status.
+
+    Nor does any failure once a change is stored, as the user would then make the change again.
+    """
     try:
         yield
         stream.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        is_stored = in_progress.is_stored()
+        if not (is_stored or isinstance(error, BrokenPipeError)):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if is_stored and stream is not sys.stderr:
+            complain(f"{STORED}, but the output could not be written ({error.strerror}).")
 
 
 def say(text: str = "", err: bool = False) -> None:

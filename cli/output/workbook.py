@@ -10,6 +10,7 @@ import pyarrow as pa
 import xlsxwriter
 
 from scorepad.schemas.errors import ScorepadError
+from scorepad.store import in_progress
 
 MOST_ROWS = 1_048_575
 _LONGEST_TEXT = 32_767
@@ -24,7 +25,10 @@ def write_workbook(stream: IO[bytes], schema: pa.Schema, parts: Iterable[pa.Tabl
     if len(table) > MOST_ROWS or len(schema) > _MOST_COLUMNS:
         cause = f"a sheet holds at most {MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns"
         raise ScorepadError(f"{cause}; write CSV or Parquet instead")
-    with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
+    with (
+        in_progress.scratch_folder() as folder,
+        xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": folder}) as book,
+    ):
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         styles = [book.add_format({"num_format": _number_format(field.type)}) for field in schema]
         for index, name in enumerate(schema.names):
