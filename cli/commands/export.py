@@ -35,11 +35,12 @@ def command(**chosen: Any) -> None:
     from scorepad.cli.inputs.history import Asked
     from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import SUFFIXES, Output
-    from scorepad.cli.views.export_view import write_deals
+    from scorepad.cli.views.export_view import merges_in, write_deals
     from scorepad.schemas.errors import counted
 
     asked = Asked((), chosen)
-    output = Output(chosen, asked.inputs, SUFFIXES | {".txt": "notebook"})
+    output = Output(chosen, asked.inputs, SUFFIXES | {".txt": "notebook"}, of_deals=True)
+    output.merges = merges_in(asked.archive)
     deals = write_deals(asked.archive, output)
     if output.path:
         terminal.complain(f"Wrote {counted(deals, 'deal')} to {output.path}.")

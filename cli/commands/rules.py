@@ -32,7 +32,8 @@ def command(name: str | None, keys: bool, **chosen: Any) -> None:
         if keys or chosen["format"]:
             raise click.UsageError("one rule set is printed as TOML, with no --keys or --format")
         text = to_toml(rule_sets.load(name))
-        Output(chosen, [name], {".toml": "toml"}).lines(text.splitlines())
+        unedited = [text, *map(to_toml, rule_sets.BUILT_IN.values())]
+        Output(chosen, [name], {".toml": "toml"}, texts=unedited).lines(text.splitlines())
         return
     if keys:
         rows = list(key_rows())

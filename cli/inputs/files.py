@@ -60,6 +60,9 @@ class Files:
         self.sources = sources.find(names)
         self.inputs = [path for source in self.sources.files for path in source.paths()]
         self.inputs += options["rules"]
+        self._problem_file = options["problems"]
+        if self._problem_file:
+            self._problem_file.spare(self.inputs)
         self._most = None if options["all_problems"] else LISTED_IN_FULL
         self._untold: list[Problem] = []
         self._told: Counter[Level] = Counter()
@@ -78,16 +81,20 @@ class Files:
                 problems = batch.scored.problems
                 if batch.scored.outcomes or batch.payments or problems.of_level("error"):
                     anything = True
-                self.add(problems.only(lambda level, code: not told(level, code)))
+                if self._problem_file:
+                    self._problem_file.add(problems)
+                self._add(problems.only(lambda level, code: not told(level, code)))
                 self._tables |= {account.file for account in batch.accounts if account.headers}
                 yield batch
         finally:
             progress.clear()
+        if self._problem_file:
+            self._problem_file.is_whole = True
         self._tell()
         if self.counts["unreadable"] and not anything and not self.options.keep_roles:
             self.finish()
 
-    def add(self, problems: Problems) -> None:
+    def _add(self, problems: Problems) -> None:
         """Count them all, and word only as many as may be listed."""
         for level in _LEVELS if len(problems) else ():
             own, untold = problems.of_level(level), self.counts[level] - self._told[level]
@@ -96,8 +103,11 @@ class Files:
 
     def add_found(self, problems: Iterable[Problem]) -> None:
         """Problems that the command found itself, which keep their order."""
+        problems = list(problems)
+        if self._problem_file:
+            self._problem_file.add(problems)
         for problem in problems:
-            self.add(Problems.of([problem]))
+            self._add(Problems.of([problem]))
 
     def finish(self, last_word: str = "") -> None:
         """Tell the problems that are still untold, and exit with the status that all call for."""

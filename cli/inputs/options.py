@@ -1,7 +1,7 @@
 """The options that commands share. `--help` loads this, so it imports only click."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 import click
@@ -71,6 +71,30 @@ allow = _reading_option(
     help="Take the input as it stands despite this doubt, or 'all'. Repeatable.",
 )
 
+
+def force(function: _F) -> _F:
+    """A command has it once, however many files it can write."""
+    if any(each.name == "force" for each in getattr(function, "__click_params__", ())):
+        return function
+    words = "Write over a file even if it may hold deals or payments."
+    return click.option("--force", is_flag=True, help=words)(function)
+
+
+def _writing_problems(function: Callable[..., None]) -> Callable[..., None]:
+    """The command gets a `ProblemFile` in the place of the path that `--problems` names."""
+
+    @wraps(function)
+    def run(**chosen: Any) -> None:
+        if chosen["problems"] is None:
+            return function(**chosen)
+        from scorepad.cli.output.problem_file import problem_file
+
+        with problem_file(chosen) as file:
+            return function(**chosen | {"problems": file})
+
+    return run
+
+
 reading = _several(
     rules,
     _reading_option(
@@ -112,10 +136,11 @@ reading = _several(
     ),
     allow,
     _reading_option("--all-problems", is_flag=True, help="List every problem, not the first few."),
-)
-
-force = click.option(
-    "--force", is_flag=True, help="Write over a file even if it may hold deals or payments."
+    _reading_option(
+        "--problems", type=PATH, metavar="FILE", help="Write every problem to a file, as a table."
+    ),
+    force,
+    _writing_problems,
 )
 
 output = _several(

@@ -1,9 +1,9 @@
-"""Where a command's data goes. Nothing is published until it is whole, and no input is lost."""
+"""Where a command's data goes. Nothing is published until it is whole, and no record is lost."""
 
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, Any
 
@@ -11,6 +11,7 @@ import click
 import pyarrow as pa
 
 from scorepad.cli.output import formats, terminal
+from scorepad.cli.output.guard import Guard
 from scorepad.schemas.errors import ScorepadError, listed
 from scorepad.store import in_progress
 
@@ -27,7 +28,10 @@ _ROWS_AT_ONCE = 65_536
 
 
 class Output:
-    """The choice of `--format` and `-o`, checked before any work is done."""
+    """The choice of `--format`, `-o` and `--force`, checked before any work is done.
+
+    `of_deals` and `texts` are for the `Guard`.
+    """
 
     def __init__(
         self,
@@ -35,8 +39,13 @@ class Output:
         inputs: Iterable[str] = (),
         suffixes: Mapping[str, str] = SUFFIXES,
         flag: str = "-o",
+        of_deals: bool = False,
+        texts: Collection[str] = (),
     ) -> None:
         self._flag = flag
+        self._guard: Guard | None = None
+        self.merges: Mapping[str, str] = {}
+        """The names that an earlier file's spellings now stand for, by their keys."""
         self.path: str | None = None if options["output"] == "-" else options["output"]
         self.format: str = options.get("format") or next(iter(suffixes.values()))
         if self.path is not None:
@@ -51,6 +60,9 @@ class Output:
                         f"{self._flag} {self.path}: we do not write {suffix} files; {fix}"
                     )
                 self.format = suffixes[suffix]
+            if not options.get("force"):
+                self._guard = Guard(flag, self.path, self.format, of_deals, texts)
+                self._guard.before_the_work()
         elif self.format == "parquet" and sys.stdout.isatty():
             raise ScorepadError("Parquet is not for the terminal; pass -o FILE.parquet")
         elif self.format == "xlsx" and sys.stdout.isatty():
@@ -83,6 +95,11 @@ class Output:
         """It is the terminal form, to which remarks may be added."""
         return self.format == "table"
 
+    def expect(self, schema: pa.Schema) -> None:
+        """Say which table is to come, so that a file that it may not replace is refused now."""
+        if self._guard:
+            self._guard.before_the_table(schema.names)
+
     @contextmanager
     def stream(self) -> Iterator[IO[bytes]]:
         """A file to write to, which takes the destination's place only if all goes well."""
@@ -106,6 +123,8 @@ class Output:
                 with open(draft, "xb") as file:
                     yield file
                 self._check_path(self.path, ())
+                if self._guard:
+                    self._guard.before_replacing(draft, self.merges)
                 if os.path.exists(target):
                     os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
                 in_progress.publish(draft, target)
@@ -137,6 +156,7 @@ class Output:
 
         `cuts` are columns that group the rows, and become headings where the table is too wide.
         """
+        self.expect(schema)
         if self.for_reading:
             whole = pa.concat_tables([*parts, pa.Table.from_batches([], schema)])
             lines = formats.terminal_lines(whole, cuts)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from scorepad.cli.output import terminal
 
 _GAP = 2
-_PLACES = ("session", "date", "table", "game", "file")
+PLACES = ("session", "date", "table", "game", "file")
 _NAMED = ("table", "stake", "seat")
 """The columns whose cells mean nothing in a heading without the column's name."""
 _KEYS = ("deal", "player", "opponent")
@@ -28,7 +28,7 @@ class Column(NamedTuple):
     """It groups the rows, as a month does."""
 
     def is_place(self) -> bool:
-        return self.is_cut or self.name in _PLACES
+        return self.is_cut or self.name in PLACES
 
     def width(self) -> int:
         return max(map(terminal.width, {self.name, *self.cells}))

@@ -15,10 +15,12 @@ from scorepad.cli.views.settle_view import write_payments
 from scorepad.library.archive import Archive, Listener, ScoredFiles
 from scorepad.library.archive_audit import audit_archive
 from scorepad.pipeline.batches import Batch
+from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError
 from scorepad.store.filters import read_filters
 
 _PAGE = {".html": "html", ".htm": "html"}
+_TABLES = {"finding": results.AUDIT, "player": results.AUDIT_PLAYERS, "payment": results.SETTLEMENT}
 
 
 def run_audit(names: Sequence[str], chosen: Mapping[str, Any]) -> None:
@@ -27,24 +29,28 @@ def run_audit(names: Sequence[str], chosen: Mapping[str, Any]) -> None:
     )
     filters, inputs = read_filters(**asked.filters), [*asked.inputs, *chosen["accepted"]]
     output = Output(chosen, inputs, SUFFIXES | _PAGE)
-    corrected = _corrected_output(chosen["corrected"], inputs, output)
+    output.expect(_TABLES[chosen["by"]])
+    corrected = _corrected_output(chosen, inputs, output)
     terms = read_terms(chosen["strict"], chosen["tolerance"] or "0", chosen["accepted"])
     with asked.answering():
         needs_the_deals = corrected is not None or output.format == "html"
         result, batches = audit_archive(asked.archive, filters, terms, keep=needs_the_deals)
         _write(result, batches, output, chosen, is_stored=not names)
         if corrected:
-            _write_corrected(result, batches, corrected)
+            _write_corrected(result, batches, corrected, asked.archive)
     if len(result.findings) or result.coverage.is_empty:
         raise click.exceptions.Exit(1)
 
 
-def _corrected_output(path: str | None, inputs: list[str], output: Output) -> Output | None:
-    if path is None:
+def _corrected_output(
+    chosen: Mapping[str, Any], inputs: list[str], output: Output
+) -> Output | None:
+    if (path := chosen["corrected"]) is None:
         return None
     if path == "-" or (output.path and os.path.realpath(output.path) == os.path.realpath(path)):
         raise ScorepadError(f"--corrected {path}: the findings go there; name a file of its own")
-    return Output({"output": path}, inputs, SUFFIXES | {".txt": "notebook"}, "--corrected")
+    options, suffixes = {"output": path, "force": chosen["force"]}, SUFFIXES | {".txt": "notebook"}
+    return Output(options, inputs, suffixes, "--corrected", of_deals=True)
 
 
 def _write(
@@ -79,9 +85,12 @@ def _write(
         terminal.say("\n".join(summary), err=True)
 
 
-def _write_corrected(result: Audit, batches: Iterable[Batch], output: Output) -> None:
-    from scorepad.cli.views.export_view import write_deals
+def _write_corrected(
+    result: Audit, batches: Iterable[Batch], output: Output, audited: Archive
+) -> None:
+    from scorepad.cli.views.export_view import merges_in, write_deals
 
+    output.merges = merges_in(audited)
     deals = ScoredFiles(result.corrections.applied(batches, result.scope))
     count = write_deals(Archive(None, deals, Listener()), output)
     terminal.complain("\n".join(audit_view.corrected(result, str(output.path), count)))

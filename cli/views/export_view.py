@@ -5,6 +5,18 @@ from scorepad.library.archive import Archive
 from scorepad.store import export
 from scorepad.store.filters import Filters
 
+_SPELLINGS = """
+    select spellings.key, player from stored.spellings join stored.players using (player_id)
+"""
+
+
+def merges_in(archive: Archive) -> dict[str, str]:
+    """The name that each stored spelling stands for, by its key. Files have no merges."""
+    if archive.is_only_files:
+        return {}
+    with archive.connected() as connection:
+        return dict(connection.execute(_SPELLINGS).fetchall())
+
 
 def write_deals(archive: Archive, output: Output) -> int:
     """Gives the number of deals."""

@@ -1,0 +1,72 @@
+"""`--problems FILE`: every problem of a run, as a table."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from typing import IO, Any
+
+import click
+import pyarrow as pa
+
+from scorepad.cli.output.destination import Output
+from scorepad.schemas import results
+from scorepad.schemas.errors import ScorepadError, UnreadableFile
+from scorepad.schemas.problems import Problem
+from scorepad.store.location import database_path
+
+_ROWS_AT_ONCE = 10_000
+
+
+class ProblemFile:
+    """The problems wait in `spool` until the run ends."""
+
+    def __init__(self, options: Mapping[str, Any], spool: IO[bytes]) -> None:
+        path = options["problems"]
+        others = (options.get("output"), options.get("corrected"), database_path(options.get("db")))
+        if path == "-" or os.path.realpath(path) in map(os.path.realpath, filter(None, others)):
+            raise ScorepadError(f"--problems {path}: something else goes there; use another name")
+        self._options = {"output": path, "force": options["force"]}
+        self._inputs = [*options["rules"], *options.get("accepted", ())]
+        self.spare(name for name in options.get("files") or [options.get("file")] if name)
+        self._spool, self._writer = spool, pa.ipc.new_stream(spool, results.PROBLEMS)
+        self.is_whole = False
+        """Whether the files have been read to their end."""
+
+    def spare(self, inputs: Iterable[str]) -> None:
+        """Refuse the file now if it is one of these, or may not be replaced."""
+        self._inputs += inputs
+        self._output = Output(self._options, self._inputs, flag="--problems")
+        self._output.expect(results.PROBLEMS)
+
+    def add(self, problems: Iterable[Problem]) -> None:
+        problems = iter(problems)
+        while some := list(islice(problems, _ROWS_AT_ONCE)):
+            self._writer.write_table(results.problems_table(some))
+
+    def write(self) -> None:
+        self._writer.close()
+        self._spool.seek(0)
+        parts = (pa.Table.from_batches([each]) for each in pa.ipc.open_stream(self._spool))
+        self._output.tables(results.PROBLEMS, parts)
+
+
+@contextmanager
+def problem_file(options: Mapping[str, Any]) -> Iterator[ProblemFile]:
+    """It is written however the run ends, unless a wrong call kept the files from being read."""
+    with tempfile.SpooledTemporaryFile(1 << 24) as spool:
+        file = ProblemFile(options, spool)
+        try:
+            yield file
+            file.is_whole = True
+        except click.exceptions.Exit:
+            file.is_whole = True
+            raise
+        except UnreadableFile as refusal:
+            file.add([Problem.unreadable(refusal)])
+            file.is_whole = True
+            raise
+        finally:
+            if file.is_whole:
+                file.write()

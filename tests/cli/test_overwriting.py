@@ -1,0 +1,280 @@
+"""Which files an answer may replace."""
+
+import gzip
+import os
+import stat
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as parquet
+import pytest
+
+from scorepad.cli.inputs import files
+from scorepad.store.sql_files import QUESTIONS
+
+SAMPLES = Path(__file__).parents[2] / "sample_data"
+FORMATS = ("txt", "csv", "json", "jsonl", "parquet", "xlsx")
+ANN = "Ann: Qh Qd 4c / 9s 9d 9c 5s 2d / Ah Kh 8h 6h 3h\n"
+BOB = "Bob: 2c 3c 5d / 7s 7d 4s 6c 8c / Js Jd Jc Ts Td\n"
+CY = "Cy: 2h 3d 5c / 7h 7c 4d 6d 8d / Ks Kd Kc As Ad\n"
+FRIDAY = f"date: 2026-03-06\ndeal 1\n{ANN}{BOB}result: Ann 9, Bob -9\ndeal 2\nresult: Ann 3, Bob -3\npaid: Bob to Ann 2\n"
+SATURDAY = f"date: 2026-03-07\ndeal 1\n{CY}{BOB}result: Cy 7, Bob -7\ndeal 2\n{ANN}{CY}"
+ROWS = [["deal", "player", "result"], [1, "Di", 4], [1, "Ed", -4]]
+TABLE = "deal,player,result\n1,Di,4\n1,Ed,-4\n"
+RECORDS = {
+    "notebook.txt": SATURDAY,
+    "faulty.txt": "dael 1\nreslt: Di 4, Ed -3\n",
+    "unreadable.txt": "Di +4\nEd -4\n",
+    "payments.txt": "paid: Ed to Di 4\n",
+    "chat.txt": "[06/03/2026, 21:00:00] Di: deal 1\n[06/03/2026, 21:01:00] Di: result: Di 4, Ed -4\n",
+    "utf-16.txt": SATURDAY.encode("utf-16"),
+    "no-digits.txt": "Di: As Ks Qs Js Ts\n",
+    "below-an-answer.txt": "player  deals   net\nAnn         1  3.00\n\ndeal 1\nresult: Di 4, Ed -4\n",
+    "below-payments.txt": "Bob pays Ann 3.00\nDi +4\nEd -4\n",
+    "rules.txt": "bonuses = false\n",
+    "seats.csv": TABLE,
+    "scores.csv": "Di,Ed\n4,-4\n",
+    "foreign.csv": "Runde;Spieler;Gewinn\n1;Di;4\n1;Ed;-4\n",
+    "ledger.csv": "player,net\nDi,4\nEd,-4\n",
+    "rows.json": '[\n  {"deal": 1, "player": "Di", "result": 4},\n  {"deal": 1, "player": "Ed", "result": -4}\n]\n',
+    "rows.jsonl": '{"deal": 1, "player": "Di", "result": 4}\n',
+    "packed.csv": gzip.compress(TABLE.encode()),
+    "damaged.parquet": b"PAR1\x00\x01",
+    "damaged.xlsx": b"PK\x03\x04\x00",
+}
+
+
+def folder():
+    return {path: path.read_bytes() for path in Path().iterdir()}
+
+
+def save_workbook(name, rows=ROWS):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(name)
+
+
+@pytest.fixture
+def friday(write):
+    return write(FRIDAY, "friday.txt")
+
+
+@pytest.fixture
+def records(write):
+    save_workbook("book.xlsx")
+    with zipfile.ZipFile("archive.xlsx", "w") as archive:
+        archive.writestr("night.csv", TABLE)
+    parquet.write_table(pa.table(list(zip(*ROWS[1:], strict=True)), ROWS[0]), "rows.parquet")
+    return [
+        *(write(text, name) for name, text in RECORDS.items()),
+        "book.xlsx",
+        "archive.xlsx",
+        "rows.parquet",
+    ]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["score friday.txt -o", "settle friday.txt -o", "audit friday.txt -o", "audit friday.txt --corrected",
+     "score friday.txt --problems", "import friday.txt --problems", "export -o", "log -o", "rules -o"],
+)  # fmt: skip
+def test_no_record_is_replaced_unasked(run, friday, records, command):
+    run("import", friday)
+    before = folder()
+    for name in records:
+        said = run(*command.split(), name, status=2).stderr
+        assert f"{name}: " in said and "--force" in said
+    assert folder() == before
+    for name in records[-3:]:
+        assert run(*command.split(), name, "--force", status=None).exit_code < 2
+        assert Path(name).read_bytes() != before[Path(name)]
+
+
+@pytest.mark.parametrize("command", ["score", "audit"])
+def test_the_refusal_comes_before_the_files_are_read(run, friday, records, command, monkeypatch):
+    monkeypatch.delattr(files, "read_and_score")
+    for name in records:
+        run(command, friday, "-o", name, status=2)
+
+
+def test_force_replaces_no_input_and_no_database(run, friday):
+    run("import", friday, "--db", "books.csv")
+    before = folder()
+    for name in friday, "books.csv":
+        for flag in "-o", "--problems", "--corrected":
+            run("audit", friday, flag, name, "--force", status=2)
+    assert folder() == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["score", "score --by deal", "score --by pair", "score --by pot", "settle", "settle --explain", "audit",
+     "audit --by player", "audit --by payment", "inspect", "fairness", "find", "luck", "luck --mistakes"],
+)  # fmt: skip
+def test_an_earlier_answer_is_replaced_by_one_about_other_deals(run, write, friday, command):
+    saturday = write(SATURDAY, "saturday.txt")
+    for name in (f"out.{suffix}" for suffix in FORMATS):
+        for night in friday, saturday:
+            assert run(*command.split(), night, "-o", name, status=None).exit_code < 2, name
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        *((f"stats {question}", "out.txt") for question in QUESTIONS),
+        *(("stats leaderboard --by month", f"out.{suffix}") for suffix in FORMATS),
+        *((command, f"out.{suffix}") for command in ("log", "rules", "rules --keys") for suffix in FORMATS),
+        *(("sql from/**/seats", f"out.{suffix}") for suffix in FORMATS),
+        *(("export", f"out.{suffix}") for suffix in FORMATS),
+        ("find --show", "out.txt"),
+        ("report --no-luck", "out.html"),
+        ("audit", "out.html"),
+        ("audit --strict", "out.txt"),
+        ("advise Qh Qd 4c 9s 9d 9c 5s 2d Ah Kh 8h 6h 3h", "out.txt"),
+    ],
+)  # fmt: skip
+def test_a_nightly_job_goes_on_as_the_database_grows(run, write, friday, command, name):
+    for night in friday, write(SATURDAY, "saturday.txt"):
+        run("import", night)
+        result = run(*command.split(), "-o", name, status=None)
+        assert result.exit_code < 2, result.stderr
+
+
+@pytest.mark.parametrize(
+    "old", ["", "old\n", "player,deals,units,net,rake\nDi,1,,4.00,\n", "Ed pays Di 4.00\n"]
+)
+def test_a_file_that_holds_no_record_is_replaced(run, write, friday, old):
+    run("score", friday, "--by", "deal", "-o", write(old, "out.csv"))
+    assert Path("out.csv").read_text().startswith("session,deal,")
+
+
+def test_an_answer_of_another_kind_is_kept_if_it_is_a_workbook_or_has_deals(run, friday):
+    run("score", friday, "-o", "out.xlsx")
+    run("settle", friday, "-o", "out.xlsx", status=2)
+    run("score", friday, "--by", "deal", "-o", "out.csv")
+    run("score", friday, "-o", "out.csv", status=2)
+
+
+def test_a_workbook_of_ours_is_kept_once_it_has_another_sheet(run, friday):
+    run("score", friday, "-o", "out.xlsx")
+    with zipfile.ZipFile("out.xlsx", "a") as book:
+        book.writestr("xl/worksheets/sheet2.xml", "<worksheet/>")
+    run("score", friday, "-o", "out.xlsx", status=2)
+
+
+def test_a_query_with_the_columns_of_a_deal_file_does_not_replace_it(run, write, friday):
+    query = "select deal, player, net as result from seats order by all"
+    assert (
+        "1 deal that would be gone"
+        in run("sql", query, friday, "-o", write(TABLE, "t.csv"), status=2).stderr
+    )
+    for _ in range(2):
+        run("sql", query, friday, "-o", "out.csv")
+
+
+def test_a_rules_file_is_replaced_only_until_it_is_edited(run, friday):
+    run("rules", "special", "-o", "house.toml")
+    run("rules", "basic", "-o", "house.toml")
+    Path("house.toml").write_text(edited := Path("house.toml").read_text() + "unit = 0.5\n")
+    assert "your rules" in run("rules", "basic", "-o", "house.toml", status=2).stderr
+    run("audit", friday, "-o", "house.toml", "--format", "csv", status=2)
+    assert Path("house.toml").read_text() == edited
+
+
+@pytest.mark.parametrize(
+    ("other", "gone"),
+    [
+        (SATURDAY, "2 deals and 1 payment"),
+        (FRIDAY.replace("paid: Bob to Ann 2", ""), "1 payment"),
+        (FRIDAY.replace("Ann 3, Bob -3", "Ann 4, Bob -4"), "1 deal"),
+        (FRIDAY.replace("Ann 3, Bob -3", "Di 3, Ed -3"), "1 deal"),
+        (FRIDAY.replace(ANN + BOB + "result: Ann 9, Bob -9", CY + "Di: 2s 3s 4h / 5h 6s 8s 9h Th / Qs Qc Jh Tc Ac"), "1 deal"),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("name", ["backup.txt", "backup.xlsx"])
+def test_a_backup_is_not_replaced_by_that_of_another_database(
+    run, write, friday, other, gone, name
+):
+    run("import", friday)
+    run("export", "-o", name)
+    backup = Path(name).read_bytes()
+    run("import", write(other, "other.txt"), "--db", "other.duckdb")
+    for command in ["export", "--db", "other.duckdb", "-o"], ["audit", "other.txt", "--corrected"]:
+        assert f"holds {gone} that would be gone" in run(*command, name, status=2).stderr
+    assert Path(name).read_bytes() == backup
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_backup_is_replaced_after_a_merge_a_payment_and_a_mended_card(run, write, friday, suffix):
+    run("import", friday)
+    run("export", "-o", name := f"backup.{suffix}")
+    run("import", write(FRIDAY.replace("2c 3c", "2s 3c"), friday), "--replace")
+    run("merge", "Bob", "Robert")
+    run("pay", "Robert", "Ann", "1")
+    run("export", "-o", name)
+    run("remove", "2026-03-06")
+    run("export", "-o", name, status=2)
+
+
+def test_a_backup_of_every_sample_replaces_itself(run):
+    run("import", *(SAMPLES / name for name in ("chinese/2026-01-09.txt", "telesina", "open-face")))
+    for name in "a.txt", "a.txt", "a.csv", "a.csv":
+        run("export", "-o", name)
+
+
+def test_a_record_that_appears_during_the_work_is_kept(run, write, friday, monkeypatch):
+    read = files.read_and_score
+    monkeypatch.setattr(
+        files, "read_and_score", lambda *given: write(TABLE, "out.csv") and read(*given)
+    )
+    run("score", friday, "-o", "out.csv", status=2)
+    assert Path("out.csv").read_text() == TABLE
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot sync a folder")
+@pytest.mark.parametrize(
+    ("command", "name"), [("score -o", "out.csv"), ("import --db", "a.duckdb")]
+)
+def test_a_file_is_synced_before_it_gets_its_name_and_its_folder_after(
+    run, friday, monkeypatch, command, name
+):
+    synced = []
+    monkeypatch.setattr(
+        os,
+        "fsync",
+        lambda fd: synced.append((stat.S_ISDIR(os.fstat(fd).st_mode), os.path.exists(name))),
+    )
+    run(*command.split(), name, friday)
+    assert synced == [(False, False), (True, True)]
+
+
+INTERRUPTED = """
+import os, signal, threading
+from scorepad.cli.main import main
+from scorepad.cli.output import workbook
+
+def interrupted(*_):
+    print(sum(len(names) for _, _, names in os.walk(os.environ["TMPDIR"])), flush=True)
+    os.kill(os.getpid(), signal.SIGINT)
+    threading.Event().wait()
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+workbook._write_cell = interrupted
+main()
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_ctrl_c_leaves_no_temporary_workbook(friday, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    command = [sys.executable, "-c", INTERRUPTED, "score", friday, "-o", "out.xlsx"]
+    ended = subprocess.run(
+        command, env=os.environ | {"TMPDIR": str(scratch)}, capture_output=True, timeout=120
+    )
+    assert (ended.returncode, int(ended.stdout)) == (130, 1)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == [friday, "scratch"]
