@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from datetime import tzinfo
 from decimal import Decimal
 from fractions import Fraction
 
 from scorepad.games.registry import parse_game
 from scorepad.games.rule_sets import overrides
+from scorepad.parsers.cells import times
 from scorepad.parsers.formats.text import check_encoding
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.tables.columns import check_renames
@@ -35,6 +37,7 @@ def read_options(
     unbalanced: str | None = None,
     day_starts: str | None = None,
     allow: str | Iterable[str] | None = None,
+    time_zone: str | None = None,
 ) -> ReadOptions:
     check_renames(columns or {})
     if encoding:
@@ -66,6 +69,8 @@ def read_options(
         sheets=(sheet,) if isinstance(sheet, str) else tuple(sheet or ()),
         labelled_totals=totals == "labelled",
         scale=Fraction(1) if scale is None else _scale(str(scale)),
+        scale_is_chosen=scale is not None,
+        time_zone=_zone(str(time_zone)) if time_zone else None,
         year=year,
         day_starts=_seconds(str(day_starts)) if day_starts else 0,
         allowed=allowed_doubts(allow),
@@ -97,6 +102,13 @@ def _game(text: str) -> str:
         return parse_game(text)
     except InvalidValue as bad:
         raise ScorepadError(f"--set game={text}: {bad}") from None
+
+
+def _zone(name: str) -> tzinfo:
+    try:
+        return times.time_zone(name)
+    except InvalidValue as bad:
+        raise ScorepadError(f"--time-zone: {bad}") from None
 
 
 def _scale(text: str) -> Fraction:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import tzinfo
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -37,9 +38,13 @@ class ReadOptions(NamedTuple):
     sheets: tuple[str, ...] = ()
     labelled_totals: bool = False
     scale: Fraction = Fraction(1)
+    scale_is_chosen: bool = False
+    """`--scale` was given, if only as 1."""
     year: int | None = None
     day_starts: int = 0
     """In seconds after midnight."""
+    time_zone: tzinfo | None = None
+    """Without one, a time counts as it is written, so a file gives the same dates anywhere."""
     allowed: frozenset[str] = frozenset()
     """From `--allow`: the codes of the doubts that are taken as they stand."""
     keep_roles: bool = False

@@ -36,7 +36,8 @@ def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, N
         elif source.table is not None:
             from scorepad.parsers.formats.arrow import arrow_table
 
-            table = arrow_table(source.name, source.table, reading.options.batch_rows)
+            options = reading.options
+            table = arrow_table(source.name, source.table, options.batch_rows, options.time_zone)
             if found := _with_header(reading, file, table, "Arrow"):
                 yield from read_table(reading, found)
         else:
@@ -103,14 +104,13 @@ def _open_file(
     if start.startswith((b"PAR1", b"ARROW1", _ARROW_STREAM)):
         from scorepad.parsers.formats import arrow
 
+        zone = reading.options.time_zone
         if start.startswith(b"PAR1"):
-            table, name = arrow.parquet_table(account.file, stream, size), "Parquet"
+            table, name = arrow.parquet_table(account.file, stream, size, zone), "Parquet"
         else:
             opener = pa.ipc.open_file if start == b"ARROW1" else pa.ipc.open_stream
-            table, name = (
-                arrow.arrow_table(account.file, opener(stream.read()).read_all(), size),
-                "Arrow",
-            )
+            whole = opener(stream.read()).read_all()
+            table, name = arrow.arrow_table(account.file, whole, size, zone), "Arrow"
         return _with_header(reading, file, table.with_constants(constants), name)
 
     text = Text(account.file, stream, reading.options.encoding)

@@ -1,6 +1,8 @@
 """Tables whose cells have types: Parquet, Arrow files and Arrow in memory. Each is read as text."""
 
+import json
 from collections.abc import Callable, Collection, Iterable, Iterator
+from datetime import tzinfo
 from decimal import Decimal
 from typing import IO
 
@@ -8,23 +10,33 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scorepad.parsers.cells.times import ahead_of_utc, time_zone
 from scorepad.parsers.formats.records import Record, records_table
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row, Table, cell_text
 from scorepad.schemas import arrays
+from scorepad.schemas.errors import InvalidValue
+
+_TICKS = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_PERIOD = "pandas.period"
+_PERIOD_UNITS = {"Y": "Y", "A": "Y", "M": "M", "D": "D"} | dict.fromkeys(("h", "H"), "h")
+_PERIOD_UNITS |= {"min": "m", "T": "m", "S": "s"} | {unit: unit for unit in _TICKS}
+"""The lengths of pandas's periods that NumPy has too, by their old and their new names."""
 
 
-def column_text(column: pa.Array, as_date: bool = False) -> pa.Array:
+def column_text(column: pa.Array, as_date: bool = False, zone: tzinfo | None = None) -> pa.Array:
+    """A moment that has a time zone is given as the clocks of `zone` show it, or else its own."""
     kind, types = column.type, pa.types
     if types.is_dictionary(kind):
-        return arrays.fill_nulls(column_text(column.dictionary, as_date).take(column.indices))
+        words = column_text(column.dictionary, as_date, zone)
+        return arrays.fill_nulls(words.take(column.indices))
+    if types.is_timestamp(kind) and kind.tz:
+        column = _on_the_clock(column, zone)
     if types.is_timestamp(kind) and as_date:
         column = pc.cast(column, pa.date32())
     elif types.is_timestamp(kind):
-        # A midnight is a plain date. Neither a zero fraction nor the zone is anyone's concern.
+        # A midnight is a plain date, and a zero fraction is nobody's concern.
         texts = arrays.fill_nulls(pc.cast(column, pa.string()))
-        return pc.replace_substring_regex(
-            texts, r"( 00:00:00)?(\.0+)?(Z|[+-]\d{4})?$", "", max_replacements=1
-        )
+        return pc.replace_substring_regex(texts, r"( 00:00:00)?(\.0+)?$", "", max_replacements=1)
     elif types.is_floating(kind) or (types.is_decimal(kind) and kind.scale > 2):
         # It goes by way of its shortest text, which a 32-bit 0.1 shares with a 64-bit one.
         number = float if types.is_floating(kind) else _decimal
@@ -37,24 +49,68 @@ def column_text(column: pa.Array, as_date: bool = False) -> pa.Array:
         return arrays.strings([cell_text(value) for value in column.to_pylist()])
 
 
+def _on_the_clock(column: pa.Array, zone: tzinfo | None) -> pa.Array:
+    """Arrow could do this itself, but it needs a database of zones that Windows does not have."""
+    try:
+        zone = zone or time_zone(column.type.tz)
+    except InvalidValue as bad:
+        raise pa.ArrowInvalid(bad.cause) from None
+    unit, ticks = column.type.unit, column.view(pa.int64())
+    ahead = ahead_of_utc(zone, arrays.to_numpy(ticks) // _TICKS[unit]) * _TICKS[unit]
+    return pc.add(ticks, arrays.to_arrow(ahead, pa.int64())).view(pa.timestamp(unit))
+
+
+def _period_length(field: pa.Field) -> str | None:
+    """For a column of pandas's periods. Until pandas is loaded, only metadata shows one."""
+    if getattr(field.type, "extension_name", None) == _PERIOD:
+        return str(field.type.freq)
+    about = field.metadata or {}
+    if about.get(b"ARROW:extension:name") == _PERIOD.encode():
+        return str(json.loads(about[b"ARROW:extension:metadata"])["freq"])
+    return None
+
+
+def _periods_as_text(column: pa.Array, length: str, as_date: bool) -> pa.Array:
+    """A period is stored as its number since 1970, which would pass for a spreadsheet's date."""
+    unit = _PERIOD_UNITS.get(length.lstrip("0123456789").removesuffix("-DEC"))
+
+    def spelled(number: int) -> str:
+        if unit in (None, "Y", "M", "D"):
+            return str(np.datetime64(number, unit)) if unit else f"period {number} ({length})"
+        return str(np.datetime64(number, unit).astype("M8[D]" if as_date else "M8[s]"))
+
+    numbers = arrays.Words.of(column_text(getattr(column, "storage", column)))
+    words = [spelled(int(word)) if word else "" for word in numbers.words]
+    return arrays.take(arrays.strings(words), numbers.codes)
+
+
 def _decimal(text: str) -> Decimal:
     return Decimal(f"{Decimal(text).normalize():f}")
 
 
 def batches_table(
-    file: str, schema: pa.Schema, batches: Callable[[int], Iterable[pa.RecordBatch]], size: int
+    file: str,
+    schema: pa.Schema,
+    batches: Callable[[int], Iterable[pa.RecordBatch]],
+    size: int,
+    zone: tzinfo | None,
 ) -> Table:
     """`batches` gives the rows from the start, so many at a time. A row's line is its number."""
     if any(_holds_records(field.type) for field in schema):
         rows = (row for batch in batches(size) for row in batch.to_pylist())
         return records_table(file, [Record(row, line) for line, row in enumerate(rows, 1)])
 
+    def text(index: int, column: pa.Array, as_date: bool) -> pa.Array:
+        if length := _period_length(schema.field(index)):
+            return _periods_as_text(column, length, as_date)
+        return column_text(column, as_date, zone)
+
     def chunks(rows: int, as_dates: Collection[int]) -> Iterator[Chunk]:
         line = 1
         for batch in batches(rows):
             if len(batch):
                 batch.validate(full=True)
-                columns = [column_text(each, n in as_dates) for n, each in enumerate(batch.columns)]
+                columns = [text(n, each, n in as_dates) for n, each in enumerate(batch.columns)]
                 yield Chunk(columns, np.arange(line, line + len(batch), dtype=np.int32))
                 line += len(batch)
 
@@ -68,19 +124,23 @@ def _holds_records(kind: pa.DataType) -> bool:
     return is_list and pa.types.is_struct(kind.value_type)
 
 
-def arrow_table(file: str, table: pa.Table, size: int) -> Table:
+def arrow_table(file: str, table: pa.Table, size: int, zone: tzinfo | None = None) -> Table:
     def batches(rows: int) -> Iterator[pa.RecordBatch]:
         for at in range(0, len(table), rows):
             yield from table.slice(at, rows).combine_chunks().to_batches()
 
     table.validate(full=True)
-    return batches_table(file, table.schema, batches, size)
+    return batches_table(file, table.schema, batches, size, zone)
 
 
-def parquet_table(file: str, stream: IO[bytes], size: int) -> Table:
+def parquet_table(file: str, stream: IO[bytes], size: int, zone: tzinfo | None = None) -> Table:
     import pyarrow.parquet as parquet
 
     source = parquet.ParquetFile(stream, pre_buffer=False)
     return batches_table(
-        file, source.schema_arrow, lambda rows: source.iter_batches(rows, use_threads=False), size
+        file,
+        source.schema_arrow,
+        lambda rows: source.iter_batches(rows, use_threads=False),
+        size,
+        zone,
     )

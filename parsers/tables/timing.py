@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.cells.times import DAY, NO_CLOCK, split_clock
+from scorepad.parsers.cells.times import DAY, NO_CLOCK, NO_ZONE, ahead_of_utc, split_clock
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.rows import Rows
 from scorepad.schemas import arrays
@@ -36,13 +36,17 @@ def date_cells(rows: Rows) -> pa.Array:
 
 def read_times(reading: Reading, cells: pa.Array, deal_keys: Array | None = None) -> Dated:
     """Cells with equal `deal_keys` that are close in time all get the date of the earliest."""
-    written, clock = split_clock(cells)
+    written, clock, ahead = split_clock(cells)
     dates, times = Words.of(written).mapped(clean), np.full(len(cells), NO_TIME)
     if (clock == NO_CLOCK).all():
         return Dated(dates, times)
     days = dates.spread(reading.dates.read(dates.words)[0], np.int64)
     timed = np.flatnonzero((clock != NO_CLOCK) & (days != NO_DATE))
     times[timed] = days[timed] * DAY + clock[timed]
+    if zone := reading.options.time_zone:
+        zoned = timed[ahead[timed] != NO_ZONE]
+        in_utc = times[zoned] - ahead[zoned]
+        times[zoned] = in_utc + ahead_of_utc(zone, in_utc)
     starts = times[timed] if deal_keys is None else _starts_of_deals(deal_keys[timed], times[timed])
     nights, codes = np.unique((starts - reading.options.day_starts) // DAY, return_inverse=True)
     recoded = dates.codes.copy()

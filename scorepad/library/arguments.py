@@ -45,6 +45,8 @@ class Options(TypedDict, total=False):
     unbalanced: Literal["refuse", "keep", "winners"] | None
     day_starts: str | None
     """A time of day such as "06:00", as `--day-starts`."""
+    time_zone: str | None
+    """Where the games were played, such as "America/New_York", as `--time-zone`."""
     allow: str | Iterable[str] | None
     """The codes of the doubts that are taken as they stand, or "all", as `--allow`."""
 

@@ -185,7 +185,7 @@ def test_the_earliest_name_goes_by_the_date(write, nets):
 
 
 def test_a_player_with_an_id_may_be_called_total(write, nets):
-    assert nets(write(POKERNOW.replace("Bob", "Total"), "t.csv"))["Total"] == -1250
+    assert nets(write(POKERNOW.replace("Bob", "Total"), "t.csv"), "--scale", 1)["Total"] == -1250
 
 
 def test_naming_a_column_as_a_player_points_to_the_shape_that_it_needs(write, run, nets):

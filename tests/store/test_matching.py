@@ -6,7 +6,7 @@ from tests import dealer
 
 LEDGER = """\
 player_nickname,player_id,session_start_at,session_end_at,buy_in,buy_out,stack,net
-Ann,k3,2026-03-06T20:01:00.000Z,,20,,25,5
+Ann,k3,2026-03-06T20:01:00.000Z,,20.00,,25,5
 Bob,Zq,2026-03-06T20:02:00.000Z,,20,,15,-5
 """
 
