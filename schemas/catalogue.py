@@ -132,7 +132,7 @@ CATALOGUE = {
         "Write the suits, or write `foul`.",
     ),
     "row-order": _doubt(
-        "Thirteen cards with no marks foul when read front first, but not when read back first.",
+        "Thirteen cards with no marks give another result when read back first.",
         "Put `/` between the rows.",
     ),
     "two-winners": _doubt(
@@ -199,14 +199,16 @@ CATALOGUE = {
         "Write `all-in`, or mend the stake.",
     ),
     "name": _warning(
-        "A name is near to one in another session.", "Mend it, or join the two with `merge`."
+        "A name is near to one in another session, or is only in a payment.",
+        "Mend it, or join the two with `merge`.",
     ),
     "chosen": _warning(
         "An option or a rule that you chose decides the money, as `unbalanced` does.",
         "Check that you meant it.",
     ),
     # No reading of these changes anybody's money.
-    "duplicate": _warning("The same deal or payment came twice, and counts once.", "None."),
+    "duplicate": _warning("Another file has the same deal, so it counts once.", "None."),
+    "counts-once": _warning("The same holds for a deal without cards, or a payment.", "None."),
     "idle-setting": _warning(
         "A setting or an option changes nothing in these deals.", "Check it, or take it out."
     ),

@@ -84,6 +84,10 @@ class Roster:
     def __contains__(self, name: object) -> bool:
         return self._key(str(name)) in self._first
 
+    def names(self) -> list[str]:
+        """In the order in which they were met."""
+        return list(self._first.values())
+
     def cut(self, length: int) -> None:
         """Forget all but the first so many names."""
         while len(self._first) > length:

@@ -42,6 +42,7 @@ def test_the_wheel(tmp_path):
         "scorepad",
         "report",
         ROOT / "tests/store/fixtures/night.txt",
+        "--allow=all",
         "-o",
         "p.html",
     ]

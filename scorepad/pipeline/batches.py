@@ -24,7 +24,7 @@ class Batch(NamedTuple):
     source: Source
     scored: Scored
     """With every problem of the batch, whichever stage found it."""
-    payments: list[Payment]
+    payments: Sequence[Payment]
     ignored: tuple[str, ...] = ()
     """The headers of the columns that were not read."""
     file: str = ""
@@ -54,7 +54,7 @@ def read_and_score(
         for index, source in enumerate(sources.files):
             intake.read(index, source)
         deals, payments = DealRegister(intake.repeated_identities()), PaymentRegister()
-        review = Review(sources.problems, options, intake.has_ledger)
+        review = Review(intake, options, sources.problems)
         checked = (
             _Checked(parsed, [deals.check(batch, parsed.source) for batch in parsed.batches])
             for parsed in spool.drain()
@@ -62,15 +62,13 @@ def read_and_score(
 
         is_long = spool.seats >= ROWS_WORTH_A_THREAD
         for parsed, scored in two_at_a_time(_score, checked) if is_long else map(_score, checked):
-            paid, warnings = payments.new(parsed.source, parsed.payments)
             source = sources.files[parsed.source]
-            parsed = parsed._replace(payments=paid, problems=[*parsed.problems, *warnings])
             problems = scored.problems + Problems.of(review.batch(source.name, parsed, scored))
             allowed = intake.allowed(parsed.file)
             yield Batch(
                 source,
                 scored._replace(problems=problems.judged(allowed)),
-                paid,
+                payments.new(parsed.source, parsed.payments),
                 parsed.ignored,
                 parsed.file,
                 parsed.has_results,
@@ -79,7 +77,9 @@ def read_and_score(
                 _left_out(parsed, scored),
                 allowed,
             )
-    if last := review.closing([source.name for source in sources.files], intake.renames_used):
+    last = review.closing([source.name for source in sources.files])
+    last += payments.problems(deals.sources_with_shared_deals)
+    if last:
         judged = Problems.of(problem.judged(intake.allowed(problem.file)) for problem in last)
         yield Batch(Source(""), Scored([], judged), [])
 

@@ -23,6 +23,7 @@ from scorepad.parsers.cells.players import PlayerIds
 from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.raw import RawDeals
+from scorepad.parsers.deals.stakes import unused_stakes
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.options import Reading, ReadOptions
 from scorepad.parsers.read import read_source
@@ -47,11 +48,22 @@ class Intake:
         self.ids = PlayerIds()
         self.has_ledger = False
         self.renames_used: set[str] = set()
+        self.default_sessions: dict[str, str] = {}
+        """For each file and sheet, the session of a deal that has neither a session nor a date."""
+        self._listed: set[str] = set()
         self._allowed: dict[str, frozenset[str]] = {}
 
     def allowed(self, file: str) -> frozenset[str]:
         """The doubts about a file or a sheet that the options or the file itself answer."""
         return self._allowed.get(file, self._options.allowed)
+
+    def names(self) -> list[str]:
+        """Every player's name in the run."""
+        return self._players.names()
+
+    def vouched_for(self) -> set[str]:
+        """The names that have an id, or stand on a `players:` line."""
+        return {self._players(name) for name in (*self.ids.shown.values(), *self._listed)}
 
     def repeated_identities(self) -> Array:
         """Those that more than one deal of the run has."""
@@ -85,6 +97,8 @@ class Intake:
             problems = reading.problems
             self._deals_read = reading.deals_read
             self._identities += identities
+            self._listed |= reading.listed_players
+            self.default_sessions |= {each.file: each.session for each in reading.accounts}
             for account in reading.accounts if reading.allowed else ():
                 self._allowed[account.file] = self._options.allowed | reading.allowed
         self.renames_used |= reading.renames_used
@@ -132,6 +146,7 @@ class Intake:
         self._spool.append(
             Parsed.of(index, reading.accounts[raw.file].file, raw, build(reading, raw))
         )
+        reading.problems += unused_stakes(reading, raw)
 
 
 def _finds_rows_scattered(reading: Reading, places: list[Array]) -> bool:

@@ -1,4 +1,4 @@
-"""Warnings about whole nights: one that midnight parts in two, and one that counts twice."""
+"""Problems of whole nights: one that midnight parts in two, and one that counts twice."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from scorepad.games.registry import NO_GAME
 from scorepad.parsers.cells.dates import day_named
+from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import NO_TIME, Deals, to_date
 from scorepad.schemas.errors import listed_briefly
@@ -14,9 +16,16 @@ from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
 
 COUNTS_TWICE = "counts-twice"
-"""The code of the warning that a night comes both as a ledger and as deals."""
+"""The code of the doubt that a night comes both as a ledger and as deals."""
 _SAME_SITTING = 3 * 3600
 """Deals that are closer in time than this were played at one sitting."""
+
+
+def night_hashes(batch: Deals) -> Array:
+    """For each deal, a number that stands for its session and date."""
+    sessions = batch.deals.words("session")
+    names = sessions.spread(hashing.of_text(arrays.strings(sessions.words)), np.uint64)
+    return hashing.combine(names, batch.deals["date"])
 
 
 @dataclass
@@ -27,6 +36,7 @@ class _Night:
     line: int
     session: str
     players: set[str] = field(default_factory=set)
+    games: set[str] = field(default_factory=set)
     first_time: int = 2**62
     last_time: int = NO_TIME
 
@@ -68,9 +78,10 @@ class NightCheck:
             players = batch.seats.words("player")
             codes = np.unique(players.codes[batch.seat_rows(deals)]).tolist()
             night = night_in(self._ledgers if is_ledger else self._played, key)
+            night.games.add(batch.game)
             night.players.update(players.words[code] for code in codes)
 
-    def warnings(self) -> Iterator[Problem]:
+    def problems(self) -> Iterator[Problem]:
         told = set()
         for (file, name, day), night in self._timed.items():
             before = self._timed.get((file, name, day - 1))
@@ -79,13 +90,21 @@ class NightCheck:
                 session = f"the session {name}" if name else f"the night of {to_date(day - 1)}"
                 cause = f"{session} goes on into {to_date(day)}, and so counts as two sessions"
                 fix = "to keep a night whole, pass --day-starts 06:00"
-                yield Problem("warning", file, night.line, cause, fix)
+                yield Problem("warning", file, night.line, cause, fix, "two-days")
         for key, ledger in self._ledgers.items():
             played = self._played.get(key)
-            if played and len(both := sorted(played.players & ledger.players)) >= 2:
+            if not played or _are_of_different_games(played, ledger):
+                continue
+            if len(both := sorted(played.players & ledger.players)) >= 2:
                 cause = (
                     f"{ledger.session} comes as a ledger here and as deals at {played.file}:"
-                    f"{played.line}, so the night of {listed_briefly(both, 4)} counts twice"
+                    f"{played.line}, so the night of {listed_briefly(both, 4)} counts twice "
+                    "if they are the same game"
                 )
-                fix = "if they are the same game, leave one out"
+                fix = "leave one out, and let 'scorepad audit' compare them"
                 yield Problem("warning", ledger.file, ledger.line, cause, fix, COUNTS_TWICE)
+
+
+def _are_of_different_games(one: _Night, other: _Night) -> bool:
+    """A result that names no game may be of any."""
+    return NO_GAME not in one.games | other.games and not one.games & other.games

@@ -1,7 +1,7 @@
 """A deal or a payment counts once, however many files of a run give it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,12 @@ from scorepad.games import fingerprints
 from scorepad.schemas.arrays import Array, among_sorted
 from scorepad.schemas.catalogue import Level
 from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.money import amount_text
 from scorepad.schemas.problems import Checker, DealProblem, Problem
 
 DUPLICATE = "duplicate"
 """The code of a problem whose deal was read before with the same cards."""
+COUNTS_ONCE = "counts-once"
 
 
 class _Seen(NamedTuple):
@@ -31,6 +33,7 @@ class DealRegister:
         """`repeated` holds the identities that come more than once in the run, in order."""
         self._repeated = repeated
         self._first: dict[int, _Seen] = {}
+        self.sources_with_shared_deals: set[tuple[int, int]] = set()
 
     def check(self, batch: Deals, source: int) -> Checker:
         """Marks as bad the deals that were met before. `source` is their file's number."""
@@ -54,10 +57,12 @@ class DealRegister:
             if (first := self._first.setdefault(identity, here)) is not here:
                 level, cause, fix = _verdict(first, here)
                 code = DUPLICATE if first.holdings == here.holdings != 0 else None
+                if level == "warning":
+                    code = code or COUNTS_ONCE
+                    self.sources_with_shared_deals.add((first.source, source))
                 found[level, code].append(DealProblem(deal, here.line, cause, fix))
         for (level, code), problems in found.items():
-            is_error = level == "error"
-            checker.listed(problems, code if is_error else code or "note", is_error)
+            checker.listed(problems, code, is_error=level == "error")
             checker.bad[[problem.deal for problem in problems]] = True
         return checker
 
@@ -81,18 +86,32 @@ class PaymentRegister:
     def __init__(self) -> None:
         self._most: Counter[tuple[object, ...]] = Counter()
         self._in_file: Counter[tuple[object, ...]] = Counter()
+        self._first: dict[tuple[object, ...], tuple[int, Payment]] = {}
+        self._repeats: list[tuple[int, Payment, int, Payment]] = []
+        """Each with its file's number, and the same for the first payment that equals it."""
 
-    def new(self, source: int, payments: Iterable[Payment]) -> tuple[list[Payment], list[Problem]]:
-        """The payments that count, and a warning for each of the others."""
-        kept, warnings = [], []
+    def new(self, source: int, payments: Iterable[Payment]) -> list[Payment]:
+        """The payments that count."""
+        kept = []
         for paid in payments:
             key = paid.session, paid.date, paid.payer, paid.payee, paid.amount
             self._in_file[source, key] += 1
+            first = self._first.setdefault(key, (source, paid))
             if self._in_file[source, key] > self._most[key]:
                 self._most[key] += 1
                 kept.append(paid)
             else:
-                cause = "another file gives this payment for the same session, so it counts once"
-                fix = "if it was made twice, write both in one file"
-                warnings.append(Problem("warning", paid.file, paid.line, cause, fix))
-        return kept, warnings
+                self._repeats.append((source, paid, *first))
+        return kept
+
+    def problems(self, sources_with_shared_deals: Set[tuple[int, int]]) -> Iterator[Problem]:
+        """Two files that share a deal are records of one night, so their payments are too."""
+        for source, paid, first_source, first in self._repeats:
+            cause = f"the same payment stands at {first.file}:{first.line}"
+            if (first_source, source) in sources_with_shared_deals:
+                cause += ", and counts once"
+                fix, code = "if it was made twice, write both in one file", COUNTS_ONCE
+            else:
+                cause += f": {paid.payer} has paid {amount_text(paid.amount)} once, or twice"
+                fix, code = "take one out, or write both in one file", "paid-twice"
+            yield Problem("warning", paid.file, paid.line, cause, fix, code)

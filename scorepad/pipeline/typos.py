@@ -1,111 +1,18 @@
-"""Finds the names that are probably typos of other names in the same run."""
+"""Says which names look so alike that they may be one player's."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-import numpy as np
+from scorepad.schemas.names import player_key
 
-from scorepad.schemas.arrays import Array
-from scorepad.schemas.deals import Deals, Payment, first_seats
-from scorepad.schemas.names import HOUSE, player_key
-from scorepad.schemas.problems import Problem
-
-RARE = 3
-"""A name in no more deals than this may be a typo of one that is in twice as many."""
 _SHORTEST_NICKNAME = 3
 _MOST_ALIKE = 20
 MOST_COMPARED = 5_000
 """Among more names than this, near misses are mostly chance, and are not looked for."""
-
-
-class NameCheck:
-    def __init__(self) -> None:
-        self._deals: Counter[str] = Counter()
-        """The names stand in the order of their first deals."""
-        self._first_seen: dict[str, tuple[str, int]] = {}
-        """The file and the line."""
-        self._company: dict[str, set[str]] = {}
-        """For each rare name, the names that were in a deal with it."""
-
-    def add_payment(self, payment: Payment) -> None:
-        for name in (payment.payer, payment.payee):
-            if name != HOUSE:
-                self._first_seen.setdefault(name, (payment.file, payment.line))
-
-    def add_deals(self, batches: Sequence[Deals]) -> None:
-        if len(self._deals) > MOST_COMPARED:
-            return
-        every_name = (name for batch in batches for name in batch.seats.words("player").words)
-        if any(name not in self._deals for name in every_name):
-            self._note_newcomers(batches)
-        for batch in batches:
-            codes, names = batch.seats.words("player")
-            counts = np.bincount(codes, minlength=len(names))
-            self._deals.update({n: c for n, c in zip(names, counts.tolist(), strict=True) if c})
-            rare = np.array([0 < self._deals[name] <= RARE or _is_initial(name) for name in names])
-            if rare.any() and len(self._deals) <= MOST_COMPARED:
-                self._note_company(batch, np.flatnonzero(rare[codes]))
-
-    def _note_newcomers(self, batches: Sequence[Deals]) -> None:
-        for _, seat, name, batch in first_seats(batches):
-            if name not in self._deals and len(self._deals) <= MOST_COMPARED:
-                self._deals[name] = 0
-                deal, line = batch.deal_of[seat], int(batch.seats["line"][seat])
-                self._first_seen.setdefault(name, (batch.deals.text("file", deal), line))
-
-    def _note_company(self, batch: Deals, seats: Array) -> None:
-        codes, names = batch.seats.words("player")
-        tables = {}
-        for seat, deal in zip(seats.tolist(), batch.deal_of[seats].tolist(), strict=True):
-            if deal not in tables:
-                own = batch.seats_of(deal)
-                tables[deal] = {names[code] for code in codes[own.start : own.stop].tolist()}
-            name = names[codes[seat]]
-            self._company[name] = (
-                self._company[name] | tables[deal] if name in self._company else tables[deal]
-            )
-
-    def _warning(self, name: str, cause: str, fix: str) -> Problem:
-        file, line = self._first_seen[name]
-        return Problem("warning", file, line, cause, fix, "name")
-
-    def warnings(self) -> Iterator[Problem]:
-        if len(self._deals) > MOST_COMPARED:
-            return
-        met = list(self._first_seen)
-        rare = [name for name in met if self._deals[name] <= RARE]
-        suspects = set()
-        common = [name for name, _ in self._deals.most_common()]
-        order = {name: place for place, name in enumerate(self._deals)}
-        for name, regular, how in lookalikes(rare, common):
-            ours, theirs = self._deals[name], self._deals[regular]
-            # Accents, punctuation or two swapped letters are suspect however short the night.
-            is_later = (theirs, -order[regular]) > (ours, -order.get(name, 0))
-            alike = sorted(_letters(name)) == sorted(_letters(regular)) and is_later
-            if (alike or theirs >= 2 * ours) and regular not in self._company.get(name, ()):
-                cause = f"'{name}' is rare, and {how} '{regular}'"
-                fix = "if they are one player, mend the spelling"
-                yield self._warning(name, cause, fix)
-                suspects.add(name)
-        for name in filter(_is_initial, met):
-            begun = (n for n in common if _letters(n)[0] == _letters(name) and not _is_initial(n))
-            if apart := [other for other in begun if other not in self._company.get(name, ())]:
-                cause = f"'{name}' may be short for '{apart[0]}', but counts as another player"
-                fix = "write the name out, or list the names on a 'players:' line"
-                yield self._warning(name, cause, fix)
-                suspects.add(name)
-        for name in rare if self._deals else ():
-            if not self._deals[name] and name not in suspects:
-                cause = f"'{name}' is in a payment, but in no deal here"
-                fix = "check the name, unless it is an old debt"
-                yield self._warning(name, cause, fix)
-
-
-def _is_initial(name: str) -> bool:
-    return len(name.removesuffix(".")) == 1 and name[0].lower() != name[0].upper()
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 def lookalikes(names: Sequence[str], others: Sequence[str]) -> Iterator[tuple[str, str, str]]:
@@ -113,24 +20,68 @@ def lookalikes(names: Sequence[str], others: Sequence[str]) -> Iterator[tuple[st
 
     >>> list(lookalikes(["Anne", "Bobby", "Al"], ["Ann", "Bob", "Alex"]))
     [('Anne', 'Ann', 'one typo from'), ('Bobby', 'Bob', 'begins like')]
+    >>> list(lookalikes(["Cy (FL)", "Cy (2)", "Bob K"], ["Cy", "Bob M"]))
+    [('Cy (FL)', 'Cy', 'only a remark away from')]
     """
-    typos = dict.fromkeys(near_names(names, others))
-    yield from ((name, other, "one typo from") for name, other in typos)
-    for name, other in _longer_and_shorter(names, others):
-        if (name, other) not in typos:
-            yield name, other, "begins like"
+    found: dict[tuple[str, str], str] = {}
+    for how, pairs in (
+        ("only a remark away from", _with_and_without_brackets(names, others)),
+        ("one typo from", near_names(names, others)),
+        ("begins like", _longer_and_shorter(names, others)),
+    ):
+        for pair in pairs:
+            found.setdefault(pair, how)
+    for (name, other), how in found.items():
+        if not _are_told_apart(name, other):
+            yield name, other, how
+
+
+def has_same_letters(name: str, other: str) -> bool:
+    """They differ only in accents, punctuation, brackets or the order of their letters."""
+    return sorted(_letters(_BRACKETS.sub("", name))) == sorted(_letters(_BRACKETS.sub("", other)))
+
+
+def _are_told_apart(name: str, other: str) -> bool:
+    """Numbers and initials are how people tell two Bobs apart: Bob 2, or Bob K and Bob M."""
+    if re.findall(r"\d", name) != re.findall(r"\d", other):
+        return True
+    ours, theirs = (re.findall(r"\w+", each.casefold()) for each in (name, other))
+    if len(ours) != len(theirs) or ours == theirs:
+        return False
+    return all(a == b or len(a) == len(b) == 1 for a, b in zip(ours, theirs, strict=True))
+
+
+def _with_and_without_brackets(
+    names: Sequence[str], others: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    """The pairs that are the same name but for what stands in brackets."""
+    by_rest: dict[str, list[str]] = defaultdict(list)
+    for other in others:
+        by_rest[player_key(_BRACKETS.sub("", other))].append(other)
+    for name in names:
+        if rest := player_key(_BRACKETS.sub("", name)):
+            yield from ((name, other) for other in by_rest[rest][:_MOST_ALIKE] if other != name)
 
 
 def _longer_and_shorter(names: Sequence[str], others: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """The pairs of one-word names in which one is how the other begins, as Bob is of Bobby."""
-    by_beginning: dict[str, list[str]] = defaultdict(list)
-    for other in filter(str.isalpha, others if names else ()):
-        by_beginning[_letters(other)[:_SHORTEST_NICKNAME]].append(other)
-    for name in filter(str.isalpha, names):
-        for other in by_beginning[_letters(name)[:_SHORTEST_NICKNAME]][:_MOST_ALIKE]:
-            shorter, longer = sorted((_letters(name), _letters(other)), key=len)
-            if shorter != longer and longer.startswith(shorter):
-                yield name, other
+    """The pairs in which one name is how the other begins: Bob and Bobby, Cy and Cy Young, or M
+    and Marco."""
+    yield from _beginnings(names, others)
+    yield from ((name, other) for other, name in _beginnings(others, names))
+
+
+def _beginnings(longer: Sequence[str], shorter: Sequence[str]) -> Iterator[tuple[str, str]]:
+    by_letters = {_letters(name): name for name in shorter}
+    for name in longer:
+        letters, words = _letters(name), name.split()
+        lengths = {len(_letters("".join(words[:count]))) for count in range(1, len(words))}
+        if len(words) == 1:
+            lengths.update(range(_SHORTEST_NICKNAME, len(letters)))
+        if len(letters) > 1 and name[0].lower() != name[0].upper():
+            lengths.add(1)
+        for length in sorted(lengths - {len(letters)}):
+            if letters[:length] in by_letters:
+                yield name, by_letters[letters[:length]]
 
 
 def near_names(names: Iterable[str], others: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -98,7 +98,7 @@ def test_worked_deals(write, text, net):
         (DEAL.format("", "") + "vela: 7h", 1, "but has stakes, a Vela or rounds"),
         ("back_quads: 8\n" + DEAL.format("", ""), 0, "a key of Chinese Poker and does nothing"),
         (f"Ann: {ANN}, fantasyland\nBob: {BOB}", 1, "set 'game: open-face'"),
-        (f"rules: open-face\nAnn: {ANN}\nBob: {BOB}", 0, "set game to open-face"),
+        (f"rules: open-face\nAnn: {ANN}\nBob: {BOB}", 1, "set game to open-face"),
         (f"deal,player,cards,discards\n1,Ann,{ANN},2h\n1,Bob,{BOB},", 0, "belongs to Open Face"),
     ],
 )

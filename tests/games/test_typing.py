@@ -69,22 +69,6 @@ def results_of(*pairs, date="2026-03-06"):
     return f"date: {date}\n" + "".join(deals)
 
 
-@pytest.mark.parametrize(
-    ("name", "regular", "warning"),
-    [
-        ("Anne", "Ann", "'Anne' is rare, and one typo from 'Ann'"),
-        ("Bobby", "Bob", "'Bobby' is rare, and begins like 'Bob'"),
-        ("Alex", "Alexandra", "'Alex' is rare, and begins like 'Alexandra'"),
-        ("Al", "Alex", ""),
-        ("Bob K", "Bob M", "'Bob K' is rare, and one typo from 'Bob M'"),
-        ("Marcel", "Marco", ""),
-    ],
-)
-def test_a_stray_name_is_noticed_in_a_night_of_three_deals(write, run, name, regular, warning):
-    stderr = run("settle", write(results_of((regular, "Cy"), (name, "Cy"), (regular, "Cy")))).stderr
-    assert warning in stderr if warning else stderr == ""
-
-
 def test_an_import_notices_a_newcomer_who_may_be_a_stored_player(write, run):
     run("import", write(results_of(("Ann", "Bob"), ("Zoë", "Dan"))))
     later = write(results_of(("Anne", "Bobby"), ("Dan", "Dani"), date="2026-03-13"), "later.txt")

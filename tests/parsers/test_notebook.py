@@ -105,13 +105,6 @@ def test_no_deal_is_scored_under_a_setting_that_cannot_be_read(write, line, fix)
     ]
 
 
-def test_a_stake_of_the_other_game_is_pointed_out(write, run):
-    assert (
-        "did you mean 'chip_value'"
-        in run("score", write("unit: 2\nAnn: in 2\nBob: folded, in 1")).stderr
-    )
-
-
 def test_a_name_that_is_a_key_is_quoted(write, nets):
     text = '"Unit": A98 / KK762 / 555TT\n“Vela”: foul\nresult: "Unit" +3, Vela -3'
     assert nets(write(text)) == {"Unit": 3, "Vela": -3}
@@ -187,7 +180,8 @@ def test_the_game_can_be_set_for_files_that_name_none(write, nets):
     flags = "--set", "game=chinese", "--set", "unit=2"
     assert nets(write("result: Ann 1, Bob -1"), *flags)["Ann"] == 2
     assert nets(write("Hand,Ann,Bob\n1,1,-1", "t.csv"), *flags)["Ann"] == 2
-    assert nets(write("game: telesina\nresult: Ann 1, Bob -1"), *flags)["Ann"] == 1
+    named = write("game: telesina\nchip_value: 3\nresult: Ann 1, Bob -1")
+    assert nets(named, *flags)["Ann"] == 3
 
 
 @pytest.mark.parametrize("joker", ["Joker", "Jk", "🃏", "*"])

@@ -213,10 +213,3 @@ def test_a_cell_with_an_error_or_no_saved_value_is_no_blank(write, run, cell):
     )
     assert result.stderr.startswith("b.xlsx[March]:4: deal 2: the cell under 'Ann' is '#")
     assert "1.50" in result.stdout
-
-
-def test_a_sheet_that_adds_up_the_others_is_pointed_out(write, run):
-    night = [["Hand", "Ann", "Bob"], ["1", "2", "-2"]]
-    season = [["Night", "Ann", "Bob"], ["A", "2", "-2"], ["B", "2", "-2"]]
-    name = write(as_xlsx(("March", night), ("April", night), ("Season", season)), "b.xlsx")
-    assert "b.xlsx[Season]: warning" in run("score", name).stderr

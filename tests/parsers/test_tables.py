@@ -221,13 +221,13 @@ def test_control_characters_never_reach_the_terminal(write, run):
 def test_a_rare_name_near_a_regulars(write, run, rare, together, warned):
     regulars = "deal\nresult: Marco 1, player101 -1, Lee 0\n" * 6
     text = regulars + f"deal\nresult: {rare} 1, {'Marco' if together else 'Zoë'} -1"
-    assert ("one typo from" in run("score", write(text)).stderr) == warned
+    assert ("one typo from" in run("score", write(text), status=int(warned)).stderr) == warned
 
 
 @pytest.mark.parametrize("names", [("Zoë", "Zoe"), ("Ann", "Ann.")])
 def test_names_that_differ_in_an_accent_or_a_dot_are_suspect_at_once(write, run, names):
     text = "".join(f"deal\nresult: {name} 1, Bob -1\n" for name in names)
-    assert run("score", write(text)).stderr.count("one typo from") == 1
+    assert run("score", write(text), status=1).stderr.count("one typo from") == 1
 
 
 @pytest.mark.parametrize("name", ["Chip", "Bot", "Ante"])
@@ -264,4 +264,4 @@ def test_a_rule_is_not_filled_down_from_the_file_before(write, nets):
     rows = "1,Ann,JJ5 / 88864 / AQ973d,{0}\n1,Bob,K92 / 55443 / TT77A,{0}\n"
     for number, unit in enumerate(["2", "", "2"]):
         write(f"deal,player,cards,unit\n{rows.format(unit)}", f"in/{number}.csv")
-    assert nets("in", "--fill-down") == {"Ann": 6 + 3 + 6, "Bob": -15}
+    assert nets("in", "--fill-down", "--allow", "copy") == {"Ann": 6 + 3 + 6, "Bob": -15}

@@ -88,9 +88,9 @@ def test_a_name_that_is_not_on_the_list(scored, line, words):
 
 
 @pytest.mark.parametrize("name", ["Bbo", "B", "b."])
-def test_without_a_list_a_slip_in_a_name_gets_a_warning(scored, name):
+def test_without_a_list_a_slip_in_a_name_is_a_doubt(scored, name):
     ((level, text),) = scored(f"{ONE}Ann: {A2}\n{name}: {B2}")[1]
-    assert (level, f"'{name}'" in text, "'Bob'" in text) == ("warning", True, True)
+    assert (level, f"'{name}'" in text, "'Bob'" in text) == ("error", True, True)
 
 
 @pytest.mark.parametrize(

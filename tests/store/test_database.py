@@ -9,6 +9,8 @@ from scorepad.store.sql_files import QUESTIONS
 from scorepad.store.user_sql import VIEWS
 
 FIXTURES = Path(__file__).parent / "fixtures"
+NIGHT = (FIXTURES / "night.txt", "--allow=all")
+"""It has a near name, and one stake for two games."""
 DATABASE = Path("scorepad.duckdb")
 
 
@@ -26,12 +28,12 @@ def test_a_database_of_every_format_opens_whole(run, ask, version):
     assert all(ask("sql", f"from {view}") for view in VIEWS)
     assert all(ask("stats", question) for question in QUESTIONS if question != "open-face")
     assert "round 2  pot 10" in run("show", "--deal", "2").stdout
-    assert "0 deals added, 3 unchanged" in run("import", FIXTURES / "night.txt").stdout
+    assert "0 deals added, 3 unchanged" in run("import", *NIGHT).stdout
 
 
 def test_a_new_database_has_the_columns_of_an_upgraded_one(run, ask):
     restore(1)
-    run("import", FIXTURES / "night.txt", "--db", "new.duckdb")
+    run("import", *NIGHT, "--db", "new.duckdb")
     query = "select table_name, column_name, data_type from duckdb_columns() where schema_name = 'stored' order by table_name, column_index"
     assert ask("sql", query) == ask("sql", query, "--db", "new.duckdb")
 
@@ -128,14 +130,14 @@ def test_a_missing_database_is_not_made_by_asking(run):
 @pytest.mark.parametrize("name", ["stored.duckdb", "it's.db", "main", "deals.csv"])
 def test_any_file_name_will_do(monkeypatch, run, name):
     monkeypatch.setenv("SCOREPAD_DB", name)
-    run("import", FIXTURES / "night.txt")
-    assert run("settle").stdout == run("settle", FIXTURES / "night.txt").stdout
+    run("import", *NIGHT)
+    assert run("settle").stdout == run("settle", *NIGHT).stdout
 
 
 def test_a_path_is_not_taken_for_the_cause(run):
     for folder in "who?", "could not set lock":
         Path(folder).mkdir()
-    said = run("import", FIXTURES / "night.txt", "--db", "who?/a.duckdb", status=2).stderr
+    said = run("import", *NIGHT, "--db", "who?/a.duckdb", status=2).stderr
     assert "a '?' in its name" in said
     restore(1)
     assert "Bob pays Ann" in run("settle", "--db", DATABASE.rename("who?/a.duckdb")).stdout
@@ -177,10 +179,7 @@ def test_sql_changes_nothing_and_reaches_no_file(write, run, query, over_files):
     restore()
     write("a\n1\n", "mine.csv")
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    assert (
-        "The views are deals, seats"
-        in run("sql", query, *[FIXTURES / "night.txt"] * over_files, status=2).stderr
-    )
+    assert "The views are deals, seats" in run("sql", query, *NIGHT * over_files, status=2).stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 

@@ -155,13 +155,16 @@ def test_merge_holds_for_later_imports(write, run, board, ask):
         "import",
         write(night(1)),
         write(night(2, names=("Annie", "Bob"), tail="paid: Bob to Annie 1"), "b.txt"),
+        "--allow=near-name",
     )
     assert "two people" in run("merge", "Ann", "Bob", status=2).stderr
     run("merge", "annie", "Ann")
     assert (
         "1 deal added, 1 unchanged"
         in run(
-            "import", write(night(2, 3, names=("Annie", "Bob"), tail="paid: Bob to Ann 1"), "b.txt")
+            "import",
+            write(night(2, 3, names=("Annie", "Bob"), tail="paid: Bob to Ann 1"), "b.txt"),
+            "--allow=near-name",
         ).stdout
     )
     assert board() == {"Ann": 9, "Bob": -9}

@@ -103,10 +103,10 @@ def test_a_redated_night_of_stakes_without_cards_is_warned_of(write, run):
     assert "counts twice" in run("import", write("date: 2026-03-07" + deals)).stderr
 
 
-def test_two_copies_of_a_night_in_one_import_are_warned_of(write, run):
+def test_two_copies_of_a_night_in_one_import_are_a_doubt(write, run):
     copies = [write(evening(""), name) for name in ("friday.txt", "friday (1).txt")]
-    said = run("import", *copies, write(evening("", seed=2), "monday.txt")).stderr
-    assert said.count("the same cards in 4 deals") == 1 and "monday" not in said
+    said = run("import", *copies, write(evening("", seed=2), "monday.txt"), status=1).stderr
+    assert said.count("the same cards") == 1 and "monday" not in said
 
 
 def test_a_reused_file_is_told_to_add_a_date_and_replaces_nothing(write, run, sessions):
