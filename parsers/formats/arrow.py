@@ -75,9 +75,10 @@ def _periods_as_text(column: pa.Array, length: str, as_date: bool) -> pa.Array:
     unit = _PERIOD_UNITS.get(length.lstrip("0123456789").removesuffix("-DEC"))
 
     def spelled(number: int) -> str:
-        if unit in (None, "Y", "M", "D"):
-            return str(np.datetime64(number, unit)) if unit else f"period {number} ({length})"
-        return str(np.datetime64(number, unit).astype("M8[D]" if as_date else "M8[s]"))
+        if not unit:
+            return f"period {number} ({length})"
+        start = np.array(number).astype(f"M8[{unit}]")
+        return str(start if unit in "YMD" else start.astype("M8[D]" if as_date else "M8[s]"))
 
     numbers = arrays.Words.of(column_text(getattr(column, "storage", column)))
     words = [spelled(int(word)) if word else "" for word in numbers.words]
