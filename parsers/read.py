@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 
 from scorepad.parsers.deals.raw import RawDeals
@@ -15,7 +16,7 @@ from scorepad.parsers.formats.text import Text
 from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import Reading
-from scorepad.parsers.tables.columns import KEY_COLUMNS, our_name
+from scorepad.parsers.tables.columns import KEY_COLUMNS, may_mean, our_name
 from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.read import FoundTable, read_dataset, read_table
 from scorepad.schemas.errors import UnreadableFile, listed, quoted
@@ -32,7 +33,7 @@ def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, N
     with _refusing_damage(source.name):
         if source.parts:
             reading.accounts[file].format = f"a dataset of {len(source.parts):,} files"
-            yield from read_dataset(reading, file, _parts(reading, source))
+            yield from _read_dataset(reading, file, source)
         elif source.table is not None:
             from scorepad.parsers.formats.arrow import arrow_table
 
@@ -71,18 +72,46 @@ def _is_workbook(stream: IO[bytes]) -> bool:
     return archives.is_zip(stream) or stream.read(4) == _OLD_WORKBOOK
 
 
+def _read_dataset(reading: Reading, file: int, dataset: Source) -> Iterator[RawDeals]:
+    """A folder's name that is not read matters if it is near to one of ours, or parts a deal."""
+    unread = {printable(part.name): _folder_columns(reading, part)[1] for part in dataset.parts}
+    keys = list({key: None for values in unread.values() for key in values})
+    for key in keys:
+        if (meant := may_mean(key)) and meant not in KEY_COLUMNS:
+            cause = f"the folders' {quoted(key)} was not read, and may be meant as {meant}"
+            fix = f"pass --column '{key}={meant}', or --column '{key}=ignore'"
+            reading.warn(file, None, cause, fix, "unread-column")
+    joining: set[str] = set()
+    for raw in read_dataset(reading, file, _parts(reading, dataset)):
+        if keys and raw.deals.seats.has("file"):
+            files, deals = raw.deals.seats.words("file"), raw.deals.deal_of
+            goes_on = (np.diff(files.codes) != 0) & (np.diff(deals) == 0)
+            for seat in np.flatnonzero(goes_on).tolist():
+                one, other = (unread.get(files.at(each), {}) for each in (seat, seat + 1))
+                joining |= {key for key in keys if one.get(key) != other.get(key)}
+        yield raw
+    for key in sorted(joining):
+        cause = f"rows from folders that differ in {quoted(key)} were read as one deal"
+        fix = f"if they are two, pass --column '{key}=table', and else --column '{key}=ignore'"
+        reading.warn(file, None, cause, fix, "unread-column")
+    if keys and not joining:
+        cause = f"the folders' {listed(map(quoted, keys))} was not read as a column"
+        reading.warn(file, None, cause, "to read one, pass --column THEIRS=OURS", "folders")
+
+
+def _folder_columns(reading: Reading, part: Source) -> tuple[dict[str, str], dict[str, str]]:
+    """The values that a part's folders give: those that are read, and those that are not."""
+    known = {"currency", *map(keyword, reading.options.columns)}
+    values = datasets.partition_values(part.name)
+    read = {key: text for key, text in values.items() if our_name(key) or keyword(key) in known}
+    return read, {key: text for key, text in values.items() if key not in read}
+
+
 def _parts(reading: Reading, dataset: Source) -> Iterator[FoundTable]:
     """Each part stays open until the next is asked for."""
-    renamed = {keyword(theirs) for theirs in reading.options.columns}
     for part in dataset.parts:
         file = reading.open_account(printable(part.name), dataset.stem)
-        values = datasets.partition_values(part.name)
-        constants = {
-            key: text for key, text in values.items() if our_name(key) or keyword(key) in renamed
-        }
-        if unread := [quoted(key) for key in values if key not in constants]:
-            cause = f"the folders' {listed(unread)} was not read as a column"
-            reading.warn(0, None, cause, "to read one, pass --column THEIRS=OURS", "folders")
+        constants, _ = _folder_columns(reading, part)
         with _refusing_damage(part.name), part.open() as stream:
             found = _open_file(reading, file, stream, constants)
             if isinstance(found, FoundTable):
@@ -129,9 +158,8 @@ def _open_file(
         for line, (comment,) in comments:
             reading.mark(file, [line], "note", "it is a comment")
             if "{" in comment:
-                reading.warn(
-                    file, line, "this object was not counted, as it is in a comment", "check that"
-                )
+                cause = "this object was not counted, as it is in a comment"
+                reading.warn(file, line, cause, "if it should count, take out the mark", "note")
         return _with_header(reading, file, table.with_constants(constants), "JSON")
     return _delimited(reading, file, text, constants) or text
 

@@ -13,8 +13,13 @@ _PARTITION = compiled_late(r"(\w[\w %-]*)=(.*)")
 _NO_VALUE = ("__HIVE_DEFAULT_PARTITION__", "NULL")
 
 
+def names_in(path: str) -> list[str]:
+    """A path's folders and its file. Windows takes both kinds of slash, even in one path."""
+    return path.replace(os.path.altsep or os.path.sep, os.path.sep).split(os.path.sep)
+
+
 def _folders(path: str) -> list[str]:
-    return os.path.dirname(path).split(os.sep)
+    return names_in(os.path.dirname(path))
 
 
 def partition_values(path: str) -> dict[str, str]:
@@ -35,7 +40,7 @@ def partitioned_root(path: str) -> str | None:
     first = next((n for n, name in enumerate(folders) if _PARTITION.fullmatch(name)), None)
     if first is None or not re.search(f"{_TABLE}$", path, re.I):
         return None
-    return os.sep.join(folders[:first]) or os.curdir
+    return os.path.sep.join(folders[:first]) or os.curdir
 
 
 def numbered_parts(names: Iterable[str]) -> list[str]:
@@ -59,9 +64,7 @@ def roots_of(paths: list[str]) -> dict[str, str]:
 
 def is_scratch(path: str, roots: Iterable[str]) -> bool:
     """Whether it lies in a dataset under a name that starts with _, as unfinished parts do."""
-    inside = (
-        path.removeprefix(os.path.join(root, ""))
-        for root in roots
-        if path.startswith(os.path.join(root, ""))
-    )
-    return any(name.startswith("_") for rest in inside for name in rest.split(os.sep))
+    names = names_in(path)
+    starts = (names_in(os.path.join(root, ""))[:-1] for root in roots)
+    inside = (names[len(start) :] for start in starts if names[: len(start)] == start)
+    return any(name.startswith("_") for rest in inside for name in rest)

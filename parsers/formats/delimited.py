@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from io import BytesIO
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -15,10 +14,12 @@ import pyarrow.csv as arrow_csv
 from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.formats.text import Text
 from scorepad.schemas import limits
-from scorepad.schemas.errors import UnreadableFile
+from scorepad.schemas.errors import UnreadableFile, counted, quoted
+from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import Problem
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_FIGURES = compiled_late(r"(?=.*\d)[\W\d]+|(?:\W{0,3}(?:10|[2-9TJQKA?])[hdcs]?){3,}\W{0,3}")
 _LONGEST_USUAL_ROW = 256
 _SMALL_BLOCK = 1 << 16
 TINY_BLOCK = 1 << 12
@@ -166,13 +167,36 @@ class _Reader:
     def _check_long_row(self, row: Row, lines: list[str]) -> None:
         """Two stray quotation marks also make a row of several lines, and swallow those between."""
         list(csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True))
-        inner = (line for cell in row.cells for line in islice(cell.split("\n"), 1, None))
-        like_rows = (line for line in inner if line.count(self._separator) >= len(row.cells) - 2)
-        if len(row.cells) > 2 and any(re.search(r"\d", line) for line in like_rows):
-            last = row.line + len(lines) - 1
-            cause = f"a quoted cell runs on to line {last}, and holds what looks like rows"
-            fix = "if they are rows, take the quotation marks out"
-            self._warn(Problem("warning", self._text.file, row.line, cause, fix))
+        first, *others = (line[:-1].replace('"', "").split(self._separator) for line in lines)
+        swallowed = [cells for cells in others if _is_like_a_row(cells, first, len(row.cells))]
+        if swallowed:
+            last, shown = row.line + len(lines) - 1, quoted(self._separator.join(swallowed[0]))
+            cause = (
+                f"a quoted cell runs on to line {last}, so what looks like "
+                f"{counted(len(swallowed), 'row')} was not counted, from {shown} on"
+            )
+            fix = "if rows were meant, take the quotation marks out"
+            self._warn(Problem("warning", self._text.file, row.line, cause, fix, "swallowed-rows"))
+
+
+def _figures(cells: list[str]) -> set[int]:
+    """The places of the cells that are amounts, dates or cards, and no words."""
+    return {index for index, cell in enumerate(cells) if _FIGURES.fullmatch(cell.strip())}
+
+
+def _is_like_a_row(cells: list[str], first: list[str], width: int) -> bool:
+    """`first` is the first line of the row that has this one in it, and `width` that row's.
+
+    A row has figures in two cells, or where the first line has them. A payment's row has none, but
+    has empty cells. A sentence has a blank after each comma, as the table's rows may not have.
+    """
+    is_tight = any(cell[:1] != " " for cell in first[1:])
+    is_sentence = is_tight and all(cell[:1] == " " for cell in cells[1:])
+    if is_sentence or len(cells) < max(min(width - 1, 3), 2):
+        return False
+    own, is_full = _figures(cells), len(cells) >= width - 1
+    is_sparse = "" in cells[:-1] and any(map(str.isdigit, "".join(cells)))
+    return len(own) > 1 or (is_full and (is_sparse or bool(own & _figures(first))))
 
 
 def _check_utf8(block: bytes) -> None:

@@ -1,6 +1,5 @@
 """From what the user named (files, folders, standard input) to things that can be opened."""
 
-import io
 import os
 import re
 import sys
@@ -12,16 +11,18 @@ from typing import IO, Any, NamedTuple
 from scorepad.parsers.formats import archives, datasets
 from scorepad.schemas.errors import ScorepadError, UnreadableFile, listed, listed_briefly, suggest
 from scorepad.schemas.names import clean, printable
-from scorepad.schemas.problems import Problem
+from scorepad.schemas.problems import PASSED_OVER, Problem
 
 DEAL_SUFFIXES = (
     ".txt", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".arrows",
     ".feather", ".xlsx", ".xlsm", ".xls", ".ods", ".zip",
 )  # fmt: skip
-_NEVER_DEALS = (".md", ".py", ".pyc", ".toml", ".html", ".duckdb", ".wal", ".png", ".jpg", ".pdf")
+_MARKDOWN = ".md"
+"""Such a file is seldom a notebook, so no warning names it."""
+_NEVER_DEALS = (".py", ".pyc", ".toml", ".html", ".duckdb", ".wal", ".png", ".jpg", ".pdf")
 STANDARD_INPUT, _TABLE, _STREAM = NAMELESS = "<stdin>", "<table>", "<stream>"
 """What stands for the name of a source that has none. Two of these need not be the same thing."""
-_NAME_IT = "if it holds deals, name it on the command line"
+NAME_IT = "if it holds deals, name it on the command line"
 
 
 class Source(NamedTuple):
@@ -82,6 +83,8 @@ class Sources(NamedTuple):
     problems: list[Problem]
     passed_over: Sequence[Problem] = ()
     """One for each file of a folder that was not read, which `problems` name only briefly."""
+    skipped: Sequence[Source] = ()
+    """Those same files, and notes in Markdown. Whether they hold deals is yet to be seen."""
 
 
 def find(inputs: Iterable[Any]) -> Sources:
@@ -97,7 +100,14 @@ def find(inputs: Iterable[Any]) -> Sources:
             finder.add_folder(name, {path: Source(path) for path in files}, links)
         else:
             finder.add_file(_named_file(name), datasets.partitioned_root(name))
-    return Sources(finder.sources(), finder.problems, finder.passed_over())
+    skipped = finder.skipped()
+    cause = "it was passed over, as it is not named like a file of deals"
+    passed_over = [
+        Problem("warning", printable(each.name), None, cause, NAME_IT, PASSED_OVER)
+        for each in skipped
+        if not each.name.lower().endswith(_MARKDOWN)
+    ]
+    return Sources(finder.sources(), finder.problems, passed_over, skipped)
 
 
 class _Finder:
@@ -107,17 +117,18 @@ class _Finder:
         self.problems: list[Problem] = []
         self._datasets: dict[str, tuple[str, list[Source]]] = {}
         self._seen: set[str] = set()
-        self._skipped: list[str] = []
+        self._skipped: dict[str, Source] = {}
         self._real_folder = cache(os.path.realpath)
 
-    def passed_over(self) -> list[Problem]:
+    def skipped(self) -> list[Source]:
         """A file that was also named by itself was read after all."""
-        cause = "it was passed over, as it is not named like a file of deals"
-        unread = (path for path in self._skipped if os.path.realpath(path) not in self._seen)
-        return [
-            Problem("warning", printable(path), None, cause, _NAME_IT)
-            for path in dict.fromkeys(unread)
-        ]
+        return [each for each in self._skipped.values() if not self._was_seen(each.name)]
+
+    def _was_seen(self, path: str) -> bool:
+        """A link to a folder was, if all the files that it leads to were."""
+        paths = _walk(path)[0] if os.path.isdir(path) else [path]
+        wanted = [each for each in paths if each == path or _is_named_like_deals(each)]
+        return bool(wanted) and all(os.path.realpath(each) in self._seen for each in wanted)
 
     def sources(self) -> list[Source]:
         sets = {
@@ -147,7 +158,13 @@ class _Finder:
     def add_contents(self, source: Source) -> None:
         """The file itself, or the members of a zip archive."""
         if not source.archive and (members := _zip_members(source)):
-            inside = {os.path.join(source.name, name.lstrip("/")): name for name in members}
+            inside = {
+                os.path.join(source.name, *meant.split("/")): name
+                for name, meant in members.items()
+            }
+            if len(inside) < len(members):
+                cause = "two of its files have the same name"
+                raise UnreadableFile(source.name, cause, "unpack it, and rename one")
             files = {
                 path: Source(path, archive=source, member=name) for path, name in inside.items()
             }
@@ -163,21 +180,20 @@ class _Finder:
         folders = set(roots.values())
         for path in paths:
             if not datasets.is_scratch(path, folders):
-                is_wanted = path.lower().removesuffix(".gz").endswith(DEAL_SUFFIXES)
-                (wanted if is_wanted else skipped).append(path)
+                (wanted if _is_named_like_deals(path) else skipped).append(path)
         if not wanted:
             fix = f"a folder is read for files that end in {listed(DEAL_SUFFIXES, 'or')}"
             raise UnreadableFile(folder, "holds no deal files", fix)
-        if skipped:
-            cause = f"passed over {listed_briefly([os.path.basename(p) for p in skipped], 5)}"
+        self._skipped |= {path: files.get(path) or Source(path) for path in skipped}
+        if names := [os.path.basename(p) for p in skipped if not p.lower().endswith(_MARKDOWN)]:
+            cause = f"passed over {listed_briefly(names, 5)}"
             fix = "if one holds deals, name it on the command line"
-            self._skipped += skipped
-            self.problems.append(Problem("warning", folder, None, cause, fix))
+            self.problems.append(Problem("warning", folder, None, cause, fix, "other-files"))
         for path in wanted:
             self.add_file(files[path], roots.get(path))
 
 
-def _zip_members(source: Source) -> list[str] | None:
+def _zip_members(source: Source) -> dict[str, str] | None:
     """A file that cannot be opened is refused later, when it is read."""
     with suppress(OSError), ExitStack() as opened:
         stream = source.copy or opened.enter_context(open(source.name, "rb"))
@@ -185,16 +201,20 @@ def _zip_members(source: Source) -> list[str] | None:
     return None
 
 
+def _is_named_like_deals(path: str) -> bool:
+    return path.lower().removesuffix(".gz").endswith(DEAL_SUFFIXES)
+
+
 def _is_clutter(folder: str, path: str) -> bool:
-    inside = os.path.normpath(path.removeprefix(folder).lstrip(os.sep))
-    *folders, name = inside.lower().split(os.sep)
+    inside = os.path.normpath(path.removeprefix(folder))
+    *folders, name = datasets.names_in(inside.lower())
     hidden = any(each.startswith((".", "__")) for each in folders)
     return hidden or name.startswith((".", "~$", "readme")) or name.endswith(_NEVER_DEALS)
 
 
 def _natural_order(path: str) -> list[list[str | int]]:
     """A folder's own files come before its folders, and 2 comes before 10."""
-    names = [re.split(r"([0-9]{1,18})", name) for name in path.split(os.sep)]
+    names = [re.split(r"([0-9]{1,18})", name) for name in datasets.names_in(path)]
     pieces = [[int(piece) if n % 2 else piece for n, piece in enumerate(name)] for name in names]
     return [*([1, *folder] for folder in pieces[:-1]), [0, *pieces[-1]]]
 
@@ -236,17 +256,18 @@ def _named_file(path: str) -> Source:
 
 def _open_file(file: IO[Any]) -> Source:
     """A file object is read from where it stands to its end, and left open."""
-    name, contents = getattr(file, "name", None), file.read()
-    if isinstance(contents, str):
-        # The byte order mark says that this is UTF-8, whatever encoding was named for files.
-        contents = contents.removeprefix("\ufeff").encode("utf-8-sig", "replace")
-    return Source(name if isinstance(name, str) and name else _STREAM, io.BytesIO(contents))
+    name = getattr(file, "name", None)
+    return Source(name if isinstance(name, str) and name else _STREAM, _copy_of(file))
 
 
-def _copy_of(stream: IO[bytes]) -> IO[bytes]:
-    import shutil
+def _copy_of(stream: IO[Any]) -> IO[bytes]:
     import tempfile
 
     copy = tempfile.SpooledTemporaryFile(1 << 24)  # noqa: SIM115 - it lives as long as the run
-    shutil.copyfileobj(stream, copy)
+    while block := stream.read(1 << 20):
+        if isinstance(block, str):
+            # The byte order mark says that this is UTF-8, whatever encoding was named for files.
+            block = block if copy.tell() else "\ufeff" + block.removeprefix("\ufeff")
+            block = block.encode(errors="replace")
+        copy.write(block)
     return copy

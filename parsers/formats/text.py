@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import IO
 
+from scorepad.parsers.formats.archives import starts_with
 from scorepad.schemas import limits
 from scorepad.schemas.encoding import detect
 from scorepad.schemas.errors import ScorepadError, UnreadableFile
@@ -13,7 +14,10 @@ from scorepad.schemas.problems import Problem
 
 _SAMPLE_BYTES = 1 << 18
 _FIRST_BLOCK = 1 << 20
-_CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}
+_LONGEST_LINE = 4 * limits.LINE_LENGTH + 8
+"""In bytes. No more of a line is read, as that many are over the limit in any encoding."""
+_RICH_TEXT = b"{\\rtf"
+CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}
 
 
 def check_encoding(encoding: str) -> None:
@@ -29,23 +33,44 @@ class Text:
 
     def __init__(self, file: str, stream: IO[bytes], chosen: str | None) -> None:
         self.file, self._stream = file, stream
-        found = detect(_sample(stream))
+        if starts_with(stream, _RICH_TEXT):
+            cause = "this is rich text (RTF), whatever its name says"
+            fix = "save it as plain text; in TextEdit, choose Format > Make Plain Text"
+            raise UnreadableFile(file, cause, fix)
+        sample = _sample(stream)
+        found = detect(sample)
         self.is_guess = not chosen and not (found and found.has_mark)
-        name = found.name if found and (found.has_mark or not chosen) else chosen
+        # Next to no text in another encoding passes for UTF-8, unless it is plain ASCII.
+        is_sure = found and (found.has_mark or (found.name == "utf_8" and not sample.isascii()))
+        name = found.name if found and (is_sure or not chosen) else chosen
         if not name:
             raise self._not_text()
         self.encoding = codecs.lookup(name).name
         if self.encoding != "utf-8":
-            stream.seek(0)
-            self._stream = BytesIO(self.decode(stream.read(), 1, name).encode(errors="replace"))
+            self._stream = self._converted(name)
+
+    def _converted(self, encoding: str) -> BytesIO:
+        """It ends in the first line that is far too long, which is refused when it is reached."""
+        decoder, copy = codecs.getincrementaldecoder(encoding)(), BytesIO()
+        self._stream.seek(0)
+        while True:
+            block = self._stream.read(_FIRST_BLOCK * 2)
+            try:
+                text = decoder.decode(block, final=not block).encode(errors="replace")
+            except UnicodeError as error:
+                raise self._not_in_encoding(error, 1 + copy.getvalue().count(b"\n")) from None
+            copy.write(text)
+            if not block or _is_endless(text):
+                return copy
 
     def warnings(self) -> list[Problem]:
-        if not self.is_guess or self.encoding not in _CODE_PAGES:
+        if not self.is_guess or self.encoding not in CODE_PAGES:
             return []
         cause = (
-            f"this is not UTF-8, so it was read as {_CODE_PAGES[self.encoding]} ({self.encoding})"
+            f"this is not UTF-8, so it was read as {CODE_PAGES[self.encoding]} ({self.encoding})"
         )
-        return [Problem("warning", self.file, None, cause, "if names look wrong, pass --encoding")]
+        fix = "if names look wrong, pass --encoding"
+        return [Problem("warning", self.file, None, cause, fix, "encoding")]
 
     def blocks(self, size: int) -> Iterator[bytes]:
         """The whole file from its start, in blocks of whole lines.
@@ -69,7 +94,9 @@ class Text:
     def _whole_lines(self, start: int, size: int) -> bytes:
         """So many bytes and the rest of their last line, in one read, which spares a copy."""
         self._stream.seek(start + size)
-        rest = self._stream.readline()
+        rest = self._stream.readline(_LONGEST_LINE)
+        if len(rest) == _LONGEST_LINE and b"\r" in rest:
+            rest = rest[: rest.index(b"\r") + 1]  # The lines end in a return alone.
         self._stream.seek(start)
         return self._stream.read(size + len(rest))
 
@@ -81,7 +108,11 @@ class Text:
             yield from lines
 
     def whole(self) -> str:
-        """The file in one piece, with no limit on a line: a JSON document may be one line."""
+        """The file in one piece. A JSON document may be one long line, if objects end in it."""
+        self._stream.seek(0)
+        while block := self._stream.read(_FIRST_BLOCK):
+            if _is_endless(block):
+                raise self._too_long(self._stream.tell() - len(block))
         self._stream.seek(0)
         return self.decode(_line_feeds(self._stream.read()), 1).lstrip("\ufeff").rstrip("\0\x1a")
 
@@ -89,15 +120,17 @@ class Text:
         self._stream.seek(0)
         return self._stream.read(4096).decode("utf-8-sig", "ignore")
 
-    def decode(self, data: bytes, first_line: int, encoding: str = "utf-8") -> str:
+    def decode(self, data: bytes, first_line: int) -> str:
         try:
-            return data.decode(encoding)
+            return data.decode()
         except UnicodeError as error:
-            line = first_line + data.count(b"\n", 0, getattr(error, "start", 0))
-            fix = "save it as UTF-8, or name its encoding with --encoding"
-            raise UnreadableFile(
-                self.file, f"this is not {self.encoding} text", fix, line
-            ) from None
+            raise self._not_in_encoding(error, first_line) from None
+
+    def _not_in_encoding(self, error: UnicodeError, first_line: int) -> UnreadableFile:
+        above = getattr(error, "object", b"").count(b"\n", 0, getattr(error, "start", 0))
+        cause = f"this is not {self.encoding} text"
+        fix = "save it as UTF-8, or name its encoding with --encoding"
+        return UnreadableFile(self.file, cause, fix, first_line + above)
 
     def _check_lengths(self, block: bytes, start: int) -> None:
         """A line that is too long leaves some stretch of half the limit without a line end."""
@@ -106,10 +139,16 @@ class Text:
             return
         for index, line in enumerate(block.decode(errors="replace").split("\n")):
             if len(line) > limits.LINE_LENGTH:
-                self._stream.seek(0)
-                number = self._stream.read(start).count(b"\n") + index + 1
-                cause = f"the line is over the limit of {limits.LINE_LENGTH:,} characters"
-                raise UnreadableFile(self.file, cause, "check that this is a file of deals", number)
+                raise self._too_long(start, index)
+
+    def _too_long(self, start: int, lines_further: int = 0) -> UnreadableFile:
+        """The line is so many further down than the one that has the byte at `start`."""
+        self._stream.seek(0)
+        sizes = (min(_FIRST_BLOCK, start - at) for at in range(0, start, _FIRST_BLOCK))
+        above = sum(self._stream.read(size).count(b"\n") for size in sizes)
+        cause = f"the line is over the limit of {limits.LINE_LENGTH:,} characters"
+        fix = "check that this is a file of deals"
+        return UnreadableFile(self.file, cause, fix, above + lines_further + 1)
 
     def _not_text(self) -> UnreadableFile:
         fix = "give a notebook, or a table as CSV, JSON Lines, Parquet or a workbook"
@@ -123,8 +162,25 @@ def _sample(stream: IO[bytes]) -> bytes:
         if b"\0" in block:
             return block
         if not block.isascii():
-            return block + stream.readline()
+            block += (rest := stream.readline(_LONGEST_LINE))
+            return block if len(rest) < _LONGEST_LINE else _whole_characters(block)
+        if _has_no_end(block):
+            break
     return b""
+
+
+def _whole_characters(block: bytes) -> bytes:
+    """Without the last character of UTF-8, which may have been cut short."""
+    return block[:-4] + block[-4:].rstrip(bytes(range(0x80, 0xC0)))[:-1]
+
+
+def _has_no_end(block: bytes) -> bool:
+    """Whether neither a line nor an object of JSON ends in it."""
+    return not any(end in block for end in (b"\n", b"\r", b"}"))
+
+
+def _is_endless(block: bytes) -> bool:
+    return len(block) >= _LONGEST_LINE and _has_no_end(block)
 
 
 def _line_feeds(data: bytes) -> bytes:
