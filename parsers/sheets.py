@@ -1,22 +1,40 @@
 """Which sheets of a workbook are read, and what their sessions are called."""
 
 import re
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO, cast
 
+from scorepad.parsers.account import Account
 from scorepad.parsers.deals.raw import RawDeals
+from scorepad.parsers.formats.table import Row
 from scorepad.parsers.formats.workbook import Sheet, read_sheets
 from scorepad.parsers.options import Reading
-from scorepad.parsers.tables.columns import HAND_COLUMNS, holds_money_or_cards
+from scorepad.parsers.tables.columns import (
+    HAND_COLUMNS,
+    KEY_COLUMNS,
+    holds_money_or_cards,
+    is_row_total,
+)
 from scorepad.parsers.tables.headers import FoundHeader, find_header
+from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.read import FoundTable, read_table
-from scorepad.schemas.errors import UnreadableFile, quoted, suggest
-from scorepad.schemas.names import session_key
+from scorepad.schemas.errors import UnreadableFile, counted, listed_briefly, quoted, suggest
+from scorepad.schemas.names import clean, session_key
 from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import PASSED_OVER, Problem
 
 _UNNAMED = compiled_late(r"(sheet|tabelle|foglio|feuille?|hoja|blad|лист|工作表) ?\d*", re.I)
+_NET = compiled_late(r"\b(net|result|profit)\b", re.I)
 _SUMMARY = compiled_late(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
+
+
+@dataclass(kw_only=True)
+class SkippedSheet(Account):
+    """A sheet with figures that was not read. Only the other sheets' nets show if that matters."""
+
+    rows: list[Row]
+    why: Problem
 
 
 def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[RawDeals]:
@@ -47,10 +65,7 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
         if chosen and sheet not in chosen:
             _pass_over(reading, file, sheet, "--sheet does not name it", None)
         elif header:
-            tables.append(FoundTable(file, sheet.table, header))
-            if sheet.is_hidden and not chosen:
-                fix = "to leave it out, name the others with --sheet"
-                reading.warn(file, None, "this sheet is hidden, and was counted all the same", fix)
+            tables.append((sheet, FoundTable(file, sheet.table, header)))
         else:
             _pass_over(reading, file, sheet, why, fix)
     if not tables:
@@ -60,13 +75,85 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
             if refusals
             else UnreadableFile(account.file, "no sheet holds a table of deals", fix)
         )
-    for found in tables:
+    for sheet, found in tables:
+        unworked = _without_unworked_checks(sheet, found.header.layout)
         try:
             # A sheet counts whole or not at all, and the others count without it.
-            yield from list(read_table(reading, found))
+            batches = list(read_table(reading, found))
         except UnreadableFile as error:
             reading.accounts[found.file].roles.clear()
             reading.problems.append(Problem.unreadable(error))
+            continue
+        _check_hidden(reading, found, sheet, batches)
+        _check_unworked(reading, found, unworked)
+        yield from batches
+
+
+def _check_hidden(
+    reading: Reading, found: FoundTable, sheet: Sheet, batches: list[RawDeals]
+) -> None:
+    """What is hidden may have been struck out, or only put out of the way."""
+    is_unasked = sheet.is_hidden and not reading.options.sheets
+    if not is_unasked and not sheet.hidden_rows:
+        return
+    dealt = {line for raw in batches for line in raw.deals.seats["line"].tolist()}
+    paid = {payment.line for raw in batches for payment in raw.payments}
+    if is_unasked and (dealt or paid):
+        cause = "this sheet is hidden, and may or may not be meant to count"
+        fix = "unhide it, or name the sheets that count with --sheet"
+        reading.warn(found.file, None, cause, fix, "hidden")
+        return
+    layout = found.header.layout
+    places = {layout.columns.get(name) for name in (*KEY_COLUMNS, "seat", "time")}
+    lines = [
+        line
+        for line, cells in sheet.table.head
+        if line in sheet.hidden_rows
+        and (line in paid or (line in dealt and _has_stakes(cells, places)))
+    ]
+    if lines:
+        rows = listed_briefly(list(map(str, lines)), 5)
+        which = f"rows {rows} are" if len(lines) > 1 else f"row {rows} is"
+        cause = f"{which} hidden or filtered out, and may or may not be meant to count"
+        fix = "unhide what counts, and delete what does not"
+        reading.warn(found.file, lines[0], cause, fix, "hidden")
+
+
+def _has_stakes(cells: Sequence[str], but: Collection[int | None]) -> bool:
+    return any(holds_money_or_cards(cell) for n, cell in enumerate(cells) if cell and n not in but)
+
+
+def _without_unworked_checks(sheet: Sheet, layout: Layout) -> list[tuple[int, int]]:
+    """Blank the unworked formulas that only check other columns, as a ledger's net does.
+
+    Gives the rest.
+    """
+    titles = {index: layout.header[index] for index in layout.others}
+    checks = {
+        index
+        for index, title in titles.items()
+        if is_row_total(title) or (layout.row_per_player and _NET.search(title))
+    }
+    rows = {row.line: cast(list[str], row.cells) for row in sheet.table.head}
+    for line, index in sheet.unworked:
+        if index in checks:
+            rows[line][index] = ""
+    return [(line, index) for line, index in sheet.unworked if index not in checks]
+
+
+def _check_unworked(reading: Reading, found: FoundTable, cells: list[tuple[int, int]]) -> None:
+    """Only those in a column that is read can change the money."""
+    columns = (each for header in reading.accounts[found.file].headers for each in header.columns)
+    read = {title for title, became in columns if not became.startswith(("not read", "ignored"))}
+    titles = dict(enumerate(map(clean, found.header.layout.header)))
+    if cells := [(line, index) for line, index in cells if titles.get(index) in read]:
+        line, index = cells[0]
+        cause = (
+            f"the program that wrote this sheet saved {counted(len(cells), 'formula')} as 0 "
+            f"without working anything out, as under {quoted(titles[index])} here"
+        )
+        fix = "open it in a spreadsheet, recalculate, and save it"
+        reading.warn(found.file, line, cause, fix, "unworked-formula")
 
 
 def _chosen(reading: Reading, file: str, sheets: list[Sheet]) -> list[Sheet]:
@@ -87,6 +174,9 @@ def _pass_over(reading: Reading, file: int, sheet: Sheet, why: str, fix: str | N
     """`fix` is None where the user asked for this, and so needs no warning."""
     rows = [row for row in sheet.table.head if any(map(str.strip, row.cells))]
     reading.mark(file, [row.line for row in rows], "note", f"the sheet was passed over, as {why}")
-    if fix and any(holds_money_or_cards(cell) for row in rows for cell in row.cells if cell):
+    if fix and any(_has_stakes(row.cells, ()) for row in rows):
         cause = f"this sheet was passed over, rows {rows[0].line} to {rows[-1].line}, as {why}"
-        reading.warn(file, None, cause, fix, PASSED_OVER)
+        warning = Problem("warning", sheet.table.file, None, cause, fix, PASSED_OVER)
+        reading.accounts[file] = SkippedSheet(
+            **vars(reading.accounts[file]), rows=rows, why=warning
+        )

@@ -1,17 +1,20 @@
 """Excel and OpenDocument workbooks: each sheet as a table."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import IO, Any, NamedTuple
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
+from scorepad.parsers.formats.archives import is_zip
 from scorepad.parsers.formats.table import Chunk, Row, Table, cell_text
-from scorepad.parsers.formats.workbook_checks import broken_cells
-from scorepad.schemas import arrays
+from scorepad.parsers.formats.workbook_checks import Kind, Survey, survey
+from scorepad.parsers.formats.workbook_gaps import LONGEST_GAP, without_gaps
+from scorepad.schemas import arrays, limits
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import FORMULA, SPREADSHEET_ERROR, clean
 from scorepad.schemas.patterns import compiled_late
 
+_FEW_CELLS = 20_000
 _NEEDS_GUARD = compiled_late(f"{SPREADSHEET_ERROR}|'(?:{FORMULA})")
 
 
@@ -19,48 +22,85 @@ class Sheet(NamedTuple):
     name: str
     is_hidden: bool
     table: Table
-    """Its head holds every row."""
+    """Its head holds every row, but for most of a long run of empty ones."""
+    hidden_rows: set[int]
+    unworked: list[tuple[int, int]]
+    """The line and the column's index of each formula that was saved as 0 and not worked out."""
 
 
 def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
     try:
-        broken = broken_cells(file, stream)
+        written = surveys = survey(file, stream)
+        if any(map(_is_mostly_empty, written.values())) and is_zip(stream):
+            stream = without_gaps(stream, written)
+            surveys = survey(file, stream)
+        if any(each.span > limits.WORKBOOK_CELLS for each in surveys.values()):
+            cause = f"a sheet spans more than the limit of {limits.WORKBOOK_CELLS:,} cells"
+            fix = "clear any cell far from the table, or save it as CSV"
+            raise UnreadableFile(file, cause, fix)
         stream.seek(0)
         book = CalamineWorkbook.from_filelike(stream)
         about = book.sheets_metadata
         grids = [book.get_sheet_by_name(s.name).to_python(skip_empty_area=False) for s in about]
-        for grid in grids:
-            _guard(grid)
-        for sheet, row, column, text in broken:
-            grid = grids[sheet]
-            grid += [[] for _ in range(row - len(grid))]
-            grid[row - 1] += [""] * (column - len(grid[row - 1]))
-            grid[row - 1][column - 1] = text
-    except (UnreadableFile, KeyboardInterrupt):
+    except (UnreadableFile, KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # The library's panics are no Exception.
         fix = "save it again as .xlsx, .ods or CSV, without a password"
         raise UnreadableFile(file, f"this cannot be read as a workbook ({error})", fix) from None
-    return [
-        Sheet(
-            clean(sheet.name),
-            sheet.visible != SheetVisibleEnum.Visible,
-            _table(f"{file}[{clean(sheet.name)}]", grid),
+    sheets = []
+    for index, (sheet, grid) in enumerate(zip(about, grids, strict=True)):
+        found, name = surveys[index], clean(sheet.name)
+        _guard(grid)
+        _mend(grid, found)
+        lines = dict(zip(sorted(found.rows), sorted(written[index].rows), strict=True))
+        sheets.append(
+            Sheet(
+                name,
+                sheet.visible != SheetVisibleEnum.Visible,
+                _table(f"{file}[{name}]", dict(_numbered(grid, lines))),
+                written[index].hidden_rows,
+                [(lines[c.row], c.column - 1) for c in found.unworked if c.kind is Kind.ZERO],
+            )
         )
-        for sheet, grid in zip(about, grids, strict=True)
-    ]
+    return sheets
+
+
+def _is_mostly_empty(sheet: Survey) -> bool:
+    return sheet.span > 2 * len(sheet.rows) * len(sheet.columns) + _FEW_CELLS
+
+
+def _mend(grid: list[list[Any]], sheet: Survey) -> None:
+    """A broken cell says so, and a total that was never worked out is a blank."""
+    texts = [(cell, cell.kind.value) for cell in sheet.broken]
+    texts += [(cell, "") for cell in sheet.unworked if cell.kind is Kind.ZERO_TOTAL]
+    for cell, text in texts:
+        grid += [[] for _ in range(cell.row - len(grid))]
+        row = grid[cell.row - 1]
+        row += [""] * (cell.column - len(row))
+        row[cell.column - 1] = text
+
+
+def _numbered(grid: list[list[Any]], lines: Mapping[int, int]) -> Iterator[tuple[int, list[Any]]]:
+    """The rows with their lines. `lines` says where those that are filled stood at first."""
+    line = gap = 0
+    for number, cells in enumerate(grid, 1):
+        line = lines.get(number, line + 1)
+        gap = gap + 1 if cells.count("") == len(cells) else 0
+        if gap <= LONGEST_GAP:
+            yield line, cells
 
 
 def _guard(grid: list[list[Any]]) -> None:
     """Text that only looks like an error gets the guard that it has in our CSV, and stays text."""
     for row in grid:
         for place, cell in enumerate(row):
-            if isinstance(cell, str) and _NEEDS_GUARD.match(cell):
+            if cell and isinstance(cell, str) and _NEEDS_GUARD.match(cell):
                 row[place] = f"'{cell}"
 
 
-def _table(file: str, grid: list[list[Any]]) -> Table:
-    rows = [Row(line, [cell_text(cell) for cell in cells]) for line, cells in enumerate(grid, 1)]
+def _table(file: str, by_line: dict[int, list[Any]]) -> Table:
+    rows = [Row(line, [cell_text(cell) for cell in cells]) for line, cells in by_line.items()]
+    grid = list(by_line.values())
 
     def body(after: int, as_dates: Collection[int]) -> Iterator[Chunk]:
         chunk = Chunk.of_rows(file, rows[after:])

@@ -1,4 +1,4 @@
-"""What the reading library does not tell of a workbook: its size, and its broken cells.
+"""What the reading library does not tell of a workbook: where its cells are, and what ails them.
 
 The library reads an error, or a formula whose value was never saved, as a blank. In a score sheet
 that would mean "sat out".
@@ -8,15 +8,28 @@ import io
 import posixpath
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
 from typing import IO, NamedTuple
 from xml.etree import ElementTree
 
 from scorepad.parsers.formats.archives import check_unpacked_size, is_zip
-from scorepad.schemas import limits
-from scorepad.schemas.errors import UnreadableFile
 
-_ERROR, _UNSAVED = "#ERROR", "#FORMULA with no saved value"
+ODS_CONTENT = "content.xml"
+_TRUE = ("1", "true")
+
+
+class Kind(Enum):
+    """A broken cell's value is the text that stands for it."""
+
+    ERROR = "#ERROR"
+    UNSAVED = "#FORMULA with no saved value"
+    PLAIN = "plain"
+    FORMULA = "formula"
+    ZERO = "formula that was saved as 0"
+    ZERO_TOTAL = "sum of its own column that was saved as 0"
 
 
 class Cell(NamedTuple):
@@ -24,31 +37,63 @@ class Cell(NamedTuple):
     row: int
     """From 1, as is `column`."""
     column: int
-    broken: str
-    """What to call it, if its value is an error or is missing."""
+    kind: Kind = Kind.PLAIN
+    is_hidden: bool = False
 
 
-def broken_cells(file: str, stream: IO[bytes]) -> list[Cell]:
-    """A small file may be huge unpacked, or have one far-off cell. Either is refused."""
-    if is_zip(stream):
+@dataclass
+class Survey:
+    """Of one sheet."""
+
+    rows: set[int] = field(default_factory=set)
+    columns: set[int] = field(default_factory=set)
+    """Those that have a cell with something in it."""
+    hidden_rows: set[int] = field(default_factory=set)
+    broken: list[Cell] = field(default_factory=list)
+    unworked: list[Cell] = field(default_factory=list)
+    """The formulas that a program saved as 0, for a spreadsheet to work out."""
+
+    @property
+    def span(self) -> int:
+        return max(self.rows, default=0) * max(self.columns, default=0)
+
+
+def survey(file: str, stream: IO[bytes]) -> dict[int, Survey]:
+    """By each sheet's place in the workbook. A small file that is huge unpacked is refused."""
+    was_worked_out = True
+    if not is_zip(stream):
+        cells = _xls_cells(stream.read())
+    else:
         archive = zipfile.ZipFile(stream)
         check_unpacked_size(file, sum(entry.file_size for entry in archive.infolist()))
-        cells = _ods_cells(archive) if "content.xml" in archive.namelist() else _xlsx_cells(archive)
-    else:
-        cells = _xls_cells(stream.read())
-    broken, sheet, rows, columns = [], 0, 0, 0
+        if ODS_CONTENT in archive.namelist():
+            cells = _ods_cells(archive)
+        else:
+            cells, was_worked_out = _xlsx_cells(archive), _was_worked_out(archive)
+    sheets: dict[int, Survey] = defaultdict(Survey)
+    with_values = set()
     for cell in cells:
-        if cell.sheet != sheet:
-            sheet, rows, columns = cell.sheet, 0, 0
-        rows, columns = max(rows, cell.row), max(columns, cell.column)
-        if rows * columns > limits.WORKBOOK_CELLS:
-            cause = f"a sheet spans more than the limit of {limits.WORKBOOK_CELLS:,} cells"
-            raise UnreadableFile(
-                file, cause, "clear any cell far from the table, or save it as CSV"
-            )
-        if cell.broken:
-            broken.append(cell)
-    return broken
+        sheet = sheets[cell.sheet]
+        sheet.rows.add(cell.row)
+        sheet.columns.add(cell.column)
+        if cell.is_hidden:
+            sheet.hidden_rows.add(cell.row)
+        if cell.kind in (Kind.ERROR, Kind.UNSAVED):
+            sheet.broken.append(cell)
+        elif cell.kind is Kind.FORMULA:
+            with_values.add((cell.sheet, cell.column))
+        elif cell.kind is not Kind.PLAIN and not was_worked_out:
+            sheet.unworked.append(cell)
+    # A program that gave some formulas of a column their values gave the others theirs too.
+    for sheet in sheets.values():
+        sheet.unworked = [c for c in sheet.unworked if (c.sheet, c.column) not in with_values]
+    return sheets
+
+
+def _was_worked_out(archive: zipfile.ZipFile) -> bool:
+    """A spreadsheet says how it calculates. A program says nothing, or asks to have it done."""
+    settings = ElementTree.fromstring(archive.read("xl/workbook.xml")).find("{*}calcPr")
+    return settings is not None and settings.get("fullCalcOnLoad") not in _TRUE
 
 
 def _local(name: str) -> str:
@@ -56,13 +101,17 @@ def _local(name: str) -> str:
     return name.rpartition("}")[2]
 
 
-def _xlsx_cells(archive: zipfile.ZipFile) -> Iterator[Cell]:
+def xlsx_sheet_paths(archive: zipfile.ZipFile) -> list[str]:
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     paths = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")) for link in links}
     sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    for index, sheet in enumerate(sheets):
-        link = next(value for key, value in sheet.items() if key.endswith("}id"))
-        with archive.open(posixpath.normpath(paths[link]).lstrip("/")) as xml:
+    ids = (next(value for key, value in each.items() if key.endswith("}id")) for each in sheets)
+    return [posixpath.normpath(paths[each]).lstrip("/") for each in ids]
+
+
+def _xlsx_cells(archive: zipfile.ZipFile) -> Iterator[Cell]:
+    for index, path in enumerate(xlsx_sheet_paths(archive)):
+        with archive.open(path) as xml:
             row = 0
             for _, element in ElementTree.iterparse(xml):
                 if _local(element.tag) == "row":
@@ -71,34 +120,56 @@ def _xlsx_cells(archive: zipfile.ZipFile) -> Iterator[Cell]:
                     element.clear()
 
 
+def column_number(letters: str) -> int:
+    """From 1.
+
+    >>> column_number("A"), column_number("AB")
+    (1, 28)
+    """
+    number = 0
+    for letter in letters:
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number
+
+
 def _xlsx_row(sheet: int, row: int, element: ElementTree.Element) -> Iterator[Cell]:
-    column = 0
+    column, is_hidden = 0, element.get("hidden") in _TRUE
     for cell in element:
         column += 1
         if place := re.fullmatch("([A-Z]+)([0-9]+)", cell.get("r", "")):
-            row, column = int(place[2]), 0
-            for letter in place[1]:
-                column = 26 * column + ord(letter) - ord("A") + 1
-        parts = {_local(part.tag): part.text for part in cell}
-        if cell.get("t") == "e":
-            yield Cell(sheet, row, column, _ERROR)
-        elif "f" in parts and not parts.get("v"):
-            # A formula that gives the empty text is saved with a value that is empty.
-            gives_empty_text = cell.get("t") == "str" and "v" in parts
-            yield Cell(sheet, row, column, "" if gives_empty_text else _UNSAVED)
-        elif parts:
-            yield Cell(sheet, row, column, "")
+            row, column = int(place[2]), column_number(place[1])
+        if parts := {_local(part.tag): part.text or "" for part in cell}:
+            yield Cell(sheet, row, column, _xlsx_kind(cell.get("t"), parts, column), is_hidden)
+        elif cell.get("t") == "e":
+            yield Cell(sheet, row, column, Kind.ERROR, is_hidden)
+
+
+def _xlsx_kind(type_code: str | None, parts: dict[str, str], column: int) -> Kind:
+    if type_code == "e":
+        return Kind.ERROR
+    if "f" not in parts:
+        return Kind.PLAIN
+    if not parts.get("v"):
+        # A formula that gives the empty text is saved with a value that is empty.
+        return Kind.PLAIN if type_code == "str" and "v" in parts else Kind.UNSAVED
+    if parts["v"] not in ("0", "0.0"):
+        return Kind.FORMULA
+    summed = re.fullmatch(r"SUM\(([A-Z]+)\d+:\1\d+\)", parts["f"].upper().replace("$", ""))
+    return Kind.ZERO_TOTAL if summed and column_number(summed[1]) == column else Kind.ZERO
 
 
 def _ods_cells(archive: zipfile.ZipFile) -> Iterator[Cell]:
     sheet = row = 0
-    with archive.open("content.xml") as xml:
+    with archive.open(ODS_CONTENT) as xml:
         for _, element in ElementTree.iterparse(xml):
             if element.tag.endswith("table:1.0}table"):
                 sheet, row = sheet + 1, 0
             elif _local(element.tag) == "table-row":
-                row += _repeats(element)
-                yield from _ods_row(sheet, row, element)
+                first, row = row + 1, row + _repeats(element)
+                cells = list(_ods_row(sheet, row, element))
+                yield from cells
+                # A row that is written once and repeated is surveyed at both its ends.
+                yield from (cell._replace(row=first) for cell in cells if first < row)
                 element.clear()
 
 
@@ -107,25 +178,29 @@ def _repeats(element: ElementTree.Element) -> int:
 
 
 def _ods_row(sheet: int, row: int, element: ElementTree.Element) -> Iterator[Cell]:
-    column = 0
+    shown = [value for name, value in element.items() if _local(name) == "visibility"]
+    column, is_hidden = 0, shown not in ([], ["visible"])
     for cell in element:
         column += _repeats(cell)
         kinds = [value for name, value in cell.items() if _local(name) == "value-type"]
-        if "error" in kinds:
-            yield Cell(sheet, row, column, _ERROR)
-        elif kinds:
-            yield Cell(sheet, row, column, "")
+        if kinds:
+            yield Cell(
+                sheet, row, column, Kind.ERROR if "error" in kinds else Kind.PLAIN, is_hidden
+            )
         elif any(_local(name) == "formula" for name in cell.attrib) and not len(cell):
-            yield Cell(sheet, row, column, _UNSAVED)
+            yield Cell(sheet, row, column, Kind.UNSAVED, is_hidden)
 
 
 def _xls_cells(data: bytes) -> Iterator[Cell]:
-    """Only the broken ones: a sheet of this format cannot pass the limit."""
     import xlrd
 
-    book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True)
+    book = xlrd.open_workbook(
+        file_contents=data, logfile=io.StringIO(), ragged_rows=True, formatting_info=True
+    )
     for index, sheet in enumerate(book.sheets()):
         for row in range(sheet.nrows):
-            for column, kind in enumerate(sheet.row_types(row)):
-                if kind == xlrd.XL_CELL_ERROR:
-                    yield Cell(index, row + 1, column + 1, _ERROR)
+            is_hidden = row in sheet.rowinfo_map and bool(sheet.rowinfo_map[row].hidden)
+            for column, code in enumerate(sheet.row_types(row)):
+                if code not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
+                    kind = Kind.ERROR if code == xlrd.XL_CELL_ERROR else Kind.PLAIN
+                    yield Cell(index, row + 1, column + 1, kind, is_hidden)

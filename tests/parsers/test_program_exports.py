@@ -116,11 +116,11 @@ def workbook(name="Ann"):
     return book
 
 
-def test_a_hidden_sheet_counts_with_a_warning(run, nets):
+def test_a_hidden_sheet_is_a_doubt(run, nets):
     (book := workbook())["Draft"].sheet_state = "hidden"
     book.save("b.xlsx")
-    assert "--sheet" in run("score", "b.xlsx").stderr
-    assert nets("b.xlsx")["Ann"] == 6
+    assert "--sheet" in run("score", "b.xlsx", status=1).stderr
+    assert nets("b.xlsx", "--allow", "all")["Ann"] == 6
     assert nets("b.xlsx", "--sheet", "sheet") == NETS
     assert "did you mean 'Draft'" in run("score", "b.xlsx", "--sheet", "drafts", status=2).stderr
 

@@ -193,9 +193,11 @@ def test_each_sheet_with_deals_is_read_and_names_its_session(write):
     assert scores.problems["file"].to_pylist() == ["b.xlsx[Totals]"]
 
 
-def test_a_workbook_with_a_far_cell_is_refused(write, run):
+def test_a_workbook_with_cells_all_over_is_refused(write, run, monkeypatch):
+    monkeypatch.setattr("scorepad.schemas.limits.WORKBOOK_CELLS", 1000)
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD1000000"] = "deal", "x"
+    for place in range(1, 40):
+        book.active.cell(place, place, "x")
     book.save("far.xlsx")
     assert "limit" in run("score", "far.xlsx", status=2).stderr
 
