@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.analysis.settle_search import Balances
 from scorepad.schemas.names import HOUSE, player_key
 
 MOST_FOR_FEWEST = 16
@@ -51,8 +53,7 @@ def plan(nets: Mapping[str, int], paid: Sequence[Transfer] = ()) -> Plan:
     >>> plan({"Ann": 500, "Bob": -300, "Cy": -200}, [Transfer("Bob", "Ann", 300)]).payments
     [Transfer(payer='Cy', payee='Ann', amount=200)]
     """
-    latest = _might_be_lines(balances(nets, paid), paid)
-    for count in range(latest, 0, -1):
+    for count in _likely_counts(nets, paid):
         owed, lines = balances(nets, paid[:-count]), set(paid[-count:])
         earlier = settle(owed)
         if lines <= set(earlier):
@@ -60,6 +61,25 @@ def plan(nets: Mapping[str, int], paid: Sequence[Transfer] = ()) -> Plan:
             return Plan(rest, len(owed) <= MOST_FOR_FEWEST)
     owed = balances(nets, paid)
     return Plan(settle(owed), len(owed) <= MOST_FOR_FEWEST)
+
+
+def _likely_counts(nets: Mapping[str, int], paid: Sequence[Transfer]) -> Iterator[int]:
+    """How many of the latest payments may be lines of the plan before them, the most first."""
+    most = _might_be_lines(balances(nets, paid), paid)
+    if not most:
+        return
+    before = Balances(balances(nets, paid[:-most]), MOST_FOR_FEWEST)
+    misfit = 1
+    for count in range(most, 0, -1):
+        # The payment that ruled out one plan is tried first, as it mostly rules out the next too.
+        places = chain([min(misfit, count)], range(1, count + 1))
+        misfit = next((back for back in places if not before.may_have_line(*paid[-back])), 0)
+        if not misfit:
+            yield count
+            misfit = 1
+        payer, payee, amount = paid[-count]
+        before.add(payer, amount)
+        before.add(payee, -amount)
 
 
 def _might_be_lines(owed: Mapping[str, int], paid: Sequence[Transfer]) -> int:

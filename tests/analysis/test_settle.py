@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from scorepad.analysis import settle as settling
 from scorepad.analysis.settle import Transfer, balances, plan, settle
 
 
@@ -88,3 +89,42 @@ def test_a_bad_deal_gives_nothing_until_skipped(write, run):
     for filters in ([], ["--player", "Ann"]):
         assert run("settle", name, *filters, status=1).stdout == ""
         assert run("settle", name, "--skip-bad", *filters, status=1).stdout == "Bob pays Ann 5.00\n"
+
+
+def partly_paid(random, count, most, one_winner):
+    """Some nets, and most lines of their plan in any order, of which some are paid only in part."""
+    nets = owed_at_random(random, count, most)
+    if one_winner:
+        nets = {name: -abs(net) for name, net in nets.items()}
+        nets["Winner"] = -sum(nets.values())
+    lines = settle(balances(nets, ()))
+    in_full = random.choice([0, 0.5, 0.9, 1])
+    return nets, [
+        line if random.random() < in_full else line._replace(amount=random.randint(1, line.amount))
+        for line in random.sample(lines, len(lines) * 4 // 5)
+    ]
+
+
+def test_the_plan_is_the_one_that_trying_every_earlier_plan_finds(monkeypatch):
+    monkeypatch.setattr(settling, "MOST_FOR_FEWEST", 3)
+    for seed in range(150):
+        nets, paid = partly_paid(
+            Random(seed), 4 + seed % 27, (4, 12, 5000)[seed % 3], seed % 5 == 0
+        )
+        for count in range(len(paid), -1, -1):
+            lines = paid[len(paid) - count :]
+            earlier = settle(balances(nets, paid[: len(paid) - count]))
+            if set(lines) <= set(earlier):
+                break
+        assert plan(nets, paid).payments == [line for line in earlier if line not in lines], seed
+
+
+@pytest.mark.parametrize("one_winner", [False, True])
+@pytest.mark.parametrize("most", [50, 10**6])
+def test_part_payments_of_many_players_do_not_each_cost_a_plan(monkeypatch, most, one_winner):
+    nets, paid = partly_paid(Random(1), 500, most, one_winner)
+    paid = [line._replace(amount=line.amount // 2) for line in paid if line.amount > 1]
+    made = []
+    monkeypatch.setattr(settling, "settle", lambda owed: made.append(owed) or settle(owed))
+    assert balances(nets, paid + plan(nets, paid).payments) == {}
+    assert len(made) <= 3
