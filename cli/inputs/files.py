@@ -33,6 +33,7 @@ READING_OPTIONS = {
     "year": "--year",
     "unbalanced": "--unbalanced",
     "day_starts": "--day-starts",
+    "time_zone": "--time-zone",
 }
 LISTED_IN_FULL = 50
 """With more problems of one level than this, only the first few are listed."""

@@ -134,6 +134,9 @@ reading = _several(
     _reading_option(
         "--day-starts", metavar="HH:MM", help="Earlier times belong to the night before."
     ),
+    _reading_option(
+        "--time-zone", metavar="ZONE", help="Where you played, such as America/New_York."
+    ),
     allow,
     _reading_option("--all-problems", is_flag=True, help="List every problem, not the first few."),
     _reading_option(
