@@ -67,7 +67,8 @@ CATALOGUE = {
         "Mend its spelling, or make it a note.",
     ),
     "unused-bet": _doubt(
-        "A `bet` is written where no banker takes it.", "Name the banker, or take the bet out."
+        "A `bet` is written where there is no banker, or for the banker.",
+        "Name the banker, or take the bet out.",
     ),
     "missing-stack": _doubt(
         "Only some players have a stack, and one that is written would cut a payment.",
@@ -137,14 +138,15 @@ CATALOGUE = {
     ),
     "two-winners": _doubt(
         "An all-in player and another both `won`, which may be a split or a pot each.",
-        "Write their cards, or the result.",
+        "Write their cards, or mark the side pot's losers `mucked` in place of its `won`.",
     ),
     "maybe-all-in": _doubt(
-        "A notebook's player has put in less than the others and has not folded.",
+        "A notebook's player has put in less than the ante, or than the others without folding.",
         "Write `all-in` or `folded`, or mend the stake.",
     ),
     "missing-card": _doubt(
-        "A showdown was judged without a card that could change it.", "Write the card."
+        "There is no Vela, and another player's five cards beat those of the one who `won`.",
+        "Write the Vela or `vela: ??`, or set `velas: 0`.",
     ),
     "unworked-formula": _doubt(
         "A program saved formulas as 0 without working them out.",
@@ -158,6 +160,10 @@ CATALOGUE = {
     "not-a-player": _doubt(
         "A word that was read as a player may be a remark or the house.",
         "Make it a note, rename the column, or list it on a `players:` line.",
+    ),
+    "wrong-encoding": _doubt(
+        "A file's encoding was guessed, and in another one a name is that of a player elsewhere.",
+        "Pass `--encoding`, or save the file as UTF-8.",
     ),
     # Money that may have been passed over.
     "unread-line": _doubt(
@@ -195,7 +201,7 @@ CATALOGUE = {
     "over-pot-limit": _warning("A bet or a raise was over the pot limit.", "Check the betting."),
     "not-reopened": _warning("A player raised who could only call.", "Check the betting."),
     "short-stake": _warning(
-        "A table's player has put in less than the others, and counts as all-in.",
+        "A stake is short, in a table or beside a result that agrees, and counts as all-in.",
         "Write `all-in`, or mend the stake.",
     ),
     "name": _warning(
@@ -217,6 +223,7 @@ CATALOGUE = {
     "passed-over": _warning(
         "A file or a sheet with no deals was passed over.", "Check that it is the right one."
     ),
+    "other-files": _warning("A folder has files that were not read, and hold no deals.", "None."),
     "ignored-columns": _warning("Some columns were not read.", "Pass `--column`.", once=True),
     "error-cell": _warning(
         "A column that is not read has an error such as `#REF!`.", "None.", once=True

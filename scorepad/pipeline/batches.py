@@ -10,6 +10,7 @@ from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.file_checks import FileCheck
 from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.repeats import DealRegister, PaymentRegister
 from scorepad.pipeline.review import Review
@@ -37,6 +38,8 @@ class Batch(NamedTuple):
     """The deals that have an error or came twice, as far as they could be read."""
     allowed: frozenset[str] = frozenset()
     """The codes of the doubts that the options or the file itself answer."""
+    listed_players: frozenset[str] = frozenset()
+    """The names on the `players:` lines of the run."""
 
 
 class _Checked(NamedTuple):
@@ -55,6 +58,7 @@ def read_and_score(
             intake.read(index, source)
         deals, payments = DealRegister(intake.repeated_identities()), PaymentRegister()
         review = Review(intake, options, sources.problems)
+        files = FileCheck(sources, options)
         checked = (
             _Checked(parsed, [deals.check(batch, parsed.source) for batch in parsed.batches])
             for parsed in spool.drain()
@@ -63,6 +67,7 @@ def read_and_score(
         is_long = spool.seats >= ROWS_WORTH_A_THREAD
         for parsed, scored in two_at_a_time(_score, checked) if is_long else map(_score, checked):
             source = sources.files[parsed.source]
+            files.add(parsed, scored)
             problems = scored.problems + Problems.of(review.batch(source.name, parsed, scored))
             allowed = intake.allowed(parsed.file)
             yield Batch(
@@ -76,8 +81,9 @@ def read_and_score(
                 intake.ids.shown,
                 _left_out(parsed, scored),
                 allowed,
+                intake.listed_players,
             )
-    last = review.closing([source.name for source in sources.files])
+    last = [*files.problems(), *review.closing([source.name for source in sources.files])]
     last += payments.problems(deals.sources_with_shared_deals)
     if last:
         judged = Problems.of(problem.judged(intake.allowed(problem.file)) for problem in last)

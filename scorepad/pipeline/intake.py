@@ -50,7 +50,7 @@ class Intake:
         self.renames_used: set[str] = set()
         self.default_sessions: dict[str, str] = {}
         """For each file and sheet, the session of a deal that has neither a session nor a date."""
-        self._listed: set[str] = set()
+        self.listed_players = frozenset[str]()
         self._allowed: dict[str, frozenset[str]] = {}
 
     def allowed(self, file: str) -> frozenset[str]:
@@ -63,7 +63,7 @@ class Intake:
 
     def vouched_for(self) -> set[str]:
         """The names that have an id, or stand on a `players:` line."""
-        return {self._players(name) for name in (*self.ids.shown.values(), *self._listed)}
+        return {self._players(name) for name in (*self.ids.shown.values(), *self.listed_players)}
 
     def repeated_identities(self) -> Array:
         """Those that more than one deal of the run has."""
@@ -97,7 +97,7 @@ class Intake:
             problems = reading.problems
             self._deals_read = reading.deals_read
             self._identities += identities
-            self._listed |= reading.listed_players
+            self.listed_players |= reading.listed_players
             self.default_sessions |= {each.file: each.session for each in reading.accounts}
             for account in reading.accounts if reading.allowed else ():
                 self._allowed[account.file] = self._options.allowed | reading.allowed

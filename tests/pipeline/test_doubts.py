@@ -15,9 +15,7 @@ TELESINA = "Ann: Qs Qd Qc 9h 9s, in 15\nBob: Ah Kh Jh 8c Tc, in 15\nvela: 7d\n"
 
 def codes(*files, **options):
     """The code of each problem, with a ! for those that stop a payment."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("warnings.warn", lambda *_, **__: None)
-        problems = scorepad.score(list(files), **options).problems.to_pylist()
+    problems = scorepad.score(list(files), **options).problems.to_pylist()
     return [each["code"] + "!" * (each["level"] == "error") for each in problems]
 
 
