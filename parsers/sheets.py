@@ -9,6 +9,7 @@ from scorepad.parsers.account import Account
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats.table import Row
 from scorepad.parsers.formats.workbook import Sheet, read_sheets
+from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import (
     HAND_COLUMNS,
@@ -26,6 +27,8 @@ from scorepad.schemas.problems import PASSED_OVER, Problem
 
 _UNNAMED = compiled_late(r"(sheet|tabelle|foglio|feuille?|hoja|blad|лист|工作表) ?\d*", re.I)
 _NET = compiled_late(r"\b(net|result|profit)\b", re.I)
+_MOVES_NO_MONEY = compiled_late(r"not read$|^ignored|^a check")
+"""What a column became, as its account words it."""
 _SUMMARY = compiled_late(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
 
 
@@ -76,7 +79,7 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
             else UnreadableFile(account.file, "no sheet holds a table of deals", fix)
         )
     for sheet, found in tables:
-        unworked = _without_unworked_checks(sheet, found.header.layout)
+        _blank_unworked_checks(sheet, found.header.layout)
         try:
             # A sheet counts whole or not at all, and the others count without it.
             batches = list(read_table(reading, found))
@@ -85,7 +88,7 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
             reading.problems.append(Problem.unreadable(error))
             continue
         _check_hidden(reading, found, sheet, batches)
-        _check_unworked(reading, found, unworked)
+        _check_unworked(reading, found, sheet.unworked)
         yield from batches
 
 
@@ -123,11 +126,8 @@ def _has_stakes(cells: Sequence[str], but: Collection[int | None]) -> bool:
     return any(holds_money_or_cards(cell) for n, cell in enumerate(cells) if cell and n not in but)
 
 
-def _without_unworked_checks(sheet: Sheet, layout: Layout) -> list[tuple[int, int]]:
-    """Blank the unworked formulas that only check other columns, as a ledger's net does.
-
-    Gives the rest.
-    """
+def _blank_unworked_checks(sheet: Sheet, layout: Layout) -> None:
+    """A formula that only checks other columns, as a ledger's net does, says nothing at 0."""
     titles = {index: layout.header[index] for index in layout.others}
     checks = {
         index
@@ -138,13 +138,12 @@ def _without_unworked_checks(sheet: Sheet, layout: Layout) -> list[tuple[int, in
     for line, index in sheet.unworked:
         if index in checks:
             rows[line][index] = ""
-    return [(line, index) for line, index in sheet.unworked if index not in checks]
 
 
 def _check_unworked(reading: Reading, found: FoundTable, cells: list[tuple[int, int]]) -> None:
     """Only those in a column that is read can change the money."""
     columns = (each for header in reading.accounts[found.file].headers for each in header.columns)
-    read = {title for title, became in columns if not became.startswith(("not read", "ignored"))}
+    read = {title for title, became in columns if not _MOVES_NO_MONEY.search(became)}
     titles = dict(enumerate(map(clean, found.header.layout.header)))
     if cells := [(line, index) for line, index in cells if titles.get(index) in read]:
         line, index = cells[0]
@@ -174,7 +173,8 @@ def _pass_over(reading: Reading, file: int, sheet: Sheet, why: str, fix: str | N
     """`fix` is None where the user asked for this, and so needs no warning."""
     rows = [row for row in sheet.table.head if any(map(str.strip, row.cells))]
     reading.mark(file, [row.line for row in rows], "note", f"the sheet was passed over, as {why}")
-    if fix and any(_has_stakes(row.cells, ()) for row in rows):
+    cells = (cell for row in rows for cell in row.cells if cell)
+    if fix and any(holds_money_or_cards(cell) or is_notebook_line(cell) for cell in cells):
         cause = f"this sheet was passed over, rows {rows[0].line} to {rows[-1].line}, as {why}"
         warning = Problem("warning", sheet.table.file, None, cause, fix, PASSED_OVER)
         reading.accounts[file] = SkippedSheet(

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from scorepad.parsers.cells.amounts import rough_amounts
+from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.sheets import SkippedSheet
 from scorepad.parsers.tables.columns import holds_money_or_cards, looks_like_amount
@@ -24,13 +26,7 @@ def judged(sheet: SkippedSheet, others: Totals, options: ReadOptions) -> Problem
     keys = [[player_key(cell) for cell in row] for row in texts]
 
     shown = _figures_shown(keys, amounts, players)
-    differing = [
-        players[key]
-        for key, figures in shown.items()
-        if int(100 * players[key]["net"])
-        not in {each * options.scale for each in figures} | figures
-        and (players[key]["units"] is None or 100 * players[key]["units"] not in figures)
-    ]
+    differing = [players[key] for key in shown if not _agrees(players[key], shown[key], options)]
     if len(shown) > 1 and not differing:
         return sheet.why
     if _has_results(texts, amounts):
@@ -43,6 +39,13 @@ def judged(sheet: SkippedSheet, others: Totals, options: ReadOptions) -> Problem
         return sheet.why
     fix = f"{sheet.why.fix}; to leave it out, name the others with --sheet"
     return sheet.why._replace(cause=f"{sheet.why.cause}, but {what}", fix=fix, code="skipped-sheet")
+
+
+def _agrees(player: Mapping[str, Any], figures: set[int], options: ReadOptions) -> bool:
+    """A summary may give the net, or the units. The figures are in hundredths."""
+    in_money = {figure * options.scale for figure in figures} | figures
+    has_units = player["units"] is not None and 100 * player["units"] in figures
+    return int(100 * player["net"]) in in_money or has_units
 
 
 def _figures_shown(
@@ -76,7 +79,9 @@ def _sums_of(column: list[int]) -> Iterator[int]:
 
 
 def _has_results(texts: list[list[str]], amounts: list[list[int]]) -> bool:
-    """Wins and losses, a ledger's two columns with the same sum, or several rows with cards."""
+    """Wins and losses, a ledger's two columns with the same sum, cards, or a notebook's lines."""
+    if any(is_notebook_line(cell) and _has_digits(cell) for row in texts for cell in row):
+        return True
     every = [amount for row in amounts for amount in row]
     columns = {each for each in zip(*amounts, strict=True) if sum(map(bool, each)) > 1}
     is_ledger = len({sum(each) for each in columns}) < len(columns)
@@ -84,8 +89,12 @@ def _has_results(texts: list[list[str]], amounts: list[list[int]]) -> bool:
     return min(every) < 0 < max(every) or is_ledger or with_cards > 1
 
 
+def _has_digits(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
 def _is_cards(cell: str) -> bool:
-    has_ranks = len(cell) >= 5 and any(map(str.isdigit, cell))
+    has_ranks = len(cell) >= 5 and _has_digits(cell)
     return has_ranks and not looks_like_amount(cell) and holds_money_or_cards(cell)
 
 

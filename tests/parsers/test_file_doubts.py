@@ -204,3 +204,22 @@ def test_a_right_guess_of_the_encoding_is_a_warning(write, run, nets):
     assert (
         nets(ours, theirs) == nets(ours, theirs, "--encoding", "cp1252") == {"José": 8, "Bob": -8}
     )
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "cause", "mended"),
+    [
+        ("no-year", f"date: 6 March\n{NIGHT}", "March", "March 2026"),
+        ("time", f"{NIGHT}deal_time: 2026-02-30 21:00\n", "02-30", "02-28"),
+        (
+            "note",
+            '// {"deal": 0}\n{"deal": 1, "player": "Ann", "result": 3}\n'
+            '{"deal": 1, "player": "Bob", "result": -3}\n',
+            '// {"deal": 0}\n',
+            "",
+        ),
+    ],
+)
+def test_a_warning_moves_no_money(write, nets, code, text, cause, mended):
+    assert scorepad.score(write(text)).problems["code"].to_pylist() == [code]
+    assert nets(write(text)) == nets(write(text.replace(cause, mended))) == NETS

@@ -160,6 +160,7 @@ def test_a_spreadsheets_own_zero_is_believed(nets):
         ("April", [[1, 11, -11], [2, 3, -3]]),
         ("April", [["Cy", 20, 35], ["Dee", 30, 15]]),
         ("April", [["Cy", "JJ5 / 88864 / AQ973d"], ["Dee", "K92 / 55443 / TT77A"]]),
+        ("April", [["deal 1"], ["result: Ann 2, Bob -2"]]),
         ("Paid", [["Bob", "Ann", 5]]),
     ],
 )
@@ -182,4 +183,12 @@ def test_a_skipped_sheet_with_money_of_its_own(run, nets, name, rows):
     ],
 )
 def test_a_skipped_sheet_that_adds_nothing(nets, name, rows):
-    assert nets(xlsx(**{name: rows})) == NETS
+    assert nets(xlsx(**{name: rows})) == nets("b.xlsx", "--sheet", "March") == NETS
+
+
+def test_a_summary_of_scored_cards_may_give_units_or_money(nets):
+    hands = [["Ann", "JJ5", "88864", "AQ973d"], ["Bob", "K92", "55443", "TT77A"]]
+    rows = [["deal", "player", "front", "middle", "back"], *([1, *hand] for hand in hands)]
+    for won, status in (3, 0), (6, 0), (4, 1):
+        name = xlsx(rows, Totals=[["Ann", won], ["Bob", -won]])
+        assert nets(name, "--set", "unit=2", status=status) == {"Ann": 6, "Bob": -6}
