@@ -4,6 +4,7 @@ import csv
 import json
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pyarrow as pa
@@ -61,6 +62,20 @@ def chinese_rules(random):
     }
 
 
+def fouls_for_want_of_a_suit(rows):
+    """Such a hand would be a doubt. Whether it is depends a little on the rules."""
+    front, *fives = rows
+    ways = [
+        [row, [rank + "h" for rank in row]] if len(row[0]) == 1 and len(set(row)) == 5 else [row]
+        for row in fives
+    ]
+    for rules in {}, {"wheel": "second", "equal_rows": "allowed"}:
+        fouls = [judge.fouls({"rows": [front, *way]}, rules) for way in product(*ways)]
+        if fouls[0] and not all(fouls):
+            return True
+    return False
+
+
 def chinese_seats(random, rules, plain=False):
     deck = deck_of(random, judge.RANKS)
     round_robin = random.random() < 0.5
@@ -75,9 +90,7 @@ def chinese_seats(random, rules, plain=False):
         ]
         if not plain:
             bare = [[card[0] for card in row] if random.random() < 0.15 else row for row in rows]
-            # A foul with a row that might be a flush would be a doubt, so it keeps its suits.
-            if not judge.fouls({"rows": bare}, {}) or all(len(set(r)) < 5 for r in bare[1:]):
-                rows = bare
+            rows = rows if fouls_for_want_of_a_suit(bare) else bare
         held = [card for row in rows for card in row]
         declared = [s for s in judge.SPECIALS if rules.get("specials") and judge.bears_out(s, held)]
         declared = random.choice([*declared, None])

@@ -89,7 +89,7 @@ def test_a_row_that_is_also_a_name_stays_a_row(record, nets):
 
 def test_a_forgotten_suit_is_warned_of_at_once(record):
     said = record(*CHINESE, "Ann, Bob", "JJ5 88864 AQ973")
-    assert "Warning: Ann fouls, as AQ973 has no suits" in said
+    assert "Warning: Ann fouls for want of a suit on AQ973" in said
     assert not Path("night.txt").exists()
 
 

@@ -73,6 +73,6 @@ def test_a_database_with_everything_in_it_answers_as_it_did_and_imports_as_uncha
         stored = gzip.decompress((HERE / "format-1.duckdb.gz").read_bytes())
         Path("scorepad.duckdb").write_bytes(stored)
     else:
-        run("import", "files")
+        run("import", "files", "--allow", "all")
         run("merge", "Annie", "Ann")
     replay(run, "format-1.txt")
