@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from io import BytesIO
 
@@ -167,36 +167,44 @@ class _Reader:
     def _check_long_row(self, row: Row, lines: list[str]) -> None:
         """Two stray quotation marks also make a row of several lines, and swallow those between."""
         list(csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True))
-        first, *others = (line[:-1].replace('"', "").split(self._separator) for line in lines)
-        swallowed = [cells for cells in others if _is_like_a_row(cells, first, len(row.cells))]
+        inner = [line for cell in row.cells for line in _lines_within(cell)]
+        if f"{self._separator} " not in re.sub('"[^"]*"', "", "".join(lines)):
+            # A sentence has a blank after each comma, as this table's rows have not.
+            inner = [line for line in inner if re.search(rf"[{self._separator}](?! )", line)]
+        parted = (line.split(self._separator) for line in inner)
+        swallowed = [cells for cells in parted if _is_like_a_row(cells, row.cells)]
         if swallowed:
             last, shown = row.line + len(lines) - 1, quoted(self._separator.join(swallowed[0]))
             cause = (
-                f"a quoted cell runs on to line {last}, so what looks like "
-                f"{counted(len(swallowed), 'row')} was not counted, from {shown} on"
+                f"a quoted cell runs on to line {last}, and holds what looks like "
+                f"{counted(len(swallowed), 'row')}, such as {shown}"
             )
             fix = "if rows were meant, take the quotation marks out"
             self._warn(Problem("warning", self._text.file, row.line, cause, fix, "swallowed-rows"))
 
 
-def _figures(cells: list[str]) -> set[int]:
+def _figures(cells: Sequence[str]) -> set[int]:
     """The places of the cells that are amounts, dates or cards, and no words."""
     return {index for index, cell in enumerate(cells) if _FIGURES.fullmatch(cell.strip())}
 
 
-def _is_like_a_row(cells: list[str], first: list[str], width: int) -> bool:
-    """`first` is the first line of the row that has this one in it, and `width` that row's.
+def _lines_within(cell: str) -> list[str]:
+    """Where the cell has swallowed rows, its last line and its first make one of them together."""
+    first, *others = cell.split("\n")
+    return [*others[:-1], f"{others[-1]} {first}"] if others else []
 
-    A row has figures in two cells, or where the first line has them. A payment's row has none, but
-    has empty cells. A sentence has a blank after each comma, as the table's rows may not have.
+
+def _is_like_a_row(cells: list[str], model: Sequence[str]) -> bool:
+    """A row has figures in two cells, or where the model has them.
+
+    A payment's row has none, but has empty cells.
     """
-    is_tight = any(cell[:1] != " " for cell in first[1:])
-    is_sentence = is_tight and all(cell[:1] == " " for cell in cells[1:])
-    if is_sentence or len(cells) < max(min(width - 1, 3), 2):
+    width = len(model)
+    if len(cells) < max(min(width - 1, 3), 2):
         return False
     own, is_full = _figures(cells), len(cells) >= width - 1
     is_sparse = "" in cells[:-1] and any(map(str.isdigit, "".join(cells)))
-    return len(own) > 1 or (is_full and (is_sparse or bool(own & _figures(first))))
+    return len(own) > 1 or (is_full and (is_sparse or bool(own & _figures(model))))
 
 
 def _check_utf8(block: bytes) -> None:

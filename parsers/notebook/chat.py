@@ -55,7 +55,7 @@ def is_chat(lines: Iterable[str]) -> bool:
     """
     is_first, begins_with_a_stamp = True, False
     for raw in lines:
-        if not is_first and raw[:1].isalpha():
+        if not is_first and (not raw or raw[0].isalpha()):
             continue
         line = _as_typed(raw)
         if stamp := read_stamp(line):

@@ -23,6 +23,8 @@ RICH = (
     "text",
     [
         'Hand,Ann,Bob,Notes\n1,3,-3,"new deck\n2,7,-7,\n3,1,-1,pizza 12"\n',
+        'Notes,Hand,Ann,Bob\n"new deck,1,7,-7\n12",2,3,-3\n',
+        'Hand, Ann, Bob, Notes\n1, 3, -3, "new deck\n2, 7, -7, 12"\n',
         'Hand;Ann;Bob;Notes\n1;3;-3;"new deck\n2;0,50;-0,50;12"\n',
         'Hand,Ann,Bob,Notes,Venue,Host\n1,3,-3,"new deck\n2,7,-7\nlate",,\n',
         'Hand,Ann,Bob,Notes,paid\n1,3,-3,"new deck\n,,,,Bob > Ann 2\nlate",\n',
@@ -43,8 +45,11 @@ def test_rows_that_a_quotation_mark_swallows(write, run, nets, text):
         "phone\n555 0101",
     ],
 )
-def test_a_note_of_several_lines_is_no_doubt(write, run, note):
-    result = run("settle", write(f'Hand,Ann,Bob,Notes\n1,3,-3,"{note}"\n', "t.csv"))
+@pytest.mark.parametrize(
+    "form", ['Hand,Ann,Bob,Notes\n1,3,-3,"{}"\n', 'Hand,Notes,Ann,Bob\n1,"{}",3,-3\n']
+)
+def test_a_note_of_several_lines_is_no_doubt(write, run, note, form):
+    result = run("settle", write(form.format(note), "t.csv"))
     assert (result.stdout, result.stderr) == ("Bob pays Ann 3.00\n", "")
 
 
