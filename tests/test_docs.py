@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from sample_data import deal
 from scorepad.cli.main import COMMANDS, cli
+from scorepad.schemas.catalogue import CATALOGUE
 from scorepad.store.sql_files import QUESTIONS
 from scorepad.store.user_sql import VIEWS
 
@@ -105,3 +106,13 @@ def defaults_on(page):
 def test_the_samples_are_what_their_script_deals():
     for name, contents in deal.files().items():
         assert (ROOT / "sample_data" / name).read_text("utf-8") == contents
+
+
+def test_the_page_of_problems_is_the_catalogue():
+    page = (ROOT / "docs/problems.md").read_text("utf-8")
+    listed = {}
+    for part in page.split("\n## "):
+        for code, *words in re.findall(r"^\| `([\w-]+)` \| (.*) \| (.*) \|$", part, re.M):
+            listed[code] = (part.split()[0], *words)
+    parts = {"error": "Errors", "unreadable": "Errors", "doubt": "Doubts", "warning": "Warnings"}
+    assert listed == {c: (parts[e.level], e.meaning, e.answer) for c, e in CATALOGUE.items()}
