@@ -14,7 +14,7 @@ from scorepad.store.journal import Change
 from scorepad.store.matching import DealChanges, match_deals
 from scorepad.store.payments import PaymentChanges, change_payments
 from scorepad.store.players import add_players, mistyped_newcomers, stored_names
-from scorepad.store.sessions import add_sessions
+from scorepad.store.sessions import add_sessions, register_named_days
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import Staged, stage
 
@@ -26,8 +26,20 @@ class Imported:
     problems: list[Problem]
 
     @property
+    def counts(self) -> dict[str, int]:
+        """The first four count deals."""
+        return {
+            "added": self.deals.added,
+            "unchanged": self.deals.unchanged,
+            "replaced": self.deals.replaced,
+            "removed": len(self.deals.removed),
+            "payments_added": self.payments.added,
+            "payments_removed": len(self.payments.removed),
+        }
+
+    @property
     def refused(self) -> bool:
-        return any(problem.level == "error" for problem in self.problems)
+        return any(problem.level != "warning" for problem in self.problems)
 
 
 def import_deals(change: Change, staged: Staged, replace: bool = False) -> Imported:
@@ -54,6 +66,7 @@ def _fill(connection: Connection, staged: Staged) -> None:
     _register(connection, staged)
     players, _ = add_players(connection, staged)
     add_sessions(connection, staged)
+    register_named_days(connection)
     change_payments(connection, staged, players, replace=False)
     if staged.tables:
         connection.execute(sql_file("match"))
@@ -72,11 +85,14 @@ def _bring_in(change: Change, staged: Staged, replace: bool) -> Imported:
     _register(connection, staged)
     regulars = stored_names(connection)
     players, problems = add_players(connection, staged)
-    problems += mistyped_newcomers(connection, staged, regulars)
     add_sessions(connection, staged)
+    register_named_days(connection)
     deals = match_deals(connection, staged, replace) if staged.tables else DealChanges()
     payments = change_payments(connection, staged, players, replace)
-    done = Imported(deals, payments, problems + deals.problems + payments.problems)
+    problems += mistyped_newcomers(connection, staged, regulars)
+    problems += deals.problems + payments.problems
+    judged = [each.judged(staged.allowed.get(each.file, frozenset())) for each in problems]
+    done = Imported(deals, payments, judged)
     if deals.count and not done.refused:
         _number_deals(connection)
         _change_stored_deals(change, deals)

@@ -7,13 +7,11 @@ from typing import Any
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.games import rule_sets
-from scorepad.parsers.formats.sources import NAMELESS, stem_of
+from scorepad.parsers.formats.sources import NAMELESS
 from scorepad.schemas.errors import counted, listed, listed_briefly
-from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
 from scorepad.store.arrow_views import TEXT, register
 from scorepad.store.editing import session_title
-from scorepad.store.sessions import register_named_days
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import Staged
 
@@ -32,7 +30,7 @@ _MERGED_IN_ONE_DEAL = """
 # A deal whose game or table was put right has a new identity, and takes the place of one now gone.
 _CHANGED = """
     select path, line, deal, session, date is null and result_only
-    from incoming anti join other_nights using (session_id, path)
+    from incoming anti join other_records using (session_id, path)
     where state = 'changed'
         or state = 'added' and (session_id, deal) in (select (session_id, deal) from gone)
     order by number
@@ -41,6 +39,7 @@ _MOVED = """
     select old.session, old.date, new.session, new.date, min(file), count(*), min(path)
     from moved join stored.sessions as old using (session_id)
     join stored.sessions as new on new.session_id = new_session_id
+    where path not in (select path from other_records)
     group by all order by old.date, old.session, new.date, new.session
 """
 _ADDED_BY_MOVING = """
@@ -50,17 +49,8 @@ _ADDED_BY_MOVING = """
         or cards_hash in (select cards_hash from old)
     )
 """
-_OTHER_NIGHTS = """
-    select path, session, date, file, deals,
-        (session_id, path) in (select (new_session_id, path) from moved)
-    from other_nights order by session_id, path
-"""
-_REPEATED_SESSIONS = """
-    select min(path), session, date, count(distinct deal_id) as repeated
-    from twins join stored.sessions using (session_id)
-    join (select session_id, count(*) as size from stored.deals group by all) using (session_id)
-    group by session_id, session, date, size having 2 * repeated >= size order by session_id
-"""
+_STEPS = ("compare", "moved", "recognised", "gone", "doubles")
+"""The SQL files that follow match.sql, in order."""
 _KEYS_OF_RECORDING = ("result_in", "unbalanced")
 """They say how a night was written down, and not how it was played."""
 
@@ -87,19 +77,18 @@ class DealChanges:
 
 def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
     """Leaves the temporary tables of the SQL files, from which the import is then written."""
-    register_named_days(connection)
     connection.execute(sql_file("match"))
     if _rows(connection, _NOTHING_IS_STORED)[0][0]:
         return _as_the_first(connection, staged, replace)
     unsure = staged.with_errors.union(NAMELESS)
     register(connection, "unsure", [(file,) for file in unsure], file=TEXT)
-    connection.execute("".join(map(sql_file, ("compare", "moved", "gone", "doubles"))))
+    connection.execute("".join(map(sql_file, _STEPS)))
     counts = dict(_rows(connection, "select state, count(*) from incoming group by all"))
     changes = DealChanges(counts.get("added", 0), counts.get("unchanged", 0))
     changes.new_names = _rows(connection, "select how_many(new_name) from incoming")[0][0]
     connection.execute(_TIMED)
     changes.timed = _rows(connection, "select count(*) from timed")[0][0]
-    changes.problems += [*_merged_names(connection), *_other_nights(connection, replace)]
+    changes.problems += [*_merged_names(connection), *_other_records(connection)]
     if replace:
         changes.replaced = counts.get("changed", 0)
         changes.removed, changes.moved = list(_removed(connection)), list(_moved(connection))
@@ -107,19 +96,21 @@ def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealCh
         changes.problems += _nothing_removed(staged)
     else:
         changes.problems += _in_need_of_replace(connection)
+    changes.problems += _counted_twice(connection)
     if not any(problem.level == "error" for problem in changes.problems):
-        changes.problems += [*_doubts(connection), *_other_stakes(connection)]
+        changes.problems += [*_left_as_stored(connection), *_other_stakes(connection)]
     return changes
 
 
 def _as_the_first(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
     """With nothing stored, every deal is added. Finding that out takes longer than adding them."""
     connection.execute("create temporary table moved (deal_id bigint)")
+    connection.execute("create temporary view earlier as from stored.deals")
     changes = DealChanges(added=_rows(connection, "select count(*) from incoming")[0][0])
     errors = list(_merged_names(connection))
     changes.problems += [*errors, *(_nothing_removed(staged) if replace else ())]
     if not errors:
-        changes.problems += [*_copied_nights(connection), *_other_stakes(connection)]
+        changes.problems += _other_stakes(connection)
     return changes
 
 
@@ -134,34 +125,24 @@ def _merged_names(connection: Connection) -> Iterator[Problem]:
             yield Problem("error", path, line, cause, fix, deal=deal)
 
 
-def _other_nights(connection: Connection, replace: bool) -> Iterator[Problem]:
-    """Even `replace` keeps a night with which a file shares nothing but its own name.
-
-    Nor may one stored night be moved on top of another.
-    """
-    for path, session, day, file, deals, is_stored_elsewhere in _rows(connection, _OTHER_NIGHTS):
-        cause = (
-            f"all its hands differ from those of the stored session {session_title(session, day)}"
+def _other_records(connection: Connection) -> Iterator[Problem]:
+    """Even `replace` keeps the deals with which a file shares little but a date and some labels."""
+    query = "select path, session, date, old_file from other_records order by session_id, path"
+    for path, session, day, old_file in _rows(connection, query):
+        stored = f"the stored session {session_title(session, day)}, from {old_file}"
+        cause = f"it differs too much from {stored}, to be taken for a correction"
+        dating = "correct its 'date:'" if day else "add a 'date:' line at its top"
+        fix = (
+            f"if it is another night, {dating}; if another table, add a line 'table: 2' at its "
+            "top; and if the stored one is wrong, 'scorepad remove' it first"
         )
-        named_by_file = day is None and session_key(session) == session_key(stem_of(file))
-        if day is None:
-            fix = "if it is another night, add a 'date:' line at its top"
-        else:
-            fix = "if it is another night, correct its 'date:', or add 'table:' for another table"
-        if not replace:
-            yield Problem("error", path, None, cause, fix)
-        elif is_stored_elsewhere or (named_by_file and deals > 1):
-            fix += ", and if the stored one should go, see 'scorepad remove'"
-            yield Problem("error", path, None, cause, fix)
-        else:
-            fix = "if that was another night, 'scorepad undo' brings it back"
-            yield Problem("warning", path, None, cause, fix)
+        yield Problem("error", path, None, cause, fix)
 
 
 def _nothing_removed(staged: Staged) -> Iterator[Problem]:
     for file in sorted(staged.with_errors):
         cause, fix = "nothing is removed for a file that has errors", "mend them first"
-        yield Problem("warning", file, None, cause, fix)
+        yield Problem("warning", file, None, cause, fix, "stored")
 
 
 def _removed(connection: Connection) -> Iterator[str]:
@@ -194,37 +175,35 @@ def _in_need_of_replace(connection: Connection) -> Iterator[Problem]:
     gone = _rows(connection, "select deal, file from gone order by deal_id")
     for deal, file in gone[:1]:
         cause = f"it no longer has {counted(len(gone), 'stored deal')}, such as deal {deal}"
-        yield Problem("warning", file, None, cause, "--replace removes them")
+        yield Problem("warning", file, None, cause, "--replace removes them", "stored")
 
 
-def _doubts(connection: Connection) -> Iterator[Problem]:
+def _left_as_stored(connection: Connection) -> Iterator[Problem]:
     """What stays stored, though it may be wrong."""
     for file, session, day in _rows(connection, "from lost order by all"):
         cause = f"it no longer has the session {session_title(session, day)}, which stays stored"
-        yield Problem("warning", file, None, cause, "if it should go, see 'scorepad remove'")
+        fix = "if it should go, see 'scorepad remove'"
+        yield Problem("warning", file, None, cause, fix, "stored")
     for path, session, day, count in _rows(connection, "from left_behind order by all"):
         stored = f"{counted(count, 'stored deal')} of {session_title(session, day)}"
         cause = f"it lacks {stored}, which may be another file's, and will stay"
         fix = "if that is wrong, 'scorepad remove' the session and import its files again"
-        yield Problem("warning", path, None, cause, fix)
-    for path, session, day, count in _rows(connection, _REPEATED_SESSIONS):
-        cause = f"it repeats {counted(count, 'deal')} of the session {session_title(session, day)}"
-        fix = "if that is the same night, it now counts twice: see 'scorepad remove'"
-        yield Problem("warning", path, None, cause, fix)
-    yield from _copied_nights(connection)
-    for path, session in _rows(connection, "from ledgers_beside_deals order by all"):
-        cause = f"the night {session} is now stored as a ledger and as deals, and so counts twice"
-        fix = "if they are the same game, see 'scorepad remove'"
-        yield Problem("warning", path, None, cause, fix)
+        yield Problem("warning", path, None, cause, fix, "stored")
 
 
-def _copied_nights(connection: Connection) -> Iterator[Problem]:
-    query = sql_file("copies")
-    for path, session, day, first_session, first_day, count in _rows(connection, query):
-        copy, first = session_title(session, day), session_title(first_session, first_day)
-        cause = f"the sessions {copy} and {first} have the same cards in {counted(count, 'deal')}"
-        fix = "if they are one night, it now counts twice: see 'scorepad remove'"
-        yield Problem("warning", path, None, cause, fix)
+def _counted_twice(connection: Connection) -> Iterator[Problem]:
+    copies = _rows(connection, "from copies order by all")
+    for path, session, day, old_session, old_day, count in copies:
+        new, old = session_title(session, day), session_title(old_session, old_day)
+        cause = f"{new} repeats {counted(count, 'deal')} of the stored session {old}"
+        fix = "leave the file out, or 'scorepad remove' the stored session first"
+        cause += ", so if they are one night, it would count twice"
+        yield Problem("warning", path, None, cause, fix, "copy")
+    for path, session, old_file in _rows(connection, "from ledgers_beside_deals order by all"):
+        cause = f"with the stored {old_file}, the night {session} comes as a ledger and as deals"
+        cause += ", so if they are one game, it would count twice"
+        fix = "leave the file out, or 'scorepad remove' the stored session first"
+        yield Problem("warning", path, None, cause, fix, "counts-twice")
 
 
 def _other_stakes(connection: Connection) -> Iterator[Problem]:
@@ -241,4 +220,4 @@ def _other_stakes(connection: Connection) -> Iterator[Problem]:
             title, last_title = session_title(session, day), session_title(last_session, last_day)
             cause = f"{title} has {now}, where the night before, {last_title}, had {then}"
             fix = "if that is a slip, mend the file and import it with --replace"
-            yield Problem("warning", path, None, cause, fix)
+            yield Problem("warning", path, None, cause, fix, "chosen")

@@ -8,7 +8,7 @@ union all by name select null::varchar as cards where false;
 
 -- Stored deals that their file gives again under another date or session, because it is now read
 -- otherwise: with its folders as columns, its times, --day-starts or --year. Such a deal stands on
--- the same line, and half its seats are the same. A timed ledger is known by its file alone.
+-- the same line, and half its seats are the same. For a timed ledger, half its players will do.
 create temporary table read_otherwise as
 with candidates as (
     select old.deal_id, old.session_id, new.part as file, new.path, new.number,
@@ -26,15 +26,17 @@ with candidates as (
     )
 ),
 alike as (
-    select deal_id, number, count(*) as seats, count(new.digest) as same_seats
+    select deal_id, number, count(*) as seats, count(new.digest) as same_seats,
+        count(back.player_id) as same_players
     from (from candidates join stored.seats using (deal_id)) as old
     left join (select distinct number, digest from new_seats) as new using (number, digest)
+    left join new_hands as back using (number, player_id)
     group by all
 ),
 found as (
     select deal_id, session_id, file, min(path) as path, min(new_session_id) as new_session_id
     from candidates join alike using (deal_id, number)
-    where is_certain or 2 * same_seats >= seats
+    where 2 * if(is_certain, same_players, same_seats) >= seats
     group by all
 )
 -- One bare result may equal another by chance, so most of those that might have moved must.

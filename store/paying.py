@@ -1,5 +1,6 @@
 """Storing one payment that no file gave."""
 
+from collections.abc import Set
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -8,11 +9,26 @@ from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import HOUSE, player_key, session_key
+from scorepad.schemas.problems import Problem
+from scorepad.store import paid_twice
 from scorepad.store.editing import find_player, find_session, session_title
 from scorepad.store.journal import Change
+from scorepad.store.sessions import register_named_days
 
 SESSION = "Payments"
 """The session, one for each date, of the payments that are not for a night."""
+_DAY_OF_SESSION = """
+    select coalesce(date, named_day) from stored.sessions left join named_days using (session_id)
+    where session_id = ?
+"""
+# Those in the session of `pay` came from it too, by way of a backup.
+_WRITTEN = f"""
+    select file, line, session, date, coalesce(date, named_day)
+    from stored.payments join stored.sessions using (session_id)
+    left join named_days using (session_id)
+    where (payer_id, payee_id, amount) = (?, ?, ?) and file is not null and session <> '{SESSION}'
+    order by payment_id desc
+"""
 
 
 class Occasion(NamedTuple):
@@ -29,9 +45,13 @@ class Paid(NamedTuple):
     payer: str
     payee: str
     words: str
+    doubt: Problem | None
+    """With a doubt, nothing was stored."""
 
 
-def pay(change: Change, payer: str, payee: str, amount: Decimal, occasion: Occasion) -> Paid:
+def pay(
+    change: Change, payer: str, payee: str, amount: Decimal, occasion: Occasion, allowed: Set[str]
+) -> Paid:
     """It has no file, so no import ever removes it, and two equal ones are two."""
     connection = change.connection
     (payer_id, payer), (payee_id, payee) = _party(connection, payer), _party(connection, payee)
@@ -44,6 +64,18 @@ def pay(change: Change, payer: str, payee: str, amount: Decimal, occasion: Occas
     else:
         found = find_session(connection, occasion.session, occasion.day, occasion.by_date)
         session_id, when, game = found[0], f"for {session_title(*found[1:])}", occasion.game
+    words = f"{payer} paid {payee} {amount} {when}"
+    twin = _written_twin(connection, session_id, payer_id, payee_id, amount)
+    if twin and paid_twice.CODE not in allowed:
+        file, line, session = twin
+        cause = (
+            f"this line already has {payer} paying {payee} {amount}, in {session}, and with "
+            f"another payment {payer} would have paid {2 * amount}"
+        )
+        fix = "if they are one, there is nothing to store"
+        doubt = Problem("warning", file, line, cause, fix, paid_twice.CODE)
+        change.abandon()
+        return Paid(payer, payee, words, doubt.judged(allowed))
     connection.execute(
         """
         insert into stored.payments
@@ -52,9 +84,21 @@ def pay(change: Change, payer: str, payee: str, amount: Decimal, occasion: Occas
         """,
         [session_id, game or None, payer_id, payee_id, amount],
     )
-    words = f"{payer} paid {payee} {amount} {when}"
     change.commit("pay", words)
-    return Paid(payer, payee, words)
+    return Paid(payer, payee, words, None)
+
+
+def _written_twin(
+    connection: Connection, session_id: int, payer_id: int, payee_id: int, amount: Decimal
+) -> tuple[str, int, str] | None:
+    """The file, line and session of a stored `paid:` line that a new payment may repeat."""
+    register_named_days(connection)
+    day = connection.execute(_DAY_OF_SESSION, [session_id]).fetchall()[0][0]
+    equal = connection.execute(_WRITTEN, [payer_id, payee_id, amount]).fetchall()
+    for file, line, session, written_date, written_day in equal:
+        if paid_twice.may_be_one(connection, payer_id, written_day, day):
+            return file, line, session_title(session, written_date)
+    return None
 
 
 def _party(connection: Connection, name: str) -> tuple[int, str]:

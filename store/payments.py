@@ -1,8 +1,9 @@
 """Importing payments. They have no labels, so equal ones of a session are matched by count."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from scorepad.schemas.deals import Payment, to_date
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
+from scorepad.store import paid_twice
 from scorepad.store.editing import session_title
 from scorepad.store.paying import SESSION
 from scorepad.store.staging import Staged
@@ -25,6 +27,14 @@ _STORED = """
     join stored.players as payer on payer.player_id = payer_id
     join stored.players as payee on payee.player_id = payee_id
     order by payment_id
+"""
+_SESSIONS = """
+    select key, date, session_id, coalesce(date, named_day)
+    from stored.sessions left join named_days using (session_id)
+"""
+_NAMES_OF_STORED_DEALS = """
+    select distinct session_id, unnest(files) from stored.deals
+    where session_id in (select session_id from stored.payments)
 """
 _FILES_WITH_DEALS = "select session_id, file, bool_or(state = 'added') from incoming group by all"
 _FILES_KNOWN_BY_DEALS = """
@@ -64,6 +74,7 @@ class _Stored(NamedTuple):
     by_hand: bool
     """It came from `pay`, and no file has a say in whether it stays."""
     words: str
+    session: str
 
 
 class _New(NamedTuple):
@@ -88,13 +99,18 @@ class PaymentChanges:
     removed: list[str] = field(default_factory=list)
     moved: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    _told: set[tuple[str, Payment]] = field(default_factory=set)
 
     @property
     def count(self) -> int:
         return self.added + self.updated + len(self.removed) + len(self.moved)
 
-    def tell(self, level: Level, paid: Payment, cause: str, fix: str) -> None:
-        self.problems.append(Problem(level, paid.file, paid.line, cause, fix))
+    def tell(self, code: str, paid: Payment, cause: str, fix: str) -> None:
+        """A payment is told of once under each code."""
+        level: Level = "error" if code == "invalid" else "warning"
+        if (code, paid) not in self._told:
+            self._told.add((code, paid))
+            self.problems.append(Problem(level, paid.file, paid.line, cause, fix, code))
 
 
 def change_payments(
@@ -106,22 +122,21 @@ def change_payments(
     def of_deals(query: str) -> list[Any]:
         return connection.execute(query).fetchall() if deals_matter else []
 
-    by_hand = {key[1:]: each for key, same in unmatched.items() for each in same if each.by_hand}
-    found = connection.execute("select key, date, session_id from stored.sessions").fetchall()
-    sessions = {(key, day): session_id for key, day, session_id in found}
+    found = connection.execute(_SESSIONS).fetchall()
+    sessions = {(key, day): session_id for key, day, session_id, _ in found}
+    days = {session_id: day for *_, session_id, day in found}
     has_new_deals = {(session, file): adds for session, file, adds in of_deals(_FILES_WITH_DEALS)}
-    # The files, by session, that have shown by more than their name that they were stored before.
-    known = set(of_deals(_FILES_KNOWN_BY_DEALS))
+    kept: list[tuple[int, str]] = []
     for file, paid in staged.payments:
         session = sessions[session_key(paid.session), to_date(paid.date)]
         key = _Key(session, players[paid.payer], players[paid.payee], to_decimal(paid.amount))
         if key.payer == key.payee:
             cause = f"{paid.payer} and {paid.payee} were merged into one player"
-            changes.tell("error", paid, cause, "check the names")
+            changes.tell("invalid", paid, cause, "check the names")
         elif unmatched[key]:
             stored = _take(unmatched[key], file)
             if file in stored.files:
-                known.add((session, file))
+                kept.append((session, file))
             in_doubt = has_new_deals.get((session, file)) or (
                 stored.by_hand and paid.session != SESSION
             )
@@ -129,7 +144,11 @@ def change_payments(
         else:
             new.append(_New(key, file, paid))
 
+    # The files, by session, that have shown by more than their name that they were stored before.
+    known = _known_by_payments(connection, kept, unmatched, new, has_new_deals)
+    known |= set(of_deals(_FILES_KNOWN_BY_DEALS))
     known -= set(of_deals(_SHARED_NAMES))
+    staying: list[tuple[_Key, _Stored]] = []
     moves = {session: _Move(*rest) for session, *rest in of_deals(_MOVES)}
     copies = set(of_deals(_FILES_WITH_STORED_DEALS))
     for key, left in unmatched.items():
@@ -148,14 +167,12 @@ def change_payments(
                 if not holders:
                     _warn_of_both(changes, key._replace(session=move.to[-1]), stored, new, copies)
             else:
+                staying.append((key, stored))
                 _question(changes, key, stored, sorted(holders), rivals)
                 others = [each for each in new if each not in rivals]
                 _warn_of_both(changes, key, stored, others, copies)
 
-    for each in new:
-        if twin := by_hand.get(each.key[1:]):
-            cause = f"it counts as well as {twin.words}, which 'scorepad pay' stored"
-            changes.tell("warning", each.paid, cause, "if they are one, take this one out")
+    _doubt_repeats(connection, changes, staying, new, days, has_new_deals)
     _add(connection, new)
     changes.added = len(new)
     return changes
@@ -166,7 +183,7 @@ def _stored(connection: Connection) -> dict[_Key, list[_Stored]]:
     for row in connection.execute(_STORED).fetchall():
         *key, number, files, game, by_hand, payer, payee, session, day = row
         words = f"the payment of {key[3]} from {payer} to {payee} in {session_title(session, day)}"
-        stored[_Key(*key)].append(_Stored(number, files, game, by_hand, words))
+        stored[_Key(*key)].append(_Stored(number, files, game, by_hand, words, session))
     return stored
 
 
@@ -174,6 +191,27 @@ def _take(equal: list[_Stored], file: str) -> _Stored:
     """Of some equal payments, take out the first that this file gave, or else the first."""
     own = [place for place, each in enumerate(equal) if file in each.files]
     return equal.pop(own[0] if own else 0)
+
+
+def _known_by_payments(
+    connection: Connection,
+    kept: list[tuple[int, str]],
+    unmatched: dict[_Key, list[_Stored]],
+    new: list[_New],
+    with_deals: Container[tuple[int, str]],
+) -> set[tuple[int, str]]:
+    """The files, by session, that still have as many of their stored payments as they changed.
+
+    A file that had deals in a session, and now has none there, is another of the same name.
+    """
+    if not kept:
+        return set()
+    still, added = Counter(file for _, file in kept), Counter(each.file for each in new)
+    lost = Counter(file for left in unmatched.values() for each in left for file in each.files)
+    had_deals = connection.execute(_NAMES_OF_STORED_DEALS).fetchall()
+    return {
+        (session, file) for session, file in kept if still[file] >= min(lost[file], added[file])
+    }.difference(each for each in had_deals if each not in with_deals)
 
 
 def _holders(
@@ -185,13 +223,15 @@ def _holders(
 ) -> set[str]:
     """The files of this import that once gave a payment, and no longer do.
 
-    A file of payments alone is known by one that differs only in a name or in the amount.
+    Where it has payments alone in a session, a file that is known by another session will do, if
+    it has one that differs only in a name or in the amount.
     """
     if stored.by_hand:
         return set()
     holders = {file for file in stored.files if (key.session, file) in known}
     for rival in rivals:
-        if (key.session, rival.file) not in with_deals and _may_correct(key, rival.key):
+        is_alone = (key.session, rival.file) not in with_deals
+        if is_alone and _may_correct(key, rival.key) and any(rival.file == f for _, f in known):
             holders.add(rival.file)
     return holders
 
@@ -214,10 +254,43 @@ def _warn_of_both(
     for each in new:
         is_in_a_copy = (key.session, each.file) in copies
         if is_in_a_copy and not stored.by_hand and _may_correct(key, each.key):
-            cause = f"it counts as well as {stored.words}, which this file does not have"
+            cause = f"it would count as well as {stored.words}, which this file does not have"
             fix = "if they are one, 'scorepad remove' the session and import this file again"
-            changes.tell("warning", each.paid, cause, fix)
+            changes.tell(paid_twice.CODE, each.paid, cause, fix)
             return
+
+
+def _doubt_repeats(
+    connection: Connection,
+    changes: PaymentChanges,
+    staying: list[tuple[_Key, _Stored]],
+    new: list[_New],
+    days: dict[int, date | None],
+    with_deals: Container[tuple[int, str]],
+) -> None:
+    """A new payment may be an equal one of another session, which this import does not give.
+
+    That one came from `pay`, or the new one is in no night's play and its file may be a copy.
+    """
+    equal: dict[tuple[object, ...], list[tuple[_Key, _Stored]]] = defaultdict(list)
+    for key, stored in staying:
+        equal[key[1:]].append((key, stored))
+    for each in new:
+        day = days[each.key.session]
+        for key, stored in equal[each.key[1:]]:
+            old_day = days[key.session]
+            may_be_a_copy = (each.key.session, each.file) not in with_deals and (
+                each.file in stored.files or not (day and old_day) or day == old_day
+            )
+            if not (stored.by_hand or stored.session == SESSION or may_be_a_copy):
+                continue
+            if paid_twice.may_be_one(connection, key.payer, day, old_day):
+                giver = "'scorepad pay'" if stored.by_hand else stored.files[0]
+                cause = f"it would count as well as {stored.words}, which {giver} stored"
+                fix = "if they are one, take this one out, or 'scorepad remove' that session"
+                changes.tell(paid_twice.CODE, each.paid, cause, fix)
+                equal[each.key[1:]].remove((key, stored))
+                break
 
 
 def _add(connection: Connection, new: list[_New]) -> None:
@@ -249,7 +322,7 @@ def _keep(
     if new.file not in stored.files and in_doubt:
         giver = stored.files[0] if stored.files else "'scorepad pay'"
         cause = f"{giver} gave this payment for the same session, so it counts once"
-        changes.tell("warning", new.paid, cause, "if it was made twice, write both in one file")
+        changes.tell("duplicate", new.paid, cause, "if it was made twice, write both in one file")
     if (game, files) != (stored.game, stored.files):
         changes.updated += 1
         update = "update stored.payments set game = ?, files = ? where payment_id = ?"
@@ -264,10 +337,12 @@ def _question(
     removable = any(file not in NAMELESS for file in holders)
     fix = "--replace removes it" if removable else "if it is wrong, see 'scorepad remove'"
     same_session = [each for each in rivals if each.key.session == key.session]
-    same_amount = [each for each in rivals if each.key[1:] == key[1:]]
-    if suspects := same_session or same_amount:
-        changes.tell(
-            "error" if same_session and removable else "warning", suspects[0].paid, cause, fix
-        )
+    corrections = [each for each in rivals if _may_correct(key, each.key)]
+    if same_session and removable:
+        changes.tell("invalid", same_session[0].paid, cause, fix)
+    elif corrections:
+        cause = f"it would count as well as {stored.words}, from an earlier file of this name"
+        fix = "if it corrects that one, 'scorepad remove' that session and import its files again"
+        changes.tell(paid_twice.CODE, corrections[0].paid, cause, fix)
     elif removable:
-        changes.problems.append(Problem("warning", holders[0], None, cause, fix))
+        changes.problems.append(Problem("warning", holders[0], None, cause, fix, "stored"))

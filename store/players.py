@@ -9,6 +9,7 @@ from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import distinct_name, player_key
 from scorepad.schemas.problems import Problem
 from scorepad.store.arrow_views import NUMBER, TEXT, register
+from scorepad.store.editing import session_title
 from scorepad.store.staging import Staged
 
 ID_PREFIX = "id "
@@ -22,6 +23,25 @@ _FIRST_DEAL_IF_APART = """
         where player = $2
     )
     order by number limit 1
+"""
+# The sessions in which a new player has a payment or a deal, and a stored one has a stored deal.
+_SHARED_SESSIONS = """
+    with ids as (select player, player_id from stored.players),
+    own as (
+        select session_id from stored.payments join ids on player_id in (payer_id, payee_id)
+        where player = $1
+        {of_new_deals}
+    )
+    select session, date from stored.sessions semi join own using (session_id)
+    semi join (
+        from {stored_deals} semi join own using (session_id)
+        join stored.seats using (deal_id) join ids using (player_id) where player = $2
+    ) using (session_id)
+    order by session_id limit 1
+"""
+_OF_NEW_DEALS = """
+    union select session_id from incoming join new_seats using (number) join new_ids using (who)
+    join ids using (player_id) where player = $1
 """
 
 
@@ -54,7 +74,7 @@ def add_players(connection: Connection, staged: Staged) -> tuple[dict[str, int],
             if shown != name:
                 cause = f"the stored {name} has another id, so this one is {quoted(shown)}"
                 fix = "if they are one person, see 'scorepad merge'"
-                warnings.append(Problem("warning", f"id {own_id}", None, cause, fix))
+                warnings.append(Problem("warning", f"id {own_id}", None, cause, fix, "player-id"))
         if own_id:
             spellings.append((ID_PREFIX + own_id, number))
         numbers[name] = number
@@ -77,14 +97,48 @@ def stored_names(connection: Connection) -> list[str]:
 def mistyped_newcomers(
     connection: Connection, staged: Staged, stored_before: list[str]
 ) -> Iterator[Problem]:
-    """A warning for each new player who may be a stored one, unless the two sit in one deal."""
+    """A problem for each new player who may be a stored one. Within one session it is a doubt.
+
+    This follows the matching of deals and payments.
+    """
     if not stored_before or len(stored_before) + len(staged.names) > MOST_COMPARED:
         return
-    new = set(stored_names(connection)).difference(stored_before, staged.player_ids)
-    newcomers = [name for name in staged.names if name in new]
+    new = set(stored_names(connection)).difference(
+        stored_before, staged.player_ids, staged.listed_players
+    )
+    paying = (name for _, paid in staged.payments for name in (paid.payer, paid.payee))
+    newcomers = [name for name in dict.fromkeys([*staged.names, *paying]) if name in new]
     for name, other, how in lookalikes(newcomers, stored_before):
-        found = connection.execute(_FIRST_DEAL_IF_APART, [staged.names[name], other]).fetchall()
-        for path, line in found:
-            cause = f"{quoted(name)} is a new player, and {how} the stored {quoted(other)}"
+        if not (place := _place_if_apart(connection, staged, name, other)):
+            continue
+        cause = f"{quoted(name)} is a new player, and {how} the stored {quoted(other)}"
+        if session := _shared_session(connection, staged, name, other):
+            cause += f" of the same session, {session}, so one player may get two balances"
+            fix = "mend the spelling, or if they are two, list the new one on a 'players:' line"
+            yield Problem("warning", *place, cause, fix, "near-name")
+        else:
             fix = "if they are one player, see 'scorepad merge'"
-            yield Problem("warning", path, line, cause, fix, "name")
+            yield Problem("warning", *place, cause, fix, "name")
+
+
+def _place_if_apart(
+    connection: Connection, staged: Staged, name: str, other: str
+) -> tuple[str, int] | None:
+    """The file and line in which a name first stands, unless it ever stands beside the other."""
+    own = [paid for _, paid in staged.payments if name in (paid.payer, paid.payee)]
+    if any(player_key(other) in map(player_key, (paid.payer, paid.payee)) for paid in own):
+        return None
+    if name not in staged.names:
+        return own[0].file, own[0].line
+    found = connection.execute(_FIRST_DEAL_IF_APART, [staged.names[name], other]).fetchall()
+    return found[0] if found else None
+
+
+def _shared_session(connection: Connection, staged: Staged, name: str, other: str) -> str | None:
+    """The deals that this import gives again or puts right do not count as stored ones."""
+    query = _SHARED_SESSIONS.format(
+        of_new_deals=_OF_NEW_DEALS if staged.tables else "",
+        stored_deals="earlier" if staged.tables else "stored.deals",
+    )
+    found = connection.execute(query, [name, other]).fetchall()
+    return session_title(*found[0]) if found else None

@@ -1,6 +1,6 @@
 """The deals of a database that some filters choose: their statistics and their balances."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from copy import copy
 from typing import Any
 
@@ -9,8 +9,9 @@ from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.arrays import numbers_of, to_arrow
 from scorepad.schemas.errors import ScorepadError, counted, listed
+from scorepad.schemas.problems import Problem
 from scorepad.store.cuts import cut_value, read_cuts, with_cut_columns
-from scorepad.store.editing import find_player
+from scorepad.store.editing import find_player, session_title
 from scorepad.store.filters import Filters
 from scorepad.store.lookups import session_ids, stored_stake, table_key
 from scorepad.store.sessions import register_named_days
@@ -150,20 +151,40 @@ class Selection:
         return found
 
     def payment_warnings(self) -> list[str]:
-        """Where the filters may part a payment from the deals that it was meant for."""
+        """Where the filters, as the user chose them, leave out a payment that may be for them."""
         found = []
         if loose := self.loose_payments_left_out():
             cause = f"the filters leave out {counted(loose, 'payment')} tied to no game or night"
             found.append(f"{cause}; 'scorepad pay' takes --game and --session")
         if self.filters.last and (unlimited := self._with(last=0)).count() > self.count():
             fix = "without --last, every deal and payment counts"
-            if kept := self.count(table="chosen_payments"):
-                cause = f"--last counts {counted(kept, 'payment')} that may be for other nights"
-                found.append(f"{cause}; {fix}")
             if later := self._left_out(unlimited, _LATER_PAYMENTS):
                 cause = f"--last leaves out {counted(later, 'payment')} that may be for its nights"
                 found.append(f"{cause}; {fix}")
         return found
+
+    def doubts(self, allowed: Set[str] = frozenset()) -> list[Problem]:
+        """Where the filters may settle the wrong amount, unless that doubt is `allowed`."""
+        if self.everyone().filters == Filters():
+            return []
+        found = (each.judged(allowed) for each in [*self._older_debts(), *self._cut_nights()])
+        return [each for each in found if each.level == "doubt"]
+
+    def _older_debts(self) -> Iterator[Problem]:
+        for payer, payee, amount, session, day, owed in self.rows(sql_file("older_debts")):
+            cause = (
+                f"{payer} paid {payee} {amount}, which would be taken off here, but may be for "
+                f"the {owed} that {payer} owed from play that the filters leave out"
+            )
+            fix = "settle without filters, or store such a payment with 'pay --session'"
+            yield Problem("warning", session_title(session, day), None, cause, fix, "older-debt")
+
+    def _cut_nights(self) -> Iterator[Problem]:
+        for session, day, next_session, next_day in self.rows(sql_file("cut_nights")):
+            after = session_title(next_session, next_day)
+            cause = f"its play goes on past midnight as {after}, and the filters take only one part"
+            fix = "choose both, or read the file with --day-starts 06:00"
+            yield Problem("warning", session_title(session, day), None, cause, fix, "midnight")
 
     def loose_payments_left_out(self) -> int:
         """How many payments `game` and `sessions` leave out that might be meant for those deals.

@@ -39,6 +39,10 @@ class Staged:
     """Their names, in order."""
     with_errors: set[str] = field(default_factory=set)
     """The files in which something could not be read, and from which nothing is taken for gone."""
+    listed_players: set[str] = field(default_factory=set)
+    """The names on the files' `players:` lines, none of which is a slip for another."""
+    allowed: dict[str, frozenset[str]] = field(default_factory=dict)
+    """By the path that a problem names, the doubts that the options or that file answer."""
 
 
 def stage(batches: Iterable[Batch]) -> Staged:
@@ -46,6 +50,11 @@ def stage(batches: Iterable[Batch]) -> Staged:
     for batch in batches:
         file = batch.source.base_name
         staged.files[file] = None
+        paths = [payment.file for payment in batch.payments]
+        for outcome in batch.scored.outcomes:
+            paths += outcome.deals.deals.words("file").words
+        staged.listed_players.update(batch.listed_players)
+        staged.allowed |= dict.fromkeys(paths, batch.allowed)
         if not staged.player_ids:
             staged.player_ids = {name: own_id for own_id, name in batch.player_ids.items()}
         staged.payments += [(file, payment) for payment in batch.payments]

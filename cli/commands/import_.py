@@ -17,6 +17,7 @@ from scorepad.cli.inputs import options
 @options.skip_bad
 @options.dry_run
 @options.database
+@options.output
 @options.reading
 def command(
     files: tuple[str, ...], replace: bool, skip_bad: bool, dry_run: bool, **chosen: Any
@@ -32,11 +33,13 @@ def command(
     """
     from scorepad.cli.inputs.files import Files
     from scorepad.cli.inputs.history import Terminal
-    from scorepad.cli.views.change_view import import_lines, tell_change
+    from scorepad.cli.output.destination import Output
+    from scorepad.cli.views.import_view import tell_import
     from scorepad.library.archive import Archive, Refused, ScoredFiles
     from scorepad.store.location import database_path
 
     run, path = Files(files, chosen), database_path(chosen["db"])
+    output = Output(chosen, [path, *run.inputs])
     try:
         done = Archive(path, ScoredFiles(), Terminal()).add(
             ScoredFiles(run.batches()), replace, skip_bad, dry_run
@@ -46,5 +49,5 @@ def command(
         run.finish(refusal.verdict)
     else:
         run.add_found(done.problems)
-        tell_change(import_lines(path, done), dry_run)
+        tell_import(path, done, dry_run, output)
         run.finish()

@@ -14,13 +14,14 @@ from scorepad.cli.inputs import options
 @click.option("--date", metavar="DATE", help="When it was paid. Default: today.")
 @click.option("--session", metavar="NAME", help="The night that it is for, whose date it takes.")
 @click.option("--game", metavar="GAME", help="The game that it is for.")
+@options.allow
 @options.dry_run
 @options.database
 def command(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -> None:
     """Store a payment, so that settle takes it off the debt.
 
-    Each call stores a new payment, even an equal one. With --session, add --date if several
-    sessions have that name.
+    Each call stores a new payment, unless it may be one that a file gave. With --session, add
+    --date if several sessions have that name.
 
     \b
     Example:
@@ -32,6 +33,7 @@ def command(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -
     from scorepad.cli.inputs.choosing import chosen_amount
     from scorepad.cli.output import terminal
     from scorepad.cli.views.change_view import tell_change
+    from scorepad.schemas.catalogue import read_allowed
     from scorepad.schemas.money import to_decimal
     from scorepad.store import paying
     from scorepad.store.filters import Filters, chosen_date, chosen_game
@@ -41,10 +43,16 @@ def command(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -
     cents, day = chosen_amount(amount), chosen_date("--date", chosen["date"])
     game, by_date = chosen_game(chosen["game"]), chosen["date"] is not None
     occasion = paying.Occasion(day, chosen["session"], game, by_date)
+    allowed = read_allowed(chosen["allow"])
     with to_change(chosen["db"], dry_run) as connection:
         selection = Selection(connection, Filters())
         owed = balances(selection.nets(), [Transfer(*each) for each in selection.payments()])
-        paid = paying.pay(Change(connection, dry_run), payer, payee, to_decimal(cents), occasion)
+        change = Change(connection, dry_run)
+        paid = paying.pay(change, payer, payee, to_decimal(cents), occasion, allowed)
+    if paid.doubt:
+        terminal.complain(str(paid.doubt), "red")
+        terminal.complain("Nothing was stored.")
+        raise click.exceptions.Exit(1)
     tell_change([f"{paid.words}."], dry_run)
     debt = max(-owed.get(paid.payer, 0), 0)
     if cents > debt:

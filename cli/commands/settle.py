@@ -33,7 +33,9 @@ def command(files: tuple[str, ...], explain: bool, skip_bad: bool, **chosen: Any
     asked = Asked(files, chosen)
     output = Output(chosen, asked.inputs)
     with asked.answering() as history:
-        table = history.settle(explain=explain, skip_bad=skip_bad, **asked.filters)
+        table = history.settle(
+            explain=explain, skip_bad=skip_bad, allow=chosen["allow"], **asked.filters
+        )
         if explain:
             write_accounts(table, output)
         else:

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from scorepad.cli.inputs.files import READING_OPTIONS, Files, Progress, Told, none_told
+import click
+
+from scorepad.cli.inputs.files import READING_OPTIONS, Files, Progress, Told, none_told, tell
 from scorepad.cli.output import terminal
 from scorepad.library.archive import Archive, Listener, Refused, ScoredFiles
 from scorepad.library.history import History, history_of
@@ -69,8 +71,12 @@ class Asked:
         try:
             yield history_of(self.archive)
         except Refused as refusal:
-            assert self._files
-            self._files.finish(refusal.verdict)
+            if self._files:
+                self._files.add_found(refusal.problems)
+                self._files.finish(refusal.verdict)
+            tell(refusal.problems)
+            terminal.complain(refusal.verdict)
+            raise click.exceptions.Exit(1) from None
         self.archive.tell_warnings()
         self._terminal.tell()
         if self._files:

@@ -48,6 +48,11 @@ class Refused(ScorepadError):
         self.verdict, self.problems = verdict, problems
 
 
+def in_doubt(nothing: str, doubts: int) -> str:
+    """The verdict, which begins by saying what was not done."""
+    return f"{nothing}: the money depends on {counted(doubts, 'doubt')}, which only you can answer."
+
+
 class Listener:
     """Hears what goes on during a call. The command line has its own, which prints."""
 
@@ -74,12 +79,14 @@ class ScoredFiles:
     def __init__(self, batches: Iterable[Batch] = (), passed_over: Sequence[Problem] = ()) -> None:
         self._batches, self.passed_over = batches, passed_over
         self.counts: Counter[Level] = Counter()
+        self.allowed: frozenset[str] = frozenset()
+        """The doubts that the options or any of the files answer."""
         self._first_errors: list[Problem] = []
 
     def __iter__(self) -> Iterator[Batch]:
         self.counts, self._first_errors = Counter(), []
         for batch in self._batches:
-            problems = batch.scored.problems
+            problems, self.allowed = batch.scored.problems, self.allowed | batch.allowed
             errors = problems.of_level("error", "doubt")
             self._first_errors += islice(errors, _MOST_QUOTED + 1 - len(self._first_errors))
             for level in ("error", "doubt", "unreadable"):
@@ -103,9 +110,7 @@ class ScoredFiles:
         if self.counts["unreadable"]:
             raise Refused(f"{nothing}: mend the file, or leave it out.", [])
         if self.counts["doubt"]:
-            doubts = counted(self.counts["doubt"], "doubt")
-            verdict = f"{nothing}: the money depends on {doubts}, which only you can answer."
-            raise Refused(verdict, self._first_errors)
+            raise Refused(in_doubt(nothing, self.counts["doubt"]), self._first_errors)
         if not self.may_settle(skip_bad):
             verdict = f"{nothing}: mend the errors, or pass --skip-bad to go on without them."
             raise Refused(verdict, self._first_errors)

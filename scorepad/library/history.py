@@ -8,7 +8,7 @@ from typing import Literal, Unpack
 
 import pyarrow as pa
 
-from scorepad.library.archive import Archive, Listener, ScoredFiles
+from scorepad.library.archive import Archive, Listener, Refused, ScoredFiles, in_doubt
 from scorepad.library.arguments import (
     Amount,
     Input,
@@ -20,6 +20,7 @@ from scorepad.library.arguments import (
 )
 from scorepad.parsers.choices import check_choice, check_number
 from scorepad.schemas import results
+from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import ScorepadWarning, counted
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.remarks import with_remarks
@@ -104,15 +105,7 @@ class History:
         done = self._archive.add(files, replace, skip_bad, dry_run)
         problems = [*files.problems(), *done.problems]
         _warn_of(problems, "the result's `problems`")
-        return Added(
-            added=done.deals.added,
-            unchanged=done.deals.unchanged,
-            replaced=done.deals.replaced,
-            removed=len(done.deals.removed),
-            payments_added=done.payments.added,
-            payments_removed=len(done.payments.removed),
-            problems=results.problems_table(problems),
-        )
+        return Added(**done.counts, problems=results.problems_table(problems))
 
     def stats(
         self, question: str, *, by: str | Iterable[str] = (), **filters: Unpack[GivenFilters]
@@ -153,22 +146,31 @@ class History:
         return self._answer(rows)
 
     def settle(
-        self, *, explain: bool = False, skip_bad: bool = False, **filters: Unpack[SettlingFilters]
+        self,
+        *,
+        explain: bool = False,
+        skip_bad: bool = False,
+        allow: str | Iterable[str] | None = None,
+        **filters: Unpack[SettlingFilters],
     ) -> pa.Table:
         """Who pays whom, or with `explain` each player's account.
 
-        Files with a bad deal are refused, unless `skip_bad`.
+        Files with a bad deal are refused, unless `skip_bad`. So are filters that may settle the
+        wrong amount, unless `allow` names that doubt.
         """
         from scorepad.analysis import settlement
         from scorepad.analysis.settle import Transfer
 
         archive, chosen = self._archive, read_settling_filters(**filters)
+        allowed = read_allowed([allow] if isinstance(allow, str) else allow or ())
         if archive.is_only_files and chosen == Filters() and not explain:
             nets, paid = settlement.nets_and_payments(archive.files)
             archive.files.insist(skip_bad, _NOT_SETTLED)
             return settlement.plan_table(nets, paid)
         with archive.selected(chosen) as selection:
             archive.files.insist(skip_bad, _NOT_SETTLED)
+            if doubts := selection.doubts(allowed | archive.files.allowed):
+                raise Refused(in_doubt(_NOT_SETTLED, len(doubts)), doubts, doubts)
             if not selection.count():
                 archive.warnings.append("no deal is among those chosen")
             archive.warnings += selection.payment_warnings()
@@ -234,7 +236,11 @@ def history_of(archive: Archive) -> History:
 def _warn_of(problems: Sequence[Problem], where: str) -> None:
     """One warning for all the problems, which quotes the first of the worst."""
     errors = [problem for problem in problems if problem.level != "warning"]
-    if errors:
+    if doubts := sum(problem.level == "doubt" for problem in errors):
+        what = f"the money depends on {counted(doubts, 'doubt')}"
+        if len(errors) > doubts:
+            what += f", and something was left out for {counted(len(errors) - doubts, 'error')}"
+    elif errors:
         what = f"something was left out for {counted(len(errors), 'error')}"
     else:
         what = f"the files gave {counted(len(problems), 'warning')}"

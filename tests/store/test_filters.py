@@ -145,7 +145,7 @@ def test_settling_the_last_night_takes_off_what_was_paid_since_and_says_so(write
     run("pay", "Bob", "Ann", "2", "--date", "2026-03-14")
     done = run("settle", "--last", 1)
     assert done.stdout == "Bob pays Ann 3.00\n"
-    assert "counts 1 payment that may be for other nights" in done.stderr
+    assert done.stderr == "Already paid, and taken off:\n  Bob paid Ann 2.00\n"
     assert run("settle", "--last", 2).output == run("settle").output
 
     run("pay", "Cy", "Ann", "3", "--session", "2026-03-13")

@@ -88,7 +88,7 @@ def test_a_night_that_may_have_moved_is_pointed_out_and_never_removed(
     write, run, before, after, name
 ):
     run("import", write(before))
-    result = run("import", write(after, name), "--replace")
+    result = run("import", write(after, name), "--replace", status=1)
     assert "scorepad remove" in result.stderr
     assert "Removed" not in result.stdout
 
@@ -286,4 +286,4 @@ def test_a_score_sheet_that_lost_a_night_gained_a_game_or_was_copied(write, run)
         in run("import", write(sheet, "t.csv"), "--replace").stderr
     )
     assert "differs" in run("import", write(f"Game: chinese\n{sheet}", "t.csv"), status=1).stderr
-    assert "repeats 1 deal" in run("import", write("Ann,Bob\n5,-5\n", "copy.csv")).stderr
+    assert "repeats 1 deal" in run("import", write("Ann,Bob\n5,-5\n", "copy.csv"), status=1).stderr

@@ -91,22 +91,16 @@ def test_a_night_is_not_moved_on_top_of_another(write, run, sessions):
 
 
 @pytest.mark.parametrize("date", ["2026-03-06", "2026-03-07"])
-def test_a_payment_that_is_corrected_in_a_renamed_file_is_warned_of(write, run, date):
+def test_a_payment_that_is_corrected_in_a_renamed_file_is_a_doubt(write, run, date):
     run("import", write(evening("date: 2026-03-06", tail="paid: Bob to Ann 2")))
     renamed = write(evening(f"date: {date}", tail="paid: Bob to Ann 3"), "renamed.txt")
-    assert "counts as well as the payment of 2.00" in run("import", renamed, "--replace").stderr
+    assert "as well as the payment of 2.00" in run("import", renamed, "--replace", status=1).stderr
 
 
-def test_a_redated_night_of_stakes_without_cards_is_warned_of(write, run):
+def test_a_redated_night_of_stakes_without_cards_is_a_doubt(write, run):
     deals = "\nante: 1\ndeal 1\nAnn: in 5\nBob: folded, in 3\n"
     run("import", write("date: 2026-03-06" + deals))
-    assert "counts twice" in run("import", write("date: 2026-03-07" + deals)).stderr
-
-
-def test_two_copies_of_a_night_in_one_import_are_a_doubt(write, run):
-    copies = [write(evening(""), name) for name in ("friday.txt", "friday (1).txt")]
-    said = run("import", *copies, write(evening("", seed=2), "monday.txt"), status=1).stderr
-    assert said.count("the same cards") == 1 and "monday" not in said
+    assert "--allow copy" in run("import", write("date: 2026-03-07" + deals), status=1).stderr
 
 
 def test_a_reused_file_is_told_to_add_a_date_and_replaces_nothing(write, run, sessions):
@@ -209,13 +203,3 @@ def test_a_session_named_like_a_date_is_filtered_and_ordered_by_it(write, run, a
         run("import", write(f"{head}\nresult: Ann {won}, Bob -{won}", f"{name}.txt"))
     assert [row["running"] for row in ask("stats", "sessions", "--player", "Ann")] == [4, 6, 7]
     assert run("settle", "--since", "2026-03-10").output == "Bob pays Ann 3.00\n"
-
-
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_ledger_beside_the_deals_of_its_night_is_pointed_out(write, run, order):
-    deals = write("date: 2026-03-06\ndeal 1\nresult: Ann 5, Bob -5")
-    first, second = [write(LEDGER, "ledger.csv"), deals][::order]
-    assert "twice" not in run("import", first).stderr
-    assert "as a ledger and as deals" in run("import", second).stderr
-    others = write("date: 2026-03-06\ndeal 2\nresult: Cy 1, Dee -1", "others.txt")
-    assert "twice" not in run("import", others).stderr

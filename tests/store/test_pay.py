@@ -61,7 +61,7 @@ def test_a_file_that_repeats_it_is_pointed_out_and_cannot_remove_it(write, run):
     run("import", write(night(1, 2, 3)), "--replace")
     assert run("settle").stdout == "Bob pays Ann 8.00\n"
     later = write("date: 2026-03-13\npaid: Bob to Ann 1", "later.txt")
-    assert "'scorepad pay' stored" in run("import", later).stderr
+    assert "'scorepad pay' stored" in run("import", later, status=1).stderr
 
 
 def test_the_filters(write, run):
@@ -78,7 +78,7 @@ def test_the_filters(write, run):
         ("--game telesina", 20 - 4, True),
         ("--session Friday", 9 - 2, True),
     ]:
-        result = run("settle", *filters.split())
+        result = run("settle", *filters.split(), "--allow", "older-debt")
         assert (result.stdout, "leave out" in result.stderr) == (f"Bob pays Ann {owed}.00\n", warns)
 
 
