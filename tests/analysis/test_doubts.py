@@ -117,3 +117,11 @@ def test_inspect_keeps_the_role_of_a_line_in_doubt(write, ask):
     rows = ask("inspect", write(IN_DOUBT), status=1)
     assert [row["role"] for row in rows] == ["deal"] * 4
     assert [row["line"] for row in rows if "missing-suit" in row["detail"]] == [2]
+
+
+def test_a_doubt_about_a_whole_file_is_told_by_show_and_found_by_audit(write, run, ask):
+    night = write("unit: 0.10\ndeal 1\nAnn: won, in 15\nBob: in 15")
+    shown = run("show", night, status=1)
+    assert "Result" in shown.stdout and shown.stderr.count("--allow unused-stake") == 1
+    (found,) = ask("audit", night, status=1)
+    assert (found["kind"], found["cause"], found["deal"]) == ("doubt", "unused-stake", None)
