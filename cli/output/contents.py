@@ -46,6 +46,9 @@ class Contents:
                 self.deals += len(deals)
         self._marks, self._owners = np.concatenate(marks), np.concatenate(owners)
 
+    def is_empty(self) -> bool:
+        return not (self.deals or self._payments)
+
     def missing_from(self, other: "Contents") -> str:
         """In words, such as "2 deals and 1 payment", and empty if the other has all of them."""
         is_kept = np.zeros(self.deals, bool)

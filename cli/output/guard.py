@@ -67,7 +67,9 @@ class Guard:
         if filecmp.cmp(draft, self._path, shallow=False):
             return
         old = Contents(Source(self._path), merges)
-        if self._of_deals and old.is_faulty:
+        # Text in which nothing was found may hold anything. Only a table can have no rows.
+        is_unknown = old.is_empty() and self._kind not in ("parquet", "xlsx")
+        if self._of_deals and (old.is_faulty or is_unknown):
             raise self._refusal("that file may hold deals or payments that cannot be read")
         # A file's name can be that of its session, so the draft is read under the name to come.
         with open(draft, "rb") as file:

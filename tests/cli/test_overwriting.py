@@ -36,6 +36,7 @@ RECORDS = {
     "below-an-answer.txt": "player  deals   net\nAnn         1  3.00\n\ndeal 1\nresult: Di 4, Ed -4\n",
     "below-payments.txt": "Bob pays Ann 3.00\nDi +4\nEd -4\n",
     "rules.txt": "bonuses = false\n",
+    "comments.txt": "# deal 1\n# result: Di 4, Ed -4\n",
     "seats.csv": TABLE,
     "scores.csv": "Di,Ed\n4,-4\n",
     "foreign.csv": "Runde;Spieler;Gewinn\n1;Di;4\n1;Ed;-4\n",
@@ -219,6 +220,15 @@ def test_a_backup_is_replaced_after_a_merge_a_payment_and_a_mended_card(run, wri
     run("export", "-o", name)
     run("remove", "2026-03-06")
     run("export", "-o", name, status=2)
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_the_backup_of_an_empty_database_is_replaced(run, friday, suffix):
+    run("import", friday)
+    run("undo")
+    run("export", "-o", f"backup.{suffix}")
+    run("import", friday)
+    run("export", "-o", f"backup.{suffix}")
 
 
 def test_a_backup_of_every_sample_replaces_itself(run):
