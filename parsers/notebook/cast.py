@@ -1,14 +1,17 @@
 """The names that a notebook has shown so far, by which a player's line is told from a remark."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 
 from scorepad.parsers.notebook import casual
-from scorepad.parsers.notebook.deals import Line
+from scorepad.parsers.notebook.deals import Line, TypedDeal
 from scorepad.parsers.notebook.gathering import Gatherer
 from scorepad.parsers.notebook.settings import NotebookSettings
 from scorepad.parsers.options import Reading
+from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
+
+_HOUSE_WORDS = {"rake", "house", "kitty", "tip", "tips"}
 
 
 class Cast:
@@ -22,15 +25,26 @@ class Cast:
     ) -> None:
         self._deals, self._in_chat = deals, in_chat
         self._reading, self._file, self._settings = reading, file, settings
-        self._hands: dict[str, int] = defaultdict(int)
-        self._senders: set[str] = set()
+        self.listed: set[str] = set()
+        """The names on every `players:` line so far. All else here goes by the names' keys."""
+        self._hands: set[str] = set()
+        self._had_cards: set[str] = set()
+        self._senders: dict[str, str] = {}
+        self._in_results: dict[str, Line] = {}
         self._doubtful: dict[str, Line] = {}
-        """These three go by the names' keys."""
+        self._sure: set[str] = set()
 
     def is_known(self, name: str) -> bool:
         key = player_key(name)
-        is_met = key in self._hands or key in self._senders or name in self._reading.players
-        return is_met or bool(self._settings.players.meant_by(name))
+        is_met = key in self._hands or key in self._senders or key in self._in_results
+        return (
+            is_met or name in self._reading.players or bool(self._settings.players.meant_by(name))
+        )
+
+    def is_beyond_doubt(self, name: str) -> bool:
+        """A name that has only stood in doubtful lines is known, but is not."""
+        key = player_key(name)
+        return self.is_known(name) and (key in self._sure or key not in self._doubtful)
 
     def stands_for_a_hand(self, name: str, text: str) -> bool:
         """Whether passing these words over would take a player out of a deal, as `bust` would."""
@@ -47,21 +61,52 @@ class Cast:
         is_near = casual.is_nearly_a_declaration(line, self.is_known, in_chat=False)
         return is_near and any(map(self.is_known, casual.first_words(line)))
 
-    def add_hand(self, name: str) -> None:
-        self._hands[player_key(name)] += 1
+    def add_hand(self, name: str, doubt: Line | None) -> None:
+        """`doubt` is the line, if it may as well have been a sentence such as "Nice foul"."""
+        key = player_key(name)
+        self._hands.add(key)
+        if not doubt:
+            self._sure.add(key)
+            return
+        self._doubtful.setdefault(key, doubt)
+        if casual.has_cards(doubt.text):
+            if key in self._had_cards and not self._in_chat:
+                self._sure.add(key)
+            self._had_cards.add(key)
 
     def add_sender(self, name: str) -> None:
-        self._senders.add(player_key(name))
+        if name:
+            self._senders[player_key(name)] = name
 
-    def doubt(self, name: str, line: Line) -> None:
-        """The line brought in a new name, and may have been a sentence such as "Nice fold"."""
-        self._doubtful[player_key(name)] = line
+    def add_deals(self, deals: list[TypedDeal]) -> None:
+        """Finished deals have their results, and show who cannot be done without."""
+        for deal in deals:
+            for seat in deal.seats if len(deal.seats) <= 2 or "result" in deal.lines else ():
+                key, has_result = player_key(seat.name), "result" in seat.cells
+                if not seat.cells.keys() - {"result"}:
+                    self._in_results.setdefault(key, Line(seat.name, seat.line))
+                elif has_result or (len(deal.seats) <= 2 and key not in self._had_cards):
+                    self._sure.add(key)
 
-    def warn_of_doubts(self) -> None:
-        """A second hand bears a name out, but not a word in lower case in a chat, such as "lol"."""
+    def mentions(self) -> dict[str, str]:
+        """The key of each player's name, by the keys of the words that may stand for them."""
+        names = [*self._senders.values(), *self.listed]
+        found = {player_key(name.partition(" ")[0]): player_key(name) for name in names}
+        found |= {key[:1]: key for key in map(player_key, self.listed) if key[:1] not in "ai"}
+        keys = {*self._hands, *self._in_results, *map(player_key, names)}
+        return found | {key: key for key in keys if key}
+
+    def warn_of_doubts(self, paid: Iterable[Payment]) -> None:
+        """A list, a result, a payment or a line that leaves no doubt bears a name out."""
+        payers = (name for payment in paid for name in (payment.payer, payment.payee))
+        sure = {*self._sure, *self._senders, *map(player_key, [*self.listed, *payers])}
         for key, (line, number) in self._doubtful.items():
-            is_word = bool(self._senders) and line[0].islower()
-            if key not in self._senders and (self._hands[key] == 1 or is_word):
-                cause = f"{quoted(line)} was read as a player's name and hand"
-                fix = "if it is not, mend it or start it with #"
-                self._reading.warn(self._file, number, cause, fix)
+            if key not in sure:
+                cause = f"{quoted(line)} was read as a player's name and hand, and may be a remark"
+                fix = "if it is one, start it with #, and else put a colon after the name"
+                self._reading.warn(self._file, number, cause, fix, "not-a-player")
+        for key in sorted(_HOUSE_WORDS & self._in_results.keys() - sure):
+            name, number = self._in_results[key]
+            cause = f"{quoted(name)} was read as a player, and may be the house"
+            fix = "write its share as 'deal_rake: 2', or list the name on a 'players:' line"
+            self._reading.warn(self._file, number, cause, fix, "not-a-player")

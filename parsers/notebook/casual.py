@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import product
 
+from scorepad.games import registry
 from scorepad.games.registry import HAND_WORDS, KEYS
 from scorepad.parsers.cells.entries import AMOUNT, LONGEST_ENTRY, unquote
 from scorepad.parsers.deals.vocabulary import (
@@ -24,6 +25,11 @@ from scorepad.schemas.patterns import compiled_late
 IsKnown = Callable[[str], bool]
 """Says whether a name is that of a player who has been met or listed."""
 
+NUMBER_WORDS = {
+    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
+    "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30,
+    "forty": 40, "fifty": 50, "hundred": 100,
+}  # fmt: skip
 _RANK = "(?:10|[2-9tjqkaткдв])"
 _CARDS = compiled_late(
     r"(?<!\w)(?:(?=\w*\d)(?:10|[2-9tjqka]){3,5}[hdcs]?|(?:(?:10|[2-9])[hdcs])+)(?!\w)"
@@ -93,9 +99,65 @@ def has_most_of_a_hand(text: str) -> bool:
     return len("".join(_card_words(text))) >= 8
 
 
+def has_a_whole_hand(text: str) -> bool:
+    return len("".join(_card_words(text))) >= HAND_SIZE - 1
+
+
+def without_clock(text: str) -> str:
+    return _CLOCK.sub("", text)
+
+
 def has_amount(text: str) -> bool:
     """A time of day is none."""
-    return bool(re.search(r"\d", _CLOCK.sub("", text)))
+    return bool(re.search(r"\d", without_clock(text)))
+
+
+def may_be_a_stake(line: str) -> bool:
+    """Whether a line with an amount may be a player's with a slip in it, as `Cy inn 5` is."""
+    is_short = re.fullmatch(rf"\S+,? (\S+ )?{AMOUNT}\.?", line[:LONGEST_ENTRY], re.I)
+    return bool(is_short or HAND_WORDS.search(line)) or not re.search(r"[^\W\d]{2}.* ", line)
+
+
+def is_a_sentence(line: str) -> bool:
+    """Whether a few cards in it are only mentioned, as in `Ann had AAAKK last week`."""
+    words = re.findall(r"\b[^\W\d_]{3,}\b", _CARDS.sub("", line[:LONGEST_ENTRY]))
+    return len(words) > 2 and not has_most_of_a_hand(line)
+
+
+def is_banter(text: str) -> bool:
+    """A question such as `foul?`, or laughter such as `kkkkkkkkkkkk`, which is spelt like cards."""
+    is_a_question = text.endswith("?") and "??" not in text and not has_most_of_a_hand(text)
+    return is_a_question or bool(re.fullmatch(r"(\w\w?)\1{5,}\w?", text[:LONGEST_ENTRY]))
+
+
+def is_only_a_stake(line: str) -> bool:
+    return bool(re.fullmatch(r"([^\s:]+ )?(all[ -]?)?in( for)?( \d+)?\W*", line, re.I))
+
+
+def shows_stakes(line: str) -> bool:
+    """Stakes alone cannot be scored, so a deal that has them also has some line such as this."""
+    head, _, text = line.partition(":")
+    if (key := key_of(head)) == "game" and is_setting_value(key, text):
+        return registry.BY_NAME[registry.parse_game(text)].has_pots
+    if key in DEAL_KEYS:
+        return key != "result"
+    line = without_cheer(line)
+    hands = [line, text, *(rest for _, rest in _cuts(line))] if HAND_WORDS.search(line) else []
+    hand = next((each for each in hands if is_hand(each, or_empty=False)), "")
+    return bool(registry.split_player_line(hand).keys() - {"cards"}) and not is_only_a_stake(line)
+
+
+def has_words_after_a_number(label: str, is_known: IsKnown) -> bool:
+    """As `1 corrected` has. A remark after #, a time, `of 10` and the dealer's name say nothing.
+
+    >>> [has_words_after_a_number(t, "Ann".__eq__) for t in ("2 void", "2b", "2 (Ann deals)")]
+    [True, False, False]
+    """
+    if not (found := re.fullmatch(r"\d+(\W.*)", label.partition("#")[0])):
+        return False
+    rest = re.sub(r"\b(of \d+|deals|dealer|dealt by)\b", "", without_clock(found[1]))
+    words = " ".join(re.findall(r"[^\W\d_]+", rest))
+    return bool(words) and not is_known(words)
 
 
 def is_rebuy(line: str) -> bool:

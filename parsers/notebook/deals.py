@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scorepad.games import registry
 from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.cells.entries import read_result, unquote
+from scorepad.parsers.notebook.chat import Typed
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.settings import Standing
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
@@ -41,6 +42,12 @@ class TypedDeal:
     """Only the first is told."""
     is_tentative: bool = False
     game: str = registry.NO_GAME
+    is_numbered: bool = False
+    """A line of its own began it."""
+    written_label: str = ""
+    """With its quotes, if it has any."""
+    posted: Typed | None = None
+    """In a chat, the message with its last line."""
 
     def spoil(self, line: int, bad: InvalidValue) -> None:
         self.problems.append(DealProblem.of(0, line, bad))

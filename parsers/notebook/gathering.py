@@ -18,6 +18,8 @@ class Gatherer:
         self._gap = 0
         """The first line of the open deal after its last blank line; 0 if it has none."""
         self._standing_after_gap: Standing | None = None
+        self.last_line = 0
+        """The last line that was part of a deal."""
 
     def begin(self, label: str, number: int, is_tentative: bool = False) -> TypedDeal:
         """A tentative deal is no error if nothing follows: its line may have been a remark."""
@@ -67,7 +69,7 @@ class Gatherer:
             self._going_on(number).spoil(number, bad)
 
     def _going_on(self, number: int) -> TypedDeal:
-        deal = self.open or self.begin("", number)
+        deal, self.last_line = self.open or self.begin("", number), number
         if not deal.seats:
             deal.standing = self._settings.use()
         if self.after_blank:

@@ -1,13 +1,45 @@
 """Gives their roles to the lines of a notebook that belong to no deal, and warns of them."""
 
+from typing import NamedTuple
+
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.account import Role
 from scorepad.parsers.notebook.casual import has_amount, has_cards
+from scorepad.parsers.notebook.settings import Standing
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.problems import Problem
 
-MEND_OR_MARK = "if it is a hand, mend it, and else start it with #"
+_MEND_OR_MARK = "if it is a hand, mend it, and else start it with #"
+
+
+class Passed(NamedTuple):
+    """Words that were not read, with where they stood. They are judged when all has been read."""
+
+    text: str
+    number: int
+    standing: Standing
+    sender: str = ""
+    goes_on: bool = False
+    """It is a later line of a chat's message."""
+    is_title: bool = False
+    """It stands above the first deal of its night, or is the name of a session or a group."""
+    is_comment: bool = False
+    is_within_a_deal: bool = False
+    is_name_then_cards: bool = False
+
+    @property
+    def in_chat(self) -> bool:
+        return bool(self.sender)
+
+    @property
+    def night(self) -> str:
+        return self.standing.night
+
+    @property
+    def may_change_a_setting(self) -> bool:
+        """Any other words yield to a setting that the file has."""
+        return not (self.is_title or self.is_comment or self.in_chat)
 
 
 class Notes:
@@ -15,6 +47,11 @@ class Notes:
         self._reading, self._file, self._in_chat = reading, file, in_chat
         self.last_marked = 0
         """The last line that was given a role here, and so is no line of a deal."""
+        self.passed: list[Passed] = []
+        self.titles: list[Passed] = []
+        """The comments, and the names of the file and its sessions. These may name a setting."""
+        self._warnings: dict[int, tuple[str, str, str]] = {}
+        """The cause, the fix and the code, by the line."""
         self._chatter = 0
         self._chatter_with_figures: list[str] = []
 
@@ -24,27 +61,35 @@ class Notes:
 
     def warn(self, number: int, cause: str, fix: str = "start a note with #") -> None:
         self.mark(number, "note", cause)
-        self._reading.warn(self._file, number, cause, fix)
+        self._warnings[number] = cause, fix, "note"
+
+    def doubt(self, number: int, cause: str, fix: str, code: str) -> None:
+        """It takes the place of the line's warning."""
+        self._warnings[number] = cause, fix, code
 
     def error(self, number: int, cause: str, fix: str) -> None:
         self.mark(number, "error", cause)
         name = self._reading.accounts[self._file].file
         self._reading.problems.append(Problem("error", name, number, cause, fix))
 
-    def pass_over(self, number: int, line: str, cause: str) -> None:
+    def pass_over(self, note: Passed, cause: str, fix: str = _MEND_OR_MARK) -> None:
         """A line that says nothing to us. In a chat, all such lines share one warning."""
+        if note.text:
+            self.passed.append(note)
         if not self._in_chat:
-            self.warn(number, cause, MEND_OR_MARK)
+            self.warn(note.number, cause, fix)
             return
-        self.mark(number, "note", "it is chatter")
+        self.mark(note.number, "note", "it is chatter")
         self._chatter += 1
-        if has_amount(line) or has_cards(line) or HAND_WORDS.search(line):
-            self._chatter_with_figures.append(str(number))
+        if has_amount(note.text) or has_cards(note.text) or HAND_WORDS.search(note.text):
+            self._chatter_with_figures.append(str(note.number))
 
-    def tell_of_chatter(self) -> None:
+    def tell(self) -> None:
+        for number, warning in self._warnings.items():
+            self._reading.warn(self._file, number, *warning)
         if self._chatter:
             cause = f"passed over {counted(self._chatter, 'line')} of chatter"
             if lines := self._chatter_with_figures:
                 where = "line" if len(lines) == 1 else "lines"
                 cause += f", with figures on {where} {listed_briefly(lines, 10)}"
-            self._reading.warn(self._file, None, cause, "'scorepad inspect' lists them")
+            self._reading.warn(self._file, None, cause, "'scorepad inspect' lists them", "note")

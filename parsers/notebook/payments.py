@@ -5,9 +5,11 @@ from contextlib import suppress
 from scorepad.parsers.cells.entries import read_payment
 from scorepad.parsers.deals.payments import PaidLine
 from scorepad.parsers.notebook.cast import Cast
-from scorepad.parsers.notebook.notes import Notes
+from scorepad.parsers.notebook.notes import Notes, Passed
 from scorepad.parsers.notebook.settings import NotebookSettings, Standing
+from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import InvalidValue, quoted
+from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import Roster
 
 
@@ -15,27 +17,43 @@ class Payments:
     def __init__(self, file: int, settings: NotebookSettings, notes: Notes) -> None:
         self._file, self._settings, self._notes = file, settings, notes
         self.ready: list[tuple[PaidLine, Standing]] = []
-        self._worded: list[tuple[str, PaidLine, Standing]] = []
+        self._worded: list[tuple[Passed, PaidLine]] = []
+        self.read: list[Payment] = []
+        """Those of the batches so far."""
+        self._deal_above: dict[int, int] = {}
+        """For each payment's line, the last line of a deal above it."""
 
-    def add(self, text: str, number: int, in_words: str = "") -> None:
+    def add(self, text: str, number: int, deal_above: int, in_words: Passed | None = None) -> None:
         """`in_words` is a line such as `Bob paid Ann 3`. It waits until all the names are known."""
         standing, self._notes.last_marked = self._settings.standing(), number
         paid = PaidLine(text, self._file, number, standing.game, standing.players.full_name)
+        self._deal_above[number] = deal_above
         if in_words:
-            self._worded.append((in_words, paid, standing))
+            self._worded.append((in_words, paid))
         else:
             self.ready.append((paid, standing))
 
     def judge_the_worded(self, cast: Cast, names_met: Roster) -> None:
         """Both must be players here, or look like names: "Bob paid for pizza 12" is no payment."""
-        for line, paid, standing in self._worded:
+        for note, paid in self._worded:
             with suppress(InvalidValue):
                 names = read_payment(paid.text, names_met)[:2]
                 if all(cast.is_known(name) or _looks_like_a_name(name) for name in names):
-                    self.ready.append((paid, standing))
+                    self.ready.append((paid, note.standing))
                     continue
-            cause = f"{quoted(line)} was not read as a payment between two players"
-            self._notes.warn(paid.line, cause, "if it is one, write it as in 'paid: Bob to Cy 2'")
+            cause = f"{quoted(note.text)} was not read as a payment between two players"
+            self._notes.pass_over(note, cause, "if it is one, write it as in 'paid: Bob to Cy 2'")
+
+    def doubt_the_repeated(self) -> None:
+        """In a chat, both the payer and the payee may tell of one payment."""
+        first_lines: dict[tuple[object, ...], int] = {}
+        for paid in sorted(self.read, key=lambda payment: payment.line):
+            same = paid.payer, paid.payee, paid.amount, self._deal_above[paid.line]
+            if (first := first_lines.setdefault(same, paid.line)) != paid.line:
+                amount = to_decimal(paid.amount)
+                cause = f"line {first} also says that {paid.payer} paid {paid.payee} {amount}"
+                fix = f"take one out, or write one payment of {2 * amount} if both were made"
+                self._notes.doubt(paid.line, cause, fix, "paid-twice")
 
 
 def _looks_like_a_name(word: str) -> bool:

@@ -14,7 +14,8 @@ from scorepad.parsers.deals.vocabulary import DEAL_KEYS, PLACE_KEYS, RESERVED, i
 from scorepad.parsers.notebook import casual, chat
 from scorepad.parsers.notebook.batches import as_raw_deals
 from scorepad.parsers.notebook.cast import Cast
-from scorepad.parsers.notebook.deals import Line, Seat
+from scorepad.parsers.notebook.deals import Line, Seat, TypedDeal
+from scorepad.parsers.notebook.doubted_deals import DoubtedDeals
 from scorepad.parsers.notebook.gathering import Gatherer
 from scorepad.parsers.notebook.lines import (
     REMARKS,
@@ -23,10 +24,12 @@ from scorepad.parsers.notebook.lines import (
     is_notebook_line,
     tidied,
 )
-from scorepad.parsers.notebook.notes import MEND_OR_MARK, Notes
+from scorepad.parsers.notebook.notes import Notes, Passed
 from scorepad.parsers.notebook.payments import Payments
 from scorepad.parsers.notebook.players import PlayerList
+from scorepad.parsers.notebook.second_look import look_again
 from scorepad.parsers.notebook.settings import NotebookSettings
+from scorepad.parsers.notebook.trial import on_the_side
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.names import clean, keyword
@@ -36,6 +39,8 @@ _PLAINLY_A_HAND = compiled_late(
     r"[ /2-9TJQKAhdcs]{13,}|[ ?2-9TJQKAhdcs]*(?:,? (?:folded|in \d+|stack \d+))+"
 )
 """Nearly every line is such a one, and needs no closer look."""
+_QUOTED = compiled_late('["“„«]([^"“”»]{1,100})["“”»]')
+"""As a group's name is in WhatsApp's notices."""
 _ROWS_TO_A_DEAL = 8
 """A batch of a notebook holds as many deals as so many rows of a table would make."""
 
@@ -46,9 +51,10 @@ def read_notebook(
     """`file` is the notebook's place among the accounts. `lines` gives it from its start."""
     in_chat = chat.is_chat(lines())
     reading.accounts[file].format = "a chat" if in_chat else "a notebook"
-    texts = (each.text for each in chat.messages(lines())) if in_chat else lines()
-    has_deal_lines = any(_label(tidied(text), in_chat) is not None for text in texts)
-    return _Notebook(reading, file, in_chat, has_deal_lines).read(lines())
+    said = [tidied(each.text) for each in chat.messages(lines())] if in_chat else []
+    has_deal_lines = any(_label(tidied(text), in_chat) is not None for text in said or lines())
+    has_stakes = any(map(casual.shows_stakes, said))
+    return _Notebook(reading, file, in_chat, has_deal_lines, has_stakes).read(lines)
 
 
 def _label(line: str, in_chat: bool) -> str | None:
@@ -64,7 +70,10 @@ def _is_a_name_for(key: str, text: str) -> bool:
 
 
 class _Notebook:
-    def __init__(self, reading: Reading, file: int, in_chat: bool, has_deal_lines: bool) -> None:
+    def __init__(
+        self, reading: Reading, file: int, in_chat: bool, has_deal_lines: bool, has_stakes: bool
+    ) -> None:
+        self.has_stakes = has_stakes
         self.reading, self.file, self.in_chat = reading, file, in_chat
         self.settings = NotebookSettings(reading.options.game)
         self.deals = Gatherer(self.settings, has_deal_lines)
@@ -74,11 +83,38 @@ class _Notebook:
         """Each text before a colon that has turned out to be a player's, with the name."""
         self.cast = Cast(reading, file, self.settings, self.deals, in_chat)
         self.payments = Payments(file, self.settings, self.notes)
-        self.listed: set[str] = set()
-        """The names on every `players:` line so far."""
         self.understood = False
 
-    def read(self, lines: Iterable[str]) -> Iterator[RawDeals]:
+    def read(self, lines: Callable[[], Iterable[str]]) -> Iterator[RawDeals]:
+        reading, file, met = self.reading, self.file, self.reading.players
+        met_before, doubted = len(met), DoubtedDeals(reading, file)
+        self.notes.titles.append(self._passed(reading.accounts[file].session, 0))
+        for deals in self._gather(lines()):
+            batch = as_raw_deals(reading, file, deals, self.payments.ready)
+            self.payments.ready = []
+            self.payments.read += batch.payments
+            reading.listed_players |= {met(n) if n in met else n for n in self.cast.listed}
+            doubted.add(deals, self.cast.is_known)
+            yield batch
+
+        def deals_again() -> Iterator[list[TypedDeal]]:
+            aside = on_the_side(reading)
+            aside.players.cut(met_before)
+            again = _Notebook(aside, file, self.in_chat, self.deals.has_deal_lines, self.has_stakes)
+            return again._gather(lines())
+
+        for line, bad in self.settings.refused():
+            self.notes.error(line, bad.cause, bad.fix)
+        if self.in_chat:
+            self.payments.doubt_the_repeated()
+        doubted.tell()
+        self.cast.warn_of_doubts(self.payments.read)
+        paid = self.payments.read
+        look_again(reading, file, self.settings, self.notes, self.cast, paid, deals_again)
+        self.notes.tell()
+
+    def _gather(self, lines: Iterable[str]) -> Iterator[list[TypedDeal]]:
+        """The deals, a batch at a time."""
         enough = max(self.reading.options.batch_rows // _ROWS_TO_A_DEAL, 1)
         keep_roles, has_text = self.reading.options.keep_roles, False
         for number, raw in enumerate(self._unstamped(lines) if self.in_chat else lines, 1):
@@ -93,9 +129,25 @@ class _Notebook:
             if keep_roles and self.deals.open and self.notes.last_marked != number:
                 self.deals.open.line_numbers.append(number)
             if len(self.deals.closed) >= enough:
-                yield self._batch()
+                self.cast.add_deals(self.deals.closed)
+                yield self.deals.closed
+                self.deals.closed = []
         self._finish(has_text)
-        yield self._batch()
+        yield self.deals.closed
+
+    def _passed(self, text: str, number: int) -> Passed:
+        settings, deals = self.settings, self.deals
+        return Passed(
+            text,
+            number,
+            settings.standing(),
+            self.message.sender,
+            self.message.goes_on,
+            is_title=not self.message.sender and settings.is_at_a_new_place(),
+            is_comment=text[:1] == "#",
+            is_within_a_deal=not (self.in_chat or deals.after_blank) and deals.last_line > 0,
+            is_name_then_cards=casual.is_name_then_cards(text, self.cast.is_known),
+        )
 
     def _unstamped(self, lines: Iterable[str]) -> Iterator[str]:
         for number, typed in enumerate(chat.messages(lines), 1):
@@ -104,12 +156,16 @@ class _Notebook:
             self.deals.after_blank |= typed.after_pause and not self.deals.has_deal_lines
             self.settings.set_night(typed.night)
             if typed.is_notice:
-                self.notes.pass_over(number, "", "")
+                self.notes.pass_over(self._passed("", number), "")
+                self.notes.titles += [
+                    self._passed(name, number) for name in _QUOTED.findall(typed.text)
+                ]
             yield "" if typed.is_notice else typed.text
 
     def _finish(self, has_text: bool) -> None:
         self.deals.close()
         name = self.reading.accounts[self.file].file
+        self.cast.add_deals(self.deals.closed)
         self.payments.judge_the_worded(self.cast, self.reading.players)
         if has_text and not (self.understood or self.deals.closed or self.payments.ready):
             cause = "this is neither a notebook nor a table of deals"
@@ -118,9 +174,6 @@ class _Notebook:
                 "table has the columns deal and player"
             )
             raise UnreadableFile(name, cause, fix)
-        self.cast.warn_of_doubts()
-        self.notes.tell_of_chatter()
-        self.reading.problems += self.settings.unused(name)
 
     def _line(self, line: str, number: int) -> None:
         if not self.deals.has_deal_lines and (label := deal_number(line)):
@@ -132,10 +185,12 @@ class _Notebook:
         if "#" in line:
             line = casual.without_remark(line, self.cast.is_known)
         if (label := _label(line, self.in_chat)) is not None:
-            self._begin(clean(unquote(label)), number, is_tentative=self.in_chat)
+            self._labelled(line, label, number)
             return
         head, colon, text = line.partition(":")
-        if head in self.names and _PLAINLY_A_HAND.fullmatch(text):
+        if self.in_chat and self._is_banter(line):
+            self._pass_over(line, number)
+        elif head in self.names and _PLAINLY_A_HAND.fullmatch(text):
             self._player(self.names[head], text, number)
         elif colon:
             self._with_colon(line, number)
@@ -144,23 +199,42 @@ class _Notebook:
         else:
             self._without_colon(casual.without_cheer(line), number)
 
+    def _is_banter(self, line: str) -> bool:
+        """In a chat with no play for stakes, "in 10" says when someone will come."""
+        return casual.is_banter(line) or (not self.has_stakes and casual.is_only_a_stake(line))
+
     def _is_only_a_hand(self, line: str) -> bool:
         return is_hand(line) and not casual.name_and_hand(line, self.cast.is_known)
 
     def _begin(self, label: str, number: int, is_tentative: bool) -> None:
-        self.deals.begin(label, number, is_tentative)
+        self.deals.begin(label, number, is_tentative).is_numbered = True
         if is_tentative:
             # A deal's role outranks this one, if a deal follows.
             self.reading.mark(self.file, [number], "note", "no deal follows it")
         else:
             self.understood = True
 
+    def _labelled(self, line: str, label: str, number: int) -> None:
+        """A label in quotes is meant as it stands."""
+        if self.in_chat and " " in label:
+            self.notes.passed.append(self._passed(line, number))
+        self._begin(clean(unquote(label)), number, is_tentative=self.in_chat)
+        assert self.deals.open
+        self.deals.open.written_label = label
+
     def _comment(self, line: str, number: int) -> None:
-        if ":" in line and is_notebook_line(line.lstrip("# ")):
+        """But `#2` may be meant as a deal's number, and `#1` as a player's name."""
+        self.notes.mark(number, "note", "it is a comment")
+        note = self._passed(line, number)
+        (self.notes.passed if line[1:2].isdigit() else self.notes.titles).append(note)
+        if (
+            line[1:2].isdigit()
+            and ":" in line
+            and is_notebook_line(re.sub(r"#\d+ (?=\S+:)", "", line))
+        ):
             cause = f"{quoted(line)} was not counted, as it is a comment"
-            self.notes.warn(number, cause, "if it should count, take out the #")
-        else:
-            self.notes.mark(number, "note", "it is a comment")
+            fix = "if it should count, take out the #, and else put a space after it"
+            self.notes.doubt(number, cause, fix, "unread-line")
 
     def _with_colon(self, line: str, number: int) -> None:
         """The line is a key's, a player's or a note. A name may hold a colon."""
@@ -187,9 +261,14 @@ class _Notebook:
                 return
             meant = None if known else vocabulary.misspelt_key(head)
             if not known and keyword(head) in REMARKS:
-                self.notes.pass_over(
-                    number, line, f"{quoted(head)} is no setting and was passed over"
-                )
+                cause = f"{quoted(head)} is no setting and was passed over"
+                self.notes.pass_over(self._passed(line, number), cause)
+                return
+            if not (known or meant or self.in_chat) and keyword(text) in ("on", "off"):
+                self.notes.mark(number, "note", "it is no setting")
+                cause = f"there is no setting {quoted(head)}, so {quoted(line)} was passed over"
+                fix = "'scorepad rules --keys' lists the settings, and a note starts with #"
+                self.notes.doubt(number, cause, fix, "misspelt-setting")
                 return
             is_a_hands_place = known and self.cast.stands_for_a_hand(name, text)
             if not meant and not is_a_hands_place and self._took_as_note(line, text, number):
@@ -222,23 +301,35 @@ class _Notebook:
             self.notes.warn(number, cause, "write it as in 'players: Ann, Bob, Cy'")
         else:
             self.settings.set_players(players)
-            self.listed.update(players.by_key.values())
+            self.cast.listed.update(players.by_key.values())
             self.notes.mark(number, "setting", f"players: {text}")
 
     def _took_as_note(self, line: str, text: str, number: int) -> bool:
         """Pass over a line that can move no money. `text` is its part that is no name."""
         if casual.is_rebuy(line):
-            self.notes.warn(number, f"{quoted(line)} was passed over, as a rebuy moves no net")
+            cause = f"{quoted(line)} was passed over, as a rebuy moves no net"
+            self.notes.pass_over(self._passed(line, number), cause, "start a note with #")
             return True
-        has_cards = casual.has_most_of_a_hand if self.in_chat else casual.has_cards
-        if has_cards(text) or casual.is_nearly_a_declaration(
-            line, self.cast.is_known, self.in_chat
-        ):
+        is_talk = self.in_chat or (text == line and not self._may_be_play(line))
+        may_name_cards = self.in_chat or (is_talk and casual.is_a_sentence(text))
+        if (casual.has_most_of_a_hand if may_name_cards else casual.has_cards)(text):
             return False
-        if casual.has_amount(text if not text[:1].isdigit() else line) and not self.in_chat:
+        if casual.is_nearly_a_declaration(line, self.cast.is_known, self.in_chat):
             return False
-        self.notes.pass_over(number, line, f"{quoted(line)} is not understood and was passed over")
+        if casual.has_amount(text if not text[:1].isdigit() else line) and not is_talk:
+            return False
+        self._pass_over(line, number)
         return True
+
+    def _may_be_play(self, line: str) -> bool:
+        """Whether a line with figures and no colon may be a player's part in the open deal."""
+        players = filter(self.cast.is_known, casual.first_words(line))
+        is_awaited = any(self.cast.stands_for_a_hand(name, line) for name in players)
+        return is_awaited or casual.may_be_a_stake(line)
+
+    def _pass_over(self, line: str, number: int) -> None:
+        cause = f"{quoted(line)} is not understood and was passed over"
+        self.notes.pass_over(self._passed(line, number), cause)
 
     def _took_as_unknown_key(self, head: str, meant: str | None, number: int) -> bool:
         if meant in DEAL_KEYS:
@@ -264,14 +355,14 @@ class _Notebook:
         is_rule = key in RESERVED and key not in (*DEAL_KEYS, *PLACE_KEYS, "paid")
         if key and (
             casual.is_plainly_a_value(key, rest, self.cast.is_known)
-            or (is_rule and " " not in rest)
+            or (is_rule and " " not in rest and (not self.in_chat or casual.has_amount(rest)))
         ):
             self.settings.refuse(key, InvalidValue(cause, f"write '{key}: {rest}'"), number)
             self.notes.mark(number, "error", cause)
         elif key == "paid" and not self.in_chat:
             self.notes.error(number, cause, f"write 'paid: {rest}'")
         elif payment := casual.worded_payment(line, self.message.sender):
-            self.payments.add(payment, number, in_words=line)
+            self.payments.add(payment, number, self.deals.last_line, self._passed(line, number))
         elif (start := casual.misspelt_deal(line)) and not self.cast.is_known(start[0]):
             self._begin(start[1], number, is_tentative=False)
             raise InvalidValue(f"{quoted(start[0])} is unknown", "did you mean 'deal'?")
@@ -286,14 +377,27 @@ class _Notebook:
         is_in_a_list = self.message.goes_on and not self.deals.after_blank
         if is_new and self.in_chat and not (is_in_a_list or casual.has_most_of_a_hand(hand)):
             return False
-        if is_new and (not casual.has_cards(hand) or (self.in_chat and not self.message.goes_on)):
-            self.cast.doubt(name, Line(line, number))
-        self._player(name, hand, number)
+        is_plain = self.cast.is_beyond_doubt(name) or self._is_plainly_a_players(name, hand)
+        self._player(name, hand, number, None if is_plain else Line(line, number))
         return True
+
+    def _is_plainly_a_players(self, name: str, hand: str) -> bool:
+        """Unlike "Nice foul", "Ann had" before cards, or a word before a sender's own hand."""
+        if not casual.has_cards(hand) or any(map(self.cast.is_known, casual.first_words(name))):
+            return False
+        deal, sender = self.deals.open, self.message.sender
+        is_a_scribe = (
+            deal and deal.posted and deal.posted.sender == sender and self.deals.awaits(name)
+        )
+        return bool(
+            not self.in_chat or self.message.goes_on or (is_a_scribe and not name.islower())
+        )
 
     def _stray(self, line: str, rest: str, number: int) -> None:
         """An unknown line with no colon spoils the open deal if it may be part of it."""
         key = casual.nearly_a_key(line, self.cast.is_known)
+        if self.in_chat and key not in DEAL_KEYS and not casual.has_amount(rest):
+            key = key if casual.is_plainly_a_value(key, rest, self.cast.is_known) else None
         if not key and self._took_as_note(line, line, number):
             return
         if key in registry.KEYS and not self.in_chat and vocabulary.is_setting_value(key, rest):
@@ -302,8 +406,7 @@ class _Notebook:
             return
         is_inside = not self.deals.after_blank or is_hand(rest, False) or key in DEAL_KEYS
         if not (self.deals.open and is_inside) and not self.cast.is_a_failed_hand(line):
-            cause = f"{quoted(line)} is not understood and was passed over"
-            self.notes.warn(number, cause, MEND_OR_MARK)
+            self._pass_over(line, number)
         elif key:
             raise InvalidValue(f"{quoted(line)} has no colon", "write it as KEY: VALUE")
         else:
@@ -320,30 +423,31 @@ class _Notebook:
             raise InvalidValue(f"{quoted(head)} is a key, but is followed by a hand", fix)
         self.understood = True
         if key == "paid":
-            self.payments.add(text, number)
+            self.payments.add(text, number, self.deals.last_line)
         elif key in DEAL_KEYS:
             self.deals.add_line(key, head, Line(text, number))
+            self._note_the_message()
         else:
             self.settings.set(key, text, number)
+            if key == "session":
+                self.notes.titles.append(self._passed(text, number)._replace(is_title=True))
             # A new place parts two deals as a blank line does.
             self.deals.after_blank |= key in PLACE_KEYS and not self.deals.has_deal_lines
             self.notes.mark(number, "setting", f"{key}: {text}")
 
-    def _player(self, written: str, text: str, number: int) -> None:
+    def _note_the_message(self) -> None:
+        if self.in_chat and self.deals.open:
+            self.deals.open.posted = self.message
+
+    def _player(self, written: str, text: str, number: int, doubt: Line | None = None) -> None:
         """The seat is taken before its line is read, so that an error spoils the right deal."""
         self.understood = True
         players = self.settings.players
         meant = players.meant_by(written) if players.by_key else []
         seat = Seat(meant[0] if len(meant) == 1 else written, number, {})
         self.deals.add_seat(seat)
-        self.cast.add_hand(seat.name)
+        self._note_the_message()
+        self.cast.add_hand(seat.name, doubt)
         if players.by_key:
             players.full_name(written)
         seat.cells.update(registry.split_player_line(text.strip()))
-
-    def _batch(self) -> RawDeals:
-        batch = as_raw_deals(self.reading, self.file, self.deals.closed, self.payments.ready)
-        self.deals.closed, self.payments.ready = [], []
-        met = self.reading.players
-        self.reading.listed_players |= {met(name) if name in met else name for name in self.listed}
-        return batch

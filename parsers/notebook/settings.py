@@ -10,7 +10,6 @@ from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import clean
-from scorepad.schemas.problems import Problem
 
 
 class Standing(NamedTuple):
@@ -24,6 +23,16 @@ class Standing(NamedTuple):
     players: PlayerList
     night: str
 
+    def text(self, key: str) -> str:
+        """What the game or a rule key is set to; empty if it is not."""
+        texts = [setting.text for setting in self.rules if setting.name == key]
+        return self.game if key == "game" else "".join(texts[-1:])
+
+
+def slot_of(key: str, text: str) -> str:
+    """A setting takes the place of the last one in its slot. Each game keeps its own rule set."""
+    return f"rules of {built_in(text).game}" if key == "rules" else key
+
 
 class NotebookSettings:
     """A setting that cannot be read spoils every deal under it, until it is set properly."""
@@ -35,7 +44,10 @@ class NotebookSettings:
         self._rules: dict[str, Setting] = {}
         self._standing: Standing | None = None
         self._unused: list[Setting] = []
-        self._cancelled: list[tuple[Setting, Setting]] = []
+        self.cancelled: list[tuple[Setting, Setting]] = []
+        """Each setting that no deal came under, with the one that took its place."""
+        self.last_used: Standing | None = None
+        self._game_line = 0
         self.players = PlayerList()
         self._night = ""
 
@@ -57,7 +69,7 @@ class NotebookSettings:
         text = unquote(text)
         try:
             if key == "game":
-                self._game = parse_game(text)
+                self._game, self._game_line = parse_game(text), line
             elif key in self._place:
                 nothing = key == "table" and text.casefold() in NOTHING
                 self._place[key] = "" if nothing else clean(text)
@@ -65,11 +77,10 @@ class NotebookSettings:
             else:
                 if key in KEYS and KEYS[key].names_a_player and text.casefold() not in NOTHING:
                     text = self.players.full_name(text)
-                # Each game keeps its own rule set.
-                slot = f"rules of {built_in(text).game}" if key == "rules" else key
+                slot = slot_of(key, text)
                 earlier, setting = before.get(slot), Setting(key, text, line)
                 if earlier in self._unused and not earlier.bad and earlier.text != text:
-                    self._cancelled.append((earlier, setting))
+                    self.cancelled.append((earlier, setting))
                     self._unused.remove(earlier)
                 self._keep(slot, setting)
         except InvalidValue as bad:
@@ -107,24 +118,22 @@ class NotebookSettings:
         if self._unused:
             in_force = self._rules.values()
             self._unused = [each for each in self._unused if each.bad and each not in in_force]
-        return self.standing()
+        self.last_used = self.standing()
+        return self.last_used
 
-    def unused(self, file: str) -> list[Problem]:
-        """A problem for each setting that no deal came under."""
-        fix = "a setting holds from the next deal's first player on: move it up"
-        cancelled = [
-            Problem(
-                "warning",
-                file,
-                first.line,
-                f"'{first.name}: {first.text}' does nothing, as line {later.line} takes its place",
-                "keep one, and add single keys to it" if first.name == "rules" else "keep one",
-            )
-            for first, later in self._cancelled
-        ]
-        return cancelled + [
-            Problem("error", file, line, bad.cause, bad.fix)
-            if bad
-            else Problem("warning", file, line, f"no deal follows '{name}: {text}'", fix)
-            for name, text, line, bad in self._unused
-        ]
+    def is_at_a_new_place(self) -> bool:
+        """Whether another session, date or table has been named since the last deal began."""
+        if not (last := self.last_used):
+            return True
+        pairs = zip(last.place, self.standing().place, self._place.values(), strict=True)
+        return any(was and is_written and now != was for was, now, is_written in pairs)
+
+    def below_the_last_deal(self) -> list[Setting]:
+        below = [setting for setting in self._unused if not setting.bad]
+        if self.last_used and self._game not in ("", self.last_used.game):
+            below.append(Setting("game", self._game, self._game_line))
+        return sorted(below, key=lambda setting: setting.line)
+
+    def refused(self) -> list[tuple[int, InvalidValue]]:
+        """The line of each setting that cannot be read and has spoiled no deal."""
+        return [(setting.line, setting.bad) for setting in self._unused if setting.bad]

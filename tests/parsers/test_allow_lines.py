@@ -20,6 +20,10 @@ def test_it_answers_wherever_it_stands(write, run, text):
     assert "Bob pays Ann 3.00" in run("settle", write(text)).stdout
 
 
+def test_it_answers_only_the_codes_that_it_names(write, run):
+    assert "pays" not in run("settle", write(f"allow: copy\n{DOUBTFUL}"), status=1).stdout
+
+
 def test_a_wrong_code_is_an_error(write, run):
     told = run("settle", write(f"allow: unused-bat\n{HANDS}"), status=1).stderr
     assert "night.txt:1: 'unused-bat' is no doubt that can be allowed; did you mean" in told
