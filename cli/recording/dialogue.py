@@ -18,6 +18,7 @@ from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, liste
 from scorepad.schemas.names import keyword
 
 _ENDINGS = ("done", "quit", "exit", "end")
+_YES = ("ok", "yes", "y")
 _WORDS = ("help", "undo", "undo deal", "join", "leave", "show", "totals", "done")
 _JOINS = re.compile(r"join:? (.+)|(.+) joins", re.I)
 _LEAVES = re.compile(r"leave:? (.+)|(.+) leaves", re.I)
@@ -68,6 +69,9 @@ class Dialogue:
                 screen.hint(question.hint)
                 self._hint = question.hint
             prompt = question.prompt
+        elif night.open_doubts:
+            screen.doubts(night.open_doubts)
+            prompt = "Mend it as NAME: ... or KEY: ..., or type ok if it is right"
         else:
             assert verdict.fault
             screen.remark(f"It cannot be scored: {verdict.fault.cause}; {verdict.fault.fix}", "red")
@@ -83,10 +87,12 @@ class Dialogue:
         if self._obey(typed):
             return
         label, count = night.state.coming.label, night.state.books.deal_count
-        if not self._change(typed):
-            entry = self._entry(typed, is_repeated)
-            if entry:
-                screen.warn(night.enter(typed, entry, despite_breach=is_repeated))
+        if night.open_doubts and (
+            typed.casefold() in _YES or (typed and typed == night.last_typed)
+        ):
+            screen.answers(night.confirm(typed))
+        elif not self._change(typed, is_repeated) and (entry := self._entry(typed, is_repeated)):
+            screen.warn(night.enter(typed, entry, is_repeated))
         if night.state.books.deal_count > count:
             screen.deal_result(night.state.books)
             screen.hint(f"Deal {label} is saved.")
@@ -114,7 +120,7 @@ class Dialogue:
             return False
         return True
 
-    def _change(self, typed: str) -> bool:
+    def _change(self, typed: str, is_repeated: bool) -> bool:
         """Take a line that is about the night rather than the deal. Gives whether it was one."""
         night = self._night
         draft, players = night.state.draft, night.deal.players
@@ -123,15 +129,17 @@ class Dialogue:
         if self._named_entry(typed):
             return False
         if typed.startswith("#") and not find_player(typed.rpartition(" ")[0], players):
-            screen.warn(night.write_now(typed, f"# note: {typed.lstrip('# ')}"))
+            screen.warn(night.write_now(typed, f"# note: {typed.lstrip('# ')}", is_repeated))
             return True
         if key == "paid" or (not colon and worded_payment(typed, sender="")):
-            screen.warn(night.write_now(typed, typed))
+            screen.warn(night.write_now(typed, typed, is_repeated))
             screen.hint("The payment is saved.")
             return True
 
         if colon and keyword(head) == "players":
             draft = seated(draft, read_names(text, known))
+        elif colon and keyword(head) == "allow":
+            draft = draft._replace(settings=(*draft.settings, f"allow: {text.strip()}"))
         elif key and key not in DEAL_KEYS:
             draft = with_setting(draft, key, text.strip())
         elif joins := _JOINS.fullmatch(typed):
@@ -145,7 +153,7 @@ class Dialogue:
             draft = draft._replace(deal=draft.deal._replace(way=way))
         else:
             return False
-        screen.warn(night.change(typed, draft))
+        screen.warn(night.change(typed, draft, is_repeated))
         return True
 
     def _named_entry(self, typed: str) -> Entry | None:
@@ -153,7 +161,7 @@ class Dialogue:
         for colon in re.finditer(":", typed):
             head, text = typed[: colon.start()], typed[colon.end() :].strip()
             player = find_player(head, self._night.deal.players)
-            is_key = key_of(head) or keyword(head) == "players"
+            is_key = key_of(head) or keyword(head) in ("players", "allow")
             if player and text and (is_hand(text) or not is_key):
                 return Entry(OWN_LINE, player, text)
         return None
@@ -191,9 +199,8 @@ class Dialogue:
             fix = f"type {meant} NAME" if meant in ("join", "leave") else f"did you mean '{meant}'?"
             raise InvalidValue(f"{quoted(typed)} is not understood", fix)
         if typed and not verdict.question:
-            raise InvalidValue(
-                "the open deal must be mended first", "begin with a name and a colon"
-            )
+            fix = "begin with a name and a colon" + (", or type ok" if night.open_doubts else "")
+            raise InvalidValue("the open deal must be mended first", fix)
         if not verdict.question or not (typed or verdict.question.may_be_empty):
             return None
         return night.recorder.entry(verdict.question, typed, verdict.read)

@@ -1,16 +1,18 @@
 """The state of a night as notebook text, and what the reader and the scorer make of that text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from scorepad.cli.recording import reading
-from scorepad.cli.recording.reading import Books, raise_first_error
+from scorepad.cli.recording.reading import Books, doubts_among, raise_first_error
 from scorepad.games import registry
-from scorepad.games.recorder import OpenDeal, Question, Recorder
+from scorepad.games.recorder import Entry, OpenDeal, Question, Recorder
 from scorepad.parsers.cells.entries import quote
-from scorepad.parsers.deals.vocabulary import key_of
-from scorepad.parsers.notebook.lines import REMARKS
+from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
+from scorepad.parsers.notebook.lines import REMARKS, is_notebook_line
+from scorepad.parsers.notebook.settings import slot_of
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, listed
 from scorepad.schemas.names import keyword, player_key
@@ -31,6 +33,9 @@ class Draft(NamedTuple):
     deal: OpenDeal = OpenDeal()
     heading: str = HEADINGS[0]
 
+    def with_entry(self, entry: Entry) -> "Draft":
+        return self._replace(deal=self.deal._replace(entries=(*self.deal.entries, entry)))
+
 
 class Upcoming(NamedTuple):
     """What the next deal will be played under."""
@@ -47,10 +52,12 @@ class Verdict(NamedTuple):
     read: Deals
     warnings: list[Problem]
     question: Question | None = None
-    finished: Books | None = None
+    books: Books | None = None
     """With the deal in them, once it is complete."""
     fault: Problem | None = None
     """Why it cannot be scored, though every question has been answered."""
+    doubts: Sequence[Problem] = ()
+    """A complete deal is not saved until they are answered."""
 
 
 def written(name: str) -> str:
@@ -60,14 +67,26 @@ def written(name: str) -> str:
 
 
 def with_setting(draft: Draft, key: str, text: str) -> Draft:
-    """It takes the place of an unsaved line with its key, unless the game has changed since."""
-    lines = list(draft.settings)
-    for place in reversed(range(len(lines))):
-        if lines[place].startswith("game:"):
+    """It takes the place of an unsaved line for the same thing, and of a rule that no deal used.
+
+    Such a rule would be a doubt, so where it is saved already it becomes a comment.
+    """
+
+    def is_replaced(line: str) -> bool:
+        head, _, value = line.partition(":")
+        with suppress(InvalidValue):
+            value = value.partition(" #")[0].strip()
+            return key_of(head) == key and slot_of(key, value) == slot_of(key, text)
+        return False
+
+    saved = draft.saved.splitlines(keepends=True)
+    for place, line in reversed(list(enumerate(saved if key not in PLACE_KEYS else ()))):
+        if is_notebook_line(line) and key_of(line.partition(":")[0]) != "paid":
             break
-        if lines[place].startswith(f"{key}:"):
-            del lines[place]
-    return draft._replace(settings=(*lines, f"{key}: {text}"))
+        if is_replaced(line):
+            saved[place] = f"# {line}"
+    settings = [line for line in draft.settings if not is_replaced(line)]
+    return draft._replace(saved="".join(saved), settings=(*settings, f"{key}: {text}"))
 
 
 def extended(text: str, *paragraphs: Iterable[str]) -> str:
@@ -151,17 +170,22 @@ def judge(draft: Draft, coming: Upcoming) -> Verdict:
         raise_first_error(list(checker.problems))
         if question := recorder.question(draft.deal, read):
             answered = {player_key(entry.player or "") for entry in draft.deal.entries}
-            warnings = [
-                problem
+            found = [
+                problem.judged(unscored.allowed)
                 for problem in checker.problems
-                if problem.code or (problem.player and player_key(problem.player) in answered)
+                if problem.code in registry.BY_NAME[coming.game].breaches
+                or (problem.player and player_key(problem.player) in answered)
             ]
-            return Verdict(read, warnings, question)
+            return Verdict(read, _warnings_among(found), question, doubts=doubts_among(found))
     books = reading.books_of(draft.file, text)
     if errors := reading.errors_among(books.problems):
         return Verdict(read, [], fault=errors[0])
-    warnings = [problem for problem in books.problems if (problem.line or 0) >= first_line]
-    return Verdict(read, warnings, finished=books)
+    own = [problem for problem in books.problems if (problem.line or 0) >= first_line]
+    return Verdict(read, _warnings_among(own), books=books, doubts=doubts_among(books.problems))
+
+
+def _warnings_among(problems: list[Problem]) -> list[Problem]:
+    return [problem for problem in problems if problem.level == "warning"]
 
 
 def _check_players(deal: OpenDeal, read: Deals) -> None:

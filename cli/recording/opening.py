@@ -15,7 +15,7 @@ from scorepad.cli.recording.draft import (
     written,
 )
 from scorepad.cli.recording.keyboard import Keyboard
-from scorepad.cli.recording.night import Night
+from scorepad.cli.recording.night import Doubt, Night, with_names_settled
 from scorepad.cli.recording.notebook_file import NotebookFile
 from scorepad.cli.recording.reading import Books
 from scorepad.cli.recording.seating import listed_players, read_names, seated
@@ -66,14 +66,18 @@ def open_night(file: NotebookFile, keyboard: Keyboard) -> Night:
 
 
 def existing_books(name: str, text: str) -> Books:
-    """Only a notebook without errors is added to."""
+    """Only a notebook without errors and open doubts is added to."""
     for account in reading.read(name, text).accounts:
         if account.format not in ("", "a notebook"):
             kind = "a table" if account.headers else account.format
             fix = "record into a new file, and give both to the other commands"
             raise UnreadableFile(name, f"this is {kind}, and record writes only notebooks", fix)
     books = reading.books_of(name, text)
-    if errors := reading.errors_among(books.problems):
+    doubts = [
+        doubt._replace(fix=f"{doubt.fix} (a line 'allow: {doubt.code}' takes it as it stands)")
+        for doubt in reading.doubts_among(books.problems)
+    ]
+    if errors := reading.errors_among(books.problems) + doubts:
         lines = [
             *map(str, errors[:10]),
             f"{name} is as it was: mend it, or record into a new file.",
@@ -103,6 +107,9 @@ def _in_force(draft: Draft) -> Deals:
 class _Questions:
     def __init__(self, keyboard: Keyboard) -> None:
         self._keyboard = keyboard
+        self._doubted: str | None = None
+        """What was just refused, and will be taken if it is typed again."""
+        self._is_repeated = False
 
     def _ask(
         self, prompt: str, default: str, read: Callable[[str], _T], choices: Sequence[str] = ()
@@ -110,8 +117,13 @@ class _Questions:
         """Ask until `read` takes the answer. A unique beginning stands for one of the choices."""
         while True:
             answer = self._keyboard.ask(f"{prompt} [{default}]" if default else prompt, choices)
+            self._is_repeated, self._doubted = answer == self._doubted, None
             try:
                 return read(_completed(answer or default, choices))
+            except Doubt as bad:
+                self._doubted = answer
+                screen.refuse(bad)
+                self._keyboard.refused(may_be_repeated=True)
             except InvalidValue as bad:
                 screen.refuse(bad)
                 self._keyboard.refused()
@@ -164,7 +176,10 @@ class _Questions:
 
     def players(self, file: NotebookFile, draft: Draft, books: Books) -> Night:
         def read(answer: str) -> Night:
-            return Night(file, seated(draft, read_names(answer, books.nets())), books)
+            at_the_table = seated(draft, read_names(answer, books.nets()))
+            return Night(
+                file, with_names_settled(draft, at_the_table, books, self._is_repeated), books
+            )
 
         default = ", ".join(map(written, draft.deal.players or listed_players(draft)))
         return self._ask("Players in seat order, with commas", default, read)

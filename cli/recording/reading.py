@@ -1,5 +1,6 @@
 """Puts notebook text through the reader and the scorer that every command uses."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from io import BytesIO
 from typing import NamedTuple
@@ -11,8 +12,9 @@ from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import read_and_score
 from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.spool import Spool
-from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.deals import DealId, Deals, Payment
 from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.names import printable
 from scorepad.schemas.problems import Problem
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.tables import Totals
@@ -27,6 +29,8 @@ class Unscored(NamedTuple):
     problems: list[Problem]
     accounts: list[Account]
     has_payments: bool
+    allowed: frozenset[str]
+    """The doubts that the text answers."""
 
     @property
     def is_blank(self) -> bool:
@@ -55,6 +59,22 @@ class Books(NamedTuple):
             totals.add(outcome)
         return totals.nets()
 
+    def names(self) -> list[str]:
+        """Everyone in a deal or a payment."""
+        parties = (name for paid in self.payments for name in (paid.payer, paid.payee))
+        return list(dict.fromkeys([*self.nets(), *parties]))
+
+    def names_in(self, night: DealId) -> list[str]:
+        """The players in the session of a deal."""
+        names = (
+            batch.player(seat)
+            for batch in (outcome.deals for outcome in self.outcomes)
+            for deal in range(len(batch))
+            if batch.identify(deal)[:2] == night[:2]
+            for seat in batch.seats_of(deal)
+        )
+        return list(dict.fromkeys(names))
+
     def last_outcome(self) -> Outcome | None:
         """The last deal, scored on its own."""
         deal = _last_deal([outcome.deals for outcome in self.outcomes])
@@ -63,13 +83,15 @@ class Books(NamedTuple):
 
 def read(name: str, text: str) -> Unscored:
     with closing(Spool()) as spool:
-        Intake(_OPTIONS, spool, lambda deals: None).read(0, _source(name, text))
+        intake = Intake(_OPTIONS, spool, lambda deals: None)
+        intake.read(0, _source(name, text))
         parts = list(spool.drain())
     return Unscored(
         [batch for part in parts for batch in part.batches],
         [problem for part in parts for problem in (*part.problems, *part.deal_problems)],
         [account for part in parts for account in part.accounts],
         any(part.payments for part in parts),
+        intake.allowed(printable(name)),
     )
 
 
@@ -87,7 +109,15 @@ def books_of(name: str, text: str) -> Books:
 
 
 def errors_among(problems: list[Problem]) -> list[Problem]:
-    return [problem for problem in problems if problem.level != "warning"]
+    return [problem for problem in problems if problem.level not in ("warning", "doubt")]
+
+
+def doubts_among(problems: Iterable[Problem]) -> list[Problem]:
+    """Their fixes name no option, since `record` takes none."""
+    doubts = (problem for problem in problems if problem.level == "doubt")
+    return [
+        doubt._replace(fix=doubt.fix.rpartition(" (--allow")[0] or doubt.fix) for doubt in doubts
+    ]
 
 
 def raise_first_error(problems: list[Problem]) -> None:

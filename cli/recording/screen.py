@@ -53,6 +53,18 @@ def warn(warnings: Iterable[Problem]) -> None:
         remark(f"Warning: {warning.cause}; {warning.fix}", "yellow")
 
 
+def doubts(problems: Iterable[Problem]) -> None:
+    for doubt in problems:
+        remark(f"Not saved yet: {doubt.cause}; {doubt.fix}", "red")
+
+
+def answers(lines: Iterable[str]) -> None:
+    """The host should know of an answer that holds for more than the deal at hand."""
+    for line in lines:
+        if line.startswith("allow:"):
+            remark(f"The file now says '{line}', so the next such deal gets only a warning.")
+
+
 def table(rows: Iterable[tuple[str, str]]) -> None:
     """Words with their meanings."""
     rows = list(rows)

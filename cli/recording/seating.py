@@ -8,6 +8,7 @@ from scorepad.parsers.cells.entries import unquote
 from scorepad.parsers.notebook.casual import without_remark
 from scorepad.parsers.notebook.lines import tidied
 from scorepad.parsers.notebook.players import PlayerList
+from scorepad.pipeline.typos import lookalikes
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import clean, keyword, player_key
 
@@ -49,8 +50,32 @@ def seated(draft: Draft, players: Sequence[str]) -> Draft:
             raise InvalidValue(f"{entry.player} is in the open deal", "finish it, or undo it")
     settings, names = draft.settings, listed_players(draft)
     if names and (newcomers := [name for name in players if not find_player(name, names)]):
-        settings += (f"players: {', '.join(map(written, [*names, *newcomers]))}",)
+        settings += (_players_line([*names, *newcomers]),)
     return draft._replace(settings=settings, deal=draft.deal._replace(players=tuple(players)))
+
+
+def with_names_listed(draft: Draft, names: Iterable[str]) -> Draft:
+    """The draft with a line that says that these are all different players.
+
+    A file that had no list gets none that lasts, as any other name would be an error under it.
+    """
+    before = listed_players(draft)
+    every = {player_key(name): name for name in [*names, *draft.deal.players, *before]}
+    lines = [_players_line(every.values()), *([] if before else ["players: none"])]
+    return draft._replace(settings=(*draft.settings, *lines))
+
+
+def near_name(players: Sequence[str], tonight: Sequence[str]) -> str | None:
+    """Words on a newcomer who may be one of `tonight`'s players under another spelling."""
+    newcomers = [name for name in players if not find_player(name, tonight)]
+    absent = [name for name in tonight if not find_player(name, players)]
+    for name, other, _ in lookalikes(newcomers, absent):
+        return f"{quoted(name)} may be {quoted(other)}, and would get a debt of their own"
+    return None
+
+
+def _players_line(names: Iterable[str]) -> str:
+    return f"players: {', '.join(map(written, names))}"
 
 
 def listed_players(draft: Draft) -> list[str]:

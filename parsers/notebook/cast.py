@@ -30,7 +30,8 @@ class Cast:
         self._hands: set[str] = set()
         self._had_cards: set[str] = set()
         self._senders: dict[str, str] = {}
-        self._in_results: dict[str, Line] = {}
+        self._in_results: set[str] = set()
+        self._houses: dict[str, Line] = {}
         self._doubtful: dict[str, Line] = {}
         self._sure: set[str] = set()
 
@@ -84,7 +85,9 @@ class Cast:
             for seat in deal.seats if len(deal.seats) <= 2 or "result" in deal.lines else ():
                 key, has_result = player_key(seat.name), "result" in seat.cells
                 if not seat.cells.keys() - {"result"}:
-                    self._in_results.setdefault(key, Line(seat.name, seat.line))
+                    self._in_results.add(key)
+                    if key in _HOUSE_WORDS and len(deal.seats) > 2:
+                        self._houses.setdefault(key, Line(seat.name, seat.line))
                 elif has_result or (len(deal.seats) <= 2 and key not in self._had_cards):
                     self._sure.add(key)
 
@@ -105,8 +108,7 @@ class Cast:
                 cause = f"{quoted(line)} was read as a player's name and hand, and may be a remark"
                 fix = "if it is one, start it with #, and else put a colon after the name"
                 self._reading.warn(self._file, number, cause, fix, "not-a-player")
-        for key in sorted(_HOUSE_WORDS & self._in_results.keys() - sure):
-            name, number = self._in_results[key]
+        for name, number in (line for key, line in self._houses.items() if key not in sure):
             cause = f"{quoted(name)} was read as a player, and may be the house"
             fix = "write its share as 'deal_rake: 2', or list the name on a 'players:' line"
             self._reading.warn(self._file, number, cause, fix, "not-a-player")

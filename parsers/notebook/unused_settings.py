@@ -130,7 +130,7 @@ def in_notes(notes: Iterable[Passed], is_known: IsKnown) -> Iterator[Unused]:
                 f"{quoted(note.text)} {cause}",
                 fix,
                 [Setting(each, text, note.number) for each in keys],
-                _still_as_in(note.standing, keys, 0 if note.is_title else note.number),
+                _still_as_in(note.standing, keys, note.number),
                 is_a_guess=True,
             )
 
@@ -148,6 +148,7 @@ def _still_as_in(standing: Standing, keys: list[str], line: int) -> Callable[[Ty
 
     def reaches(deal: TypedDeal) -> bool:
         own = deal.standing or standing
-        return deal.line >= line and all(own.text(key) == standing.text(key) for key in keys)
+        is_below = deal.seats[0].line >= line
+        return is_below and all(own.text(key) == standing.text(key) for key in keys)
 
     return reaches
