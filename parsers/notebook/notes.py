@@ -23,7 +23,9 @@ class Passed(NamedTuple):
     goes_on: bool = False
     """It is a later line of a chat's message."""
     is_title: bool = False
-    """It stands above the first deal of its night, or is the name of a session or a group."""
+    """It stands above the first deal of its night."""
+    is_name: bool = False
+    """It is the name of the file, a session or a group, which is a title too."""
     is_comment: bool = False
     is_within_a_deal: bool = False
     is_name_then_cards: bool = False
@@ -39,7 +41,7 @@ class Passed(NamedTuple):
     @property
     def may_change_a_setting(self) -> bool:
         """Any other words yield to a setting that the file has."""
-        return not (self.is_title or self.is_comment or self.in_chat)
+        return not (self.is_title or self.is_name or self.is_comment or self.in_chat)
 
 
 class Notes:

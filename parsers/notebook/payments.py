@@ -1,5 +1,6 @@
 """The payments of a notebook: those after `paid:`, and those in words."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from scorepad.parsers.cells.entries import read_payment
@@ -10,7 +11,7 @@ from scorepad.parsers.notebook.settings import NotebookSettings, Standing
 from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.money import to_decimal
-from scorepad.schemas.names import Roster
+from scorepad.schemas.names import Roster, player_key
 
 
 class Payments:
@@ -18,6 +19,7 @@ class Payments:
         self._file, self._settings, self._notes = file, settings, notes
         self.ready: list[tuple[PaidLine, Standing]] = []
         self._worded: list[tuple[Passed, PaidLine]] = []
+        self._strangers: list[tuple[Passed, str]] = []
         self.read: list[Payment] = []
         """Those of the batches so far."""
         self._deal_above: dict[int, int] = {}
@@ -40,9 +42,21 @@ class Payments:
                 names = read_payment(paid.text, names_met)[:2]
                 if all(cast.is_known(name) or _looks_like_a_name(name) for name in names):
                     self.ready.append((paid, note.standing))
+                    self._strangers += [(note, name) for name in names if not cast.is_known(name)]
                     continue
             cause = f"{quoted(note.text)} was not read as a payment between two players"
             self._notes.pass_over(note, cause, "if it is one, write it as in 'paid: Bob to Cy 2'")
+
+    def doubt_the_strangers(self, listed: Iterable[str]) -> None:
+        """A sentence such as "Bob paid Dominos 12" names no player, unless another line does."""
+        worded = {note.number for note, _ in self._worded}
+        named = [n for p in self.read if p.line not in worded for n in (p.payer, p.payee)]
+        known = set(map(player_key, [*listed, *named]))
+        for note, name in self._strangers:
+            if player_key(name) not in known:
+                cause = f"{quoted(note.text)} was read as a payment, but {name} is in no deal"
+                fix = "if it counts, write it as in 'paid: Bob to Cy 2', and else start it with #"
+                self._notes.doubt(note.number, cause, fix, "not-a-player")
 
     def doubt_the_repeated(self) -> None:
         """In a chat, both the payer and the payee may tell of one payment."""

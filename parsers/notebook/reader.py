@@ -88,7 +88,7 @@ class _Notebook:
     def read(self, lines: Callable[[], Iterable[str]]) -> Iterator[RawDeals]:
         reading, file, met = self.reading, self.file, self.reading.players
         met_before, doubted = len(met), DoubtedDeals(reading, file)
-        self.notes.titles.append(self._passed(reading.accounts[file].session, 0))
+        self._named(reading.accounts[file].session, 0)
         for deals in self._gather(lines()):
             batch = as_raw_deals(reading, file, deals, self.payments.ready)
             self.payments.ready = []
@@ -107,6 +107,8 @@ class _Notebook:
             self.notes.error(line, bad.cause, bad.fix)
         if self.in_chat:
             self.payments.doubt_the_repeated()
+        if self.deals.last_line:
+            self.payments.doubt_the_strangers(self.cast.listed)
         doubted.tell()
         self.cast.warn_of_doubts(self.payments.read)
         paid = self.payments.read
@@ -149,6 +151,9 @@ class _Notebook:
             is_name_then_cards=casual.is_name_then_cards(text, self.cast.is_known),
         )
 
+    def _named(self, name: str, number: int) -> None:
+        self.notes.titles.append(self._passed(name, number)._replace(is_name=True))
+
     def _unstamped(self, lines: Iterable[str]) -> Iterator[str]:
         for number, typed in enumerate(chat.messages(lines), 1):
             self.message = typed._replace(sender=self.settings.players.name_of_sender(typed.sender))
@@ -157,9 +162,8 @@ class _Notebook:
             self.settings.set_night(typed.night)
             if typed.is_notice:
                 self.notes.pass_over(self._passed("", number), "")
-                self.notes.titles += [
-                    self._passed(name, number) for name in _QUOTED.findall(typed.text)
-                ]
+                for name in _QUOTED.findall(typed.text):
+                    self._named(name, number)
             yield "" if typed.is_notice else typed.text
 
     def _finish(self, has_text: bool) -> None:
@@ -430,7 +434,7 @@ class _Notebook:
         else:
             self.settings.set(key, text, number)
             if key == "session":
-                self.notes.titles.append(self._passed(text, number)._replace(is_title=True))
+                self._named(text, number)
             # A new place parts two deals as a blank line does.
             self.deals.after_blank |= key in PLACE_KEYS and not self.deals.has_deal_lines
             self.notes.mark(number, "setting", f"{key}: {text}")

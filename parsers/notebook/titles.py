@@ -40,13 +40,15 @@ def settings_in(note: Passed, is_known: IsKnown) -> Iterator[tuple[str, str]]:
     words = re.findall(r"\d-\d\b|\d+[.,]\d+|[^\W_]+", note.text)[:_MOST_WORDS]
     if "?" in note.text:
         return
+    if game := _game_in(words, note):
+        yield "game", game
+    if note.is_name:
+        return
     in_figures = re.sub(r"\w+", lambda w: str(NUMBER_WORDS.get(w[0].casefold(), w[0])), note.text)
     for pattern in _STAKES:
         if found := pattern.search(in_figures[:200]):
             number = Decimal(found["number"].replace(",", "."))
             yield STAKE, str(number.scaleb(-2) if found["cents"] else number)
-    if game := _game_in(words, note):
-        yield "game", game
     telling = [word for word in words if not _SMALL_WORD.fullmatch(word)]
     for name, before, after in _phrases(words):
         key = key_of(name)
@@ -70,7 +72,7 @@ def _game_in(words: list[str], note: Passed) -> str:
         stands_alone = all(map(_SMALL_WORD.fullmatch, before + after))
         # In talk, "ofc" is "of course".
         is_plain = len(name) > 3 or name.isupper()
-        if note.is_title or (stands_alone and is_plain):
+        if note.is_title or note.is_name or (stands_alone and is_plain):
             with suppress(InvalidValue):
                 if game := registry.parse_game(name):
                     return game

@@ -110,6 +110,7 @@ def test_mutated_files(tmp_path, write, kind):
             assert set(scorepad.audit(name)["kind"].to_pylist()) <= {
                 "mismatch",
                 "error",
+                "doubt",
                 "breach",
                 "duplicate",
                 "unchecked",

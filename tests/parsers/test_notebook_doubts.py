@@ -58,6 +58,7 @@ DOUBTS = [
     ("deal-label", f"#1 void\n{ONE}", "every deal counts"),
     ("deal-label", after_a_deal("Cy: hand 1 doesn't count"), "every deal counts"),
     ("paid-twice", after_a_deal("Bob: I paid Ann 1", "Ann: Bob paid Ann 1"), "one payment of 2.00"),
+    ("not-a-player", f"{ONE}Bob paid Dominos 12", "Dominos is in no deal"),
     ("unread-line", f"{ONE}#2 Cy: foul", "take out the #"),
     ("unread-line", after_a_deal((9, "Cy: 632 kk962 qqqjj lol")), "a player's hand"),
     *(
@@ -114,6 +115,7 @@ def test_it_stops_the_payments_until_it_is_allowed(write, run, code, text):
         f"deal 1 of 10 (Ann deals) 21:30\n{ONE}",
         f"deal 1b\n{ONE}deal 2 misdeal\nresult: Ann 0, Bob 0",
         f"Ann {A1}\nBob foul",
+        f"session: Unit 5\n{ONE}paid: Dee to Ann 2\nDee paid Bob 1",
         after_a_deal("Bob: I paid Ann 3", "Ann: got 3 from Bob, thanks"),
     ],
 )

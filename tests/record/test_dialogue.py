@@ -87,9 +87,9 @@ def test_a_row_that_is_also_a_name_stays_a_row(record, nets):
     assert nets("night.txt") == {"Ann": 3, "JJ5": -3}
 
 
-def test_a_forgotten_suit_is_warned_of_at_once(record):
+def test_a_forgotten_suit_is_asked_about_at_once(record):
     said = record(*CHINESE, "Ann, Bob", "JJ5 88864 AQ973")
-    assert "Warning: Ann fouls for want of a suit on AQ973" in said
+    assert "Not taken: Ann fouls for want of a suit on AQ973" in said
     assert not Path("night.txt").exists()
 
 

@@ -90,6 +90,13 @@ def test_a_night_may_end_right_after_a_setting(record, write, nets, last):
     assert nets("night.txt") == {"Ann": 3, "Bob": -3}
 
 
+def test_a_payment_to_someone_who_is_not_playing_is_confirmed(record, run):
+    said = record(*CHINESE, ANN, BOB, "Bob paid Dee 1", "Bob paid Dee 1")
+    assert "Dee is in no deal" in said
+    assert "allow" not in saved()
+    assert "Dee pays Ann 1.00" in run("settle", "night.txt").stdout
+
+
 def test_a_rule_that_no_deal_used_gives_way_to_the_next(record, nets):
     record(*CHINESE, "# we begin", "unit: 2", "rules: 2-4", "rules: 1-6", ANN, BOB)
     assert "allow" not in saved()

@@ -214,3 +214,17 @@ def test_kills_all_through_the_write_leave_the_old_file_or_the_new(write):
             left_by_kills.add(Path("night.txt").read_text())
     assert status == 0
     assert left_by_kills == {old, new}
+
+
+def test_doubts_are_answered_at_the_prompt(host, nets):
+    host.answers(("Game", ""), ("Rules", ""), ("Unit", ""), ("Players", "Ann, Bob"))
+    host.answers(("Ann>", "JJ5 88864 AQ973"))
+    host.sees("Not taken: Ann fouls for want of a suit")
+    host.answers(("Ann>", UP), ("Bob>", "K92 55443 TT77A, bet 5"))
+    host.sees("Not saved yet:")
+    host.answers(("type ok if it is right>", "ok"))
+    host.sees("Deal 1 is saved.")
+    host.answers(("Ann>", "unit: 2"), ("Ann>", "done"))
+    host.sees("Ann pays Bob 3.00")
+    assert host.status() == 0
+    assert nets("night.txt") == {"Ann": -3, "Bob": 3}
