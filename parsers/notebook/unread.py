@@ -29,7 +29,7 @@ _PAYMENT = compiled_late(
 _RESULT = compiled_late(r"[PI]w?S(?!w)|P[NM](?!w)")
 _LONE_RESULT = compiled_late(r"[PI]w?SP|P.*[NM]w?O[NM]")
 """As in "Ann won 5 from Bob", or "Ann buys in 20, cashes out 45"."""
-_DECLARATION = compiled_late(r"[wP]?[PI][wG]{0,2}Fw{0,2}|w?Fw?|FP")
+_DECLARATION = compiled_late(r"[wP]?[PI][wG]{0,2}F[wN]{0,2}|w?Fw?|FP")
 _VOID = compiled_late(
     r"\b(mis-?deal|void|cancel|scratch|annul|correct(ed|ion))|(not|n['’]?t) count\b", re.I
 )

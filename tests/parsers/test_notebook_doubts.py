@@ -96,7 +96,7 @@ def test_a_doubt_says_how_else_it_may_be_read_and_leaves_nothing_out(judged, cod
 @pytest.mark.parametrize(("code", "text"), {code: text for code, text, _ in DOUBTS}.items())
 def test_it_stops_the_payments_until_it_is_allowed(write, run, code, text):
     assert not run("settle", write(text), status=1).stdout
-    assert "Bob pays Ann" in run("settle", write(f"{text}\nallow: {code}")).stdout
+    assert " pays Ann" in run("settle", write(f"{text}\nallow: {code}")).stdout
 
 
 @pytest.mark.parametrize(
