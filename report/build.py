@@ -1,6 +1,6 @@
 """Makes the page of some deals. This is all that `scorepad report` calls."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from scorepad.library.archive_audit import scope_of
 from scorepad.pipeline.batches import Batch
 from scorepad.report import group_page, player_page
 from scorepad.report.figures import Choices
+from scorepad.schemas.problems import Problem
 from scorepad.store import restoring
 from scorepad.store.selection import Selection
 
@@ -20,6 +21,8 @@ class Report(NamedTuple):
     html: str
     findings: int
     """How many findings an audit of these deals has, beside its errors and doubts."""
+    doubts: list[Problem]
+    """Those that the filters raise, which no file has told of."""
 
 
 def build_report(
@@ -30,6 +33,7 @@ def build_report(
     with_luck: bool = True,
     left_out: int = 0,
     settle: bool = True,
+    allowed: Set[str] = frozenset(),
     progress: Callable[[int], None] = lambda deals: None,
 ) -> Report:
     """The group's page, or a player's own where the filters name just one.
@@ -37,7 +41,8 @@ def build_report(
     `file_batches` are the scored files, if the selection's database was just made of them.
 
     `left_out` counts their errors, doubts and unreadable files, and `settle` is whether payments
-    may be shown. `progress` hears of the deals whose luck has been judged.
+    may be shown. `allowed` are the doubts that the user has answered. `progress` hears of the deals
+    whose luck has been judged.
     """
     is_of_files = file_batches is not None
     is_own_page = len(set(selection.named_players)) == 1
@@ -55,17 +60,20 @@ def build_report(
     findings = int((found.starts() & ~found.where("kind", "error", "doubt", "unchecked")).sum())
 
     doubts = [batch.scored.problems.of_level("doubt") for batch in file_batches or ()]
+    of_filters = selection.doubts(
+        set(allowed).union(*(each.allowed for each in file_batches or ()))
+    )
     choices = Choices(
         title,
         settle,
         left_out=left_out - sum(map(len, doubts)),
         findings=findings,
         id_offset=restoring.id_offset(is_of_files),
-        doubts=sum(map(len, doubts)),
-        first_doubts=list(islice(chain(*doubts), _MOST_DOUBTS)),
+        doubts=sum(map(len, doubts)) + len(of_filters),
+        first_doubts=list(islice(chain(*doubts, of_filters), _MOST_DOUBTS)),
     )
     render = player_page.render if is_own_page else group_page.render
-    return Report(render(selection, choices, luck), findings)
+    return Report(render(selection, choices, luck), findings, of_filters)
 
 
 def _audited(batches: Iterable[Batch], auditor: Auditor) -> Iterator[Batch]:

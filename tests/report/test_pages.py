@@ -359,3 +359,17 @@ def test_a_page_shows_no_payments_on_a_doubt_and_says_why(write, page):
         assert "depend on 1 doubt" in html and "for want of a suit" in html
         assert ">pays<" not in html and "incomplete" not in html and "finding" not in text_of(html)
     assert ">pays<" in page(name, "--no-luck", "--allow", "missing-suit").html
+
+
+def test_a_page_shows_no_payments_where_a_filter_may_settle_the_wrong_debt(write, page):
+    name = write("""
+        date: 2026-03-06
+        result: Ann 10, Bob -10
+
+        date: 2026-03-13
+        result: Ann 4, Bob -4
+        paid: Bob to Ann 10
+    """)
+    html = page(name, "--no-luck", "--last", 1, status=None).html
+    assert "Bob paid Ann 10.00, which would be taken off" in html and ">pays<" not in html
+    assert ">pays<" in page(name, "--no-luck", "--last", 1, "--allow", "older-debt").html
