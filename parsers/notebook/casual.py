@@ -7,6 +7,7 @@ from itertools import product
 
 from scorepad.games import registry
 from scorepad.games.registry import HAND_WORDS, KEYS
+from scorepad.parsers.cells.cards import ONLY_CARDS
 from scorepad.parsers.cells.entries import AMOUNT, LONGEST_ENTRY, unquote
 from scorepad.parsers.deals.vocabulary import (
     DEAL_KEYS,
@@ -201,7 +202,9 @@ def name_and_hand(line: str, is_known: IsKnown) -> tuple[str, str] | None:
         return known[-1]
     ways = [way for way in ways if _may_be_new_player(*way)]
     whole = [way for way in ways if len(re.findall(_RANK, way[1], re.I)) == HAND_SIZE]
-    return next(iter(whole or ways), None)
+    # In `Mary Lou K92 / ...`, Lou is no slip in the hand.
+    plain = [way for way in whole if way[0].istitle() and ONLY_CARDS.fullmatch(way[1])]
+    return next(iter(plain or whole or ways), None)
 
 
 def _may_be_new_player(name: str, hand: str) -> bool:

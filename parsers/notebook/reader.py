@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from scorepad.games import registry
 from scorepad.games.rule_sets import not_scored
-from scorepad.parsers.cells.cards import ONLY_CARDS
 from scorepad.parsers.cells.entries import unquote
 from scorepad.parsers.cells.rake import split_rake
 from scorepad.parsers.deals import vocabulary
@@ -209,11 +208,12 @@ class _Notebook:
         return casual.is_banter(line) or (not self.has_stakes and casual.is_only_a_stake(line))
 
     def _is_only_a_hand(self, line: str) -> bool:
-        """A name may be spelt like cards, as Katja is, but `folded` in `folded, in 3` is none."""
-        if not is_hand(line):
-            return False
-        way = casual.name_and_hand(line, self.cast.is_known)
-        return not (way and (self.cast.is_known(way[0]) or ONLY_CARDS.fullmatch(way[0])))
+        """In `folded, in 3` the first word is no name."""
+        name, rest = casual.name_and_hand(line, self.cast.is_known) or ("", "")
+        is_a_part = (
+            not self.cast.is_known(name) and is_hand(f"{name},") and not casual.has_cards(rest)
+        )
+        return is_hand(line) and (not name or is_a_part)
 
     def _begin(self, label: str, number: int, is_tentative: bool) -> None:
         self.deals.begin(label, number, is_tentative).is_numbered = True

@@ -217,6 +217,10 @@ def test_a_name_may_hold_a_colon(scored, written):
     assert scored(f"deal 1\n{written}: {A1}\nBob: foul")[0][0] == ("1", written.strip('"'), 3)
 
 
+def test_a_name_of_two_words_needs_no_colon(scored):
+    assert scored(f"Mary Lou {A1}\nBob {B1}") == ([("1", "Mary Lou", 3), ("1", "Bob", -3)], [])
+
+
 def test_a_banker_needs_the_colon_and_a_player_called_banker_does_not(scored):
     rows, problems = scored(f"banker Ann\n{ONE}")
     assert (rows, "write 'banker: Ann'" in problems[0][1]) == ([], True)
