@@ -20,13 +20,14 @@ def command(**chosen: Any) -> None:
       scorepad log
       scorepad log -o changes.csv
     """
+    from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
     from scorepad.store import database, journal
     from scorepad.store.location import database_path
 
     path = database_path(chosen["db"])
     output = Output(chosen, [path])
-    with database.opened(path) as connection:
+    with database.opened(path, tell=terminal.complain) as connection:
         changes = journal.log(connection)
     if output.for_reading and not len(changes):
         output.lines(["There is no change to take back."])

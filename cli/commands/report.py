@@ -38,10 +38,12 @@ def command(
       scorepad report -o ann.html --player Ann
       scorepad report friday.txt -o friday.html
     """
+    from scorepad.cli.inputs.files import tell
     from scorepad.cli.inputs.history import Asked
     from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
     from scorepad.report.build import build_report
+    from scorepad.schemas.catalogue import read_allowed
     from scorepad.schemas.errors import counted
     from scorepad.store.filters import read_filters
 
@@ -56,13 +58,19 @@ def command(
             with_luck=not no_luck,
             left_out=archive.files.counts.total(),
             settle=archive.files.may_settle(skip_bad),
+            allowed=read_allowed(chosen["allow"]),
             progress=archive.listener.judged,
         )
         archive.listener.finished()
         with output.stream() as stream:
             stream.write(report.html.encode(errors="replace"))
+        tell(report.doubts)
+        if chosen["problems"]:
+            chosen["problems"].add(report.doubts)
         if report.findings:
             cause = f"an audit of these deals has {counted(report.findings, 'finding')}"
             terminal.complain(f"warning: {cause}; see 'scorepad audit'", "yellow")
         if output.path:
             terminal.complain(f"Wrote {output.path}")
+    if report.doubts:
+        raise click.exceptions.Exit(1)

@@ -89,3 +89,15 @@ def test_a_database_has_no_problems(write, run):
 def test_a_wrong_call_writes_and_stores_nothing(write, run, wrong):
     run(*wrong.split(), write(GOOD), status=2)
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("night.txt", GOOD)]
+
+
+@pytest.mark.parametrize("command", ["settle night.txt", "report --no-luck -o page.html"])
+def test_a_doubt_that_a_filter_raises_is_written(write, run, command):
+    nights = (
+        "date: 2026-03-06\nresult: Ann 10, Bob -10\n\ndate: 2026-03-13\nresult: Ann 4, Bob -4\n"
+    )
+    run("import", write(nights + "paid: Bob to Ann 10"))
+    given = f"{command} --last 1 --problems problems.csv".split()
+    run(*given, status=1)
+    assert rows("level", "code") == [("error", "older-debt")]
+    run(*given, "--allow", "older-debt")

@@ -370,6 +370,6 @@ def test_a_page_shows_no_payments_where_a_filter_may_settle_the_wrong_debt(write
         result: Ann 4, Bob -4
         paid: Bob to Ann 10
     """)
-    html = page(name, "--no-luck", "--last", 1, status=None).html
+    html = page(name, "--no-luck", "--last", 1, status=1).html
     assert "Bob paid Ann 10.00, which would be taken off" in html and ">pays<" not in html
     assert ">pays<" in page(name, "--no-luck", "--last", 1, "--allow", "older-debt").html
