@@ -24,6 +24,8 @@ SECONDS_TO_WAIT = 10.0
 """For another program to close the database. They start again whenever it is written to."""
 LOCKED = "the database is locked, in use by another program; try again when that has ended"
 _SECONDS_BETWEEN_TRIES = 0.05
+_MOST_BYTES_OF_A_MARK = 128
+"""A checkpoint marks its start in a log of about 100 bytes. A log with a change in it is longer."""
 _NOT_OURS = "this is not a scorepad database; name another with --db"
 _STORAGE_VERSION = "v1.4.0"
 """DuckDB's own format for a new file: one that every version which we allow can open."""
@@ -117,20 +119,27 @@ def _log_of(path: str) -> str:
 def _take_in_the_log(path: str, tell: Tell) -> None:
     """Move a write-ahead log into the file, so that a copy of the file alone is whole.
 
-    We write none, but an older release or another program may have left one in a crash. DuckDB
+    We put no change in one, but an older release or another program may have, and crashed. DuckDB
     would also apply it to a copy that was restored since, which only the files' times give away.
     """
     log = _log_of(path)
     # While the file is open here, nobody is writing either of the two.
-    with attached(path, path, write=False, tell=tell) as connection, suppress(FileNotFoundError):
+    with attached(path, path, write=False, tell=tell) as connection:
         _version(connection, path)
-        if os.path.getsize(log) and _last_changed(path) > _last_changed(log):
+        if not os.path.exists(log):
+            return
+        has_changes = os.path.getsize(log) > _MOST_BYTES_OF_A_MARK
+        if has_changes and _last_changed(path) > _last_changed(log):
             cause = f"the database is newer than {os.path.basename(log)}, which a crash left"
             fix = "if you restored a copy, delete that file; if not, 'touch' it to keep its changes"
             raise ScorepadError(f"{path}: {cause}; {fix}")
     if _may_be_written(path):
         with attached(path, path, write=True, tell=tell, with_log=True) as connection:
             connection.execute("checkpoint")
+            # With nothing to move, DuckDB leaves the mark, and every reader would come here.
+            with suppress(OSError):
+                if os.path.getsize(log) <= _MOST_BYTES_OF_A_MARK:
+                    os.remove(log)
 
 
 def _last_changed(path: str) -> int:

@@ -131,7 +131,7 @@ def _finish(connection: Connection, dry_run: bool) -> None:
         return
     with in_progress.publishing:
         connection.commit()
-        # There is no write-ahead log, so this is what stores the change.
+        # No change goes to a write-ahead log, so this is what stores it.
         connection.execute("checkpoint")
         in_progress.committed.set()
 

@@ -11,6 +11,7 @@ from scorepad.cli.output import terminal
 from scorepad.library.archive import Archive, Listener, Refused, ScoredFiles
 from scorepad.library.history import History, history_of
 from scorepad.schemas.errors import ScorepadError
+from scorepad.schemas.problems import Problem
 from scorepad.store.filters import GivenFilters
 from scorepad.store.location import database_path
 
@@ -19,11 +20,11 @@ class Terminal(Listener):
     """Shows progress, and keeps the warnings until the answer has been printed."""
 
     def __init__(self) -> None:
-        self._warnings: list[str] = []
+        self.warnings: list[str] = []
         self._progress = Progress("judged")
 
     def warn(self, text: str) -> None:
-        self._warnings.append(text)
+        self.warnings.append(text)
 
     def waiting(self, text: str) -> None:
         terminal.complain(text)
@@ -35,7 +36,7 @@ class Terminal(Listener):
         self._progress.clear()
 
     def tell(self) -> None:
-        for text in self._warnings:
+        for text in self.warnings:
             terminal.complain(f"warning: {text}", "yellow")
 
 
@@ -56,6 +57,7 @@ class Asked:
                 raise ScorepadError(f"{cause}; name a file, or import it again with --replace")
         self._files = Files(names, chosen) if names else None
         self._terminal, path = Terminal(), database_path(chosen["db"])
+        self._problem_file = chosen["problems"]
         self.inputs = [path, *(self._files.inputs if self._files else ())]
         self.filters = given_options(chosen, GivenFilters.__annotations__)
         """As the keywords that a `History` takes."""
@@ -74,10 +76,20 @@ class Asked:
             if self._files:
                 self._files.add_found(refusal.problems)
                 self._files.finish(refusal.verdict)
+            if self._problem_file:
+                self._problem_file.add(refusal.problems)
             tell(refusal.problems)
             terminal.complain(refusal.verdict)
             raise click.exceptions.Exit(1) from None
         self.archive.tell_warnings()
         self._terminal.tell()
+        if self._problem_file:
+            self._problem_file.add(map(_of_the_filters, self._terminal.warnings))
         if self._files:
             self._files.finish()
+
+
+def _of_the_filters(warning: str) -> Problem:
+    """An archive warns only of what the filters leave out, and the user chose those."""
+    cause, _, fix = warning.partition("; ")
+    return Problem("warning", "", None, cause, fix or "check the filters", "chosen")

@@ -1,4 +1,4 @@
-"""The write-ahead log that a crash of an older release, or of another program, leaves behind."""
+"""The write-ahead log that a crash leaves behind: ours, an older release's or another program's."""
 
 import os
 import shutil
@@ -8,6 +8,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from scorepad import ScorepadError
+from scorepad.store import database
 from tests.store.test_database import DATABASE, restore
 
 LOG = Path("scorepad.duckdb.wal")
@@ -21,6 +23,21 @@ def crash():
     assert LOG.stat().st_size
     # A file's times go by a clock that may tick only every few milliseconds.
     time.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    ("moment", "owed"),
+    [("before_header", BEFORE), ("after_free_list_write", BEFORE), ("before_truncate", AFTER)],
+)
+def test_after_a_crash_in_our_own_write_a_copy_says_what_the_database_does(run, moment, owed):
+    restore()
+    with pytest.raises(ScorepadError), database.opened(str(DATABASE), write=True) as connection:
+        connection.execute(f"set debug_checkpoint_abort = '{moment}'")
+        connection.execute("delete from stored.payments; checkpoint")
+    assert LOG.exists()
+    assert run("settle", "--db", shutil.copy(DATABASE, "copy.duckdb")).stdout == owed
+    assert run("settle").stdout == owed
+    assert not LOG.exists()
 
 
 @pytest.mark.parametrize("version", [1, 2])

@@ -1,5 +1,6 @@
 """The doubts between a file and the database, and those of settle's filters."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -157,6 +158,17 @@ def test_a_payment_that_may_be_for_an_older_debt(write, run, filters, files):
     assert result.stdout == "" and "may be for the 4.00 that Bob owed" in result.stderr
     allowed = run("settle", *files, *filters.split(), "--allow", "older-debt")
     assert allowed.stdout == "Bob pays Ann 1.00\n"
+
+
+@pytest.mark.parametrize(
+    ("filters", "status", "code"),
+    [("--last 1", 1, "older-debt"), ("--session 2026-03-06", 0, "chosen")],
+)
+def test_the_problems_of_filters_are_written_with_their_codes(write, run, filters, status, code):
+    run("import", write(FRIDAY + NEXT_WEEK))
+    run("pay", "Bob", "Ann", "1", "--date", "2026-03-14")
+    run("settle", *filters.split(), "--problems", "found.json", status=status)
+    assert [row["code"] for row in json.loads(Path("found.json").read_text())] == [code]
 
 
 def test_a_payment_with_its_session_or_without_an_older_debt_is_taken_off(write, run, owed):

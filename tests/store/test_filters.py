@@ -149,5 +149,8 @@ def test_settling_the_last_night_takes_off_what_was_paid_since_and_says_so(write
     assert run("settle", "--last", 2).output == run("settle").output
 
     run("pay", "Cy", "Ann", "3", "--session", "2026-03-13")
-    assert "leaves out 1 payment" in run("settle", "--last", 1, "--player", "Cy").stderr
+    assert (
+        "leaves out 1 payment"
+        in run("settle", "--last", 1, "--player", "Cy", "--allow", "older-debt").stderr
+    )
     assert "No such option" in run("settle", "--stake", 1, status=2).stderr
