@@ -60,9 +60,8 @@ def build_report(
     findings = int((found.starts() & ~found.where("kind", "error", "doubt", "unchecked")).sum())
 
     doubts = [batch.scored.problems.of_level("doubt") for batch in file_batches or ()]
-    of_filters = selection.doubts(
-        set(allowed).union(*(each.allowed for each in file_batches or ()))
-    )
+    allowed = set(allowed).union(*(batch.allowed for batch in file_batches or ()))
+    of_filters = selection.doubts(allowed) if selection.filters.can_settle else []
     choices = Choices(
         title,
         settle,

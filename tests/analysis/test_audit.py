@@ -184,7 +184,7 @@ def test_house_rules_are_said_once_with_flags_that_fit(write, run, kind, house, 
             "date": "2026-01-02",
             "result": judge.nets(deal | {"rules": house}),
         }
-    text = run("audit", write(dealer.notebook(made)), status=1).stdout
+    text = run("audit", write("allow: unused-rule\n" + dealer.notebook(made)), status=1).stdout
     assert text.count(flags) == 1
     assert "recorded  " not in text
     run("audit", "night.txt", *flags.split())

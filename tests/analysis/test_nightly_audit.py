@@ -30,7 +30,7 @@ def club(seed, percent, cap=None, slips=8):
         for place, error in enumerate(errors):
             deal["result"][place] += error
             planted[deal["deal"], deal["seats"][place]["name"]] = error
-    return "result_in: money\n" + dealer.notebook(made), planted
+    return "allow: unused-rule\nresult_in: money\n" + dealer.notebook(made), planted
 
 
 @pytest.mark.parametrize(("seed", "percent", "cap"), [(1, "3", None), (2, "4.5", "1.50")])
@@ -112,18 +112,19 @@ def test_there_is_no_all_clear_over_what_was_not_checked(write, run, ask):
         "deal 3\nresult: Ann 1, Bob -1",
         "club/c.txt",
     )
-    summary = " ".join(run("audit", "club").stdout.split())
+    assert [row["cause"] for row in ask("audit", "club", status=1)] == ["skipped-sheet"]
+    summary = " ".join(run("audit", "club", "--allow", "all").stdout.split())
     assert "Nothing is wrong" not in summary
     for words in "1 with no recorded", "1 player with no result", "1 file passed over", "b.log":
         assert words in summary
-    found = ask("audit", "club", "--strict", status=1)
+    found = ask("audit", "club", "--strict", "--allow", "all", status=1)
     assert [(r["kind"], r["cause"], r["deal"], r["player"]) for r in found] == [
         ("unchecked", "passed-over", None, None),
         ("unchecked", "no-result", "1", None),
         ("unchecked", "no-result", "2", "Dee"),
         ("unchecked", "no-cards", "3", None),
     ]
-    assert scorepad.audit("club", strict=True).num_rows == 4
+    assert scorepad.audit("club", strict=True, allow="all").num_rows == 4
 
 
 def test_an_unreadable_file_is_no_all_clear_either(write, run):

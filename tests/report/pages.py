@@ -13,7 +13,7 @@ from scorepad.cli.main import cli
 def run(*arguments, status=0):
     """For the fixtures that a whole module shares."""
     result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
-    assert status in (result.exit_code, None), result.output
+    assert result.exit_code == status, result.output
 
 
 def text_of(html):

@@ -76,7 +76,7 @@ MINE = [deal for deal in IN_ORDER if ME in nets(deal)]
 def season(tmp_path_factory):
     """The file, and the flags that name the database which was made of it."""
     file = tmp_path_factory.mktemp("season") / "season.txt"
-    file.write_text(dealer.notebook(MADE) + PAID, "utf-8")
+    file.write_text("allow: unused-rule\n" + dealer.notebook(MADE) + PAID, "utf-8")
     pages.run("import", file, "--db", file.with_name("season.duckdb"))
     return file, ("--db", file.with_name("season.duckdb"))
 
