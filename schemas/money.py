@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -25,16 +26,16 @@ _SIGNED = compiled_late(r"(\()?([+-]?) ?([0-9.,][0-9., ']*?) ?(-?)(?(1)\))")
 _GROUPED = compiled_late(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
 _MARKS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-") | {"’": "'"})
 _SAME_CURRENCY = {
-    **dict.fromkeys(("usd", "cad", "aud", "hkd"), "$"),
     **dict.fromkeys(("eur", "euro", "euros"), "€"),
     **dict.fromkeys(("rub", "руб", "р"), "₽"),
-    "gbp": "£",
-    "inr": "₹",
-    "php": "₱",
-    "uah": "₴",
-    "грн": "₴",
-    "jpy": "¥",
-    "cny": "¥",
+    **dict.fromkeys(("uah", "грн"), "₴"),
+    "gbp": "£", "inr": "₹", "php": "₱", "zł": "PLN", "kč": "CZK", "kr": "kr",
+    "us$": "USD", "c$": "CAD", "a$": "AUD", "hk$": "HKD",
+}  # fmt: skip
+_SHARED_SIGNS = {
+    "$": {"USD", "CAD", "AUD", "HKD", "NZD", "SGD", "MXN", "NT$", "R$", "S$"},
+    "¥": {"JPY", "CNY"},
+    "kr": {"SEK", "NOK", "DKK"},
 }
 _SIGNS = {"Sc": "$", "Cf": ""}
 
@@ -90,19 +91,26 @@ def doubt_in_words(mark: str, text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def currency_of(text: str) -> str | None:
-    """The currency that an amount names, by its sign where it has a usual one.
+    """The currency that an amount or a code names, by its sign where no other has that.
 
-    >>> currency_of("5 EUR"), currency_of("-€5"), currency_of("5 chips")
-    ('€', '€', None)
+    >>> currency_of("5 EUR"), currency_of("-€5"), currency_of("C$5"), currency_of("5 chips")
+    ('€', '€', 'CAD', None)
     """
-    named = _CURRENCY.search(text)
-    sign = next((c for c in text if unicodedata.category(c) == "Sc"), None)
-    word = named[0].casefold().rstrip(".") if named and "$" not in named[0] else sign
-    return (
-        None
-        if not word or word.startswith(("chip", "unit", "pts"))
-        else _SAME_CURRENCY.get(word, word)
-    )
+    named = re.fullmatch("[A-Z]{3}", text) or _CURRENCY.search(text)
+    sign = next((c for c in text if unicodedata.category(c) == "Sc"), "")
+    word = named[0].casefold().rstrip(".") if named else unicodedata.normalize("NFKC", sign)
+    if not word or word.startswith(("chip", "unit", "pts")):
+        return None
+    return _SAME_CURRENCY.get(word, word.upper())
+
+
+def distinct_currencies(names: Collection[str]) -> list[str]:
+    """Without a sign that may stand for one of the others.
+
+    >>> distinct_currencies(["$", "CAD", "€"])
+    ['CAD', '€']
+    """
+    return [name for name in names if _SHARED_SIGNS.get(name, set()).isdisjoint(names)]
 
 
 def _split_digits(digits: str, mark: str | None) -> tuple[str, str, str, str]:

@@ -1,6 +1,7 @@
 """Columns of amounts, and what a file shows about whether 1.250 is a thousand or so."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -16,6 +17,7 @@ from scorepad.schemas.money import (
     MINUS_SIGNS,
     NO_AMOUNT,
     currency_of,
+    distinct_currencies,
     doubt_in_words,
     parse_amount,
 )
@@ -30,6 +32,9 @@ _PLAIN_DIGITS = 9
 _PLAIN = rf"^[+-]?[0-9]{{1,{_PLAIN_DIGITS}}}(\.[0-9][0-9]?)?$"
 _DECIMALS = compiled_late(r"\d([.,])\d\d?(?!\d)")
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
+_OTHER_MARK = {".": ",", ",": "."}
+_MARK_BESIDE = {",": ".", ";": ","}
+"""For a file's separator, the decimal mark of the spreadsheets that write it."""
 
 
 class AmountReader:
@@ -37,24 +42,35 @@ class AmountReader:
 
     def __init__(self, file: str, decimal_mark: str | None, scale: Fraction = Fraction(1)) -> None:
         self.file, self._mark, self._scale = file, DECIMAL_MARKS.get(decimal_mark or ""), scale
+        self.separator = ""
+        """What parts the cells, in delimited text."""
         self.currencies: dict[str, tuple[str, int]] = {}
         """Each currency that was named, with the file and the line where it first was."""
         self.decimal_marks: set[str] = set()
-        self.thousands_marks: dict[str, Problem] = {}
-        """The marks that were taken for thousands, each with the warning that says so."""
+        self.thousands_marks: set[str] = set()
+        """The marks that were taken for thousands in an amount such as 1.250."""
+        self._marks_by_separator: set[str] = set()
+        """Those that were taken for decimals there, only on the separator's word."""
+        self._doubts: dict[str, Problem] = {}
+
+    def aside(self) -> "AmountReader":
+        """A reader that knows what this one does, and teaches it nothing."""
+        other = AmountReader("", _MARK_NAMES.get(self._mark or ""), self._scale)
+        other.separator, other.decimal_marks = self.separator, set(self.decimal_marks)
+        return other
 
     @property
     def guessed_wrongly(self) -> bool:
-        """A mark was taken for thousands before the file showed that it uses it for decimals."""
-        return bool(self.decimal_marks & self.thousands_marks.keys())
+        """An amount such as 1.250 was read before the file showed that it means it otherwise."""
+        overruled = (self.decimal_marks == {_OTHER_MARK[m]} for m in self._marks_by_separator)
+        return bool(self.decimal_marks & self.thousands_marks) or any(overruled)
 
     def warnings(self) -> list[Problem]:
-        """What the user should know of how the file's amounts were read."""
-        found = list(self.thousands_marks.values())[:1]
-        if len(self.currencies) > 1:
-            named = listed_briefly(list(self.currencies), 5)
-            cause = f"the amounts are in {named}, and were added as if in one"
-            file, line = list(self.currencies.values())[1]
+        """What is in doubt about the file's amounts, once all have been read."""
+        found = [] if self.decimal_marks else list(self._doubts.values())
+        if len(named := distinct_currencies(self.currencies)) > 1:
+            cause = f"the amounts are in {listed_briefly(named, 5)}, and were added as if in one"
+            file, line = self.currencies[named[1]]
             found.append(Problem("warning", file, line, cause, "convert them to one", "currencies"))
         return found
 
@@ -76,23 +92,31 @@ class AmountReader:
         amount = parse_amount(text, self._mark, places)
         self.decimal_marks.update(_DECIMALS.findall(text))
         self.note_currency(text, line)
-        if mark := amount.guess:
-            as_decimal = _MARK_NAMES[mark]
-            as_thousands = next(name for name in DECIMAL_MARKS if name != as_decimal)
-            if mark in self.decimal_marks or places > 2:
-                raise InvalidValue(
-                    doubt_in_words(mark, text),
-                    f"pass --decimal-mark {as_thousands} for thousands, or {as_decimal} for "
-                    "decimals",
-                )
-            cause = (
-                f"{quoted(text)} was read as {amount.value // 100}, and others like it: money has "
-                f"at most two decimals, so the '{mark}' marks thousands"
-            )
-            fix = f"if it marks decimals, pass --decimal-mark {as_decimal}"
-            warning = Problem("warning", self.file, line, cause, fix, "note")
-            self.thousands_marks.setdefault(mark, warning)
+        if not (mark := amount.guess):
+            return amount.value
+        usual, other = _MARK_BESIDE.get(self.separator), _OTHER_MARK[mark]
+        if mark == usual and self.decimal_marks != {other}:
+            self._marks_by_separator.add(mark)
+            return parse_amount(text, mark, places).value
+        fix = (
+            f"pass --decimal-mark {_MARK_NAMES[other]} for thousands, or {_MARK_NAMES[mark]} for "
+            "decimals"
+        )
+        if mark in self.decimal_marks or places > 2:
+            raise InvalidValue(doubt_in_words(mark, text), fix)
+        self.thousands_marks.add(mark)
+        if not usual and mark not in self._doubts:
+            whole = amount.value // 100
+            cause = f"{doubt_in_words(mark, text)}, so it is {whole} or {whole / Decimal(1000)}"
+            self._doubts[mark] = Problem("warning", self.file, line, cause, fix, "decimal-mark")
         return amount.value
+
+    def rough(self, cells: pa.Array, blank: int = 0) -> Array:
+        """The hundredths in each cell as written, for checking sums. Any other cell is `blank`."""
+        reader = self.aside()
+        reader._scale = Fraction(1)
+        values, _, _ = reader.column(cells, np.zeros(len(cells), int))
+        return np.where(values == NO_AMOUNT, blank, values)
 
     def column(
         self, cells: pa.Array, lines: Array
@@ -126,9 +150,3 @@ class AmountReader:
 def _are_whole_numbers(cells: pa.Array) -> bool:
     sizes = arrays.lengths(cells)
     return arrays.has_only_digits(cells) and bool(((sizes > 0) & (sizes <= _PLAIN_DIGITS)).all())
-
-
-def rough_amounts(cells: pa.Array, decimal_mark: str | None) -> Array:
-    """The hundredths in each cell as written, for checking sums. Any other cell counts as 0."""
-    values, _, _ = AmountReader("", decimal_mark).column(cells, np.zeros(len(cells), int))
-    return np.where(values == NO_AMOUNT, 0, values)

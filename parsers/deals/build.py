@@ -13,10 +13,13 @@ from scorepad.parsers.cells.deal_times import deal_times
 from scorepad.parsers.deals import ledger
 from scorepad.parsers.deals.left_out import roughly_read
 from scorepad.parsers.deals.raw import RawDeals
+from scorepad.parsers.deals.bare_results import question_results
+from scorepad.parsers.deals.row_order import question_row_order
 from scorepad.parsers.deals.settings import under_their_rules
 from scorepad.parsers.deals.vocabulary import RESERVED
 from scorepad.parsers.options import Reading
 from scorepad.schemas import limits
+from scorepad.schemas.cards import ROWS
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.rules import Rules
@@ -84,21 +87,15 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
         batch = replace(batch, deals=batch.deals.replace(deal_rake=cells.deal_amounts("deal_rake")))
     if raw.fills("deal_time").any():
         batch = replace(batch, deals=batch.deals.replace(time=deal_times(cells)))
-    if seats.has("unsplit") and seats["unsplit"].any():
-        _warn_of_unsplit_hands(reading, raw, batch)
 
     batch = replace(batch, deals=batch.deals.replace(result_only=~played), seats=seats)
+    question_results(reading, raw, batch, ~played & ~checker.bad)
     batch = batch.only(~checker.bad)
+    if batch.seats.has("unsplit") and batch.seats["unsplit"].any():
+        question_row_order(reading, raw.file, batch)
     return _unbalanced_where_it_counts(
         ledger.one_seat_each(batch) if ledger.IN_LEDGER in raw.cells else batch
     )
-
-
-def _warn_of_unsplit_hands(reading: Reading, raw: RawDeals, batch: Deals) -> None:
-    cause = "13 cards with no mark between the rows are read front first"
-    fix = "put / between the rows"
-    first = np.flatnonzero(batch.seats["unsplit"])[0]
-    reading.warn(raw.file, batch.seats["line"][first], cause, fix, "unsplit")
 
 
 def _unbalanced_where_it_counts(batch: Deals) -> Deals:
@@ -137,4 +134,7 @@ def _check_other_games(
             if raw.fills(name).any():
                 cause = f"the column '{name}' belongs to {other.title}, and was not read in {title}"
                 fix = f"if these deals are of that game, set game to {other.name}"
-                reading.warn(raw.file, None, cause, fix, "ignored-columns")
+                # A bet would multiply units. It cannot change a pot, or a result that is written.
+                is_bet = name == "bet" and (raw.fills(name) & raw.fills(*ROWS, "cards")).any()
+                code = "unused-bet" if is_bet and game and not game.has_pots else "ignored-columns"
+                reading.warn(raw.file, None, cause, fix, code)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorepad.parsers.cells.amounts import AmountReader
 from scorepad.parsers.cells.batch import Cells
 from scorepad.parsers.deals import ledger
 from scorepad.parsers.deals.raw import RawDeals
@@ -18,7 +17,7 @@ from scorepad.schemas.problems import Checker
 def roughly_read(reading: Reading, raw: RawDeals) -> Iterator[Deals]:
     """A batch for each game. An amount that cannot be read is taken as not recorded."""
     # These deals do not count, so nothing that is found here may change how others are read.
-    amounts = AmountReader("", reading.options.decimal_mark, reading.options.scale)
+    amounts = reading.amounts.aside()
     aside = replace(reading, amounts=amounts, problems=[])
     games = raw.deals.deals["game"]
     for code in np.unique(games):

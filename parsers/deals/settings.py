@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from scorepad.games import registry
-from scorepad.games.registry import GAMES, KEYS
+from scorepad.games.registry import KEYS
 from scorepad.games.rule_sets import built_in
 from scorepad.parsers.deals.raw import RawDeals, Setting
 from scorepad.parsers.options import Reading
@@ -20,25 +20,17 @@ from scorepad.schemas.rules import Rules
 
 def under_their_rules(reading: Reading, raw: RawDeals) -> Checker:
     """A checker of deals of one game, with their rules. It refuses those under a bad setting."""
-    batch, game = raw.deals, registry.BY_NAME.get(raw.deals.game)
+    batch = raw.deals
     written = batch.deals["rules"]
     index: dict[Rules, int] = {}
     recode = np.zeros(len(raw.settings), np.int32)
     errors: dict[int, DealProblem] = {}
-    with_a_stake: list[int] = []
     for code in dict.fromkeys(written[arrays.first_rows(written)].tolist()):
         values, error = _values(reading, raw.settings[code], batch.game)
         if error:
             errors[code] = error
-        elif not game and _sets_a_stake(values):
-            with_a_stake.append(code)
         rules = registry.rules_from(batch.game, values)
         recode[code] = index.setdefault(rules, len(index))
-    if with_a_stake:
-        cause = "a result with no game is money, so unit and chip_value do not apply"
-        fix = "name the game if it counts units or chips"
-        staked = np.flatnonzero(np.isin(written, with_a_stake))
-        reading.warn(raw.file, batch.deals["line"][staked[0]], cause, fix, "idle-setting")
 
     deals = batch.deals.replace(rules=recode.take(written))
     checker = Checker(replace(batch, deals=deals, rules=tuple(index)))
@@ -86,12 +78,6 @@ def _read(reading: Reading, setting: Setting, game: str) -> dict[str, object]:
         return reading.amounts.one(text, setting.line, places)
 
     return {setting.name: KEYS[setting.name].parse(setting.name, setting.text, amount)}
-
-
-def _sets_a_stake(values: dict[str, object]) -> bool:
-    if values.get("result_in") == "money":
-        return False
-    return any(g.rules().changed(values).point_value != g.rules().point_value for g in GAMES)
 
 
 def _refuse(checker: Checker, batch: Deals, errors: dict[int, DealProblem]) -> None:

@@ -47,6 +47,7 @@ def read_dataset(reading: Reading, file: int, parts: Iterable[FoundTable]) -> It
 
 
 def _sections(reading: Reading, found: FoundTable) -> Iterator[Section]:
+    reading.amounts.separator = reading.separator
     if not found.table.has_header and not reading.options.header_row:
         line = found.header.layout.line
         reading.accounts[found.file].guess(f"the header is on line {line}", "--header-row")

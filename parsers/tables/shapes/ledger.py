@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from scorepad.parsers.cells.amounts import rough_amounts
 from scorepad.parsers.deals.ledger import IN_LEDGER, LEDGER_COLUMNS, PAID_IN, TAKEN_OUT
 from scorepad.parsers.tables.columns import (
     HAND_COLUMNS,
@@ -111,11 +110,10 @@ def _without_summary(section: Section, rows: Rows) -> Rows:
     in_a_night = rows.filled("date", "session")
     if not start or in_a_night[start:].any() or not in_a_night.any():
         return rows
-    mark = section.reading.options.decimal_mark
     players = Words.of(rows.cells["player"]).mapped(player_key)
     signs = np.where(np.arange(len(rows)) < start, 1, -1)
     for name in rows.cells.keys() & {"result", *LEDGER_COLUMNS}:
-        amounts = signs * rough_amounts(rows.cells[name], mark)
+        amounts = signs * section.reading.amounts.rough(rows.cells[name])
         if arrays.sum_by(players.codes, amounts, len(players.words)).any():
             return rows
     why = "it adds up the player's rows above"
@@ -140,8 +138,7 @@ def wrong_nets(section: Section, rows: Rows, rebuys: Sequence[str] = ()) -> dict
         return {}
 
     def total(*names: str) -> Array:
-        mark = section.reading.options.decimal_mark
-        return np.sum([rough_amounts(rows.column(name), mark) for name in names], axis=0)
+        return np.sum([section.reading.amounts.rough(rows.column(name)) for name in names], axis=0)
 
     net, stated = total(*TAKEN_OUT) - total(*PAID_IN, *rebuys), total(STATED_NET)
     wrong = (net != stated) & rows.match(r"\d", STATED_NET) & rows.filled("player")

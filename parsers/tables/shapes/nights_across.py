@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scorepad.parsers.cells.amounts import rough_amounts
 from scorepad.parsers.cells.dates import is_date, lacks_year
 from scorepad.parsers.formats.table import Chunk
 from scorepad.parsers.tables import totals
@@ -130,8 +129,8 @@ def read(section: Section) -> Iterator[Rows]:
 
 def _without_sums(section: Section, chunk: Chunk, nights: list[int]) -> list[int]:
     """A column that adds up two or more nights is no night, unless its header is like theirs."""
-    layout, mark = section.layout, section.reading.options.decimal_mark
-    amounts = {index: rough_amounts(trimmed(chunk.column(index)), mark) for index in nights}
+    layout, rough = section.layout, section.reading.amounts.rough
+    amounts = {index: rough(trimmed(chunk.column(index))) for index in nights}
     patterns = {index: re.sub(r"\d+", "0", clean(layout.header[index])) for index in nights}
     counts = Counter(patterns.values())
     usual = {p for p, count in counts.items() if count == max(counts.values()) > 1}
@@ -158,8 +157,8 @@ def _last(where: Mask) -> int:
 
 
 def _check_totals(section: Section, rows: Rows, is_total: Mask, nights: list[int]) -> None:
-    mark = section.reading.options.decimal_mark
-    amounts = {Sum("", str(index)): rough_amounts(rows.cells[str(index)], mark) for index in nights}
+    rough = section.reading.amounts.rough
+    amounts = {Sum("", str(index)): rough(rows.cells[str(index)]) for index in nights}
     names = {key: clean(section.layout.header[int(key.column)]) for key in amounts}
     totals.check_by_column(
         section, rows, amounts, names, is_total, rows.match(totals.IS_AVERAGE, "player")

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.parsers.cells.amounts import rough_amounts
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.tables import totals
@@ -129,9 +128,9 @@ def _check_totals(section: Section, rows: Rows, is_total: Mask) -> None:
     """Add the other rows up as they come, and hold each row of totals against those sums."""
     if not is_total.any() and not rows.cells.keys() & {*_SUMMED}:
         return
-    mark, tally = section.reading.options.decimal_mark, section.of_table.tally
+    rough, tally = section.reading.amounts.rough, section.of_table.tally
     amounts = {
-        name: rough_amounts(rows.cells[name], mark) for name in _SUMMED if name in rows.cells
+        name: rough(rows.cells[name]) for name in _SUMMED if name in rows.cells
     }
     players = Words.of(rows.cells["player"])
     for others, total in totals.stretches(is_total):
@@ -145,7 +144,7 @@ def _check_totals(section: Section, rows: Rows, is_total: Mask) -> None:
             Sum(player_key(name), n): int(a[total]) for n, a in amounts.items() if row.filled(n)[0]
         }
         written |= {
-            Sum("", n): int(rough_amounts(row.cells[n], mark)[0])
+            Sum("", n): int(rough(row.cells[n])[0])
             for n in ("put_in", "stack")
             if n in row.cells
         }

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.games import registry
-from scorepad.parsers.cells.amounts import rough_amounts
 from scorepad.parsers.cells.dates import is_date
 from scorepad.parsers.deals.later_words import may_be_a_name
 from scorepad.parsers.deals.ledger import CARRIED
@@ -164,9 +163,8 @@ class WideRows:
 
     def results(self) -> dict[Sum, Array]:
         """Each player's column of results, as far as it can be read."""
-        mark = self.section.reading.options.decimal_mark
         return {
-            self.sum_of(player): rough_amounts(self.rows.cells[name], mark)
+            self.sum_of(player): self.section.reading.amounts.rough(self.rows.cells[name])
             for player in self.players
             if (name := self.cell_name(player, "result")) in self.rows.cells
         }
