@@ -9,6 +9,7 @@ import pyarrow as pa
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
 from scorepad.games.rule_sets import describe
+from scorepad.parsers.account import Account
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas import results
 from scorepad.schemas.errors import counted
@@ -24,7 +25,9 @@ def write_scores(batches: Iterator[Batch], by: str, output: Output) -> None:
 
     def parts() -> Iterator[pa.Table]:
         totals, in_force, left_out = tables.Totals(), Counter[tuple[Rules, str]](), 0
+        added_up = False
         for batch in batches:
+            added_up |= any(map(_was_taken_for_scores, batch.accounts))
             left_out += batch.scored.problems.deals_left_out()
             if output.for_reading:
                 _count_rules(in_force, batch.scored.outcomes)
@@ -36,9 +39,15 @@ def write_scores(batches: Iterator[Batch], by: str, output: Output) -> None:
         if by == "player":
             yield totals.table()
         if output.for_reading:
-            remarks.extend(_remarks(in_force, left_out))
+            remarks.extend(_remarks(in_force, left_out, added_up))
 
     output.tables(results.PLAYERS if by == "player" else tables.SCHEMAS[by], parts(), remarks)
+
+
+def _was_taken_for_scores(account: Account) -> bool:
+    """A short sheet of running totals cannot be told from one of scores."""
+    is_guessed = any(guess.override == "--shape" for guess in account.guesses)
+    return is_guessed and any(header.shape == "scores" for header in account.headers)
 
 
 def _count_rules(in_force: Counter[tuple[Rules, str]], outcomes: list[Outcome]) -> None:
@@ -51,7 +60,7 @@ def _count_rules(in_force: Counter[tuple[Rules, str]], outcomes: list[Outcome]) 
             in_force[batch.rules[used[place]], batch.game] += int(counts[place])
 
 
-def _remarks(in_force: Counter[tuple[Rules, str]], left_out: int) -> Iterator[str]:
+def _remarks(in_force: Counter[tuple[Rules, str]], left_out: int, added_up: bool) -> Iterator[str]:
     described: Counter[str] = Counter()
     for (rules, game), deals in in_force.items():
         described[describe(rules, game)] += deals
@@ -59,5 +68,9 @@ def _remarks(in_force: Counter[tuple[Rules, str]], left_out: int) -> Iterator[st
         yield terminal.dim(f"{counted(deals, 'deal')}: {text}")
     if len(described) > _MOST_RULES:
         yield terminal.dim(f"... and {len(described) - _MOST_RULES:,} other settings")
+    if added_up:
+        yield terminal.dim(
+            "The rows were added up. For running totals, pass --shape running-totals."
+        )
     if left_out:
         yield terminal.bold(f"{counted(left_out, 'deal')} left out")

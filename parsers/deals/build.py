@@ -11,9 +11,9 @@ from scorepad.games.protocol import Game
 from scorepad.parsers.cells.batch import Cells
 from scorepad.parsers.cells.deal_times import deal_times
 from scorepad.parsers.deals import ledger
+from scorepad.parsers.deals.bare_results import question_results
 from scorepad.parsers.deals.left_out import roughly_read
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.deals.bare_results import question_results
 from scorepad.parsers.deals.row_order import question_row_order
 from scorepad.parsers.deals.settings import under_their_rules
 from scorepad.parsers.deals.vocabulary import RESERVED

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 
 from scorepad.games import registry
@@ -135,6 +136,15 @@ def split_title(title: str) -> tuple[str, str] | None:
             if name in ("player", *SEAT_COLUMNS) and name not in LEDGER_COLUMNS and owner:
                 return clean(owner), str(name)
     return None
+
+
+def is_whole_deal(cells: list[str]) -> bool:
+    """Whether these cells hold hands, or amounts that sum to zero."""
+    amounts = []
+    for cell in cells:
+        with suppress(InvalidValue):
+            amounts.append(parse_amount(cell).value)
+    return (bool(amounts) and not sum(amounts)) or any(is_hand(c, or_empty=False) for c in cells)
 
 
 def holds_money_or_cards(cell: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from scorepad.games import registry
 from scorepad.parsers.cells.times import DAY
@@ -28,6 +29,8 @@ from scorepad.schemas.threads import two_at_a_time
 
 _READ_FIRST = (*KEY_COLUMNS, "player")
 """These columns are read before the rows are put in order, and so need not be moved."""
+_NUMBER = r"^(\pL{1,6}\.? ?)?#? ?\d+"
+_WORDS_AFTER = r"(\W*[ (]\W*\pL{2}|\W*\pL{4,}$)"
 
 
 class _Placed(NamedTuple):
@@ -118,6 +121,7 @@ class Grouper:
         for deal in np.flatnonzero(arrays.lengths(labels) == 0).tolist():
             cause, fix = "a deal has no label", "fill in its deal column"
             problems.append(DealProblem(deal, lines[deal], cause, fix))
+        self._question_labels(labels, lines)
         if games.max() == UNKNOWN_GAME:
             problems += _unknown_games(
                 keys.written_games.select(placed.run), placed.deal, rows.lines
@@ -164,6 +168,18 @@ class Grouper:
         )
         raw.cells = {n: rows.cells[n] for n in (*SEAT_COLUMNS, *WORKING_COLUMNS) if n in rows.cells}
         return raw
+
+    def _question_labels(self, labels: pa.Array, lines: Array) -> None:
+        """Among plain numbers, `1 corrected` or `2 misdeal` may stand for a deal too many."""
+        if arrays.has_only_digits(labels):
+            return
+        worded = np.flatnonzero(arrays.matches(labels, _NUMBER + _WORDS_AFTER))
+        if len(worded) and arrays.matches(labels, f"{_NUMBER}$").any():
+            for deal in worded.tolist():
+                label = quoted(labels[deal].as_py())
+                cause = f"the label {label} has words after its number, and counts as its own deal"
+                fix = "take out the deal that should not count, or move the words to a column Notes"
+                self._reading.warn(self._file, lines[deal], cause, fix, "deal-label")
 
     def _mark(self, rows: Rows, placed: _Placed) -> None:
         """The rows of a batch that is about to be numbered are lines of its deals."""

@@ -17,8 +17,6 @@ class FoundHeader(NamedTuple):
     place: int
     """Among the rows that were searched."""
     layout: Layout
-    other_shapes: list[str]
-    """Those that fit too."""
 
 
 def find_header(
@@ -48,9 +46,9 @@ def find_header(
                 refusal = error
             continue
         layout, *others = layouts
-        layout.line = rows[place].line
+        layout.line, layout.other_shapes = rows[place].line, [other.shape for other in others]
         if layout.row_per_player or not (found or refusal):
-            found = FoundHeader(place, layout, [other.shape for other in others])
+            found = FoundHeader(place, layout)
             if layout.row_per_player or begins_with_a_deal(layout, header):
                 break
     if refusal and not found:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scorepad.parsers.tables.columns import IGNORE
+from scorepad.parsers.tables.columns import HAND_COLUMNS, IGNORE
 from scorepad.schemas.errors import UnreadableFile, listed, quoted
 
 NAMED, OURS, USUAL, VAGUE = range(4)
@@ -16,13 +16,6 @@ class Claim(NamedTuple):
 
     rank: int
     column: int
-
-
-class Remark(NamedTuple):
-    """A warning that belongs to one row."""
-
-    cause: str
-    fix: str
 
 
 @dataclass(eq=False)
@@ -43,6 +36,15 @@ class Layout:
     in_money: bool = False
     """The shape says that results are money, unless a setting says otherwise."""
     line: int = 0
+    other_shapes: list[str] = field(default_factory=list)
+    """Those that fit its header too."""
+
+    @property
+    def has_hands(self) -> bool:
+        """Its deals are scored from their play, whatever results stand beside that."""
+        return self.shape == "deals" or bool(
+            self.columns.keys() & {*HAND_COLUMNS} - {"stack", "status"}
+        )
 
     @property
     def naming_columns(self) -> list[int]:

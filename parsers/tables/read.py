@@ -15,11 +15,14 @@ from scorepad.parsers.formats.table import HEADER_ROWS, Chunk, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import ALLOW, SITS_OUT, bare, looks_like_amount
 from scorepad.parsers.tables.grouping import Grouper
+from scorepad.parsers.tables.header_doubts import question_header
 from scorepad.parsers.tables.headers import FoundHeader
+from scorepad.parsers.tables.notes import Note, question_note
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section, TableReading
 from scorepad.parsers.tables.sections import sections
 from scorepad.parsers.tables.shapes import SHAPES
+from scorepad.parsers.tables.trials import Trials
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.errors import quoted
@@ -37,24 +40,43 @@ class FoundTable(NamedTuple):
 
 
 def read_table(reading: Reading, found: FoundTable) -> Iterator[RawDeals]:
-    for section in _sections(reading, found):
-        yield from _group(reading, found.file, [section])
+    trials, notes = Trials(reading), list[Note]()
+    for section in _sections(reading, found, trials, notes):
+        yield from _group(reading, found.file, [section], trials)
+    _question(reading, trials, notes)
 
 
 def read_dataset(reading: Reading, file: int, parts: Iterable[FoundTable]) -> Iterator[RawDeals]:
     """The parts are one table, so a deal may go on from one part into the next."""
-    return _group(reading, file, (each for part in parts for each in _sections(reading, part)))
+    trials, notes = Trials(reading), list[Note]()
+    every = (each for part in parts for each in _sections(reading, part, trials, notes))
+    yield from _group(reading, file, every, trials)
+    _question(reading, trials, notes)
 
 
-def _sections(reading: Reading, found: FoundTable) -> Iterator[Section]:
+def _question(reading: Reading, trials: Trials, notes: list[Note]) -> None:
+    """What was not read may matter to the deals, which are all known now."""
+    trials.question()
+    for note in notes:
+        question_note(reading, note)
+
+
+def _sections(
+    reading: Reading, found: FoundTable, trials: Trials, notes: list[Note]
+) -> Iterator[Section]:
+    account = reading.accounts[found.file]
     reading.amounts.separator = reading.separator
     if not found.table.has_header and not reading.options.header_row:
-        line = found.header.layout.line
-        reading.accounts[found.file].guess(f"the header is on line {line}", "--header-row")
-    return sections(TableReading(reading, found.file, found.table), found.header)
+        account.guess(f"the header is on line {found.header.layout.line}", "--header-row")
+    of_table = TableReading(reading, found.file, found.table, trials, notes)
+    if account.format == "a sheet":
+        of_table.look_for_hints(account.session, None)
+    return sections(of_table, found.header)
 
 
-def _group(reading: Reading, file: int, parts: Iterable[Section]) -> Iterator[RawDeals]:
+def _group(
+    reading: Reading, file: int, parts: Iterable[Section], trials: Trials
+) -> Iterator[RawDeals]:
     parts = iter(parts)
     if not (first := next(parts, None)):
         return
@@ -63,13 +85,15 @@ def _group(reading: Reading, file: int, parts: Iterable[Section]) -> Iterator[Ra
     for batch in ahead(_whole_deals(reading, ahead(rows))):
         for raw in grouper.raw_deals(batch):
             raw.ignored = first.ignored
+            trials.add(raw)
             yield raw
 
 
 def _section_rows(section: Section) -> Iterator[Rows]:
     """The section's rows, with its settings as columns."""
-    layout = section.layout
+    layout, of_table = section.layout, section.of_table
     settings = {"result_in": "money"} | layout.settings if layout.in_money else layout.settings
+    question_header(section)
     for index in layout.others:
         if bare(layout.header[index]) == "currency":
             section.chunks = _noting(section.chunks, index, section.reading.amounts.note_currency)
@@ -78,6 +102,9 @@ def _section_rows(section: Section) -> Iterator[Rows]:
         elif bare(layout.header[index]) == "time" and "date" not in layout.columns:
             _warn_of_dates_unread(section, index)
     for rows in SHAPES[layout.shape].read(section):
+        if of_table.unfollowed:
+            last_deal = rows.lines[rows.filled("player")].max(initial=0)
+            of_table.unfollowed[:] = [each for each in of_table.unfollowed if each.line > last_deal]
         missing = settings.keys() - rows.cells.keys()
         yield rows.with_cells(
             **{name: arrays.repeated(settings[name], len(rows)) for name in missing}

@@ -6,26 +6,29 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scorepad.parsers.account import HeaderAccount, Role
+from scorepad.parsers.account import HeaderAccount
+from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import (
     ALLOW,
     IGNORE,
     bare,
-    holds_money_or_cards,
     is_ours,
     is_remark,
     is_row_total,
     may_mean,
 )
 from scorepad.parsers.tables.layout import Layout
+from scorepad.parsers.tables.notes import Note
 from scorepad.parsers.tables.rows import Rows, first_bytes, trimmed, unguarded
 from scorepad.parsers.tables.tally import Tally
+from scorepad.parsers.tables.titles import game_in, stakes_in
+from scorepad.parsers.tables.trials import Trials, UnreadSetting
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import InvalidValue, listed_briefly, quoted
-from scorepad.schemas.names import SPREADSHEET_ERROR, clean, keyword
+from scorepad.schemas.names import SPREADSHEET_ERROR, clean, keyword, player_key
 from scorepad.schemas.problems import Problem
 
 
@@ -36,9 +39,14 @@ class TableReading:
     reading: Reading
     file: int
     table: Table
+    trials: Trials
+    notes: list[Note]
+    """These two are judged when all is read. The parts of a dataset share them."""
     tally: Tally = field(default_factory=Tally)
     counted_labels: Counter[tuple[object, ...]] = field(default_factory=Counter)
     """How many deals each session has had, where they are labelled by counting."""
+    unfollowed: list[Setting] = field(default_factory=list)
+    """The settings below the header that no deal has followed yet."""
 
     def allow(self, text: str, line: int) -> None:
         """Take the codes of the doubts that the table answers."""
@@ -48,12 +56,28 @@ class TableReading:
             error = Problem("error", self.table.file, line, f"{ALLOW}: {bad.cause}", bad.fix)
             self.reading.problems.append(error)
 
-    def pass_over(self, row: Row, role: Role, why: str, fix: str) -> None:
-        """Leave a row uncounted, with a warning if one of the given cells has money or cards."""
-        self.reading.mark(self.file, [row.line], role, why)
-        if any(map(holds_money_or_cards, row.cells)):
-            shown = quoted(", ".join(filter(None, row.cells)))
-            self.reading.warn(self.file, row.line, f"{shown} was not counted, as {why}", fix)
+    def pass_over(self, row: Row, values: list[str], why: str, fix: str) -> None:
+        """Leave a row uncounted. `values` are those of its cells in which an amount is odd."""
+        self.reading.mark(self.file, [row.line], "note", why)
+        if any(values) or any(cell and not cell.isdigit() for cell in row.cells):
+            self.notes.append(Note(self.file, row, values, why, fix))
+            self.look_for_hints(" ".join(filter(None, row.cells)), row.line)
+
+    def look_for_hints(self, text: str, line: int | None) -> None:
+        """Free text may name the game or the stake."""
+        if game := game_in(text):
+            cause, fix = f"{quoted(text)} names a game", "write 'game: NAME' above the header"
+            self.hint(line, [Setting("game", game)], cause, fix, "game-in-title")
+        if stakes := stakes_in(text):
+            fix = f"write '{stakes[0].name}: {stakes[0].text}' above the header"
+            self.hint(line, stakes, f"{quoted(text)} names a stake", fix, "unused-stake")
+
+    def hint(
+        self, line: int | None, readings: list[Setting], cause: str, fix: str, code: str
+    ) -> None:
+        """A doubt, if one of the readings would change the money where the table sets no other."""
+        unread = UnreadSetting(self.file, line, readings, cause, fix, code, is_hint=True)
+        self.trials.settings.append(unread)
 
 
 @dataclass
@@ -66,13 +90,21 @@ class Section:
     """Without empty rows, headers, settings or comments."""
     ignored: tuple[str, ...] = ()
     """The headers of the columns that were not read."""
+    unread: Sequence[int] = ()
+    doubted_lines: set[int] = field(default_factory=set)
+    """Those whose results are in doubt already."""
 
     @property
     def reading(self) -> Reading:
         return self.of_table.reading
 
-    def warn(self, line: int | None, cause: str, fix: str, code: str | None = None) -> None:
+    def warn(self, line: int | None, cause: str, fix: str, code: str) -> None:
         self.reading.warn(self.of_table.file, line, cause, fix, code)
+
+    def vouches_for(self, name: str) -> bool:
+        """The user has said that this is a player."""
+        chosen = [self.layout.header[index] for index in self.layout.named]
+        return player_key(name) in map(player_key, [*self.reading.listed_players, *chosen])
 
     def guess(self, what: str, override: str) -> None:
         self.reading.accounts[self.of_table.file].guess(what, override)
@@ -114,19 +146,20 @@ class Section:
         cause = f"the cell under {quoted(self.layout.header[index])} is {quoted(text)}"
         return InvalidValue(cause, "mend it in the spreadsheet, and save that again")
 
-    def pass_over(self, chunk: Chunk, where: Mask, columns: Iterable[int], why: str) -> None:
-        """These rows are notes. One that has money or cards in `columns` gets a warning."""
+    def pass_over(self, chunk: Chunk, where: Mask, columns: Sequence[int], why: str) -> None:
+        """These rows are notes. An amount is odd in `columns`."""
         if where.any():
-            some = chunk.select(np.flatnonzero(where))
-            for row in Chunk([some.column(index) for index in columns], some.lines).rows():
-                self.of_table.pass_over(row, "note", why, "if it should count, fill that in")
+            for row in chunk.select(np.flatnonzero(where)).rows():
+                values = [row.cells[index] for index in columns if index < len(row.cells)]
+                self.of_table.pass_over(row, values, why, "if it should count, fill that in")
 
     def explain_columns(self, meanings: Mapping[int, str], unread: Sequence[int]) -> None:
         """Say what each column became. `meanings` has those that are not simply ours."""
         layout, account = self.layout, self.reading.accounts[self.of_table.file]
         titles = [clean(title) for title in layout.header]
         answers = {index: ALLOW for index in unread if bare(titles[index]) == ALLOW}
-        self.ignored = tuple(titles[i] for i in sorted({*unread} - {*answers}) if titles[i])
+        self.unread = sorted({*unread} - {*answers})
+        self.ignored = tuple(titles[index] for index in self.unread if titles[index])
         if account.headers and account.headers[-1].line == layout.line:
             return
         ours = {index: name for name, index in reversed(layout.columns.items())}

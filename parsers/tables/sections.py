@@ -15,8 +15,10 @@ import numpy as np
 from scorepad.parsers.cells.dates import is_date, lacks_year
 from scorepad.parsers.cells.entries import ENTRY, unquote
 from scorepad.parsers.deals.later_words import may_be_a_name
-from scorepad.parsers.deals.vocabulary import is_hand
+from scorepad.parsers.deals.raw import Setting
+from scorepad.parsers.deals.vocabulary import is_hand, is_setting_value
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row
+from scorepad.parsers.tables import totals
 from scorepad.parsers.tables.columns import (
     ALLOW,
     KEY_COLUMNS,
@@ -30,9 +32,10 @@ from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.rows import starts_with_digit
 from scorepad.parsers.tables.section import Section, TableReading
 from scorepad.parsers.tables.titles import Title, read_title
+from scorepad.parsers.tables.trials import UnreadSetting
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
-from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed, quoted
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.names import SPREADSHEET_ERROR, keyword
 
 _VALUE = r"^[^\pL\d]*(0($|\D)|[1-9])|^(\W*(10|[2-9tjqka?])[hdcs]?){3,}\W*$"
@@ -52,6 +55,17 @@ def sections(of_table: TableReading, found: FoundHeader) -> Iterator[Section]:
     pieces = splitter.pieces(of_table.table.body(found.place + 1, layout.naming_columns))
     for own_layout, group in groupby(pieces, lambda piece: piece[0]):
         yield Section(of_table, own_layout, (chunk for _, chunk in group))
+    totals.check_totals(of_table)
+    for name, text, line, _ in of_table.unfollowed:
+        cause = f"no deal follows {quoted(f'{name}: {text}')}"
+        fix = "a setting holds for the rows below it: move it above the header"
+        late = UnreadSetting(of_table.file, line, _as_read(name, text), cause, fix, "late-setting")
+        of_table.trials.settings.append(late)
+
+
+def _as_read(key: str, text: str) -> list[Setting]:
+    """A session, a date or a table changes no money."""
+    return [Setting(key, text)] if is_setting_value(key, text) else []
 
 
 class _Splitter:
@@ -59,18 +73,21 @@ class _Splitter:
         self._of_table, self._reading, self._file = of_table, of_table.reading, of_table.file
         self._layout = layout
         self._in_summary = False
-        self._idle_setting: int | None = None
-        """The line of a setting that no data has followed yet."""
+        self._summary_header = layout, Row(0, [])
+        """That of the latest summary of the players, with the layout of the table above it."""
+        self._summary_rows: list[Chunk] = []
         self._waiting: deque[Chunk] = deque()
         self._chunks: Iterator[Chunk] = iter(())
         self._above_was_empty = False
 
     def take_title(self, row: Row, title: Title, why: str) -> dict[str, str]:
         """Give a row outside the data its role, and return its settings."""
-        for cause, fix in title.warnings:
-            self._reading.warn(self._file, row.line, cause, fix)
+        self._question(row, title)
         fix = "if it should count, check which row is the header (--header-row)"
-        self._of_table.pass_over(Row(row.line, title.rest), "note", why, fix)
+        if not _is_comment(title.rest):
+            self._of_table.pass_over(Row(row.line, title.rest), title.rest, why, fix)
+        else:
+            self._reading.mark(self._file, [row.line], "note", "it is a comment")
         for key, text in title.lists:
             if key == ALLOW:
                 self._of_table.allow(text, row.line)
@@ -82,6 +99,15 @@ class _Splitter:
             self._reading.mark(self._file, [row.line], "setting", detail)
         return title.settings
 
+    def _question(self, row: Row, title: Title) -> None:
+        for miss in title.near_misses if not row.cells[0].startswith("#") else ():
+            cause = f"{quoted(miss.text)} was not read as a setting"
+            self._of_table.trials.settings.append(
+                UnreadSetting(
+                    self._file, row.line, miss.readings, cause, miss.fix, "misspelt-setting"
+                )
+            )
+
     def take_header(self, found: FoundHeader) -> None:
         layout, account = found.layout, self._reading.accounts[self._file]
         self._layout, self._in_summary = layout, False
@@ -89,19 +115,13 @@ class _Splitter:
             self._reading.mark(self._file, [layout.line], "header", f"shape {layout.shape}")
         if not self._reading.options.shape:
             account.guess(f"the shape is {layout.shape}", "--shape")
-        if found.other_shapes:
-            shapes = listed([layout.shape, *found.other_shapes])
-            cause = f"the header fits the shapes {shapes}, and was read as {layout.shape}"
-            self._reading.warn(self._file, layout.line, cause, "pass --shape to choose")
 
     def pieces(self, chunks: Iterator[Chunk]) -> Iterator[tuple[Layout, Chunk]]:
         """The rows of data, each run of them with the layout that it stands under."""
         self._chunks = chunks
         while (chunk := self._next_chunk()) is not None:
             yield from self._split(chunk)
-        if self._idle_setting:
-            fix = "a setting holds for the rows below it: move it above the header"
-            self._reading.warn(self._file, self._idle_setting, "no deal follows this setting", fix)
+        self._close_summary()
 
     def _next_chunk(self) -> Chunk | None:
         return self._waiting.popleft() if self._waiting else next(self._chunks, None)
@@ -129,9 +149,9 @@ class _Splitter:
                     layout, chunk.part(np.s_[start:at]), is_data[start:at], in_summary
                 )
                 start = at + 1
-                if self._layout.header is layout.header:
-                    self._idle_setting = None if self._in_summary else row.line
-                else:
+                if not self._in_summary:
+                    self._close_summary()
+                if self._layout.header is not layout.header:
                     self._begin_again(chunk.part(np.s_[start:]))
                     return
         yield from self._data(
@@ -158,12 +178,15 @@ class _Splitter:
             return
         chunk = chunk if is_data.all() else chunk.select(np.flatnonzero(is_data))
         if in_summary:
-            for row in chunk.rows():
-                fix = "if it is part of a deal, give it a label"
-                self._of_table.pass_over(row, "total", "it is in a summary of the players", fix)
+            self._summary_rows.append(chunk)
         else:
-            self._idle_setting = None
             yield layout, _within_header(chunk, len(layout.header))
+
+    def _close_summary(self) -> None:
+        if self._summary_rows:
+            rows = Chunk.concat(self._summary_rows)
+            totals.keep_summary(self._of_table, *self._summary_header, rows)
+            self._summary_rows = []
 
     def _plain_data(self, chunk: Chunk) -> Mask:
         """A row of a player with a value, or with values for two players."""
@@ -204,27 +227,27 @@ class _Splitter:
         if _is_header(cells, layout, after_empty):
             self._take_later_header(from_here)
             return False
-        is_error = re.match(SPREADSHEET_ERROR, cells[0])
-        if len(cells) == 1 and re.match(r"#(?!\d+$)", cells[0]) and not is_error:
-            comment = Row(row.line, [cells[0].lstrip("# ")])
-            self._of_table.pass_over(
-                comment, "note", "it is a comment", "if it should count, take out the #"
-            )
+        if len(cells) == 1 and _is_comment(cells):
+            self._reading.mark(self._file, [row.line], "note", "it is a comment")
             return False
-        for cause, fix in title.warnings if not title.rest else ():
-            self._reading.warn(self._file, row.line, cause, fix)
+        if not title.rest:
+            self._question(row, title)
         return True
 
     def _take_settings(self, row: Row, title: Title) -> bool:
         """Gives whether the row is data after all: a key that has a column is not set by a row."""
         layout = self._layout
         for key in [key for key in title.settings if key in layout.columns]:
-            cause = f"{quoted(f'{key}: {title.settings.pop(key)}')} was not read as a setting"
-            self._reading.warn(self._file, row.line, cause, f"the table has a column for {key}")
+            text, fix = title.settings.pop(key), f"write it in the table's column for {key}"
+            cause = f"{quoted(f'{key}: {text}')} was not read as a setting"
+            self._of_table.trials.settings.append(
+                UnreadSetting(self._file, row.line, _as_read(key, text), cause, fix, "unused-rule")
+            )
         if not title.settings and not title.lists:
             return True
         if settings := self.take_title(row, title, "it stands beside a setting"):
             self._layout = replace(layout, settings=layout.settings | settings)
+            self._of_table.unfollowed += [Setting(*each, row.line) for each in settings.items()]
         return False
 
     def _take_later_header(self, from_here: Chunk) -> None:
@@ -237,11 +260,11 @@ class _Splitter:
             and not (has_keys or has_nights)
             and (had_keys or "buy_in" not in names)
         ):
-            self._in_summary = True
+            self._close_summary()
+            self._in_summary, self._summary_header = True, (before, rows[0])
             cause = "the rows from here look like a summary of the players, and were passed over"
-            self._reading.warn(
-                self._file, rows[0].line, cause, "if they are deals, give them labels"
-            )
+            fix = "if they are deals, give them labels"
+            self._reading.warn(self._file, rows[0].line, cause, fix, "total-row")
             self._reading.mark(self._file, [rows[0].line], "header", "of a summary of the players")
             return
         file = self._of_table.table.file
@@ -264,6 +287,10 @@ class _Splitter:
             rows += self._waiting[place].part(np.s_[: wanted - len(rows)]).rows()
             place += 1
         return [Row(line, _without_trailing_blanks(list(cells))) for line, cells in rows]
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return bool(cells and re.match(rf"(?!{SPREADSHEET_ERROR})#(?!\d+$)", cells[0]))
 
 
 def _without_trailing_blanks(cells: list[str]) -> list[str]:

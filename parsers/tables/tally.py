@@ -1,8 +1,15 @@
-"""The sums of the rows read so far, against which a row of totals is checked."""
+"""The sums of a table's rows, against which its rows of totals are checked."""
 
+from bisect import bisect
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+
+from scorepad.schemas.money import amount_text
+from scorepad.schemas.rules import WHOLE_POINT
+
+_MOST_STRETCHES = 100
+"""A subtotal may reach back over so many others."""
 
 
 class Sum(NamedTuple):
@@ -12,34 +19,66 @@ class Sum(NamedTuple):
     column: str
 
 
+class Total(NamedTuple):
+    """A row of totals, as it is written."""
+
+    line: int
+    amounts: Mapping[Sum, int]
+    names: Mapping[Sum, str]
+    """What a message calls each sum."""
+    stake: int = WHOLE_POINT
+    """The rows may count units at this stake, and their total money."""
+    is_average: bool = False
+    checks_money: bool = True
+    """The rows that it sums are paid as written. They are not where they have cards."""
+
+
+class _Stretch(NamedTuple):
+    first_line: int
+    sums: Mapping[Sum, int]
+
+
 class Tally:
     def __init__(self) -> None:
-        self._every: Counter[Sum] = Counter()
-        self._recent: Counter[Sum] = Counter()
-        """Of the rows since the totals before these."""
-        self._cells: Counter[Sum] = Counter()
-        self._after_totals = False
+        self.totals: list[Total] = []
+        self._stretches: list[_Stretch] = []
 
-    def add(self, sums: Mapping[Sum, int], cells: Mapping[Sum, int]) -> None:
-        """Count some rows. `cells` says how many amounts went into each sum."""
-        if self._after_totals:
-            self._recent, self._after_totals = Counter(), False
-        self._every.update(sums)
-        self._recent.update(sums)
-        self._cells.update(cells)
+    def add(self, first_line: int, sums: Mapping[Sum, int]) -> None:
+        """Count a run of rows with no total among them."""
+        self._stretches.append(_Stretch(first_line, sums))
 
-    def first_difference(self, written: Mapping[Sum, int]) -> tuple[Sum, int] | None:
-        """A total that fits neither all the rows above nor the latest, with its right value."""
-        self._after_totals = True
-        if all(self._recent[key] == amount for key, amount in written.items()):
-            return None
-        wrong = (key for key, amount in written.items() if self._every[key] != amount)
-        return next(((key, self._every[key]) for key in wrong), None)
+    def differences(self) -> Iterator[tuple[Total, str]]:
+        """Each total, with how it differs from its rows, or with nothing if they bear it out.
 
-    def are_averages(self, written: Mapping[Sum, int]) -> bool:
-        """Whether these are the averages of the rows above, as far as they were rounded."""
-        for key, amount in written.items():
-            half_a_step = 50 if amount % 100 == 0 else 5 if amount % 10 == 0 else 1
-            if abs(amount * self._cells[key] - self._every[key]) > half_a_step * self._cells[key]:
-                return False
-        return any(self._cells[key] for key in written)
+        It may be that of all the rows, of those above it, or of the latest few runs of them.
+        """
+        every, above, counted = Counter[Sum](), Counter[Sum](), 0
+        for stretch in self._stretches:
+            every.update(stretch.sums)
+        for total in sorted(self.totals, key=lambda total: total.line):
+            end = bisect(self._stretches, total.line, key=lambda stretch: stretch.first_line)
+            for stretch in self._stretches[counted:end]:
+                above.update(stretch.sums)
+            counted = end
+            if _fits(total, above) or _fits(total, every) or self._fits_latest(total, end):
+                yield total, ""
+                continue
+            sums, where = (above, "above") if end else (every, "below")
+            key = next(key for key, amount in total.amounts.items() if sums[key] != amount)
+            written, right = amount_text(total.amounts[key]), amount_text(sums[key])
+            yield total, f"{total.names[key]} {written}, and the rows {where} {right}"
+
+    def _fits_latest(self, total: Total, end: int) -> bool:
+        sums = Counter[Sum]()
+        for stretch in reversed(self._stretches[max(end - _MOST_STRETCHES, 0) : end]):
+            sums.update({key: stretch.sums.get(key, 0) for key in total.amounts})
+            if _fits(total, sums):
+                return True
+        return False
+
+
+def _fits(total: Total, sums: Counter[Sum]) -> bool:
+    return any(
+        all(amount * WHOLE_POINT == sums[key] * stake for key, amount in total.amounts.items())
+        for stake in {WHOLE_POINT, total.stake}
+    )

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from scorepad.games.registry import NAMING_KEYS
+from scorepad.games import registry
+from scorepad.games.registry import KEYS, NAMING_KEYS
+from scorepad.games.rule_sets import BUILT_IN
 from scorepad.parsers.cells.dates import is_date
+from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import (
     PLACE_KEYS,
     RESERVED,
@@ -14,19 +17,35 @@ from scorepad.parsers.deals.vocabulary import (
     key_of,
     misspelt_key,
 )
-from scorepad.parsers.tables.columns import RULE_COLUMNS, looks_like_amount
-from scorepad.parsers.tables.layout import Remark
-from scorepad.schemas.errors import quoted
+from scorepad.parsers.tables.columns import RULE_COLUMNS, looks_like_amount, our_name
+from scorepad.schemas.errors import closest
+from scorepad.schemas.money import parse_amount
+from scorepad.schemas.names import keyword
 from scorepad.schemas.patterns import compiled_late
 
 _ASSIGNMENT = compiled_late(r"([^\W\d][\w ]{0,40}?)\s*[:=]\s*([^:=]*)$")
 _LIST = compiled_late(r"(allow|players)\s*:(.*)", re.I | re.S)
+_SAYS_STAKE = compiled_late(r"\b(stakes?|rate|value|worth|per|points?|units?|chips?)\b", re.I)
+_PER_POINT = compiled_late(
+    r"(\d*[.,]?\d+) ?(c|p|¢|cents?)?\W{0,3}(?:\w+ )?(?:per|a|/) ?(?:point|pt|unit|chip)\b", re.I
+)
+_STAKES = list(dict.fromkeys(game.stake for game in registry.GAMES))
+_HIGHEST_STAKE = 1000
+"""In hundredths. An amount above it is a stake only if it says so."""
+_WORDS_IN_A_GAME = 4
+
+
+class NearMiss(NamedTuple):
+    """What looks like a setting, and was not read as one."""
+
+    text: str
+    readings: list[Setting]
+    fix: str
 
 
 class Title(NamedTuple):
     settings: dict[str, str]
-    warnings: list[Remark]
-    """About what only looks like a setting."""
+    near_misses: list[NearMiss]
     rest: list[str]
     """The cells that are part of nothing else."""
     lists: list[tuple[str, str]]
@@ -51,12 +70,16 @@ def read_title(row: Sequence[str], above_header: bool = False) -> Title:
             text, used = f"{text},{following[0]}", used + 1
         if key and text and _takes(key, text):
             title.settings[key] = text
-        elif head and (remark := _near_miss(head, text)):
-            title.warnings.append(remark)
+        elif head and (miss := _near_miss(head, text)):
+            title.near_misses.append(miss)
         else:
             title.rest.append(cells[at])
             used = 1
         at += used
+    # Without a colon it takes more than an amount to look like a setting.
+    head, _, text = " ".join(title.rest).rpartition(" ")
+    if above_header and head and (miss := _near_miss(head, text)) and miss.readings:
+        return title._replace(near_misses=[*title.near_misses, miss], rest=[])
     return title
 
 
@@ -84,9 +107,50 @@ def _takes(key: str, text: str) -> bool:
     return key in (*PLACE_KEYS, *RULE_COLUMNS)
 
 
-def _near_miss(head: str, text: str) -> Remark | None:
-    meant = misspelt_key(head)
-    if meant not in (*RULE_COLUMNS, "game") and not looks_like_amount(text):
+def _near_miss(head: str, text: str) -> NearMiss | None:
+    meant = "rake_percent" if keyword(head) == "rake" and "%" in text else misspelt_key(head)
+    if meant in (*RULE_COLUMNS, "game"):
+        fix = f"did you mean '{meant}'?"
+        readings = readings_of(meant, text)
+        if key_of(head):
+            fix = f"did you mean '{readings[0].text}'?" if readings else "check its value"
+        return NearMiss(f"{head}: {text}", readings, fix)
+    if not looks_like_amount(text):
         return None
-    fix = f"did you mean '{meant}'?" if meant else "if it is one, pass it with --set"
-    return Remark(f"{quoted(f'{head}: {text}')} was not read as a setting", fix)
+    is_small = (
+        not text.isdigit() and 0 < parse_amount(text, places=12).value <= _HIGHEST_STAKE * 10**10
+    )
+    if not our_name(head) and (_SAYS_STAKE.search(head) or (is_small and keyword(head) != "rake")):
+        fix = f"if it is the stake, write it as '{_STAKES[0]}: {text}'"
+        return NearMiss(f"{head}: {text}", readings_of(_STAKES[0], text), fix)
+    return NearMiss(f"{head}: {text}", [], "if it is one, pass it with --set")
+
+
+def readings_of(key: str | None, text: str) -> list[Setting]:
+    """What a key may be meant to be set to. One game's stake may be meant for another's."""
+    if key not in (*RULE_COLUMNS, "game"):
+        return []
+    assert key
+    if not is_setting_value(key, text):
+        games = [name for game in registry.GAMES for name in (game.name, *game.spellings)]
+        words = games if key == "game" else BUILT_IN if key == "rules" else KEYS[key].words
+        text = (key == "game" and game_in(text)) or closest(text, words) or ""
+    names = _STAKES if key in _STAKES else [key]
+    return [Setting(name, text) for name in names if text and is_setting_value(name, text)]
+
+
+def game_in(text: str) -> str | None:
+    """The game that some words in a text spell. Open Face Chinese is not Chinese."""
+    words = re.findall(r"[^\W\d_]+", text[:200])
+    for count in range(_WORDS_IN_A_GAME, 0, -1):
+        for at in range(len(words) - count + 1):
+            if is_setting_value("game", name := "".join(words[at : at + count])):
+                return registry.parse_game(name)
+    return None
+
+
+def stakes_in(text: str) -> list[Setting]:
+    """What words such as `50c a point` may mean."""
+    if not (found := _PER_POINT.search(text[:200])):
+        return []
+    return readings_of(_STAKES[0], f"0.{found[1]:0>2}" if found[2] else found[1])

@@ -29,4 +29,4 @@ class Shape(Protocol):
 
 _IN_ORDER: list[Shape] = [pokernow, ledger, seats, nights_across, deals, scores, running_totals]
 SHAPES = {shape.NAME: shape for shape in _IN_ORDER}
-"""Where two fit a header, the first is taken and a warning names both."""
+"""Where two fit a header, the first is taken and a doubt names both."""

@@ -18,5 +18,5 @@ def identify(header: Header) -> Layout | None:
 def read(section: Section) -> Iterator[Rows]:
     table = wide.WideRows(section)
     is_total = table.labelled_totals() & ~table.rows_with_hands()
-    table.check_totals(is_total)
+    table.tally(is_total)
     yield table.as_seat_rows(~is_total)

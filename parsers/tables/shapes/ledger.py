@@ -11,10 +11,12 @@ from scorepad.parsers.tables.columns import (
     SEAT_COLUMNS,
     bare,
 )
+from scorepad.parsers.tables.header_doubts import doubt_two_shapes
 from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import per_player
+from scorepad.parsers.tables.shapes.long_results import Sample
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import LEDGER_LABEL
@@ -72,7 +74,7 @@ def identify(header: Header) -> Layout | None:
 
 
 def read(section: Section) -> Iterator[Rows]:
-    layout, nets = section.layout, ("net", *LEDGER_SYNONYMS["result"])
+    layout, nets = section.layout, ("net", "result", "+/", *LEDGER_SYNONYMS["result"])
     stated = [index for index in layout.others if bare(layout.header[index]) in nets][:1]
     stated = stated if "buy_in" in layout.columns else []
     rebuys = {
@@ -83,11 +85,19 @@ def read(section: Section) -> Iterator[Rows]:
     meanings = dict.fromkeys(stated, "a check on buy_in and cash_out")
     meanings |= dict.fromkeys(rebuys.values(), "rebuy")
     section.explain_columns(meanings, [index for index in layout.others if index not in meanings])
-    rows = night_rows(section, rebuys | ({STATED_NET: stated[0]} if stated else {}))
-    for row, bad in wrong_nets(section, rows, list(rebuys)).items():
-        section.warn(rows.lines[row], bad.cause, "the buy-in and the cash-out count: check them")
+    sample = Sample(section)
+    rows = night_rows(section, rebuys | ({STATED_NET: stated[0]} if stated else {}), sample)
+    wrong = wrong_nets(section, rows, list(rebuys))
+    if layout.other_shapes == ["seats"] and (wrong or not stated):
+        doubt_two_shapes(section)
+    for row, bad in wrong.items():
+        fix = "the buy-in and the cash-out count, so mend whichever is wrong"
+        section.warn(rows.lines[row], bad.cause, fix, "total-differs")
     if not section.reading.options.labelled_totals:
-        rows = _without_summary(section, rows)
+        counted = _without_summary(section, rows)
+        sample.take_for_totals(rows.lines[len(counted) :])
+        rows = counted
+    sample.question()
     yield _with_rebuys_as_rows(rows, list(rebuys))
 
 
@@ -119,13 +129,17 @@ def _without_summary(section: Section, rows: Rows) -> Rows:
     why = "it adds up the player's rows above"
     section.reading.mark(section.of_table.file, rows.lines[start:], "total", why)
     cause = "the rows from here add up each player's rows above, and were not counted"
-    section.warn(rows.lines[start], cause, "if they should count, pass --totals labelled")
+    section.warn(
+        rows.lines[start], cause, "if they should count, pass --totals labelled", "total-row"
+    )
     return rows.part(np.s_[:start])
 
 
-def night_rows(section: Section, extra_columns: dict[str, int] | None = None) -> Rows:
+def night_rows(
+    section: Section, extra_columns: dict[str, int] | None = None, sample: Sample | None = None
+) -> Rows:
     """All the rows at once, as a night's rows may stand anywhere. Each night is one result."""
-    rows = Rows.concat(list(per_player.read(section, extra_columns)))
+    rows = Rows.concat(list(per_player.read(section, sample or Sample(section), extra_columns)))
     section.reading.has_ledger = True
     if "deal" not in rows.cells:
         rows = rows.with_cells(deal=arrays.repeated(LEDGER_LABEL, len(rows)))
@@ -141,7 +155,9 @@ def wrong_nets(section: Section, rows: Rows, rebuys: Sequence[str] = ()) -> dict
         return np.sum([section.reading.amounts.rough(rows.column(name)) for name in names], axis=0)
 
     net, stated = total(*TAKEN_OUT) - total(*PAID_IN, *rebuys), total(STATED_NET)
-    wrong = (net != stated) & rows.match(r"\d", STATED_NET) & rows.filled("player")
+    # The net may have the rake taken off, or be what it was before that.
+    is_off = (net != stated) & (np.abs(net - stated) != total("rake"))
+    wrong = is_off & rows.match(r"\d", STATED_NET) & rows.filled("player")
     return {
         row: InvalidValue(
             f"{rows.cells['player'][row].as_py()}'s net is given as {amount_text(stated[row])}, "

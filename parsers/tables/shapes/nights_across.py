@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 
 from scorepad.parsers.cells.dates import is_date, lacks_year
 from scorepad.parsers.formats.table import Chunk
-from scorepad.parsers.tables import totals
+from scorepad.parsers.tables import totals, unread_columns
 from scorepad.parsers.tables.columns import (
     ALLOW,
     COLUMNS,
@@ -17,17 +18,22 @@ from scorepad.parsers.tables.columns import (
     is_remark,
     is_row_total,
     looks_like_amount,
+    our_name,
 )
 from scorepad.parsers.tables.layout import Header, Layout
+from scorepad.parsers.tables.odd_results import question_results
+from scorepad.parsers.tables.results import Results
 from scorepad.parsers.tables.rows import Rows, trimmed
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.tally import Sum
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Mask
+from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import UnreadableFile, quoted
+from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.names import clean
 from scorepad.schemas.patterns import compiled_late
+from scorepad.schemas.rules import WHOLE_POINT
 
 NAME = "nights-across"
 _SUMMARY = compiled_late(
@@ -95,9 +101,9 @@ def _nights(layout: Layout) -> list[int]:
 def read(section: Section) -> Iterator[Rows]:
     layout, nights = section.layout, _nights(section.layout)
     chunk = Chunk.concat(list(section.chunks))
-    nights = _without_sums(section, chunk, nights)
+    nights, candidates = _without_sums(section, chunk, nights), nights
     others = [index for index in layout.others if index not in nights]
-    summaries = [index for index in others if _SUMMARY.search(layout.header[index])]
+    summaries = [i for i in others if i in candidates or _SUMMARY.search(layout.header[i])]
     meanings = dict.fromkeys(nights, "a night") | dict.fromkeys(summaries, "a summary, not read")
     section.explain_columns(meanings, [index for index in others if index not in summaries])
     section.reading.has_ledger = True
@@ -107,7 +113,9 @@ def read(section: Section) -> Iterator[Rows]:
     is_total = rows.match(totals.SAYS_TOTAL, "player")
     if not section.reading.options.labelled_totals:
         is_total |= ~rows.filled("player") & (np.arange(len(rows)) > _last(rows.filled("player")))
-    _check_totals(section, rows, is_total & ~rows.spoiled, nights)
+    _tally(section, rows, is_total & ~rows.spoiled, nights)
+    if len(players := np.flatnonzero(~is_total & rows.filled("player"))) and nights:
+        _question(section, chunk.select(players), nights)
     counts = ~is_total | rows.spoiled
     section.pass_over(chunk, counts & ~np.any([*plays.values()], axis=0), others, "it has no night")
 
@@ -134,10 +142,12 @@ def _without_sums(section: Section, chunk: Chunk, nights: list[int]) -> list[int
     patterns = {index: re.sub(r"\d+", "0", clean(layout.header[index])) for index in nights}
     counts = Counter(patterns.values())
     usual = {p for p, count in counts.items() if count == max(counts.values()) > 1}
+    says_total = {index: our_name(layout.header[index]) == "result" for index in nights}
     kept: list[int] = []
     since_last_sum: list[int] = []
     for index in nights:
         in_doubt = patterns[index] not in usual and index not in layout.named
+        in_doubt &= says_total[index] or not section.reading.options.labelled_totals
         rivals = (kept, since_last_sum, [] if kept else nights[1:]) if in_doubt else ()
         sums = (
             np.sum([amounts[each] for each in some], axis=0) for some in rivals if len(some) > 1
@@ -145,7 +155,9 @@ def _without_sums(section: Section, chunk: Chunk, nights: list[int]) -> list[int
         if amounts[index].any() and any((each == amounts[index]).all() for each in sums):
             title, since_last_sum = clean(layout.header[index]), []
             cause = f"the column {quoted(title)} adds up other nights, and was not counted"
-            section.warn(layout.line, cause, f"if it is a night, pass --column '{title}=result'")
+            fix = f"pass --column '{title}=result' if it is a night, or else '{title}=ignore'"
+            code = "total-row" if says_total[index] else "maybe-total"
+            section.warn(layout.line, cause, fix, code)
         else:
             kept.append(index)
             since_last_sum.append(index)
@@ -156,10 +168,58 @@ def _last(where: Mask) -> int:
     return int(np.flatnonzero(where).max(initial=-1))
 
 
-def _check_totals(section: Section, rows: Rows, is_total: Mask, nights: list[int]) -> None:
+def _tally(section: Section, rows: Rows, is_total: Mask, nights: list[int]) -> None:
     rough = section.reading.amounts.rough
-    amounts = {Sum("", str(index)): rough(rows.cells[str(index)]) for index in nights}
+    amounts = {Sum("", str(index)): rough(rows.cells[str(index)], NO_AMOUNT) for index in nights}
     names = {key: clean(section.layout.header[int(key.column)]) for key in amounts}
-    totals.check_by_column(
-        section, rows, amounts, names, is_total, rows.match(totals.IS_AVERAGE, "player")
+    is_average = rows.match(totals.IS_AVERAGE, "player")
+    totals.tally_columns(section, rows, amounts, names, is_total, is_average)
+
+
+def _question(section: Section, chunk: Chunk, nights: list[int]) -> None:
+    """Raise the doubts about the players' rows."""
+    layout, rough = section.layout, section.reading.amounts.rough
+    amounts = np.array([rough(trimmed(chunk.column(index))) for index in nights])
+    players = Words.of(trimmed(chunk.column(layout.columns["player"])))
+    titles = [clean(layout.header[index]) for index in nights]
+    is_day = [is_date(title) or lacks_year(title) for title in titles]
+    keys = {
+        name: arrays.strings(
+            [t if day == (name == "date") else "" for t, day in zip(titles, is_day, strict=True)]
+        )
+        for name in ("session", "date")
+    }
+    # A column that the user calls a result is no total, and so is left out of this.
+    amounts_in_doubt = amounts * [[index not in layout.named] for index in nights]
+    night_of, row = np.nonzero(amounts_in_doubt)
+    nothing = np.zeros(len(nights), bool)
+    lines = np.full(len(nights), layout.line)
+    results = Results(
+        lines, keys, [], nothing, nothing, night_of, players.select(row), amounts[night_of, row]
     )
+    question_results(section, results, "column")
+    sums = amounts.sum(axis=0)
+    unread_columns.question_amounts(section, chunk, np.zeros(len(chunk), int), sums)
+    unread_columns.question_settings_and_remarks(section, chunk, players.words)
+    _question_totals(section, chunk, players, sums)
+
+
+def _question_totals(section: Section, chunk: Chunk, players: Words, sums: Array) -> None:
+    """One of the columns of totals must agree with the nights. The others may be in any terms."""
+    layout, scale, wrong = section.layout, section.reading.options.scale, []
+    for index in (i for i in layout.others if bare(layout.header[i]) in totals.NET_TITLES):
+        written = section.reading.amounts.rough(trimmed(chunk.column(index)), NO_AMOUNT)
+        stakes = (1, scale, Fraction(totals.stake_of(layout), WHOLE_POINT))
+        rows = np.flatnonzero(written != NO_AMOUNT).tolist()
+        off = min(
+            ([r for r in rows if int(written[r]) != int(sums[r]) * s] for s in stakes), key=len
+        )
+        if not off:
+            return
+        wrong.append((index, off[0], written[off[0]]))
+    for index, row, amount in wrong[:1]:
+        title = clean(layout.header[index])
+        amounts = f"{amount_text(amount)}, and the nights {amount_text(sums[row])}"
+        cause = f"the column {quoted(title)} gives {players.at(row)} {amounts}"
+        fix = f"the nights count, so mend whichever is wrong, or pass --column '{title}=ignore'"
+        section.warn(chunk.lines[row], cause, fix, "total-differs")

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
+from scorepad.parsers.deals.ledger import LEDGER_COLUMNS, ON_TABLE
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.tables import totals
 from scorepad.parsers.tables.columns import (
@@ -20,6 +20,7 @@ from scorepad.parsers.tables.columns import (
 from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows, first_bytes, starts_with_digit
 from scorepad.parsers.tables.section import Section
+from scorepad.parsers.tables.shapes.long_results import Sample
 from scorepad.parsers.tables.tally import Sum
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
@@ -60,8 +61,10 @@ def laid_out(header: Header, shape: str, without: tuple[str, ...] = ()) -> Layou
     return layout
 
 
-def read(section: Section, extra_columns: dict[str, int] | None = None) -> Iterator[Rows]:
-    """The rows chunk by chunk, without the totals."""
+def read(
+    section: Section, sample: Sample, extra_columns: dict[str, int] | None = None
+) -> Iterator[Rows]:
+    """The rows chunk by chunk, without the totals. `sample` is given them all."""
     columns = section.layout.columns | (extra_columns or {})
     in_totals_block = False
     for chunk in section.chunks:
@@ -88,7 +91,8 @@ def read(section: Section, extra_columns: dict[str, int] | None = None) -> Itera
             )
         else:
             in_totals_block = False
-        _check_totals(section, rows, is_total)
+        _tally(section, rows, is_total)
+        sample.add(chunk, is_total)
         yield rows.only(~is_total)
 
 
@@ -124,46 +128,43 @@ def _has_own_id(rows: Rows) -> Mask:
     return rows.filled("player_id") & ~rows.match(_TOTAL_AS_NAME, "player_id")
 
 
-def _check_totals(section: Section, rows: Rows, is_total: Mask) -> None:
-    """Add the other rows up as they come, and hold each row of totals against those sums."""
+def _tally(section: Section, rows: Rows, is_total: Mask) -> None:
+    """Add the other rows up as they come, and keep each row of totals to check against them."""
     if not is_total.any() and not rows.cells.keys() & {*_SUMMED}:
         return
-    rough, tally = section.reading.amounts.rough, section.of_table.tally
-    amounts = {
-        name: rough(rows.cells[name]) for name in _SUMMED if name in rows.cells
-    }
+    summed = [name for name in rows.cells if name in _SUMMED or name.startswith("rebuy")]
+    amounts = {name: section.reading.amounts.rough(rows.cells[name]) for name in summed}
+    if "buy_in" in amounts:
+        taken_out = section.reading.amounts.rough(rows.column(ON_TABLE)) + amounts["cash_out"]
+        amounts["result"] = taken_out - sum(amounts[n] for n in summed if n != "cash_out")
     players = Words.of(rows.cells["player"])
     for others, total in totals.stretches(is_total):
-        if len(players.codes[others]):
-            tally.add(*_sums(players.select(others), {n: a[others] for n, a in amounts.items()}))
+        if len(lines := rows.lines[others]):
+            sums = _sums(players.select(others), {n: a[others] for n, a in amounts.items()})
+            section.of_table.tally.add(lines[0], sums)
         if total is None:
             continue
         row = rows.part(np.s_[total : total + 1])
         name = "" if row.match(_TOTAL_AS_NAME, "player")[0] else players.at(total)
         written = {
-            Sum(player_key(name), n): int(a[total]) for n, a in amounts.items() if row.filled(n)[0]
-        }
-        written |= {
-            Sum("", n): int(rough(row.cells[n])[0])
-            for n in ("put_in", "stack")
-            if n in row.cells
+            Sum(player_key(name), n): int(amounts[n][total])
+            for n in summed
+            if row.match(r"\d", n)[0]
         }
         names = {
             key: f"{name}'s {key.column} as" if name else f"{key.column} as" for key in written
         }
         is_average = row.match(totals.IS_AVERAGE, *KEY_COLUMNS)[0]
-        totals.check_total(section, rows.lines[total], written, names, is_average)
+        totals.keep_total(section, rows.lines[total], written, names, is_average)
 
 
-def _sums(players: Words, amounts: dict[str, Array]) -> tuple[dict[Sum, int], dict[Sum, int]]:
-    """Each column's sum for each player and for all, and how many rows went into each."""
-    used, codes, counts = np.unique(players.codes, return_inverse=True, return_counts=True)
+def _sums(players: Words, amounts: dict[str, Array]) -> dict[Sum, int]:
+    """Each column's sum for each player and for all."""
+    used, codes = np.unique(players.codes, return_inverse=True)
     keys = [player_key(players.words[code]) for code in used.tolist()]
-    sums, cells = Counter[Sum](), Counter[Sum]()
+    sums = Counter[Sum]()
     for name, values in amounts.items():
-        own = arrays.sum_by(codes, values, len(keys)).tolist()
-        for key, amount, count in zip(keys, own, counts.tolist(), strict=True):
+        for key, amount in zip(keys, arrays.sum_by(codes, values, len(keys)).tolist(), strict=True):
             for each in {Sum(key, name), Sum("", name)}:
                 sums[each] += amount
-                cells[each] += count
-    return sums, cells
+    return sums

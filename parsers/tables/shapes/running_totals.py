@@ -12,6 +12,7 @@ from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import wide
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.money import amount_text
 
 NAME = "running-totals"
 FEWEST_ROWS = 5
@@ -41,9 +42,8 @@ def read(section: Section) -> Iterator[Rows]:
     follows_a_deal = np.cumsum(counts & table.is_filled & ~is_start) > 1
     for line in rows.lines[rows.match(r"^1\s*$", "deal") & follows_a_deal & ~np.roll(is_start, 1)]:
         cause = "the deals count from 1 again, but the totals were taken to run on"
-        section.warn(
-            line, cause, "if they begin anew, put a row of zeros labelled 0 above this one"
-        )
+        fix = "if they begin anew, put a row of zeros labelled 0 above this one"
+        section.warn(line, cause, fix, "running-totals")
 
     standing = np.zeros_like(amounts)
     for player in (player for player in table.players if "result" in player.columns):
@@ -62,14 +62,15 @@ def read(section: Section) -> Iterator[Rows]:
         section.reading.mark(file, [rows.lines[row]], "total", "it repeats the totals so far")
         if amounts[row].any() and (amounts[row] != standing[row]).any():
             cause = "this row of totals differs from the running totals above it"
-            section.warn(rows.lines[row], cause, "it is not counted and they are: check them")
+            fix = "they count, so mend whichever is wrong"
+            section.warn(rows.lines[row], cause, fix, "total-differs")
     table.rows, table.is_filled = rows, table.is_filled & ~is_start
-    table.warn_of_a_column_too_many(counts)
+    table.question_a_column_too_many(counts)
     yield table.as_seat_rows(counts)
 
 
-def warn_if_likely(table: wide.WideRows, amounts: Array, is_total: Mask) -> None:
-    """Warn of a score sheet whose rows look like running totals."""
+def question(table: wide.WideRows, amounts: Array, is_total: Mask) -> None:
+    """Raise a doubt if the rows of a score sheet look like running totals."""
     deals = np.flatnonzero(amounts.any(axis=1) & ~is_total)
     if len(deals) < 2:
         return
@@ -79,19 +80,26 @@ def warn_if_likely(table: wide.WideRows, amounts: Array, is_total: Mask) -> None
     if is_numbered[deals[-2]] and not is_numbered[deals[-1]]:
         closing, deals = [deals[-1]], deals[:-1]
     rows = amounts[deals]
+    is_start = table.rows.match(r"^(0+|start\w*)\s*$", "deal") & table.is_filled
+    starts_from_zero = is_start[: deals[0]].any() and _change_ratio(rows) < 1
     if any(
         (amounts[row] == rows[-1]).all() and (rows.sum(axis=0) != rows[-1]).any() for row in closing
     ):
         sign = "the closing row repeats the last"
+    elif starts_from_zero:
+        sign = "the rows start from zero"
     elif len(rows) >= FEWEST_ROWS and _change_ratio(rows) < _usual_least_ratio(rows):
         sign = "the rows change far less than their size"
     elif (last == before).all() and _is_no_chance(rows):
         sign = "the closing row repeats the last"
     else:
         return
-    cause = f"{sign}, as running totals do, but each row was counted as a result"
-    fix = f"if they are, pass --shape {NAME}; --shape scores says that they are not"
-    table.section.warn(table.section.layout.line, cause, fix)
+    best = int(np.argmax(np.abs(rows.sum(axis=0) - rows[-1])))
+    name = [player.name for player in table.players if "result" in player.columns][best]
+    added, last_total = (amount_text(each, True) for each in (rows[:, best].sum(), rows[-1, best]))
+    cause = f"{sign}, as running totals do: {name} has {last_total} if they are, and else {added}"
+    fix = f"pass --shape {NAME}, or --shape scores to add the rows up"
+    table.section.warn(table.section.layout.line, cause, fix, "running-totals")
 
 
 def _change_ratio(rows: Array) -> float:

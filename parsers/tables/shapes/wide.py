@@ -13,17 +13,21 @@ from scorepad.parsers.deals.later_words import may_be_a_name
 from scorepad.parsers.deals.ledger import CARRIED
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand
 from scorepad.parsers.formats.table import Chunk
-from scorepad.parsers.tables import totals
+from scorepad.parsers.tables import totals, unread_columns
 from scorepad.parsers.tables.columns import (
     KEY_COLUMNS,
     RULE_COLUMNS,
     SEAT_COLUMNS,
     SITS_OUT,
     is_remark,
+    is_row_total,
+    is_whole_deal,
     looks_like_amount,
     split_title,
 )
 from scorepad.parsers.tables.layout import NAMED, Header, Layout
+from scorepad.parsers.tables.notes import players_named
+from scorepad.parsers.tables.results import Results
 from scorepad.parsers.tables.rows import Rows, trimmed
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import per_player
@@ -34,8 +38,9 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.errors import InvalidValue, quoted
-from scorepad.schemas.money import parse_amount
+from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.names import clean, player_key, session_key
+from scorepad.schemas.rules import WHOLE_POINT
 
 _OF_ONE_PLAYER = ("player", "player_id", "seat", *SEAT_COLUMNS)
 
@@ -98,15 +103,6 @@ def has_hands(layout: Layout, header: Header) -> bool:
     )
 
 
-def is_whole_deal(cells: list[str]) -> bool:
-    """Whether these cells hold hands, or amounts that sum to zero."""
-    amounts = []
-    for cell in cells:
-        with suppress(InvalidValue):
-            amounts.append(parse_amount(cell).value)
-    return (bool(amounts) and not sum(amounts)) or any(is_hand(c, or_empty=False) for c in cells)
-
-
 def begins_with_a_deal(layout: Layout, header: Header) -> bool:
     first = header.body[0] if header.body else []
     return is_whole_deal([first[index].strip() for index in layout.others if index < len(first)])
@@ -161,10 +157,10 @@ class WideRows:
             )
         return {"deal": first}
 
-    def results(self) -> dict[Sum, Array]:
-        """Each player's column of results, as far as it can be read."""
+    def results(self, blank: int = 0) -> dict[Sum, Array]:
+        """Each player's column of results. A cell that cannot be read is `blank`."""
         return {
-            self.sum_of(player): self.section.reading.amounts.rough(self.rows.cells[name])
+            self.sum_of(player): self.section.reading.amounts.rough(self.rows.cells[name], blank)
             for player in self.players
             if (name := self.cell_name(player, "result")) in self.rows.cells
         }
@@ -187,21 +183,61 @@ class WideRows:
             found |= ~self.rows.match(rf"{SITS_OUT}|^\W*\d{{1,2}}\W*$|^[(+−-]", name)
         return found
 
-    def check_totals(self, is_total: Mask) -> None:
+    def tally(self, is_total: Mask) -> None:
         names = {self.sum_of(player): player.name for player in self.players}
         is_average = arrays.matches(self.chunk.columns[0], totals.IS_AVERAGE)
-        totals.check_by_column(self.section, self.rows, self.results(), names, is_total, is_average)
+        is_average |= self.rows.match(totals.IS_AVERAGE, *KEY_COLUMNS)
+        amounts = self.results(NO_AMOUNT)
+        totals.tally_columns(self.section, self.rows, amounts, names, is_total, is_average)
 
-    def warn_of_a_column_too_many(self, counts: Mask) -> None:
+    def side_by_side(self, amounts: Array, is_total: Mask) -> Results:
+        """`amounts` has a column for each of `results`."""
+        rows, (row_of, player) = self.rows, np.nonzero(amounts)
+        return Results(
+            rows.lines,
+            {name: rows.cells[name] for name in (*KEY_COLUMNS, "time") if name in rows.cells},
+            [self.chunk.columns[index] for index in self.section.unread],
+            is_total,
+            np.diff(rows.lines, prepend=rows.lines[0]) > 1,
+            row_of,
+            Words(player, [each.name for each in self.players if "result" in each.columns]),
+            amounts[row_of, player],
+        )
+
+    def question_a_column_too_many(self, counts: Mask) -> None:
         """A column such as Cost passes for a player. It shows when the rows balance without it."""
         results = self.results()
         off = np.sum([*results.values(), np.zeros(len(counts), int)], axis=0)[counts]
         for player in self.players if len(results) > 2 and np.count_nonzero(off) > 1 else ():
             own = results.get(self.sum_of(player))
-            if own is not None and np.count_nonzero(off - own[counts]) < np.count_nonzero(off) / 4:
+            if own is None or self.section.vouches_for(player.name):
+                continue
+            if np.count_nonzero(off - own[counts]) < np.count_nonzero(off) / 4:
                 cause = f"the rows sum to zero without the column {quoted(player.name)}"
                 fix = f"if that is no player, pass --column '{player.name}=ignore'"
-                self.section.warn(self.section.layout.line, cause, fix)
+                self.section.warn(self.section.layout.line, cause, fix, "not-a-player")
+
+    def question_columns_of_totals(self, counts: Mask) -> None:
+        """A column such as `Ann total` must go on from its last cell, or begin anew at a night."""
+        results, header = self.results(), self.section.layout.header
+        names = [player.name for player in self.players]
+        for index in (index for index in self.section.unread if is_row_total(header[index])):
+            named = players_named(header[index].replace("_", " "), names)
+            if len(named) != 1 or (own := results.get(Sum(min(named), "result"))) is None:
+                continue
+            written = self.section.reading.amounts.rough(self.chunk.columns[index], NO_AMOUNT)
+            rows = np.flatnonzero(counts & (written != NO_AMOUNT))
+            so_far = np.cumsum(own * counts)[rows]
+            expected = np.append(0, written[rows[:-1]]) + np.diff(so_far, prepend=0)
+            is_off = (written[rows] != expected) & (written[rows] != own[rows])
+            if (written[rows] * WHOLE_POINT != so_far * totals.stake_of(self.section.layout)).any():
+                for at in np.flatnonzero(is_off)[:1]:
+                    amounts = ", and the results ".join(
+                        map(amount_text, (written[rows[at]], expected[at]))
+                    )
+                    cause = f"the column {quoted(clean(header[index]))} gives {amounts}"
+                    fix = "the results count, so mend whichever is wrong"
+                    self.section.warn(self.rows.lines[rows[at]], cause, fix, "total-differs")
 
     def as_seat_rows(self, counts: Mask) -> Rows:
         """The rows that count, each as a row for what is shared and one for each who played."""
@@ -212,6 +248,8 @@ class WideRows:
         self.section.pass_over(
             self.chunk, counts & holds_nothing, self.unread, "no player has a result in it"
         )
+        names, played = [player.name for player in self.players], np.flatnonzero(~holds_nothing)
+        unread_columns.question_settings_and_remarks(self.section, self.chunk.select(played), names)
         rows = self._labelled(self.rows.only(counts), self.is_filled[counts])
         shared = {name: rows.cells[name] for name in (*self.shared, "deal")}
         parts, places = [Rows(shared, rows.lines, rows.files, rows.errors)], [np.arange(len(rows))]

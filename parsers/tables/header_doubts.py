@@ -1,0 +1,55 @@
+"""What a table's header says beside its columns, that its deals may have been read without."""
+
+from scorepad.games import registry
+from scorepad.parsers.deals.raw import Setting
+from scorepad.parsers.deals.vocabulary import is_setting_value
+from scorepad.parsers.tables.columns import RULE_COLUMNS, SEAT_COLUMNS
+from scorepad.parsers.tables.section import Section
+from scorepad.schemas.errors import listed, quoted
+from scorepad.schemas.money import currency_of
+from scorepad.schemas.patterns import compiled_late
+
+_CURRENCY = compiled_late(
+    r"[(\[]\s*(?:in )?(\w{0,2}[^\w\s]|USD|EUR|GBP|CHF|CAD|AUD|HKD)\s*[)\]]\s*$"
+)
+_OF_GUESSED_GAMES = {c.name for game in registry.GAMES if game.is_guessed for c in game.columns}
+
+
+def question_header(section: Section) -> None:
+    layout, of_table = section.layout, section.of_table
+    of_table.trials.game_is_named |= "game" in (*layout.columns, *layout.settings)
+    # A ledger settles for itself whether it can be a table of seats.
+    if layout.other_shapes and (layout.shape, layout.other_shapes) != ("ledger", ["seats"]):
+        doubt_two_shapes(section)
+
+    for game in (game for game in registry.GAMES if not game.is_guessed):
+        own = [column.name for column in game.columns if column.name not in _OF_GUESSED_GAMES]
+        for name in [name for name in own if name in layout.columns][:1]:
+            cause = f"the column {name} belongs to {game.title}, but no game is named"
+            fix = "write 'game: NAME' above the header, or pass --set game=NAME"
+            of_table.hint(layout.line, [Setting("game", game.name)], cause, fix, "unread-column")
+
+    for key, text in layout.settings.items():
+        if key in layout.columns and key in RULE_COLUMNS and is_setting_value(key, text):
+            cause = f"{quoted(f'{key}: {text}')} gives way to the blanks in the column {key}"
+            fix = "fill the column in, or take it out"
+            of_table.hint(layout.line, [Setting(key, text)], cause, fix, "unused-rule")
+
+    amounts = {index: name for name, index in layout.columns.items() if name in SEAT_COLUMNS}
+    for index, name in amounts.items():
+        title = layout.header[index].strip()
+        if (found := _CURRENCY.search(title)) and currency_of(found[1]):
+            section.reading.amounts.note_currency(found[1], layout.line)
+            if name == "result":
+                cause = f"the results under {quoted(title)} were not read as money"
+                fix = "write 'result_in: money' above the header, or take the currency out"
+                readings = [Setting("result_in", "money")]
+                of_table.hint(layout.line, readings, cause, fix, "money-or-units")
+
+
+def doubt_two_shapes(section: Section) -> None:
+    layout = section.layout
+    shapes = [layout.shape, *layout.other_shapes]
+    cause = f"the header fits the shapes {listed(shapes)}, and was read as {layout.shape}"
+    fix = f"pass {listed((f'--shape {shape}' for shape in shapes), 'or')}"
+    section.warn(layout.line, cause, fix, "two-shapes")

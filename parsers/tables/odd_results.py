@@ -1,0 +1,179 @@
+"""Results that may be no play: a total under any name, a repayment, or the house's share."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from scorepad.parsers.tables.notes import AS_A_PAYMENT, PAYING, players_named
+from scorepad.parsers.tables.results import Pattern, Results
+from scorepad.parsers.tables.section import Section
+from scorepad.parsers.tables.totals import SAYS_TOTAL
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Mask
+from scorepad.schemas.errors import quoted
+from scorepad.schemas.money import amount_text
+
+_MAY_SAY_TOTAL = rf"{SAYS_TOTAL}|\b(standings?|season|ytd|so far|to date|all|summary)\b"
+_NO_CHANCE = 200
+"""A sum speaks for itself where a result could have been one of so many others."""
+_HOUSE = r"(the )?(rake|house|kitty|pot|bank|fees?|tips?|jackpot|expenses?)\W*"
+_STEADY_GAINS = 6
+_CALL_IT_TOTAL = "if it is no play, call it Total; if it counts, pass --totals labelled"
+_TAKE_IT_OUT = "if it is no play, take it out; if it counts, pass --totals labelled"
+
+
+def question_results(section: Section, results: Results, noun: str = "row") -> Mask:
+    """Raise the doubts about some results, and give those that are totals beyond doubt.
+
+    These add up labelled deals and have no label themselves. `noun` is what a result is here.
+    """
+    unlabelled = np.zeros(len(results), bool)
+    _question_the_house(section, results)
+    if (results.is_numbered | ~results.counts).all():
+        return unlabelled
+    pattern = Pattern(results, section.reading.options)
+    sums = [] if section.reading.options.labelled_totals else sorted(_sums(results, pattern))
+
+    def doubt(at: int, what: str, fix: str, code: str) -> None:
+        texts, best = results.texts(at), results.largest_gains[at]
+        name = f"the {noun} {quoted(texts[0])}" if texts else f"this {noun}"
+        gain = f"{amount_text(results.amounts[best], signed=True)} for {results.players.at(best)}"
+        section.warn(results.lines[at], f"{name} {what}, and counts as play: {gain}", fix, code)
+        section.doubted_lines.add(int(results.lines[at]))
+
+    for at in sums:
+        if "deal" in results.keys and not results.keys["deal"][at].as_py():
+            unlabelled[at] = not section.layout.row_per_player
+        if not unlabelled[at]:
+            doubt(at, "is the sum of others", _CALL_IT_TOTAL, "maybe-total")
+    repayments = list(_repayments(results, pattern))
+    for at in repayments:
+        doubt(at, "may be a payment", AS_A_PAYMENT, "repayment")
+    if not section.reading.options.labelled_totals:
+        below = np.flatnonzero(_below_the_totals(results, pattern, unlabelled)).tolist()
+        for at in sorted({*below} - {*sums, *repayments}):
+            doubt(at, "stands below the totals", _TAKE_IT_OUT, "maybe-total")
+    return unlabelled
+
+
+def _sums(results: Results, pattern: Pattern) -> Iterator[int]:
+    """The results that add up two or more others, where something else marks them too.
+
+    A sum alone proves little: between two players it comes about by chance in one sheet of ten.
+    """
+    hashes, counted = results.hashes, np.flatnonzero(results.counts)
+    is_marked = pattern.has_odd_label.copy()
+    for column in (results.key("deal"), results.key("session"), *results.remarks):
+        is_marked |= arrays.matches(column, _MAY_SAY_TOTAL) & arrays.changes(column)
+    may_be_one = results.counts & ~results.is_numbered & (results.player_counts > 1)
+
+    first, last = counted[0], counted[-1]
+    is_on_top = 2 * hashes[first] == sum(hashes[at] for at in counted) and len(counted) > 2
+    if is_on_top and may_be_one[first] and is_marked[first]:
+        yield int(first)
+        return
+
+    step = np.gcd.reduce(results.amounts)
+    every, since_totals, block = _Run(), _Run(), _Run()
+    blocks, subtotals = 0, []
+    for at in range(len(results)):
+        # A result that is a block of its own may sum up the block before.
+        if pattern.opens[at] and not pattern.closes[at]:
+            block = _Run()
+        blocks += bool(pattern.closes[at] and not pattern.opens[at] and block.count > 1)
+        runs = (run for run in (every, since_totals, block) if run.count > 1)
+        run = next((run for run in runs if run.hash == hashes[at]), None)
+        is_sum = False
+        if run and may_be_one[at]:
+            others = int(2 * run.size // step + 1) ** int(results.player_counts[at] - 1)
+            is_rare = others >= _NO_CHANCE or results.paid_in is not None
+            is_largest = results.sizes[at] > run.size and not pattern.has_own_date[at]
+            is_bare = not pattern.is_regular[at] and pattern.closes[at]
+            is_sum = is_marked[at] or (is_rare and (pattern.has_odd_text[at] or is_bare))
+            if at == last:
+                is_sum |= pattern.has_unique_text[at] or (
+                    is_bare and is_largest and run is not block
+                )
+            if is_sum:
+                yield at
+            elif is_bare and not pattern.opens[at] and block.hash == hashes[at]:
+                subtotals.append((at, is_largest))
+        if pattern.opens[at]:
+            block = _Run()
+        if is_sum or results.is_total[at]:
+            since_totals = _Run()
+        elif results.counts[at]:
+            for run in (every, since_totals, block):
+                run.add(hashes[at], results.sizes[at])
+    # Where most nights end in their sum, that is the table's habit.
+    if 2 * len(subtotals) > blocks:
+        yield from (at for at, is_largest in subtotals if is_largest or len(subtotals) > 1)
+
+
+class _Run:
+    """Some results in a row, added up."""
+
+    hash = count = size = 0
+
+    def add(self, result_hash: int, size: int) -> None:
+        self.hash, self.count = self.hash + result_hash, self.count + 1
+        self.size = max(self.size, size)
+
+
+def _repayments(results: Results, pattern: Pattern) -> Iterator[int]:
+    """A result that is called a payment, or that puts everyone back to zero under an odd label."""
+    says_paid = np.zeros(len(results), bool)
+    for column in (results.key("deal"), results.key("session"), *results.remarks):
+        says_paid |= arrays.matches(column, PAYING)
+    players, standing = results.players.words, 0
+    for at in np.flatnonzero(results.counts).tolist():
+        standing += results.hashes[at]
+        clears = standing == 0
+        if results.is_numbered[at] or not (clears or says_paid[at]):
+            continue
+        texts = results.texts(at)
+        names_both = any(len(players_named(text, players)) > 1 for text in texts)
+        is_short = any(re.search(PAYING, t, re.I) and len(t.split()) <= 2 for t in texts)
+        is_called_one = names_both or (is_short and results.player_counts[at] == 2)
+        if (says_paid[at] and (is_called_one or clears)) or (
+            clears and (pattern.has_odd_label[at] or names_both)
+        ):
+            yield at
+
+
+def _below_the_totals(results: Results, pattern: Pattern, unlabelled: Mask) -> Mask:
+    """Below the last totals, where the play does not go on, `In dollars` is hardly a deal."""
+    is_total, places = results.is_total | unlabelled, np.arange(len(results))
+    last_total = places[is_total].max(initial=-1)
+    below = results.counts & (places > last_total)
+    if not results.counts[: max(last_total, 0)].any() or (below & pattern.is_regular).any():
+        return np.zeros(len(results), bool)
+    if (below & arrays.matches(results.key("date"), r"\d") & pattern.opens).any():
+        return below & pattern.has_odd_label
+    # A night of several results has begun, if one opens a block and does not close it.
+    goes_on = (below & pattern.opens & ~pattern.closes & ~results.after_a_gap).any()
+    is_named = arrays.filled(results.key("deal")) | arrays.filled(results.key("session"))
+    return below & (pattern.has_odd_label | ((is_named | pattern.has_unique_text) & ~goes_on))
+
+
+def _question_the_house(section: Section, results: Results) -> None:
+    """Beside two players or more, one who never loses may be the house, by name or by habit."""
+    counts, reading = results.counts[results.result_of], section.reading
+    codes, names = results.players.codes[counts], results.players.words
+    if len(names) < 3 or reading.options.shape == "scores":
+        return
+    amounts = results.amounts[counts]
+    least, most = np.full(len(names), np.iinfo(np.int64).max), np.zeros(len(names), np.int64)
+    np.minimum.at(least, codes, amounts)
+    np.maximum.at(most, codes, amounts)
+    gains = np.bincount(codes[amounts > 0], minlength=len(names))
+    for code in np.flatnonzero((least >= 0) & (most > 0)).tolist():
+        name = names[code]
+        is_steady = least[code] == most[code] and gains[code] >= _STEADY_GAINS
+        if (is_steady or re.fullmatch(_HOUSE, name, re.I)) and not section.vouches_for(name):
+            total = amount_text(amounts[codes == code].sum())
+            cause = f"{quoted(name)} never loses and may be the house, but wins {total} as a player"
+            fix = f"if it is a player, put 'players: {name}' above the header; for rake, "
+            fix += "name it rake in a table of seats, or deal_rake in a score sheet"
+            section.warn(section.layout.line, cause, fix, "not-a-player")
