@@ -26,7 +26,7 @@ def under_their_rules(reading: Reading, raw: RawDeals) -> Checker:
     recode = np.zeros(len(raw.settings), np.int32)
     errors: dict[int, DealProblem] = {}
     for code in dict.fromkeys(written[arrays.first_rows(written)].tolist()):
-        values, error = _values(reading, raw.settings[code], batch.game)
+        values, error = values_in_force(reading, raw.settings[code], batch.game)
         if error:
             errors[code] = error
         rules = registry.rules_from(batch.game, values)
@@ -49,7 +49,7 @@ def settings_named(raw: RawDeals) -> dict[str, int]:
     return named
 
 
-def _values(
+def values_in_force(
     reading: Reading, settings: Sequence[Setting], game: str
 ) -> tuple[dict[str, object], DealProblem | None]:
     """The value of each key that is set, and the first setting that cannot be read."""

@@ -7,7 +7,7 @@ import numpy as np
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.deals.settings import _values as values_in_force
+from scorepad.parsers.deals.settings import values_in_force
 from scorepad.parsers.options import Reading
 from scorepad.schemas.problems import Problem
 

@@ -17,6 +17,8 @@ DEAL_COLUMNS = tuple(name for name, column in COLUMNS.items() if column.of_deal)
 """The games' columns that belong to a whole deal."""
 DEAL_KEYS = (*(n for n, c in COLUMNS.items() if c.of_deal or c.names_a_player), "result")
 """The keys whose lines belong to one deal of a notebook."""
+STAKES = tuple(dict.fromkeys(game.stake for game in registry.GAMES))
+"""The keys that give the money for a unit or a chip."""
 
 RESERVED = frozenset(
     {

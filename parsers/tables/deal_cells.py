@@ -9,6 +9,7 @@ from scorepad.games import registry
 from scorepad.games.registry import KEYS
 from scorepad.parsers.cells.batch import DealCells
 from scorepad.parsers.deals.raw import Setting
+from scorepad.parsers.deals.vocabulary import STAKES, is_setting_value
 from scorepad.parsers.tables.rows import Rows
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
@@ -83,7 +84,9 @@ class RuleColumns:
         for game in registry.GAMES:
             own, key = np.flatnonzero(games == registry.NAMES.index(game.name)), (name, game.name)
             if name != "rules" and name not in game.keys:
-                codes[own] = len(cells.words)
+                # Another game's stake stays, so that it is seen if these deals lack their own.
+                is_stake = [name in STAKES and is_setting_value(name, w) for w in cells.words]
+                codes[own[~cells.spread(is_stake, bool)[own]]] = len(cells.words)
                 continue
             blank, carried = is_blank[own], self._last_filled.get(key, "")
             if blank.any():

@@ -13,6 +13,7 @@ from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import (
     PLACE_KEYS,
     RESERVED,
+    STAKES,
     is_setting_value,
     key_of,
     misspelt_key,
@@ -29,7 +30,6 @@ _SAYS_STAKE = compiled_late(r"\b(stakes?|rate|value|worth|per|points?|units?|chi
 _PER_POINT = compiled_late(
     r"(\d*[.,]?\d+) ?(c|p|¢|cents?)?\W{0,3}(?:\w+ )?(?:per|a|/) ?(?:point|pt|unit|chip)\b", re.I
 )
-_STAKES = list(dict.fromkeys(game.stake for game in registry.GAMES))
 _HIGHEST_STAKE = 1000
 """In hundredths. An amount above it is a stake only if it says so."""
 _WORDS_IN_A_GAME = 4
@@ -121,8 +121,8 @@ def _near_miss(head: str, text: str) -> NearMiss | None:
         not text.isdigit() and 0 < parse_amount(text, places=12).value <= _HIGHEST_STAKE * 10**10
     )
     if not our_name(head) and (_SAYS_STAKE.search(head) or (is_small and keyword(head) != "rake")):
-        fix = f"if it is the stake, write it as '{_STAKES[0]}: {text}'"
-        return NearMiss(f"{head}: {text}", readings_of(_STAKES[0], text), fix)
+        fix = f"if it is the stake, write it as '{STAKES[0]}: {text}'"
+        return NearMiss(f"{head}: {text}", readings_of(STAKES[0], text), fix)
     return NearMiss(f"{head}: {text}", [], "if it is one, pass it with --set")
 
 
@@ -135,7 +135,7 @@ def readings_of(key: str | None, text: str) -> list[Setting]:
         games = [name for game in registry.GAMES for name in (game.name, *game.spellings)]
         words = games if key == "game" else BUILT_IN if key == "rules" else KEYS[key].words
         text = (key == "game" and game_in(text)) or closest(text, words) or ""
-    names = _STAKES if key in _STAKES else [key]
+    names = STAKES if key in STAKES else [key]
     return [Setting(name, text) for name in names if text and is_setting_value(name, text)]
 
 
@@ -153,4 +153,4 @@ def stakes_in(text: str) -> list[Setting]:
     """What words such as `50c a point` may mean."""
     if not (found := _PER_POINT.search(text[:200])):
         return []
-    return readings_of(_STAKES[0], f"0.{found[1]:0>2}" if found[2] else found[1])
+    return readings_of(STAKES[0], f"0.{found[1]:0>2}" if found[2] else found[1])

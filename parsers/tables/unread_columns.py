@@ -5,9 +5,8 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from scorepad.games import registry
 from scorepad.parsers.cells.dates import is_date
-from scorepad.parsers.deals.vocabulary import misspelt_key
+from scorepad.parsers.deals.vocabulary import STAKES, misspelt_key
 from scorepad.parsers.formats.table import Chunk
 from scorepad.parsers.tables.columns import (
     SITS_OUT,
@@ -92,7 +91,7 @@ def _holds_money(
     # Beside cards, amounts are what was written of the result, and the cards count.
     if layout.has_hands or our_name(title) not in (None, "result"):
         return None
-    stakes = {game.stake for game in registry.GAMES} & {*layout.columns, *layout.settings}
+    stakes = {*STAKES} & {*layout.columns, *layout.settings}
     if (np.sign(amounts) == np.sign(results)).all() and (layout.in_money or stakes):
         return None
     sums = arrays.sum_by(deal_of, amounts, int(deal_of.max()) + 1)[np.unique(deal_of[amounts != 0])]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scorepad.parsers.cells.amounts import rough_amounts
 from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.deals.ledger import ON_TABLE
 from scorepad.parsers.tables.columns import bare
@@ -72,7 +71,7 @@ def read(section: Section) -> Iterator[Rows]:
 
 
 def _amounts(section: Section, rows: Rows, name: str) -> Array:
-    return rough_amounts(rows.column(name), section.reading.options.decimal_mark)
+    return section.reading.amounts.rough(rows.column(name))
 
 
 def _with_escrow_on_the_table(section: Section, rows: Rows) -> Rows:
