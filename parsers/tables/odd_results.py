@@ -18,7 +18,7 @@ _MAY_SAY_TOTAL = rf"{SAYS_TOTAL}|\b(standings?|season|ytd|so far|to date|all|sum
 _NO_CHANCE = 200
 """A sum speaks for itself where a result could have been one of so many others."""
 _HOUSE = r"(the )?(rake|house|kitty|pot|bank|fees?|tips?|jackpot|expenses?)\W*"
-_STEADY_GAINS = 6
+_STEADY_GAINS = 8
 _CALL_IT_TOTAL = "if it is no play, call it Total; if it counts, pass --totals labelled"
 _TAKE_IT_OUT = "if it is no play, take it out; if it counts, pass --totals labelled"
 
@@ -88,7 +88,7 @@ def _sums(results: Results, pattern: Pattern) -> Iterator[int]:
         if run and may_be_one[at]:
             others = int(2 * run.size // step + 1) ** int(results.player_counts[at] - 1)
             is_rare = others >= _NO_CHANCE or results.paid_in is not None
-            is_largest = results.sizes[at] > run.size and not pattern.has_own_date[at]
+            is_largest = results.sizes[at] > run.size and run.count > 1 + pattern.has_own_date[at]
             is_bare = not pattern.is_regular[at] and pattern.closes[at]
             is_sum = is_marked[at] or (is_rare and (pattern.has_odd_text[at] or is_bare))
             if at == last:
@@ -136,9 +136,7 @@ def _repayments(results: Results, pattern: Pattern) -> Iterator[int]:
         names_both = any(len(players_named(text, players)) > 1 for text in texts)
         is_short = any(re.search(PAYING, t, re.I) and len(t.split()) <= 2 for t in texts)
         is_called_one = names_both or (is_short and results.player_counts[at] == 2)
-        if (says_paid[at] and (is_called_one or clears)) or (
-            clears and (pattern.has_odd_label[at] or names_both)
-        ):
+        if (says_paid[at] and (is_called_one or clears)) or (clears and pattern.has_odd_label[at]):
             yield at
 
 
@@ -168,9 +166,10 @@ def _question_the_house(section: Section, results: Results) -> None:
     np.minimum.at(least, codes, amounts)
     np.maximum.at(most, codes, amounts)
     gains = np.bincount(codes[amounts > 0], minlength=len(names))
+    steady = max(results.counts.sum(), _STEADY_GAINS)
     for code in np.flatnonzero((least >= 0) & (most > 0)).tolist():
         name = names[code]
-        is_steady = least[code] == most[code] and gains[code] >= _STEADY_GAINS
+        is_steady = least[code] == most[code] and gains[code] >= steady
         if (is_steady or re.fullmatch(_HOUSE, name, re.I)) and not section.vouches_for(name):
             total = amount_text(amounts[codes == code].sum())
             cause = f"{quoted(name)} never loses and may be the house, but wins {total} as a player"

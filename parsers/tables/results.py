@@ -116,7 +116,8 @@ class Pattern:
 
         self.has_odd_text, self.has_unique_text = np.zeros((2, len(results)), bool)
         texts = [Words.of(forms_of(each)).codes for each in (*results.remarks, as_above(sessions))]
-        for codes in (*texts, weekdays + 2, results.after_a_gap.astype(int)):
+        layout = [each.astype(int) for each in (results.after_a_gap, self.opens & self.closes)]
+        for codes in (*texts, weekdays + 2, *layout):
             is_odd = _odd(codes, counts)
             self.has_odd_text |= is_odd
             self.has_unique_text |= is_odd & (np.bincount(codes, counts)[codes] == 1)

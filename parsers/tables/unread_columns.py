@@ -91,6 +91,8 @@ def _holds_money(
     # Beside cards, amounts are what was written of the result, and the cards count.
     if layout.has_hands or our_name(title) not in (None, "result"):
         return None
+    if our_name(title) and "result" in layout.named.values():
+        return None
     stakes = {*STAKES} & {*layout.columns, *layout.settings}
     if (np.sign(amounts) == np.sign(results)).all() and (layout.in_money or stakes):
         return None

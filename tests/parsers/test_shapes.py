@@ -101,7 +101,7 @@ def test_winners_absorb_any_difference_exactly(write):
         ("Date,Ann,Bob\n17/05,1,-1\n24/05,2,-2\n", "--year"),
         ("Hand,Ann,Bob\n1,$1,-$1\n2,€2,-€2\n", "$ and €"),
         ("Hand,Ann,Bob\n1,1,-1\n2,5,-5\n3,4,-4\nFinal total,4,-4\n", "--shape running-totals"),
-        ("deal,player,buy_in,cash_out,result\n1,Ann,1,4,3\n1,Bob,4,1,-3\n", "ledger and seats"),
+        ("deal,player,buy_in,cash_out,result\n1,Ann,1,4,6\n1,Bob,4,1,-6\n", "ledger and seats"),
         ("Hand,Ann,Bob,Cy,Pot\n1,1,-1,0,2\n2,2,-1,-1,3\n", "--column 'Pot=ignore'"),
         ("Hand,Ann,Bob\n1,1,-1\nTotal,1,-1\nIn dollars,2,-2\n", "'In dollars' stands below"),
         ("Hand,Ann,Bob,Notes\n1,1,-1,#REF!\n", "'#REF!'"),

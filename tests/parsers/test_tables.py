@@ -65,23 +65,23 @@ def test_shapes(write, shape):
     [
         ("Hand,Ann,Bob\n1,5,-3\n", 1, "t.csv:2: deal 1: the results sum to +2"),
         ("Player,Buy-in,Cash-out\nAnn,20,30\nBob,20,5\n", 1, "sum to -5"),
-        ("Ann,Bob\n1,-1\n3,-3\n4,-4\n", 1, "sum of those above"),
-        ("Hand,Ann,Bob\n1,1,-1\nTotal,2,-2\n", 0, "totals row gives Ann 2"),
-        ("Hand,Ann,Bob\n1,5,-5\n2,3,-3\nFinal,8,-8\n", 1, "sum of those above"),
+        ("Ann,Bob\n1,-1\n3,-3\n4,-4\n", 1, "sum of others"),
+        ("Hand,Ann,Bob\n1,1,-1\nTotal,2,-2\n", 1, "totals row gives Ann 2"),
+        ("Hand,Ann,Bob\n1,5,-5\n2,3,-3\nFinal,8,-8\n", 1, "sum of others"),
         (
             "Hand,Ann,Bob\n1,5,-5\n\nPlayer,Net\nAnn,5\nBob,-5\n",
             0,
             "t.csv:4: warning: the rows from here look like a summary",
         ),
-        ("Unti: 0.50\nHand,Ann,Bob\n1,5,-5\n", 0, "did you mean 'unit'"),
-        ("Stakes: 0.50\nHand,Ann,Bob\n1,5,-5\n", 0, "was not read as a setting"),
-        ("Hand,Ann,Bob\n1,5,-5\nUnit: 2\n", 0, "no deal follows"),
+        ("Unti: 0.50\nHand,Ann,Bob\n1,5,-5\n", 1, "did you mean 'unit'"),
+        ("Stakes: 0.50\nHand,Ann,Bob\n1,5,-5\n", 1, "was not read as a setting"),
+        ("Hand,Ann,Bob\n1,5,-5\nUnit: 2\n", 1, "no deal follows"),
         ("Hand,Ann,Bob\n1,50¢,-50¢\n2,1,-1\n", 1, "not an amount"),
-        ("Hand,Ann,Bob\n1,5,-5\n2,3,-3\nYTD 2026,8,-8\n", 1, "sum of those above"),
+        ("Hand,Ann,Bob\n1,5,-5\n2,3,-3\nYTD 2026,8,-8\n", 1, "sum of others"),
         (
             "Date,Ann,Bob\n2026-03-06,5,-5\n,3,-3\n,8,-8\n2026-03-13,1,-1\n",
             1,
-            "t.csv:4: deal 3: this row is the sum",
+            "t.csv:4: this row is the sum",
         ),
         ("Player,Week 1,Week 2\nAnn,5,-5\nBob,-5,5\n", 2, "down the side"),
         ("Hand,Ann,ann\n1,1,-1\n", 2, "two columns"),
@@ -130,7 +130,7 @@ def test_a_rule_column_that_is_partly_filled(write, run, nets):
 
 def test_three_digits_after_a_mark(write, run, nets):
     name = write("Hand;Ann;Bob\n1;2.500;-2.500\n", "t.csv")
-    assert "marks thousands" in run("score", name).stderr
+    assert run("score", name).stderr == ""
     assert nets(name)["Ann"] == 2500
     assert nets(name, "--decimal-mark", "point")["Ann"] == Decimal("2.5")
     assert run("score", name, "--decimal-mark", "comma").stderr == ""
