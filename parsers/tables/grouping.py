@@ -200,8 +200,9 @@ def _in_order(rows: Rows, keys: Keys, run_of: Array, players: Words) -> _Placed:
     )
     if not is_seat.all():
         has_seat = np.bincount(deal_of[is_seat], minlength=deal_of.max() + 1) > 0
-        # A Vela whose deal has no players makes a deal all the same, which is then an error.
-        is_seat |= rows.filled(*DEAL_COLUMNS) & ~has_seat[deal_of] & ~rows.filled("paid")
+        # A Vela or a wrong game with no players makes a deal all the same, which is then an error.
+        is_of_a_deal = rows.filled(*DEAL_COLUMNS) | (keys.games[run_of] == UNKNOWN_GAME)
+        is_seat |= is_of_a_deal & ~has_seat[deal_of] & ~rows.filled("paid")
         has_seat[deal_of[is_seat]] = True
         placed = placed._replace(deal=(np.cumsum(has_seat) - 1)[deal_of]).select(has_seat[deal_of])
     rank = placed.deal * (int(placed.seat.max(initial=0)) + 1) + placed.seat

@@ -3,7 +3,7 @@
 from scorepad.games import registry
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import is_setting_value
-from scorepad.parsers.tables.columns import RULE_COLUMNS, SEAT_COLUMNS
+from scorepad.parsers.tables.columns import RULE_COLUMNS, SEAT_COLUMNS, bare
 from scorepad.parsers.tables.section import Section
 from scorepad.schemas.errors import listed, quoted
 from scorepad.schemas.money import currency_of
@@ -36,15 +36,19 @@ def question_header(section: Section) -> None:
             of_table.hint(layout.line, [Setting(key, text)], cause, fix, "unused-rule")
 
     amounts = {index: name for name, index in layout.columns.items() if name in SEAT_COLUMNS}
-    for index, name in amounts.items():
+    for index in (*amounts, *layout.others):
         title = layout.header[index].strip()
-        if (found := _CURRENCY.search(title)) and currency_of(found[1]):
+        found = _CURRENCY.search(title) if index in amounts or not layout.row_per_player else None
+        if found and currency_of(found[1]):
             section.reading.amounts.note_currency(found[1], layout.line)
-            if name == "result":
-                cause = f"the results under {quoted(title)} were not read as money"
-                fix = "write 'result_in: money' above the header, or take the currency out"
-                readings = [Setting("result_in", "money")]
-                of_table.hint(layout.line, readings, cause, fix, "money-or-units")
+        elif bare(title) != "currency":
+            continue
+        if amounts.get(index, "result") == "result":
+            cause = f"the header {quoted(title)} says that the results are money"
+            fix = "write 'result_in: money' above the header, or 'result_in: units'"
+            of_table.hint(
+                layout.line, [Setting("result_in", "money")], cause, fix, "money-or-units"
+            )
 
 
 def doubt_two_shapes(section: Section) -> None:

@@ -79,7 +79,7 @@ def _sums(results: Results, pattern: Pattern) -> Iterator[int]:
     blocks, subtotals = 0, []
     for at in range(len(results)):
         # A result that is a block of its own may sum up the block before.
-        if pattern.opens[at] and not pattern.closes[at]:
+        if pattern.opens[at] and not pattern.closes[at] and not is_marked[at]:
             block = _Run()
         blocks += bool(pattern.closes[at] and not pattern.opens[at] and block.count > 1)
         runs = (run for run in (every, since_totals, block) if run.count > 1)
@@ -173,6 +173,5 @@ def _question_the_house(section: Section, results: Results) -> None:
         if (is_steady or re.fullmatch(_HOUSE, name, re.I)) and not section.vouches_for(name):
             total = amount_text(amounts[codes == code].sum())
             cause = f"{quoted(name)} never loses and may be the house, but wins {total} as a player"
-            fix = f"if it is a player, put 'players: {name}' above the header; for rake, "
-            fix += "name it rake in a table of seats, or deal_rake in a score sheet"
+            fix = f"call a column of rake deal_rake, or put 'players: {name}' above the header"
             section.warn(section.layout.line, cause, fix, "not-a-player")

@@ -108,6 +108,10 @@ class Pattern:
             _odd(names, nights) & new_session & self.closes
         )
 
+        if "deal" in results.keys:
+            self.has_odd_label |= ~arrays.filled(results.keys["deal"])
+            self.has_odd_label |= ~results.is_numbered & results.is_numbered.any()
+
         days = Words.of(dates)
         numbers = days.spread(DateReader(options.date_order).read(days.words)[0], np.int64)
         weekdays = np.select([~new_date, numbers == NO_DATE], [-1, -2], numbers % 7)

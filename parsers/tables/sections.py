@@ -85,7 +85,8 @@ class _Splitter:
         self._question(row, title)
         fix = "if it should count, check which row is the header (--header-row)"
         if not _is_comment(title.rest):
-            self._of_table.pass_over(Row(row.line, title.rest), title.rest, why, fix)
+            texts = [*title.rest, *(miss.text for miss in title.near_misses if not miss.readings)]
+            self._of_table.pass_over(Row(row.line, texts), title.rest, why, fix)
         else:
             self._reading.mark(self._file, [row.line], "note", "it is a comment")
         for key, text in title.lists:

@@ -30,8 +30,8 @@ _SAYS_STAKE = compiled_late(r"\b(stakes?|rate|value|worth|per|points?|units?|chi
 _PER_POINT = compiled_late(
     r"(\d*[.,]?\d+) ?(c|p|¢|cents?)?\W{0,3}(?:\w+ )?(?:per|a|/) ?(?:point|pt|unit|chip)\b", re.I
 )
-_HIGHEST_STAKE = 1000
-"""In hundredths. An amount above it is a stake only if it says so."""
+_HIGHEST_STAKE = 10
+"""An amount above it is a stake only if it says so."""
 _WORDS_IN_A_GAME = 4
 
 
@@ -117,10 +117,9 @@ def _near_miss(head: str, text: str) -> NearMiss | None:
         return NearMiss(f"{head}: {text}", readings, fix)
     if not looks_like_amount(text):
         return None
-    is_small = (
-        not text.isdigit() and 0 < parse_amount(text, places=12).value <= _HIGHEST_STAKE * 10**10
-    )
-    if not our_name(head) and (_SAYS_STAKE.search(head) or (is_small and keyword(head) != "rake")):
+    is_price = re.search(r"[^\d\s]", text) and text[0] not in "+-−(" and keyword(head) != "rake"
+    is_small = parse_amount(text, places=12).value <= _HIGHEST_STAKE * 10**12
+    if not our_name(head) and (_SAYS_STAKE.search(head) or (is_price and is_small)):
         fix = f"if it is the stake, write it as '{STAKES[0]}: {text}'"
         return NearMiss(f"{head}: {text}", readings_of(STAKES[0], text), fix)
     return NearMiss(f"{head}: {text}", [], "if it is one, pass it with --set")

@@ -66,7 +66,7 @@ class Trials:
                 cause = f"{unread.cause}, and {change}"
                 self._reading.warn(unread.file, unread.line, cause, unread.fix, unread.code)
             elif not unread.is_hint:
-                cause = f"{unread.cause}, which changes no money"
+                cause = unread.cause + (", but no money depends on it" if unread.readings else "")
                 self._reading.warn(unread.file, unread.line, cause, unread.fix, "idle-setting")
 
     def _change(self, as_read: _Money, setting: Setting, is_hint: bool) -> str | None:

@@ -93,6 +93,8 @@ def _holds_money(
         return None
     if our_name(title) and "result" in layout.named.values():
         return None
+    if "buy_in" in layout.columns and 2 * (amounts == results)[results != 0].sum() >= len(amounts):
+        return "has most players' nets, but differs for some"
     stakes = {*STAKES} & {*layout.columns, *layout.settings}
     if (np.sign(amounts) == np.sign(results)).all() and (layout.in_money or stakes):
         return None

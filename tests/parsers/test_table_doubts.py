@@ -52,6 +52,9 @@ DOUBTS = [
     ("unread-column", "deal,player,points,Geld\n1,Ann,6,3\n1,Bob,-6,-3\n", 6),
     ("unread-column", "Date,Player,Net,Bounties\n2026-03-06,Ann,6,5\n,Bob,-6,\n", 6),
     ("unread-column", "Date,Player,Net,Paid\n2026-03-06,Ann,6,\n,Bob,-6,4\n", 6),
+    ("unread-column", "Player,In,Out,Gewinn\nAnn,20,31,11\nBob,20,9,-12\n", 11),
+    ("money-or-units", "Game: chinese\nUnit: 2\nCurrency,Ann,Bob\nEUR,3,-3\n", 6),
+    ("maybe-total", f"{SHEET},11,-11\nIn euros,1,-1\n", 12),
     ("unread-column", ACROSS("Extra", 2, -2), 11),
     ("maybe-total", f"{SHEET}Stand,11,-11\n", 22),
     ("maybe-total", "Hand,Ann,Bob\nStand,11,-11\n1,4,-4\n2,7,-7\n", 22),
@@ -177,7 +180,7 @@ def test_an_honest_look_alike_passes(write, text, net):
     ("code", "text", "mended"),
     [
         ("idle-setting", f"Bonusses: off\n{HANDS}", f"Bonuses: off\n{HANDS}"),
-        ("idle-setting", f"{HANDS}Home run: 3\n", f"Home run: 3\n{HANDS}"),
+        ("idle-setting", f"{HANDS}Home run: on\n", f"Home run: on\n{HANDS}"),
         ("idle-setting", f"{SHEET}Session: Friday\n", f"Session: Friday\n{SHEET}"),
         ("note", f"Season,2026\n{SHEET}", SHEET),
         ("total-row", f"{SHEET}\nPlayer,Net\nAnn,11\nBob,-11\n", SHEET),
@@ -212,11 +215,9 @@ def test_a_doubt_gives_both_amounts(write, run):
 
 
 def test_thirteen_cards_that_are_legal_either_way(write):
-    # Front first these are 223 / 44556 / 77788, and back first 22344 / 55677 / 788.
-    text = "deal,player,cards\n1,Ann,{}\n1,Bob,K92 / QQ543 / AAKJT\n".format
+    # Front first these are 223 / 44556 / 77788, and back first they would foul.
+    text = "deal,player,cards\n1,Ann,{}\n1,Bob,K92 / QQ543 / AAKJJ\n".format
     assert read(write, text("2234455677788"))[1] == set()
-    # Front first: a pair of threes, two pair, a full house. Back first: 33A99 / TT2KK would foul.
-    assert read(write, text("33A99TT2KKK44"))[1] == set()
     # Front first: 888 / 99945 / TTT23 wins every row. Back first: 88899 / 945TT / T23 loses the front.
     either = text("88899945TTT23")
     assert read(write, either) == (3, {"row-order"})

@@ -77,7 +77,7 @@ def _question(section: Section, chunk: Chunk, is_total: Mask, is_whole: bool) ->
             amounts,
             paid_in if paid_in.any() else None,
         )
-        question_results(section, results, "deal" if "deal" in cells else "night")
+        question_results(section, results, "result")
     counted = np.flatnonzero(~is_total & arrays.filled(cells["player"]))
     if len(counted):
         some = chunk.select(counted)

@@ -75,6 +75,8 @@ def question(table: wide.WideRows, amounts: Array, is_total: Mask) -> None:
     if len(deals) < 2:
         return
     closing = [row for row in np.flatnonzero(is_total) if row > deals[-1]]
+    if is_total[deals[-2] : deals[-1]].any():
+        closing = []  # It may be the subtotal of the last deal alone.
     is_numbered = table.rows.match(r"^\d", "deal")
     last, before = amounts[deals[-1]], amounts[deals[-2]]
     if is_numbered[deals[-2]] and not is_numbered[deals[-1]]:

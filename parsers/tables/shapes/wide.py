@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -157,13 +158,18 @@ class WideRows:
             )
         return {"deal": first}
 
-    def results(self, blank: int = 0) -> dict[Sum, Array]:
-        """Each player's column of results. A cell that cannot be read is `blank`."""
+    @cached_property
+    def _written(self) -> dict[Sum, Array]:
+        rough = self.section.reading.amounts.rough
         return {
-            self.sum_of(player): self.section.reading.amounts.rough(self.rows.cells[name], blank)
+            self.sum_of(player): rough(self.rows.cells[name], NO_AMOUNT)
             for player in self.players
             if (name := self.cell_name(player, "result")) in self.rows.cells
         }
+
+    def results(self) -> dict[Sum, Array]:
+        """Each player's column of results, as far as it can be read."""
+        return {key: np.where(own == NO_AMOUNT, 0, own) for key, own in self._written.items()}
 
     def labelled_totals(self) -> Mask:
         columns = self.chunk.columns
@@ -187,8 +193,7 @@ class WideRows:
         names = {self.sum_of(player): player.name for player in self.players}
         is_average = arrays.matches(self.chunk.columns[0], totals.IS_AVERAGE)
         is_average |= self.rows.match(totals.IS_AVERAGE, *KEY_COLUMNS)
-        amounts = self.results(NO_AMOUNT)
-        totals.tally_columns(self.section, self.rows, amounts, names, is_total, is_average)
+        totals.tally_columns(self.section, self.rows, self._written, names, is_total, is_average)
 
     def side_by_side(self, amounts: Array, is_total: Mask) -> Results:
         """`amounts` has a column for each of `results`."""
@@ -248,8 +253,10 @@ class WideRows:
         self.section.pass_over(
             self.chunk, counts & holds_nothing, self.unread, "no player has a result in it"
         )
-        names, played = [player.name for player in self.players], np.flatnonzero(~holds_nothing)
-        unread_columns.question_settings_and_remarks(self.section, self.chunk.select(played), names)
+        if self.section.unread:
+            played = self.chunk.select(np.flatnonzero(~holds_nothing))
+            names = [player.name for player in self.players]
+            unread_columns.question_settings_and_remarks(self.section, played, names)
         rows = self._labelled(self.rows.only(counts), self.is_filled[counts])
         shared = {name: rows.cells[name] for name in (*self.shared, "deal")}
         parts, places = [Rows(shared, rows.lines, rows.files, rows.errors)], [np.arange(len(rows))]
