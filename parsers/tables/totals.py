@@ -91,7 +91,7 @@ def check_totals(of_table: TableReading) -> None:
     reading, file = of_table.reading, of_table.file
     for total, difference in of_table.tally.differences():
         if total.is_average or not difference:
-            why = "it is an average" if total.is_average else "the other rows bear it out"
+            why = "it is an average" if total.is_average else "the deals bear it out"
             reading.mark(file, [total.line], "total", why)
             continue
         cause = f"the totals row gives {difference}"
