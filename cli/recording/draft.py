@@ -69,7 +69,7 @@ def written(name: str) -> str:
 def with_setting(draft: Draft, key: str, text: str) -> Draft:
     """It takes the place of an unsaved line for the same thing, and of a rule that no deal used.
 
-    Such a rule would be a doubt, so where it is saved already it becomes a comment.
+    Such a rule would be a doubt. Above the first deal it is mended, and below the last taken out.
     """
 
     def is_replaced(line: str) -> bool:
@@ -79,14 +79,18 @@ def with_setting(draft: Draft, key: str, text: str) -> Draft:
             return key_of(head) == key and slot_of(key, value) == slot_of(key, text)
         return False
 
-    saved = draft.saved.splitlines(keepends=True)
-    for place, line in reversed(list(enumerate(saved if key not in PLACE_KEYS else ()))):
-        if is_notebook_line(line) and key_of(line.partition(":")[0]) != "paid":
-            break
-        if is_replaced(line):
-            saved[place] = f"# {line}"
-    settings = [line for line in draft.settings if not is_replaced(line)]
-    return draft._replace(saved="".join(saved), settings=(*settings, f"{key}: {text}"))
+    lines = draft.saved.splitlines(keepends=True)
+    played = [at for at, line in enumerate(lines) if is_notebook_line(line) and not _is_paid(line)]
+    settings = [*(line for line in draft.settings if not is_replaced(line)), f"{key}: {text}"]
+    for at in range(max(played, default=0), len(lines)) if key not in PLACE_KEYS else ():
+        if is_replaced(line := lines[at]):
+            end = line[len(line.rstrip("\r\n")) :]
+            lines[at] = f"# {line}" if played else f"{key}: {text}{end}"
+    return draft._replace(saved="".join(lines), settings=tuple(settings))
+
+
+def _is_paid(line: str) -> bool:
+    return key_of(line.partition(":")[0]) == "paid"
 
 
 def extended(text: str, *paragraphs: Iterable[str]) -> str:

@@ -127,8 +127,9 @@ def is_a_sentence(line: str) -> bool:
 
 def is_banter(text: str) -> bool:
     """A question such as `foul?`, or laughter such as `kkkkkkkkkkkk`, which is spelt like cards."""
-    is_a_question = text.endswith("?") and "??" not in text and not has_most_of_a_hand(text)
-    return is_a_question or bool(re.fullmatch(r"(\w\w?)\1{5,}\w?", text[:LONGEST_ENTRY]))
+    if text.endswith("?") and "??" not in text:
+        return not has_most_of_a_hand(text) and not (":" in text and has_amount(text))
+    return bool(re.fullmatch(r"(\w\w?)\1{5,}\w?", text[:LONGEST_ENTRY]))
 
 
 def is_only_a_stake(line: str) -> bool:

@@ -7,6 +7,7 @@
 | V G    | a verb for paying, and one for giving anything   |
 | F      | a declaration, such as a foul                    |
 | O      | "out", as in cashing out                         |
+| R      | a word that may follow an amount, such as "for"  |
 | X      | a word or a question mark that makes it no fact  |
 | w      | any other word                                   |
 """
@@ -41,6 +42,7 @@ _WORDS = {
     "V": "paid payed repaid settled settles squared venmoed venmo'd paypaled paypalled zelled",
     "G": "gave gives sent sends handed transferred wired lent owes owe got received -> →",
     "O": "out cashout",
+    "R": "and for as so tonight today earlier thanks",
     "X": "? will i'll pay should would can could if not no never nearly almost last yesterday "
     "always he she they we who someone",
     "": "a the to from with up back in full cash via by on all everything already now just "

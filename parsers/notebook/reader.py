@@ -58,9 +58,10 @@ def read_notebook(
 
 
 def _label(line: str, in_chat: bool) -> str | None:
-    """In a chat a label has a digit, so that "deal me in" begins no deal."""
+    """In a chat, "deal me in" and "deal 3 was brutal" begin no deal."""
     label = deal_label(line) if line[:1] in "dDhH" else None
-    return None if in_chat and label and not re.match(r"\S*\d", label) else label
+    is_talk = in_chat and label and not re.match(r"(?!\d+ was\b)\S*\d", label)
+    return None if is_talk else label
 
 
 def _is_a_name_for(key: str, text: str) -> bool:
@@ -209,11 +210,11 @@ class _Notebook:
 
     def _is_only_a_hand(self, line: str) -> bool:
         """In `folded, in 3` the first word is no name."""
+        if not is_hand(line):
+            return False
         name, rest = casual.name_and_hand(line, self.cast.is_known) or ("", "")
-        is_a_part = (
-            not self.cast.is_known(name) and is_hand(f"{name},") and not casual.has_cards(rest)
-        )
-        return is_hand(line) and (not name or is_a_part)
+        is_a_part = is_hand(f"{name},") and not casual.has_cards(rest)
+        return not name or (is_a_part and not self.cast.is_known(name))
 
     def _begin(self, label: str, number: int, is_tentative: bool) -> None:
         self.deals.begin(label, number, is_tentative).is_numbered = True

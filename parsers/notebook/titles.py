@@ -36,13 +36,17 @@ _MOST_WORDS = 20
 
 
 def settings_in(note: Passed, is_known: IsKnown) -> Iterator[tuple[str, str]]:
-    """Each key with the value that the note may give it. A question gives none."""
+    """Each key with the value that the note may give it.
+
+    A question gives none, and nor does a setting that was turned off with a #. A comment or a
+    name may only be a title that gives the game.
+    """
     words = re.findall(r"\d-\d\b|\d+[.,]\d+|[^\W_]+", note.text)[:_MOST_WORDS]
-    if "?" in note.text:
+    if "?" in note.text or re.match(r"#\s*game\s*:", note.text, re.I):
         return
     if game := _game_in(words, note):
         yield "game", game
-    if note.is_name:
+    if note.is_name or note.is_comment:
         return
     in_figures = re.sub(r"\w+", lambda w: str(NUMBER_WORDS.get(w[0].casefold(), w[0])), note.text)
     for pattern in _STAKES:
@@ -53,7 +57,7 @@ def settings_in(note: Passed, is_known: IsKnown) -> Iterator[tuple[str, str]]:
     for name, before, after in _phrases(words):
         key = key_of(name)
         rest = [word for word in before + after if word in telling]
-        if is_setting_value("rules", name) and not rest and not is_setting_value("game", name):
+        if not rest and is_setting_value("rules", name) and not is_setting_value("game", name):
             if not note.in_chat or {"rules", "scoring"} & {word.casefold() for word in words}:
                 yield "rules", name
         elif key in registry.NAMING_KEYS and len(rest) == 1 and is_known(rest[0]):

@@ -29,7 +29,7 @@ _PAYMENT = compiled_late(
 _RESULT = compiled_late(r"[PI]w?S(?!w)|P[NM](?!w)")
 _LONE_RESULT = compiled_late(r"[PI]w?SP|P.*[NM]w?O[NM]")
 """As in "Ann won 5 from Bob", or "Ann buys in 20, cashes out 45"."""
-_DECLARATION = compiled_late(r"[wP]?[PI][wG]{0,2}F[wN]{0,2}|w?Fw?|FP")
+_DECLARATION = compiled_late(r"[wRP]?[PI][wG]{0,2}F[wRN]{0,2}|w?Fw?|FP")
 _VOID = compiled_late(
     r"\b(mis-?deal|void|cancel|scratch|annul|correct(ed|ion))|(not|n['’]?t) count\b", re.I
 )
@@ -63,12 +63,10 @@ class UnreadLines:
         self._in_all: Counter[str] = Counter()
         self._deals_tonight = 0
         outlined = [(note, outline_of(note.text, names, note.sender)) for note in notes.passed]
-        facts = [(note, outline) for note, outline in outlined if "X" not in outline.letters]
-        claims = [*self._results(facts), *self._hands(outlined)]
+        claims = [*self._results(outlined), *self._hands(outlined)]
         self._claims.extend(sorted(claims, key=lambda claim: claim.note.number))
-        for note, outline in facts:
+        for note, outline in outlined:
             self._check_payment(note, outline)
-        for note, _ in outlined:
             self._check_void(note)
 
     @property
@@ -93,7 +91,9 @@ class UnreadLines:
             self._judge(claim, None)
 
     def _check_payment(self, note: Passed, outline: Outline) -> None:
-        letters, players = outline.letters, set(outline.players)
+        if "?" in note.text or re.match("[^VG]*X", outline.letters):
+            return
+        letters, players = outline.letters.replace("X", ""), set(outline.players)
         if note.in_chat and re.match("w?[VG]", letters):
             letters, players = "I" + letters, players | {player_key(note.sender)}
         if not (_PAYMENT.search(letters) or (not note.in_chat and re.fullmatch("PV[NM]", letters))):
@@ -114,12 +114,12 @@ class UnreadLines:
             fix = "take out the deal that should not count, or else start this line with '# '"
             self._notes.doubt(note.number, cause, fix, "deal-label")
 
-    def _results(self, facts: list[tuple[Passed, Outline]]) -> Iterator[_Claim]:
+    def _results(self, outlined: list[tuple[Passed, Outline]]) -> Iterator[_Claim]:
         """One name with an amount is talk in a chat, unless others' amounts cancel it out."""
         singles: deque[tuple[Passed, str, int]] = deque(maxlen=_MOST_PLAYERS)
-        for note, (letters, players, amounts) in _joined(facts):
+        for note, (letters, players, amounts) in _joined(outlined):
             is_signed, pairs = "S" in letters, len(_RESULT.findall(letters))
-            are_strangers = bool(re.fullmatch("([wP]S){2,}", letters)) and not sum(amounts)
+            are_strangers = bool(re.fullmatch("([wP]SR?){2,}", letters)) and not sum(amounts)
             is_single = bool(re.fullmatch("[PI]?S" if note.in_chat else "PS", letters))
             if is_single and note.in_chat:
                 singles.append((note, (players or [player_key(note.sender)])[0], amounts[0]))
@@ -133,13 +133,13 @@ class UnreadLines:
             elif is_single or (is_signed and pairs > 1) or (are_strangers and not note.in_chat):
                 results = dict(zip(players, amounts, strict=False))
                 is_whole = len(results) == len(players) == len(amounts)
-                yield _Claim(note, results if is_whole else {"": 0}, letters[0] == "w")
-            elif _LONE_RESULT.search(letters):
+                yield _Claim(note, results if is_whole else {"": 0}, letters[0] in "wRX")
+            elif _LONE_RESULT.search(letters) and "X" not in letters:
                 yield _Claim(note, dict(zip(players[:1], amounts, strict=False)) or {"": 0})
 
     def _hands(self, outlined: list[tuple[Passed, Outline]]) -> Iterator[_Claim]:
         for note, (letters, players, _) in outlined:
-            is_named = letters[:1] == "P" or "P" in letters[:3]
+            is_named = "P" in letters[:3]
             player = players[0] if players else player_key(note.sender)
             if casual.has_a_whole_hand(note.text) or note.is_name_then_cards:
                 if "X" not in letters or note.is_name_then_cards:
@@ -187,11 +187,11 @@ class UnreadLines:
         self._notes.doubt(note.number, cause, f"{fix}, and else put a # before it", "unread-line")
 
 
-def _joined(facts: Iterable[tuple[Passed, Outline]]) -> list[tuple[Passed, Outline]]:
+def _joined(outlined: Iterable[tuple[Passed, Outline]]) -> list[tuple[Passed, Outline]]:
     """Lines that follow each other and hold a name and an amount each, as one."""
     joined: list[tuple[Passed, Outline]] = []
     last_line = -1
-    for note, outline in facts:
+    for note, outline in outlined:
         is_an_entry = bool(re.fullmatch("[Pw][NMS]", outline.letters))
         if is_an_entry and note.number == last_line + 1 and (note.goes_on or not note.in_chat):
             first, above = joined[-1]

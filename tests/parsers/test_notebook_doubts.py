@@ -66,14 +66,14 @@ DOUBTS = [
         for line in (
             "Bob paid Ann two", "Bob gave Ann 3", "Bob → Ann €3", "Bob owes Ann 20", "Bob paid 3",
             "Bob ha pagato Ann 3", "Bob sent 3 to Ann", "Bob settled up with Ann", "bob paid anm 3",
-            "note: Bob paid Ann 3",
+            "note: Bob paid Ann 3", "Bob gave Ann 3 for last week",
         )
     ),
     *(
         ("unread-line", f"{ONE}\n{line}", "may be a result")
         for line in (
             "Ann +5, Bob -5", "Ann +5\nBob -5", "Ann up 5, Bob down 5", "Ann won 5 from Bob",
-            "Dee +3, Ed -3", "Ann buys in 20, cashes out 45",
+            "last hand Ann +5 and Bob -5", "Dee +3, Ed -3", "Ann buys in 20, cashes out 45",
         )
     ),
     *(
@@ -115,6 +115,7 @@ def test_it_stops_the_payments_until_it_is_allowed(write, run, code, text):
         f"deal 1 of 10 (Ann deals) 21:30\n{ONE}",
         f"deal 1b\n{ONE}deal 2 misdeal\nresult: Ann 0, Bob 0",
         f"Ann {A1}\nBob foul",
+        f"# game: open-face\n# unit: 2\n{ONE}",
         f"session: Unit 5\n{ONE}paid: Dee to Ann 2\nDee paid Bob 1",
         after_a_deal("Bob: I paid Ann 3", "Ann: got 3 from Bob, thanks"),
     ],
@@ -143,6 +144,7 @@ def test_a_note_or_an_idle_setting_gives_the_nets_that_the_night_has_without_it(
         "Cy: I nearly fouled", "Cy: foul?", "Bob: I'll pay Ann 3", "Ann: Bob pays Ann 3.00",
         "Bob: I sent Ann 3 photos", "Ann: so far: Ann +3, Bob -3", "Cy: in 10", "Cy: ante up",
         "Cy: kkkkkkkkkkkkkk", "Cy: game: tomorrow?", "Cy: allow: me to explain",
+        "Cy: deal 1 was brutal",
     ],
 )  # fmt: skip
 def test_so_does_talk(judged, said):

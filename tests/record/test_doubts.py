@@ -103,6 +103,20 @@ def test_a_rule_that_no_deal_used_gives_way_to_the_next(record, nets):
     assert nets("night.txt") == {"Ann": 12, "Bob": -12}
 
 
+def test_a_rule_below_the_last_deal_gives_way_too(record, write, nets):
+    write(f"{ONE_DEAL}unit: 1\n")
+    record("", "unit: 2", ANN, BOB)
+    assert "allow" not in saved()
+    assert nets("night.txt") == {"Ann": 9, "Bob": -9}
+
+
+@pytest.mark.parametrize(("answer", "won"), [("ok", 16.5), ("chip_value: 0.10", 3)])
+def test_a_second_game_is_asked_for_its_own_stake(record, nets, answer, won):
+    record(*CHINESE, ANN, BOB, "game: telesina", "15", "15", *SHOWDOWN, answer)
+    assert "chip_value" in saved()
+    assert nets("night.txt") == {"Ann": won, "Bob": -won}
+
+
 def test_a_file_with_an_open_doubt_is_told_how_to_answer_it(record, write):
     write(f"{ONE_DEAL}unit: 2\n")
     said = record(status=2)
