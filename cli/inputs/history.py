@@ -57,7 +57,7 @@ class Asked:
                 raise ScorepadError(f"{cause}; name a file, or import it again with --replace")
         self._files = Files(names, chosen) if names else None
         self._terminal, path = Terminal(), database_path(chosen["db"])
-        self._problem_file = chosen["problems"]
+        self._problem_file = chosen.get("problems")
         self.inputs = [path, *(self._files.inputs if self._files else ())]
         self.filters = given_options(chosen, GivenFilters.__annotations__)
         """As the keywords that a `History` takes."""
