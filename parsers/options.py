@@ -1,6 +1,6 @@
 """How files are to be read, and what is kept while one is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from fractions import Fraction
@@ -11,10 +11,11 @@ import numpy as np
 from scorepad.parsers.account import Account, Lines, Role
 from scorepad.parsers.cells.amounts import AmountReader
 from scorepad.parsers.cells.dates import DateReader
+from scorepad.parsers.cells.merges import Merge, read_merges
 from scorepad.parsers.cells.players import PlayerIds
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.catalogue import read_allowed
-from scorepad.schemas.errors import quoted
+from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import Roster
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.rules import RuleSet
@@ -47,6 +48,8 @@ class ReadOptions(NamedTuple):
     """Without one, a time counts as it is written, so a file gives the same dates anywhere."""
     allowed: frozenset[str] = frozenset()
     """From `--allow`: the codes of the doubts that are taken as they stand."""
+    knows_both: Callable[[str, str], bool] | None = None
+    """In an import, whether the database settles if two like names are one player."""
     keep_roles: bool = False
     """Keep the role of every line, for `inspect`."""
     batch_rows: int = 100_000
@@ -79,6 +82,8 @@ class Reading:
     renames_used: set[str] = field(default_factory=set)
     allowed: set[str] = field(default_factory=set)
     """The doubts that the file itself answers, wherever in it `allow` stands."""
+    merges: list[tuple[Merge, str, int]] = field(default_factory=list)
+    """Those that a backup carries, each with its file and line."""
     listed_players: set[str] = field(default_factory=set)
     """The names on the file's `players:` lines. Each is a player, and no slip for another."""
 
@@ -96,6 +101,14 @@ class Reading:
     def allow(self, text: str) -> None:
         """Take the value of an `allow` line or cell. A wrong code raises `InvalidValue`."""
         self.allowed |= read_allowed([text])
+
+    def note_merges(self, file: int, text: str, line: int) -> None:
+        """Take the value of a `merge` line or cell."""
+        name = self.accounts[file].file
+        try:
+            self.merges += [(merge, name, line) for merge in read_merges(text)]
+        except InvalidValue as bad:
+            self.problems.append(Problem("error", name, line, bad.cause, bad.fix))
 
     def mark(
         self,

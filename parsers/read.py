@@ -50,6 +50,8 @@ def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, N
 def _refusing_damage(name: str) -> Iterator[None]:
     try:
         yield
+    except MemoryError:
+        raise
     except (pa.ArrowException, UnicodeError) as error:
         cause = f"it is damaged or too large ({str(error).splitlines()[0][:200]})"
         raise UnreadableFile(name, cause, "write it again, or in smaller files") from None

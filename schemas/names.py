@@ -16,6 +16,9 @@ _FOLDED = str.maketrans("‘’ʼ´`“”„", "'''''\"\"\"", "\u200c\u200d\ufe
 HOUSE = "(house)"
 """The party that is owed what the players together have lost, in settling up."""
 
+ID_PREFIX = "id "
+"""A player's id is kept as a spelling with this before it. No name's key has a space."""
+
 SPREADSHEET_ERROR = r"#(?:REF!|N/A|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR|FORMULA)"
 """How a cell begins that a spreadsheet could not work out."""
 FORMULA = rf"'*(?:[=+\-@]|{SPREADSHEET_ERROR})"

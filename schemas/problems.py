@@ -126,6 +126,9 @@ class Problems:
         """The same problems, with the doubts raised that are not among those `allowed`."""
         return Problems([group.judged(allowed) for group in self._groups])
 
+    def codes(self) -> set[str]:
+        return {group.code for group in self._groups if group.code and len(group.items)}
+
     def deals_left_out(self) -> int:
         errors = (group for group in self._groups if group.level == "error")
         return sum(int((group.numbers != NO_DEAL).sum()) for group in errors)

@@ -60,6 +60,14 @@ AUDIT = _of_deals(
 )
 AUDIT = AUDIT.append(pa.field("difference", TOTAL))
 AUDIT_PLAYERS = _schema(player=_TEXT, overpaid=TOTAL, at_risk=TOTAL)
+IMPORTED = _schema(
+    added=_COUNT,
+    unchanged=_COUNT,
+    replaced=_COUNT,
+    removed=_COUNT,
+    payments_added=_COUNT,
+    payments_removed=_COUNT,
+)
 SETTLEMENT = _schema(payer=_TEXT, payee=_TEXT, amount=TOTAL)
 _EXPECTED = pa.decimal128(18, 3)
 ADVICE = _schema(

@@ -1,7 +1,8 @@
 """Stored deals as they were recorded: as a table, or as a notebook."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from scorepad.games import registry, rule_sets
 from scorepad.games.protocol import ExportedRow
 from scorepad.parsers.cells.entries import quote
+from scorepad.parsers.cells.merges import MERGE, Merge
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, PLACE_KEYS, RESERVED, is_hand, key_of
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
@@ -18,6 +20,8 @@ from scorepad.store.selection import Selection
 from scorepad.store.sql_files import sql_file
 
 _ALWAYS = ("session", "deal", "game", "seat", "player", "result")
+_LIKE_A_FLOAT = r"^('*\d+[.,]0+)$"
+"""A table's reader takes the label 1.0 for 1, unless an apostrophe stands before it."""
 
 
 def as_table(selection: Selection) -> pa.Table:
@@ -25,13 +29,31 @@ def as_table(selection: Selection) -> pa.Table:
     table = selection.select(sql_file("export"))
     columns = {name: arrays.unchunked(table[name]) for name in table.column_names}
     columns |= _rule_columns(columns.pop("game_and_rules"))
-    # The latest column comes last, so that the others keep their places.
+    columns["deal"] = pc.replace_substring_regex(columns["deal"], _LIKE_A_FLOAT, r"'\1")
+    # The latest columns come last, so that the others keep their places.
     columns["deal_time"] = columns.pop("deal_time")
+    columns[MERGE] = first_cells(_merges(selection), len(table))
     kept = {n: c for n, c in columns.items() if n in _ALWAYS or c.null_count < len(c)}
     for name in PLACE_KEYS:
         if name in kept and kept[name].null_count:
             kept[name] = arrays.fill_nulls(pc.cast(kept[name], pa.string()), "none")
     return pa.Table.from_arrays(list(kept.values()), list(kept))
+
+
+def first_cells(texts: Sequence[str], rows: int) -> pa.Array:
+    """A column that has these texts at its top, several to a cell if there are too few rows."""
+    each = math.ceil(len(texts) / max(rows, 1)) or 1
+    cells = [", ".join(texts[at : at + each]) for at in range(0, len(texts), each)][:rows]
+    return pa.concat_arrays([arrays.strings(cells), pa.nulls(rows - len(cells), pa.string())])
+
+
+def _merges(selection: Selection) -> list[str]:
+    """Every spelling and id that means a player, but for the name that is shown."""
+    query = """
+        select key, player from stored.spellings join stored.players using (player_id)
+        where key <> sort_key order by sort_key, key
+    """
+    return [str(Merge(*row)) for row in selection.connection.execute(query).fetchall()]
 
 
 def _rule_columns(game_and_rules: pa.Array) -> dict[str, pa.Array]:
@@ -55,6 +77,9 @@ def _rule_columns(game_and_rules: pa.Array) -> dict[str, pa.Array]:
 
 def as_notebook(table: pa.Table) -> Iterator[str]:
     """The lines of a notebook, from what `as_table` gives."""
+    if MERGE in table.column_names:
+        yield from (f"{MERGE}: {text}" for text in table[MERGE].drop_null().to_pylist())
+        yield ""
     keys = [name for name in registry.KEYS if name in table.column_names]
     standing = dict.fromkeys(PLACE_KEYS, "none") | {"session": ""}
     rows = (row for batch in table.to_batches(10_000) for row in batch.to_pylist())
@@ -92,7 +117,8 @@ def _name(row: ExportedRow, hand: str = "") -> str:
 
 def _deal(seats: list[ExportedRow]) -> Iterator[str]:
     first, game = seats[0], registry.BY_NAME.get(seats[0]["game"])
-    yield "deal " + _quoted(first["deal"], r"\w([\w -]*\w)?")
+    label = first["deal"][1:] if re.match("'" + _LIKE_A_FLOAT[1:], first["deal"]) else first["deal"]
+    yield "deal " + _quoted(label, r"\w([\w-]*\w)?")
     hands = [", ".join([*(game.player_line(row) if game else ()), *_rake(row)]) for row in seats]
     lines = [
         f"{_key_words(name)}: {first[name]}" for name in DEAL_COLUMNS if first.get(name) is not None

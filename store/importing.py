@@ -13,7 +13,7 @@ from scorepad.store import database, editing
 from scorepad.store.journal import Change
 from scorepad.store.matching import DealChanges, match_deals
 from scorepad.store.payments import PaymentChanges, change_payments
-from scorepad.store.players import add_players, mistyped_newcomers, stored_names
+from scorepad.store.players import add_merges, add_players, mistyped_newcomers, stored_names
 from scorepad.store.sessions import add_sessions, register_named_days
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import Staged, stage
@@ -85,6 +85,8 @@ def _bring_in(change: Change, staged: Staged, replace: bool) -> Imported:
     _register(connection, staged)
     regulars = stored_names(connection)
     players, problems = add_players(connection, staged)
+    if staged.merges:
+        problems += add_merges(connection, staged)
     add_sessions(connection, staged)
     register_named_days(connection)
     deals = match_deals(connection, staged, replace) if staged.tables else DealChanges()

@@ -6,14 +6,12 @@ from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.pipeline.typos import MOST_COMPARED, lookalikes
 from scorepad.schemas.errors import quoted
-from scorepad.schemas.names import distinct_name, player_key
+from scorepad.schemas.names import ID_PREFIX, distinct_name, player_key
 from scorepad.schemas.problems import Problem
 from scorepad.store.arrow_views import NUMBER, TEXT, register
 from scorepad.store.editing import session_title
 from scorepad.store.staging import Staged
 
-ID_PREFIX = "id "
-"""An id from a file is stored as a spelling with this before it. No name's key has a space."""
 _FIRST_DEAL_IF_APART = """
     with own as (select number from new_seats where who = $1)
     select path, line from new_deals semi join own using (number)
@@ -88,6 +86,32 @@ def add_players(connection: Connection, staged: Staged) -> tuple[dict[str, int],
     in_deals = [(who, numbers[name]) for name, who in staged.names.items()]
     register(connection, "new_ids", in_deals, who=NUMBER, player_id=NUMBER)
     return numbers, warnings
+
+
+def add_merges(connection: Connection, staged: Staged) -> Iterator[Problem]:
+    """Store the spellings and ids that a backup carries, unless they are another player's here."""
+    known = dict(connection.execute("select key, player_id from stored.spellings").fetchall())
+    new = {}
+    for merge, file, line in staged.merges:
+        number = known.get(player_key(merge.player))
+        if number is not None and merge.key not in known:
+            new[merge.key] = number
+        elif number is None or known[merge.key] != number:
+            cause = f"{merge} was not stored, as this database does not have them as one player"
+            fix = "if they are one, see 'scorepad merge'"
+            yield Problem("warning", file, line, cause, fix, "name")
+    register(connection, "merged_spellings", [*new.items()], key=TEXT, player_id=NUMBER)
+    connection.execute("insert into stored.spellings from merged_spellings")
+
+
+def knows_both(connection: Connection, name: str, other: str) -> bool:
+    """Whether two names are stored as one player, or as two who have sat in one deal."""
+    query = """
+        with named as (select key, player_id from stored.spellings where key in ($1, $2))
+        from stored.seats join named using (player_id)
+        select deal_id group by deal_id having count(*) = 2 limit 1
+    """
+    return bool(connection.execute(query, [player_key(name), player_key(other)]).fetchall())
 
 
 def stored_names(connection: Connection) -> list[str]:

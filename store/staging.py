@@ -1,7 +1,7 @@
 """Scored batches as the rows of the stored tables, before they have ids."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from scorepad.games import fingerprints, registry
 from scorepad.games.protocol import StoredRows
+from scorepad.parsers.cells.merges import Merge
 from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline.batches import Batch
@@ -41,6 +42,8 @@ class Staged:
     """The files in which something could not be read, and from which nothing is taken for gone."""
     listed_players: set[str] = field(default_factory=set)
     """The names on the files' `players:` lines, none of which is a slip for another."""
+    merges: Sequence[tuple[Merge, str, int]] = ()
+    """Those that a backup carries, each with its file and line."""
     allowed: dict[str, frozenset[str]] = field(default_factory=dict)
     """By the path that a problem names, the doubts that the options or that file answer."""
 
@@ -53,6 +56,7 @@ def stage(batches: Iterable[Batch]) -> Staged:
         paths = [payment.file for payment in batch.payments]
         for outcome in batch.scored.outcomes:
             paths += outcome.deals.deals.words("file").words
+        staged.merges = batch.merges or staged.merges
         staged.listed_players.update(batch.listed_players)
         staged.allowed |= dict.fromkeys(paths, batch.allowed)
         if not staged.player_ids:

@@ -41,6 +41,6 @@ def command(**chosen: Any) -> None:
     asked = Asked((), chosen)
     output = Output(chosen, asked.inputs, SUFFIXES | {".txt": "notebook"}, of_deals=True)
     output.merges = merges_in(asked.archive)
-    deals = write_deals(asked.archive, output)
+    deals = write_deals(asked.archive, output).deals
     if output.path:
         terminal.complain(f"Wrote {counted(deals, 'deal')} to {output.path}.")

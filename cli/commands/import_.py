@@ -36,14 +36,16 @@ def command(
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views.import_view import tell_import
     from scorepad.library.archive import Archive, Refused, ScoredFiles
+    from scorepad.schemas import results
     from scorepad.store.location import database_path
 
     run, path = Files(files, chosen), database_path(chosen["db"])
     output = Output(chosen, [path, *run.inputs])
+    output.expect(results.IMPORTED)
+    archive = Archive(path, ScoredFiles(), Terminal())
+    run.options = run.options._replace(knows_both=archive.knows_both)
     try:
-        done = Archive(path, ScoredFiles(), Terminal()).add(
-            ScoredFiles(run.batches()), replace, skip_bad, dry_run
-        )
+        done = archive.add(ScoredFiles(run.batches()), replace, skip_bad, dry_run)
     except Refused as refusal:
         run.add_found(refusal.problems)
         run.finish(refusal.verdict)

@@ -1,7 +1,7 @@
 """A result table as an Excel workbook: amounts are numbers, and names stay text."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from math import isfinite
 from typing import IO, Any
@@ -29,6 +29,8 @@ def write_workbook(stream: IO[bytes], schema: pa.Schema, parts: Iterable[pa.Tabl
         in_progress.scratch_folder() as folder,
         xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": folder}) as book,
     ):
+        # With the time of writing in it, the same table would give another file each time.
+        book.set_properties({"created": datetime(2000, 1, 1)})
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         styles = [book.add_format({"num_format": _number_format(field.type)}) for field in schema]
         for index, name in enumerate(schema.names):

@@ -92,5 +92,5 @@ def _write_corrected(
 
     output.merges = merges_in(audited)
     deals = ScoredFiles(result.corrections.applied(batches, result.scope))
-    count = write_deals(Archive(None, deals, Listener()), output)
-    terminal.complain("\n".join(audit_view.corrected(result, str(output.path), count)))
+    backup = write_deals(Archive(None, deals, Listener()), output)
+    terminal.complain("\n".join(audit_view.corrected(result, str(output.path), backup)))

@@ -10,6 +10,7 @@ from scorepad.analysis import audit_summary
 from scorepad.analysis.audit import Audit
 from scorepad.cli.inputs.files import LISTED_IN_FULL
 from scorepad.cli.output.terminal import bold, dim, grid, paragraph
+from scorepad.library.backup import Backup
 from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.money import decimal_text, to_decimal
 from scorepad.schemas.names import player_key, printable
@@ -111,9 +112,9 @@ def caveats(result: Audit, by: str, is_stored: bool) -> list[str]:
     return lines
 
 
-def corrected(result: Audit, path: str, deals: int) -> list[str]:
+def corrected(result: Audit, path: str, backup: Backup) -> list[str]:
     """What the corrected file holds, and what it does not."""
-    done, text = result.corrections, f"Wrote {counted(deals, 'deal')} to {path}."
+    done, text = result.corrections, f"Wrote {counted(backup.deals, 'deal')} to {path}."
     lacking = {
         "duplicate": len(done.duplicates),
         "unreadable deal": done.errors,
@@ -124,6 +125,8 @@ def corrected(result: Audit, path: str, deals: int) -> list[str]:
         text += f" It leaves out {what}."
     if len(done.breaches):
         text += f" It gives only the stakes of {counted(len(done.breaches), 'deal')} with a breach."
+    if backup.answers:
+        text += f" It takes the deals as they stand despite {listed(backup.answers)}."
     if result.house_rules or result.rakes:
         text += " Its results go by the rules in force, and not by the flags that are suggested."
     return paragraph(text)

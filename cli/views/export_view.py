@@ -2,8 +2,7 @@
 
 from scorepad.cli.output.destination import Output
 from scorepad.library.archive import Archive
-from scorepad.store import export
-from scorepad.store.filters import Filters
+from scorepad.library.backup import Backup
 
 _SPELLINGS = """
     select spellings.key, player from stored.spellings join stored.players using (player_id)
@@ -18,13 +17,11 @@ def merges_in(archive: Archive) -> dict[str, str]:
         return dict(connection.execute(_SPELLINGS).fetchall())
 
 
-def write_deals(archive: Archive, output: Output) -> int:
-    """Gives the number of deals."""
-    with archive.selected(Filters()) as selection:
-        table, count = export.as_table(selection), selection.count()
+def write_deals(archive: Archive, output: Output) -> Backup:
+    backup = Backup(archive)
     if output.format == "notebook":
         with output.stream() as stream:
-            stream.writelines(f"{line}\n".encode() for line in export.as_notebook(table))
+            stream.write(backup.notebook())
     else:
-        output.table(table)
-    return count
+        output.table(backup.table())
+    return backup

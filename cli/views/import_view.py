@@ -1,7 +1,5 @@
 """What an import did, in words or as a table of one row."""
 
-import pyarrow as pa
-
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
 from scorepad.cli.views.change_view import tell_change
@@ -20,9 +18,8 @@ def tell_import(path: str, done: Imported, dry_run: bool, output: Output) -> Non
         return
     for line in ["Dry run, so nothing is stored.", *lines] if dry_run else lines:
         terminal.complain(printable(line))
-    schema = pa.schema(dict.fromkeys(done.counts, pa.int64()))
     try:
-        output.table(results.from_rows(schema, [done.counts]))
+        output.table(results.from_rows(results.IMPORTED, [done.counts]))
     except (OSError, ScorepadError) as error:
         if dry_run:
             raise

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from scorepad.games import registry
 from scorepad.games.rule_sets import not_scored
 from scorepad.parsers.cells.entries import unquote
+from scorepad.parsers.cells.merges import MERGE, is_merge
 from scorepad.parsers.cells.rake import split_rake
 from scorepad.parsers.deals import vocabulary
 from scorepad.parsers.deals.later_words import is_surely_a_hand
@@ -249,6 +250,11 @@ class _Notebook:
     def _with_colon(self, line: str, number: int) -> None:
         """The line is a key's, a player's or a note. A name may hold a colon."""
         head, _, text = line.partition(":")
+        if keyword(head) == MERGE and is_merge(text):
+            self.reading.note_merges(self.file, text, number)
+            self.notes.mark(number, "setting", line)
+            self.understood = True
+            return
         key = vocabulary.key_of(head)
         if key and (key in RESERVED or not is_hand(text) or _is_a_name_for(key, text)):
             self._key(key, head, text.strip(), number)

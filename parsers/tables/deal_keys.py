@@ -175,13 +175,14 @@ def _game(word: str) -> int:
 
 
 def _clean_labels(labels: pa.Array) -> pa.Array:
-    """Spreadsheets turn the label 1 into 1.0."""
+    """Spreadsheets turn the label 1 into 1.0. An apostrophe before it says that 1.0 is meant."""
     data = arrays.string_buffers(labels)[1].view(np.int8)
     if data.min(initial=127) > ord(".") and data.max(initial=0) < 127:
         return labels
     if not arrays.matches(labels, r"[.,]0+$|[^ -~]|  | $").any():
         return labels
-    distinct = Words.of(labels).mapped(lambda text: re.sub(r"^(\d+)[.,]0+$", r"\1", clean(text)))
+    pattern = r"^(\d+)[.,]0+$|^'('*\d+[.,]0+)$"
+    distinct = Words.of(labels).mapped(lambda text: re.sub(pattern, r"\1\2", clean(text)))
     return arrays.take(arrays.strings(distinct.words), distinct.codes)
 
 

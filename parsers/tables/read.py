@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.parsers.cells.dates import is_date
+from scorepad.parsers.cells.merges import MERGE
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.formats.table import HEADER_ROWS, Chunk, Table
@@ -97,6 +98,9 @@ def _section_rows(section: Section) -> Iterator[Rows]:
     for index in layout.others:
         if bare(layout.header[index]) == "currency":
             section.chunks = _noting(section.chunks, index, section.reading.amounts.note_currency)
+        elif bare(layout.header[index]) == MERGE and layout.row_per_player:
+            take = partial(section.reading.note_merges, section.of_table.file)
+            section.chunks = _noting(section.chunks, index, take)
         elif bare(layout.header[index]) == ALLOW:
             section.chunks = _noting(section.chunks, index, partial(_take_answer, section))
         elif bare(layout.header[index]) == "time" and "date" not in layout.columns:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from scorepad.parsers.account import HeaderAccount
+from scorepad.parsers.cells.merges import MERGE
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.options import Reading
@@ -157,7 +158,7 @@ class Section:
         """Say what each column became. `meanings` has those that are not simply ours."""
         layout, account = self.layout, self.reading.accounts[self.of_table.file]
         titles = [clean(title) for title in layout.header]
-        answers = {index: ALLOW for index in unread if bare(titles[index]) == ALLOW}
+        answers = {i: bare(titles[i]) for i in unread if bare(titles[i]) in (ALLOW, MERGE)}
         self.unread = sorted({*unread} - {*answers})
         self.ignored = tuple(titles[index] for index in self.unread if titles[index])
         if account.headers and account.headers[-1].line == layout.line:

@@ -3,6 +3,7 @@
 The store is imported late, since DuckDB takes longer to load than a night takes to score.
 """
 
+import os
 import threading
 import warnings
 from collections import Counter
@@ -179,6 +180,15 @@ class Archive:
             batches = self.files if self.is_only_files else restoring.stored_batches(selection)
             chosen = restoring.chosen_outcomes(selection, batches, self.is_only_files)
             yield ChosenDeals(chosen, selection.players)
+
+    def knows_both(self, name: str, other: str) -> bool:
+        """Whether the stored deals settle if two like names are one player."""
+        from scorepad.store import players
+
+        if self.path and not os.path.exists(self.path):
+            return False
+        with self.connected() as connection:
+            return players.knows_both(connection, name, other)
 
     def add(self, files: ScoredFiles, replace: bool, skip_bad: bool, dry_run: bool) -> "Imported":
         """All of it is stored, or nothing."""

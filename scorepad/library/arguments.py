@@ -1,7 +1,7 @@
 """Reads the arguments of the Python API: what to read, and how."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
@@ -63,14 +63,16 @@ def find_sources(source: Any) -> sources.Sources:
     return sources.find(inputs)
 
 
-def scored_batches(found: sources.Sources, options: Options) -> Iterator[Batch]:
+def scored_batches(
+    found: sources.Sources, options: Options, knows_both: Callable[[str, str], bool] | None = None
+) -> Iterator[Batch]:
     """A file that cannot be read at all raises an error."""
     if unknown := set(options) - set(Options.__annotations__):
         raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
     given: dict[str, Any] = dict(options)
     rules, settings = given.pop("rules", None), given.pop("settings", None)
     reading = read_options(paths(rules), setting_texts(settings), **given)
-    return _readable(read_and_score(found, reading))
+    return _readable(read_and_score(found, reading._replace(knows_both=knows_both)))
 
 
 def paths(given: Path | Iterable[Path] | None) -> list[str]:

@@ -100,7 +100,7 @@ class History:
         **options: Unpack[Options],
     ) -> Added:
         """Store the deals of some files, as `scorepad import` does: all of them, or none."""
-        files = ScoredFiles(scored_batches(find_sources(source), options))
+        files = ScoredFiles(scored_batches(find_sources(source), options, self._archive.knows_both))
         files.kept()
         done = self._archive.add(files, replace, skip_bad, dry_run)
         problems = [*files.problems(), *done.problems]

@@ -8,6 +8,7 @@ import numpy as np
 
 from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
+from scorepad.parsers.cells.merges import Merge
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.file_checks import FileCheck
@@ -40,6 +41,8 @@ class Batch(NamedTuple):
     """The codes of the doubts that the options or the file itself answer."""
     listed_players: frozenset[str] = frozenset()
     """The names on the `players:` lines of the run."""
+    merges: Sequence[tuple[Merge, str, int]] = ()
+    """Those that the run's files carry, each with its file and line."""
 
 
 class _Checked(NamedTuple):
@@ -82,6 +85,7 @@ def read_and_score(
                 _left_out(parsed, scored),
                 allowed,
                 intake.listed_players,
+                intake.merges,
             )
     last = [*files.problems(), *review.closing([source.name for source in sources.files])]
     last += payments.problems(deals.sources_with_shared_deals)

@@ -49,7 +49,10 @@ class IdleKeys:
                 self._met.update(need.keys)
                 continue
             self._unmet[need.lack] = need
-            for name in set(self._idle(need)) - self._worth_money if need.turn_on else ():
+            # A file that itself says `bonuses: off` has settled it.
+            if self.written.keys() >= need.turn_on.keys():
+                continue
+            for name in set(self._idle(need)) - self._worth_money:
                 without = {name: _no_value(game.keys[name])}
                 if _nets(batch, need.turn_on) != _nets(batch, {**need.turn_on, **without}):
                     self._worth_money.add(name)

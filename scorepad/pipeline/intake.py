@@ -19,6 +19,7 @@ import numpy as np
 from scorepad.games import fingerprints
 from scorepad.parsers.cells.amounts import AmountReader
 from scorepad.parsers.cells.dates import DateReader
+from scorepad.parsers.cells.merges import Merge
 from scorepad.parsers.cells.players import PlayerIds
 from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.deals.build import build
@@ -51,6 +52,9 @@ class Intake:
         self.default_sessions: dict[str, str] = {}
         """For each file and sheet, the session of a deal that has neither a session nor a date."""
         self.listed_players = frozenset[str]()
+        self.merges: list[tuple[Merge, str, int]] = []
+        self.currencies: dict[str, tuple[str, int]] = {}
+        """Each that was named, with the file and the line where it first was."""
         self._allowed: dict[str, frozenset[str]] = {}
 
     def allowed(self, file: str) -> frozenset[str]:
@@ -97,6 +101,8 @@ class Intake:
             problems = reading.problems
             self._deals_read = reading.deals_read
             self._identities += identities
+            self.merges += reading.merges
+            self.currencies = reading.amounts.currencies | self.currencies
             self.listed_players |= reading.listed_players
             self.default_sessions |= {each.file: each.session for each in reading.accounts}
             for account in reading.accounts if reading.allowed else ():

@@ -6,7 +6,7 @@ would have a debt of its own there. In different sessions they are a warning, if
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -36,9 +36,18 @@ class _Place(NamedTuple):
 
 
 class NameCheck:
-    """`names` are all those of the run. Any two of `vouched_for` are different players."""
+    """`names` are all those of the run. Any two of `vouched_for` are different players.
 
-    def __init__(self, names: Sequence[str], vouched_for: Set[str]) -> None:
+    `knows_both` tells whether a database has settled who two names are.
+    """
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        vouched_for: Set[str],
+        knows_both: Callable[[str, str], bool] | None,
+    ) -> None:
+        self._knows_both = knows_both
         self._names, self._vouched_for = list(names), vouched_for
         self._index = {name: place for place, name in enumerate(names)}
         compared = names if len(names) <= MOST_COMPARED else ()
@@ -110,7 +119,10 @@ class NameCheck:
                 shared = shared[[crowds[night] <= CROWD for night in shared["night"].tolist()]]
             if self._deals[usual] and (problem := self._problem(odd, usual, how, own, shared)):
                 told.add(self._names[odd])
-                yield problem
+                if not (
+                    self._knows_both and self._knows_both(self._names[odd], self._names[usual])
+                ):
+                    yield problem
         for name, place in self._paid.items():
             if name not in told and not self._deals[self._index[name]]:
                 cause = f"{quoted(name)} is in a payment, but in no deal here"

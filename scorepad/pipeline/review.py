@@ -15,8 +15,9 @@ from scorepad.pipeline.nights import NightCheck
 from scorepad.pipeline.spool import Parsed
 from scorepad.pipeline.summaries import SummaryCheck
 from scorepad.schemas.catalogue import CATALOGUE, Level
-from scorepad.schemas.errors import counted, quoted
-from scorepad.schemas.names import keyword
+from scorepad.schemas.errors import counted, listed_briefly, quoted
+from scorepad.schemas.money import distinct_currencies
+from scorepad.schemas.names import keyword, player_key
 from scorepad.schemas.problems import PASSED_OVER, Problem
 from scorepad.schemas.rules import RuleSet
 from scorepad.scoring.outcome import Outcome, Scored
@@ -34,7 +35,7 @@ class Review:
         self._told: set[object] = set()
         self._with_content: set[str] = set()
         self._nights = NightCheck(intake.has_ledger)
-        self._names = NameCheck(intake.names(), intake.vouched_for())
+        self._names = NameCheck(intake.names(), intake.vouched_for(), options.knows_both)
         self._copies = CopyCheck(intake.default_sessions)
         self._summaries = SummaryCheck()
         self._idle_in_file: dict[str, IdleKeys] = {}
@@ -107,7 +108,31 @@ class Review:
         # A copy of a night, or its ledger, also adds up to it. One doubt is enough for that.
         doubted = {each.file for each in found if each.code in ("copy", "counts-twice")}
         found += [each for each in self._summaries.problems() if each.file not in doubted]
-        return [*found, *self._names.problems()]
+        return [*found, *self._names.problems(), *self._currencies(), *self._unmerged()]
+
+    def _currencies(self) -> Iterator[Problem]:
+        """Two currencies within one file were told as it was read."""
+        named = distinct_currencies(self._intake.currencies)
+        places = [self._intake.currencies[name] for name in named]
+        if len({file for file, _ in places}) > 1:
+            cause = (
+                f"the files' amounts are in {listed_briefly(named, 5)}, and would be added as if "
+                "in one"
+            )
+            fix = "convert them to one currency, or settle each on its own"
+            yield Problem("warning", *places[-1], cause, fix, "currencies")
+
+    def _unmerged(self) -> Iterator[Problem]:
+        """Only a database applies a merge, so no file may use the spelling that it merges."""
+        names = {player_key(name): name for name in self._intake.names()}
+        for merge, file, line in self._intake.merges:
+            if merge.key in names and merge.key != player_key(merge.player):
+                cause = (
+                    f"{quoted(names[merge.key])} is merged into {quoted(merge.player)} here, but "
+                    "is read as a player in these files"
+                )
+                fix = "import this file alone, and then the others"
+                yield Problem("unreadable", file, line, cause, fix)
 
     def _idle_options(self) -> Iterator[Problem]:
         yield from self._idle_in_run.problems()

@@ -208,6 +208,8 @@ def test_the_other_games_stake(write, nets):
     assert codes(write(f"chip_value: 2\ndeal 1\n{CHINESE}")) == ["unused-stake!"]
     assert codes(write(f"deal 1\n{TELESINA}"), settings={"unit": "0.10"}) == ["unused-stake!"]
     assert codes(write(f"unit: 1\ndeal 1\n{TELESINA}")) == []
+    table = "deal,player,cards,put_in,vela,unit\n1,Ann,Qs Qd Qc 9h 9s,15,7d,0.1\n1,Bob,Ah Kh Jh 8c Tc,15,7d,0.1\n"
+    assert codes(write(table, "t.csv")) == ["unused-stake!"]
 
 
 def test_one_stake_for_two_games(write):
@@ -264,3 +266,20 @@ def test_honest_seasons_are_seldom_stopped(write):
     random = Random(5)
     stopped = [c for _ in range(100) for c in codes(*honest_season(random, write)) if "!" in c]
     assert stopped == []
+
+
+def test_a_file_that_turns_bonuses_off_has_settled_its_bonus_keys(write):
+    assert codes(write(f"bonuses: off\nback_quads: 8\ndeal 1\n{QUADS}")) == ["idle-setting"]
+
+
+def test_two_files_in_two_currencies(write):
+    euros = write(results("Ann +€5, Bob -€5"), "rome.txt")
+    assert codes(euros, write(results("Ann +£2, Bob -£2"), "york.txt")) == ["currencies!"]
+    assert codes(euros, write(results("Ann +€2, Bob -€2"), "york.txt")) == []
+
+
+def test_an_import_knows_who_has_sat_together(write, run):
+    run("import", write("date: 2026-03-06\n" + wins(("Maria", "Mario"))))
+    later = write("date: 2026-03-13\n" + wins(("Maria", "Cy"), ("Mario", "Cy")), "later.txt")
+    run("import", later, "--db", "other.duckdb", status=1)
+    assert run("import", later).stderr == ""

@@ -164,7 +164,6 @@ def test_merge_holds_for_later_imports(write, run, board, ask):
         in run(
             "import",
             write(night(2, 3, names=("Annie", "Bob"), tail="paid: Bob to Ann 1"), "b.txt"),
-            "--allow=near-name",
         ).stdout
     )
     assert board() == {"Ann": 9, "Bob": -9}
