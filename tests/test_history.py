@@ -99,7 +99,7 @@ def test_threads_take_turns(write):
     history = History("book.duckdb")
     nights = [io.StringIO(NIGHT.replace("03-06", f"03-0{day}")) for day in (1, 2, 3)]
     with ThreadPoolExecutor(3) as pool, pytest.warns(ScorepadWarning):
-        list(pool.map(history.add, nights))
+        list(pool.map(lambda each: history.add(each, allow="copy"), nights))
     assert nets_of(history) == {name: 3 * net for name, net in NETS.items()}
 
 
