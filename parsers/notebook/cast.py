@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from scorepad.parsers.notebook import casual
-from scorepad.parsers.notebook.deals import Line, TypedDeal
+from scorepad.parsers.notebook.deals import Line, Seat, TypedDeal
 from scorepad.parsers.notebook.gathering import Gatherer
 from scorepad.parsers.notebook.settings import NotebookSettings
 from scorepad.parsers.options import Reading
@@ -74,6 +74,10 @@ class Cast:
             if key in self._had_cards and not self._in_chat:
                 self._sure.add(key)
             self._had_cards.add(key)
+
+    def bear_out(self, seats: list[Seat]) -> None:
+        """A hand with no colon follows these, so that is how the deal's players are written."""
+        self._sure.update(player_key(seat.name) for seat in seats if seat.name.istitle())
 
     def add_sender(self, name: str) -> None:
         if name:

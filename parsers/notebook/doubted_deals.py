@@ -11,8 +11,7 @@ from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
 
-_MINUTES_OF_A_DEAL = 5
-_MINUTES_OF_A_QUICK_DEAL = 2
+_MINUTES_OF_A_QUICK_DEAL = 3
 
 
 class _Doubt(NamedTuple):
@@ -72,10 +71,10 @@ class DoubtedDeals:
         if not results or results != _cells(previous, "result"):
             return None
         minutes = (posted.minute - first.minute) % (24 * 60)
-        if posted.sender == first.sender:
-            is_one_list = posted.goes_on and not minutes
-            return doubt if minutes <= _MINUTES_OF_A_QUICK_DEAL and not is_one_list else None
-        return doubt._replace(unless_scribe=posted.sender if minutes >= _MINUTES_OF_A_DEAL else "")
+        if minutes >= _MINUTES_OF_A_QUICK_DEAL:
+            return doubt._replace(unless_scribe=posted.sender)
+        is_one_list = posted.sender == first.sender and posted.goes_on and not minutes
+        return None if is_one_list else doubt
 
 
 def _cells(deal: TypedDeal, column: str) -> dict[str, str]:

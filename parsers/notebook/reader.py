@@ -395,6 +395,8 @@ class _Notebook:
             return False
         is_plain = self.cast.is_beyond_doubt(name) or self._is_plainly_a_players(name, hand)
         self._player(name, hand, number, None if is_plain else Line(line, number))
+        if self.deals.open and not self.in_chat and is_plain:
+            self.cast.bear_out(self.deals.open.seats[:-1])
         return True
 
     def _is_plainly_a_players(self, name: str, hand: str) -> bool:

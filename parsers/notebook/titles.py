@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 
 from scorepad.games import registry
 from scorepad.parsers.deals.vocabulary import is_setting_value, key_of
@@ -54,12 +55,12 @@ def settings_in(note: Passed, is_known: IsKnown) -> Iterator[tuple[str, str]]:
             number = Decimal(found["number"].replace(",", "."))
             yield STAKE, str(number.scaleb(-2) if found["cents"] else number)
     telling = [word for word in words if not _SMALL_WORD.fullmatch(word)]
+    may_name_rules = not note.in_chat or re.search("rules|scoring", note.text, re.I)
     for name, before, after in _phrases(words):
         key = key_of(name)
         rest = [word for word in before + after if word in telling]
-        if not rest and is_setting_value("rules", name) and not is_setting_value("game", name):
-            if not note.in_chat or {"rules", "scoring"} & {word.casefold() for word in words}:
-                yield "rules", name
+        if not rest and may_name_rules and is_setting_value("rules", name) and not _game(name):
+            yield "rules", name
         elif key in registry.NAMING_KEYS and len(rest) == 1 and is_known(rest[0]):
             yield str(key), rest[0]
         elif key in registry.KEYS and key not in registry.NAMING_KEYS:
@@ -76,10 +77,15 @@ def _game_in(words: list[str], note: Passed) -> str:
         stands_alone = all(map(_SMALL_WORD.fullmatch, before + after))
         # In talk, "ofc" is "of course".
         is_plain = len(name) > 3 or name.isupper()
-        if note.is_title or note.is_name or (stands_alone and is_plain):
-            with suppress(InvalidValue):
-                if game := registry.parse_game(name):
-                    return game
+        if (note.is_title or note.is_name or (stands_alone and is_plain)) and _game(name):
+            return _game(name)
+    return ""
+
+
+@lru_cache(maxsize=1 << 12)
+def _game(name: str) -> str:
+    with suppress(InvalidValue):
+        return registry.parse_game(name)
     return ""
 
 

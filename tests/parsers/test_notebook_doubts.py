@@ -192,6 +192,8 @@ def test_the_time_and_the_sender_tell_a_repeat_from_a_second_deal(judged, said, 
     "text",
     [
         f"{ONE}Nice foul",
+        f"Ann: {A1}\nNice foul\nBob: {B1}",
+        f"Ann {A1}\nBob {B1}\nNice foul",
         f"{ONE}Nice foul\n\n{TWO}Nice foul",
         chat(f"Ann: {A1}", f"Bob: Mine {B1}"),
         "result: Ann +4, Bob -6, Rake +2",
@@ -205,6 +207,7 @@ def test_a_word_that_was_read_as_a_player(judged, text):
     "text",
     [
         f"{ONE}Cy: foul",
+        f"Ann {A1}\nCy foul\nBob {B1}",
         f"players: Ann, Bob, Cy\n{ONE}Cy foul",
         f"{ONE}Cy foul\nresult: Ann 6, Bob 0, Cy -6",
         chat(f"Ann: {ONE}", "Cy: hello", "Ann: Cy foul"),
