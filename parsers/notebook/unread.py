@@ -37,6 +37,7 @@ _NUMBERED = compiled_late(r"(?:^#|^|\b(?:deal|hand|game) ?#?)\d+\b", re.I)
 _NEAR = 12
 """A payment that was read within so many lines may be the one that a remark is about."""
 _MOST_PLAYERS = 10
+_SOMEONE_NEW = "?"
 
 
 class _Claim(NamedTuple):
@@ -143,9 +144,11 @@ class UnreadLines:
             player = players[0] if players else player_key(note.sender)
             if casual.has_a_whole_hand(note.text) or note.is_name_then_cards:
                 if "X" not in letters or note.is_name_then_cards:
-                    yield _Claim(note, player=player if is_named or note.in_chat else "?")
+                    yield _Claim(note, player=player if is_named or note.in_chat else _SOMEONE_NEW)
             elif player and _DECLARATION.fullmatch(letters):
                 yield _Claim(note, player=player, is_about_anyone=not players)
+            elif letters == "wwF" and " ".join(note.text.split()[:2]).istitle():
+                yield _Claim(note, player=_SOMEONE_NEW)
 
     def _judge(self, claim: _Claim, following: TypedDeal | None) -> None:
         place = claim.note.standing.place

@@ -159,9 +159,9 @@ def test_a_payment_that_cannot_be_read_stops_settling(write, run, line):
 
 
 def test_titles_and_strangers_in_payments_only_warn(write, run):
-    said = run("settle", write(f"Game night at Ann’s\n\n{SCOOP}paid: Bob to Ann cash 2")).stderr
+    said = run("settle", write(f"Game night at Ann’s\n\n{SCOOP}paid: Bob to Dee 2")).stderr
     assert "passed over" in said
-    assert "'Ann cash' is in a payment, but in no deal" in said
+    assert "'Dee' is in a payment, but in no deal" in said
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,7 @@ DOUBTS = [
     ("deal-label", after_a_deal("Cy: hand 1 doesn't count"), "every deal counts"),
     ("paid-twice", after_a_deal("Bob: I paid Ann 1", "Ann: Bob paid Ann 1"), "one payment of 2.00"),
     ("not-a-player", f"{ONE}Bob paid Dominos 12", "Dominos is in no deal"),
+    ("unread-line", f"{ONE}Mary Lou foul", "a player's hand"),
     ("unread-line", f"{ONE}#2 Cy: foul", "take out the #"),
     ("unread-line", after_a_deal((9, "Cy: 632 kk962 qqqjj lol")), "a player's hand"),
     *(
