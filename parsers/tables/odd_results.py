@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -75,50 +76,57 @@ def _sums(results: Results, pattern: Pattern) -> Iterator[int]:
         return
 
     step = np.gcd.reduce(results.amounts)
-    every, since_totals, block = _Run(), _Run(), _Run()
-    blocks, subtotals = 0, []
-    for at in range(len(results)):
+    subtotals: dict[int, bool] = {}
+
+    def is_a_total(at: int, run: _Run, parts: int, is_of_its_block: bool) -> bool:
+        """Whether something marks a result that is the sum of a run of so many `parts`."""
+        size = results.sizes[run.start : at].max(where=results.counts[run.start : at], initial=0)
+        others = int(2 * size // step + 1) ** int(results.player_counts[at] - 1)
+        is_rare = others >= _NO_CHANCE or results.paid_in is not None
+        is_largest = results.sizes[at] > size and parts > 1 + pattern.has_own_date[at]
+        is_bare = not pattern.is_regular[at] and pattern.closes[at]
+        if is_marked[at] or (is_rare and (pattern.has_odd_text[at] or is_bare)):
+            return True
+        if at == last and pattern.has_unique_text[at]:
+            return True
+        if at == last and is_bare and is_largest and run is not block:
+            return True
+        if is_bare and is_of_its_block:
+            subtotals[at] = is_largest
+        return False
+
+    total = count = blocks = 0
+    every = since_totals = block = _Run(0, 0, 0)
+    flags = (pattern.opens, pattern.closes, results.counts, results.is_total)
+    for at, (opens, closes, counts, is_total) in enumerate(np.column_stack(flags).tolist()):
         # A result that is a block of its own may sum up the block before.
-        if pattern.opens[at] and not pattern.closes[at] and not is_marked[at]:
-            block = _Run()
-        blocks += bool(pattern.closes[at] and not pattern.opens[at] and block.count > 1)
-        runs = (run for run in (every, since_totals, block) if run.count > 1)
-        run = next((run for run in runs if run.hash == hashes[at]), None)
-        is_sum = False
-        if run and may_be_one[at]:
-            others = int(2 * run.size // step + 1) ** int(results.player_counts[at] - 1)
-            is_rare = others >= _NO_CHANCE or results.paid_in is not None
-            is_largest = results.sizes[at] > run.size and run.count > 1 + pattern.has_own_date[at]
-            is_bare = not pattern.is_regular[at] and pattern.closes[at]
-            is_sum = is_marked[at] or (is_rare and (pattern.has_odd_text[at] or is_bare))
-            if at == last:
-                is_sum |= pattern.has_unique_text[at] or (
-                    is_bare and is_largest and run is not block
-                )
-            if is_sum:
-                yield at
-            elif is_bare and not pattern.opens[at] and block.hash == hashes[at]:
-                subtotals.append((at, is_largest))
-        if pattern.opens[at]:
-            block = _Run()
-        if is_sum or results.is_total[at]:
-            since_totals = _Run()
-        elif results.counts[at]:
-            for run in (every, since_totals, block):
-                run.add(hashes[at], results.sizes[at])
+        if opens and not closes and not is_marked[at]:
+            block = _Run(at, total, count)
+        blocks += closes and not opens and count - block.before > 1
+        is_sum, rest = False, total - hashes[at]
+        if rest in (every.total, since_totals.total, block.total) and may_be_one[at]:
+            runs = (every, since_totals, block)
+            if run := next((r for r in runs if r.total == rest and count - r.before > 1), None):
+                is_sum = is_a_total(at, run, count - run.before, not opens and block.total == rest)
+        if opens:
+            block = _Run(at, total, count)
+        if is_sum:
+            yield at
+        if is_sum or is_total:
+            since_totals = _Run(at + 1, total, count)
+        elif counts:
+            total, count = total + hashes[at], count + 1
     # Where most nights end in their sum, that is the table's habit.
     if 2 * len(subtotals) > blocks:
-        yield from (at for at, is_largest in subtotals if is_largest or len(subtotals) > 1)
+        yield from (at for at, is_largest in subtotals.items() if is_largest or len(subtotals) > 1)
 
 
-class _Run:
-    """Some results in a row, added up."""
+class _Run(NamedTuple):
+    """Where a run of results begins, with the sum and the number of the results before it."""
 
-    hash = count = size = 0
-
-    def add(self, result_hash: int, size: int) -> None:
-        self.hash, self.count = self.hash + result_hash, self.count + 1
-        self.size = max(self.size, size)
+    start: int
+    total: int
+    before: int
 
 
 def _repayments(results: Results, pattern: Pattern) -> Iterator[int]:
@@ -126,13 +134,12 @@ def _repayments(results: Results, pattern: Pattern) -> Iterator[int]:
     says_paid = np.zeros(len(results), bool)
     for column in (results.key("deal"), results.key("session"), *results.remarks):
         says_paid |= arrays.matches(column, PAYING)
-    players, standing = results.players.words, 0
-    for at in np.flatnonzero(results.counts).tolist():
-        standing += results.hashes[at]
-        clears = standing == 0
-        if results.is_numbered[at] or not (clears or says_paid[at]):
-            continue
-        texts = results.texts(at)
+    players = results.players.words
+    is_even = np.cumsum(np.array(results.hashes, object) * results.counts) == 0
+    for at in np.flatnonzero(
+        (says_paid | is_even) & results.counts & ~results.is_numbered
+    ).tolist():
+        texts, clears = results.texts(at), is_even[at]
         names_both = any(len(players_named(text, players)) > 1 for text in texts)
         is_short = any(re.search(PAYING, t, re.I) and len(t.split()) <= 2 for t in texts)
         is_called_one = names_both or (is_short and results.player_counts[at] == 2)
