@@ -89,7 +89,7 @@ def _sums(results: Results, pattern: Pattern) -> Iterator[int]:
             return True
         if at == last and pattern.has_unique_text[at]:
             return True
-        if at == last and is_bare and is_largest and run is not block:
+        if at == last and is_bare and is_largest and run in (every, since_totals):
             return True
         if is_bare and is_of_its_block:
             subtotals[at] = is_largest

@@ -57,6 +57,7 @@ DOUBTS = [
     ("maybe-total", f"{SHEET},11,-11\nIn euros,1,-1\n", 12),
     ("unread-column", ACROSS("Extra", 2, -2), 11),
     ("maybe-total", f"{SHEET}Stand,11,-11\n", 22),
+    ("maybe-total", "Ann,Bob\n4,-4\n3,-3\n0,0\n1,-1\n0,0\n2,-2\n10,-10\n", 20),
     ("maybe-total", "Hand,Ann,Bob\nStand,11,-11\n1,4,-4\n2,7,-7\n", 22),
     ("maybe-total", f"{SHEET}Total,11,-11\nIn euros,1,-1\n", 12),
     ("maybe-total", f"{DATED}2026-03-20,Stand,11,-11\n", 22),
