@@ -1,6 +1,5 @@
 """The `scorepad` command: its list of commands, and how a run ends."""
 
-import gc
 import os
 import re
 import sys
@@ -99,15 +98,6 @@ def cli() -> None:
     """
 
 
-def _keep_freed_memory() -> None:
-    """Let each batch use the memory of the one before, rather than ask the system for it anew.
-
-    Linux's C library keeps twice as much as the largest block that was ever freed, for blocks of
-    up to 32 MB: see mallopt(3). This block is never touched, so it costs nothing.
-    """
-    bytes(30_000_000)
-
-
 def main() -> None:
     # NumPy's linear algebra is not used, and its idle threads would compete with ours.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -115,9 +105,6 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             # A pipe would get the console's code page, which lacks most of the world's names.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    # Importing makes many objects and no garbage, and so does reading a notebook.
-    gc.set_threshold(200_000)
-    _keep_freed_memory()
     try:
         interrupts.run(lambda: cli(prog_name="scorepad"), sys.argv[1] if sys.argv[1:] else "")
     except SystemExit as ending:

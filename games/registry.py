@@ -14,7 +14,6 @@ from scorepad.parsers.cells.rake import split_rake
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import keyword
-from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.rules import Key, Rules
 
 GAMES: tuple[Game, ...] = (ChinesePoker(), Telesina(), OpenFace())
@@ -44,7 +43,7 @@ COLUMNS: dict[str, Column] = {
     "deal_time": Column("deal_time", shows_play=False, of_deal=True),
 }
 """Every game's columns, each as the first game that has it declares it, and those that all have."""
-HAND_WORDS = compiled_late("|".join(game.hand_words for game in GAMES if game.hand_words), re.I)
+HAND_WORDS = re.compile("|".join(game.hand_words for game in GAMES if game.hand_words), re.I)
 
 _SPELLINGS = {"": NO_GAME, "none": NO_GAME} | {
     spelling: game.name for game in GAMES for spelling in (keyword(game.name), *game.spellings)

@@ -1,5 +1,6 @@
 """Tells a file's format from its contents, whatever its name, and hands it to its reader."""
 
+import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -21,11 +22,10 @@ from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.read import FoundTable, read_dataset, read_table
 from scorepad.schemas.errors import UnreadableFile, listed, quoted
 from scorepad.schemas.names import keyword, printable
-from scorepad.schemas.patterns import compiled_late
 
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _ARROW_STREAM = b"\xff\xff\xff\xff"
-_JSON = compiled_late(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
+_JSON = re.compile(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
 
 
 def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, None]:

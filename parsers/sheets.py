@@ -22,14 +22,13 @@ from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.read import FoundTable, read_table
 from scorepad.schemas.errors import UnreadableFile, counted, listed_briefly, quoted, suggest
 from scorepad.schemas.names import clean, session_key
-from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import PASSED_OVER, Problem
 
-_UNNAMED = compiled_late(r"(sheet|tabelle|foglio|feuille?|hoja|blad|лист|工作表) ?\d*", re.I)
-_NET = compiled_late(r"\b(net|result|profit)\b", re.I)
-_MOVES_NO_MONEY = compiled_late(r"not read$|^ignored|^a check")
+_UNNAMED = re.compile(r"(sheet|tabelle|foglio|feuille?|hoja|blad|лист|工作表) ?\d*", re.I)
+_NET = re.compile(r"\b(net|result|profit)\b", re.I)
+_MOVES_NO_MONEY = re.compile(r"not read$|^ignored|^a check")
 """What a column became, as its account words it."""
-_SUMMARY = compiled_late(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
+_SUMMARY = re.compile(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
 
 
 @dataclass(kw_only=True)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from scorepad.schemas import limits
 from scorepad.schemas.errors import InvalidValue, quoted
-from scorepad.schemas.patterns import compiled_late
 
 NO_AMOUNT = -(2**63)
 """An amount that was not recorded."""
@@ -21,9 +20,9 @@ CURRENCY_WORDS = (
     r"(?:usd|eur|euros?|gbp|chf|cad|aud|hkd|php|rub|uah|pln|sek|nok|dkk|czk|jpy|cny|inr"
     r"|руб|грн|р|kr|zł|kč|chips?|units?|pts)\.?"
 )
-_CURRENCY = compiled_late(rf"{CURRENCY_WORDS}|(?:us|hk|nt|[acrs])\$", re.I)
-_SIGNED = compiled_late(r"(\()?([+-]?) ?([0-9.,][0-9., ']*?) ?(-?)(?(1)\))")
-_GROUPED = compiled_late(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
+_CURRENCY = re.compile(rf"{CURRENCY_WORDS}|(?:us|hk|nt|[acrs])\$", re.I)
+_SIGNED = re.compile(r"(\()?([+-]?) ?([0-9.,][0-9., ']*?) ?(-?)(?(1)\))")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
 _MARKS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-") | {"’": "'"})
 _SAME_CURRENCY = {
     **dict.fromkeys(("eur", "euro", "euros"), "€"),

@@ -6,11 +6,9 @@ from collections.abc import Callable, Container
 from functools import lru_cache
 from itertools import chain, count
 
-from scorepad.schemas.patterns import compiled_late
-
-CONTROL = compiled_late("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 """What a terminal would obey rather than show."""
-_INVISIBLE = compiled_late("\x1b\\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _FOLDED = str.maketrans("‘’ʼ´`“”„", "'''''\"\"\"", "\u200c\u200d\ufe0e\ufe0f")
 
 HOUSE = "(house)"

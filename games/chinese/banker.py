@@ -18,14 +18,13 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text, parse_amount
 from scorepad.schemas.names import player_key
-from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.outcome import multiply_within_limit
 
 HAND_WORDS = rf"[,;]\s*bets?[\s:=]*{AMOUNT}"
 """A bet counts only after something else: alone, the word may be a player's name."""
 _AROUND_A_BET = r"(?is)^(?P<before>.*?)[\s,;]*\bbets?(?P<after>[^a-z].*|)$"
-_AMOUNT_FIRST = compiled_late(rf"[\s:=]*({AMOUNT})(.*)", re.I | re.S)
+_AMOUNT_FIRST = re.compile(rf"[\s:=]*({AMOUNT})(.*)", re.I | re.S)
 
 
 def split_bets(cells: Cells) -> None:

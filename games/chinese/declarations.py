@@ -17,7 +17,6 @@ from scorepad.games.chinese.specials import (
 )
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import CLUBS, DIAMONDS, HEARTS, SPADES
-from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.rules import UNSET
 
 # The codes here go into stored hashes, so none ever changes. A new special takes the next free
@@ -102,7 +101,7 @@ _PATTERNS = {special.code: special.pattern.replace(" ", r"[\s_-]+") for special 
     FOUL: r"foul(?:ed|s)?",
     SURRENDER: r"(?:surrender|fold)(?:ed|s)?",
 }
-DECLARATION = compiled_late(rf"\b(?:{'|'.join(f'({p})' for p in _PATTERNS.values())})\b", re.I)
+DECLARATION = re.compile(rf"\b(?:{'|'.join(f'({p})' for p in _PATTERNS.values())})\b", re.I)
 _NOT_DECLARED = ("", "-", "no", "none", "false")
 
 

@@ -12,16 +12,15 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import MOST_DISCARDS
 from scorepad.schemas.errors import quoted
-from scorepad.schemas.patterns import compiled_late
 
 _FANTASYLAND = r"\b(?:in\s)?(fantasy[\s-]?land)\b"
 _DISCARDS = r"\bdiscard(?:s|ed)?\b:?"
 HAND_WORDS = rf"(?<=[\s,;])(?:{_FANTASYLAND}|{_DISCARDS})"
 """They count only after something else: alone, such a word may be a player's name."""
 _PARTS = {
-    "in_fantasyland": compiled_late(_FANTASYLAND, re.I),
-    "stack": compiled_late(rf"\bstack[\s:=]*({AMOUNT})", re.I),
-    "discards": compiled_late(rf"{_DISCARDS}(.*)", re.I),
+    "in_fantasyland": re.compile(_FANTASYLAND, re.I),
+    "stack": re.compile(rf"\bstack[\s:=]*({AMOUNT})", re.I),
+    "discards": re.compile(rf"{_DISCARDS}(.*)", re.I),
 }
 """What may follow the rows on a player's line. Discards take all that the others leave."""
 

@@ -8,11 +8,10 @@ from scorepad.parsers.cells.cards import ONLY_CARDS
 from scorepad.parsers.cells.entries import AMOUNT
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import MINUS_SIGNS
-from scorepad.schemas.patterns import compiled_late
 
 ALL_IN = rf"all[\s{MINUS_SIGNS[1:]}_-]?in"
 FOLDED = "fold(?:ed|s)?"
-PART = compiled_late(
+PART = re.compile(
     rf"(?<![^\W\d_])(?:({ALL_IN}|in|stack)(?:\sfor)?[\s:=]*({AMOUNT})"
     rf"|({ALL_IN}|{FOLDED}|muck(?:ed|s)?|won|wins)\b)",
     re.I,
@@ -20,10 +19,10 @@ PART = compiled_late(
 _WON = r"(?:won|wins)\b"
 HAND_WORDS = rf"(?!{_WON}){PART.pattern}|(?<=[,;0-9])\s*{_WON}|^{_WON}(?=[,;]|\s+(?:in|all))"
 """`won` counts only beside something else: alone, it may be a player's name."""
-_WON_AN_AMOUNT = compiled_late(rf"\b{_WON}\s+\+?[0-9]{{1,4}}\s*(?:$|[,;.]|in\b)", re.I)
-_MAY_HAVE_PARTS = compiled_late("[nNkKlL]")
+_WON_AN_AMOUNT = re.compile(rf"\b{_WON}\s+\+?[0-9]{{1,4}}\s*(?:$|[,;.]|in\b)", re.I)
+_MAY_HAVE_PARTS = re.compile("[nNkKlL]")
 """Each word of PART has one of these letters, so a line without any is passed over quickly."""
-_RANK = compiled_late("10|[2-9tjqkaткдв]", re.I)
+_RANK = re.compile("10|[2-9tjqkaткдв]", re.I)
 _MOST_RANKS = 10
 """Five cards hold at most so many, as the Italian suit q looks like a rank."""
 _STATUS_BY_INITIAL = {"a": "all-in", "f": "folded", "m": "mucked", "w": "won"}

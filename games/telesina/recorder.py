@@ -18,16 +18,15 @@ from scorepad.parsers.cells.entries import AMOUNT
 from scorepad.schemas.cards import NO_CARD, SUITLESS, UNSEEN, card_text, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import Checker
 
 _STAKE, _UP_CARD, _SHOWN, _VELA = "stake", "up card", "shown", "vela"
 _NO_STAKE_YET = "folded, in 0"
 _NO_CARDS = "?? ??"
-_SHORT_STAKE = compiled_late(
+_SHORT_STAKE = re.compile(
     rf"(?:(?P<fold>f|fold(?:s|ed)?)|(?P<all_in>a|{ALL_IN}))?[\s,]*(?P<amount>{AMOUNT})", re.I
 )
-_CARD_AND_STACK = compiled_late(
+_CARD_AND_STACK = re.compile(
     rf"(?P<card>(?:10|\w)[^\d\s,.]\ufe0f?)(?:[\s,]*(?:stack\s*)?(?P<stack>{AMOUNT}))?", re.I
 )
 _SHORT_SHOWDOWN = {"m": "mucked", "w": "won"}

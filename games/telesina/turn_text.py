@@ -11,9 +11,8 @@ from scorepad.parsers.cells.entries import AMOUNT, quote, unquote
 from scorepad.schemas.errors import InvalidValue, listed, quoted
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.names import player_key
-from scorepad.schemas.patterns import compiled_late
 
-_SHORT_ACTION = compiled_late(
+_SHORT_ACTION = re.compile(
     rf"(?:(?P<check>k|x|checks?)|(?P<fold>f|folds?)|(?P<call>c|calls?)|(?P<all_in>a|{ALL_IN})"
     rf"|b|r|bets?|raises?(?:\sto)?|brings?[\s-]in)?\s*(?P<amount>{AMOUNT})?",
     re.I,

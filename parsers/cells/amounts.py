@@ -1,5 +1,6 @@
 """Columns of amounts, and what a file shows about whether 1.250 is a thousand or so."""
 
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -21,7 +22,6 @@ from scorepad.schemas.money import (
     doubt_in_words,
     parse_amount,
 )
-from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.results import AMOUNT
 
@@ -30,7 +30,7 @@ BLANK = rf"^[\s{MINUS_SIGNS[1:]}$€£-]*$|^n/?a$"
 _PLAIN_DIGITS = 9
 """No amount with so few digits before its decimals is over the limit."""
 _PLAIN = rf"^[+-]?[0-9]{{1,{_PLAIN_DIGITS}}}(\.[0-9][0-9]?)?$"
-_DECIMALS = compiled_late(r"\d([.,])\d\d?(?!\d)")
+_DECIMALS = re.compile(r"\d([.,])\d\d?(?!\d)")
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
 _OTHER_MARK = {".": ",", ",": "."}
 _MARK_BESIDE = {",": ".", ";": ","}

@@ -10,12 +10,11 @@ from scorepad.parsers.cells.cards import Tokens, first_stray, tokenize
 from scorepad.schemas import arrays
 from scorepad.schemas.cards import HAND_SIZE, SUITLESS
 from scorepad.schemas.errors import InvalidValue, closest, counted, quoted
-from scorepad.schemas.patterns import compiled_late
 
-JOKER = compiled_late(r"joker|[🃏*]|\b(?:jkr?|jo|[rb]j|x[rb12])\b", re.I)
+JOKER = re.compile(r"joker|[🃏*]|\b(?:jkr?|jo|[rb]j|x[rb12])\b", re.I)
 HAS_A_JOKER = InvalidValue("has a joker", "jokers are not scored: write the deal's result instead")
-_MARKED_AS_FLUSH = compiled_late(r"((?:(?:10|[2-9tjqka]) ?){5})\(?(flush|fl|f)\b", re.I)
-_HALF_UNSEEN = compiled_late(r"(?<![?x])[?x](?![?x])", re.I)
+_MARKED_AS_FLUSH = re.compile(r"((?:(?:10|[2-9tjqka]) ?){5})\(?(flush|fl|f)\b", re.I)
+_HALF_UNSEEN = re.compile(r"(?<![?x])[?x](?![?x])", re.I)
 _HINTS = {
     "english": "for the suits h d c s, set 'notation: english'",
     "russian": "for the ranks Т К Д В, set 'notation: russian'",

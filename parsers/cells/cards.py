@@ -13,7 +13,6 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import NO_CARD, NO_SUIT, RANKS, SUIT_SYMBOLS, SUITLESS, SUITS, UNSEEN
 from scorepad.schemas.money import MINUS_SIGNS
-from scorepad.schemas.patterns import compiled_late
 
 # What a character is. 0 to 12 are the ranks.
 _UNKNOWN = 13  # half of ??
@@ -36,7 +35,7 @@ _GAPS = {
 _CARD_CHARACTERS = re.escape(
     "".join([*_SYMBOLS, *_RUSSIAN_RANKS, *_GAPS, RANKS, SUITS, _ITALIAN_SUITS, "10?x"])
 )
-ONLY_CARDS = compiled_late(f"[{_CARD_CHARACTERS}]*", re.I)
+ONLY_CARDS = re.compile(f"[{_CARD_CHARACTERS}]*", re.I)
 """Text that has nothing but what may stand among cards, in any notation."""
 
 

@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from scorepad.schemas.deals import EPOCH, NO_DATE
 from scorepad.schemas.errors import InvalidValue, quoted
-from scorepad.schemas.patterns import compiled_late
 
 NOTHING = ("", "-", "none")
 """How to write that there is no date, table or game, where a blank would mean "as above"."""
@@ -18,7 +17,7 @@ _MONTHS = [
 ]  # fmt: skip
 _MONTH = {start: number for number, starts in enumerate(_MONTHS, 1) for start in starts.split()}
 _TIME = r"(?:t|,? (?:at )?)\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)?| ?[ap]m)"
-_NOISE = compiled_late(
+_NOISE = re.compile(
     rf"{_TIME} ?(?:z|utc|gmt|[+-]\d\d:?(?:\d\d)?)?$|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
     r"|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|the|г)\b|[年月日]"
 )

@@ -12,7 +12,6 @@ from typing import TypeVar
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.money import CURRENCY_WORDS, MINUS_SIGNS
 from scorepad.schemas.names import player_key
-from scorepad.schemas.patterns import compiled_late
 
 _T = TypeVar("_T")
 LONGEST_ENTRY = 500
@@ -23,7 +22,7 @@ _SIGNED = rf"(?:{_CURRENCY}?[{MINUS_SIGNS}+]\s?{_NUMBER}|\({_NUMBER}\))"
 AMOUNT = rf"(?:{_SIGNED}|{_NUMBER})"
 
 _TO = "(?:to|->|→)"
-ENTRY = compiled_late(r'(?:"[^"]*"|(?<=[0-9]),(?=[0-9])|[^,;，])+')
+ENTRY = re.compile(r'(?:"[^"]*"|(?<=[0-9]),(?=[0-9])|[^,;，])+')
 _RESULTS = [rf"[\s:=]({_SIGNED})\.?$", rf"[\s:=]({_NUMBER})\.?$", r"\s(\S+)$", rf"({_SIGNED})\.?$"]
 _QUOTES = {'"': '"', "“": "”“", "„": "“”", "«": "»", "'": "'", "‘": "’"}
 

@@ -4,11 +4,8 @@ import re
 
 from scorepad.parsers.cells.entries import AMOUNT
 from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.patterns import compiled_late
 
-_PART = compiled_late(
-    rf"(?:^|[\s,;]+)rake[\s:=]*({AMOUNT})(?=\.?\s*$|\s*[,;]|\s+[^\W\d_]{{2}})", re.I
-)
+_PART = re.compile(rf"(?:^|[\s,;]+)rake[\s:=]*({AMOUNT})(?=\.?\s*$|\s*[,;]|\s+[^\W\d_]{{2}})", re.I)
 
 
 def split_rake(text: str) -> tuple[str, str]:

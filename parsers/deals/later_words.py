@@ -4,9 +4,8 @@ import re
 
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.deals.vocabulary import is_hand
-from scorepad.schemas.patterns import compiled_late
 
-_FIRST_WORDS = compiled_late(
+_FIRST_WORDS = re.compile(
     r"(six|6).pairs?|(three|3).(straights?|flush(es)?)|complete.straight|dragon"
     r"|(foul|surrender|fold|muck)(ed|s)?|(all.?in|in|stack)(\b|\d).*",
     re.I,

@@ -10,7 +10,6 @@ from scorepad.parsers.cells.cards import ONLY_CARDS
 from scorepad.parsers.cells.rake import without_rake
 from scorepad.schemas.errors import InvalidValue, closest
 from scorepad.schemas.names import keyword
-from scorepad.schemas.patterns import compiled_late
 
 PLACE_KEYS = ("game", "session", "date", "table")
 DEAL_COLUMNS = tuple(name for name, column in COLUMNS.items() if column.of_deal)
@@ -37,7 +36,7 @@ named like any later key or column, so such a word is ours only where no player 
 
 _KEYS = {keyword(key): key for key in (*PLACE_KEYS, *DEAL_KEYS, "paid")} | KEY_SPELLINGS
 _KEYS["results"] = "result"
-_SUITED = compiled_late(r"(?:10|[2-9tjqkaткдв])[hdcsqfp♠-♧❤]|\?\?", re.I)
+_SUITED = re.compile(r"(?:10|[2-9tjqkaткдв])[hdcsqfp♠-♧❤]|\?\?", re.I)
 
 
 def key_of(head: str) -> str | None:

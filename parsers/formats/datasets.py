@@ -5,11 +5,9 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from scorepad.schemas.patterns import compiled_late
-
 _TABLE = r"\.(csv|tsv|jsonl?|ndjson|parquet|arrow|feather)(\.gz)?"
-_PART = compiled_late(rf"(part-|data_|[0-9a-f]{{32}}-)(?P<number>\d+)([-.].*)?{_TABLE}", re.I)
-_PARTITION = compiled_late(r"(\w[\w %-]*)=(.*)")
+_PART = re.compile(rf"(part-|data_|[0-9a-f]{{32}}-)(?P<number>\d+)([-.].*)?{_TABLE}", re.I)
+_PARTITION = re.compile(r"(\w[\w %-]*)=(.*)")
 _NO_VALUE = ("__HIVE_DEFAULT_PARTITION__", "NULL")
 
 

@@ -15,11 +15,10 @@ from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.formats.text import Text
 from scorepad.schemas import limits
 from scorepad.schemas.errors import UnreadableFile, counted, quoted
-from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.problems import Problem
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_FIGURES = compiled_late(r"(?=.*\d)[\W\d]+|(?:\W{0,3}(?:10|[2-9TJQKA?])[hdcs]?){3,}\W{0,3}")
+_FIGURES = re.compile(r"(?=.*\d)[\W\d]+|(?:\W{0,3}(?:10|[2-9TJQKA?])[hdcs]?){3,}\W{0,3}")
 _LONGEST_USUAL_ROW = 256
 _SMALL_BLOCK = 1 << 16
 TINY_BLOCK = 1 << 12

@@ -15,12 +15,11 @@ from scorepad.parsers.formats.arrow import arrow_table
 from scorepad.parsers.formats.records import Record, inner_list, records_table, within
 from scorepad.parsers.formats.table import Row, Table, cell_text
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
-from scorepad.schemas.patterns import compiled_late
 
 TINY_TEXT = 1 << 13
 """Python's reader is done with so many characters before Arrow's has got going."""
 _COMMENT_MARKS = ("#", "//", "```")
-_COMMENT = compiled_late(f"^(?:{'|'.join(_COMMENT_MARKS)}).*", re.M)
+_COMMENT = re.compile(f"^(?:{'|'.join(_COMMENT_MARKS)}).*", re.M)
 _BROKEN = InvalidValue("the line is not one JSON object with each key once", "mend it")
 
 
@@ -78,7 +77,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-_GAP = compiled_late(r"\s*,?\s*")
+_GAP = re.compile(r"\s*,?\s*")
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique)
 
 

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks: each sheet as a table."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import IO, Any, NamedTuple
 
@@ -12,10 +13,9 @@ from scorepad.parsers.formats.workbook_gaps import LONGEST_GAP, without_gaps
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import FORMULA, SPREADSHEET_ERROR, clean
-from scorepad.schemas.patterns import compiled_late
 
 _FEW_CELLS = 20_000
-_NEEDS_GUARD = compiled_late(f"{SPREADSHEET_ERROR}|'(?:{FORMULA})")
+_NEEDS_GUARD = re.compile(f"{SPREADSHEET_ERROR}|'(?:{FORMULA})")
 
 
 class Sheet(NamedTuple):

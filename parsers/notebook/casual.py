@@ -21,7 +21,6 @@ from scorepad.parsers.deals.vocabulary import (
 from scorepad.parsers.notebook.lines import deal_label
 from scorepad.schemas.cards import HAND_SIZE
 from scorepad.schemas.errors import closest
-from scorepad.schemas.patterns import compiled_late
 
 IsKnown = Callable[[str], bool]
 """Says whether a name is that of a player who has been met or listed."""
@@ -32,18 +31,18 @@ NUMBER_WORDS = {
     "forty": 40, "fifty": 50, "hundred": 100,
 }  # fmt: skip
 _RANK = "(?:10|[2-9tjqkaткдв])"
-_CARDS = compiled_late(
+_CARDS = re.compile(
     r"(?<!\w)(?:(?=\w*\d)(?:10|[2-9tjqka]){3,5}[hdcs]?|(?:(?:10|[2-9])[hdcs])+)(?!\w)"
     rf"|(?<!\w)[tjqka]{{3,5}}[hdcs]?(?!\w)|{_RANK}[♠-♧❤]|(?<!\w)[tjqka][hdcs] ?[tjqka][hdcs](?!\w)",
     re.I,
 )
-_CLOCK = compiled_late(r"\b\d{1,2}(:\d\d ?([ap]m)?| ?[ap]m)\b", re.I)
-_REBUY = compiled_late(
+_CLOCK = re.compile(r"\b\d{1,2}(:\d\d ?([ap]m)?| ?[ap]m)\b", re.I)
+_REBUY = re.compile(
     r"\b(re-?(buy(s|ing)?|bought|loads?)|(buys?|bought)[ -]?(back )?ins?|top(s|ped)?[ -]up"
     r"|add(s|ed)?[ -]?on)\b",
     re.I,
 )
-_COMING_OR_GOING = compiled_late(
+_COMING_OR_GOING = re.compile(
     r"\b(leav(es?|ing)|left|out|away|home|gone|break|late|skips?|joins?|arrives?|back)\b", re.I
 )
 _WORDS_OF_HANDS = sorted({*re.findall(r"[a-z]{3,}", re.sub(r"\\\w", " ", HAND_WORDS.pattern))})

@@ -1,17 +1,17 @@
 """A WhatsApp export, from Android or an iPhone, as the lines of a notebook."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.notebook.stamps import Calendar, read_stamp
-from scorepad.schemas.patterns import compiled_late
 
-_UNSEEN = compiled_late("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_MENTION = compiled_late("@\u2068[\u200e\u200f]?(?:~\\s?)?")
+_UNSEEN = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_MENTION = re.compile("@\u2068[\u200e\u200f]?(?:~\\s?)?")
 """How a mention begins. The ~ stands before a name that is not in the phone's contacts."""
-_EDITED = compiled_late(r"(?<=[^\s:])\s{0,3}<((?:[^<>\d\s]+ ){1,8}[^<>\d\s]+|[^\x00-\xff]+\.?)>$")
+_EDITED = re.compile(r"(?<=[^\s:])\s{0,3}<((?:[^<>\d\s]+ ){1,8}[^<>\d\s]+|[^\x00-\xff]+\.?)>$")
 """A sentence in angle brackets after a message, as <This message was edited> is in any language."""
 _MORNING = 6 * 60
 """A message before this minute of the day belongs to the night before."""

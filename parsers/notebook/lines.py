@@ -3,15 +3,12 @@
 import re
 
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of
-from scorepad.schemas.patterns import compiled_late
 
 REMARKS = ("note", "notes", "comment", "venue", "location", "place", "host", "time")
 """Keys that people add and that cannot bear on the money."""
 
-_DEAL = compiled_late(
-    r"(?:deal|hand(?=\s*#?\s*\d+:?$))(?![^\W\d])\s*:?\s*(?:#|№|no\.)?\s*(.*)", re.I
-)
-_TIMED_ROW = compiled_late(r'"?\d+[./-]\d+[./-]\d+[ T]\d+:\d\d[\d:.+Z-]*"?[,;\t|]')
+_DEAL = re.compile(r"(?:deal|hand(?=\s*#?\s*\d+:?$))(?![^\W\d])\s*:?\s*(?:#|№|no\.)?\s*(.*)", re.I)
+_TIMED_ROW = re.compile(r'"?\d+[./-]\d+[./-]\d+[ T]\d+:\d\d[\d:.+Z-]*"?[,;\t|]')
 """The colon in a table's first cell may be that of a date with its time of day."""
 
 

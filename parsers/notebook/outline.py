@@ -23,9 +23,8 @@ from scorepad.parsers.notebook.casual import NUMBER_WORDS, without_clock
 from scorepad.schemas.errors import InvalidValue, closest
 from scorepad.schemas.money import CURRENCY_WORDS, MINUS_SIGNS, parse_amount
 from scorepad.schemas.names import player_key
-from scorepad.schemas.patterns import compiled_late
 
-_TOKEN = compiled_late(
+_TOKEN = re.compile(
     r"(?P<other>\bat \d+\b|\d+(?:[-/]\d+)+|\d+\.\d+\.\d+|https?:\S+)"
     rf"|(?P<sign>(?:\b(?:up|down|won|wins|lost|loses|plus|minus) |[{MINUS_SIGNS}+] ?))?"
     r"(?P<before>[$€£¥₽₱₹₴] ?)?(?P<number>\d+(?:[.,]\d+)?)"
@@ -33,7 +32,7 @@ _TOKEN = compiled_late(
     r"(?![^\W\d])|[^\W_]+(?:['’][^\W_]+)?|\?|->|→",
     re.I,
 )
-_LOSS = compiled_late(rf"down|los|minus|[{MINUS_SIGNS}]", re.I)
+_LOSS = re.compile(rf"down|los|minus|[{MINUS_SIGNS}]", re.I)
 _WORDS = {
     "I": "i me i've i'm",
     "Y": "you u",

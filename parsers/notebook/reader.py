@@ -34,13 +34,12 @@ from scorepad.parsers.notebook.trial import on_the_side
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.names import clean, keyword
-from scorepad.schemas.patterns import compiled_late
 
-_PLAINLY_A_HAND = compiled_late(
+_PLAINLY_A_HAND = re.compile(
     r"[ /2-9TJQKAhdcs]{13,}|[ ?2-9TJQKAhdcs]*(?:,? (?:folded|in \d+|stack \d+))+"
 )
 """Nearly every line is such a one, and needs no closer look."""
-_QUOTED = compiled_late('["“„«]([^"“”»]{1,100})["“”»]')
+_QUOTED = re.compile('["“„«]([^"“”»]{1,100})["“”»]')
 """As a group's name is in WhatsApp's notices."""
 _ROWS_TO_A_DEAL = 8
 """A batch of a notebook holds as many deals as so many rows of a table would make."""

@@ -10,8 +10,6 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
-from scorepad.schemas.patterns import compiled_late
-
 _IN_DATE = r"(?:[./-]|[^\W\dA-Za-z]) ?"
 _DATE = rf"(?P<date>\d{{1,4}}{_IN_DATE}\d{{1,2}}{_IN_DATE}\d{{1,4}})(?!\d)"
 _CLOCK = r"(?P<hour>\d{1,2})(?:[:.]|\sh\s)(?P<minute>\d\d)(?:[:.]\d\d|\smin\s\d\d)?"
@@ -19,7 +17,7 @@ _IN_WORDS = r"(?:[^\d:\]/,;|\t–-]|,\s)"
 """A comma has a space after it, as those of a table's row have not."""
 _BEFORE, _AFTER = rf"(?P<before>{_IN_WORDS}{{1,20}})", rf"(?P<after>{_IN_WORDS}{{0,16}}?)"
 _FORMS = [
-    compiled_late(pattern)
+    re.compile(pattern)
     for pattern in (
         rf"{_DATE}{_BEFORE}{_CLOCK}{_AFTER} [-–] ",
         rf"\[{_DATE}{_BEFORE}{_CLOCK}{_AFTER}\] ",
@@ -27,7 +25,7 @@ _FORMS = [
         rf"\[{_AFTER}{_CLOCK}{_BEFORE}{_DATE}\.?\] ",
     )
 ]
-_AM_OR_PM = compiled_late(r"\b([ap])\.?\s?m\b")
+_AM_OR_PM = re.compile(r"\b([ap])\.?\s?m\b")
 _ORDERS = ("dmy", "mdy", "ymd")
 
 

@@ -11,28 +11,27 @@ from scorepad.parsers.deals.vocabulary import is_setting_value, key_of
 from scorepad.parsers.notebook.casual import NUMBER_WORDS, IsKnown
 from scorepad.parsers.notebook.notes import Passed
 from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.patterns import compiled_late
 
 STAKE = "stake"
 """It stands for each game's key for the money of one point."""
 
 _MONEY = r"(?<![\d.,/])(?P<number>\d{0,6}[.,]\d\d?|\d{1,6}) ?(?P<cents>(?:c|p|cents?)\b|¢)?"
 _STAKES = [
-    compiled_late(
+    re.compile(
         rf"{_MONEY}(?:[^\w/]|\w{{3,7}}\b){{0,3}}(?:\ba |\bper |/ ?)(?:point|pt|unit|chip)\b", re.I
     ),
-    compiled_late(
+    re.compile(
         rf"\b(?:stakes?|units?)(?:\W|\b(?:is|are|now|up|to|of)\b){{1,9}}?{_MONEY}\W*(?:\w+\W*)?$",
         re.I,
     ),
 ]
-_SMALL_WORD = compiled_late(
+_SMALL_WORD = re.compile(
     "a|the|is|are|now|from|here|on|to|we|s|let|play(ing)?|switch(ing|ed)?|next|night|round|time"
     "|tonight|rules|scoring",
     re.I,
 )
 """With these alone beside it, a name is what its line is about."""
-_NO = compiled_late(r"\b(no|not|without|off)\b", re.I)
+_NO = re.compile(r"\b(no|not|without|off)\b", re.I)
 _MOST_WORDS = 20
 
 

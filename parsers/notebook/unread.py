@@ -18,22 +18,21 @@ from scorepad.parsers.notebook.trial import Score
 from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
-from scorepad.schemas.patterns import compiled_late
 
-_PAYMENT = compiled_late(
+_PAYMENT = re.compile(
     r"[PI]w?V[PIY](.*[NMS]|$)"  # Bob paid Ann two, Bob settled up with Ann
     r"|[PI]w?[VG][NM][PIY]"  # Bob sent 3 to Ann
     r"|[PI]w?G[PIY](M|N(?!w))"  # Bob gave Ann 3, but not 3 beers
     r"|^P(w{0,2}P[NM]|w?[NM]G?w?P)$"  # the same in any language
 )
-_RESULT = compiled_late(r"[PI]w?S(?!w)|P[NM](?!w)")
-_LONE_RESULT = compiled_late(r"[PI]w?SP|P.*[NM]w?O[NM]")
+_RESULT = re.compile(r"[PI]w?S(?!w)|P[NM](?!w)")
+_LONE_RESULT = re.compile(r"[PI]w?SP|P.*[NM]w?O[NM]")
 """As in "Ann won 5 from Bob", or "Ann buys in 20, cashes out 45"."""
-_DECLARATION = compiled_late(r"[wRP]?[PI][wG]{0,2}F[wRN]{0,2}|w?Fw?|FP")
-_VOID = compiled_late(
+_DECLARATION = re.compile(r"[wRP]?[PI][wG]{0,2}F[wRN]{0,2}|w?Fw?|FP")
+_VOID = re.compile(
     r"\b(mis-?deal|void|cancel|scratch|annul|correct(ed|ion))|(not|n['’]?t) count\b", re.I
 )
-_NUMBERED = compiled_late(r"(?:^#|^|\b(?:deal|hand|game) ?#?)\d+\b", re.I)
+_NUMBERED = re.compile(r"(?:^#|^|\b(?:deal|hand|game) ?#?)\d+\b", re.I)
 _NEAR = 12
 """A payment that was read within so many lines may be the one that a remark is about."""
 _MOST_PLAYERS = 10

@@ -12,7 +12,6 @@ from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand
 from scorepad.schemas.errors import InvalidValue, ScorepadError, closest, suggest
 from scorepad.schemas.money import parse_amount
 from scorepad.schemas.names import clean, keyword
-from scorepad.schemas.patterns import compiled_late
 
 KEY_COLUMNS = ("session", "date", "table", "deal")
 _OF_SEATS = [column for column in registry.COLUMNS.values() if not column.of_deal]
@@ -52,12 +51,12 @@ _SYNONYMS = {
 } | {name: column.synonyms for name, column in registry.COLUMNS.items()}
 _OURS = {keyword(name): name for name in COLUMNS}
 _USUAL = {word: name for name, words in _SYNONYMS.items() for word in words}
-_REMARK = compiled_late(
+_REMARK = re.compile(
     r"(note|comment|remark|memo)s?|venue|location|place|host|time|dealer"
     r"|unnamed\d*|indexlevel\d+"  # These two are what pandas calls an index that has no name.
 )
-_ROW_OF_CARDS = compiled_late(r"(?:(?:10|[2-9TJQKA]) ?){5}[hdcs]?|(?:(?:10|[2-9TJQKA]) ?){3}")
-_TOTAL = compiled_late(r"\b((sub|row)?totals?|running|cumulative|balance|check(sum)?)\b", re.I)
+_ROW_OF_CARDS = re.compile(r"(?:(?:10|[2-9TJQKA]) ?){5}[hdcs]?|(?:(?:10|[2-9TJQKA]) ?){3}")
+_TOTAL = re.compile(r"\b((sub|row)?totals?|running|cumulative|balance|check(sum)?)\b", re.I)
 LEDGER_SYNONYMS = {
     "result": (
         "profit", "netprofit", "profitloss", "profit/loss", "p/l", "pl", "pnl", "p&l", "won/lost",

@@ -1,5 +1,7 @@
 """What a table's header says beside its columns, that its deals may have been read without."""
 
+import re
+
 from scorepad.games import registry
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import is_setting_value
@@ -7,11 +9,8 @@ from scorepad.parsers.tables.columns import RULE_COLUMNS, SEAT_COLUMNS, bare
 from scorepad.parsers.tables.section import Section
 from scorepad.schemas.errors import listed, quoted
 from scorepad.schemas.money import currency_of
-from scorepad.schemas.patterns import compiled_late
 
-_CURRENCY = compiled_late(
-    r"[(\[]\s*(?:in )?(\w{0,2}[^\w\s]|USD|EUR|GBP|CHF|CAD|AUD|HKD)\s*[)\]]\s*$"
-)
+_CURRENCY = re.compile(r"[(\[]\s*(?:in )?(\w{0,2}[^\w\s]|USD|EUR|GBP|CHF|CAD|AUD|HKD)\s*[)\]]\s*$")
 _OF_GUESSED_GAMES = {c.name for game in registry.GAMES if game.is_guessed for c in game.columns}
 
 

@@ -10,7 +10,6 @@ from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import holds_money_or_cards, is_whole_deal
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
-from scorepad.schemas.patterns import compiled_late
 
 PAYING = (
     r"\b((re)?(paid|pays?|payments?)|owe[sd]|settle(d|ment)?|sent|gave|transfer(red)?|venmo(ed)?"
@@ -18,8 +17,8 @@ PAYING = (
 )
 """Words for money that changes hands."""
 AS_A_PAYMENT = "write a payment as 'Bob to Ann 5' in a column called paid"
-_WORD = compiled_late(r"[^\s,;:=()]+")
-_AMOUNT_NEXT = compiled_late(rf"[\s,:=]+(?!(?:19|20)\d\d\b)({AMOUNT})(?![-/:.]?\d)", re.I)
+_WORD = re.compile(r"[^\s,;:=()]+")
+_AMOUNT_NEXT = re.compile(rf"[\s,:=]+(?!(?:19|20)\d\d\b)({AMOUNT})(?![-/:.]?\d)", re.I)
 _LONGEST_NOTE = 500
 _WORDS_IN_A_NAME = 3
 

@@ -22,12 +22,11 @@ from scorepad.parsers.tables.columns import RULE_COLUMNS, looks_like_amount, our
 from scorepad.schemas.errors import closest
 from scorepad.schemas.money import parse_amount
 from scorepad.schemas.names import keyword
-from scorepad.schemas.patterns import compiled_late
 
-_ASSIGNMENT = compiled_late(r"([^\W\d][\w ]{0,40}?)\s*[:=]\s*([^:=]*)$")
-_LIST = compiled_late(r"(allow|players)\s*:(.*)", re.I | re.S)
-_SAYS_STAKE = compiled_late(r"\b(stakes?|rate|value|worth|per|points?|units?|chips?)\b", re.I)
-_PER_POINT = compiled_late(
+_ASSIGNMENT = re.compile(r"([^\W\d][\w ]{0,40}?)\s*[:=]\s*([^:=]*)$")
+_LIST = re.compile(r"(allow|players)\s*:(.*)", re.I | re.S)
+_SAYS_STAKE = re.compile(r"\b(stakes?|rate|value|worth|per|points?|units?|chips?)\b", re.I)
+_PER_POINT = re.compile(
     r"(\d*[.,]?\d+) ?(c|p|¢|cents?)?\W{0,3}(?:\w+ )?(?:per|a|/) ?(?:point|pt|unit|chip)\b", re.I
 )
 _HIGHEST_STAKE = 10

@@ -1,5 +1,6 @@
 """A row for each player of each night: their buy-in and cash-out, or just their net."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -23,12 +24,11 @@ from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.names import player_key
-from scorepad.schemas.patterns import compiled_late
 
 NAME = "ledger"
 STATED_NET = "stated net"
 """A column that only checks the others."""
-_ANOTHER_REBUY = compiled_late(r"(rebuy|addon|topup)#?\d*")
+_ANOTHER_REBUY = re.compile(r"(rebuy|addon|topup)#?\d*")
 POKERNOW_HEADER = {"playernickname", "playerid", "buyin", "buyout", "stack", "net"}
 
 

@@ -32,11 +32,10 @@ from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import UnreadableFile, quoted
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.names import clean
-from scorepad.schemas.patterns import compiled_late
 from scorepad.schemas.rules import WHOLE_POINT
 
 NAME = "nights-across"
-_SUMMARY = compiled_late(
+_SUMMARY = re.compile(
     r"\b(sum|net|overall|profit|winnings|average|avg|mean|per|rank|place|best|worst|wins|losses"
     r"|nights|games|sessions|played|ytd|season)\b|^#$",
     re.I,
