@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import pyarrow as pa
 
-from scorepad.parsers.cells.batch import Cells
+from scorepad.cells.batch import Cells
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker

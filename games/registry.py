@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
+from scorepad.cells.rake import split_rake
 from scorepad.games.chinese.game import ChinesePoker
 from scorepad.games.open_face.game import OpenFace
 from scorepad.games.protocol import Column, Game
 from scorepad.games.telesina.game import Telesina
-from scorepad.parsers.cells.rake import split_rake
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import keyword

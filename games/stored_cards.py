@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.cells.cards import tokenize
+from scorepad.cells.cards import tokenize
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import NO_CARD, card_text

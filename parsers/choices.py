@@ -6,9 +6,9 @@ from datetime import tzinfo
 from decimal import Decimal
 from fractions import Fraction
 
+from scorepad.cells import times
 from scorepad.games.registry import parse_game
 from scorepad.games.rule_sets import overrides
-from scorepad.parsers.cells import times
 from scorepad.parsers.formats.text import check_encoding
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.tables.columns import check_renames

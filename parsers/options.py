@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.cells.amounts import AmountReader
+from scorepad.cells.dates import DateReader
+from scorepad.cells.merges import Merge, read_merges
+from scorepad.cells.players import PlayerIds
 from scorepad.parsers.account import Account, Lines, Role
-from scorepad.parsers.cells.amounts import AmountReader
-from scorepad.parsers.cells.dates import DateReader
-from scorepad.parsers.cells.merges import Merge, read_merges
-from scorepad.parsers.cells.players import PlayerIds
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import InvalidValue, quoted

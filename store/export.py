@@ -8,10 +8,10 @@ from itertools import groupby
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scorepad.cells.entries import quote
+from scorepad.cells.merges import MERGE, Merge
 from scorepad.games import registry, rule_sets
 from scorepad.games.protocol import ExportedRow
-from scorepad.parsers.cells.entries import quote
-from scorepad.parsers.cells.merges import MERGE, Merge
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, PLACE_KEYS, RESERVED, is_hand, key_of
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words

@@ -6,8 +6,8 @@ from decimal import Decimal
 from numbers import Integral
 from typing import Any, NamedTuple, TypedDict, Unpack
 
+from scorepad.cells.dates import DateReader
 from scorepad.games.registry import parse_game
-from scorepad.parsers.cells.dates import DateReader
 from scorepad.schemas.deals import to_date
 from scorepad.schemas.errors import InvalidValue, ScorepadError, quoted, suggest
 from scorepad.schemas.money import parse_amount

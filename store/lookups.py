@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.parsers.cells.dates import NOTHING, day_named, is_date
+from scorepad.cells.dates import NOTHING, day_named, is_date
 from scorepad.schemas.errors import ScorepadError, listed, listed_briefly, quoted, suggest
 from scorepad.schemas.names import session_key
 from scorepad.store.editing import find_sessions

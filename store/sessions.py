@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.parsers.cells.dates import day_named
+from scorepad.cells.dates import day_named
 from scorepad.schemas.deals import to_date
 from scorepad.schemas.names import session_key
 from scorepad.store.arrow_views import DATE, NUMBER, TEXT, register

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from scorepad.cells.merges import Merge
+from scorepad.cells.times import DAY
 from scorepad.games import fingerprints, registry
 from scorepad.games.protocol import StoredRows
-from scorepad.parsers.cells.merges import Merge
-from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas import arrays

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from scorepad.analysis.auditing.findings import Findings
-from scorepad.parsers.cells.dates import day_named
+from scorepad.cells.dates import day_named
 from scorepad.parsers.formats.plain_rows import read_rows
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed, quoted

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.parsers.cells.dates import day_named
+from scorepad.cells.dates import day_named
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import EPOCH, NO_DATE, Deals
 from scorepad.schemas.errors import ScorepadError, quoted, suggest

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
+from scorepad.cells.batch import Cells
 from scorepad.games.chinese import banker, checks, declarations
 from scorepad.games.chinese.row_game import ROW_COLUMNS, RowGame
 from scorepad.games.chinese.rows import MAX_PLAYERS, Hands, Pairs, RowOutcome
 from scorepad.games.chinese.rules import BONUS_KEYS, NAME, RULE_SETS, ChineseRules
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
-from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals

@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.games.chinese import declarations
-from scorepad.games.chinese.declarations import split_declaration
-from scorepad.parsers.cells.batch import Cells
-from scorepad.parsers.cells.card_errors import (
+from scorepad.cells.batch import Cells
+from scorepad.cells.card_errors import (
     HAS_A_JOKER,
     JOKER,
     count_cards,
@@ -17,7 +15,7 @@ from scorepad.parsers.cells.card_errors import (
     notation_hint,
     wrong_count,
 )
-from scorepad.parsers.cells.cards import (
+from scorepad.cells.cards import (
     CardError,
     Tokens,
     read_tidy,
@@ -25,6 +23,8 @@ from scorepad.parsers.cells.cards import (
     spread_suit,
     tokenize,
 )
+from scorepad.games.chinese import declarations
+from scorepad.games.chinese.declarations import split_declaration
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.cards import HAND_SIZE, NO_CARD, NO_SUIT, ROW_SLICES, ROWS, UNSEEN

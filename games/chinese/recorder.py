@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from scorepad.cells.cards import ONLY_CARDS
 from scorepad.games.chinese import missing_suits
 from scorepad.games.chinese.reading import read_one_hand
 from scorepad.games.chinese.row_game import RowGame
 from scorepad.games.recorder import OWN_LINE, Entry, OpenDeal, Question, Recorder, seat_of
-from scorepad.parsers.cells.cards import ONLY_CARDS
 from scorepad.schemas.cards import HAND_SIZE, NO_SUIT, RANKS, ROW_SLICES, SUITS, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue

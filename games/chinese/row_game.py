@@ -6,12 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
+from scorepad.cells.batch import Cells
 from scorepad.games.chinese import checks, declarations, missing_suits, rows
 from scorepad.games.chinese.reading import read_hands
 from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
-from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Words, to_arrow
 from scorepad.schemas.cards import HAND_SIZE, ROW_SLICES, ROWS

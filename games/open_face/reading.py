@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from scorepad.parsers.cells.batch import Cells
-from scorepad.parsers.cells.card_errors import not_cards
-from scorepad.parsers.cells.cards import CardError, read_suited
-from scorepad.parsers.cells.entries import AMOUNT
+from scorepad.cells.batch import Cells
+from scorepad.cells.card_errors import not_cards
+from scorepad.cells.cards import CardError, read_suited
+from scorepad.cells.entries import AMOUNT
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import MOST_DISCARDS

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from scorepad.cells.entries import AMOUNT, LONGEST_ENTRY, split_entries, unquote
 from scorepad.games.telesina.codes import VERB_NAMES, Verb
 from scorepad.games.telesina.player_line import ALL_IN
-from scorepad.parsers.cells.entries import AMOUNT, LONGEST_ENTRY, split_entries, unquote
 from scorepad.schemas.errors import InvalidValue, closest, quoted, suggest
 from scorepad.schemas.names import player_key
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.cells.batch import Cells
 from scorepad.games.telesina.action_text import read_actions
 from scorepad.games.telesina.codes import ROUND_COLUMNS, VERB_NAMES, Verb
-from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import arrays
 from scorepad.schemas.deals import ACTIONS
 from scorepad.schemas.errors import InvalidValue

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from scorepad.cells.batch import Cells
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables, Style
 from scorepad.games.telesina import doubts, player_line, scoring
 from scorepad.games.telesina.chips import chips_to_cents
 from scorepad.games.telesina.codes import BREACHES, HAND_SIZE, ROUND_COLUMNS, WRONG_WINNER
 from scorepad.games.telesina.rules import BY_PLAYERS, NAME, RULE_SETS, TelesinaRules
 from scorepad.games.telesina.scoring import TelesinaOutcome
-from scorepad.parsers.cells.batch import Cells
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from scorepad.parsers.cells.cards import ONLY_CARDS
-from scorepad.parsers.cells.entries import AMOUNT
+from scorepad.cells.cards import ONLY_CARDS
+from scorepad.cells.entries import AMOUNT
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import MINUS_SIGNS
 

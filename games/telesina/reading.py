@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
+from scorepad.cells.batch import Cells
+from scorepad.cells.card_errors import not_cards, notation_hint, wrong_count
+from scorepad.cells.cards import CardError, read_suited
 from scorepad.games.telesina.actions import read_rounds
 from scorepad.games.telesina.codes import HAND_SIZE, Status
 from scorepad.games.telesina.player_line import ALL_IN, FOLDED
 from scorepad.games.telesina.rules import SEVERAL_VELAS
-from scorepad.parsers.cells.batch import Cells
-from scorepad.parsers.cells.card_errors import not_cards, notation_hint, wrong_count
-from scorepad.parsers.cells.cards import CardError, read_suited
 from scorepad.schemas import arrays, cards
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from scorepad.cells.entries import AMOUNT
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import OWN_LINE, Entry, OpenDeal, Question, Recorder, seat_of
 from scorepad.games.telesina.betting import table_so_far
@@ -14,7 +15,6 @@ from scorepad.games.telesina.player_line import ALL_IN, PART, split_line
 from scorepad.games.telesina.stakes import find_stakes
 from scorepad.games.telesina.turn_text import action_text, turn_question
 from scorepad.games.telesina.turns import go_to_next_turn
-from scorepad.parsers.cells.entries import AMOUNT
 from scorepad.schemas.cards import NO_CARD, SUITLESS, UNSEEN, card_text, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue

@@ -2,12 +2,12 @@
 
 import re
 
+from scorepad.cells.entries import AMOUNT, quote, unquote
 from scorepad.games.recorder import Question
 from scorepad.games.telesina.betting_table import BettingTable
 from scorepad.games.telesina.codes import ROUND_COLUMNS, VERB_NAMES, Verb
 from scorepad.games.telesina.player_line import ALL_IN
 from scorepad.games.telesina.turns import Move, allowed_moves, opening_verb, whose_turn
-from scorepad.parsers.cells.entries import AMOUNT, quote, unquote
 from scorepad.schemas.errors import InvalidValue, listed, quoted
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.names import player_key

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.cells.batch import Cells
+from scorepad.cells.deal_times import deal_times
 from scorepad.games import registry
 from scorepad.games.protocol import Game
-from scorepad.parsers.cells.batch import Cells
-from scorepad.parsers.cells.deal_times import deal_times
 from scorepad.parsers.deals import ledger
 from scorepad.parsers.deals.bare_results import question_results
 from scorepad.parsers.deals.left_out import roughly_read

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorepad.parsers.cells.batch import Cells
+from scorepad.cells.batch import Cells
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals

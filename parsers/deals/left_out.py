@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorepad.parsers.cells.batch import Cells
+from scorepad.cells.batch import Cells
 from scorepad.parsers.deals import ledger
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.settings import under_their_rules

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scorepad.parsers.cells.entries import read_payment, split_payments
+from scorepad.cells.entries import read_payment, split_payments
 from scorepad.parsers.deals.raw import Places, RawDeals
 from scorepad.parsers.options import Reading
 from scorepad.schemas.deals import Payment

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.cells.batch import DealCells
-from scorepad.parsers.cells.dates import lacks_year
+from scorepad.cells.batch import DealCells
+from scorepad.cells.dates import lacks_year
 from scorepad.parsers.options import Reading
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
+from scorepad.cells.cards import ONLY_CARDS
+from scorepad.cells.rake import without_rake
 from scorepad.games import registry
 from scorepad.games.registry import COLUMNS, HAND_WORDS, KEY_SPELLINGS, KEYS
 from scorepad.games.rule_sets import built_in
-from scorepad.parsers.cells.cards import ONLY_CARDS
-from scorepad.parsers.cells.rake import without_rake
 from scorepad.schemas.errors import InvalidValue, closest
 from scorepad.schemas.names import keyword
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.parsers.cells.times import ahead_of_utc, time_zone
+from scorepad.cells.times import ahead_of_utc, time_zone
 from scorepad.parsers.formats.records import Record, records_table
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row, Table, cell_text
 from scorepad.schemas import arrays

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from scorepad.cells.batch import DealCells
 from scorepad.games import registry
-from scorepad.parsers.cells.batch import DealCells
 from scorepad.parsers.deals.payments import PaidLine, add_payments
 from scorepad.parsers.deals.raw import Places, RawDeals, read_places, unread_deals
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import product
 
+from scorepad.cells.cards import ONLY_CARDS
+from scorepad.cells.entries import AMOUNT, LONGEST_ENTRY, unquote
 from scorepad.games import registry
 from scorepad.games.registry import HAND_WORDS, KEYS
-from scorepad.parsers.cells.cards import ONLY_CARDS
-from scorepad.parsers.cells.entries import AMOUNT, LONGEST_ENTRY, unquote
 from scorepad.parsers.deals.vocabulary import (
     DEAL_KEYS,
     PLACE_KEYS,

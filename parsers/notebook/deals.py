@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from scorepad.cells.dates import NOTHING
+from scorepad.cells.entries import read_result, unquote
 from scorepad.games import registry
-from scorepad.parsers.cells.dates import NOTHING
-from scorepad.parsers.cells.entries import read_result, unquote
 from scorepad.parsers.notebook.chat import Typed
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.settings import Standing

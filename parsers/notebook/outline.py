@@ -17,8 +17,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from scorepad.cells.entries import LONGEST_ENTRY
 from scorepad.games.registry import HAND_WORDS
-from scorepad.parsers.cells.entries import LONGEST_ENTRY
 from scorepad.parsers.notebook.casual import NUMBER_WORDS, without_clock
 from scorepad.schemas.errors import InvalidValue, closest
 from scorepad.schemas.money import CURRENCY_WORDS, MINUS_SIGNS, parse_amount

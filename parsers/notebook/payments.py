@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from scorepad.parsers.cells.entries import read_payment
+from scorepad.cells.entries import read_payment
 from scorepad.parsers.deals.payments import PaidLine
 from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.notes import Notes, Passed

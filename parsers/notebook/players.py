@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from scorepad.parsers.cells.entries import ENTRY, quote, unquote
+from scorepad.cells.entries import ENTRY, quote, unquote
 from scorepad.schemas.errors import InvalidValue, closest, listed, listed_briefly, quoted
 from scorepad.schemas.names import clean, player_key
 

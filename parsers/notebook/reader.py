@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from scorepad.cells.entries import unquote
+from scorepad.cells.merges import MERGE, is_merge
+from scorepad.cells.rake import split_rake
 from scorepad.games import registry
 from scorepad.games.rule_sets import not_scored
-from scorepad.parsers.cells.entries import unquote
-from scorepad.parsers.cells.merges import MERGE, is_merge
-from scorepad.parsers.cells.rake import split_rake
 from scorepad.parsers.deals import vocabulary
 from scorepad.parsers.deals.later_words import is_surely_a_hand
 from scorepad.parsers.deals.raw import RawDeals

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from scorepad.cells.dates import NOTHING
+from scorepad.cells.entries import unquote
 from scorepad.games.registry import KEYS, parse_game
 from scorepad.games.rule_sets import built_in
-from scorepad.parsers.cells.dates import NOTHING
-from scorepad.parsers.cells.entries import unquote
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.schemas.errors import InvalidValue, quoted

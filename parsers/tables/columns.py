@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 
+from scorepad.cells.amounts import BLANK
 from scorepad.games import registry
-from scorepad.parsers.cells.amounts import BLANK
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand
 from scorepad.schemas.errors import InvalidValue, ScorepadError, closest, suggest

@@ -5,9 +5,9 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 
+from scorepad.cells.batch import DealCells
 from scorepad.games import registry
 from scorepad.games.registry import KEYS
-from scorepad.parsers.cells.batch import DealCells
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import STAKES, is_setting_value
 from scorepad.parsers.tables.rows import Rows

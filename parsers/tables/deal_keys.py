@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scorepad.cells.dates import NOTHING
 from scorepad.games import registry
-from scorepad.parsers.cells.dates import NOTHING
 from scorepad.parsers.deals.raw import Places, read_places
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import KEY_COLUMNS

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from scorepad.cells.times import DAY
 from scorepad.games import registry
-from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.deals.ledger import WORKING_COLUMNS
 from scorepad.parsers.deals.payments import PaidLine, add_payments
 from scorepad.parsers.deals.raw import RawDeals, unread_deals

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from scorepad.parsers.cells.times import CLOCK
+from scorepad.cells.times import CLOCK
 from scorepad.parsers.deals.later_words import is_surely_a_hand
 from scorepad.parsers.deals.vocabulary import RESERVED, is_hand, is_setting_value
 from scorepad.parsers.tables.columns import (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from scorepad.parsers.cells.entries import AMOUNT
+from scorepad.cells.entries import AMOUNT
 from scorepad.parsers.formats.table import Row
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import holds_money_or_cards, is_whole_deal

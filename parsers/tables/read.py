@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.parsers.cells.dates import is_date
-from scorepad.parsers.cells.merges import MERGE
+from scorepad.cells.dates import is_date
+from scorepad.cells.merges import MERGE
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.formats.table import HEADER_ROWS, Chunk, Table

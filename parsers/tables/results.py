@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.parsers.cells.dates import DateReader
+from scorepad.cells.dates import DateReader
 from scorepad.parsers.options import ReadOptions
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Mask, Words

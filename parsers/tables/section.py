@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from scorepad.cells.merges import MERGE
 from scorepad.parsers.account import HeaderAccount
-from scorepad.parsers.cells.merges import MERGE
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.options import Reading

@@ -12,8 +12,8 @@ from itertools import groupby
 
 import numpy as np
 
-from scorepad.parsers.cells.dates import is_date, lacks_year
-from scorepad.parsers.cells.entries import ENTRY, unquote
+from scorepad.cells.dates import is_date, lacks_year
+from scorepad.cells.entries import ENTRY, unquote
 from scorepad.parsers.deals.later_words import may_be_a_name
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import is_hand, is_setting_value

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.cells.times import DAY, NO_CLOCK, NO_ZONE, ahead_of_utc, split_clock
+from scorepad.cells.times import DAY, NO_CLOCK, NO_ZONE, ahead_of_utc, split_clock
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.rows import Rows
 from scorepad.schemas import arrays

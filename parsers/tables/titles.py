@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from scorepad.cells.dates import is_date
 from scorepad.games import registry
 from scorepad.games.registry import KEYS, NAMING_KEYS
 from scorepad.games.rule_sets import BUILT_IN
-from scorepad.parsers.cells.dates import is_date
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import (
     PLACE_KEYS,

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.cells.dates import is_date
+from scorepad.cells.dates import is_date
 from scorepad.parsers.deals.vocabulary import STAKES, misspelt_key
 from scorepad.parsers.formats.table import Chunk
 from scorepad.parsers.tables.columns import (

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scorepad.analysis.audit import Audit, Terms, audit
 from scorepad.analysis.auditing.scope import Scope
+from scorepad.cells.dates import is_date
 from scorepad.library.archive import Archive
-from scorepad.parsers.cells.dates import is_date
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas.arrays import numbers_of
 from scorepad.store.filters import Filters

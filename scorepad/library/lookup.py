@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
+from scorepad.cells.dates import day_named
 from scorepad.games.scorer import score
 from scorepad.library.archive import Archive
-from scorepad.parsers.cells.dates import day_named
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.catalogue import DOUBTS

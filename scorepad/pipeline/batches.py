@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.cells.merges import Merge
 from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
-from scorepad.parsers.cells.merges import Merge
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.file_checks import FileCheck

@@ -16,12 +16,12 @@ from contextlib import closing
 
 import numpy as np
 
+from scorepad.cells.amounts import AmountReader
+from scorepad.cells.dates import DateReader
+from scorepad.cells.merges import Merge
+from scorepad.cells.players import PlayerIds
+from scorepad.cells.times import DAY
 from scorepad.games import fingerprints
-from scorepad.parsers.cells.amounts import AmountReader
-from scorepad.parsers.cells.dates import DateReader
-from scorepad.parsers.cells.merges import Merge
-from scorepad.parsers.cells.players import PlayerIds
-from scorepad.parsers.cells.times import DAY
 from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.stakes import unused_stakes

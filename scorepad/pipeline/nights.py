@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from scorepad.cells.dates import day_named
 from scorepad.games.registry import NO_GAME
-from scorepad.parsers.cells.dates import day_named
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import NO_TIME, Deals, to_date

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from scorepad.parsers.cells.amounts import rough_amounts
+from scorepad.cells.amounts import rough_amounts
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.sheets import SkippedSheet

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from scorepad.parsers.cells.amounts import AmountReader
+from scorepad.cells.amounts import AmountReader
 from scorepad.schemas import arrays
 from scorepad.schemas.money import NO_AMOUNT
 

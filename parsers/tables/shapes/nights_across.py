@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from scorepad.parsers.cells.dates import is_date, lacks_year
+from scorepad.cells.dates import is_date, lacks_year
 from scorepad.parsers.formats.table import Chunk
 from scorepad.parsers.tables import totals, unread_columns
 from scorepad.parsers.tables.columns import (

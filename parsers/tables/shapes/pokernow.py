@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scorepad.parsers.cells.times import DAY
+from scorepad.cells.times import DAY
 from scorepad.parsers.deals.ledger import ON_TABLE
 from scorepad.parsers.tables.columns import bare
 from scorepad.parsers.tables.layout import Header, Layout

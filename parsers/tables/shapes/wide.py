@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from scorepad.cells.dates import is_date
 from scorepad.games import registry
-from scorepad.parsers.cells.dates import is_date
 from scorepad.parsers.deals.later_words import may_be_a_name
 from scorepad.parsers.deals.ledger import CARRIED
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand

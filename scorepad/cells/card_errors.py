@@ -6,7 +6,7 @@ A fix is offered only where the text bears it out, since wrong advice is worse t
 import re
 from collections.abc import Container, Sequence
 
-from scorepad.parsers.cells.cards import Tokens, first_stray, tokenize
+from scorepad.cells.cards import Tokens, first_stray, tokenize
 from scorepad.schemas import arrays
 from scorepad.schemas.cards import HAND_SIZE, SUITLESS
 from scorepad.schemas.errors import InvalidValue, closest, counted, quoted

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.parsers.cells.batch import Cells
+from scorepad.cells.batch import Cells
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.errors import quoted

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.cells.amounts import AmountReader
+from scorepad.cells.amounts import AmountReader
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.errors import InvalidValue, quoted, suggest

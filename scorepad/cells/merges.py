@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from scorepad.parsers.cells.entries import quote, unquote
+from scorepad.cells.entries import quote, unquote
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import ID_PREFIX, player_key
 

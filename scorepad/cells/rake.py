@@ -2,7 +2,7 @@
 
 import re
 
-from scorepad.parsers.cells.entries import AMOUNT
+from scorepad.cells.entries import AMOUNT
 from scorepad.schemas.errors import InvalidValue
 
 _PART = re.compile(rf"(?:^|[\s,;]+)rake[\s:=]*({AMOUNT})(?=\.?\s*$|\s*[,;]|\s+[^\W\d_]{{2}})", re.I)
