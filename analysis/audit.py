@@ -11,15 +11,15 @@ import pyarrow as pa
 
 from scorepad.analysis import settle
 from scorepad.analysis.auditing import accounts, duplicates, ledgers, unchecked
-from scorepad.analysis.auditing.accepted import Accepted
+from scorepad.analysis.auditing.accepted import AcceptedFindings
 from scorepad.analysis.auditing.corrections import Corrections
 from scorepad.analysis.auditing.findings import BREACHES, MISMATCHES, Findings
 from scorepad.analysis.auditing.mismatches import Mismatches
 from scorepad.analysis.auditing.scope import Scope
-from scorepad.analysis.auditing.seen import Seen
+from scorepad.analysis.auditing.seen import AuditedBatch
 from scorepad.analysis.auditing.steady_rake import SteadyRake
 from scorepad.analysis.auditing.suspects import Suspects, excess_cents
-from scorepad.analysis.auditing.unchecked import Coverage
+from scorepad.analysis.auditing.unchecked import AuditCoverage
 from scorepad.analysis.house_rules import HouseRules
 from scorepad.analysis.settlement import payments_table
 from scorepad.pipeline.batches import Batch
@@ -52,7 +52,7 @@ class Terms(NamedTuple):
     """What was not checked is a finding too."""
     tolerance: int = 0
     """The cents by which a recorded result may be off."""
-    accepted: Accepted = Accepted()
+    accepted: AcceptedFindings = AcceptedFindings()
     passed_over: Sequence[Problem] = ()
     """The files of a folder that were not read."""
     checks_names: bool = True
@@ -63,7 +63,7 @@ class Terms(NamedTuple):
 class Audit:
     scope: Scope
     found: Findings
-    coverage: Coverage
+    coverage: AuditCoverage
     accepted: int
     """How many findings were left out, as they had been looked at."""
     forgiven: int
@@ -136,7 +136,7 @@ def read_terms(strict: bool, tolerance: str | int | Decimal, accepted: Sequence[
         cents = _TOLERANCE.parse("the tolerance", text)
     except InvalidValue as bad:
         raise ScorepadError(f"--tolerance {text}: {bad}") from None
-    return Terms(strict=strict, tolerance=cents, accepted=Accepted(accepted))
+    return Terms(strict=strict, tolerance=cents, accepted=AcceptedFindings(accepted))
 
 
 def is_told_by_audit(level: Level, code: str | None) -> bool:
@@ -162,10 +162,10 @@ class Auditor:
 
     def __init__(self, terms: Terms) -> None:
         self.terms, self.scope = terms, terms.scope
-        self.coverage = Coverage(passed_over=list(terms.passed_over))
+        self.coverage = AuditCoverage(passed_over=list(terms.passed_over))
         self.found: list[Findings] = []
         self.suspects: dict[str, list[Suspects]] = defaultdict(list)
-        self.seen: list[Seen] = []
+        self.seen: list[AuditedBatch] = []
         self.left_out: list[Deals] = []
         self.unbalanced: list[int] = []
         """The numbers of the bare results that were refused for not summing to zero."""
@@ -195,7 +195,7 @@ class Auditor:
         self.last_number = max(self.last_number, batch.deals["number"][-1])
         self.coverage.undated += self.scope.undated_left_out(batch)
         if outcome.result_only:
-            self.seen.append(Seen.of(outcome, chosen))
+            self.seen.append(AuditedBatch.of(outcome, chosen))
             return
         counted = chosen & self.scope.with_its_players(batch)
         self.coverage.count(batch, counted)
@@ -209,7 +209,7 @@ class Auditor:
             inexact, wrong = batch.any_seat(exactly.differs()), batch.any_seat(outcome.differs())
             self.forgiven += int((inexact & ~wrong & counted).sum())
             forgiven = np.where(outcome.differs(), 0, excess_cents(exactly))
-        self.seen.append(Seen.of(outcome, chosen, forgiven))
+        self.seen.append(AuditedBatch.of(outcome, chosen, forgiven))
         if suspects := Suspects.of(outcome, chosen):
             self.suspects[batch.game].append(suspects)
 
@@ -258,7 +258,7 @@ class Auditor:
             unreadable.append(batch.only(np.isin(numbers, errors) & ~is_ledger))
             if len(own := batch.only(np.isin(numbers, self.unbalanced) & is_ledger)):
                 cents = accounts.as_written(own)
-                refused.append(Seen(own, cents, None, None, self.scope.deals(own)))
+                refused.append(AuditedBatch(own, cents, None, None, self.scope.deals(own)))
         compared = ledgers.compare([*self.seen, *refused], unreadable, self.terms.tolerance)
         told_better = np.intersect1d(self.unbalanced, compared.ledgers)
         self.coverage.ledgers += len(told_better)

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.analysis.fairness_counts import (
-    Result,
+    ShuffleTest,
     deck_tests,
     player_tests,
     players_with_too_few,
 )
 from scorepad.analysis.fairness_repeats import repeat_tests
-from scorepad.analysis.fairness_sample import Gatherer, Usable
+from scorepad.analysis.fairness_sample import SampleBuilder, UsableDeals
 from scorepad.games import registry
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Mask
@@ -41,7 +41,7 @@ FAIRNESS = pa.schema(
 
 
 @dataclass
-class Coverage:
+class SampleCoverage:
     """How much of the record could be used."""
 
     deals: int = 0
@@ -63,7 +63,7 @@ class Fairness:
     """How many were made, with those of players who are not shown."""
     threshold: float
     """A p-value of this or less is flagged."""
-    coverage: Coverage
+    coverage: SampleCoverage
     too_few: dict[str, list[str]]
     """By a game's title, the players who have too few hands of it to tell."""
     has_enough: bool
@@ -134,10 +134,10 @@ def fairness(outcomes: Iterable[tuple[Outcome, Mask]], players: Sequence[str] = 
 
 def _gather(
     outcomes: Iterable[tuple[Outcome, Mask]], names: dict[str, int]
-) -> tuple[dict[str, Usable], Coverage]:
+) -> tuple[dict[str, UsableDeals], SampleCoverage]:
     """The usable hands by the title of their game. `names` is filled with the players."""
-    gatherers: dict[str, Gatherer] = {}
-    coverage, bare_results = Coverage(), []
+    gatherers: dict[str, SampleBuilder] = {}
+    coverage, bare_results = SampleCoverage(), []
     for outcome, chosen in outcomes:
         if not chosen.any():
             continue
@@ -147,7 +147,7 @@ def _gather(
             continue
         game = registry.BY_NAME[batch.game]
         if dealt := game.dealt_cards(batch):
-            gatherers.setdefault(game.name, Gatherer(dealt.offer, names)).add(batch, dealt)
+            gatherers.setdefault(game.name, SampleBuilder(dealt.offer, names)).add(batch, dealt)
         else:
             why = f"of {game.title}, where the play decides which cards are seen"
             coverage.left_out[why] += len(batch)
@@ -169,7 +169,7 @@ def _gather(
     return games, coverage
 
 
-def _row(result: Result, names: dict[int, str], threshold: float) -> dict[str, object]:
+def _row(result: ShuffleTest, names: dict[int, str], threshold: float) -> dict[str, object]:
     return result._asdict() | {
         "player": None if result.player is None else names[result.player],
         "expected": f"{result.expected:.2f}",

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.fairness_sample import Sample, Usable
+from scorepad.analysis.fairness_sample import ShuffleSample, UsableDeals
 from scorepad.analysis.tail_odds import Draws, mean, two_sided
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ACE, RANKS, SUIT_NAMES, card, card_text
@@ -19,7 +19,7 @@ from scorepad.scoring.fairness import (
     RANK_COUNT,
     SUIT_COUNT,
     Holdings,
-    Offer,
+    ShuffleEvidence,
     Trait,
     deck_size,
     drawing_odds,
@@ -30,7 +30,7 @@ NOTICEABLE = 0.2
 """A player has enough deals if an ace in this share more of their hands would be flagged."""
 
 
-class Result(NamedTuple):
+class ShuffleTest(NamedTuple):
     player: int | None
     """An index into the run's names, or None for a test of the whole run."""
     test: str
@@ -40,7 +40,7 @@ class Result(NamedTuple):
     p_value: float
 
 
-class _Seen(NamedTuple):
+class _HandCounts(NamedTuple):
     """How many hands each player was dealt from each deck, and how many of those are known."""
 
     decks: list[int]
@@ -56,11 +56,11 @@ class _Seen(NamedTuple):
         return sum(times * mean(trait.odds(deck)) for times, deck in pairs)
 
 
-def _known(sample: Sample, needs_suits: bool) -> Mask:
+def _known(sample: ShuffleSample, needs_suits: bool) -> Mask:
     return (sample.holdings.cards if needs_suits else sample.holdings.ranks) != 0
 
 
-def _seen(sample: Sample, needs_suits: bool) -> _Seen:
+def _seen(sample: ShuffleSample, needs_suits: bool) -> _HandCounts:
     decks, deck_of = np.unique(sample.lowest_ranks, return_inverse=True)
     places = sample.players * len(decks) + sample.for_each_hand(deck_of)
     shape = int(sample.players.max(initial=-1)) + 1, len(decks)
@@ -68,10 +68,10 @@ def _seen(sample: Sample, needs_suits: bool) -> _Seen:
         np.bincount(some, minlength=shape[0] * shape[1]).reshape(shape).tolist()
         for some in (places, places[_known(sample, needs_suits)])
     )
-    return _Seen(decks.tolist(), dealt, known)
+    return _HandCounts(decks.tolist(), dealt, known)
 
 
-def _any_ace(offer: Offer) -> Trait:
+def _any_ace(offer: ShuffleEvidence) -> Trait:
     @cache
     def odds(lowest: int) -> tuple[float, ...]:
         without = drawing_odds(SUIT_COUNT, offer.hand_size, deck_size(lowest))[0]
@@ -80,7 +80,7 @@ def _any_ace(offer: Offer) -> Trait:
     return Trait("hands with an ace", lambda hands: hands.of_rank(ACE) > 0, odds)
 
 
-def _traits(offer: Offer) -> Iterator[Trait]:
+def _traits(offer: ShuffleEvidence) -> Iterator[Trait]:
     def among(wanted: Callable[[int], int]) -> Callable[[int], tuple[float, ...]]:
         return cache(lambda low: drawing_odds(wanted(low), offer.hand_size, deck_size(low)))
 
@@ -101,7 +101,7 @@ def _traits(offer: Offer) -> Iterator[Trait]:
     yield from offer.made_hands
 
 
-def player_tests(usable: Usable) -> Iterator[Result]:
+def player_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
     samples = {False: usable.for_ranks, True: usable.for_suits}
     tallies = {needs_suits: _seen(sample, needs_suits) for needs_suits, sample in samples.items()}
     for trait in _traits(usable.for_ranks.offer):
@@ -112,7 +112,7 @@ def player_tests(usable: Usable) -> Iterator[Result]:
                 draws = seen.draws(player, trait)
                 hidden = sum(seen.dealt[player]) - known
                 most = observed + hidden * max(len(each.odds) - 1 for each in draws)
-                yield Result(
+                yield ShuffleTest(
                     player,
                     trait.name + sample.offer.label,
                     known,
@@ -122,7 +122,7 @@ def player_tests(usable: Usable) -> Iterator[Result]:
                 )
 
 
-def players_with_too_few(sample: Sample, threshold: float) -> Iterator[int]:
+def players_with_too_few(sample: ShuffleSample, threshold: float) -> Iterator[int]:
     """Those for whom even a gross favour would go unflagged."""
     seen, trait = _seen(sample, needs_suits=False), _any_ace(sample.offer)
     for player, known in enumerate(map(sum, seen.known)):
@@ -132,7 +132,7 @@ def players_with_too_few(sample: Sample, threshold: float) -> Iterator[int]:
                 yield player
 
 
-def deck_tests(usable: Usable) -> Iterator[Result]:
+def deck_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
     """How often each rank and each card left the deck, in the deals that leave some behind."""
     deck = _Deck(usable.for_ranks, needs_suits=False)
     for rank in deck.ranks:
@@ -154,7 +154,7 @@ class _KindOfDeal(NamedTuple):
 class _Deck:
     """The cards of one deal depend on each other, so here a draw is a whole deal."""
 
-    def __init__(self, sample: Sample, needs_suits: bool) -> None:
+    def __init__(self, sample: ShuffleSample, needs_suits: bool) -> None:
         self._offer = sample.offer
         in_deck = SUIT_COUNT * (RANK_COUNT - sample.lowest_ranks)
         sample = sample.only(sample.sizes * self._offer.hand_size < in_deck)
@@ -169,7 +169,7 @@ class _Deck:
         lowest_ranks = [kind.lowest_rank for kind in self._kinds if kind.known_hands]
         self.ranks = range(min(lowest_ranks, default=RANK_COUNT), RANK_COUNT)
 
-    def test(self, name: str, rank: int, copies: int, counts: Array) -> Result:
+    def test(self, name: str, rank: int, copies: int, counts: Array) -> ShuffleTest:
         """`copies` is how many such cards a deck has, and `counts` how many each hand has."""
         hand_size, observed = self._offer.hand_size, int(counts.sum())
         draws, expected, hidden = [], 0.0, 0
@@ -181,4 +181,4 @@ class _Deck:
                 hidden += kind.deals * kind.size - kind.known_hands
         p_value = two_sided(draws, observed, observed + hidden * min(copies, hand_size))
         deals = sum(each.times for each in draws)
-        return Result(None, name + self._offer.label, deals, observed, expected, p_value)
+        return ShuffleTest(None, name + self._offer.label, deals, observed, expected, p_value)

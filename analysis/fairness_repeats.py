@@ -7,8 +7,8 @@ from math import comb, factorial, prod
 
 import numpy as np
 
-from scorepad.analysis.fairness_counts import Result
-from scorepad.analysis.fairness_sample import Sample, Usable
+from scorepad.analysis.fairness_counts import ShuffleTest
+from scorepad.analysis.fairness_sample import ShuffleSample, UsableDeals
 from scorepad.analysis.tail_odds import poisson_at_least
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array
@@ -17,7 +17,7 @@ from scorepad.scoring.fairness import RANK_COUNT, SUIT_COUNT, deck_size
 SAME_HAND, SAME_DEAL = "same hand again", "same deal again"
 
 
-def repeat_tests(usable: Usable) -> Iterator[Result]:
+def repeat_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
     """Hands that were not shown count towards what is expected, so hiding some flags nothing."""
     for name, sample, count in (
         (SAME_HAND, usable.for_suits, _same_hands),
@@ -27,7 +27,7 @@ def repeat_tests(usable: Usable) -> Iterator[Result]:
             observed, expected = count(sample)
             if expected:
                 p_value = poisson_at_least(expected, observed)
-                yield Result(None, name, len(sample.sizes), observed, expected, p_value)
+                yield ShuffleTest(None, name, len(sample.sizes), observed, expected, p_value)
 
 
 def _distinct(values: Array) -> int:
@@ -39,7 +39,7 @@ def _pairs(counts: Array) -> int:
     return int((counts.astype(np.int64) * (counts - 1)).sum()) // 2
 
 
-def _same_hands(sample: Sample) -> tuple[int, float]:
+def _same_hands(sample: ShuffleSample) -> tuple[int, float]:
     """How often a hand, suits and all, came to one more player; and how often it should."""
     known = sample.holdings.cards != 0
     hands, players = sample.holdings.cards[known], sample.players[known]
@@ -49,7 +49,7 @@ def _same_hands(sample: Sample) -> tuple[int, float]:
     return observed, pairs / comb(deck_size(0), sample.offer.hand_size)
 
 
-def _same_deals(sample: Sample) -> tuple[int, float]:
+def _same_deals(sample: ShuffleSample) -> tuple[int, float]:
     """The same for all the hands of a deal, by ranks alone, so that it needs no suits."""
     ranks = sample.holdings.ranks
     is_whole = sample.total(ranks == 0) == 0

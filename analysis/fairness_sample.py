@@ -14,7 +14,7 @@ from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask, matches, sum_by
 from scorepad.schemas.deals import LEDGER_LABEL, Deals
 from scorepad.schemas.names import session_key
-from scorepad.scoring.fairness import Dealt, Holdings, Offer, deck_size
+from scorepad.scoring.fairness import DealtCards, Holdings, ShuffleEvidence, deck_size
 
 HABIT = 0.9
 """The share of a session's hands that must show something, for it to be the table's habit."""
@@ -25,10 +25,10 @@ _SORTED_TO_DEALT = 3
 _SessionKey = tuple[str, int]
 
 
-class Sample(NamedTuple):
+class ShuffleSample(NamedTuple):
     """Whole deals of one game. The arrays of hands run deal by deal."""
 
-    offer: Offer
+    offer: ShuffleEvidence
     holdings: Holdings
     players: Array
     """For each hand, an index into the run's names."""
@@ -45,11 +45,11 @@ class Sample(NamedTuple):
         deal_of = self.for_each_hand(np.arange(len(self.sizes)))
         return sum_by(deal_of, of_hands, len(self.sizes))
 
-    def only(self, deals: Mask) -> "Sample":
+    def only(self, deals: Mask) -> "ShuffleSample":
         if deals.all():
             return self
         hands = self.for_each_hand(deals)
-        return Sample(
+        return ShuffleSample(
             self.offer,
             self.holdings.select(hands),
             self.players[hands],
@@ -58,25 +58,25 @@ class Sample(NamedTuple):
         )
 
 
-class Usable(NamedTuple):
-    for_ranks: Sample
-    for_suits: Sample
+class UsableDeals(NamedTuple):
+    for_ranks: ShuffleSample
+    for_suits: ShuffleSample
     left_out: Counter[str]
     """How many deals are in neither, by words that finish "3 deals ..."."""
 
 
 @dataclass
-class Gatherer:
+class SampleBuilder:
     """Takes one game's batches. `names` numbers the players, and all games share it."""
 
-    offer: Offer
+    offer: ShuffleEvidence
     names: dict[str, int]
     _sessions: dict[_SessionKey, int] = field(default_factory=dict)
     _decks: dict[_SessionKey, int] = field(default_factory=dict)
     """The lowest rank of a deck that each session used."""
     _parts: dict[str, list[Array]] = field(default_factory=dict)
 
-    def add(self, batch: Deals, dealt: Dealt) -> None:
+    def add(self, batch: Deals, dealt: DealtCards) -> None:
         players = batch.seats.words("player")
         numbers = [self.names.setdefault(name, len(self.names)) for name in players.words]
         keys, key_of = _session_keys(batch)
@@ -110,14 +110,14 @@ class Gatherer:
             decks = np.array([self._decks.get(key, 0) for key in keys], np.uint8)[key_of[taken]]
             some = batch.only(taken)
             nothing = np.zeros(len(some.seats), np.int64)
-            self.add(some, Dealt(self.offer, Holdings(nothing, nothing), decks))
+            self.add(some, DealtCards(self.offer, Holdings(nothing, nothing), decks))
         return taken
 
-    def usable(self) -> Usable:
+    def usable(self) -> UsableDeals:
         """Call it once, when every batch has been added."""
         columns = {name: np.concatenate(self._parts.pop(name)) for name in list(self._parts)}
         holdings = Holdings(columns["ranks"], columns["cards"])
-        sample = Sample(
+        sample = ShuffleSample(
             self.offer, holdings, columns["players"], columns["sizes"], columns["lowest_ranks"]
         )
         sessions = columns["sessions"]
@@ -145,7 +145,7 @@ class Gatherer:
             kept &= ~deals
         suited = in_its_session(sample.total(holdings.cards != 0))
         has_suits = (suited > 0) & (suited >= HABIT * shown)
-        return Usable(sample.only(kept), sample.only(kept & has_suits), +left_out)
+        return UsableDeals(sample.only(kept), sample.only(kept & has_suits), +left_out)
 
 
 def _session_keys(batch: Deals) -> tuple[list[_SessionKey], Array]:
@@ -156,7 +156,7 @@ def _session_keys(batch: Deals) -> tuple[list[_SessionKey], Array]:
     return [(session_key(sessions.at(deal)), int(dates[deal])) for deal in firsts.tolist()], key_of
 
 
-def _copies(sample: Sample) -> Mask:
+def _copies(sample: ShuffleSample) -> Mask:
     """The deals that give the same players the same cards as an earlier one."""
     hashes = sample.total(hashing.combine(*sample.holdings, sample.players))
     again = np.ones(len(hashes), bool)

@@ -16,7 +16,7 @@ from scorepad.scoring.trials import Alternatives, Slip, Trial
 
 if TYPE_CHECKING:
     from scorepad.games.recorder import Recorder
-    from scorepad.scoring.fairness import Dealt
+    from scorepad.scoring.fairness import DealtCards
     from scorepad.scoring.luck import LuckSplit
 
 ExportedRow = Mapping[str, Any]
@@ -173,7 +173,7 @@ class Game(Protocol):
     ) -> "LuckSplit":
         """Split the wanted deals' nets, or say why it cannot be done."""
 
-    def dealt_cards(self, batch: Deals) -> "Dealt | None":
+    def dealt_cards(self, batch: Deals) -> "DealtCards | None":
         """The cards that can test the shuffle, or None if the play decides which are seen."""
         return None
 

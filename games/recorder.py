@@ -16,7 +16,7 @@ OWN_LINE = "line"
 """The topic of what may stand anywhere on a player's line. It corrects what was there."""
 
 
-class Entry(NamedTuple):
+class Answer(NamedTuple):
     """One answer, in the words of the notebook."""
 
     topic: str
@@ -40,11 +40,11 @@ class OpenDeal(NamedTuple):
     players: tuple[str, ...] = ()
     way: str = ""
     """One of the recorder's `ways`."""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[Answer, ...] = ()
     carried: Mapping[str, str] = {}
     """Words that the deal before adds to some players' lines."""
 
-    def about(self, player: str) -> list[Entry]:
+    def about(self, player: str) -> list[Answer]:
         return [entry for entry in self.entries if entry.player == player]
 
     def has(self, player: str | None, *topics: str) -> bool:
@@ -70,11 +70,11 @@ class Recorder(Protocol):
     def question(self, deal: OpenDeal, read: Deals) -> Question | None:
         """What to ask next, or None if the deal is complete."""
 
-    def entry(self, question: Question, answer: str, read: Deals) -> Entry:
+    def entry(self, question: Question, answer: str, read: Deals) -> Answer:
         """The answer with any shorthand spelled out."""
-        return Entry(question.topic, question.player, answer)
+        return Answer(question.topic, question.player, answer)
 
-    def tidied(self, entry: Entry, before: Deals, read: Deals) -> Entry:
+    def tidied(self, entry: Answer, before: Deals, read: Deals) -> Answer:
         """An entry that has passed the checks, as it should stand in the notebook."""
         return entry
 

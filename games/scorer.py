@@ -12,21 +12,21 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.rules import WHOLE_POINT
 from scorepad.scoring import rake, result_rake
-from scorepad.scoring.outcome import Outcome, Scored
+from scorepad.scoring.outcome import Outcome, ScoredDeals
 from scorepad.scoring.result_only import checked_result
 
 
-def score(batch: Deals) -> Scored:
+def score(batch: Deals) -> ScoredDeals:
     """Score deals that are all of one game."""
     if not len(batch):
-        return Scored([], Problems())
+        return ScoredDeals([], Problems())
     game = registry.BY_NAME.get(batch.game)
     if not game:
         return _settle(batch, partial(_money_result, False))
     if not (result_only := batch.deals["result_only"] != 0).any():
         return _score_played(game, batch)
     in_money = batch.rule(lambda rules: rules.result_in == "money")
-    return Scored.together(
+    return ScoredDeals.together(
         [
             _score_played(game, batch.only(~result_only)),
             _settle(batch.only(result_only & in_money), partial(_money_result, game.has_pots)),
@@ -35,12 +35,12 @@ def score(batch: Deals) -> Scored:
     )
 
 
-def _score_played(game: Game, batch: Deals) -> Scored:
+def _score_played(game: Game, batch: Deals) -> ScoredDeals:
     checker = Checker(batch)
     if len(batch):
         game.check(checker)
     scored = _settle(batch.only(~checker.bad), partial(_played, game))
-    return Scored(scored.outcomes, checker.problems + scored.problems)
+    return ScoredDeals(scored.outcomes, checker.problems + scored.problems)
 
 
 def _played(game: Game, checker: Checker) -> Outcome:
@@ -70,13 +70,13 @@ def _points_result(game: Game, checker: Checker) -> Outcome:
     )
 
 
-def _settle(batch: Deals, settle: Callable[[Checker], Outcome]) -> Scored:
+def _settle(batch: Deals, settle: Callable[[Checker], Outcome]) -> ScoredDeals:
     """Some errors show only as a deal is settled. The others are then settled without it."""
     errors = Problems()
     while len(batch):
         checker = Checker(batch)
         outcome = settle(checker)
         if not checker.bad.any():
-            return Scored([outcome], errors + checker.problems)
+            return ScoredDeals([outcome], errors + checker.problems)
         batch, errors = batch.only(~checker.bad), errors + checker.problems.of_level("error")
-    return Scored([], errors)
+    return ScoredDeals([], errors)

@@ -23,7 +23,7 @@ class HeaderAccount(NamedTuple):
     """Each header, with what its column became."""
 
 
-class Lines(NamedTuple):
+class LinesWithRole(NamedTuple):
     """Some lines that have one role."""
 
     lines: Array
@@ -45,7 +45,7 @@ class Account:
     encoding: str = ""
     headers: list[HeaderAccount] = field(default_factory=list)
     guesses: list[Guess] = field(default_factory=list)
-    roles: list[Lines] = field(default_factory=list)
+    roles: list[LinesWithRole] = field(default_factory=list)
     """These are kept only for `inspect`."""
 
     def guess(self, what: str, override: str) -> None:

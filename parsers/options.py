@@ -12,7 +12,7 @@ from scorepad.cells.amounts import AmountReader
 from scorepad.cells.dates import DateReader
 from scorepad.cells.merges import Merge, read_merges
 from scorepad.cells.players import PlayerIds
-from scorepad.parsers.account import Account, Lines, Role
+from scorepad.parsers.account import Account, LinesWithRole, Role
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import InvalidValue, quoted
@@ -120,7 +120,7 @@ class Reading:
     ) -> None:
         """Give some lines their role."""
         if self.options.keep_roles and len(lines):
-            self.accounts[file].roles.append(Lines(np.asarray(lines), role, detail, deals))
+            self.accounts[file].roles.append(LinesWithRole(np.asarray(lines), role, detail, deals))
 
     def report_conventions(self) -> None:
         """Say what was made of the dates and the amounts, once the whole file has been read."""

@@ -13,7 +13,7 @@ from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats import archives, datasets, delimited
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Table
-from scorepad.parsers.formats.text import Text
+from scorepad.parsers.formats.text import TextFile
 from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import Reading
@@ -63,7 +63,7 @@ def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDe
 
         return read_workbook(reading, file, stream)
     found = _open_file(reading, file, stream, {})
-    if isinstance(found, Text):
+    if isinstance(found, TextFile):
         from scorepad.parsers.notebook.reader import read_notebook
 
         return read_notebook(reading, file, found.lines)
@@ -125,7 +125,7 @@ def _parts(reading: Reading, dataset: Source) -> Iterator[FoundTable]:
 
 def _open_file(
     reading: Reading, file: int, stream: IO[bytes], constants: dict[str, str]
-) -> FoundTable | Text | None:
+) -> FoundTable | TextFile | None:
     """A table with its header, or text that is no table, or None for a table with no rows."""
     account, size = reading.accounts[file], reading.options.batch_rows
     reading.separator = ""
@@ -144,7 +144,7 @@ def _open_file(
             table, name = arrow.arrow_table(account.file, whole, size, zone), "Arrow"
         return _with_header(reading, file, table.with_constants(constants), name)
 
-    text = Text(account.file, stream, reading.options.encoding)
+    text = TextFile(account.file, stream, reading.options.encoding)
     account.encoding = text.encoding
     reading.problems += text.warnings()
     if text.is_guess:
@@ -179,7 +179,7 @@ def _with_header(reading: Reading, file: int, table: Table, name: str) -> FoundT
 
 
 def _delimited(
-    reading: Reading, file: int, text: Text, constants: dict[str, str]
+    reading: Reading, file: int, text: TextFile, constants: dict[str, str]
 ) -> FoundTable | None:
     """The table under the separator that gives the fullest header, if the text is no notebook."""
     options, candidates, refusals = reading.options, [], []

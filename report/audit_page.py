@@ -16,7 +16,7 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import decimal_text
 from scorepad.schemas.problems import Problems
 from scorepad.scoring import tables
-from scorepad.scoring.outcome import Outcome, Scored
+from scorepad.scoring.outcome import Outcome, ScoredDeals
 
 MOST_FINDINGS = 200
 
@@ -27,7 +27,7 @@ class Hand(NamedTuple):
     words: str
 
 
-class Table(NamedTuple):
+class DealPicture(NamedTuple):
     """The cards of one deal."""
 
     hands: list[Hand]
@@ -58,7 +58,7 @@ def render(result: Audit, batches: Iterable[Batch]) -> str:
     )
 
 
-def _tables(batches: Iterable[Batch], numbers: list[int]) -> Iterator[tuple[int, Table]]:
+def _tables(batches: Iterable[Batch], numbers: list[int]) -> Iterator[tuple[int, DealPicture]]:
     for batch in batches:
         for outcome in batch.scored.outcomes:
             deals = np.flatnonzero(np.isin(outcome.deals.deals["number"], numbers))
@@ -70,8 +70,10 @@ def _tables(batches: Iterable[Batch], numbers: list[int]) -> Iterator[tuple[int,
                 yield from _of_deals(left_out, deals, None)
 
 
-def _of_deals(batch: Deals, deals: Array, outcome: Outcome | None) -> Iterator[tuple[int, Table]]:
-    scored = tables.table(Scored([outcome], Problems()), "deal") if outcome else None
+def _of_deals(
+    batch: Deals, deals: Array, outcome: Outcome | None
+) -> Iterator[tuple[int, DealPicture]]:
+    scored = tables.table(ScoredDeals([outcome], Problems()), "deal") if outcome else None
     for deal in deals.tolist():
         hands = [
             Hand(
@@ -81,7 +83,10 @@ def _of_deals(batch: Deals, deals: Array, outcome: Outcome | None) -> Iterator[t
             )
             for seat in batch.seats_of(deal)
         ]
-        yield int(batch.deals["number"][deal]), Table(hands, cards_of([batch.deals["vela"][deal]]))
+        yield (
+            int(batch.deals["number"][deal]),
+            DealPicture(hands, cards_of([batch.deals["vela"][deal]])),
+        )
 
 
 def _words(row: dict[str, Any]) -> str:

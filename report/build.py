@@ -9,7 +9,7 @@ from scorepad.analysis.luck import Luck
 from scorepad.library.archive_audit import scope_of
 from scorepad.pipeline.batches import Batch
 from scorepad.report import group_page, player_page
-from scorepad.report.figures import Choices
+from scorepad.report.figures import PageOptions
 from scorepad.schemas.problems import Problem
 from scorepad.store import restoring
 from scorepad.store.selection import Selection
@@ -62,7 +62,7 @@ def build_report(
     doubts = [batch.scored.problems.of_level("doubt") for batch in file_batches or ()]
     allowed = set(allowed).union(*(batch.allowed for batch in file_batches or ()))
     of_filters = selection.doubts(allowed) if selection.filters.can_settle else []
-    choices = Choices(
+    choices = PageOptions(
         title,
         settle,
         left_out=left_out - sum(map(len, doubts)),

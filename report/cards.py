@@ -23,7 +23,7 @@ class Card(NamedTuple):
     is_red: bool
 
 
-class Setting(NamedTuple):
+class HandPicture(NamedTuple):
     """One way to play thirteen cards: three rows, or else a declaration."""
 
     rows: list[list[Card]]
@@ -31,7 +31,7 @@ class Setting(NamedTuple):
     is_foul: bool = False
 
     @classmethod
-    def of(cls, text: str) -> "Setting":
+    def of(cls, text: str) -> "HandPicture":
         """From the words of `luck --mistakes`."""
         if " / " not in text:
             return cls([], declared=text)

@@ -9,32 +9,32 @@ MOST_IN_ONE_CHART = 8
 """With more players than there are safe colours, each gets a small chart of their own."""
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     name: str
     total: Decimal
     points: str
 
 
-class Ends(NamedTuple):
+class AxisLabels(NamedTuple):
     """The labels under the left and the right of a chart."""
 
     first: str
     last: str
 
 
-class Running(NamedTuple):
-    lines: list[Line]
+class RunningChart(NamedTuple):
+    lines: list[ChartLine]
     ticks: list[tuple[str, str]]
     """The height and the label of each."""
     zero: str
-    ends: Ends
+    ends: AxisLabels
 
     @property
     def together(self) -> bool:
         return len(self.lines) <= MOST_IN_ONE_CHART
 
 
-def running(steps: Mapping[str, Sequence[Decimal]], ends: Ends) -> Running:
+def running(steps: Mapping[str, Sequence[Decimal]], ends: AxisLabels) -> RunningChart:
     """A line for the running total of each name's steps. All start from zero and share a scale."""
     totals = {name: list(accumulate(each, initial=Decimal(0))) for name, each in steps.items()}
     ticks = _ticks([total for each in totals.values() for total in each])
@@ -46,9 +46,9 @@ def running(steps: Mapping[str, Sequence[Decimal]], ends: Ends) -> Running:
         last = len(values) - 1
         return " ".join(f"{100 * at / last:.2f},{height(value)}" for at, value in enumerate(values))
 
-    lines = [Line(name, each[-1], points(each)) for name, each in totals.items()]
+    lines = [ChartLine(name, each[-1], points(each)) for name, each in totals.items()]
     labelled = [(height(tick), short(tick, exact=True)) for tick in ticks]
-    return Running(lines, labelled, height(Decimal(0)), ends)
+    return RunningChart(lines, labelled, height(Decimal(0)), ends)
 
 
 def _ticks(values: list[Decimal]) -> list[Decimal]:
@@ -75,7 +75,7 @@ def short(amount: Decimal, exact: bool = False) -> str:
     return f"{sign}{digits.normalize():f}{suffix}" if amount else "0"
 
 
-class Cell(NamedTuple):
+class GridCell(NamedTuple):
     opponent: str
     net: Decimal | None
     deals: int
@@ -85,19 +85,19 @@ class Cell(NamedTuple):
 
 def heat_map(
     rows: Iterable[Mapping[str, Any]], players: Sequence[str], opponents: Sequence[str]
-) -> list[tuple[str, list[Cell]]]:
+) -> list[tuple[str, list[GridCell]]]:
     """Four shades each way, by the share of the largest amount."""
     met = {(row["player"], row["opponent"]): row for row in rows}
     most = max((abs(row["net"]) for row in met.values()), default=0)
 
-    def cell(player: str, opponent: str) -> Cell:
+    def cell(player: str, opponent: str) -> GridCell:
         if not (row := met.get((player, opponent))):
-            return Cell(opponent, None, 0, "none")
+            return GridCell(opponent, None, 0, "none")
         net = row["net"]
         shade = (
             f"{'up' if net > 0 else 'down'}{min(int(4 * abs(net) / most), 3)}" if net else "even"
         )
-        return Cell(opponent, net, row["deals"], shade)
+        return GridCell(opponent, net, row["deals"], shade)
 
     return [(player, [cell(player, opponent) for opponent in opponents]) for player in players]
 

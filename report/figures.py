@@ -27,7 +27,7 @@ _NOTHING_JUDGED = pa.schema(
 Row = dict[str, Any]
 
 
-class Choices(NamedTuple):
+class PageOptions(NamedTuple):
     title: str | None = None
     settle: bool = True
     left_out: int = 0
@@ -49,7 +49,7 @@ def _sql(name: str) -> str:
         return file.read()
 
 
-def shared_figures(selection: Selection, choices: Choices, luck: Luck | None) -> Row:
+def shared_figures(selection: Selection, choices: PageOptions, luck: Luck | None) -> Row:
     """What the files in sections/ draw on, by name."""
     (summary,) = query(selection, "summary")
     if not summary["deals"]:
@@ -84,12 +84,12 @@ def _luck_rows(luck: Luck) -> list[Row]:
     return [row | {"luck": (row["cards"] or 0) + row["chance"]} for row in luck.table().to_pylist()]
 
 
-class Steps(NamedTuple):
+class ChartSteps(NamedTuple):
     """What each player won at each point of a chart."""
 
     net: dict[str, list[Decimal]]
     expected: dict[str, list[Decimal]]
-    ends: charts.Ends
+    ends: charts.AxisLabels
 
 
 def steps(
@@ -99,7 +99,7 @@ def steps(
     by_session: bool = False,
     judged: pa.Table | None = None,
     id_offset: int = 0,
-) -> Steps:
+) -> ChartSteps:
     """`judged` is luck's table of deals."""
     if judged is None:
         judged = pa.Table.from_batches([], _NOTHING_JUDGED)
@@ -121,4 +121,6 @@ def steps(
             amounts[row["player"]][row["point"] - 1] = row[name]
         return amounts
 
-    return Steps(column("net"), column("expected"), charts.Ends(rows[0]["first"], rows[0]["last"]))
+    return ChartSteps(
+        column("net"), column("expected"), charts.AxisLabels(rows[0]["first"], rows[0]["last"])
+    )

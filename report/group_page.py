@@ -2,7 +2,7 @@
 
 from scorepad.analysis.luck import Luck
 from scorepad.report import charts
-from scorepad.report.figures import Choices, Row, shared_figures, steps
+from scorepad.report.figures import PageOptions, Row, shared_figures, steps
 from scorepad.report.templates import LONGEST_WORD, longest_word, template
 from scorepad.store.selection import Selection
 
@@ -11,7 +11,7 @@ _FEWEST_SESSIONS_CHARTED = 5
 """With fewer, the running net goes deal by deal."""
 
 
-def render(selection: Selection, choices: Choices, luck: Luck | None) -> str:
+def render(selection: Selection, choices: PageOptions, luck: Luck | None) -> str:
     figures = shared_figures(selection, choices, luck)
     leaders = selection.answer("leaderboard").to_pylist()
     charted = opponents = _most_active(leaders)

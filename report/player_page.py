@@ -2,15 +2,15 @@
 
 from scorepad.analysis.luck import Luck
 from scorepad.report import charts, wording
-from scorepad.report.cards import Setting
-from scorepad.report.figures import Choices, Row, shared_figures, steps
+from scorepad.report.cards import HandPicture
+from scorepad.report.figures import PageOptions, Row, shared_figures, steps
 from scorepad.report.templates import template
 from scorepad.store.selection import Selection
 
 MOST_MISTAKES = 6
 
 
-def render(selection: Selection, choices: Choices, luck: Luck | None) -> str:
+def render(selection: Selection, choices: PageOptions, luck: Luck | None) -> str:
     """`luck` has kept its deals and its mistakes."""
     figures = shared_figures(selection, choices, luck)
     (total,) = selection.answer("leaderboard").to_pylist()
@@ -44,6 +44,6 @@ def _newest_first(months: list[Row]) -> list[Row]:
 
 def _mistakes(luck: Luck) -> list[Row]:
     return [
-        row | {"played": Setting.of(row["played"]), "better": Setting.of(row["better"])}
+        row | {"played": HandPicture.of(row["played"]), "better": HandPicture.of(row["better"])}
         for row in luck.mistakes().to_pylist()
     ]

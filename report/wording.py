@@ -16,27 +16,27 @@ _MOST_STAKES = 3
 _MOST_NAMES = 8
 
 
-class Verdict(NamedTuple):
+class VerdictWords(NamedTuple):
     label: str
     to_the_player: str
 
 
 VERDICTS = {
-    "better": Verdict(
+    "better": VerdictWords(
         "plays better", "You played better than your opponents, by more than noise explains."
     ),
-    "worse": Verdict(
+    "worse": VerdictWords(
         "plays worse", "You played worse than your opponents, by more than noise explains."
     ),
-    "ahead": Verdict(
+    "ahead": VerdictWords(
         "clearly ahead", "You are up by more than noise explains, whether from skill or from cards."
     ),
-    "behind": Verdict(
+    "behind": VerdictWords(
         "clearly behind",
         "You are down by more than noise explains, whether from skill or from cards.",
     ),
-    "unclear": Verdict("may be noise", "What you won or lost by play may be noise."),
-    "too few deals": Verdict("too few deals", "There are too few deals to judge your play."),
+    "unclear": VerdictWords("may be noise", "What you won or lost by play may be noise."),
+    "too few deals": VerdictWords("too few deals", "There are too few deals to judge your play."),
 }
 """By the words of the column `verdict` of `luck`."""
 

@@ -18,7 +18,7 @@ is an error in every other way, and is shown as one."""
 EVERY_DOUBT = "all"
 
 
-class Entry(NamedTuple):
+class ProblemKind(NamedTuple):
     """What a code stands for. `once` is for a warning that is told only once for each file."""
 
     level: Level
@@ -27,24 +27,24 @@ class Entry(NamedTuple):
     once: bool = False
 
 
-def _doubt(meaning: str, answer: str) -> Entry:
-    return Entry("doubt", meaning, answer)
+def _doubt(meaning: str, answer: str) -> ProblemKind:
+    return ProblemKind("doubt", meaning, answer)
 
 
-def _warning(meaning: str, answer: str, once: bool = False) -> Entry:
-    return Entry("warning", meaning, answer, once)
+def _warning(meaning: str, answer: str, once: bool = False) -> ProblemKind:
+    return ProblemKind("warning", meaning, answer, once)
 
 
 CATALOGUE = {
-    "unreadable": Entry(
+    "unreadable": ProblemKind(
         "unreadable", "A whole file cannot be read.", "Mend the file, or leave it out."
     ),
-    "invalid": Entry(
+    "invalid": ProblemKind(
         "error",
         "A deal, a payment or a line is wrong, and is left out.",
         "Mend it, or pass `--skip-bad` to go on without it.",
     ),
-    "unbalanced": Entry(
+    "unbalanced": ProblemKind(
         "error",
         "The results of a deal do not sum to zero, and it is left out.",
         "Mend them, or pass `--unbalanced`.",

@@ -52,7 +52,7 @@ class Trait(NamedTuple):
     needs_suits: bool = False
 
 
-class Offer(NamedTuple):
+class ShuffleEvidence(NamedTuple):
     """What holds for all of a game's deals."""
 
     hand_size: int
@@ -66,10 +66,10 @@ class Offer(NamedTuple):
     """A hand has so many cards that to meet it again says something."""
 
 
-class Dealt(NamedTuple):
+class DealtCards(NamedTuple):
     """The cards of one batch."""
 
-    offer: Offer
+    offer: ShuffleEvidence
     holdings: Holdings
     """One for each seat."""
     lowest_ranks: Array

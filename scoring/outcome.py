@@ -124,15 +124,15 @@ class Outcome:
         return None
 
 
-class Scored(NamedTuple):
+class ScoredDeals(NamedTuple):
     outcomes: list[Outcome]
     """The good deals, in one outcome for each kind of deal."""
     problems: Problems
 
     @staticmethod
-    def together(parts: Sequence["Scored"]) -> "Scored":
+    def together(parts: Sequence["ScoredDeals"]) -> "ScoredDeals":
         outcomes = [outcome for part in parts for outcome in part.outcomes]
-        return Scored(outcomes, sum((part.problems for part in parts), Problems()))
+        return ScoredDeals(outcomes, sum((part.problems for part in parts), Problems()))
 
 
 def multiply_within_limit(checker: Checker, counts: Array, cents_each: Array) -> Array:

@@ -15,7 +15,7 @@ from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import player_key
 from scorepad.schemas.results import AMOUNT
 from scorepad.scoring import rake
-from scorepad.scoring.outcome import Columns, Outcome, ResultRows, Scored
+from scorepad.scoring.outcome import Columns, Outcome, ResultRows, ScoredDeals
 
 
 @dataclass(slots=True)
@@ -126,7 +126,7 @@ def assemble(schema: pa.Schema, count: int, columns: Columns) -> pa.Table:
     return pa.Table.from_arrays(filled, schema=schema)
 
 
-def table(scored: Scored, by: str) -> pa.Table:
+def table(scored: ScoredDeals, by: str) -> pa.Table:
     """One batch's rows of the table by deal, pair or pot, in the order of the deals."""
     tables, numbers = [], []
     for outcome in scored.outcomes:

@@ -16,11 +16,11 @@ from scorepad.store.payments import PaymentChanges, change_payments
 from scorepad.store.players import add_merges, add_players, mistyped_newcomers, stored_names
 from scorepad.store.sessions import add_sessions, register_named_days
 from scorepad.store.sql_files import sql_file
-from scorepad.store.staging import Staged, stage
+from scorepad.store.staging import StagedDeals, stage
 
 
 @dataclass
-class Imported:
+class ImportResult:
     deals: DealChanges
     payments: PaymentChanges
     problems: list[Problem]
@@ -42,7 +42,7 @@ class Imported:
         return any(problem.level != "warning" for problem in self.problems)
 
 
-def import_deals(change: Change, staged: Staged, replace: bool = False) -> Imported:
+def import_deals(change: Change, staged: StagedDeals, replace: bool = False) -> ImportResult:
     """The change is abandoned where something is refused, or nothing is new."""
     done = _bring_in(change, staged, replace)
     if done.refused or not (done.deals.count or done.payments.count):
@@ -60,7 +60,7 @@ def database_of(batches: Iterable[Batch]) -> Connection:
     return connection
 
 
-def _fill(connection: Connection, staged: Staged) -> None:
+def _fill(connection: Connection, staged: StagedDeals) -> None:
     """A new database has nothing to match, and needs no log."""
     connection.begin()
     _register(connection, staged)
@@ -75,12 +75,12 @@ def _fill(connection: Connection, staged: Staged) -> None:
     connection.commit()
 
 
-def _register(connection: Connection, staged: Staged) -> None:
+def _register(connection: Connection, staged: StagedDeals) -> None:
     for name, parts in staged.tables.items():
         connection.register(f"new_{name}", pa.concat_tables(parts, promote_options="default"))
 
 
-def _bring_in(change: Change, staged: Staged, replace: bool) -> Imported:
+def _bring_in(change: Change, staged: StagedDeals, replace: bool) -> ImportResult:
     connection = change.connection
     _register(connection, staged)
     regulars = stored_names(connection)
@@ -94,7 +94,7 @@ def _bring_in(change: Change, staged: Staged, replace: bool) -> Imported:
     problems += mistyped_newcomers(connection, staged, regulars)
     problems += deals.problems + payments.problems
     judged = [each.judged(staged.allowed.get(each.file, frozenset())) for each in problems]
-    done = Imported(deals, payments, judged)
+    done = ImportResult(deals, payments, judged)
     if deals.count and not done.refused:
         _number_deals(connection)
         _change_stored_deals(change, deals)
@@ -104,7 +104,7 @@ def _bring_in(change: Change, staged: Staged, replace: bool) -> Imported:
     return done
 
 
-def _summary(staged: Staged, done: Imported) -> str:
+def _summary(staged: StagedDeals, done: ImportResult) -> str:
     deals, payments = done.deals, done.payments
     counts = [
         (deals.added, "deal", "added"),
@@ -160,7 +160,7 @@ def _change_stored_deals(change: Change, done: DealChanges) -> None:
     change.delete_deals(doomed)
 
 
-def _insert_deals(connection: Connection, staged: Staged) -> None:
+def _insert_deals(connection: Connection, staged: StagedDeals) -> None:
     # A column that only some games have is missing from an import without such deals.
     stored = {row[0] for row in connection.execute("describe stored.deals").fetchall()}
     given = {row[0] for row in connection.execute("describe written").fetchall()}

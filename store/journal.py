@@ -28,7 +28,7 @@ _LOG = """
 """
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     command: str
     detail: str
     time: str
@@ -95,7 +95,7 @@ def log(connection: Connection) -> pa.Table:
     return connection.sql(_LOG).to_arrow_table()
 
 
-def undo(connection: Connection, dry_run: bool = False) -> Entry:
+def undo(connection: Connection, dry_run: bool = False) -> LogEntry:
     """Take back the latest change, and say what it was."""
     latest = connection.execute(f"{_LOG} limit 1").fetchall()
     if not latest:
@@ -122,7 +122,7 @@ def undo(connection: Connection, dry_run: bool = False) -> Entry:
     connection.execute(f"delete from stored.undo_steps {of_change}")
     connection.execute(f"delete from stored.changes {of_change}")
     _finish(connection, dry_run)
-    return Entry(command, detail, time)
+    return LogEntry(command, detail, time)
 
 
 def _finish(connection: Connection, dry_run: bool) -> None:

@@ -13,7 +13,7 @@ from scorepad.schemas.problems import Problem
 from scorepad.store.arrow_views import TEXT, register
 from scorepad.store.editing import session_title
 from scorepad.store.sql_files import sql_file
-from scorepad.store.staging import Staged
+from scorepad.store.staging import StagedDeals
 
 _NOTHING_IS_STORED = "select not exists (from stored.deals) and not exists (from stored.payments)"
 _TIMED = """
@@ -75,7 +75,7 @@ class DealChanges:
         return self.added + touched
 
 
-def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
+def match_deals(connection: Connection, staged: StagedDeals, replace: bool) -> DealChanges:
     """Leaves the temporary tables of the SQL files, from which the import is then written."""
     connection.execute(sql_file("match"))
     if _rows(connection, _NOTHING_IS_STORED)[0][0]:
@@ -102,7 +102,7 @@ def match_deals(connection: Connection, staged: Staged, replace: bool) -> DealCh
     return changes
 
 
-def _as_the_first(connection: Connection, staged: Staged, replace: bool) -> DealChanges:
+def _as_the_first(connection: Connection, staged: StagedDeals, replace: bool) -> DealChanges:
     """With nothing stored, every deal is added. Finding that out takes longer than adding them."""
     connection.execute("create temporary table moved (deal_id bigint)")
     connection.execute("create temporary view earlier as from stored.deals")
@@ -139,7 +139,7 @@ def _other_records(connection: Connection) -> Iterator[Problem]:
         yield Problem("error", path, None, cause, fix)
 
 
-def _nothing_removed(staged: Staged) -> Iterator[Problem]:
+def _nothing_removed(staged: StagedDeals) -> Iterator[Problem]:
     for file in sorted(staged.with_errors):
         cause, fix = "nothing is removed for a file that has errors", "mend them first"
         yield Problem("warning", file, None, cause, fix, "stored")

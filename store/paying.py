@@ -41,7 +41,7 @@ class Occasion(NamedTuple):
     """Whether `day` was given, if only as none."""
 
 
-class Paid(NamedTuple):
+class Receipt(NamedTuple):
     payer: str
     payee: str
     words: str
@@ -51,7 +51,7 @@ class Paid(NamedTuple):
 
 def pay(
     change: Change, payer: str, payee: str, amount: Decimal, occasion: Occasion, allowed: Set[str]
-) -> Paid:
+) -> Receipt:
     """It has no file, so no import ever removes it, and two equal ones are two."""
     connection = change.connection
     (payer_id, payer), (payee_id, payee) = _party(connection, payer), _party(connection, payee)
@@ -75,7 +75,7 @@ def pay(
         fix = "if they are one, there is nothing to store"
         doubt = Problem("warning", file, line, cause, fix, paid_twice.CODE)
         change.abandon()
-        return Paid(payer, payee, words, doubt.judged(allowed))
+        return Receipt(payer, payee, words, doubt.judged(allowed))
     connection.execute(
         """
         insert into stored.payments
@@ -85,7 +85,7 @@ def pay(
         [session_id, game or None, payer_id, payee_id, amount],
     )
     change.commit("pay", words)
-    return Paid(payer, payee, words, None)
+    return Receipt(payer, payee, words, None)
 
 
 def _written_twin(

@@ -18,7 +18,7 @@ from scorepad.schemas.problems import Problem
 from scorepad.store import paid_twice
 from scorepad.store.editing import session_title
 from scorepad.store.paying import SESSION
-from scorepad.store.staging import Staged
+from scorepad.store.staging import StagedDeals
 
 _STORED = """
     select session_id, payer_id, payee_id, amount, payment_id, files, game, file is null,
@@ -67,7 +67,7 @@ class _Key(NamedTuple):
     amount: Decimal
 
 
-class _Stored(NamedTuple):
+class _StoredPayment(NamedTuple):
     id: int
     files: list[str]
     game: str | None
@@ -114,7 +114,7 @@ class PaymentChanges:
 
 
 def change_payments(
-    connection: Connection, staged: Staged, players: dict[str, int], replace: bool
+    connection: Connection, staged: StagedDeals, players: dict[str, int], replace: bool
 ) -> PaymentChanges:
     changes, unmatched, new = PaymentChanges(), _stored(connection), list[_New]()
     deals_matter = bool(staged.tables and unmatched)
@@ -148,7 +148,7 @@ def change_payments(
     known = _known_by_payments(connection, kept, unmatched, new, has_new_deals)
     known |= set(of_deals(_FILES_KNOWN_BY_DEALS))
     known -= set(of_deals(_SHARED_NAMES))
-    staying: list[tuple[_Key, _Stored]] = []
+    staying: list[tuple[_Key, _StoredPayment]] = []
     moves = {session: _Move(*rest) for session, *rest in of_deals(_MOVES)}
     copies = set(of_deals(_FILES_WITH_STORED_DEALS))
     for key, left in unmatched.items():
@@ -178,16 +178,16 @@ def change_payments(
     return changes
 
 
-def _stored(connection: Connection) -> dict[_Key, list[_Stored]]:
-    stored: dict[_Key, list[_Stored]] = defaultdict(list)
+def _stored(connection: Connection) -> dict[_Key, list[_StoredPayment]]:
+    stored: dict[_Key, list[_StoredPayment]] = defaultdict(list)
     for row in connection.execute(_STORED).fetchall():
         *key, number, files, game, by_hand, payer, payee, session, day = row
         words = f"the payment of {key[3]} from {payer} to {payee} in {session_title(session, day)}"
-        stored[_Key(*key)].append(_Stored(number, files, game, by_hand, words, session))
+        stored[_Key(*key)].append(_StoredPayment(number, files, game, by_hand, words, session))
     return stored
 
 
-def _take(equal: list[_Stored], file: str) -> _Stored:
+def _take(equal: list[_StoredPayment], file: str) -> _StoredPayment:
     """Of some equal payments, take out the first that this file gave, or else the first."""
     own = [place for place, each in enumerate(equal) if file in each.files]
     return equal.pop(own[0] if own else 0)
@@ -196,7 +196,7 @@ def _take(equal: list[_Stored], file: str) -> _Stored:
 def _known_by_payments(
     connection: Connection,
     kept: list[tuple[int, str]],
-    unmatched: dict[_Key, list[_Stored]],
+    unmatched: dict[_Key, list[_StoredPayment]],
     new: list[_New],
     with_deals: Container[tuple[int, str]],
 ) -> set[tuple[int, str]]:
@@ -216,7 +216,7 @@ def _known_by_payments(
 
 def _holders(
     key: _Key,
-    stored: _Stored,
+    stored: _StoredPayment,
     rivals: list[_New],
     known: set[tuple[int, str]],
     with_deals: Container[tuple[int, str]],
@@ -246,7 +246,7 @@ def _may_correct(old: _Key, new: _Key) -> bool:
 def _warn_of_both(
     changes: PaymentChanges,
     key: _Key,
-    stored: _Stored,
+    stored: _StoredPayment,
     new: list[_New],
     copies: Container[tuple[int, str]],
 ) -> None:
@@ -263,7 +263,7 @@ def _warn_of_both(
 def _doubt_repeats(
     connection: Connection,
     changes: PaymentChanges,
-    staying: list[tuple[_Key, _Stored]],
+    staying: list[tuple[_Key, _StoredPayment]],
     new: list[_New],
     days: dict[int, date | None],
     with_deals: Container[tuple[int, str]],
@@ -272,7 +272,7 @@ def _doubt_repeats(
 
     That one came from `pay`, or the new one is in no night's play and its file may be a copy.
     """
-    equal: dict[tuple[object, ...], list[tuple[_Key, _Stored]]] = defaultdict(list)
+    equal: dict[tuple[object, ...], list[tuple[_Key, _StoredPayment]]] = defaultdict(list)
     for key, stored in staying:
         equal[key[1:]].append((key, stored))
     for each in new:
@@ -302,7 +302,11 @@ def _add(connection: Connection, new: list[_New]) -> None:
 
 
 def _move(
-    connection: Connection, changes: PaymentChanges, stored: _Stored, session: int, *files: str
+    connection: Connection,
+    changes: PaymentChanges,
+    stored: _StoredPayment,
+    session: int,
+    *files: str,
 ) -> None:
     """A payment follows its night to the corrected date or name."""
     changes.moved.append(f"{stored.words} with its night")
@@ -311,7 +315,11 @@ def _move(
 
 
 def _keep(
-    connection: Connection, changes: PaymentChanges, stored: _Stored, new: _New, in_doubt: bool
+    connection: Connection,
+    changes: PaymentChanges,
+    stored: _StoredPayment,
+    new: _New,
+    in_doubt: bool,
 ) -> None:
     """A payment that is stored already takes on its file's name and game.
 
@@ -330,7 +338,11 @@ def _keep(
 
 
 def _question(
-    changes: PaymentChanges, key: _Key, stored: _Stored, holders: list[str], rivals: list[_New]
+    changes: PaymentChanges,
+    key: _Key,
+    stored: _StoredPayment,
+    holders: list[str],
+    rivals: list[_New],
 ) -> None:
     """A stored payment stays that its file no longer has. A new one there may be it, put right."""
     cause = f"{stored.words} is stored, and not in the file"

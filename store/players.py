@@ -10,7 +10,7 @@ from scorepad.schemas.names import ID_PREFIX, distinct_name, player_key
 from scorepad.schemas.problems import Problem
 from scorepad.store.arrow_views import NUMBER, TEXT, register
 from scorepad.store.editing import session_title
-from scorepad.store.staging import Staged
+from scorepad.store.staging import StagedDeals
 
 _FIRST_DEAL_IF_APART = """
     with own as (select number from new_seats where who = $1)
@@ -43,7 +43,9 @@ _OF_NEW_DEALS = """
 """
 
 
-def add_players(connection: Connection, staged: Staged) -> tuple[dict[str, int], list[Problem]]:
+def add_players(
+    connection: Connection, staged: StagedDeals
+) -> tuple[dict[str, int], list[Problem]]:
     """The stored number of each name, and a warning for each who is stored under another name.
 
     An id that is known says who a player is. Otherwise the name does, merged spellings included,
@@ -88,7 +90,7 @@ def add_players(connection: Connection, staged: Staged) -> tuple[dict[str, int],
     return numbers, warnings
 
 
-def add_merges(connection: Connection, staged: Staged) -> Iterator[Problem]:
+def add_merges(connection: Connection, staged: StagedDeals) -> Iterator[Problem]:
     """Store the spellings and ids that a backup carries, unless they are another player's here."""
     known = dict(connection.execute("select key, player_id from stored.spellings").fetchall())
     new = {}
@@ -119,7 +121,7 @@ def stored_names(connection: Connection) -> list[str]:
 
 
 def mistyped_newcomers(
-    connection: Connection, staged: Staged, stored_before: list[str]
+    connection: Connection, staged: StagedDeals, stored_before: list[str]
 ) -> Iterator[Problem]:
     """A problem for each new player who may be a stored one. Within one session it is a doubt.
 
@@ -146,7 +148,7 @@ def mistyped_newcomers(
 
 
 def _place_if_apart(
-    connection: Connection, staged: Staged, name: str, other: str
+    connection: Connection, staged: StagedDeals, name: str, other: str
 ) -> tuple[str, int] | None:
     """The file and line in which a name first stands, unless it ever stands beside the other."""
     own = [paid for _, paid in staged.payments if name in (paid.payer, paid.payee)]
@@ -158,7 +160,9 @@ def _place_if_apart(
     return found[0] if found else None
 
 
-def _shared_session(connection: Connection, staged: Staged, name: str, other: str) -> str | None:
+def _shared_session(
+    connection: Connection, staged: StagedDeals, name: str, other: str
+) -> str | None:
     """The deals that this import gives again or puts right do not count as stored ones."""
     query = _SHARED_SESSIONS.format(
         of_new_deals=_OF_NEW_DEALS if staged.tables else "",

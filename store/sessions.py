@@ -6,10 +6,10 @@ from scorepad.cells.dates import day_named
 from scorepad.schemas.deals import to_date
 from scorepad.schemas.names import session_key
 from scorepad.store.arrow_views import DATE, NUMBER, TEXT, register
-from scorepad.store.staging import Staged
+from scorepad.store.staging import StagedDeals
 
 
-def add_sessions(connection: Connection, staged: Staged) -> None:
+def add_sessions(connection: Connection, staged: StagedDeals) -> None:
     rows = {(session_key(p.session), p.session, to_date(p.date)): None for _, p in staged.payments}
     register(connection, "paid_sessions", rows, key=TEXT, session=TEXT, date=DATE)
     of_deals = "union select session_key, session, date from new_deals" if staged.tables else ""

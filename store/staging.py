@@ -27,7 +27,7 @@ _NAME_COLUMNS = {"player": "who", "opponent": "whom"}
 
 
 @dataclass
-class Staged:
+class StagedDeals:
     """A run's deals. `number` stands for a deal's id, and an index into `names` for a player's."""
 
     tables: dict[str, list[pa.Table]] = field(default_factory=dict)
@@ -48,8 +48,8 @@ class Staged:
     """By the path that a problem names, the doubts that the options or that file answer."""
 
 
-def stage(batches: Iterable[Batch]) -> Staged:
-    staged = Staged()
+def stage(batches: Iterable[Batch]) -> StagedDeals:
+    staged = StagedDeals()
     for batch in batches:
         file = batch.source.base_name
         staged.files[file] = None

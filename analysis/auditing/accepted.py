@@ -22,7 +22,7 @@ _COLUMNS = (
 _Key = tuple[object, ...]
 
 
-class Accepted:
+class AcceptedFindings:
     """A finding stays accepted when its lines move, and is new again when its amounts change."""
 
     def __init__(self, paths: Iterable[str] = ()) -> None:

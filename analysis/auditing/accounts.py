@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from scorepad.analysis.auditing.findings import Findings
-from scorepad.analysis.auditing.seen import Seen
+from scorepad.analysis.auditing.seen import AuditedBatch
 from scorepad.analysis.auditing.suspects import to_cents
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import Deals
@@ -19,7 +19,9 @@ def overpaid(findings: Findings) -> dict[str, int]:
     return _by_player(findings.words("player"), findings.owed)
 
 
-def at_risk(findings: Findings, seen: Sequence[Seen], left_out: Sequence[Deals]) -> dict[str, int]:
+def at_risk(
+    findings: Findings, seen: Sequence[AuditedBatch], left_out: Sequence[Deals]
+) -> dict[str, int]:
     """The cents that each player won or lost in the duplicates and the deals with errors."""
     doubtful, totals = findings.deals_with("duplicate", "error"), Counter[str]()
     if len(doubtful):

@@ -12,7 +12,7 @@ from scorepad.pipeline.batches import Batch
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Problems
-from scorepad.scoring.outcome import Outcome, Scored
+from scorepad.scoring.outcome import Outcome, ScoredDeals
 
 
 def _no_deals() -> Array:
@@ -32,7 +32,7 @@ class Corrections:
     def applied(self, batches: Iterable[Batch], scope: Scope) -> Iterator[Batch]:
         for batch in batches:
             parts = [score(self._mended(each, scope)) for each in batch.scored.outcomes]
-            scored = Scored(Scored.together(parts).outcomes, Problems())
+            scored = ScoredDeals(ScoredDeals.together(parts).outcomes, Problems())
             yield batch._replace(
                 scored=scored, payments=[] if scope.is_narrowed else batch.payments
             )

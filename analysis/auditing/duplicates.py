@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from scorepad.analysis.auditing.findings import Findings
-from scorepad.analysis.auditing.seen import Seen
+from scorepad.analysis.auditing.seen import AuditedBatch
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.frame import Frame
 
 
-def find(seen: Sequence[Seen]) -> Iterator[Findings]:
+def find(seen: Sequence[AuditedBatch]) -> Iterator[Findings]:
     """The earlier deal need not be among the chosen ones."""
     played = [(each, each.holdings) for each in seen if each.holdings is not None]
     if not played:

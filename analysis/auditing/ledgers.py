@@ -9,7 +9,7 @@ import numpy as np
 
 from scorepad.analysis.auditing.findings import Findings
 from scorepad.analysis.auditing.scope import days_of
-from scorepad.analysis.auditing.seen import Seen
+from scorepad.analysis.auditing.seen import AuditedBatch
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import NO_DATE, DealId, Deals
@@ -54,7 +54,9 @@ class Comparison:
     """The numbers of the deals whose money a ledger shows."""
 
 
-def compare(seen: Sequence[Seen], unreadable: Sequence[Deals], tolerance: int) -> Comparison:
+def compare(
+    seen: Sequence[AuditedBatch], unreadable: Sequence[Deals], tolerance: int
+) -> Comparison:
     done = Comparison()
     marks = [each.batch.is_ledger() for each in seen]
     if not any(each.any() for each in marks) or all(each.all() for each in marks):
@@ -91,7 +93,7 @@ def _by_place(batch: Deals, among: Mask) -> Iterator[tuple[_Place, Array]]:
         yield _Place(int(days[deals[0]]), session, batch.game, at), deals
 
 
-def _sittings(seen: Sequence[Seen], among: Sequence[Mask]) -> dict[_Place, _Sitting]:
+def _sittings(seen: Sequence[AuditedBatch], among: Sequence[Mask]) -> dict[_Place, _Sitting]:
     """Some deals of each batch, gathered in the order in which they were read."""
     parts = [
         (int(each.batch.deals["number"][deals[0]]), place, each, deals)
@@ -104,7 +106,7 @@ def _sittings(seen: Sequence[Seen], among: Sequence[Mask]) -> dict[_Place, _Sitt
     return sittings
 
 
-def _add(sittings: dict[_Place, _Sitting], place: _Place, seen: Seen, deals: Array) -> None:
+def _add(sittings: dict[_Place, _Sitting], place: _Place, seen: AuditedBatch, deals: Array) -> None:
     batch, names = seen.batch, seen.batch.seats.words("player")
     file, line = batch.deals.text("file", deals[0]), int(batch.deals["line"][deals[0]])
     sitting = sittings.setdefault(place, _Sitting(place, batch.identify(deals[0]), file, line))

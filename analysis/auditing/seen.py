@@ -9,7 +9,7 @@ from scorepad.schemas.frame import Frame
 from scorepad.scoring.outcome import Outcome
 
 
-class Seen(NamedTuple):
+class AuditedBatch(NamedTuple):
     batch: Deals
     """Its seats hold only the players and their lines."""
     net: Array
@@ -20,7 +20,7 @@ class Seen(NamedTuple):
     chosen: Mask
 
     @classmethod
-    def of(cls, outcome: Outcome, chosen: Mask, forgiven: Array | None = None) -> "Seen":
+    def of(cls, outcome: Outcome, chosen: Mask, forgiven: Array | None = None) -> "AuditedBatch":
         batch = outcome.deals
         kept = {name: batch.seats.arrow(name) for name in ("player", "line")}
         holdings = None if outcome.result_only else fingerprints.holdings(batch)

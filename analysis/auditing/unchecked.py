@@ -22,7 +22,7 @@ _DETAILS = {
 
 
 @dataclass
-class Coverage:
+class AuditCoverage:
     """How much was checked, and how much was not."""
 
     compared: int = 0

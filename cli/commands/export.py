@@ -32,13 +32,13 @@ def command(**chosen: Any) -> None:
       scorepad export -o backup.txt
       scorepad export -o deals.parquet
     """
-    from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.inputs.history import Request
     from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import SUFFIXES, Output
     from scorepad.cli.views.export_view import merges_in, write_deals
     from scorepad.schemas.errors import counted
 
-    asked = Asked((), chosen)
+    asked = Request((), chosen)
     output = Output(chosen, asked.inputs, SUFFIXES | {".txt": "notebook"}, of_deals=True)
     output.merges = merges_in(asked.archive)
     deals = write_deals(asked.archive, output).deals

@@ -25,12 +25,12 @@ def command(files: tuple[str, ...], all_tests: bool, **chosen: Any) -> None:
       scorepad fairness --since 2026-01-01 -o tests.csv
     """
     from scorepad.analysis.fairness import fairness
-    from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.inputs.history import Request
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views.fairness_view import write_fairness
     from scorepad.store.filters import read_filters
 
-    asked = Asked(files, chosen)
+    asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
     with asked.answering():
         with asked.archive.chosen_deals(read_filters(**asked.filters)) as (outcomes, players):

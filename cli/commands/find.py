@@ -30,11 +30,11 @@ def command(files: tuple[str, ...], show: bool, **chosen: Any) -> None:
       scorepad find --hand "four of a kind"
       scorepad find --player Ann --foul --last 3 --show
     """
-    from scorepad.cli.inputs.history import Asked, given_options
+    from scorepad.cli.inputs.history import Request, given_options
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views.find_view import explain_found, write_found
 
-    asked = Asked(files, chosen)
+    asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
     conditions = given_options(chosen, ("hand", "foul", "min_net", "max_net"))
     with asked.answering() as history:

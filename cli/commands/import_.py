@@ -35,7 +35,7 @@ def command(
     from scorepad.cli.inputs.history import Terminal
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views.import_view import tell_import
-    from scorepad.library.archive import Archive, Refused, ScoredFiles
+    from scorepad.library.archive import Archive, Refusal, ScoredFiles
     from scorepad.schemas import results
     from scorepad.store.location import database_path
 
@@ -46,7 +46,7 @@ def command(
     run.options = run.options._replace(knows_both=archive.knows_both)
     try:
         done = archive.add(ScoredFiles(run.batches()), replace, skip_bad, dry_run)
-    except Refused as refusal:
+    except Refusal as refusal:
         run.add_found(refusal.problems)
         run.finish(refusal.verdict)
     else:

@@ -27,12 +27,12 @@ def command(files: tuple[str, ...], mistakes: bool, top: int, **chosen: Any) -> 
       scorepad luck season/
       scorepad luck --player Ann --mistakes
     """
-    from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.inputs.history import Request
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views.luck_view import write_luck
     from scorepad.schemas.remarks import remarks_of
 
-    asked = Asked(files, chosen)
+    asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
     with asked.answering() as history:
         table = history.luck(mistakes=mistakes, top=top, **asked.filters)

@@ -39,7 +39,7 @@ def command(
       scorepad report friday.txt -o friday.html
     """
     from scorepad.cli.inputs.files import tell
-    from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.inputs.history import Request
     from scorepad.cli.output import terminal
     from scorepad.cli.output.destination import Output
     from scorepad.report.build import build_report
@@ -47,7 +47,7 @@ def command(
     from scorepad.schemas.errors import counted
     from scorepad.store.filters import read_filters
 
-    asked = Asked(files, chosen)
+    asked = Request(files, chosen)
     output = Output(chosen, asked.inputs, {".html": "html", ".htm": "html"})
     archive = asked.archive
     with asked.answering(), archive.selected(read_filters(**asked.filters)) as selection:

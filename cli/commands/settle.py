@@ -26,11 +26,11 @@ def command(files: tuple[str, ...], explain: bool, skip_bad: bool, **chosen: Any
       scorepad settle friday.txt
       scorepad settle --since 2026-03-01
     """
-    from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.inputs.history import Request
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views.settle_view import write_accounts, write_payments
 
-    asked = Asked(files, chosen)
+    asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
     with asked.answering() as history:
         table = history.settle(

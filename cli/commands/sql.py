@@ -24,11 +24,11 @@ def command(query: str, files: tuple[str, ...], **chosen: Any) -> None:
       scorepad sql "select player, count(*) from seats where foul group by all"
       scorepad sql "describe seats"
     """
-    from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.inputs.history import Request
     from scorepad.cli.output.destination import Output
     from scorepad.schemas.errors import ScorepadError
 
-    asked = Asked(files, chosen)
+    asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
     with asked.answering() as history:
         answer = history.sql(query)

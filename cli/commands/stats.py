@@ -34,12 +34,12 @@ def command(
       scorepad stats leaderboard --by month --player Ann
       scorepad stats head-to-head season/ --player Ann
     """
-    from scorepad.cli.inputs.history import Asked
+    from scorepad.cli.inputs.history import Request
     from scorepad.cli.output.destination import Output
     from scorepad.cli.views import stats_view
     from scorepad.schemas.remarks import remarks_of
 
-    asked = Asked(files, chosen)
+    asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
     if question is None:
         stats_view.write_questions(output)

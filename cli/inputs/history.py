@@ -8,7 +8,7 @@ import click
 
 from scorepad.cli.inputs.files import READING_OPTIONS, Files, Progress, Told, none_told, tell
 from scorepad.cli.output import terminal
-from scorepad.library.archive import Archive, Listener, Refused, ScoredFiles
+from scorepad.library.archive import Archive, Listener, Refusal, ScoredFiles
 from scorepad.library.history import History, history_of
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.problems import Problem
@@ -45,7 +45,7 @@ def given_options(chosen: Mapping[str, Any], names: Iterable[str]) -> dict[str, 
     return {name: chosen[name] for name in names if chosen.get(name, ()) != ()}
 
 
-class Asked:
+class Request:
     """`told` are the problems of the files that the command tells in its own way."""
 
     def __init__(
@@ -72,7 +72,7 @@ class Asked:
         """When the answer is out, this gives the warnings and exits with the files' status."""
         try:
             yield history_of(self.archive)
-        except Refused as refusal:
+        except Refusal as refusal:
             if self._files:
                 self._files.add_found(refusal.problems)
                 self._files.finish(refusal.verdict)

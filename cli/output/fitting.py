@@ -19,7 +19,7 @@ _KEYS = ("deal", "player", "opponent")
 """The columns that each part of a table repeats; the first one, where it has none of them."""
 
 
-class Column(NamedTuple):
+class PrintedColumn(NamedTuple):
     name: str
     cells: list[str]
     """They may be styled, if they are numbers."""
@@ -42,7 +42,7 @@ class Column(NamedTuple):
         return max(map(terminal.width, {self.name, *words}))
 
 
-def fitted(columns: Sequence[Column], room: int) -> list[str]:
+def fitted(columns: Sequence[PrintedColumn], room: int) -> list[str]:
     """The lines of a table, with its header."""
     if _total([column.width() for column in columns]) <= room:
         return _lines(columns, room)
@@ -67,7 +67,7 @@ def fitted(columns: Sequence[Column], room: int) -> list[str]:
 
 def listing(rows: Sequence[Sequence[str]], room: int, indent: str = "") -> list[str]:
     """Rows of plain text with no header, wrapped to fit."""
-    columns = [Column("", list(cells)) for cells in zip(*rows, strict=True)]
+    columns = [PrintedColumn("", list(cells)) for cells in zip(*rows, strict=True)]
     return [(indent + line).rstrip() for line in _lines(columns, room - len(indent))[1:]]
 
 
@@ -75,16 +75,16 @@ def _total(widths: Sequence[int]) -> int:
     return sum(widths) + _GAP * (len(widths) - 1)
 
 
-def _can_wrap(columns: Sequence[Column], room: int) -> bool:
+def _can_wrap(columns: Sequence[PrintedColumn], room: int) -> bool:
     return _total([_readable_width(column) for column in columns]) <= room
 
 
-def _readable_width(column: Column) -> int:
+def _readable_width(column: PrintedColumn) -> int:
     """Text is hard to read at a word a line."""
     return max(column.least_width(), min(column.width(), 16))
 
 
-def _heading(places: Sequence[Column], cells: Sequence[str]) -> str:
+def _heading(places: Sequence[PrintedColumn], cells: Sequence[str]) -> str:
     named = zip(places, cells, strict=True)
     words = [
         f"{place.name} {cell}" if place.name in _NAMED else cell for place, cell in named if cell
@@ -92,7 +92,7 @@ def _heading(places: Sequence[Column], cells: Sequence[str]) -> str:
     return ", ".join(dict.fromkeys(words)) or "(none)"
 
 
-def _parts(columns: Sequence[Column], room: int) -> Iterator[list[Column]]:
+def _parts(columns: Sequence[PrintedColumn], room: int) -> Iterator[list[PrintedColumn]]:
     if _can_wrap(columns, room):
         yield list(columns)
         return
@@ -107,7 +107,7 @@ def _parts(columns: Sequence[Column], room: int) -> Iterator[list[Column]]:
     yield part
 
 
-def _widths(columns: Sequence[Column], room: int) -> list[int]:
+def _widths(columns: Sequence[PrintedColumn], room: int) -> list[int]:
     """The widest text gives way first."""
     widths = [column.width() for column in columns]
     least = [column.least_width() for column in columns] if _total(widths) > room else widths
@@ -120,7 +120,9 @@ def _widths(columns: Sequence[Column], room: int) -> list[int]:
     return widths
 
 
-def _lines(columns: Sequence[Column], room: int, runs: Sequence[tuple[str, int]] = ()) -> list[str]:
+def _lines(
+    columns: Sequence[PrintedColumn], room: int, runs: Sequence[tuple[str, int]] = ()
+) -> list[str]:
     """`runs` gives each heading, and how many rows stand under it."""
     widths = _widths(columns, room)
     texts = [

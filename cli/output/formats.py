@@ -52,7 +52,7 @@ def terminal_lines(table: pa.Table, cuts: Sequence[str] = ()) -> list[str]:
             of_numbers = is_number(column.type)
             if name in _GAINS and of_numbers:
                 cells = list(map(terminal.signed, cells))
-            columns.append(fitting.Column(printable(name), cells, of_numbers, name in cuts))
+            columns.append(fitting.PrintedColumn(printable(name), cells, of_numbers, name in cuts))
     return fitting.fitted(columns, terminal.room()) if columns else []
 
 

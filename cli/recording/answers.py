@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from scorepad.cli.recording.draft import Draft, Upcoming, Verdict, judge, recorder_of, with_setting
 from scorepad.cli.recording.seating import find_player, with_names_listed
 from scorepad.games import registry
-from scorepad.games.recorder import OWN_LINE, Entry
+from scorepad.games.recorder import OWN_LINE, Answer
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Problem
 
@@ -20,7 +20,7 @@ def in_the_hand(draft: Draft, coming: Upcoming, doubt: Problem) -> Iterator[Draf
     if player := find_player(doubt.player or "", draft.deal.players):
         line = recorder_of(coming.game).player_text(draft.deal, player)
         for text in (re.sub(r"(?<![\w-])in(?= ?\d)", "all-in", line), f"{line}, foul"):
-            yield draft.with_entry(Entry(OWN_LINE, player, text))
+            yield draft.with_entry(Answer(OWN_LINE, player, text))
 
 
 def above_the_deal(draft: Draft, coming: Upcoming, names: Iterable[str]) -> Iterator[Draft]:

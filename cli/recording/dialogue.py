@@ -10,7 +10,7 @@ from scorepad.cli.recording.keyboard import Keyboard
 from scorepad.cli.recording.night import Doubt, Night
 from scorepad.cli.recording.seating import find_player, read_names, require_player, seated
 from scorepad.cli.views.deal_view import deal_lines
-from scorepad.games.recorder import OWN_LINE, Entry
+from scorepad.games.recorder import OWN_LINE, Answer
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of, misspelt_key
 from scorepad.parsers.notebook.casual import worded_payment
@@ -156,17 +156,17 @@ class Dialogue:
         screen.warn(night.change(typed, draft, is_repeated))
         return True
 
-    def _named_entry(self, typed: str) -> Entry | None:
+    def _named_entry(self, typed: str) -> Answer | None:
         """A line such as `Ann: foul`. A name may hold colons, or be a key as well."""
         for colon in re.finditer(":", typed):
             head, text = typed[: colon.start()], typed[colon.end() :].strip()
             player = find_player(head, self._night.deal.players)
             is_key = key_of(head) or keyword(head) in ("players", "allow")
             if player and text and (is_hand(text) or not is_key):
-                return Entry(OWN_LINE, player, text)
+                return Answer(OWN_LINE, player, text)
         return None
 
-    def _hand_after_a_name(self, typed: str) -> Entry | None:
+    def _hand_after_a_name(self, typed: str) -> Answer | None:
         """A line such as `Ann foul`, with the colon left out as a notebook allows."""
         if ONLY_CARDS.fullmatch(HAND_WORDS.sub("", typed)) or self._night.recorder.ways:
             # A name may be spelt like cards, and where there is betting a name begins a move.
@@ -174,10 +174,10 @@ class Dialogue:
         for space in reversed(list(re.finditer(" ", typed))):
             player = find_player(typed[: space.start()], self._night.deal.players)
             if player and is_hand(text := typed[space.end() :]):
-                return Entry(OWN_LINE, player, text)
+                return Answer(OWN_LINE, player, text)
         return None
 
-    def _entry(self, typed: str, is_repeated: bool) -> Entry | None:
+    def _entry(self, typed: str, is_repeated: bool) -> Answer | None:
         """What a line adds to the open deal. An empty one may add nothing."""
         night = self._night
         verdict, players = night.state.verdict, night.deal.players
@@ -190,7 +190,7 @@ class Dialogue:
         if key:
             if key == "result" and not is_repeated:
                 self._doubt_a_late_result()
-            return Entry(key, None, text.strip())
+            return Answer(key, None, text.strip())
         if colon and not is_hand(head) and not any(":" in player for player in players):
             meant = closest(head, players, 0.6) or misspelt_key(head)
             fix = f"did you mean '{meant}'?" if meant else "'join NAME' adds a player"

@@ -9,7 +9,7 @@ from scorepad.cells.entries import quote
 from scorepad.cli.recording import reading
 from scorepad.cli.recording.reading import Books, doubts_among, raise_first_error
 from scorepad.games import registry
-from scorepad.games.recorder import Entry, OpenDeal, Question, Recorder
+from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder
 from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
 from scorepad.parsers.notebook.lines import REMARKS, is_notebook_line
 from scorepad.parsers.notebook.settings import slot_of
@@ -33,7 +33,7 @@ class Draft(NamedTuple):
     deal: OpenDeal = OpenDeal()
     heading: str = HEADINGS[0]
 
-    def with_entry(self, entry: Entry) -> "Draft":
+    def with_entry(self, entry: Answer) -> "Draft":
         return self._replace(deal=self.deal._replace(entries=(*self.deal.entries, entry)))
 
 

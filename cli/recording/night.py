@@ -19,7 +19,7 @@ from scorepad.cli.recording.notebook_file import NotebookFile
 from scorepad.cli.recording.reading import Books
 from scorepad.cli.recording.seating import listed_players, near_name, with_names_listed
 from scorepad.games import registry
-from scorepad.games.recorder import Entry, OpenDeal, Recorder
+from scorepad.games.recorder import Answer, OpenDeal, Recorder
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
@@ -58,7 +58,7 @@ class Night:
     def recorder(self) -> Recorder:
         return recorder_of(self.state.coming.game)
 
-    def enter(self, typed: str, entry: Entry, is_confirmed: bool = False) -> list[Problem]:
+    def enter(self, typed: str, entry: Answer, is_confirmed: bool = False) -> list[Problem]:
         """Add to the open deal. This and the other changes give the warnings that are new."""
         draft, coming, before, _ = self.state
         verdict = judge(draft.with_entry(entry), coming)
@@ -224,7 +224,7 @@ def _about_the_night(draft: Draft) -> tuple[str, ...]:
     )
 
 
-def _is_to_blame(entry: Entry, fault: Problem) -> bool:
+def _is_to_blame(entry: Answer, fault: Problem) -> bool:
     """Whether a deal's last entry is itself wrong. If another may be, this one is worth keeping."""
     if entry.player and fault.player:
         return player_key(entry.player) == player_key(fault.player)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from scorepad.analysis.audit import NO_FINDINGS, Audit, is_told_by_audit, read_terms
-from scorepad.cli.inputs.history import Asked
+from scorepad.cli.inputs.history import Request
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import SUFFIXES, Output
 from scorepad.cli.views import audit_view
@@ -24,7 +24,7 @@ _TABLES = {"finding": results.AUDIT, "player": results.AUDIT_PLAYERS, "payment":
 
 
 def run_audit(names: Sequence[str], chosen: Mapping[str, Any]) -> None:
-    asked = Asked(
+    asked = Request(
         names, {**chosen, "allow": (*chosen["allow"], *NO_FINDINGS)}, told=is_told_by_audit
     )
     filters, inputs = read_filters(**asked.filters), [*asked.inputs, *chosen["accepted"]]

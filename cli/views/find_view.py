@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from scorepad.cli.inputs.history import Asked
+from scorepad.cli.inputs.history import Request
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
 from scorepad.cli.views.deal_view import deal_lines
@@ -27,7 +27,7 @@ def write_found(rows: pa.Table, output: Output) -> None:
         output.lines(remarks_of(rows))
 
 
-def explain_found(asked: Asked, conditions: Mapping[str, Any], output: Output) -> None:
+def explain_found(asked: Request, conditions: Mapping[str, Any], output: Output) -> None:
     if not output.for_reading:
         raise ScorepadError(f"--show gives text, and not {output.format}; leave out one of them")
     wanted, lines = read_conditions(**conditions), list[str]()

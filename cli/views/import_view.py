@@ -6,10 +6,10 @@ from scorepad.cli.views.change_view import tell_change
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError, counted
 from scorepad.schemas.names import printable
-from scorepad.store.importing import Imported
+from scorepad.store.importing import ImportResult
 
 
-def tell_import(path: str, done: Imported, dry_run: bool, output: Output) -> None:
+def tell_import(path: str, done: ImportResult, dry_run: bool, output: Output) -> None:
     deals, paid = done.deals, done.payments
     lines = [f"Removed {what}" for what in deals.removed + paid.removed]
     lines += [f"Moved {what}" for what in deals.moved + paid.moved]
@@ -26,7 +26,7 @@ def tell_import(path: str, done: Imported, dry_run: bool, output: Output) -> Non
         terminal.complain(f"The import is stored, but its counts could not be written: {error}")
 
 
-def _counts_in_words(path: str, done: Imported) -> list[str]:
+def _counts_in_words(path: str, done: ImportResult) -> list[str]:
     deals, paid = done.deals, done.payments
     lines = [
         f"{path}: {counted(deals.added, 'deal')} added, {deals.unchanged:,} unchanged, "

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import pyarrow as pa
 
-from scorepad.analysis.inspection import Inspected
+from scorepad.analysis.inspection import Inspection
 from scorepad.cli.output import fitting, terminal
 from scorepad.parsers.account import HeaderAccount
 from scorepad.schemas import results
@@ -18,13 +18,13 @@ LINES = pa.schema(
 _MOST_LISTED = 30
 
 
-def line_table(file: Inspected) -> pa.Table:
+def line_table(file: Inspection) -> pa.Table:
     name = file.account.file
     rows = ({"file": name, "line": n, **line._asdict()} for n, line in file.lines.items())
     return results.from_rows(LINES, rows)
 
 
-def description(file: Inspected) -> Iterator[str]:
+def description(file: Inspection) -> Iterator[str]:
     account = file.account
     yield terminal.bold(printable(account.file))
     counts = Counter(line.role for line in file.lines.values())
@@ -53,7 +53,7 @@ def _header(header: HeaderAccount) -> Iterator[str]:
     yield from _listing([(title or "(no header)", meaning) for title, meaning in header.columns])
 
 
-def _not_counted(file: Inspected) -> list[tuple[str, ...]]:
+def _not_counted(file: Inspection) -> list[tuple[str, ...]]:
     """Lines that follow each other and have one reason stand together."""
     listed: list[tuple[str, ...]] = []
     for line, group in groupby(file.lines, file.lines.__getitem__):

@@ -6,19 +6,19 @@ from typing import Any
 import click
 
 from scorepad.cli.inputs.files import tell
-from scorepad.cli.inputs.history import Asked
+from scorepad.cli.inputs.history import Request
 from scorepad.cli.output import terminal
 from scorepad.cli.views.deal_view import deal_lines, deal_title
 from scorepad.games.scorer import score
-from scorepad.library.lookup import MOST_FOUND, Found, Wanted, look_up
+from scorepad.library.lookup import MOST_FOUND, DealMatch, DealQuery, look_up
 from scorepad.schemas.errors import ScorepadError, listed
 
 _OPTIONS = ("deal", "session", "date", "table", "game")
 
 
 def show(file: str | None, chosen: Mapping[str, Any]) -> None:
-    wanted = Wanted(**{name: chosen[name] for name in _OPTIONS})
-    found = look_up(Asked([file] if file else [], chosen, _is_about_a_deal).archive, wanted)
+    wanted = DealQuery(**{name: chosen[name] for name in _OPTIONS})
+    found = look_up(Request([file] if file else [], chosen, _is_about_a_deal).archive, wanted)
     if not found:
         asked = listed(f"{name} {chosen[name]}" for name in _OPTIONS if chosen[name])
         cause = f"there is no deal with {asked}" if asked else "there is no deal"
@@ -44,7 +44,7 @@ def _is_about_a_deal(level: str, code: str | None) -> bool:
     return level == "doubt" or (level != "unreadable" and code not in ("decimal-mark", "unsplit"))
 
 
-def _insist_on_one(found: list[Found]) -> None:
+def _insist_on_one(found: list[DealMatch]) -> None:
     choices = [f"  {deal_title(each.id)} ({each.id.game or 'no game'})" for each in found]
     if len(set(choices)) > 1:
         if len(choices) == MOST_FOUND:

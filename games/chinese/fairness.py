@@ -17,9 +17,9 @@ from scorepad.schemas.deals import Deals
 from scorepad.scoring.fairness import (
     RANK_COUNT,
     SUIT_COUNT,
-    Dealt,
+    DealtCards,
     Holdings,
-    Offer,
+    ShuffleEvidence,
     Trait,
     deck_size,
 )
@@ -29,7 +29,7 @@ _ONE_OF_EACH_RANK = sum(1 << 4 * rank for rank in range(RANK_COUNT))
 _WHOLE_DECK = (1 << deck_size(0)) - 1
 
 
-def dealt_cards(batch: Deals) -> Dealt:
+def dealt_cards(batch: Deals) -> DealtCards:
     """Four players hold the whole deck, so one hand that is not shown is known from the others."""
     ranks, cards = Holdings.of(batch.seats["cards"])
     hidden = ranks == 0
@@ -39,7 +39,7 @@ def dealt_cards(batch: Deals) -> Dealt:
         ranks[seats] = SUIT_COUNT * _ONE_OF_EACH_RANK - batch.total(ranks)[deals]
         rest = _WHOLE_DECK - batch.total(cards)[deals]
         cards[seats] = np.where(np.bitwise_count(rest) == HAND_SIZE, rest, 0)
-    return Dealt(OFFER, Holdings(ranks, cards), np.zeros(len(batch), np.uint8))
+    return DealtCards(OFFER, Holdings(ranks, cards), np.zeros(len(batch), np.uint8))
 
 
 def _ranks_held(hands: Holdings, times: int) -> Array:
@@ -107,4 +107,4 @@ def _made_hands() -> tuple[Trait, ...]:
     )
 
 
-OFFER = Offer(HAND_SIZE, made_hands=_made_hands(), can_repeat=True)
+OFFER = ShuffleEvidence(HAND_SIZE, made_hands=_made_hands(), can_repeat=True)

@@ -26,7 +26,7 @@ from scorepad.scoring.trials import Alternatives, Slip, alters
 if TYPE_CHECKING:
     from scorepad.games.chinese.scoring import ChineseOutcome
     from scorepad.games.recorder import Recorder
-    from scorepad.scoring.fairness import Dealt
+    from scorepad.scoring.fairness import DealtCards
     from scorepad.scoring.luck import LuckSplit
 
 
@@ -156,7 +156,7 @@ class ChinesePoker(RowGame):
 
         return judge_luck(outcome, wanted, progress)
 
-    def dealt_cards(self, batch: Deals) -> "Dealt":
+    def dealt_cards(self, batch: Deals) -> "DealtCards":
         from scorepad.games.chinese.fairness import dealt_cards
 
         return dealt_cards(batch)

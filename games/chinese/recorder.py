@@ -7,7 +7,7 @@ from scorepad.cells.cards import ONLY_CARDS
 from scorepad.games.chinese import missing_suits
 from scorepad.games.chinese.reading import read_one_hand
 from scorepad.games.chinese.row_game import RowGame
-from scorepad.games.recorder import OWN_LINE, Entry, OpenDeal, Question, Recorder, seat_of
+from scorepad.games.recorder import OWN_LINE, Answer, OpenDeal, Question, Recorder, seat_of
 from scorepad.schemas.cards import HAND_SIZE, NO_SUIT, RANKS, ROW_SLICES, SUITS, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
@@ -46,7 +46,7 @@ class RowRecorder(Recorder):
                 return Question(OWN_LINE, player, prompt, hint)
         return None
 
-    def tidied(self, entry: Entry, before: Deals, read: Deals) -> Entry:
+    def tidied(self, entry: Answer, before: Deals, read: Deals) -> Answer:
         """Cards that were typed in a run get a mark between their rows."""
         word_ends = [word.end() for word in re.finditer(r"[^\s,;]+", entry.text)]
         ends = [end for end in word_ends if _is_only_a_hand(entry.text[:end])]

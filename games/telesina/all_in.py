@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.telesina import pots
-from scorepad.games.telesina.all_in_cards import Layout
-from scorepad.games.telesina.all_in_count import Case, can_count, count_cases
-from scorepad.games.telesina.hands import Shown
+from scorepad.games.telesina.all_in_cards import AllInCards
+from scorepad.games.telesina.all_in_count import Ending, can_count, count_cases
+from scorepad.games.telesina.hands import ShownHands
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask
 
@@ -36,13 +36,13 @@ class Shares(NamedTuple):
     """That of a sample's error. It is None where every fall was counted."""
 
 
-def shares(layout: Layout, all_pots: list[Pot], chip: int) -> Shares:
+def shares(layout: AllInCards, all_pots: list[Pot], chip: int) -> Shares:
     if all(can_count(layout.among(pot.contends)) for pot in all_pots):
         return counted_shares(layout, all_pots, chip)
     return sampled_shares(layout, all_pots, chip)
 
 
-def counted_shares(layout: Layout, all_pots: list[Pot], chip: int) -> Shares:
+def counted_shares(layout: AllInCards, all_pots: list[Pot], chip: int) -> Shares:
     """Each pot is counted among its own contenders, since the others' draws change no odds."""
     expected = [Fraction(0)] * len(layout.held)
     for pot in all_pots:
@@ -53,7 +53,7 @@ def counted_shares(layout: Layout, all_pots: list[Pot], chip: int) -> Shares:
     return Shares(expected)
 
 
-def sampled_shares(layout: Layout, all_pots: list[Pot], chip: int) -> Shares:
+def sampled_shares(layout: AllInCards, all_pots: list[Pot], chip: int) -> Shares:
     """The seed is the cards that had been seen, so a deal always gets the same sample."""
     players, draws = len(layout.held), layout.draws
     seed = hashing.combine(*hashing.of_cards(layout.held)[:, None])
@@ -89,15 +89,15 @@ def _tied_in_the_same_fall(strengths: Array) -> Mask:
     return tied
 
 
-def _as_hands(cases: Counter[Case], contends: Mask) -> Shown:
+def _as_hands(cases: Counter[Ending], contends: Mask) -> ShownHands:
     """Each case as a showdown that ends in that way."""
     best, lowest = np.zeros((2, len(contends), len(cases)), bool)
     for bit, player in enumerate(np.flatnonzero(contends)):
         best[player], lowest[player] = np.array(list(cases)).T >> bit & 1
-    return Shown(best.astype(np.int64), best & lowest.any(axis=0), lowest)
+    return ShownHands(best.astype(np.int64), best & lowest.any(axis=0), lowest)
 
 
-def _pay(pot: Pot, hands: Shown, chip: int) -> Array:
+def _pay(pot: Pot, hands: ShownHands, chip: int) -> Array:
     """What each player takes from the pot in each showdown, as the scorer shares it."""
     showdowns = hands.power.shape[1]
     paid = np.full((1, showdowns), pot.amount)

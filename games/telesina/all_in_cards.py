@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.telesina.codes import HAND_SIZE
-from scorepad.games.telesina.hands import Shown, rank_hands
+from scorepad.games.telesina.hands import ShownHands, rank_hands
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import NO_CARD
 
 
-class Layout(NamedTuple):
+class AllInCards(NamedTuple):
     held: Array
     """A row of cards for each player who stayed in."""
     deck: Array
@@ -25,11 +25,11 @@ class Layout(NamedTuple):
         """How many cards each player has still to get, beside the Vela."""
         return int(HAND_SIZE - self.held.shape[1])
 
-    def among(self, players: Mask) -> "Layout":
+    def among(self, players: Mask) -> "AllInCards":
         """The same for some of the players, such as those who contend for a side pot."""
         return self._replace(held=self.held[players])
 
-    def hands(self, to_come: Array, may_tie: Callable[[Array], Mask]) -> Shown:
+    def hands(self, to_come: Array, may_tie: Callable[[Array], Mask]) -> ShownHands:
         """Each player's hand (the rows) with each set of cards to come (the columns).
 
         The sets are places in the deck, with any Vela last. They are one table for all players,
@@ -46,4 +46,4 @@ class Layout(NamedTuple):
             return may_tie(strengths.reshape(players, -1)).ravel() * self.suit_mask
 
         ranked = rank_hands(flat, np.full(len(flat), self.lowest_rank), suit_masks)
-        return Shown(*(each.reshape(players, -1) for each in ranked))
+        return ShownHands(*(each.reshape(players, -1) for each in ranked))

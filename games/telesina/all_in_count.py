@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.telesina.all_in_cards import Layout
+from scorepad.games.telesina.all_in_cards import AllInCards
 from scorepad.schemas.arrays import Array, Mask
 
 _MOST_HANDS_OF_TWO = 25_000
@@ -17,14 +17,14 @@ _MOST_LISTED_FALLS = 1_000_000
 """With 32 cards, there are at most 665,280 falls from round 3 on."""
 
 
-class Case(NamedTuple):
+class Ending(NamedTuple):
     """One way for a showdown to end. Each field has a bit for each contender."""
 
     best: int
     lowest_against_highest: int = 0
 
 
-def can_count(layout: Layout) -> bool:
+def can_count(layout: AllInCards) -> bool:
     """Whether counting takes no more than some hundredths of a second."""
     players, cards = len(layout.held), len(layout.deck)
     if players <= 2:
@@ -34,10 +34,10 @@ def can_count(layout: Layout) -> bool:
     return falls <= _MOST_LISTED_FALLS
 
 
-def count_cases(layout: Layout) -> Counter[Case]:
+def count_cases(layout: AllInCards) -> Counter[Ending]:
     """In how many ways each case comes about."""
     if len(layout.held) == 1:
-        return Counter({Case(1): 1})
+        return Counter({Ending(1): 1})
     return _count_for_two(layout) if len(layout.held) == 2 else _count_by_listing(layout)
 
 
@@ -64,7 +64,7 @@ def _levels(power: Array) -> Array:
     return np.unique(power, return_inverse=True)[1].reshape(power.shape).astype(np.int32)
 
 
-def _count_for_two(layout: Layout) -> Counter[Case]:
+def _count_for_two(layout: AllInCards) -> Counter[Ending]:
     """A fall is a set of cards for each player, where the two sets share the Vela and no more.
 
     There may be 165 million such pairs, so they are not listed. Pairs that share *at least* some
@@ -76,21 +76,21 @@ def _count_for_two(layout: Layout) -> Counter[Case]:
     hands = layout.hands(sets, _open_to_both)
     first, second = _levels(hands.power)
 
-    cases: Counter[Case] = Counter()
+    cases: Counter[Ending] = Counter()
     for shared in range(velas, size + 1):
         weight = (-1) ** (shared - velas) * comb(shared, velas)
         groups = _sets_that_share(cards, size, shared)
         ones, others = first.take(groups), second.take(groups)
         wins, losses = _pairs_won(ones, others), _pairs_won(others, ones)
-        cases[Case(0b01)] += weight * wins
-        cases[Case(0b10)] += weight * losses
-        cases[Case(0b11)] += weight * (groups.size * groups.shape[1] - wins - losses)
+        cases[Ending(0b01)] += weight * wins
+        cases[Ending(0b10)] += weight * losses
+        cases[Ending(0b11)] += weight * (groups.size * groups.shape[1] - wins - losses)
 
     for high, low in ((0, 1), (1, 0)):
         highest, lowest = _as_bits(sets[hands.highest[high]]), _as_bits(sets[hands.lowest[low]])
         upsets = int((np.bitwise_count(highest[:, None] & lowest) == velas).sum())
-        cases[Case(1 << high)] -= upsets
-        cases[Case(1 << high, 1 << low)] += upsets
+        cases[Ending(1 << high)] -= upsets
+        cases[Ending(1 << high, 1 << low)] += upsets
     return +cases
 
 
@@ -112,7 +112,7 @@ def _pairs_won(ours: Array, theirs: Array) -> int:
     return below_ours - rows * comb(width, 2)
 
 
-def _count_by_listing(layout: Layout) -> Counter[Case]:
+def _count_by_listing(layout: AllInCards) -> Counter[Ending]:
     """For three or more players, among whom the lowest straight flush never beats the highest."""
     players, cards, velas = len(layout.held), len(layout.deck), layout.velas
     # Each draw is numbered among the cards other than the Vela, so one list serves every Vela.
@@ -132,7 +132,7 @@ def _count_by_listing(layout: Layout) -> Counter[Case]:
     for player, own in enumerate(held):
         best += (own == top) * np.uint8(1 << player)
     ways = np.bincount(best.ravel()).tolist()
-    return +Counter({Case(bits): count for bits, count in enumerate(ways)})
+    return +Counter({Ending(bits): count for bits, count in enumerate(ways)})
 
 
 @lru_cache(maxsize=32)

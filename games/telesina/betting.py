@@ -16,7 +16,7 @@ from scorepad.schemas.problems import Checker, DealProblem
 from scorepad.schemas.rules import UNSET
 
 
-class Played(NamedTuple):
+class ReplayedActions(NamedTuple):
     """What each written action came to."""
 
     verb: Array
@@ -27,11 +27,13 @@ class Played(NamedTuple):
     all_in: Array
 
 
-def replay(checker: Checker, deals: Array, put: Array, folded: Mask, last_bet: Mask) -> Played:
+def replay(
+    checker: Checker, deals: Array, put: Array, folded: Mask, last_bet: Mask
+) -> ReplayedActions:
     """Replay these deals, and fill in their seats of `put`, `folded` and `last_bet`."""
     batch = checker.deals
     if not len(deals):
-        return Played(*np.zeros((4, len(batch.actions)), np.int64))
+        return ReplayedActions(*np.zeros((4, len(batch.actions)), np.int64))
     run = _Replay(batch)
     errors = []
     for deal in deals.tolist():
@@ -46,7 +48,7 @@ def replay(checker: Checker, deals: Array, put: Array, folded: Mask, last_bet: M
     replayed = np.zeros(len(put), bool)
     replayed[run.seats] = True
     _check_lines(checker, replayed, put, folded, run.last_bettors, run.emptied)
-    return Played(*np.array(run.played, np.int64).reshape(-1, 4).T)
+    return ReplayedActions(*np.array(run.played, np.int64).reshape(-1, 4).T)
 
 
 def table_so_far(checker: Checker) -> BettingTable | None:

@@ -6,12 +6,12 @@ from scorepad.games.telesina.codes import HAND_SIZE
 from scorepad.games.telesina.hands import lowest_ranks
 from scorepad.schemas.cards import UNSEEN
 from scorepad.schemas.deals import Deals
-from scorepad.scoring.fairness import Dealt, Holdings, Offer
+from scorepad.scoring.fairness import DealtCards, Holdings, ShuffleEvidence
 
-OFFER = Offer(hand_size=1, label=" (up card)", is_optional=True)
+OFFER = ShuffleEvidence(hand_size=1, label=" (up card)", is_optional=True)
 
 
-def dealt_cards(batch: Deals) -> Dealt:
+def dealt_cards(batch: Deals) -> DealtCards:
     """The up card is the second that is written, unless the writer sorted the hand."""
     cards = np.ascontiguousarray(batch.seats["cards"][:, :HAND_SIZE].T)
     is_whole = (cards < UNSEEN).all(axis=0)
@@ -19,7 +19,7 @@ def dealt_cards(batch: Deals) -> Dealt:
     by_rank = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
     pair_first = steps[0] == 0
     is_tidy = by_rank | pair_first
-    return Dealt(
+    return DealtCards(
         OFFER,
         Holdings.of(cards[1][:, None]),
         lowest_ranks(batch).astype(np.uint8),

@@ -22,7 +22,7 @@ from scorepad.scoring.trials import Alternatives, Slip, alters
 
 if TYPE_CHECKING:
     from scorepad.games.recorder import Recorder
-    from scorepad.scoring.fairness import Dealt
+    from scorepad.scoring.fairness import DealtCards
     from scorepad.scoring.luck import LuckSplit
 
 
@@ -149,7 +149,7 @@ class Telesina(Game):
 
         return judge_luck(outcome, wanted, progress)
 
-    def dealt_cards(self, batch: Deals) -> "Dealt":
+    def dealt_cards(self, batch: Deals) -> "DealtCards":
         from scorepad.games.telesina.fairness import dealt_cards
 
         return dealt_cards(batch)

@@ -25,7 +25,7 @@ _KEPT = np.array([[place for place in range(6) if place != out] for out in range
 _HIGHEST = Category.STRAIGHT_FLUSH << CATEGORY_SHIFT | (ACE + 1) << 16
 
 
-class Shown(NamedTuple):
+class ShownHands(NamedTuple):
     """One entry per seat. A hand that is not shown has power 0."""
 
     power: Array
@@ -95,7 +95,7 @@ def rank_hands(
     suit_masks: Callable[[Array], Array],
     order: Order = TELESINA_ORDER,
     vela: bool = True,
-) -> Shown:
+) -> ShownHands:
     """Given the strengths, `suit_masks` says which suits count for each hand: 0 saves the work."""
     options = choices(six, order, lowest)
     if not vela:
@@ -111,7 +111,7 @@ def rank_hands(
         highest[rare] = (best[rare] == _HIGHEST) & ((held >> 4 == HEARTS).sum(axis=1) >= 5)
         wanted = card(0, SPADES) + strength.low_straight_ranks(lowest[rare])
         low[rare] = (wanted[:, :, None] == held[:, None, :]).any(axis=2).all(axis=1)
-    return Shown(power, highest, low)
+    return ShownHands(power, highest, low)
 
 
 def has_an_equal(grid: SeatGrid, strengths: Array) -> Mask:
@@ -120,7 +120,7 @@ def has_an_equal(grid: SeatGrid, strengths: Array) -> Mask:
     return grid.gather((table[:, None] == table).sum(axis=0, dtype=np.int8) > 1)
 
 
-def show(batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool = True) -> Shown:
+def show(batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool = True) -> ShownHands:
     seats = np.flatnonzero(shows)
     deal = batch.deal_of[seats]
 
@@ -134,4 +134,4 @@ def show(batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool = T
         return counted[deal] * has_an_equal(grid, by_seat(strengths))[seats]
 
     ranked = rank_hands(six_cards(batch, seats), lowest_ranks(batch)[deal], where_tied, order, vela)
-    return Shown(*map(by_seat, ranked))
+    return ShownHands(*map(by_seat, ranked))

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from scorepad.games.telesina import all_in, pots
-from scorepad.games.telesina.all_in_cards import Layout
+from scorepad.games.telesina.all_in_cards import AllInCards
 from scorepad.games.telesina.codes import Verb, said_all_in
 from scorepad.games.telesina.hands import SUIT_MASKS, lowest_ranks
 from scorepad.games.telesina.scoring import TelesinaOutcome, smallest_chip
@@ -75,14 +75,14 @@ def _last_round_of_betting(outcome: TelesinaOutcome) -> Array:
     return last_round
 
 
-def _layout(outcome: TelesinaOutcome, deal: int, last_round: int, lowest_rank: int) -> Layout:
+def _layout(outcome: TelesinaOutcome, deal: int, last_round: int, lowest_rank: int) -> AllInCards:
     """Cards that had been seen by then are out of the deck, folded players' too."""
     seats, rules = outcome.deals.seats_of(deal), outcome.deals.rules_of(deal)
     dealt = outcome.deals.seats["cards"][seats, : last_round + 1]
     whole = {card(rank, suit) for rank in range(lowest_rank, ACE + 1) for suit in range(4)}
     deck = np.array(sorted(whole - set(dealt.ravel().tolist())), np.uint8)
     held = dealt[~outcome.stakes.folded[seats]]
-    return Layout(held, deck, rules.velas, lowest_rank, SUIT_MASKS[rules.suit_ties])
+    return AllInCards(held, deck, rules.velas, lowest_rank, SUIT_MASKS[rules.suit_ties])
 
 
 def _pots(outcome: TelesinaOutcome, deal: int) -> list[all_in.Pot]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.telesina.hands import Shown
+from scorepad.games.telesina.hands import ShownHands
 from scorepad.schemas.arrays import Array, Mask
 
 _ABOVE_ALL = np.iinfo(np.int64).max
@@ -63,7 +63,7 @@ def cut(stakes: Array, live: Mask) -> Iterator[tuple[Array, Array, Mask]]:
 
 
 def find_winners(
-    deals: Array, contends: Mask, mucked: Mask, shown: Shown, said_won: Mask | None = None
+    deals: Array, contends: Mask, mucked: Mask, shown: ShownHands, said_won: Mask | None = None
 ) -> tuple[Mask, Mask]:
     """Who wins one pot of each of these deals, and the pots in which lowest beat highest.
 
@@ -100,7 +100,7 @@ def share(
     paid: Array,
     contends: Mask,
     mucked: Mask,
-    shown: Shown,
+    shown: ShownHands,
     chip: Array,
     said_won: Mask | None = None,
 ) -> Pots:

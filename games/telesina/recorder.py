@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from scorepad.cells.entries import AMOUNT
 from scorepad.games.protocol import Game
-from scorepad.games.recorder import OWN_LINE, Entry, OpenDeal, Question, Recorder, seat_of
+from scorepad.games.recorder import OWN_LINE, Answer, OpenDeal, Question, Recorder, seat_of
 from scorepad.games.telesina.betting import table_so_far
 from scorepad.games.telesina.betting_table import BettingTable
 from scorepad.games.telesina.codes import HAND_SIZE, ROUND_COLUMNS, ROUNDS, Status
@@ -81,7 +81,7 @@ class TelesinaRecorder(Recorder):
         before_the_round = _vela_question(deal, read) if table.round == ROUNDS else None
         return before_the_round or turn_question(table)
 
-    def entry(self, question: Question, answer: str, read: Deals) -> Entry:
+    def entry(self, question: Question, answer: str, read: Deals) -> Answer:
         text = answer
         if question.topic in ROUND_COLUMNS:
             table = _table(read)
@@ -93,9 +93,9 @@ class TelesinaRecorder(Recorder):
             text = _up_card_text(answer)
         elif question.topic == _SHOWN:
             text = _SHORT_SHOWDOWN.get(answer.casefold(), answer)
-        return Entry(question.topic, question.player, text)
+        return Answer(question.topic, question.player, text)
 
-    def tidied(self, entry: Entry, before: Deals, read: Deals) -> Entry:
+    def tidied(self, entry: Answer, before: Deals, read: Deals) -> Answer:
         """A hand may be shown in any order. The notebook has the first up card second."""
         if entry.topic != _SHOWN or entry.player is None or not _cells(entry.text)["cards"]:
             return entry

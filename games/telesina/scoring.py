@@ -10,7 +10,7 @@ from scorepad.games.telesina import hands as telesina_hands
 from scorepad.games.telesina import pots, unknown_suits
 from scorepad.games.telesina.chips import chip_rate, chips_to_cents
 from scorepad.games.telesina.codes import HAND_SIZE, WRONG_WINNER, Verb, is_mucked, said_won
-from scorepad.games.telesina.hands import TELESINA_ORDER, Shown
+from scorepad.games.telesina.hands import TELESINA_ORDER, ShownHands
 from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.stakes import Stakes, find_stakes
 from scorepad.schemas.arrays import Array, Mask, Words, scaled, sum_by, to_arrow
@@ -48,7 +48,7 @@ class TelesinaOutcome(Outcome):
 
     grid: SeatGrid
     stakes: Stakes
-    shown: Shown
+    shown: ShownHands
     pots: list[Pots]
     put_in: Array
     """Less what came back uncalled."""
@@ -263,7 +263,7 @@ def score(
         shown = unknown_suits.show(checker, grid, shows, layers, how.order, how.vela)
     else:
         shown = telesina_hands.show(batch, grid, shows, how.order, how.vela)
-    table, mucked = Shown(*map(grid.spread, shown)), grid.spread(is_mucked(batch))
+    table, mucked = ShownHands(*map(grid.spread, shown)), grid.spread(is_mucked(batch))
     chip = smallest_chip(batch, put)
     shared = []
     for deals, paid, among in layers:

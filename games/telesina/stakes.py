@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.telesina.betting import Played, replay
+from scorepad.games.telesina.betting import ReplayedActions, replay
 from scorepad.games.telesina.codes import Status, said_all_in, said_won
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.money import NO_AMOUNT, amount_text
@@ -17,7 +17,7 @@ class Stakes(NamedTuple):
     put: Array
     folded: Mask
     last_bet: Mask
-    played: Played
+    played: ReplayedActions
 
 
 def find_stakes(checker: Checker) -> Stakes:

@@ -11,7 +11,7 @@ import numpy as np
 
 from scorepad.games.telesina import hands, pots
 from scorepad.games.telesina.codes import HAND_SIZE, is_mucked, said_won
-from scorepad.games.telesina.hands import SUIT_MASKS, Shown
+from scorepad.games.telesina.hands import SUIT_MASKS, ShownHands
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import HEARTS, NO_SUIT, SPADES, SUITLESS, card
 from scorepad.schemas.deals import Deals
@@ -33,7 +33,7 @@ def lacks_suits(batch: Deals, shows: Mask) -> bool:
 
 def show(
     checker: Checker, grid: SeatGrid, shows: Mask, layers: Sequence[Cut], order: Order, vela: bool
-) -> Shown:
+) -> ShownHands:
     """The hands at suits that they could have. Where others would pay otherwise, it is an error."""
     batch = checker.deals
     mucked, claims = grid.spread(is_mucked(batch)), grid.spread(said_won(batch))
@@ -41,7 +41,7 @@ def show(
     always = [np.ones_like(contends) for _, _, contends in layers]
     ever = [np.zeros_like(contends) for _, _, contends in layers]
     for worst, best in readings:
-        table, at_best = Shown(*map(grid.spread, worst)), grid.spread(best)
+        table, at_best = ShownHands(*map(grid.spread, worst)), grid.spread(best)
         for place in range(grid.width):
             power = table.power.copy()
             power[place] = at_best[place]
@@ -72,13 +72,13 @@ def show(
     plainest = np.argmin([batch.total(worst.strength) for worst, _ in readings], axis=0)
     seats = np.arange(len(shows))
     each = zip(*(worst for worst, _ in readings), strict=True)
-    shown = Shown(*(np.stack(column)[plainest[batch.deal_of], seats] for column in each))
+    shown = ShownHands(*(np.stack(column)[plainest[batch.deal_of], seats] for column in each))
     return shown._replace(power=shown.power * ~grid.gather(believed))
 
 
 def _readings(
     batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool
-) -> Iterator[tuple[Shown, Array]]:
+) -> Iterator[tuple[ShownHands, Array]]:
     """For each suit of the Vela, the hands at their worst suits, and their power at their best."""
     seats, written = np.flatnonzero(shows), batch.deals["vela"]
     deal, cards = batch.deal_of[seats], batch.seats["cards"][:, :HAND_SIZE]
@@ -109,7 +109,7 @@ def _readings(
         for power, suits in (worst, _SUITS), (best, _SUITS[::-1]):
             suited = _with_free_suit(six[tied], deal[tied, None], taken, suits)
             power[tied] |= hands.best_five(suited, options)[1] & counted[tied]
-        yield Shown(*map(by_seat, ranked._replace(power=worst))), by_seat(best)
+        yield ShownHands(*map(by_seat, ranked._replace(power=worst))), by_seat(best)
 
 
 def _with_free_suit(cards: Array, deal: Array, taken: Mask, suits: Sequence[int]) -> Array:

@@ -26,7 +26,7 @@ from scorepad.schemas.rules import Rules
 from scorepad.scoring import rake
 
 
-class Built(NamedTuple):
+class DealTables(NamedTuple):
     batches: list[Deals]
     """The deals that could be read, in one batch for each game."""
     problems: Problems
@@ -34,9 +34,9 @@ class Built(NamedTuple):
     """The others, as far as they could be read."""
 
 
-def build(reading: Reading, raw: RawDeals) -> Built:
+def build(reading: Reading, raw: RawDeals) -> DealTables:
     if not len(raw.deals):
-        return Built([], Problems())
+        return DealTables([], Problems())
     reading.amounts.file = reading.accounts[raw.file].file
     checker = Checker(raw.deals)
     checker.listed(raw.deal_problems)
@@ -50,10 +50,10 @@ def build(reading: Reading, raw: RawDeals) -> Built:
         if len(batch):
             batches.append(batch)
     if sum(map(len, batches)) == len(raw.deals):
-        return Built(batches, problems)
+        return DealTables(batches, problems)
     read = np.concatenate([np.zeros(0, int), *(batch.deals["number"] for batch in batches)])
     unread = raw.only(~np.isin(raw.deals.deals["number"], read))
-    return Built(batches, problems, list(roughly_read(reading, unread)))
+    return DealTables(batches, problems, list(roughly_read(reading, unread)))
 
 
 def _check_names(checker: Checker) -> None:

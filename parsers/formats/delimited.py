@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from scorepad.parsers.formats.table import Chunk, Row, Table
-from scorepad.parsers.formats.text import Text
+from scorepad.parsers.formats.text import TextFile
 from scorepad.schemas import limits
 from scorepad.schemas.errors import UnreadableFile, counted, quoted
 from scorepad.schemas.problems import Problem
@@ -50,7 +50,7 @@ def _rows(lines: Iterable[str], separator: str, first_line: int) -> Iterator[Row
 
 
 def delimited_table(
-    text: Text, separator: str, head: list[Row], size: int, warn: Callable[[Problem], None]
+    text: TextFile, separator: str, head: list[Row], size: int, warn: Callable[[Problem], None]
 ) -> Table:
     """`size` is about how many rows a chunk should hold."""
     row_bytes = sum(len(separator.join(row.cells)) for row in head) // len(head) + 2
@@ -75,7 +75,7 @@ def _from_line(blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
 class _Reader:
     def __init__(
         self,
-        text: Text,
+        text: TextFile,
         separator: str,
         blocks: Iterator[bytes],
         line: int,

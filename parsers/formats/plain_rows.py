@@ -11,7 +11,7 @@ import pyarrow as pa
 from scorepad.parsers.formats import archives, delimited
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.table import cell_text
-from scorepad.parsers.formats.text import Text
+from scorepad.parsers.formats.text import TextFile
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import FORMULA
 
@@ -42,7 +42,7 @@ def _read(path: str, stream: IO[bytes]) -> Rows:
         import pyarrow.parquet as parquet
 
         return _records(parquet.ParquetFile(stream).read().to_pylist())
-    text = Text(path, stream, None).whole().strip() if start else ""
+    text = TextFile(path, stream, None).whole().strip() if start else ""
     if text.startswith("["):
         return _records(json.loads(text))
     if text.startswith("{"):

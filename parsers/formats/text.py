@@ -28,7 +28,7 @@ def check_encoding(encoding: str) -> None:
         raise ScorepadError(f"--encoding {encoding}: there is no such encoding; {fix}") from None
 
 
-class Text:
+class TextFile:
     """UTF-8 is read from the file as it is wanted. Any other encoding is converted in memory."""
 
     def __init__(self, file: str, stream: IO[bytes], chosen: str | None) -> None:

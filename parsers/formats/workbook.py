@@ -8,7 +8,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from scorepad.parsers.formats.archives import is_zip
 from scorepad.parsers.formats.table import Chunk, Row, Table, cell_text
-from scorepad.parsers.formats.workbook_checks import Kind, Survey, survey
+from scorepad.parsers.formats.workbook_checks import CellKind, Survey, survey
 from scorepad.parsers.formats.workbook_gaps import LONGEST_GAP, without_gaps
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.errors import UnreadableFile
@@ -59,7 +59,7 @@ def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
                 sheet.visible != SheetVisibleEnum.Visible,
                 _table(f"{file}[{name}]", dict(_numbered(grid, lines))),
                 written[index].hidden_rows,
-                [(lines[c.row], c.column - 1) for c in found.unworked if c.kind is Kind.ZERO],
+                [(lines[c.row], c.column - 1) for c in found.unworked if c.kind is CellKind.ZERO],
             )
         )
     return sheets
@@ -72,7 +72,7 @@ def _is_mostly_empty(sheet: Survey) -> bool:
 def _mend(grid: list[list[Any]], sheet: Survey) -> None:
     """A broken cell says so, and a total that was never worked out is a blank."""
     texts = [(cell, cell.kind.value) for cell in sheet.broken]
-    texts += [(cell, "") for cell in sheet.unworked if cell.kind is Kind.ZERO_TOTAL]
+    texts += [(cell, "") for cell in sheet.unworked if cell.kind is CellKind.ZERO_TOTAL]
     for cell, text in texts:
         grid += [[] for _ in range(cell.row - len(grid))]
         row = grid[cell.row - 1]

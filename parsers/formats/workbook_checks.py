@@ -21,7 +21,7 @@ ODS_CONTENT = "content.xml"
 _TRUE = ("1", "true")
 
 
-class Kind(Enum):
+class CellKind(Enum):
     """A broken cell's value is the text that stands for it."""
 
     ERROR = "#ERROR"
@@ -32,12 +32,12 @@ class Kind(Enum):
     ZERO_TOTAL = "sum of its own column that was saved as 0"
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     sheet: int
     row: int
     """From 1, as is `column`."""
     column: int
-    kind: Kind = Kind.PLAIN
+    kind: CellKind = CellKind.PLAIN
     is_hidden: bool = False
 
 
@@ -49,8 +49,8 @@ class Survey:
     columns: set[int] = field(default_factory=set)
     """Those that have a cell with something in it."""
     hidden_rows: set[int] = field(default_factory=set)
-    broken: list[Cell] = field(default_factory=list)
-    unworked: list[Cell] = field(default_factory=list)
+    broken: list[SheetCell] = field(default_factory=list)
+    unworked: list[SheetCell] = field(default_factory=list)
     """The formulas that a program saved as 0, for a spreadsheet to work out."""
 
     @property
@@ -78,11 +78,11 @@ def survey(file: str, stream: IO[bytes]) -> dict[int, Survey]:
         sheet.columns.add(cell.column)
         if cell.is_hidden:
             sheet.hidden_rows.add(cell.row)
-        if cell.kind in (Kind.ERROR, Kind.UNSAVED):
+        if cell.kind in (CellKind.ERROR, CellKind.UNSAVED):
             sheet.broken.append(cell)
-        elif cell.kind is Kind.FORMULA:
+        elif cell.kind is CellKind.FORMULA:
             with_values.add((cell.sheet, cell.column))
-        elif cell.kind is not Kind.PLAIN and not was_worked_out:
+        elif cell.kind is not CellKind.PLAIN and not was_worked_out:
             sheet.unworked.append(cell)
     # A program that gave some formulas of a column their values gave the others theirs too.
     for sheet in sheets.values():
@@ -109,7 +109,7 @@ def xlsx_sheet_paths(archive: zipfile.ZipFile) -> list[str]:
     return [posixpath.normpath(paths[each]).lstrip("/") for each in ids]
 
 
-def _xlsx_cells(archive: zipfile.ZipFile) -> Iterator[Cell]:
+def _xlsx_cells(archive: zipfile.ZipFile) -> Iterator[SheetCell]:
     for index, path in enumerate(xlsx_sheet_paths(archive)):
         with archive.open(path) as xml:
             row = 0
@@ -132,33 +132,33 @@ def column_number(letters: str) -> int:
     return number
 
 
-def _xlsx_row(sheet: int, row: int, element: ElementTree.Element) -> Iterator[Cell]:
+def _xlsx_row(sheet: int, row: int, element: ElementTree.Element) -> Iterator[SheetCell]:
     column, is_hidden = 0, element.get("hidden") in _TRUE
     for cell in element:
         column += 1
         if place := re.fullmatch("([A-Z]+)([0-9]+)", cell.get("r", "")):
             row, column = int(place[2]), column_number(place[1])
         if parts := {_local(part.tag): part.text or "" for part in cell}:
-            yield Cell(sheet, row, column, _xlsx_kind(cell.get("t"), parts, column), is_hidden)
+            yield SheetCell(sheet, row, column, _xlsx_kind(cell.get("t"), parts, column), is_hidden)
         elif cell.get("t") == "e":
-            yield Cell(sheet, row, column, Kind.ERROR, is_hidden)
+            yield SheetCell(sheet, row, column, CellKind.ERROR, is_hidden)
 
 
-def _xlsx_kind(type_code: str | None, parts: dict[str, str], column: int) -> Kind:
+def _xlsx_kind(type_code: str | None, parts: dict[str, str], column: int) -> CellKind:
     if type_code == "e":
-        return Kind.ERROR
+        return CellKind.ERROR
     if "f" not in parts:
-        return Kind.PLAIN
+        return CellKind.PLAIN
     if not parts.get("v"):
         # A formula that gives the empty text is saved with a value that is empty.
-        return Kind.PLAIN if type_code == "str" and "v" in parts else Kind.UNSAVED
+        return CellKind.PLAIN if type_code == "str" and "v" in parts else CellKind.UNSAVED
     if parts["v"] not in ("0", "0.0"):
-        return Kind.FORMULA
+        return CellKind.FORMULA
     summed = re.fullmatch(r"SUM\(([A-Z]+)\d+:\1\d+\)", parts["f"].upper().replace("$", ""))
-    return Kind.ZERO_TOTAL if summed and column_number(summed[1]) == column else Kind.ZERO
+    return CellKind.ZERO_TOTAL if summed and column_number(summed[1]) == column else CellKind.ZERO
 
 
-def _ods_cells(archive: zipfile.ZipFile) -> Iterator[Cell]:
+def _ods_cells(archive: zipfile.ZipFile) -> Iterator[SheetCell]:
     sheet = row = 0
     with archive.open(ODS_CONTENT) as xml:
         for _, element in ElementTree.iterparse(xml):
@@ -177,21 +177,25 @@ def _repeats(element: ElementTree.Element) -> int:
     return next((int(count) for name, count in element.items() if name.endswith("-repeated")), 1)
 
 
-def _ods_row(sheet: int, row: int, element: ElementTree.Element) -> Iterator[Cell]:
+def _ods_row(sheet: int, row: int, element: ElementTree.Element) -> Iterator[SheetCell]:
     shown = [value for name, value in element.items() if _local(name) == "visibility"]
     column, is_hidden = 0, shown not in ([], ["visible"])
     for cell in element:
         column += _repeats(cell)
         kinds = [value for name, value in cell.items() if _local(name) == "value-type"]
         if kinds:
-            yield Cell(
-                sheet, row, column, Kind.ERROR if "error" in kinds else Kind.PLAIN, is_hidden
+            yield SheetCell(
+                sheet,
+                row,
+                column,
+                CellKind.ERROR if "error" in kinds else CellKind.PLAIN,
+                is_hidden,
             )
         elif any(_local(name) == "formula" for name in cell.attrib) and not len(cell):
-            yield Cell(sheet, row, column, Kind.UNSAVED, is_hidden)
+            yield SheetCell(sheet, row, column, CellKind.UNSAVED, is_hidden)
 
 
-def _xls_cells(data: bytes) -> Iterator[Cell]:
+def _xls_cells(data: bytes) -> Iterator[SheetCell]:
     import xlrd
 
     book = xlrd.open_workbook(
@@ -202,5 +206,5 @@ def _xls_cells(data: bytes) -> Iterator[Cell]:
             is_hidden = row in sheet.rowinfo_map and bool(sheet.rowinfo_map[row].hidden)
             for column, code in enumerate(sheet.row_types(row)):
                 if code not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
-                    kind = Kind.ERROR if code == xlrd.XL_CELL_ERROR else Kind.PLAIN
-                    yield Cell(index, row + 1, column + 1, kind, is_hidden)
+                    kind = CellKind.ERROR if code == xlrd.XL_CELL_ERROR else CellKind.PLAIN
+                    yield SheetCell(index, row + 1, column + 1, kind, is_hidden)

@@ -10,7 +10,7 @@ from scorepad.parsers.deals.payments import PaidLine, add_payments
 from scorepad.parsers.deals.raw import Places, RawDeals, read_places, unread_deals
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.notebook.deals import Line, TypedDeal
-from scorepad.parsers.notebook.settings import Standing
+from scorepad.parsers.notebook.settings import SettingsInForce
 from scorepad.parsers.options import Reading
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
@@ -21,7 +21,7 @@ def as_raw_deals(
     reading: Reading,
     file: int,
     deals: Sequence[TypedDeal],
-    paid: Sequence[tuple[PaidLine, Standing]],
+    paid: Sequence[tuple[PaidLine, SettingsInForce]],
 ) -> RawDeals:
     """Some deals and payments. Many share their settings, which are read once for all of them."""
     of_each = [deal.standing for deal in deals if deal.standing] + [at for _, at in paid]

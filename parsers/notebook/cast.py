@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from scorepad.parsers.notebook import casual
 from scorepad.parsers.notebook.deals import Line, Seat, TypedDeal
-from scorepad.parsers.notebook.gathering import Gatherer
+from scorepad.parsers.notebook.gathering import DealCollector
 from scorepad.parsers.notebook.settings import NotebookSettings
 from scorepad.parsers.options import Reading
 from scorepad.schemas.deals import Payment
@@ -20,7 +20,7 @@ class Cast:
         reading: Reading,
         file: int,
         settings: NotebookSettings,
-        deals: Gatherer,
+        deals: DealCollector,
         in_chat: bool,
     ) -> None:
         self._deals, self._in_chat = deals, in_chat

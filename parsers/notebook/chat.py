@@ -18,7 +18,7 @@ _MORNING = 6 * 60
 _PAUSE_MINUTES = 5
 
 
-class Typed(NamedTuple):
+class TypedLine(NamedTuple):
     """One line. Outside a chat it has only its text."""
 
     text: str
@@ -69,7 +69,7 @@ def is_chat(lines: Iterable[str]) -> bool:
     return False
 
 
-def messages(lines: Iterable[str]) -> Iterator[Typed]:
+def messages(lines: Iterable[str]) -> Iterator[TypedLine]:
     """Each line without its stamp and its sender. A message's later lines are its sender's too."""
     texts = list(map(_as_typed, lines))
     stamps = list(map(read_stamp, texts))
@@ -78,7 +78,7 @@ def messages(lines: Iterable[str]) -> Iterator[Typed]:
     minute = 0
     for line, stamp in zip(texts, stamps, strict=True):
         if not stamp:
-            yield Typed(line, sender, night, goes_on=True, minute=minute)
+            yield TypedLine(line, sender, night, goes_on=True, minute=minute)
             continue
         last_minute, minute = minute, calendar.minute_of_day(stamp)
         if stamp.date != night and not (
@@ -90,4 +90,6 @@ def messages(lines: Iterable[str]) -> Iterator[Typed]:
         date = stamp.date
         sender, colon, text = line[stamp.end :].partition(": ")
         sender = sender.strip("~ \u202f\u00a0") if colon else ""
-        yield Typed(text if colon else line, sender, night, not colon, after_pause, minute=minute)
+        yield TypedLine(
+            text if colon else line, sender, night, not colon, after_pause, minute=minute
+        )

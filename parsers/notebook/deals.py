@@ -6,9 +6,9 @@ from typing import NamedTuple
 from scorepad.cells.dates import NOTHING
 from scorepad.cells.entries import read_result, unquote
 from scorepad.games import registry
-from scorepad.parsers.notebook.chat import Typed
+from scorepad.parsers.notebook.chat import TypedLine
 from scorepad.parsers.notebook.players import PlayerList
-from scorepad.parsers.notebook.settings import Standing
+from scorepad.parsers.notebook.settings import SettingsInForce
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import DealProblem
@@ -31,7 +31,7 @@ class Seat:
 class TypedDeal:
     label: str
     line: int
-    standing: Standing | None = None
+    standing: SettingsInForce | None = None
     """The settings as they stood at its first player."""
     seats: list[Seat] = field(default_factory=list)
     lines: dict[str, Line] = field(default_factory=dict)
@@ -46,7 +46,7 @@ class TypedDeal:
     """A line of its own began it."""
     written_label: str = ""
     """With its quotes, if it has any."""
-    posted: Typed | None = None
+    posted: TypedLine | None = None
     """In a chat, the message with its last line."""
 
     def spoil(self, line: int, bad: InvalidValue) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from scorepad.parsers.notebook.casual import IsKnown, has_words_after_a_number
-from scorepad.parsers.notebook.chat import Typed
+from scorepad.parsers.notebook.chat import TypedLine
 from scorepad.parsers.notebook.deals import TypedDeal
 from scorepad.parsers.notebook.trial import nets_text, scores_of
 from scorepad.parsers.options import Reading
@@ -54,7 +54,7 @@ class DoubtedDeals:
             if not sender or self._results_posted[sender] == 1:
                 self._reading.warn(self._file, line, cause, fix, code)
 
-    def _repeat(self, deal: TypedDeal, posted: Typed) -> _Doubt | None:
+    def _repeat(self, deal: TypedDeal, posted: TypedLine) -> _Doubt | None:
         """Two deals often have one result, so the time and the sender decide. Cards never recur."""
         previous = self._previous
         if deal.is_numbered or not (previous and (first := previous.posted)):

@@ -1,12 +1,12 @@
 """Gathers a notebook's lines into deals, and decides where a deal begins that no line names."""
 
 from scorepad.parsers.notebook.deals import Line, Seat, TypedDeal
-from scorepad.parsers.notebook.settings import NotebookSettings, Standing
+from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import player_key
 
 
-class Gatherer:
+class DealCollector:
     def __init__(self, settings: NotebookSettings, has_deal_lines: bool) -> None:
         """In a file with no `deal` line, a player or a key that comes again begins a deal."""
         self._settings, self.has_deal_lines = settings, has_deal_lines
@@ -17,7 +17,7 @@ class Gatherer:
         self._seated: set[str] = set()
         self._gap = 0
         """The first line of the open deal after its last blank line; 0 if it has none."""
-        self._standing_after_gap: Standing | None = None
+        self._standing_after_gap: SettingsInForce | None = None
         self.last_line = 0
         """The last line that was part of a deal."""
 

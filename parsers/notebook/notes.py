@@ -5,7 +5,7 @@ from typing import NamedTuple
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.account import Role
 from scorepad.parsers.notebook.casual import has_amount, has_cards
-from scorepad.parsers.notebook.settings import Standing
+from scorepad.parsers.notebook.settings import SettingsInForce
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.problems import Problem
@@ -13,12 +13,12 @@ from scorepad.schemas.problems import Problem
 _MEND_OR_MARK = "if it is a hand, mend it, and else start it with #"
 
 
-class Passed(NamedTuple):
+class UnreadWords(NamedTuple):
     """Words that were not read, with where they stood. They are judged when all has been read."""
 
     text: str
     number: int
-    standing: Standing
+    standing: SettingsInForce
     sender: str = ""
     goes_on: bool = False
     """It is a later line of a chat's message."""
@@ -49,8 +49,8 @@ class Notes:
         self._reading, self._file, self._in_chat = reading, file, in_chat
         self.last_marked = 0
         """The last line that was given a role here, and so is no line of a deal."""
-        self.passed: list[Passed] = []
-        self.titles: list[Passed] = []
+        self.passed: list[UnreadWords] = []
+        self.titles: list[UnreadWords] = []
         """The comments, and the names of the file and its sessions. These may name a setting."""
         self._warnings: dict[int, tuple[str, str, str]] = {}
         """The cause, the fix and the code, by the line."""
@@ -74,7 +74,7 @@ class Notes:
         name = self._reading.accounts[self._file].file
         self._reading.problems.append(Problem("error", name, number, cause, fix))
 
-    def pass_over(self, note: Passed, cause: str, fix: str = _MEND_OR_MARK) -> None:
+    def pass_over(self, note: UnreadWords, cause: str, fix: str = _MEND_OR_MARK) -> None:
         """A line that says nothing to us. In a chat, all such lines share one warning."""
         if note.text:
             self.passed.append(note)

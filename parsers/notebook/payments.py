@@ -6,8 +6,8 @@ from contextlib import suppress
 from scorepad.cells.entries import read_payment
 from scorepad.parsers.deals.payments import PaidLine
 from scorepad.parsers.notebook.cast import Cast
-from scorepad.parsers.notebook.notes import Notes, Passed
-from scorepad.parsers.notebook.settings import NotebookSettings, Standing
+from scorepad.parsers.notebook.notes import Notes, UnreadWords
+from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
 from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.money import to_decimal
@@ -17,15 +17,17 @@ from scorepad.schemas.names import Roster, player_key
 class Payments:
     def __init__(self, file: int, settings: NotebookSettings, notes: Notes) -> None:
         self._file, self._settings, self._notes = file, settings, notes
-        self.ready: list[tuple[PaidLine, Standing]] = []
-        self._worded: list[tuple[Passed, PaidLine]] = []
-        self._strangers: list[tuple[Passed, str]] = []
+        self.ready: list[tuple[PaidLine, SettingsInForce]] = []
+        self._worded: list[tuple[UnreadWords, PaidLine]] = []
+        self._strangers: list[tuple[UnreadWords, str]] = []
         self.read: list[Payment] = []
         """Those of the batches so far."""
         self._deal_above: dict[int, int] = {}
         """For each payment's line, the last line of a deal above it."""
 
-    def add(self, text: str, number: int, deal_above: int, in_words: Passed | None = None) -> None:
+    def add(
+        self, text: str, number: int, deal_above: int, in_words: UnreadWords | None = None
+    ) -> None:
         """`in_words` is a line such as `Bob paid Ann 3`. It waits until all the names are known."""
         standing, self._notes.last_marked = self._settings.standing(), number
         paid = PaidLine(text, self._file, number, standing.game, standing.players.full_name)

@@ -17,7 +17,7 @@ from scorepad.parsers.notebook.batches import as_raw_deals
 from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.deals import Line, Seat, TypedDeal
 from scorepad.parsers.notebook.doubted_deals import DoubtedDeals
-from scorepad.parsers.notebook.gathering import Gatherer
+from scorepad.parsers.notebook.gathering import DealCollector
 from scorepad.parsers.notebook.lines import (
     REMARKS,
     deal_label,
@@ -25,7 +25,7 @@ from scorepad.parsers.notebook.lines import (
     is_notebook_line,
     tidied,
 )
-from scorepad.parsers.notebook.notes import Notes, Passed
+from scorepad.parsers.notebook.notes import Notes, UnreadWords
 from scorepad.parsers.notebook.payments import Payments
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.second_look import look_again
@@ -77,9 +77,9 @@ class _Notebook:
         self.has_stakes = has_stakes
         self.reading, self.file, self.in_chat = reading, file, in_chat
         self.settings = NotebookSettings(reading.options.game)
-        self.deals = Gatherer(self.settings, has_deal_lines)
+        self.deals = DealCollector(self.settings, has_deal_lines)
         self.notes = Notes(reading, file, in_chat)
-        self.message = chat.Typed("")
+        self.message = chat.TypedLine("")
         self.names: dict[str, str] = {}
         """Each text before a colon that has turned out to be a player's, with the name."""
         self.cast = Cast(reading, file, self.settings, self.deals, in_chat)
@@ -138,9 +138,9 @@ class _Notebook:
         self._finish(has_text)
         yield self.deals.closed
 
-    def _passed(self, text: str, number: int) -> Passed:
+    def _passed(self, text: str, number: int) -> UnreadWords:
         settings, deals = self.settings, self.deals
-        return Passed(
+        return UnreadWords(
             text,
             number,
             settings.standing(),

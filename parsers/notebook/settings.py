@@ -12,7 +12,7 @@ from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import clean
 
 
-class Standing(NamedTuple):
+class SettingsInForce(NamedTuple):
     """The settings at one point of the file."""
 
     game: str
@@ -42,11 +42,11 @@ class NotebookSettings:
         self._place = dict.fromkeys(("session", "date", "table"), "")
         self._date_line = 0
         self._rules: dict[str, Setting] = {}
-        self._standing: Standing | None = None
+        self._standing: SettingsInForce | None = None
         self._unused: list[Setting] = []
         self.cancelled: list[tuple[Setting, Setting]] = []
         """Each setting that no deal came under, with the one that took its place."""
-        self.last_used: Standing | None = None
+        self.last_used: SettingsInForce | None = None
         self._game_line = 0
         self.players = PlayerList()
         self._night = ""
@@ -59,7 +59,7 @@ class NotebookSettings:
         if night != self._night:
             self._night, self._standing = night, None
 
-    def is_a_later_night(self, standing: Standing) -> bool:
+    def is_a_later_night(self, standing: SettingsInForce) -> bool:
         return standing.night != self._night
 
     def set(self, key: str, text: str, line: int) -> None:
@@ -103,17 +103,17 @@ class NotebookSettings:
         self._rules[slot] = setting
         self._unused.append(setting)
 
-    def standing(self) -> Standing:
+    def standing(self) -> SettingsInForce:
         if not self._standing:
             session, date, table = self._place.values()
             place = (session or ("" if date else self._night), date, table)
             rules = tuple(self._rules.values())
-            self._standing = Standing(
+            self._standing = SettingsInForce(
                 self._game, place, self._date_line, rules, self.players, self._night
             )
         return self._standing
 
-    def use(self) -> Standing:
+    def use(self) -> SettingsInForce:
         """The settings for a deal that begins now."""
         if self._unused:
             in_force = self._rules.values()

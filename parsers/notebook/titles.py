@@ -9,7 +9,7 @@ from functools import lru_cache
 from scorepad.games import registry
 from scorepad.parsers.deals.vocabulary import is_setting_value, key_of
 from scorepad.parsers.notebook.casual import NUMBER_WORDS, IsKnown
-from scorepad.parsers.notebook.notes import Passed
+from scorepad.parsers.notebook.notes import UnreadWords
 from scorepad.schemas.errors import InvalidValue
 
 STAKE = "stake"
@@ -35,7 +35,7 @@ _NO = re.compile(r"\b(no|not|without|off)\b", re.I)
 _MOST_WORDS = 20
 
 
-def settings_in(note: Passed, is_known: IsKnown) -> Iterator[tuple[str, str]]:
+def settings_in(note: UnreadWords, is_known: IsKnown) -> Iterator[tuple[str, str]]:
     """Each key with the value that the note may give it.
 
     A question gives none, and nor does a setting that was turned off with a #. A comment or a
@@ -70,7 +70,7 @@ def settings_in(note: Passed, is_known: IsKnown) -> Iterator[tuple[str, str]]:
                 yield str(key), value
 
 
-def _game_in(words: list[str], note: Passed) -> str:
+def _game_in(words: list[str], note: UnreadWords) -> str:
     """A title may name it among any words, but "pineapple pizza came" further down is talk."""
     for name, before, after in _phrases(words):
         stands_alone = all(map(_SMALL_WORD.fullmatch, before + after))

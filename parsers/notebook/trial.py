@@ -16,7 +16,7 @@ from scorepad.schemas.money import to_decimal
 _MOST_NAMED = 4
 
 
-class Score(NamedTuple):
+class DealResult(NamedTuple):
     """One deal's result by the players' names, in hundredths."""
 
     nets: dict[str, int]
@@ -36,7 +36,7 @@ def on_the_side(reading: Reading) -> Reading:
     )
 
 
-def scores_of(reading: Reading, file: int, deals: Sequence[TypedDeal]) -> dict[int, Score]:
+def scores_of(reading: Reading, file: int, deals: Sequence[TypedDeal]) -> dict[int, DealResult]:
     """The score of each deal that has no error, by the deal's first line."""
     if not deals:
         return {}
@@ -46,7 +46,7 @@ def scores_of(reading: Reading, file: int, deals: Sequence[TypedDeal]) -> dict[i
             nets, points = outcome.net.tolist(), outcome.points.tolist()
             for deal, line in enumerate(outcome.deals.deals["line"].tolist()):
                 seats = {outcome.deals.player(seat): seat for seat in outcome.deals.seats_of(deal)}
-                found[line] = Score(
+                found[line] = DealResult(
                     {name: nets[seat] for name, seat in seats.items()},
                     {name: points[seat] for name, seat in seats.items()},
                 )

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.notebook import casual
 from scorepad.parsers.notebook.deals import TypedDeal
-from scorepad.parsers.notebook.notes import Notes, Passed
+from scorepad.parsers.notebook.notes import Notes, UnreadWords
 from scorepad.parsers.notebook.outline import Outline, outline_of
-from scorepad.parsers.notebook.trial import Score
+from scorepad.parsers.notebook.trial import DealResult
 from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
@@ -42,7 +42,7 @@ _SOMEONE_NEW = "?"
 class _Claim(NamedTuple):
     """What a note says of the play. Only the deals beside it can tell whether that is news."""
 
-    note: Passed
+    note: UnreadWords
     results: Mapping[str, int] = {}
     is_labelled: bool = False
     """Some words lead the results, as in "so far"."""
@@ -57,7 +57,7 @@ class UnreadLines:
         self._notes, self._paid = notes, sorted(paid, key=lambda payment: payment.line)
         self._claims: deque[_Claim] = deque()
         self._previous: TypedDeal | None = None
-        self._score: Score | None = None
+        self._score: DealResult | None = None
         self._place: tuple[str, ...] = ()
         self._tonight: Counter[str] = Counter()
         self._in_all: Counter[str] = Counter()
@@ -73,7 +73,7 @@ class UnreadLines:
     def needs_the_deals(self) -> bool:
         return bool(self._claims)
 
-    def add(self, deals: list[TypedDeal], scores: Mapping[int, Score]) -> None:
+    def add(self, deals: list[TypedDeal], scores: Mapping[int, DealResult]) -> None:
         """Judge each claim when the deal after it comes."""
         for deal in deals if self._claims else ():
             while self._claims and self._claims[0].note.number < deal.line:
@@ -90,7 +90,7 @@ class UnreadLines:
         for claim in self._claims:
             self._judge(claim, None)
 
-    def _check_payment(self, note: Passed, outline: Outline) -> None:
+    def _check_payment(self, note: UnreadWords, outline: Outline) -> None:
         if "?" in note.text or re.match("[^VG]*X", outline.letters):
             return
         letters, players = outline.letters.replace("X", ""), set(outline.players)
@@ -107,16 +107,16 @@ class UnreadLines:
         fix = "if money was handed over, write it as in 'Bob paid Ann 3'"
         self._doubt(note, "a payment", fix)
 
-    def _check_void(self, note: Passed) -> None:
+    def _check_void(self, note: UnreadWords) -> None:
         """Words that strike out a deal: after its number, or directly below it."""
         if _VOID.search(note.text) and (_NUMBERED.search(note.text) or note.is_within_a_deal):
             cause = f"{quoted(note.text)} was passed over, and every deal counts as it is written"
             fix = "take out the deal that should not count, or else start this line with '# '"
             self._notes.doubt(note.number, cause, fix, "deal-label")
 
-    def _results(self, outlined: list[tuple[Passed, Outline]]) -> Iterator[_Claim]:
+    def _results(self, outlined: list[tuple[UnreadWords, Outline]]) -> Iterator[_Claim]:
         """One name with an amount is talk in a chat, unless others' amounts cancel it out."""
-        singles: deque[tuple[Passed, str, int]] = deque(maxlen=_MOST_PLAYERS)
+        singles: deque[tuple[UnreadWords, str, int]] = deque(maxlen=_MOST_PLAYERS)
         for note, (letters, players, amounts) in _joined(outlined):
             is_signed, pairs = "S" in letters, len(_RESULT.findall(letters))
             are_strangers = bool(re.fullmatch("([wP]SR?){2,}", letters)) and not sum(amounts)
@@ -137,7 +137,7 @@ class UnreadLines:
             elif _LONE_RESULT.search(letters) and "X" not in letters:
                 yield _Claim(note, dict(zip(players[:1], amounts, strict=False)) or {"": 0})
 
-    def _hands(self, outlined: list[tuple[Passed, Outline]]) -> Iterator[_Claim]:
+    def _hands(self, outlined: list[tuple[UnreadWords, Outline]]) -> Iterator[_Claim]:
         for note, (letters, players, _) in outlined:
             is_named = "P" in letters[:3]
             player = players[0] if players else player_key(note.sender)
@@ -184,14 +184,14 @@ class UnreadLines:
             return False
         return any(hands and claim.player not in hands for hands in (above, below))
 
-    def _doubt(self, note: Passed, what: str, fix: str) -> None:
+    def _doubt(self, note: UnreadWords, what: str, fix: str) -> None:
         cause = f"{quoted(note.text)} may be {what}, and was not counted"
         self._notes.doubt(note.number, cause, f"{fix}, and else put a # before it", "unread-line")
 
 
-def _joined(outlined: Iterable[tuple[Passed, Outline]]) -> list[tuple[Passed, Outline]]:
+def _joined(outlined: Iterable[tuple[UnreadWords, Outline]]) -> list[tuple[UnreadWords, Outline]]:
     """Lines that follow each other and hold a name and an amount each, as one."""
-    joined: list[tuple[Passed, Outline]] = []
+    joined: list[tuple[UnreadWords, Outline]] = []
     last_line = -1
     for note, outline in outlined:
         is_an_entry = bool(re.fullmatch("[Pw][NMS]", outline.letters))

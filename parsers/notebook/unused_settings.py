@@ -10,9 +10,9 @@ from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.notebook import titles
 from scorepad.parsers.notebook.casual import IsKnown
 from scorepad.parsers.notebook.deals import TypedDeal
-from scorepad.parsers.notebook.notes import Passed
-from scorepad.parsers.notebook.settings import NotebookSettings, Standing
-from scorepad.parsers.notebook.trial import Score, nets_text, scores_of
+from scorepad.parsers.notebook.notes import UnreadWords
+from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
+from scorepad.parsers.notebook.trial import DealResult, nets_text, scores_of
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import listed, quoted
 
@@ -21,7 +21,7 @@ _STAKES = {game.stake: game.name for game in reversed(registry.GAMES)}
 
 
 @dataclass
-class Unused:
+class UnusedSetting:
     """Some settings, and the deals that they may have been meant for."""
 
     line: int
@@ -36,7 +36,7 @@ class Unused:
     as_tried: Counter[str] = field(default_factory=Counter)
 
     def try_on(
-        self, reading: Reading, file: int, deals: list[TypedDeal], scores: dict[int, Score]
+        self, reading: Reading, file: int, deals: list[TypedDeal], scores: dict[int, DealResult]
     ) -> None:
         """A deal that the settings would spoil was not meant to be under them."""
         standing = cache(self._standing)
@@ -59,7 +59,7 @@ class Unused:
         elif not self.is_a_guess:
             reading.warn(file, self.line, self.cause, self.fix, "idle-setting")
 
-    def _standing(self, standing: Standing) -> Standing:
+    def _standing(self, standing: SettingsInForce) -> SettingsInForce:
         rules = [setting for setting in self.settings if setting.name != "game"]
         return standing._replace(rules=(*standing.rules, *rules))
 
@@ -70,14 +70,14 @@ class Unused:
         return next(filter(None, [*named, deal.game, *staked]), "")
 
 
-def cancelled(settings: NotebookSettings) -> Iterator[Unused]:
+def cancelled(settings: NotebookSettings) -> Iterator[UnusedSetting]:
     """Each setting that another took the place of before any deal. Equal pairs are tried as one."""
     pairs: dict[tuple[str, str, str], list[tuple[Setting, Setting]]] = {}
     for first, later in settings.cancelled:
         pairs.setdefault((first.name, first.text, later.text), []).append((first, later))
     for alike in pairs.values():
         first, later = alike[0]
-        yield Unused(
+        yield UnusedSetting(
             first.line,
             "unused-rule",
             f"{_text(first)} does nothing, as {_text(later)} on line {later.line} takes its place",
@@ -87,7 +87,7 @@ def cancelled(settings: NotebookSettings) -> Iterator[Unused]:
         )
 
 
-def late(settings: NotebookSettings) -> Iterator[Unused]:
+def late(settings: NotebookSettings) -> Iterator[UnusedSetting]:
     """The settings below the last deal, in place of those which that deal was under."""
     if not (below := settings.below_the_last_deal()):
         return
@@ -95,7 +95,7 @@ def late(settings: NotebookSettings) -> Iterator[Unused]:
     fix = "a setting holds from the next deal's first player on: move it up, or take it out"
     last = settings.last_used
     if last is None or settings.is_at_a_new_place():
-        unused = Unused(below[0].line, "late-setting", cause, fix, [], lambda deal: False)
+        unused = UnusedSetting(below[0].line, "late-setting", cause, fix, [], lambda deal: False)
     else:
         # It may be the other game's key for the stake.
         stakes = [each for each in below if each.name in _STAKES]
@@ -103,11 +103,13 @@ def late(settings: NotebookSettings) -> Iterator[Unused]:
             each._replace(name=key) for each in stakes for key in _STAKES if not last.text(key)
         ]
         reaches = _still_as_in(last, [each.name for each in below], 0)
-        unused = Unused(below[0].line, "late-setting", cause, fix, [*others, *below], reaches)
+        unused = UnusedSetting(
+            below[0].line, "late-setting", cause, fix, [*others, *below], reaches
+        )
     yield unused
 
 
-def in_notes(notes: Iterable[Passed], is_known: IsKnown) -> Iterator[Unused]:
+def in_notes(notes: Iterable[UnreadWords], is_known: IsKnown) -> Iterator[UnusedSetting]:
     """What titles and notes say of the game, the stake or the rules. Each is tried once."""
     tried = set()
     for note in notes:
@@ -124,7 +126,7 @@ def in_notes(notes: Iterable[Passed], is_known: IsKnown) -> Iterator[Unused]:
             else:
                 code, cause = "misspelt-setting", "reads like a setting, but is only a note"
                 fix = f"write {ways} above the deals, or else the value that was played"
-            yield Unused(
+            yield UnusedSetting(
                 note.number,
                 code,
                 f"{quoted(note.text)} {cause}",
@@ -143,7 +145,9 @@ def _under_any(settings: set[Setting]) -> Callable[[TypedDeal], bool]:
     return lambda deal: bool(deal.standing and settings.intersection(deal.standing.rules))
 
 
-def _still_as_in(standing: Standing, keys: list[str], line: int) -> Callable[[TypedDeal], bool]:
+def _still_as_in(
+    standing: SettingsInForce, keys: list[str], line: int
+) -> Callable[[TypedDeal], bool]:
     """The deals from a line on for which these keys are set as they are in `standing`."""
 
     def reaches(deal: TypedDeal) -> bool:

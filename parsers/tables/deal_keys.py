@@ -30,7 +30,7 @@ UNKNOWN_GAME = len(registry.NAMES)
 _UNSAID = -1
 
 
-class Keys(NamedTuple):
+class DealKeys(NamedTuple):
     """One entry per run."""
 
     starts: Array
@@ -78,7 +78,7 @@ class KeyReader:
         self._reading, self._rows_are_deals = reading, rows_are_deals
         self._above = {name: _AsAbove() for name in (*KEY_COLUMNS, "game")}
 
-    def read(self, rows: Rows) -> Keys:
+    def read(self, rows: Rows) -> DealKeys:
         reading, above = self._reading, self._above
         changes = {n: arrays.changes(rows.cells[n]) for n in _PLACING if n in rows.cells}
         new_run = np.logical_or.reduce(list(changes.values()))
@@ -135,7 +135,7 @@ class KeyReader:
         deals = _number([places.sessions.codes, days, tables.codes], labels)
         games_above = above["game"].fill(written, new_deal)
         deals, games = _part_by_game(deals, self._games(written, games_above, suggested[starts]))
-        return Keys(starts, deals, places, times, tables, labels, games, written)
+        return DealKeys(starts, deals, places, times, tables, labels, games, written)
 
     def _labels(self, runs: Rows) -> tuple[pa.Array, str]:
         """Each run's label, and that of the run before the first."""

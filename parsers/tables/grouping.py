@@ -16,7 +16,7 @@ from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import KEY_COLUMNS, RULE_COLUMNS, SEAT_COLUMNS
 from scorepad.parsers.tables.deal_cells import RuleColumns, one_for_each_deal
-from scorepad.parsers.tables.deal_keys import UNKNOWN_GAME, KeyReader, Keys
+from scorepad.parsers.tables.deal_keys import UNKNOWN_GAME, DealKeys, KeyReader
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.seat_numbers import seat_numbers, seat_problems
 from scorepad.schemas import arrays
@@ -33,7 +33,7 @@ _NUMBER = r"^(\pL{1,6}\.? ?)?#? ?\d+"
 _WORDS_AFTER = r"(\W*[ (]\W*\pL{2}|\W*\pL{4,}$)"
 
 
-class _Placed(NamedTuple):
+class _RowPlaces(NamedTuple):
     """One entry per row."""
 
     row: Array
@@ -46,8 +46,8 @@ class _Placed(NamedTuple):
     bad_seat: Mask
     player: Array
 
-    def select(self, rows: Array | slice) -> "_Placed":
-        return _Placed(*(column[rows] for column in self))
+    def select(self, rows: Array | slice) -> "_RowPlaces":
+        return _RowPlaces(*(column[rows] for column in self))
 
 
 class Grouper:
@@ -69,7 +69,7 @@ class Grouper:
         if len(paid_rows := np.flatnonzero(rows.filled("paid"))):
             yield self._payments(keys, rows.select(paid_rows), run_of[paid_rows])
 
-    def _players(self, rows: Rows, keys: Keys, run_of: Array) -> Words:
+    def _players(self, rows: Rows, keys: DealKeys, run_of: Array) -> Words:
         """Where a row has an id, that says who its player is."""
         if "player_id" not in rows.cells:
             return Words.of(rows.cells["player"])
@@ -94,7 +94,7 @@ class Grouper:
                 self._reading.warn(self._file, None, what, fix, "player-id")
         return Words(pairs.codes, names)
 
-    def _payments(self, keys: Keys, rows: Rows, runs: Array) -> RawDeals:
+    def _payments(self, keys: DealKeys, rows: Rows, runs: Array) -> RawDeals:
         raw = RawDeals(self._file)
         games = [registry.NAMES[game % UNKNOWN_GAME] for game in keys.games[runs].tolist()]
         texts, files = rows.cells["paid"].to_pylist(), rows.files.tolist()
@@ -102,7 +102,7 @@ class Grouper:
         add_payments(self._reading, raw, paid, keys.places.select(runs))
         return raw
 
-    def _batch(self, keys: Keys, rows: Rows, placed: _Placed, names: list[str]) -> RawDeals:
+    def _batch(self, keys: DealKeys, rows: Rows, placed: _RowPlaces, names: list[str]) -> RawDeals:
         raw = RawDeals(self._file)
         first_rows = arrays.first_rows(placed.deal)
         runs, lines = placed.run[first_rows], rows.lines[first_rows]
@@ -181,7 +181,7 @@ class Grouper:
                 fix = "take out the deal that should not count, or move the words to a column Notes"
                 self._reading.warn(self._file, lines[deal], cause, fix, "deal-label")
 
-    def _mark(self, rows: Rows, placed: _Placed) -> None:
+    def _mark(self, rows: Rows, placed: _RowPlaces) -> None:
         """The rows of a batch that is about to be numbered are lines of its deals."""
         if self._reading.options.keep_roles:
             counted = placed.is_seat | rows.filled(*DEAL_COLUMNS)
@@ -191,11 +191,11 @@ class Grouper:
                 self._reading.mark(file, rows.lines[own], "deal", deals=numbers[own])
 
 
-def _in_order(rows: Rows, keys: Keys, run_of: Array, players: Words) -> _Placed:
+def _in_order(rows: Rows, keys: DealKeys, run_of: Array, players: Words) -> _RowPlaces:
     """The rows that belong to a deal, deal by deal and in seat order."""
     is_seat = rows.filled("player", *SEAT_COLUMNS) | rows.spoiled
     deal_of = keys.deals[run_of]
-    placed = _Placed(
+    placed = _RowPlaces(
         np.arange(len(rows)), run_of, deal_of, is_seat, *seat_numbers(rows), players.codes
     )
     if not is_seat.all():
@@ -209,10 +209,10 @@ def _in_order(rows: Rows, keys: Keys, run_of: Array, players: Words) -> _Placed:
     return placed.select(arrays.stable_order(rank)) if (rank[1:] < rank[:-1]).any() else placed
 
 
-def _in_batches(rows: Rows, placed: _Placed, size: int) -> Iterator[tuple[Rows, _Placed]]:
+def _in_batches(rows: Rows, placed: _RowPlaces, size: int) -> Iterator[tuple[Rows, _RowPlaces]]:
     """The placed rows, in batches of whole deals: a table that was read whole needs several."""
 
-    def gathered(part: slice) -> tuple[Rows, _Placed]:
+    def gathered(part: slice) -> tuple[Rows, _RowPlaces]:
         own = placed.select(part)
         in_file_order = len(own.row) == len(rows) and (own.row[1:] > own.row[:-1]).all()
         own_rows = rows if in_file_order else rows.select(own.row)

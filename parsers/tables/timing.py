@@ -17,7 +17,7 @@ LONGEST_PAUSE = 6 * 3600
 """Rows of one label that are closer in time than this are one deal, whatever their dates."""
 
 
-class Dated(NamedTuple):
+class DatesAndTimes(NamedTuple):
     dates: Words
     """Without the time of day. Where there was one, this is the date of its night."""
     times: Array
@@ -34,12 +34,12 @@ def date_cells(rows: Rows) -> pa.Array:
     return arrays.choose(takes_time, arrays.joined([dates, rows.cells["time"]], " "), dates)
 
 
-def read_times(reading: Reading, cells: pa.Array, deal_keys: Array | None = None) -> Dated:
+def read_times(reading: Reading, cells: pa.Array, deal_keys: Array | None = None) -> DatesAndTimes:
     """Cells with equal `deal_keys` that are close in time all get the date of the earliest."""
     written, clock, ahead = split_clock(cells)
     dates, times = Words.of(written).mapped(clean), np.full(len(cells), NO_TIME)
     if (clock == NO_CLOCK).all():
-        return Dated(dates, times)
+        return DatesAndTimes(dates, times)
     days = dates.spread(reading.dates.read(dates.words)[0], np.int64)
     timed = np.flatnonzero((clock != NO_CLOCK) & (days != NO_DATE))
     times[timed] = days[timed] * DAY + clock[timed]
@@ -52,7 +52,7 @@ def read_times(reading: Reading, cells: pa.Array, deal_keys: Array | None = None
     recoded = dates.codes.copy()
     recoded[timed] = len(dates.words) + codes
     words = dates.words + [str(to_date(night)) for night in nights]
-    return Dated(Words(recoded, words).mapped(str), times)
+    return DatesAndTimes(Words(recoded, words).mapped(str), times)
 
 
 def _starts_of_deals(keys: Array, times: Array) -> Array:

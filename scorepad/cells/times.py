@@ -30,7 +30,7 @@ _QUARTER_HOUR = 900
 """Clocks are changed on the quarter of an hour."""
 
 
-class Split(NamedTuple):
+class StampParts(NamedTuple):
     dates: pa.Array
     seconds: Array
     """After midnight, or NO_CLOCK."""
@@ -66,7 +66,7 @@ def ahead_of_utc(zone: tzinfo, moments: Array) -> Array:
     ]
 
 
-def split_clock(column: pa.Array) -> Split:
+def split_clock(column: pa.Array) -> StampParts:
     """Each cell's date alone, and its time as it is written. An epoch time is in UTC."""
     seconds, ahead = np.full(len(column), NO_CLOCK, np.int64), np.full(len(column), NO_ZONE)
     if arrays.matches(column, r":|\d ?[ap]m").any():
@@ -91,7 +91,7 @@ def split_clock(column: pa.Array) -> Split:
         six_digits = pc.utf8_slice_codeunits(pc.utf8_rpad(found["fraction"], 6, "0"), 0, 6)
         seconds[has] = np.minimum((_numbers(six_digits) + 1) * DAY // 10**6, DAY - 1)[has]
         column = arrays.choose(has, found["date"], column)
-    return Split(column, seconds, ahead)
+    return StampParts(column, seconds, ahead)
 
 
 def _extract(column: pa.Array, pattern: str) -> tuple[dict[str, pa.Array], Array]:

@@ -25,13 +25,13 @@ from scorepad.pipeline.batches import Batch
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadWarning, counted, listed
 from scorepad.scoring import tables
-from scorepad.scoring.outcome import Scored
+from scorepad.scoring.outcome import ScoredDeals
 
 
 class Scores:
     """What `score` returns. Each table is made when it is first asked for."""
 
-    def __init__(self, batches: list[Scored]) -> None:
+    def __init__(self, batches: list[ScoredDeals]) -> None:
         self._batches = batches
 
     @cached_property

@@ -25,7 +25,7 @@ from scorepad.store.filters import Filters
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
-    from scorepad.store.importing import Imported
+    from scorepad.store.importing import ImportResult
     from scorepad.store.selection import Selection
 
 _MOST_QUOTED = 10
@@ -33,7 +33,7 @@ _ONE_AT_A_TIME = threading.RLock()
 """A file's lock keeps other processes out, but not the other threads of this one."""
 
 
-class Refused(ScorepadError):
+class Refusal(ScorepadError):
     """Nothing was done, and the errors that are the reason follow the `verdict`.
 
     `problems` are those that the database found, as opposed to the files' own.
@@ -109,12 +109,12 @@ class ScoredFiles:
 
     def insist(self, skip_bad: bool, nothing: str) -> None:
         if self.counts["unreadable"]:
-            raise Refused(f"{nothing}: mend the file, or leave it out.", [])
+            raise Refusal(f"{nothing}: mend the file, or leave it out.", [])
         if self.counts["doubt"]:
-            raise Refused(in_doubt(nothing, self.counts["doubt"]), self._first_errors)
+            raise Refusal(in_doubt(nothing, self.counts["doubt"]), self._first_errors)
         if not self.may_settle(skip_bad):
             verdict = f"{nothing}: mend the errors, or pass --skip-bad to go on without them."
-            raise Refused(verdict, self._first_errors)
+            raise Refusal(verdict, self._first_errors)
 
 
 class ChosenDeals(NamedTuple):
@@ -190,7 +190,9 @@ class Archive:
         with self.connected() as connection:
             return players.knows_both(connection, name, other)
 
-    def add(self, files: ScoredFiles, replace: bool, skip_bad: bool, dry_run: bool) -> "Imported":
+    def add(
+        self, files: ScoredFiles, replace: bool, skip_bad: bool, dry_run: bool
+    ) -> "ImportResult":
         """All of it is stored, or nothing."""
         from scorepad.store.creating import change_or_create
         from scorepad.store.importing import import_deals
@@ -200,11 +202,11 @@ class Archive:
         staged = stage(files)
         files.insist(skip_bad, "Nothing was imported")
 
-        def store(connection: "Connection") -> "Imported":
+        def store(connection: "Connection") -> "ImportResult":
             done = import_deals(Change(connection, dry_run), staged, replace)
             if done.refused:
                 errors = [problem for problem in done.problems if problem.level != "warning"]
-                raise Refused("Nothing was imported.", errors, done.problems)
+                raise Refusal("Nothing was imported.", errors, done.problems)
             return done
 
         with _ONE_AT_A_TIME:

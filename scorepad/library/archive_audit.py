@@ -19,13 +19,15 @@ _NOT_CHOSEN = """
 """
 
 
-class Audited(NamedTuple):
+class AuditWithDeals(NamedTuple):
     result: Audit
     batches: list[Batch]
     """The deals, if they were to be kept."""
 
 
-def audit_archive(archive: Archive, filters: Filters, terms: Terms, keep: bool = False) -> Audited:
+def audit_archive(
+    archive: Archive, filters: Filters, terms: Terms, keep: bool = False
+) -> AuditWithDeals:
     terms = terms._replace(passed_over=archive.files.passed_over)
     if archive.is_only_files and not _needs_a_database(filters):
         scope = Scope(filters.game, filters.players, filters.sessions, filters.since, filters.until)
@@ -41,9 +43,9 @@ def audit_archive(archive: Archive, filters: Filters, terms: Terms, keep: bool =
         return _audited(batches, terms._replace(scope=scope, checks_names=False), keep)
 
 
-def _audited(batches: Iterable[Batch], terms: Terms, keep: bool) -> Audited:
+def _audited(batches: Iterable[Batch], terms: Terms, keep: bool) -> AuditWithDeals:
     kept = list(batches) if keep else []
-    return Audited(audit(kept if keep else batches, terms), kept)
+    return AuditWithDeals(audit(kept if keep else batches, terms), kept)
 
 
 def _needs_a_database(filters: Filters) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal, Unpack
 
 import pyarrow as pa
 
-from scorepad.library.archive import Archive, Listener, Refused, ScoredFiles, in_doubt
+from scorepad.library.archive import Archive, Listener, Refusal, ScoredFiles, in_doubt
 from scorepad.library.arguments import (
     Amount,
     Input,
@@ -37,7 +37,7 @@ _NOT_SETTLED = "Nothing is settled"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Added:
+class ImportReport:
     """What `History.add` did. The first four count deals."""
 
     added: int
@@ -98,14 +98,14 @@ class History:
         skip_bad: bool = False,
         dry_run: bool = False,
         **options: Unpack[Options],
-    ) -> Added:
+    ) -> ImportReport:
         """Store the deals of some files, as `scorepad import` does: all of them, or none."""
         files = ScoredFiles(scored_batches(find_sources(source), options, self._archive.knows_both))
         files.kept()
         done = self._archive.add(files, replace, skip_bad, dry_run)
         problems = [*files.problems(), *done.problems]
         _warn_of(problems, "the result's `problems`")
-        return Added(**done.counts, problems=results.problems_table(problems))
+        return ImportReport(**done.counts, problems=results.problems_table(problems))
 
     def stats(
         self, question: str, *, by: str | Iterable[str] = (), **filters: Unpack[GivenFilters]
@@ -170,7 +170,7 @@ class History:
         with archive.selected(chosen) as selection:
             archive.files.insist(skip_bad, _NOT_SETTLED)
             if doubts := selection.doubts(allowed | archive.files.allowed):
-                raise Refused(in_doubt(_NOT_SETTLED, len(doubts)), doubts, doubts)
+                raise Refusal(in_doubt(_NOT_SETTLED, len(doubts)), doubts, doubts)
             if not selection.count():
                 archive.warnings.append("no deal is among those chosen")
             archive.warnings += selection.payment_warnings()

@@ -15,13 +15,13 @@ from scorepad.schemas.catalogue import DOUBTS
 from scorepad.schemas.deals import EPOCH, NO_DATE, DealId, Deals
 from scorepad.schemas.names import clean, session_key
 from scorepad.schemas.problems import NO_DEAL, Problem
-from scorepad.scoring.outcome import Scored
+from scorepad.scoring.outcome import ScoredDeals
 from scorepad.store.filters import Filters, chosen_date, chosen_game
 
 MOST_FOUND = 7
 
 
-class Found(NamedTuple):
+class DealMatch(NamedTuple):
     id: DealId
     deal: Deals | None
     """None where it could not be scored."""
@@ -30,7 +30,7 @@ class Found(NamedTuple):
     """The open doubts that belong to no one deal, and so may touch this one."""
 
 
-class Wanted:
+class DealQuery:
     """What was said of the deal. Each part may be left out."""
 
     def __init__(
@@ -73,24 +73,24 @@ class Wanted:
             and self.date in (None, problem.date or day_named(problem.session or ""))
         )
 
-    def search(self, batches: Iterable[Scored]) -> list[Found]:
+    def search(self, batches: Iterable[ScoredDeals]) -> list[DealMatch]:
         """The last few deals that fit, whether or not they could be scored."""
-        found: list[Found] = []
+        found: list[DealMatch] = []
         doubts: list[Problem] = []
         for scored in batches:
             doubts += (each for each in scored.problems.of_level("doubt") if each.number == NO_DEAL)
             problems = list(filter(self.problem, scored.problems))
-            found += [Found(p.deal_id, None, [p]) for p in problems if p.level == "error"]
+            found += [DealMatch(p.deal_id, None, [p]) for p in problems if p.level == "error"]
             for batch in (outcome.deals for outcome in scored.outcomes):
                 for row in np.flatnonzero(self.deals(batch))[-MOST_FOUND:]:
                     deal_id = batch.identify(row)
                     own = [problem for problem in problems if problem.number == deal_id.number]
-                    found.append(Found(deal_id, batch.only(np.arange(len(batch)) == row), own))
+                    found.append(DealMatch(deal_id, batch.only(np.arange(len(batch)) == row), own))
             found = sorted(found, key=lambda each: each.id.number)[-MOST_FOUND:]
         return [each._replace(doubts_of_files=doubts) for each in found]
 
 
-def look_up(archive: Archive, wanted: Wanted) -> list[Found]:
+def look_up(archive: Archive, wanted: DealQuery) -> list[DealMatch]:
     if archive.is_only_files:
         return wanted.search(batch.scored for batch in archive.files)
     from scorepad.store.finding import last_deals
@@ -101,10 +101,10 @@ def look_up(archive: Archive, wanted: Wanted) -> list[Found]:
     with archive.connected() as connection:
         selection = Selection(connection, filters)
         last = last_deals(selection, wanted.label, wanted.names.get("table"), MOST_FOUND)
-        return Wanted().search(map(_score_stored, last))
+        return DealQuery().search(map(_score_stored, last))
 
 
-def _score_stored(batch: Deals) -> Scored:
+def _score_stored(batch: Deals) -> ScoredDeals:
     """A stored deal's doubts were answered when it was imported."""
     scored = score(batch)
     return scored._replace(problems=scored.problems.only(lambda _, code: code not in DOUBTS))

@@ -15,16 +15,16 @@ from scorepad.pipeline.file_checks import FileCheck
 from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.repeats import DealRegister, PaymentRegister
 from scorepad.pipeline.review import Review
-from scorepad.pipeline.spool import Parsed, Spool
+from scorepad.pipeline.spool import ParsedBatch, Spool
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.threads import ROWS_WORTH_A_THREAD, two_at_a_time
-from scorepad.scoring.outcome import Scored
+from scorepad.scoring.outcome import ScoredDeals
 
 
 class Batch(NamedTuple):
     source: Source
-    scored: Scored
+    scored: ScoredDeals
     """With every problem of the batch, whichever stage found it."""
     payments: Sequence[Payment]
     ignored: tuple[str, ...] = ()
@@ -45,8 +45,8 @@ class Batch(NamedTuple):
     """Those that the run's files carry, each with its file and line."""
 
 
-class _Checked(NamedTuple):
-    parsed: Parsed
+class _BatchWithRepeats(NamedTuple):
+    parsed: ParsedBatch
     repeats: list[Checker]
     """For each of its batches, the deals that were met before."""
 
@@ -63,7 +63,9 @@ def read_and_score(
         review = Review(intake, options, sources.problems)
         files = FileCheck(sources, options)
         checked = (
-            _Checked(parsed, [deals.check(batch, parsed.source) for batch in parsed.batches])
+            _BatchWithRepeats(
+                parsed, [deals.check(batch, parsed.source) for batch in parsed.batches]
+            )
             for parsed in spool.drain()
         )
 
@@ -91,20 +93,20 @@ def read_and_score(
     last += payments.problems(deals.sources_with_shared_deals)
     if last:
         judged = Problems.of(problem.judged(intake.allowed(problem.file)) for problem in last)
-        yield Batch(Source(""), Scored([], judged), [])
+        yield Batch(Source(""), ScoredDeals([], judged), [])
 
 
-def _score(checked: _Checked) -> tuple[Parsed, Scored]:
+def _score(checked: _BatchWithRepeats) -> tuple[ParsedBatch, ScoredDeals]:
     """This runs in two threads at once, so it may change nothing that batches share."""
-    parts = [Scored([], checked.parsed.deal_problems)]
+    parts = [ScoredDeals([], checked.parsed.deal_problems)]
     for repeats in checked.repeats:
-        parts += [Scored([], repeats.problems), score(repeats.deals.only(~repeats.bad))]
-    scored = Scored.together(parts)
+        parts += [ScoredDeals([], repeats.problems), score(repeats.deals.only(~repeats.bad))]
+    scored = ScoredDeals.together(parts)
     scored.outcomes.sort(key=lambda outcome: outcome.result_only)
     return checked.parsed, scored
 
 
-def _left_out(parsed: Parsed, scored: Scored) -> list[Deals]:
+def _left_out(parsed: ParsedBatch, scored: ScoredDeals) -> list[Deals]:
     """The deals that could not be read, and those that could not be scored."""
     numbers = [outcome.deals.deals["number"] for outcome in scored.outcomes]
     if sum(map(len, numbers)) == sum(map(len, parsed.batches)):

@@ -12,11 +12,11 @@ from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.sheets import SkippedSheet
 from scorepad.pipeline import skipped_sheets
 from scorepad.pipeline.skipped_files import skipped_files
-from scorepad.pipeline.spool import Parsed
+from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
-from scorepad.scoring.outcome import Scored
+from scorepad.scoring.outcome import ScoredDeals
 from scorepad.scoring.tables import Totals
 
 _OTHER_ENCODINGS = (
@@ -36,7 +36,7 @@ class FileCheck:
         self._names: dict[str, set[str]] = defaultdict(set)
         """By file: the code page that was guessed, and the names that are not plain ASCII."""
 
-    def add(self, parsed: Parsed, scored: Scored) -> None:
+    def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
         for account in parsed.accounts:
             if isinstance(account, SkippedSheet):
                 self._skipped.append((parsed.source, account))

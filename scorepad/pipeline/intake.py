@@ -29,7 +29,7 @@ from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.options import Reading, ReadOptions
 from scorepad.parsers.read import read_source
 from scorepad.parsers.tables.timing import LONGEST_PAUSE
-from scorepad.pipeline.spool import Parsed, Spool
+from scorepad.pipeline.spool import ParsedBatch, Spool
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import NO_TIME, to_date
@@ -108,7 +108,9 @@ class Intake:
             for account in reading.accounts if reading.allowed else ():
                 self._allowed[account.file] = self._options.allowed | reading.allowed
         self.renames_used |= reading.renames_used
-        self._spool.append(Parsed(index, source.name, problems=problems, accounts=reading.accounts))
+        self._spool.append(
+            ParsedBatch(index, source.name, problems=problems, accounts=reading.accounts)
+        )
 
     def _reading(self, file: str, earlier: Reading | None = None) -> Reading:
         """A fresh start, which knows what an earlier reading of the file found out."""
@@ -150,7 +152,7 @@ class Intake:
 
     def _keep(self, index: int, reading: Reading, raw: RawDeals) -> None:
         self._spool.append(
-            Parsed.of(index, reading.accounts[raw.file].file, raw, build(reading, raw))
+            ParsedBatch.of(index, reading.accounts[raw.file].file, raw, build(reading, raw))
         )
         reading.problems += unused_stakes(reading, raw)
 

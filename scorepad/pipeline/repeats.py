@@ -18,7 +18,7 @@ DUPLICATE = "duplicate"
 COUNTS_ONCE = "counts-once"
 
 
-class _Seen(NamedTuple):
+class _DealRecord(NamedTuple):
     source: int
     file: str
     line: int
@@ -32,7 +32,7 @@ class DealRegister:
     def __init__(self, repeated: Array) -> None:
         """`repeated` holds the identities that come more than once in the run, in order."""
         self._repeated = repeated
-        self._first: dict[int, _Seen] = {}
+        self._first: dict[int, _DealRecord] = {}
         self.sources_with_shared_deals: set[tuple[int, int]] = set()
 
     def check(self, batch: Deals, source: int) -> Checker:
@@ -53,7 +53,7 @@ class DealRegister:
         )
         found: dict[tuple[Level, str | None], list[DealProblem]] = defaultdict(list)
         for deal, identity, *record in zip(*(each.tolist() for each in columns), strict=True):
-            here = _Seen(source, batch.deals.text("file", deal), *record)
+            here = _DealRecord(source, batch.deals.text("file", deal), *record)
             if (first := self._first.setdefault(identity, here)) is not here:
                 level, cause, fix = _verdict(first, here)
                 code = DUPLICATE if first.holdings == here.holdings != 0 else None
@@ -67,7 +67,7 @@ class DealRegister:
         return checker
 
 
-def _verdict(first: _Seen, later: _Seen) -> tuple[Level, str, str]:
+def _verdict(first: _DealRecord, later: _DealRecord) -> tuple[Level, str, str]:
     where = f"{first.file}:{first.line}"
     in_another_file = (first.source, first.file) != (later.source, later.file)
     if in_another_file and first.contents == later.contents:

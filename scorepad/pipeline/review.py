@@ -12,7 +12,7 @@ from scorepad.pipeline.idle_keys import IdleKeys, games_of
 from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.name_check import NameCheck
 from scorepad.pipeline.nights import NightCheck
-from scorepad.pipeline.spool import Parsed
+from scorepad.pipeline.spool import ParsedBatch
 from scorepad.pipeline.summaries import SummaryCheck
 from scorepad.schemas.catalogue import CATALOGUE, Level
 from scorepad.schemas.errors import counted, listed_briefly, quoted
@@ -20,7 +20,7 @@ from scorepad.schemas.money import distinct_currencies
 from scorepad.schemas.names import keyword, player_key
 from scorepad.schemas.problems import PASSED_OVER, Problem
 from scorepad.schemas.rules import RuleSet
-from scorepad.scoring.outcome import Outcome, Scored
+from scorepad.scoring.outcome import Outcome, ScoredDeals
 from scorepad.scoring.result_only import result_lines
 
 RESULTS_DIFFER = "results-differ"
@@ -47,7 +47,7 @@ class Review:
         """The games of which some deal is scored at 1 a point."""
         self._differing, self._first_difference = 0, ("", 0)
 
-    def batch(self, source: str, parsed: Parsed, scored: Scored) -> list[Problem]:
+    def batch(self, source: str, parsed: ParsedBatch, scored: ScoredDeals) -> list[Problem]:
         """Take note of a batch. Gives its problems, but for those that its file has had already."""
         if parsed.games or parsed.payments or any(p.level != "warning" for p in parsed.problems):
             self._with_content.add(source)

@@ -9,7 +9,7 @@ import numpy as np
 
 from scorepad.games import registry
 from scorepad.parsers.account import Account
-from scorepad.parsers.deals.build import Built
+from scorepad.parsers.deals.build import DealTables
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.settings import settings_named
 from scorepad.schemas.deals import Deals, Payment
@@ -19,7 +19,7 @@ from scorepad.schemas.problems import Problem, Problems
 SEATS_IN_MEMORY = 1_200_000
 
 
-class Parsed(NamedTuple):
+class ParsedBatch(NamedTuple):
     """One batch of one file, read and not yet scored."""
 
     source: int
@@ -41,7 +41,7 @@ class Parsed(NamedTuple):
     """The deals with errors, as far as they could be read."""
 
     @classmethod
-    def of(cls, source: int, file: str, raw: RawDeals, built: Built) -> "Parsed":
+    def of(cls, source: int, file: str, raw: RawDeals, built: DealTables) -> "ParsedBatch":
         games = np.flatnonzero(np.bincount(raw.deals.deals["game"])) if len(raw.deals) else ()
         return cls(
             source,
@@ -61,7 +61,7 @@ class Spool:
     """A list of parsed batches whose memory does not grow with the job."""
 
     def __init__(self) -> None:
-        self._items: list[Parsed | int] = []
+        self._items: list[ParsedBatch | int] = []
         """Each is a batch, or the place in the file at which it was written."""
         self.seats = 0
         self._file: IO[bytes] | None = None
@@ -69,7 +69,7 @@ class Spool:
     def __len__(self) -> int:
         return len(self._items)
 
-    def append(self, parsed: Parsed) -> None:
+    def append(self, parsed: ParsedBatch) -> None:
         self.seats += sum(len(batch.seats) for batch in parsed.batches)
         parsed = parsed._replace(batches=[_compact(batch) for batch in parsed.batches])
         if self.seats <= SEATS_IN_MEMORY:
@@ -86,7 +86,7 @@ class Spool:
         """Forget all but the first so many batches."""
         del self._items[length:]
 
-    def drain(self) -> Iterator[Parsed]:
+    def drain(self) -> Iterator[ParsedBatch]:
         """Give each batch once, in order."""
         self._items.reverse()
         while self._items:

@@ -13,7 +13,7 @@ from click import unstyle
 from click.shell_completion import ShellComplete
 
 from scorepad.cli.main import cli
-from scorepad.cli.output.fitting import Column, fitted
+from scorepad.cli.output.fitting import PrintedColumn, fitted
 from scorepad.store.sql_files import QUESTIONS
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
@@ -40,7 +40,9 @@ def test_a_fitted_table_keeps_every_word_whole(seed):
         ["session", "date", "deal", "player", *"abcdefghij"], random.randint(1, 14)
     )
     columns = [
-        Column(name, [" ".join(random.choices(words, k=most)) + f" {name}{n}" for n in range(5)])
+        PrintedColumn(
+            name, [" ".join(random.choices(words, k=most)) + f" {name}{n}" for n in range(5)]
+        )
         for name, most in zip(names, random.choices([0, 1, 6, 20], k=14), strict=False)
     ]
     lines = list(map(unstyle, fitted(columns, 80)))

@@ -10,7 +10,7 @@ import pytest
 from benchmarks.luck import all_in_deal
 from scorepad.analysis.luck import Luck
 from scorepad.games.telesina import all_in
-from scorepad.games.telesina.all_in_cards import Layout
+from scorepad.games.telesina.all_in_cards import AllInCards
 from scorepad.games.telesina.hands import SUIT_MASKS
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
@@ -108,7 +108,7 @@ def _remembered(function):
 def layout_of(held, deck, velas, suit_ties):
     codes = np.array([[CODES[card] for card in own] for own in held], np.uint8)
     rest = np.array(sorted(CODES[card] for card in deck), np.uint8)
-    return Layout(codes, rest, velas, 5, SUIT_MASKS[suit_ties])
+    return AllInCards(codes, rest, velas, 5, SUIT_MASKS[suit_ties])
 
 
 def pots_of(stakes):

@@ -9,7 +9,7 @@ import pytest
 
 import scorepad
 from scorepad.parsers.formats import datasets
-from scorepad.parsers.formats.text import Text
+from scorepad.parsers.formats.text import TextFile
 from scorepad.schemas.errors import UnreadableFile
 
 NIGHT = "deal 1\nresult: Ann 3, Bob -3\n"
@@ -92,14 +92,14 @@ class Endless(io.RawIOBase):
 def test_a_huge_line_is_refused_without_being_read(start, filling, encoding, way):
     file = Endless(start.encode(encoding), filling.encode(encoding).removeprefix(b"\xff\xfe"))
     with pytest.raises(UnreadableFile, match="over the limit") as refusal:
-        list(getattr(Text("huge", io.BufferedReader(file), None), way)())
+        list(getattr(TextFile("huge", io.BufferedReader(file), None), way)())
     assert refusal.value.line == 2
     assert file.furthest < 5 << 20
 
 
 def test_lines_that_end_in_a_return_alone_make_no_huge_line():
     lines = [f"line {number:040}" for number in range(40_000)]
-    assert list(Text("old", io.BytesIO("\r".join(lines).encode()), None).lines()) == lines
+    assert list(TextFile("old", io.BytesIO("\r".join(lines).encode()), None).lines()) == lines
 
 
 def test_rich_text_is_named_as_such(write, run):

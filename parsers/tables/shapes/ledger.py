@@ -17,7 +17,7 @@ from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import per_player
-from scorepad.parsers.tables.shapes.long_results import Sample
+from scorepad.parsers.tables.shapes.long_results import SectionRows
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import LEDGER_LABEL
@@ -85,7 +85,7 @@ def read(section: Section) -> Iterator[Rows]:
     meanings = dict.fromkeys(stated, "a check on buy_in and cash_out")
     meanings |= dict.fromkeys(rebuys.values(), "rebuy")
     section.explain_columns(meanings, [index for index in layout.others if index not in meanings])
-    sample = Sample(section)
+    sample = SectionRows(section)
     rows = night_rows(section, rebuys | ({STATED_NET: stated[0]} if stated else {}), sample)
     wrong = wrong_nets(section, rows, list(rebuys))
     if layout.other_shapes == ["seats"] and (wrong or not stated):
@@ -136,10 +136,12 @@ def _without_summary(section: Section, rows: Rows) -> Rows:
 
 
 def night_rows(
-    section: Section, extra_columns: dict[str, int] | None = None, sample: Sample | None = None
+    section: Section, extra_columns: dict[str, int] | None = None, sample: SectionRows | None = None
 ) -> Rows:
     """All the rows at once, as a night's rows may stand anywhere. Each night is one result."""
-    rows = Rows.concat(list(per_player.read(section, sample or Sample(section), extra_columns)))
+    rows = Rows.concat(
+        list(per_player.read(section, sample or SectionRows(section), extra_columns))
+    )
     section.reading.has_ledger = True
     if "deal" not in rows.cells:
         rows = rows.with_cells(deal=arrays.repeated(LEDGER_LABEL, len(rows)))

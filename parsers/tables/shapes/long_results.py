@@ -20,7 +20,7 @@ _MOST_ROWS = 20_000
 columns hold."""
 
 
-class Sample:
+class SectionRows:
     """The rows of a section, or the first of them."""
 
     def __init__(self, section: Section) -> None:

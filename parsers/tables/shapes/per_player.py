@@ -20,7 +20,7 @@ from scorepad.parsers.tables.columns import (
 from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows, first_bytes, starts_with_digit
 from scorepad.parsers.tables.section import Section
-from scorepad.parsers.tables.shapes.long_results import Sample
+from scorepad.parsers.tables.shapes.long_results import SectionRows
 from scorepad.parsers.tables.tally import Sum
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
@@ -62,7 +62,7 @@ def laid_out(header: Header, shape: str, without: tuple[str, ...] = ()) -> Layou
 
 
 def read(
-    section: Section, sample: Sample, extra_columns: dict[str, int] | None = None
+    section: Section, sample: SectionRows, extra_columns: dict[str, int] | None = None
 ) -> Iterator[Rows]:
     """The rows chunk by chunk, without the totals. `sample` is given them all."""
     columns = section.layout.columns | (extra_columns or {})

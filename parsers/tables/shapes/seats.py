@@ -9,7 +9,7 @@ from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import ledger, per_player
-from scorepad.parsers.tables.shapes.long_results import Sample
+from scorepad.parsers.tables.shapes.long_results import SectionRows
 from scorepad.schemas.cards import ROWS
 
 NAME = "seats"
@@ -33,6 +33,6 @@ def identify(header: Header) -> Layout | None:
 
 def read(section: Section) -> Iterator[Rows]:
     section.explain_columns({}, section.layout.others)
-    sample = Sample(section)
+    sample = SectionRows(section)
     yield from per_player.read(section, sample)
     sample.question()
