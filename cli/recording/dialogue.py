@@ -5,13 +5,13 @@ import re
 from scorepad.cells.cards import ONLY_CARDS
 from scorepad.cli.output.terminal import bold, fitted, say
 from scorepad.cli.recording import screen
-from scorepad.cli.recording.draft import with_setting
 from scorepad.cli.recording.keyboard import Keyboard
-from scorepad.cli.recording.night import Doubt, Night
-from scorepad.cli.recording.seating import find_player, read_names, require_player, seated
 from scorepad.cli.views.deal_view import deal_lines
 from scorepad.games.recorder import OWN_LINE, Answer
 from scorepad.games.registry import HAND_WORDS
+from scorepad.library.recording.draft import with_setting
+from scorepad.library.recording.night import Doubt, Night
+from scorepad.library.recording.seating import find_player, read_names, require_player, seated
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of, misspelt_key
 from scorepad.parsers.notebook.casual import worded_payment
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, closest, listed, quoted

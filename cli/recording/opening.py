@@ -5,8 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from scorepad.cli.output import terminal
-from scorepad.cli.recording import reading, screen
-from scorepad.cli.recording.draft import (
+from scorepad.cli.recording import screen
+from scorepad.cli.recording.keyboard import Keyboard
+from scorepad.games import registry
+from scorepad.games.protocol import Game
+from scorepad.games.recorder import OpenDeal
+from scorepad.library.recording import reading
+from scorepad.library.recording.draft import (
     HEADINGS,
     Draft,
     recorder_of,
@@ -14,14 +19,10 @@ from scorepad.cli.recording.draft import (
     upcoming,
     written,
 )
-from scorepad.cli.recording.keyboard import Keyboard
-from scorepad.cli.recording.night import Doubt, Night, with_names_settled
-from scorepad.cli.recording.notebook_file import NotebookFile
-from scorepad.cli.recording.reading import Books
-from scorepad.cli.recording.seating import listed_players, read_names, seated
-from scorepad.games import registry
-from scorepad.games.protocol import Game
-from scorepad.games.recorder import OpenDeal
+from scorepad.library.recording.night import Doubt, Night, with_names_settled
+from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.reading import Books
+from scorepad.library.recording.seating import listed_players, read_names, seated
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import (
     InvalidValue,

@@ -8,9 +8,9 @@ from scorepad.cli.output.terminal import complain, say
 from scorepad.cli.recording import screen
 from scorepad.cli.recording.dialogue import Dialogue
 from scorepad.cli.recording.keyboard import Keyboard, ScriptStopped
-from scorepad.cli.recording.night import Night
-from scorepad.cli.recording.notebook_file import NotebookFile
 from scorepad.cli.recording.opening import existing_books, open_night
+from scorepad.library.recording.night import Night
+from scorepad.library.recording.notebook_file import NotebookFile
 from scorepad.schemas.errors import ScorepadError, counted
 
 _LEFT_OUT, _INTERRUPTED = 1, 130

@@ -7,11 +7,11 @@ import click
 
 from scorepad.analysis.settle import Transfer, plan
 from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed
-from scorepad.cli.recording.draft import Upcoming
-from scorepad.cli.recording.reading import Books
 from scorepad.games import registry
 from scorepad.games.recorder import Recorder
 from scorepad.games.rule_sets import describe
+from scorepad.library.recording.draft import Upcoming
+from scorepad.library.recording.reading import Books
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, counted
 from scorepad.schemas.money import amount_text, to_decimal
 from scorepad.schemas.names import player_key, printable

@@ -172,7 +172,7 @@ def test_a_kill_loses_only_the_open_deal_and_the_night_goes_on(host, record, net
 KILLED_AT_A_STEP = """
 import os, signal, sys
 from scorepad.cli.main import main
-from scorepad.cli.recording.notebook_file import NotebookFile
+from scorepad.library.recording.notebook_file import NotebookFile
 
 def count_steps(frame, event, argument):
     global steps_left

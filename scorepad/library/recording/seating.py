@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from scorepad.cells.entries import unquote
-from scorepad.cli.recording.draft import Draft, written
+from scorepad.library.recording.draft import Draft, written
 from scorepad.parsers.notebook.casual import without_remark
 from scorepad.parsers.notebook.lines import tidied
 from scorepad.parsers.notebook.players import PlayerList

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from scorepad.cells.entries import quote
-from scorepad.cli.recording import reading
-from scorepad.cli.recording.reading import Books, doubts_among, raise_first_error
 from scorepad.games import registry
 from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder
+from scorepad.library.recording import reading
+from scorepad.library.recording.reading import Books, doubts_among, raise_first_error
 from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
 from scorepad.parsers.notebook.lines import REMARKS, is_notebook_line
 from scorepad.parsers.notebook.settings import slot_of

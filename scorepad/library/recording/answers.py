@@ -7,10 +7,17 @@ last resort, an `allow:` line, answers other doubts of its kind too.
 import re
 from collections.abc import Iterable, Iterator
 
-from scorepad.cli.recording.draft import Draft, Upcoming, Verdict, judge, recorder_of, with_setting
-from scorepad.cli.recording.seating import find_player, with_names_listed
 from scorepad.games import registry
 from scorepad.games.recorder import OWN_LINE, Answer
+from scorepad.library.recording.draft import (
+    Draft,
+    Upcoming,
+    Verdict,
+    judge,
+    recorder_of,
+    with_setting,
+)
+from scorepad.library.recording.seating import find_player, with_names_listed
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Problem
 

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scorepad.cli.recording import answers, reading
-from scorepad.cli.recording.draft import (
+from scorepad.games import registry
+from scorepad.games.recorder import Answer, OpenDeal, Recorder
+from scorepad.library.recording import answers, reading
+from scorepad.library.recording.draft import (
     Draft,
     Upcoming,
     Verdict,
@@ -15,11 +17,9 @@ from scorepad.cli.recording.draft import (
     upcoming,
     whole_text,
 )
-from scorepad.cli.recording.notebook_file import NotebookFile
-from scorepad.cli.recording.reading import Books
-from scorepad.cli.recording.seating import listed_players, near_name, with_names_listed
-from scorepad.games import registry
-from scorepad.games.recorder import Answer, OpenDeal, Recorder
+from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.reading import Books
+from scorepad.library.recording.seating import listed_players, near_name, with_names_listed
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
