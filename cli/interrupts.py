@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import NoReturn
 
-from scorepad.store import in_progress
+from scorepad import writing
 
 STATUS = 130
 _CHANGING = ("import", "pay", "merge", "remove", "undo")
@@ -38,16 +38,16 @@ def run(work: Callable[[], object], command: str) -> None:
 def _stop(command: str) -> NoReturn:
     """Ending here is as safe as a kill: a transaction that is open was never stored."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    is_known = in_progress.publishing.acquire(timeout=_SECONDS_FOR_A_COMMIT)
+    is_known = writing.publishing.acquire(timeout=_SECONDS_FOR_A_COMMIT)
     if command not in _CHANGING:
         words = "Interrupted."
     elif not is_known:
         words = "Interrupted while storing. 'scorepad log' shows if all was stored, or nothing."
-    elif in_progress.is_stored():
+    elif writing.is_stored():
         words = "Interrupted, but the change was stored."
     else:
         words = "Interrupted. Nothing was changed."
-    in_progress.remove_drafts()
+    writing.remove_drafts()
     # The other thread may hold the lock of sys.stderr.
     with suppress(OSError):
         os.write(2, f"\n{words}\n".encode())

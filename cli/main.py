@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
+from scorepad import writing
 from scorepad.cli import interrupts
-from scorepad.store import in_progress
 
 GROUPS = {
     "For the host": ("record", "score", "show", "settle", "pay", "report", "rules"),
@@ -50,7 +50,7 @@ class _Commands(click.Group):
                 formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
-        in_progress.committed.clear()
+        writing.committed.clear()
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.Abort, click.exceptions.Exit):
@@ -71,7 +71,7 @@ class _Commands(click.Group):
             else:
                 fix = "please report it; SCOREPAD_DEBUG=1 shows where"
                 complain(f"this is a fault in scorepad ({error!r}); {fix}", "red")
-            if in_progress.is_stored():
+            if writing.is_stored():
                 complain(f"{STORED} all the same.")
                 ctx.exit(0)
             ctx.exit(2)

@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from duckdb import DuckDBPyConnection as Connection
 
+from scorepad import writing
 from scorepad.schemas.errors import ScorepadError
-from scorepad.store import database, in_progress, locks, migrations
+from scorepad.store import database, locks, migrations
 
 _T = TypeVar("_T")
 
@@ -27,7 +28,7 @@ def change_or_create(
         if dry_run:
             with database.in_memory() as connection:
                 return work(connection)
-        with in_progress.draft_for(target) as draft:
+        with writing.draft_for(target) as draft:
             with database.attached(draft, path, write=True, tell=tell) as connection:
                 migrations.create(connection)
                 done = work(connection)
@@ -36,7 +37,7 @@ def change_or_create(
                 if not _is_taken(target):
                     with suppress(FileNotFoundError):
                         os.remove(f"{target}.wal")
-                    in_progress.publish(draft, target)
+                    writing.publish(draft, target)
                     return done
     with database.opened(path, write=True, dry_run=dry_run, tell=tell) as connection:
         return work(connection)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
+from scorepad import writing
 from scorepad.schemas.errors import ScorepadError
-from scorepad.store import in_progress
 
 DEAL_TABLES = ("seats", "pairs", "pots", "actions", "deals")
 _SMALL_TABLES = {
@@ -129,11 +129,11 @@ def _finish(connection: Connection, dry_run: bool) -> None:
     if dry_run:
         connection.rollback()
         return
-    with in_progress.publishing:
+    with writing.publishing:
         connection.commit()
         # No change goes to a write-ahead log, so this is what stores it.
         connection.execute("checkpoint")
-        in_progress.committed.set()
+        writing.committed.set()
 
 
 def _packed(table: pa.Table) -> bytes:

@@ -10,10 +10,10 @@ from typing import IO, Any
 import click
 import pyarrow as pa
 
+from scorepad import writing
 from scorepad.cli.output import formats, terminal
 from scorepad.cli.output.guard import Guard
 from scorepad.schemas.errors import ScorepadError, listed
-from scorepad.store import in_progress
 
 SUFFIXES = {
     ".txt": "table",
@@ -119,7 +119,7 @@ class Output:
             return
         target = os.path.realpath(self.path)
         try:
-            with in_progress.draft_for(target) as draft:
+            with writing.draft_for(target) as draft:
                 with open(draft, "xb") as file:
                     yield file
                 self._check_path(self.path, ())
@@ -127,7 +127,7 @@ class Output:
                     self._guard.before_replacing(draft, self.merges)
                 if os.path.exists(target):
                     os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-                in_progress.publish(draft, target)
+                writing.publish(draft, target)
         except OSError as error:
             cause = f"it cannot be written ({error.strerror or error})"
             raise ScorepadError(

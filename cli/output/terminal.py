@@ -9,9 +9,9 @@ from typing import IO, Any
 
 import click
 
+from scorepad import writing
 from scorepad.schemas.cards import DIAMONDS, HEARTS, NO_CARD, SUIT_SYMBOLS, card_text
 from scorepad.schemas.names import printable
-from scorepad.store import in_progress
 
 STORED = "The change was stored"
 _NARROWEST_CELL = 16
@@ -41,7 +41,7 @@ def until_closed(stream: IO[Any]) -> Iterator[None]:
         yield
         stream.flush()
     except OSError as error:
-        is_stored = in_progress.is_stored()
+        is_stored = writing.is_stored()
         if not (is_stored or isinstance(error, BrokenPipeError)):
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -9,8 +9,8 @@ from typing import IO, Any
 import pyarrow as pa
 import xlsxwriter
 
+from scorepad import writing
 from scorepad.schemas.errors import ScorepadError
-from scorepad.store import in_progress
 
 MOST_ROWS = 1_048_575
 _LONGEST_TEXT = 32_767
@@ -26,7 +26,7 @@ def write_workbook(stream: IO[bytes], schema: pa.Schema, parts: Iterable[pa.Tabl
         cause = f"a sheet holds at most {MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns"
         raise ScorepadError(f"{cause}; write CSV or Parquet instead")
     with (
-        in_progress.scratch_folder() as folder,
+        writing.scratch_folder() as folder,
         xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": folder}) as book,
     ):
         # With the time of writing in it, the same table would give another file each time.
