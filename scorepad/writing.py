@@ -1,11 +1,15 @@
-"""How far a run has got with what it writes, so that Ctrl-C can tidy up and tell the truth."""
+"""Writing a file whole: it is drafted beside its place, and takes that place when it is finished.
+
+This also knows how far a run has got, so that Ctrl-C can tidy up and tell the truth.
+"""
 
 import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import IO
 
 publishing = threading.Lock()
 """Held while a change or a file becomes permanent. Whoever stops the run takes it first."""
@@ -13,6 +17,24 @@ committed = threading.Event()
 _drafts: dict[str, bool] = {}
 """For each, whether a change was stored before it was begun, and so cannot lie in it."""
 _folders: set[str] = set()
+
+
+@contextmanager
+def whole_file(path: str, check: Callable[[str], None] | None = None) -> Iterator[IO[bytes]]:
+    """A file to write to. A kill leaves the old file at `path`, or the new one, and never a part.
+
+    A link is followed, and the old file's permissions are kept. `check` is given the path of the
+    finished draft, and may raise an error to keep the old file.
+    """
+    target = os.path.realpath(path)
+    with draft_for(target) as draft:
+        with open(draft, "xb") as file:
+            yield file
+        if check:
+            check(draft)
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, draft)
+        publish(draft, target)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Where a command's data goes. Nothing is published until it is whole, and no record is lost."""
 
 import os
-import stat
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -117,22 +116,19 @@ class Output:
                     with open(self.path, "wb") as device:
                         shutil.copyfileobj(spool, device)
             return
-        target = os.path.realpath(self.path)
         try:
-            with writing.draft_for(target) as draft:
-                with open(draft, "xb") as file:
-                    yield file
-                self._check_path(self.path, ())
-                if self._guard:
-                    self._guard.before_replacing(draft, self.merges)
-                if os.path.exists(target):
-                    os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-                writing.publish(draft, target)
+            with writing.whole_file(self.path, self._check_again) as file:
+                yield file
         except OSError as error:
             cause = f"it cannot be written ({error.strerror or error})"
             raise ScorepadError(
                 f"{self._flag} {self.path}: {cause}; check the folder and the disk"
             ) from None
+
+    def _check_again(self, draft: str) -> None:
+        self._check_path(str(self.path), ())
+        if self._guard:
+            self._guard.before_replacing(draft, self.merges)
 
     def lines(self, lines: Sequence[str]) -> None:
         """Text, which may be styled."""
