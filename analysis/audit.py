@@ -23,9 +23,9 @@ from scorepad.analysis.auditing.unchecked import AuditCoverage
 from scorepad.analysis.house_rules import HouseRules
 from scorepad.analysis.settlement import payments_table
 from scorepad.pipeline.batches import Batch
-from scorepad.pipeline.nights import COUNTS_TWICE
+from scorepad.pipeline.checks.nights import COUNTS_TWICE
+from scorepad.pipeline.checks.review import RESULTS_DIFFER
 from scorepad.pipeline.repeats import DUPLICATE
-from scorepad.pipeline.review import RESULTS_DIFFER
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.catalogue import Level

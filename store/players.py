@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.pipeline.typos import MOST_COMPARED, lookalikes
+from scorepad.pipeline.checks.typos import MOST_COMPARED, lookalikes
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import ID_PREFIX, distinct_name, player_key
 from scorepad.schemas.problems import Problem

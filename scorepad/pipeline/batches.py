@@ -11,10 +11,10 @@ from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline.file_checks import FileCheck
+from scorepad.pipeline.checks.encodings import FileCheck
+from scorepad.pipeline.checks.review import Review
 from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.repeats import DealRegister, PaymentRegister
-from scorepad.pipeline.review import Review
 from scorepad.pipeline.spool import ParsedBatch, Spool
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.problems import Checker, Problems

@@ -8,7 +8,7 @@ from scorepad.library.recording.draft import Draft, written
 from scorepad.parsers.notebook.casual import without_remark
 from scorepad.parsers.notebook.lines import tidied
 from scorepad.parsers.notebook.players import PlayerList
-from scorepad.pipeline.typos import lookalikes
+from scorepad.pipeline.checks.typos import lookalikes
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import clean, keyword, player_key
 

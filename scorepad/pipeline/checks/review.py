@@ -7,13 +7,13 @@ import numpy as np
 from scorepad.games import registry
 from scorepad.parsers.deals.stakes import stake_doubt
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline.copies import CopyCheck
-from scorepad.pipeline.idle_keys import IdleKeys, games_of
+from scorepad.pipeline.checks.copies import CopyCheck
+from scorepad.pipeline.checks.idle_keys import IdleKeys, games_of
+from scorepad.pipeline.checks.names import NameCheck
+from scorepad.pipeline.checks.nights import NightCheck
+from scorepad.pipeline.checks.summaries import SummaryCheck
 from scorepad.pipeline.intake import Intake
-from scorepad.pipeline.name_check import NameCheck
-from scorepad.pipeline.nights import NightCheck
 from scorepad.pipeline.spool import ParsedBatch
-from scorepad.pipeline.summaries import SummaryCheck
 from scorepad.schemas.catalogue import CATALOGUE, Level
 from scorepad.schemas.errors import counted, listed_briefly, quoted
 from scorepad.schemas.money import distinct_currencies

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.pipeline.nights import night_hashes
-from scorepad.pipeline.typos import MOST_COMPARED, has_same_letters, lookalikes
+from scorepad.pipeline.checks.nights import night_hashes
+from scorepad.pipeline.checks.typos import MOST_COMPARED, has_same_letters, lookalikes
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals, Payment

@@ -10,8 +10,8 @@ from scorepad.parsers.formats.sources import Sources
 from scorepad.parsers.formats.text import CODE_PAGES
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.sheets import SkippedSheet
-from scorepad.pipeline import skipped_sheets
-from scorepad.pipeline.skipped_files import skipped_files
+from scorepad.pipeline.checks import skipped_sheets
+from scorepad.pipeline.checks.skipped_files import skipped_files
 from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key

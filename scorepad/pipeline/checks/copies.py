@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games import fingerprints
-from scorepad.pipeline.nights import night_hashes
+from scorepad.pipeline.checks.nights import night_hashes
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import NO_DATE, Deals, Payment, to_date
