@@ -11,7 +11,6 @@ from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline.checks.encodings import FileCheck
 from scorepad.pipeline.checks.review import Review
 from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.repeats import DealRegister, PaymentRegister
@@ -23,6 +22,8 @@ from scorepad.scoring.outcome import ScoredDeals
 
 
 class Batch(NamedTuple):
+    """Some scored deals of one file, with all else that was found among them."""
+
     source: Source
     scored: ScoredDeals
     """With every problem of the batch, whichever stage found it."""
@@ -60,8 +61,7 @@ def read_and_score(
         for index, source in enumerate(sources.files):
             intake.read(index, source)
         deals, payments = DealRegister(intake.repeated_identities()), PaymentRegister()
-        review = Review(intake, options, sources.problems)
-        files = FileCheck(sources, options)
+        review = Review(intake, options, sources)
         checked = (
             _BatchWithRepeats(
                 parsed, [deals.check(batch, parsed.source) for batch in parsed.batches]
@@ -71,12 +71,10 @@ def read_and_score(
 
         is_long = spool.seats >= ROWS_WORTH_A_THREAD
         for parsed, scored in two_at_a_time(_score, checked) if is_long else map(_score, checked):
-            source = sources.files[parsed.source]
-            files.add(parsed, scored)
-            problems = scored.problems + Problems.of(review.batch(source.name, parsed, scored))
+            problems = scored.problems + Problems.of(review.batch(parsed, scored))
             allowed = intake.allowed(parsed.file)
             yield Batch(
-                source,
+                sources.files[parsed.source],
                 scored._replace(problems=problems.judged(allowed)),
                 payments.new(parsed.source, parsed.payments),
                 parsed.ignored,
@@ -89,8 +87,7 @@ def read_and_score(
                 intake.listed_players,
                 intake.merges,
             )
-    last = [*files.problems(), *review.closing([source.name for source in sources.files])]
-    last += payments.problems(deals.sources_with_shared_deals)
+    last = [*review.closing(), *payments.problems(deals.sources_with_shared_deals)]
     if last:
         judged = Problems.of(problem.judged(intake.allowed(problem.file)) for problem in last)
         yield Batch(Source(""), ScoredDeals([], judged), [])

@@ -59,6 +59,8 @@ class CopyCheck:
             self._first_payment.setdefault(paid.file, night)
 
     def add(self, file: str, outcome: Outcome) -> None:
+        if len(self._sessions) == 1 and not outcome.result_only:
+            return
         batch = outcome.deals
         sessions = batch.deals.words("session")
         is_own = [session_key(name) == self._sessions.get(file) for name in sessions.words]

@@ -6,11 +6,15 @@ import numpy as np
 
 from scorepad.games import registry
 from scorepad.parsers.deals.stakes import stake_doubt
+from scorepad.parsers.formats.sources import Sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.checks.copies import CopyCheck
+from scorepad.pipeline.checks.encodings import EncodingCheck
 from scorepad.pipeline.checks.idle_keys import IdleKeys, games_of
 from scorepad.pipeline.checks.names import NameCheck
 from scorepad.pipeline.checks.nights import NightCheck
+from scorepad.pipeline.checks.skipped_files import skipped_files
+from scorepad.pipeline.checks.skipped_sheets import SkippedSheetCheck
 from scorepad.pipeline.checks.summaries import SummaryCheck
 from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.spool import ParsedBatch
@@ -28,16 +32,19 @@ _SET = "--set"
 
 
 class Review:
-    """Watches the batches go by. `intake` has read every file, and `problems` are yet to tell."""
+    """Watches the batches go by. `intake` has read every one of the `sources`."""
 
-    def __init__(self, intake: Intake, options: ReadOptions, problems: list[Problem]) -> None:
-        self._intake, self._options, self._untold = intake, options, list(problems)
+    def __init__(self, intake: Intake, options: ReadOptions, sources: Sources) -> None:
+        self._intake, self._options, self._sources = intake, options, sources
+        self._untold = list(sources.problems)
         self._told: set[object] = set()
         self._with_content: set[str] = set()
         self._nights = NightCheck(intake.has_ledger)
         self._names = NameCheck(intake.names(), intake.vouched_for(), options.knows_both)
         self._copies = CopyCheck(intake.default_sessions)
         self._summaries = SummaryCheck()
+        self._encodings = EncodingCheck()
+        self._skipped_sheets = SkippedSheetCheck(options)
         self._idle_in_file: dict[str, IdleKeys] = {}
         self._idle_in_run = IdleKeys(_SET)
         for layer in options.overrides:
@@ -47,8 +54,12 @@ class Review:
         """The games of which some deal is scored at 1 a point."""
         self._differing, self._first_difference = 0, ("", 0)
 
-    def batch(self, source: str, parsed: ParsedBatch, scored: ScoredDeals) -> list[Problem]:
+    def batch(self, parsed: ParsedBatch, scored: ScoredDeals) -> list[Problem]:
         """Take note of a batch. Gives its problems, but for those that its file has had already."""
+        source = self._sources.files[parsed.source].name
+        self._skipped_sheets.add(parsed, scored.outcomes, is_sheet=parsed.file != source)
+        if not self._options.encoding:
+            self._encodings.add(parsed)
         if parsed.games or parsed.payments or any(p.level != "warning" for p in parsed.problems):
             self._with_content.add(source)
         in_file = self._idle_in_file.setdefault(parsed.file, IdleKeys(parsed.file))
@@ -87,11 +98,12 @@ class Review:
             self._first_difference = batch.deals.text("file", differing[0]), line
         self._differing += len(differing)
 
-    def closing(self, sources: list[str]) -> list[Problem]:
+    def closing(self) -> list[Problem]:
         """What can be said only when the last batch has gone by."""
-        found = list(self._untold)
+        found = [*self._untold, *skipped_files(self._sources, self._options)]
+        found += [*self._skipped_sheets.problems(), *self._encodings.problems()]
         level: Level = "warning" if self._with_content else "unreadable"
-        for name in sources:
+        for name in (source.name for source in self._sources.files):
             if name not in self._with_content:
                 fix = "check that this is the right file"
                 found.append(Problem(level, name, None, "it holds no deals", fix, PASSED_OVER))

@@ -9,14 +9,35 @@ from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.sheets import SkippedSheet
 from scorepad.parsers.tables.columns import holds_money_or_cards, looks_like_amount
+from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas import arrays
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
+from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.tables import Totals
 
 
-def judged(sheet: SkippedSheet, others: Totals, options: ReadOptions) -> Problem:
+class SkippedSheetCheck:
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._totals: dict[int, Totals] = defaultdict(Totals)
+        self._skipped: list[tuple[int, SkippedSheet]] = []
+        """These two go by the workbook's place in the run."""
+
+    def add(self, parsed: ParsedBatch, outcomes: Sequence[Outcome], is_sheet: bool) -> None:
+        for account in parsed.accounts:
+            if isinstance(account, SkippedSheet):
+                self._skipped.append((parsed.source, account))
+        for outcome in outcomes if is_sheet else ():
+            self._totals[parsed.source].add(outcome)
+
+    def problems(self) -> Iterator[Problem]:
+        for source, sheet in self._skipped:
+            yield _judged(sheet, self._totals[source], self._options)
+
+
+def _judged(sheet: SkippedSheet, others: Totals, options: ReadOptions) -> Problem:
     """The warning that it was passed over, or a doubt. `others` are the sheets that count."""
     width = max(len(row.cells) for row in sheet.rows)
     texts = [[*row.cells, *[""] * (width - len(row.cells))] for row in sheet.rows]

@@ -22,6 +22,8 @@ class _Part:
 
 
 class SummaryCheck:
+    """Adds up each sheet and each file, to hold it against the others."""
+
     def __init__(self) -> None:
         self._parts: dict[str, dict[str, _Part]] = defaultdict(lambda: defaultdict(_Part))
         """By the file that was given, and then by its sheet."""
