@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from scorepad.cells.amounts import BLANK
 from scorepad.cells.batch import Cells
 from scorepad.cells.entries import AMOUNT
-from scorepad.games.chinese import declarations
-from scorepad.games.chinese.rows import units_to_cents
+from scorepad.games.rows import declarations
+from scorepad.games.rows.comparing import units_to_cents
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.cards import NO_CARD

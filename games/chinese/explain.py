@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from scorepad.games.chinese import declarations
-from scorepad.games.chinese.explain_rows import RowExplanation
 from scorepad.games.chinese.scoring import ChineseOutcome, ahead, special_ranks
+from scorepad.games.rows import declarations
+from scorepad.games.rows.explain import RowExplanation
 from scorepad.schemas.errors import counted
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 

@@ -10,7 +10,7 @@ from math import comb
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from scorepad.games.chinese.rows import MAX_PLAYERS
+from scorepad.games.rows.comparing import MAX_PLAYERS
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ACE, HAND_SIZE
 from scorepad.schemas.deals import Deals

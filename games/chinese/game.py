@@ -8,11 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
-from scorepad.games.chinese import banker, checks, declarations
-from scorepad.games.chinese.row_game import ROW_COLUMNS, RowGame
-from scorepad.games.chinese.rows import MAX_PLAYERS, Hands, Pairs, RowOutcome
+from scorepad.games.chinese import banker, checks
 from scorepad.games.chinese.rules import BONUS_KEYS, NAME, RULE_SETS, ChineseRules
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
+from scorepad.games.rows import declarations
+from scorepad.games.rows.checks import check_seats
+from scorepad.games.rows.comparing import MAX_PLAYERS, Hands, Pairs, RowOutcome
+from scorepad.games.rows.game import ROW_COLUMNS, RowGame
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
@@ -50,7 +52,7 @@ class ChinesePoker(RowGame):
         return banker.read(cells, super().read(cells))
 
     def check(self, checker: Checker) -> None:
-        checks.check_seats(checker, self.title)
+        check_seats(checker, self.title)
         check_deck(checker, checker.deals.seats["cards"])
         checks.check_agreed(checker)
         checks.check_specials(checker)
@@ -86,7 +88,7 @@ class ChinesePoker(RowGame):
         yield Need(["banker_ties"], has_banker, "where no deal has a banker", "set 'banker: NAME'")
 
     def recorder(self) -> "Recorder":
-        from scorepad.games.chinese.recorder import RowRecorder
+        from scorepad.games.rows.recorder import RowRecorder
 
         return RowRecorder(self)
 
@@ -131,7 +133,7 @@ class ChinesePoker(RowGame):
         return super().rescore(base, checker)
 
     def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
-        from scorepad.games.chinese.slips import other_bankers
+        from scorepad.games.rows.slips import other_bankers
 
         plain = self.under(base, {"bonuses": False})
         yield Slip("bonuses-forgotten", plain.fits(), "the row bonuses were not paid")

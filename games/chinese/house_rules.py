@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from scorepad.games.chinese.rules import BONUS_KEYS, DOUBLE, ChineseRules
+from scorepad.games.chinese.rules import BONUS_KEYS, ChineseRules
+from scorepad.games.rows.rules import DOUBLE
 from scorepad.schemas.rules import UNSET
 from scorepad.scoring.trials import Alternatives
 

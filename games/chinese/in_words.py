@@ -2,16 +2,10 @@
 
 from collections.abc import Iterator
 
-from scorepad.games.chinese.rules import BONUS_KEYS, DOUBLE, ChineseRules, RowRules
+from scorepad.games.chinese.rules import BONUS_KEYS, ChineseRules
+from scorepad.games.rows.rules import scoop_in_words
 from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.rules import UNSET
-
-
-def scoop_in_words(rules: RowRules) -> Iterator[str]:
-    if rules.scoop == DOUBLE:
-        yield "Winning all three rows doubles what they pay."
-    elif rules.scoop:
-        yield f"Winning all three rows takes {rules.scoop} more."
 
 
 def in_words(rules: ChineseRules) -> Iterator[str]:

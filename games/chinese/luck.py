@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from scorepad.games.chinese import banker, declarations
+from scorepad.games.chinese import banker
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import ChineseOutcome, special_values
 from scorepad.games.chinese.strategy.advice import Arrangement, best_few
 from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_side_by_side
+from scorepad.games.rows import declarations
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import SUITLESS
 from scorepad.schemas.deals import Deals

@@ -3,44 +3,18 @@
 from collections.abc import Mapping
 from functools import cache
 
-from scorepad.games.chinese.declarations import SPECIALS, Special
+from scorepad.games.rows.declarations import SPECIALS, Special
+from scorepad.games.rows.rules import DOUBLE, EQUAL_ROWS, SCOOP, UNIT, RowRules
 from scorepad.schemas.rules import (
-    POINT_VALUE_PLACES,
     UNSET,
     Key,
-    Rules,
     RuleSet,
     choice,
     payout,
-    stake,
     switch,
 )
 
 NAME = "chinese"
-DOUBLE = -1
-"""The value of `scoop: double`."""
-
-
-class RowRules(Rules):
-    """The keys of every game that compares three rows. Each declares those that can be set."""
-
-    equal_rows: str
-    scoop: int
-    unit: int
-    wheel: str = "lowest"
-    banker_ties: bool = False
-
-    @property
-    def point_value(self) -> int:
-        return self.unit * 10**POINT_VALUE_PLACES // 100
-
-    @property
-    def allows_equal_rows(self) -> bool:
-        return self.equal_rows == "allowed"
-
-    @property
-    def wheel_is_second(self) -> bool:
-        return self.wheel == "second"
 
 
 def _key_of(special: Special) -> Key:
@@ -51,9 +25,9 @@ def _key_of(special: Special) -> Key:
 class ChineseRules(RowRules):
     bonuses: bool = switch("strong rows pay more than 1")
     specials: bool = switch("13-card hands may be declared")
-    equal_rows: str = choice("a back equal to the middle", "foul", "allowed")
+    equal_rows: str = EQUAL_ROWS
     overall: int = payout(0, "extra units for being ahead in a pair", off=0)
-    scoop: int = payout(0, "extra units for winning all three rows", double=DOUBLE, off=0)
+    scoop: int = SCOOP
     home_run: bool = switch("winning all nine rows pays double")
     surrender: int = payout(UNSET, "units paid to each opponent for giving up", off=UNSET)
     front_trips: int = payout(3, "bonus: three of a kind in front")
@@ -62,7 +36,7 @@ class ChineseRules(RowRules):
     back_quads: int = payout(4, "bonus: four of a kind at the back")
     middle_straight_flush: int = payout(5, "bonus: a straight flush in the middle")
     back_straight_flush: int = payout(5, "bonus: a straight flush at the back")
-    unit: int = stake(100, "money for one unit", least=1)
+    unit: int = UNIT
     overall_by: str = choice("what a player must be ahead on to take overall", "units", "rows")
     wheel: str = choice("where A-2-3-4-5 ranks among the straights", "lowest", "second")
     special_order: str = choice("which of two specials wins", "list", "value")

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scorepad.games.chinese import banker, declarations
-from scorepad.games.chinese.rows import (
+from scorepad.games.chinese import banker
+from scorepad.games.chinese.rules import ChineseRules
+from scorepad.games.rows import declarations
+from scorepad.games.rows.comparing import (
     MAX_PLAYERS,
     Hands,
     Pairs,
     RowOutcome,
     with_scoops,
 )
-from scorepad.games.chinese.rules import ChineseRules
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker

@@ -1,1 +1,1 @@
-"""Open Face Chinese Poker and Pineapple. The rows and the pairs are the closed game's."""
+"""Open Face Chinese Poker and Pineapple."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from scorepad.games.chinese.explain_rows import RowExplanation, signed_units
-from scorepad.games.chinese.in_words import scoop_in_words
 from scorepad.games.open_face.rules import ROYALTY_HANDS, OpenFaceRules
 from scorepad.games.open_face.scoring import OpenFaceOutcome
+from scorepad.games.rows.explain import RowExplanation, signed_units
+from scorepad.games.rows.rules import scoop_in_words
 from scorepad.schemas.cards import NO_CARD
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import to_decimal

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
-from scorepad.games.chinese.row_game import ROW_COLUMNS, RowGame
-from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome
 from scorepad.games.open_face import reading, scoring
 from scorepad.games.open_face.rules import NAME, ROYALTY_KEYS, RULE_SETS, TITLE, OpenFaceRules
 from scorepad.games.open_face.scoring import OpenFaceOutcome, Royalties
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
+from scorepad.games.rows.comparing import Hands, Pairs, RowOutcome
+from scorepad.games.rows.game import ROW_COLUMNS, RowGame
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Mask

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from scorepad.games.chinese.recorder import RowRecorder
 from scorepad.games.open_face.scoring import OpenFaceOutcome
 from scorepad.games.recorder import OpenDeal, Question
+from scorepad.games.rows.recorder import RowRecorder
 from scorepad.schemas.deals import Deals
 from scorepad.scoring.outcome import Outcome
 

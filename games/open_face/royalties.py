@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from scorepad.games.chinese.rows import Hands
 from scorepad.games.open_face.rules import ROYALTY_HANDS, OpenFaceRules
+from scorepad.games.rows.comparing import Hands
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ACE, RANKS
 from scorepad.schemas.deals import Deals

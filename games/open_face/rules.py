@@ -1,8 +1,6 @@
 """The rule keys and the built-in rule set of Open Face."""
 
-from typing import Any
-
-from scorepad.games.chinese.rules import ChineseRules, RowRules
+from scorepad.games.rows.rules import EQUAL_ROWS, SCOOP, UNIT, RowRules
 from scorepad.schemas.rules import RuleSet, choice, payout
 
 NAME = "open-face"
@@ -13,15 +11,11 @@ ROYALTY_HANDS = (
 """How the keys name the hands that may earn a royalty in the middle or at the back, low to high."""
 
 
-def _as_in_the_closed_game(name: str, default: Any) -> Any:
-    return ChineseRules.declared_keys()[name].field(default)
-
-
 class OpenFaceRules(RowRules):
     """Royalties have keys of their own, so that a bonus set for the closed game changes none."""
 
-    equal_rows: str = _as_in_the_closed_game("equal_rows", "allowed")
-    scoop: int = _as_in_the_closed_game("scoop", 3)
+    equal_rows: str = EQUAL_ROWS.field("allowed")
+    scoop: int = SCOOP.field(3)
     stay: str = choice("the least hand behind that stays in Fantasyland", "quads", "full-house")
     royalty_middle_trips: int = payout(2, "royalty: three of a kind in the middle")
     royalty_middle_straight: int = payout(4, "royalty: a straight in the middle")
@@ -37,7 +31,7 @@ class OpenFaceRules(RowRules):
     royalty_back_quads: int = payout(10, "royalty: four of a kind at the back")
     royalty_back_straight_flush: int = payout(15, "royalty: a straight flush at the back")
     royalty_back_royal_flush: int = payout(25, "royalty: a royal flush at the back")
-    unit: int = _as_in_the_closed_game("unit", 100)
+    unit: int = UNIT
 
 
 ROYALTY_KEYS = [name for name in OpenFaceRules.declared_keys() if name.startswith("royalty_")]

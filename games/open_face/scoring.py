@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from scorepad.games.chinese import checks, declarations
-from scorepad.games.chinese.rows import (
+from scorepad.games.open_face.royalties import earns_fantasyland, row_royalties
+from scorepad.games.open_face.rules import TITLE
+from scorepad.games.rows import checks, declarations
+from scorepad.games.rows.comparing import (
     Hands,
     Pairs,
     RowOutcome,
@@ -17,8 +19,6 @@ from scorepad.games.chinese.rows import (
     units_to_cents,
     with_scoops,
 )
-from scorepad.games.open_face.royalties import earns_fantasyland, row_royalties
-from scorepad.games.open_face.rules import TITLE
 from scorepad.schemas.arrays import Array, Mask, to_arrow
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import listed

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorepad.games.chinese.rows import RowOutcome, judge_hands
+from scorepad.games.rows.comparing import RowOutcome, judge_hands
 from scorepad.games.scorer import score
 from scorepad.parsers.options import Reading
 from scorepad.schemas.deals import Deals

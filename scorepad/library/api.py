@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from scorepad.analysis import audit as auditing
 from scorepad.analysis.audit_summary import NO_DEAL_SEEN
+from scorepad.games.rule_sets import overrides
 from scorepad.library.arguments import (
     Amount,
     Input,
@@ -139,4 +140,4 @@ def advise(
 
     check_number("--top", top, range(1, 101))
     text = cards if isinstance(cards, str) else " ".join(cards)
-    return advice_table(text, top, paths(rules), setting_texts(settings))
+    return advice_table(text, top, overrides(paths(rules), setting_texts(settings)))

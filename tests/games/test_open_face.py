@@ -99,7 +99,7 @@ def test_worked_deals(write, text, net):
         ("back_quads: 8\n" + DEAL.format("", ""), 0, "a key of Chinese Poker and does nothing"),
         (f"Ann: {ANN}, fantasyland\nBob: {BOB}", 1, "set 'game: open-face'"),
         (f"rules: open-face\nAnn: {ANN}\nBob: {BOB}", 1, "set game to open-face"),
-        (f"deal,player,cards,discards\n1,Ann,{ANN},2h\n1,Bob,{BOB},", 0, "belongs to Open Face"),
+        (f"deal,player,cards,discards\n1,Ann,{ANN},2h\n1,Bob,{BOB},", 1, "belongs to Open Face"),
     ],
 )
 def test_what_is_said(write, run, text, status, words):

@@ -4,8 +4,8 @@ import pytest
 
 import scorepad
 from scorepad.games import registry
-from scorepad.games.chinese.declarations import SPECIAL_KEYS
 from scorepad.games.open_face.rules import ROYALTY_KEYS
+from scorepad.games.rows.declarations import SPECIAL_KEYS
 from scorepad.parsers.deals.vocabulary import RESERVED
 
 LATER = sorted({*registry.KEYS, *registry.COLUMNS} - RESERVED - {*ROYALTY_KEYS[1:], *SPECIAL_KEYS})

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.chinese.declarations import SPECIALS, Special
-from scorepad.games.chinese.explain_rows import foul_words
-from scorepad.games.chinese.reading import read_one_hand
-from scorepad.games.chinese.rows import is_legal, row_strengths
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import good_arrangements
 from scorepad.games.chinese.strategy.values import arrangement_values, values_under
+from scorepad.games.rows.comparing import is_legal, row_strengths
+from scorepad.games.rows.declarations import SPECIALS, Special
+from scorepad.games.rows.explain import foul_words
+from scorepad.games.rows.reading import read_one_hand
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.cards import ROW_SLICES, cards_text
 from scorepad.schemas.deals import DEALS, SEATS, Deals

@@ -8,22 +8,20 @@ import pyarrow as pa
 from scorepad.games.chinese.rules import NAME, ChineseRules
 from scorepad.games.chinese.strategy.advice import Advice, advise
 from scorepad.games.chinese.strategy.values import UNIT
-from scorepad.games.rule_sets import overrides
 from scorepad.schemas import results
 from scorepad.schemas.cards import ROWS, SUITLESS, cards_text
 from scorepad.schemas.errors import ScorepadWarning
 from scorepad.schemas.remarks import with_remarks
-from scorepad.schemas.rules import UNSET
+from scorepad.schemas.rules import UNSET, RuleSet
 from scorepad.scoring.luck import in_units
 
 _OTHER_GAME = "advice is for closed Chinese Poker, so another game's rules are not used"
 
 
-def advice_table(
-    text: str, count: int, rule_sets: Iterable[str], settings: Iterable[tuple[str, str]]
-) -> pa.Table:
+def advice_table(text: str, count: int, overrides: Iterable[RuleSet]) -> pa.Table:
+    """The best few settings of a hand, under the default rules with `overrides` laid over them."""
     rules = ChineseRules()
-    for layer in overrides(rule_sets, settings):
+    for layer in overrides:
         if layer.touches(NAME):
             rules = rules.changed(layer.values)
         else:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.chinese.rows import is_legal
 from scorepad.games.chinese.strategy.values import rungs
+from scorepad.games.rows.comparing import is_legal
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE
 from scorepad.scoring import strength

@@ -7,8 +7,8 @@ from itertools import combinations, product
 
 import numpy as np
 
-from scorepad.games.chinese.explain_rows import foul_words
-from scorepad.games.chinese.rows import RowOutcome, unwritten_fouls
+from scorepad.games.rows.comparing import RowOutcome, unwritten_fouls
+from scorepad.games.rows.explain import foul_words
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.errors import listed
 from scorepad.schemas.problems import Checker

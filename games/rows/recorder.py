@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from scorepad.cells.cards import ONLY_CARDS
-from scorepad.games.chinese import missing_suits
-from scorepad.games.chinese.reading import read_one_hand
-from scorepad.games.chinese.row_game import RowGame
 from scorepad.games.recorder import OWN_LINE, Answer, OpenDeal, Question, Recorder, seat_of
+from scorepad.games.rows import missing_suits
+from scorepad.games.rows.game import RowGame
+from scorepad.games.rows.reading import read_one_hand
 from scorepad.schemas.cards import HAND_SIZE, NO_SUIT, RANKS, ROW_SLICES, SUITS, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from scorepad.games.chinese.rows import (
+from scorepad.games.rows.comparing import (
     Hands,
     RowOutcome,
     equal_rows_allowed,

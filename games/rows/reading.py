@@ -23,8 +23,8 @@ from scorepad.cells.cards import (
     spread_suit,
     tokenize,
 )
-from scorepad.games.chinese import declarations
-from scorepad.games.chinese.declarations import split_declaration
+from scorepad.games.rows import declarations
+from scorepad.games.rows.declarations import split_declaration
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.cards import HAND_SIZE, NO_CARD, NO_SUIT, ROW_SLICES, ROWS, UNSEEN

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from scorepad.games.chinese.specials import (
+from scorepad.games.rows.specials import (
     all_in_suits,
     between,
     has_suits_of,

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
-from scorepad.games.chinese import declarations
-from scorepad.games.chinese.rows import RowOutcome
-from scorepad.games.chinese.rules import DOUBLE
 from scorepad.games.protocol import Style
+from scorepad.games.rows import declarations
+from scorepad.games.rows.comparing import RowOutcome
+from scorepad.games.rows.rules import DOUBLE
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, ROWS
 from scorepad.scoring.strength import CATEGORY_SHIFT, is_raised_wheel
 from scorepad.scoring.words import hand_words, kicker_words

@@ -7,10 +7,10 @@ from typing import Protocol
 import numpy as np
 
 from scorepad.cells.batch import Cells
-from scorepad.games.chinese import checks, declarations, missing_suits, rows
-from scorepad.games.chinese.reading import read_hands
-from scorepad.games.chinese.rows import Hands, Pairs, RowOutcome
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables
+from scorepad.games.rows import checks, comparing, declarations, missing_suits
+from scorepad.games.rows.comparing import Hands, Pairs, RowOutcome
+from scorepad.games.rows.reading import read_hands
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Words, to_arrow
@@ -49,7 +49,7 @@ class RowGame(Game, Protocol):
         return replace(batch, seats=batch.seats.replace(**read_hands(cells)))
 
     def score(self, checker: Checker) -> RowOutcome:
-        hands = rows.judge_hands(checker.deals)
+        hands = comparing.judge_hands(checker.deals)
         checks.check_row_order(checker, hands)
         return self.score_hands(checker, hands)
 
@@ -57,7 +57,7 @@ class RowGame(Game, Protocol):
         missing_suits.question(checker, outcome, self.score_hands)
 
     def score_hands(self, checker: Checker, hands: Hands) -> RowOutcome:
-        return self.pay(checker, hands, rows.compare(checker.deals, hands))
+        return self.pay(checker, hands, comparing.compare(checker.deals, hands))
 
     def score_result(self, checker: Checker, result: Array) -> Outcome:
         batch = checker.deals
@@ -65,15 +65,15 @@ class RowGame(Game, Protocol):
         cause = "a result is no whole number of units"
         fix = "if the result is money, set result_in to money"
         checker.in_deals(batch.any_seat(fraction != 0), lambda _: (cause, fix), result_lines(batch))
-        return Outcome(batch, units, result, rows.units_to_cents(checker, units))
+        return Outcome(batch, units, result, comparing.units_to_cents(checker, units))
 
     def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
         if alters(base.deals, checker.deals, "equal_rows", "wheel", "banker_ties"):
-            return self.score_hands(checker, rows.judge_hands(checker.deals))
+            return self.score_hands(checker, comparing.judge_hands(checker.deals))
         return self.pay(checker, base.hands, base.pairs)
 
     def slips(self, base: RowOutcome) -> Iterator[Slip]:
-        from scorepad.games.chinese import slips
+        from scorepad.games.rows import slips
 
         yield from slips.missed_fouls(base, self.score_hands)
         yield from self.payout_slips(base)

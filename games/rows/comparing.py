@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.games.chinese import declarations
-from scorepad.games.chinese.rules import DOUBLE
+from scorepad.games.rows import declarations
+from scorepad.games.rows.rules import DOUBLE
 from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, ROWS
 from scorepad.schemas.deals import Deals
