@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scorepad.analysis import audit_summary
 from scorepad.analysis.audit import Audit
+from scorepad.analysis.audit import summary as audit_summary
 from scorepad.games import registry
 from scorepad.pipeline.batches import Batch
 from scorepad.report.cards import Card, cards_of, rows_of

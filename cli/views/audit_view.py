@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from scorepad.analysis import audit_summary
 from scorepad.analysis.audit import Audit
+from scorepad.analysis.audit import summary as audit_summary
 from scorepad.cli.inputs.files import LISTED_IN_FULL
 from scorepad.cli.output.terminal import bold, dim, grid, paragraph
 from scorepad.library.backup import Backup

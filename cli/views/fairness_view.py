@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.analysis.fairness import FALSE_ALARMS, Fairness
-from scorepad.analysis.fairness_repeats import SAME_DEAL, SAME_HAND
+from scorepad.analysis.fairness.repeats import SAME_DEAL, SAME_HAND
 from scorepad.cli.output.destination import Output
 from scorepad.cli.output.terminal import bold, dim, red, say
 from scorepad.schemas.arrays import to_arrow

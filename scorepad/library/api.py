@@ -8,7 +8,7 @@ from typing import Unpack
 import pyarrow as pa
 
 from scorepad.analysis import audit as auditing
-from scorepad.analysis.audit_summary import NO_DEAL_SEEN
+from scorepad.analysis.audit.summary import NO_DEAL_SEEN
 from scorepad.games.rule_sets import overrides
 from scorepad.library.arguments import (
     Amount,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from scorepad.analysis.audit import Audit, Terms, audit
-from scorepad.analysis.auditing.scope import Scope
+from scorepad.analysis.audit.scope import Scope
 from scorepad.cells.dates import is_date
 from scorepad.library.archive import Archive
 from scorepad.pipeline.batches import Batch

@@ -203,8 +203,8 @@ class History:
         **filters: Unpack[GivenFilters],
     ) -> pa.Table:
         """What is wrong with the record. The table is empty when nothing was found."""
-        from scorepad.analysis import audit_summary
         from scorepad.analysis.audit import read_terms
+        from scorepad.analysis.audit import summary as audit_summary
         from scorepad.library.archive_audit import audit_archive
 
         check_choice("table of an audit by", by, ("finding", "player", "payment"))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from scorepad.analysis.fairness import fairness
-from scorepad.analysis.fairness_repeats import _chance_of_same_ranks
+from scorepad.analysis.fairness.repeats import _chance_of_same_ranks
 from scorepad.games.chinese.fairness import OFFER
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.strategy import greedy_arrangements
 from scorepad.analysis.luck import Luck
-from scorepad.analysis.luck_verdict import Play
+from scorepad.analysis.luck.verdict import Play
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.self_play import deal_hands

@@ -4,7 +4,7 @@ from math import comb, erfc, exp, sqrt
 import numpy as np
 import pytest
 
-from scorepad.analysis.tail_odds import Draws, at_least, poisson_at_least, two_sided
+from scorepad.analysis.fairness.tail_odds import Draws, at_least, poisson_at_least, two_sided
 
 
 def binomial_tail(times, chance, least):

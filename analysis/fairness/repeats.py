@@ -7,9 +7,9 @@ from math import comb, factorial, prod
 
 import numpy as np
 
-from scorepad.analysis.fairness_counts import ShuffleTest
-from scorepad.analysis.fairness_sample import ShuffleSample, UsableDeals
-from scorepad.analysis.tail_odds import poisson_at_least
+from scorepad.analysis.fairness.counts import ShuffleTest
+from scorepad.analysis.fairness.sample import ShuffleSample, UsableDeals
+from scorepad.analysis.fairness.tail_odds import poisson_at_least
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array
 from scorepad.scoring.fairness import RANK_COUNT, SUIT_COUNT, deck_size

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.fairness_sample import ShuffleSample, UsableDeals
-from scorepad.analysis.tail_odds import Draws, mean, two_sided
+from scorepad.analysis.fairness.sample import ShuffleSample, UsableDeals
+from scorepad.analysis.fairness.tail_odds import Draws, mean, two_sided
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ACE, RANKS, SUIT_NAMES, card, card_text
 from scorepad.scoring.fairness import (

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.analysis.audit import Audit
-from scorepad.analysis.auditing.steady_rake import Rate
-from scorepad.analysis.house_rules import LEAST_MISMATCHES, HouseRules
+from scorepad.analysis.audit.house_rules import LEAST_MISMATCHES, HouseRules
+from scorepad.analysis.audit.steady_rake import Rate
 from scorepad.analysis.settle import MOST_FOR_FEWEST
 from scorepad.schemas.errors import counted, listed_briefly, quoted
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.analysis import house_rules
+from scorepad.analysis.audit import house_rules
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import NO_AMOUNT

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.auditing.findings import Findings
-from scorepad.analysis.auditing.scope import days_of
-from scorepad.analysis.auditing.seen import AuditedBatch
+from scorepad.analysis.audit.audited_batch import AuditedBatch
+from scorepad.analysis.audit.findings import Findings
+from scorepad.analysis.audit.scope import days_of
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import NO_DATE, DealId, Deals

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.analysis.luck_verdict import Play
+from scorepad.analysis.luck.verdict import Play
 from scorepad.games import registry
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask

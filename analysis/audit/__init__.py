@@ -10,17 +10,17 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.analysis import settle
-from scorepad.analysis.auditing import accounts, duplicates, ledgers, unchecked
-from scorepad.analysis.auditing.accepted import AcceptedFindings
-from scorepad.analysis.auditing.corrections import Corrections
-from scorepad.analysis.auditing.findings import BREACHES, MISMATCHES, Findings
-from scorepad.analysis.auditing.mismatches import Mismatches
-from scorepad.analysis.auditing.scope import Scope
-from scorepad.analysis.auditing.seen import AuditedBatch
-from scorepad.analysis.auditing.steady_rake import SteadyRake
-from scorepad.analysis.auditing.suspects import Suspects, excess_cents
-from scorepad.analysis.auditing.unchecked import AuditCoverage
-from scorepad.analysis.house_rules import HouseRules
+from scorepad.analysis.audit import accounts, duplicates, ledgers, unchecked
+from scorepad.analysis.audit.accepted import AcceptedFindings
+from scorepad.analysis.audit.audited_batch import AuditedBatch
+from scorepad.analysis.audit.corrections import Corrections
+from scorepad.analysis.audit.findings import BREACHES, MISMATCHES, Findings
+from scorepad.analysis.audit.house_rules import HouseRules
+from scorepad.analysis.audit.mismatches import Mismatches
+from scorepad.analysis.audit.scope import Scope
+from scorepad.analysis.audit.steady_rake import SteadyRake
+from scorepad.analysis.audit.suspects import Suspects, excess_cents
+from scorepad.analysis.audit.unchecked import AuditCoverage
 from scorepad.analysis.settlement import payments_table
 from scorepad.pipeline.batches import Batch
 from scorepad.pipeline.checks.nights import COUNTS_TWICE

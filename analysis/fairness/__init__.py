@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from scorepad.analysis.fairness_counts import (
+from scorepad.analysis.fairness.counts import (
     ShuffleTest,
     deck_tests,
     player_tests,
     players_with_too_few,
 )
-from scorepad.analysis.fairness_repeats import repeat_tests
-from scorepad.analysis.fairness_sample import SampleBuilder, UsableDeals
+from scorepad.analysis.fairness.repeats import repeat_tests
+from scorepad.analysis.fairness.sample import SampleBuilder, UsableDeals
 from scorepad.games import registry
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Mask

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scorepad.analysis.auditing.findings import Findings
+from scorepad.analysis.audit.findings import Findings
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals

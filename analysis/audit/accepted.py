@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scorepad.analysis.auditing.findings import Findings
+from scorepad.analysis.audit.findings import Findings
 from scorepad.cells.dates import day_named
 from scorepad.parsers.formats.plain_rows import read_rows
 from scorepad.schemas.arrays import Mask

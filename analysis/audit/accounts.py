@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scorepad.analysis.auditing.findings import Findings
-from scorepad.analysis.auditing.seen import AuditedBatch
-from scorepad.analysis.auditing.suspects import to_cents
+from scorepad.analysis.audit.audited_batch import AuditedBatch
+from scorepad.analysis.audit.findings import Findings
+from scorepad.analysis.audit.suspects import to_cents
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import NO_AMOUNT

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from scorepad.analysis.auditing import short_stack
+from scorepad.analysis.audit import short_stack
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.rule_sets import BUILT_IN

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scorepad.analysis import house_rules, slips
-from scorepad.analysis.auditing import steady_rake
-from scorepad.analysis.auditing.findings import Findings, money_column
-from scorepad.analysis.auditing.steady_rake import Rate, SteadyRake
-from scorepad.analysis.auditing.suspects import Suspects, excess_cents
-from scorepad.analysis.house_rules import HouseRules
+from scorepad.analysis.audit import house_rules, slips, steady_rake
+from scorepad.analysis.audit.findings import Findings, money_column
+from scorepad.analysis.audit.house_rules import HouseRules
+from scorepad.analysis.audit.steady_rake import Rate, SteadyRake
+from scorepad.analysis.audit.suspects import Suspects, excess_cents
 from scorepad.games.scorer import score
 from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
 from scorepad.schemas.results import AMOUNT

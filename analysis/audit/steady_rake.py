@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.auditing.suspects import Suspects, to_cents
-from scorepad.analysis.house_rules import session_ids
+from scorepad.analysis.audit.house_rules import session_ids
+from scorepad.analysis.audit.suspects import Suspects, to_cents
 from scorepad.games.registry import KEYS
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from scorepad.analysis.auditing.findings import Findings
-from scorepad.analysis.auditing.seen import AuditedBatch
+from scorepad.analysis.audit.audited_batch import AuditedBatch
+from scorepad.analysis.audit.findings import Findings
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.frame import Frame
 

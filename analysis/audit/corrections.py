@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from scorepad.analysis.auditing.scope import Scope
+from scorepad.analysis.audit.scope import Scope
 from scorepad.games import registry
 from scorepad.games.scorer import score
 from scorepad.pipeline.batches import Batch

@@ -1,1 +1,0 @@
-"""The parts of an audit. `analysis/audit.py` runs them."""
