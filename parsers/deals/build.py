@@ -1,6 +1,6 @@
 """Reads the cells of raw deals into deal tables, a column at a time and a game at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,11 +11,10 @@ from scorepad.cells.deal_times import deal_times
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.parsers.deals import ledger
-from scorepad.parsers.deals.bare_results import question_results
-from scorepad.parsers.deals.left_out import roughly_read
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.row_order import question_row_order
 from scorepad.parsers.deals.settings import under_their_rules
+from scorepad.parsers.deals.stakes import question_results
 from scorepad.parsers.deals.vocabulary import RESERVED
 from scorepad.parsers.options import Reading
 from scorepad.schemas import limits
@@ -53,7 +52,7 @@ def build(reading: Reading, raw: RawDeals) -> DealTables:
         return DealTables(batches, problems)
     read = np.concatenate([np.zeros(0, int), *(batch.deals["number"] for batch in batches)])
     unread = raw.only(~np.isin(raw.deals.deals["number"], read))
-    return DealTables(batches, problems, list(roughly_read(reading, unread)))
+    return DealTables(batches, problems, list(_roughly_read(reading, unread)))
 
 
 def _check_names(checker: Checker) -> None:
@@ -138,3 +137,19 @@ def _check_other_games(
                 is_bet = name == "bet" and (raw.fills(name) & raw.fills(*ROWS, "cards")).any()
                 code = "unused-bet" if is_bet and game and not game.has_pots else "ignored-columns"
                 reading.warn(raw.file, None, cause, fix, code)
+
+
+def _roughly_read(reading: Reading, raw: RawDeals) -> Iterator[Deals]:
+    """Who played in the deals that are left out, and for how much, in a batch for each game."""
+    # These deals do not count, so nothing that is found here may change how others are read.
+    amounts = reading.amounts.aside()
+    aside = replace(reading, amounts=amounts, problems=[])
+    games = raw.deals.deals["game"]
+    for code in np.unique(games):
+        own = raw.only(games == code)
+        batch = under_their_rules(aside, own).deals
+        cells = Cells(Checker(batch), dict(own.cells), own.deal_cells, amounts)
+        columns = {"put_in": cells.amounts("put_in")} if "put_in" in own.cells else {}
+        if (result := ledger.results(cells)) is not None:
+            columns["result"] = result
+        yield replace(batch, seats=batch.seats.replace(**columns))

@@ -1,4 +1,4 @@
-"""Finds the deals that stand under another game's stake, and have none of their own."""
+"""Doubts about the stake: it is another game's, or a bare result may be money and not units."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,13 @@ from scorepad.games.protocol import Game
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.settings import values_in_force
 from scorepad.parsers.options import Reading
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Mask, Words
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import quoted
+from scorepad.schemas.money import NO_AMOUNT, amount_text, currency_of
 from scorepad.schemas.problems import Problem
+from scorepad.schemas.rules import WHOLE_POINT
 
 
 def unused_stakes(reading: Reading, raw: RawDeals) -> Iterator[Problem]:
@@ -41,3 +47,57 @@ def stake_doubt(game: Game, key: str, value: str) -> tuple[str, str]:
         f"{value}"
     )
     return cause, f"set {game.stake} to {value}, or to 1 if that is meant"
+
+
+def question_results(reading: Reading, raw: RawDeals, batch: Deals, is_bare: Mask) -> None:
+    """A stake needs a game to count in, and a currency sign says that it should not count.
+
+    `batch` has the deals of `raw`, which are of one game, with their results read.
+    """
+    game = registry.BY_NAME.get(batch.game)
+    if "result" not in raw.cells or not is_bare.any() or (game and not reading.amounts.currencies):
+        return
+    results, written = batch.seats["result"], raw.deals.deals["rules"]
+    stakes = {
+        code: stake
+        for code in np.unique(written[is_bare]).tolist()
+        if (stake := _stake(values_in_force(reading, raw.settings[code], batch.game)[0], batch))
+    }
+    if not stakes:
+        return
+    staked = is_bare & np.isin(written, list(stakes))
+    cells = Words.of(raw.cells["result"])
+    has_sign = cells.spread([bool(currency_of(word)) for word in cells.words], bool)
+    in_doubt = has_sign if game else ~batch.any_seat(has_sign)[batch.deal_of]
+    in_doubt &= staked[batch.deal_of] & (results != 0) & (results != NO_AMOUNT)
+    for seat in np.flatnonzero(in_doubt)[:1]:
+        deal = batch.deal_of[seat]
+        key, value = stakes[written[deal]]
+        at_stake = arrays.scaled(results[seat : seat + 1], value, WHOLE_POINT)[0]
+        what = f"{batch.player(seat)}'s {quoted(cells.at(seat))}"
+        line = batch.deals["result_line"][deal] or batch.seats["line"][seat]
+        if game:
+            cause = (
+                f"{what} looks like money, but counts as {game.points}, which {key} turns into "
+                f"{amount_text(at_stake)}"
+            )
+            fix = "write 'result_in: money' above it, or take the currency sign out"
+        else:
+            cause = (
+                f"a result with no game is money, so {what} counts as "
+                f"{amount_text(results[seat])}, and not as the {amount_text(at_stake)} that {key} "
+                "would make of it"
+            )
+            fix = "name the game with 'game: NAME', or write 'result_in: money'"
+        reading.warn(raw.file, line, cause, fix, "money-or-units" if game else "unused-stake")
+
+
+def _stake(values: dict[str, object], batch: Deals) -> tuple[str, int] | None:
+    """The key and the value of a stake other than 1, unless `result_in` has settled the matter."""
+    if values.get("result_in") == "money" or (batch.game and "result_in" in values):
+        return None
+    for game in registry.GAMES:
+        value = game.rules().changed(values).point_value
+        if batch.game in (game.name, registry.NO_GAME) and value != WHOLE_POINT:
+            return game.stake, value
+    return None

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from scorepad.parsers.notebook import casual
-from scorepad.parsers.notebook.deals import Line, Seat, TypedDeal
-from scorepad.parsers.notebook.gathering import DealCollector
+from scorepad.parsers.notebook.deals import DealCollector, Line, Seat, TypedDeal
 from scorepad.parsers.notebook.settings import NotebookSettings
 from scorepad.parsers.options import Reading
 from scorepad.schemas.deals import Payment

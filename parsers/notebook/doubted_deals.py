@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
+from scorepad.parsers.notebook.batches import nets_text, scores_of
 from scorepad.parsers.notebook.casual import IsKnown, has_words_after_a_number
 from scorepad.parsers.notebook.chat import TypedLine
 from scorepad.parsers.notebook.deals import TypedDeal
-from scorepad.parsers.notebook.trial import nets_text, scores_of
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key

@@ -13,11 +13,10 @@ from scorepad.parsers.deals.later_words import is_surely_a_hand
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, PLACE_KEYS, RESERVED, is_hand
 from scorepad.parsers.notebook import casual, chat
-from scorepad.parsers.notebook.batches import as_raw_deals
+from scorepad.parsers.notebook.batches import as_raw_deals, on_the_side
 from scorepad.parsers.notebook.cast import Cast
-from scorepad.parsers.notebook.deals import Line, Seat, TypedDeal
+from scorepad.parsers.notebook.deals import DealCollector, Line, Seat, TypedDeal
 from scorepad.parsers.notebook.doubted_deals import DoubtedDeals
-from scorepad.parsers.notebook.gathering import DealCollector
 from scorepad.parsers.notebook.lines import (
     REMARKS,
     deal_label,
@@ -30,7 +29,6 @@ from scorepad.parsers.notebook.payments import Payments
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.second_look import look_again
 from scorepad.parsers.notebook.settings import NotebookSettings
-from scorepad.parsers.notebook.trial import on_the_side
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.names import clean, keyword

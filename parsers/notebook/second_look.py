@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from scorepad.parsers.notebook import unused_settings
+from scorepad.parsers.notebook.batches import scores_of
 from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.deals import TypedDeal
 from scorepad.parsers.notebook.notes import Notes
 from scorepad.parsers.notebook.settings import NotebookSettings
-from scorepad.parsers.notebook.trial import scores_of
 from scorepad.parsers.notebook.unread import UnreadLines
 from scorepad.parsers.options import Reading
 from scorepad.schemas.deals import Payment

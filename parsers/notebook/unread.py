@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.notebook import casual
+from scorepad.parsers.notebook.batches import DealResult
 from scorepad.parsers.notebook.deals import TypedDeal
 from scorepad.parsers.notebook.notes import Notes, UnreadWords
 from scorepad.parsers.notebook.outline import Outline, outline_of
-from scorepad.parsers.notebook.trial import DealResult
 from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
