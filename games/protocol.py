@@ -1,11 +1,12 @@
 """What every game offers. Code outside this folder asks the game, and never which game it is."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
+from scorepad.games.explanation import Explanation
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
@@ -53,19 +54,6 @@ class StoredTables(NamedTuple):
     seats: pa.Table
     actions: pa.Table
     """Also with `deal` and `position`, which count from 0 as in the deal tables."""
-
-
-class Style(Protocol):
-    """How an explanation is dressed for the place where it is shown."""
-
-    def bold(self, text: str) -> str: ...
-    def dim(self, text: str) -> str: ...
-    def red(self, text: str) -> str: ...
-    def signed(self, text: str) -> str: ...
-    def cards(self, codes: Iterable[int]) -> str: ...
-    def grid(
-        self, rows: Sequence[Sequence[str]], right: Sequence[bool] = (), indent: str = ""
-    ) -> list[str]: ...
 
 
 class Game(Protocol):
@@ -131,8 +119,8 @@ class Game(Protocol):
     def needs(self, batch: Deals) -> Iterator[Need]:
         """Each key that depends on something else, and whether these played deals have that."""
 
-    def explain(self, outcome: Any, style: Style) -> list[str]:
-        """The lines of `show`, for an outcome of one deal."""
+    def explain(self, outcome: Any) -> Explanation:
+        """How the play of an outcome that holds one deal came to its result."""
 
     def recorder(self) -> "Recorder":
         """What `record` asks for, to take down a deal."""

@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import (
     DIAMONDS,
     HEARTS,
     NO_CARD,
-    ROW_SLICES,
     SUIT_SYMBOLS,
     card_text,
     cards_in,
@@ -46,9 +44,3 @@ def cards_of(codes: Iterable[int]) -> list[Card]:
 def _card(code: int) -> Card:
     text = card_text(code, SUIT_SYMBOLS)
     return Card(text[0].replace("T", "10"), text[1:], code >> 4 in (HEARTS, DIAMONDS))
-
-
-def rows_of(codes: Array) -> list[list[Card]]:
-    """A whole hand of thirteen cards lies in rows."""
-    rows = [codes[row] for row in ROW_SLICES] if codes[-1] != NO_CARD else [codes]
-    return [cards for row in rows if (cards := cards_of(row))]

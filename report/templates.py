@@ -8,7 +8,9 @@ from functools import cache
 
 import jinja2
 
+from scorepad.games.explanation import signed_units
 from scorepad.report import charts, wording
+from scorepad.report.cards import cards_of
 from scorepad.schemas.errors import counted
 from scorepad.schemas.margins import FEWEST_IN_WORDS
 from scorepad.schemas.money import to_decimal
@@ -38,6 +40,8 @@ def template(name: str) -> jinja2.Template:
         "number": "{:,}".format,
         "counted": counted,
         "cents": to_decimal,
+        "units": lambda units: signed_units(units).replace("-", "−"),
+        "drawn": cards_of,
         "whole_dates": _whole_dates,
     }
     templates.globals |= {"MOST_ROWS": MOST_ROWS, "FEWEST_IN_WORDS": FEWEST_IN_WORDS}

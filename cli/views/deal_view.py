@@ -1,44 +1,109 @@
-"""One deal for the terminal: its title, its game's explanation and its result."""
+"""Lays out a deal's explanation for the terminal."""
+
+from collections.abc import Iterator, Sequence
 
 import click
 
-from scorepad.cli.output import terminal
-from scorepad.cli.output.terminal import bold, dim, grid, signed
-from scorepad.games import registry
-from scorepad.games.rule_sets import describe
-from scorepad.schemas.deals import DealId
-from scorepad.schemas.money import amount_text, to_decimal
+from scorepad.cli.output.terminal import bold, cards, dim, grid, red, signed
+from scorepad.games.explainer import explain
+from scorepad.games.explanation import (
+    CardRow,
+    Moment,
+    PairResult,
+    Passage,
+    PlayerHand,
+    PlayerResult,
+    signed_units,
+)
+from scorepad.schemas.money import to_decimal
 from scorepad.scoring.outcome import Outcome
 
-
-def deal_title(deal: DealId) -> str:
-    parts = [f"Deal {deal.deal}", deal.session]
-    if deal.date and str(deal.date) != deal.session:
-        parts.append(str(deal.date))
-    if deal.table:
-        parts.append(f"table {deal.table}")
-    return ", ".join(parts)
+_CARDS_IN_A_LINE = 7
+_PHRASES_WIDTH = 56
 
 
 def deal_lines(outcome: Outcome) -> list[str]:
-    """`outcome` holds one deal."""
-    batch, game = outcome.deals, registry.BY_NAME.get(outcome.deals.game)
-    lines = [bold(deal_title(batch.identify(0))), dim(describe(batch.rules_of(0), batch.game)), ""]
-    if game and not outcome.result_only:
-        lines += game.explain(outcome, terminal)
-    else:
-        lines.append("Only the result was recorded, and it counts as given.")
-    has_points = outcome.units is not None or not outcome.result_only
-    rows, differs = [], outcome.differs()
-    for seat in batch.seats_of(0):
-        points = remark = ""
-        if game and has_points:
-            points = f"{amount_text(outcome.points[seat], signed=True)} {game.points}"
-        if differs[seat]:
-            recorded = amount_text(batch.seats["result"][seat], signed=True)
-            remark = click.style(f"recorded as {recorded}", fg="yellow")
-        money = signed(f"{to_decimal(outcome.net[seat]):+}" if outcome.net[seat] else "0.00")
-        paid = 0 if outcome.rake is None else outcome.rake[seat]
-        rake = dim(f"after a rake of {to_decimal(paid)}") if paid else ""
-        rows.append([batch.player(seat), points, money, rake, remark])
-    return [*lines, "", bold("Result"), *grid(rows, [False, True, True], "  ")]
+    """The lines of `show`, for an outcome that holds one deal."""
+    deal = explain(outcome)
+    hands = [line for hand in deal.hands for line in _hand(hand)]
+    shared = [[dim(row.name), "", *_cells(row)] for row in deal.shared]
+    results = [_result(each) for each in deal.results]
+    blocks = [
+        grid(hands + shared),
+        _pairs(deal.pairs) if deal.pairs else [],
+        *(list(_passage(passage)) for passage in deal.passages),
+        [
+            bold("Result"),
+            *grid(results, [False, True, True], "  "),
+        ],
+    ]
+    lines = [bold(deal.title), dim(deal.rules)]
+    for block in filter(None, blocks):
+        lines += ["", *block]
+    return lines
+
+
+def _hand(hand: PlayerHand) -> Iterator[list[str]]:
+    """The player's name stands before the first line, and a foul is marked under it."""
+    margin = [bold(hand.player), red("foul") if hand.is_foul else ""]
+    if hand.declared:
+        yield [margin[0], "", margin[1] or hand.declared, "", "", ""]
+        margin = []
+    for row in hand.rows:
+        for start in range(0, len(row.cards) or 1, _CARDS_IN_A_LINE):
+            part = row._replace(cards=row.cards[start : start + _CARDS_IN_A_LINE])
+            yield [margin.pop(0) if margin else "", row.name and dim(row.name), *_cells(part)]
+
+
+def _cells(row: CardRow) -> list[str]:
+    return [cards(row.cards), row.words, row.state, row.earns and bold(row.earns)]
+
+
+def _pairs(pairs: Sequence[PairResult]) -> list[str]:
+    headings = [*pairs[0].rows, "units"]
+    table = [["", *map(bold, headings), ""]]
+    for pair in pairs:
+        rows = ["" if units is None else signed_units(units) for units in pair.rows.values()]
+        total = signed(signed_units(pair.units))
+        table.append([" v ".join(pair.players), *rows, total, pair.why and dim(pair.why)])
+    return grid(table, [False] + [True] * len(headings))
+
+
+def _passage(passage: Passage) -> Iterator[str]:
+    indent = "  " if passage.heading else ""
+    if passage.heading:
+        yield bold(passage.heading) + (" " + dim(f"({passage.remark})") if passage.remark else "")
+    yield from grid([line for moment in passage.moments for line in _moment(moment)], indent=indent)
+    yield from (indent + note for note in passage.notes)
+    for pot in passage.pots:
+        yield indent + pot.summary
+        for reason in pot.reasons:
+            parts = (part if isinstance(part, str) else cards([part]) for part in reason)
+            yield f"{indent}  {''.join(parts)}"
+
+
+def _moment(moment: Moment) -> Iterator[list[str]]:
+    first, *rest = _in_lines(moment.phrases) or [""]
+    yield [moment.when and dim(moment.when), moment.subject, cards(moment.cards), first]
+    yield from (["", "", "", line] for line in rest)
+
+
+def _in_lines(phrases: Sequence[str]) -> list[str]:
+    """The phrases with commas, in lines that break between them and never inside one."""
+    lines: list[str] = []
+    for phrase in [*(f"{each}," for each in phrases[:-1]), *phrases[-1:]]:
+        if lines and len(f"{lines[-1]} {phrase}") <= _PHRASES_WIDTH:
+            lines[-1] += f" {phrase}"
+        else:
+            lines.append(phrase)
+    return lines
+
+
+def _result(result: PlayerResult) -> list[str]:
+    return [
+        result.player,
+        result.points,
+        signed(f"{to_decimal(result.net):+}" if result.net else "0.00"),
+        dim(f"after a rake of {to_decimal(result.rake)}") if result.rake else "",
+        click.style(f"recorded as {result.recorded}", fg="yellow") if result.recorded else "",
+    ]

@@ -8,7 +8,8 @@ import click
 from scorepad.cli.inputs.files import tell
 from scorepad.cli.inputs.history import Request
 from scorepad.cli.output import terminal
-from scorepad.cli.views.deal_view import deal_lines, deal_title
+from scorepad.cli.views.deal_view import deal_lines
+from scorepad.games.explainer import deal_title
 from scorepad.games.scorer import score
 from scorepad.library.lookup import MOST_FOUND, DealMatch, DealQuery, look_up
 from scorepad.schemas.errors import ScorepadError, listed

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 
 from scorepad.games.chinese.scoring import ChineseOutcome, ahead, special_ranks
+from scorepad.games.explanation import Passage
 from scorepad.games.rows import declarations
-from scorepad.games.rows.explain import RowExplanation
+from scorepad.games.rows.explain import RowExplainer
 from scorepad.schemas.errors import counted
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 
 
-class ChineseExplanation(RowExplanation[ChineseOutcome]):
-    def lines(self) -> list[str]:
-        return [*super().lines(), *self.section("Banker", list(self._banker()))]
+class ChineseExplainer(RowExplainer[ChineseOutcome]):
+    """Adds declarations, the banker, and the house rules that pay across rows."""
+
+    def passages(self) -> Iterator[Passage]:
+        yield from super().passages()
+        yield Passage("Banker", notes=list(self._banker()))
 
     def pair_remark(self, pair: int) -> str:
         if self.outcome.pairs.compared[pair, 0]:

@@ -9,8 +9,10 @@ import pyarrow as pa
 
 from scorepad.cells.batch import Cells
 from scorepad.games.chinese import banker, checks
+from scorepad.games.chinese.explain import ChineseExplainer
 from scorepad.games.chinese.rules import BONUS_KEYS, NAME, RULE_SETS, ChineseRules
-from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
+from scorepad.games.explanation import Explanation
+from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables
 from scorepad.games.rows import declarations
 from scorepad.games.rows.checks import check_seats
 from scorepad.games.rows.comparing import MAX_PLAYERS, Hands, Pairs, RowOutcome
@@ -92,10 +94,8 @@ class ChinesePoker(RowGame):
 
         return RowRecorder(self)
 
-    def explain(self, outcome: "ChineseOutcome", style: Style) -> list[str]:
-        from scorepad.games.chinese.explain import ChineseExplanation
-
-        return ChineseExplanation(outcome, style).lines()
+    def explain(self, outcome: "ChineseOutcome") -> Explanation:
+        return ChineseExplainer(outcome).explain()
 
     def card_hashes(self, batch: Deals) -> list[Array]:
         """The last is 0 where there is no banker."""

@@ -2,27 +2,27 @@
 
 from collections.abc import Iterator
 
+from scorepad.games.explanation import Moment, Passage, held, signed_units
 from scorepad.games.open_face.rules import ROYALTY_HANDS, OpenFaceRules
 from scorepad.games.open_face.scoring import OpenFaceOutcome
-from scorepad.games.rows.explain import RowExplanation, signed_units
+from scorepad.games.rows.explain import RowExplainer
 from scorepad.games.rows.rules import scoop_in_words
-from scorepad.schemas.cards import NO_CARD
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import to_decimal
 
 
-class OpenFaceExplanation(RowExplanation[OpenFaceOutcome]):
-    def lines(self) -> list[str]:
-        return [
-            *super().lines(),
-            *self.section("Discards", self.style.grid(list(self._discards()))),
-            *self.section("Fantasyland", list(self._fantasyland())),
-            *self.section("Table stakes", list(self._capped_pairs())),
-        ]
+class OpenFaceExplainer(RowExplainer[OpenFaceOutcome]):
+    """Adds royalties, discards, Fantasyland and table stakes."""
 
-    def row_remark(self, seat: int, row: int) -> str:
+    def passages(self) -> Iterator[Passage]:
+        yield from super().passages()
+        yield Passage("Discards", moments=list(self._discards()))
+        yield Passage("Fantasyland", notes=list(self._fantasyland()))
+        yield Passage("Table stakes", notes=list(self._capped_pairs()))
+
+    def earnings(self, seat: int, row: int) -> str:
         royalty = self.outcome.royalties[row, seat]
-        return self.style.bold(f"royalty {royalty}") if royalty else ""
+        return f"royalty {royalty}" if royalty else ""
 
     def foul_cost(self) -> str:
         return "A foul loses all rows and royalties."
@@ -33,10 +33,10 @@ class OpenFaceExplanation(RowExplanation[OpenFaceOutcome]):
         if ours or theirs:
             yield f"royalties {signed_units(ours - theirs)} ({ours} to {theirs})"
 
-    def _discards(self) -> Iterator[list[str]]:
+    def _discards(self) -> Iterator[Moment]:
         for name, discards in zip(self.names, self.outcome.deals.seats["discards"], strict=True):
-            if discards[0] != NO_CARD:
-                yield [name, self.style.cards(discards)]
+            if cards := held(discards):
+                yield Moment("", name, cards)
 
     def _fantasyland(self) -> Iterator[str]:
         for seat, name in enumerate(self.names):

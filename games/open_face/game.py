@@ -9,10 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
+from scorepad.games.explanation import Explanation
 from scorepad.games.open_face import reading, scoring
+from scorepad.games.open_face.explain import OpenFaceExplainer
 from scorepad.games.open_face.rules import NAME, ROYALTY_KEYS, RULE_SETS, TITLE, OpenFaceRules
 from scorepad.games.open_face.scoring import OpenFaceOutcome, Royalties
-from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables, Style
+from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables
 from scorepad.games.rows.comparing import Hands, Pairs, RowOutcome
 from scorepad.games.rows.game import ROW_COLUMNS, RowGame
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
@@ -76,10 +78,8 @@ class OpenFace(RowGame):
 
         return OpenFaceRecorder(self)
 
-    def explain(self, outcome: OpenFaceOutcome, style: Style) -> list[str]:
-        from scorepad.games.open_face.explain import OpenFaceExplanation
-
-        return OpenFaceExplanation(outcome, style).lines()
+    def explain(self, outcome: OpenFaceOutcome) -> Explanation:
+        return OpenFaceExplainer(outcome).explain()
 
     def card_hashes(self, batch: Deals) -> list[Array]:
         *rows, _ = super().card_hashes(batch)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
-from scorepad.games.protocol import Style
+from scorepad.games.explanation import CardRow, Explanation, PairResult, Passage, PlayerHand, held
 from scorepad.games.rows import declarations
 from scorepad.games.rows.comparing import RowOutcome
 from scorepad.games.rows.rules import DOUBLE
-from scorepad.schemas.cards import NO_CARD, ROW_SLICES, ROWS
+from scorepad.schemas.cards import ROW_SLICES, ROWS
 from scorepad.scoring.strength import CATEGORY_SHIFT, is_raised_wheel
 from scorepad.scoring.words import hand_words, kicker_words
 
@@ -30,36 +30,28 @@ def _wheel_decides(better: int, worse: int) -> bool:
     return is_raised_wheel(better) and same_kind and better != worse
 
 
-def signed_units(units: int) -> str:
-    return f"{units:+}" if units else "0"
-
-
-class RowExplanation(Generic[_Outcome]):
+class RowExplainer(Generic[_Outcome]):
     """Each game adds what it pays beside the rows, by overriding the public methods."""
 
-    def __init__(self, outcome: _Outcome, style: Style) -> None:
-        self.outcome, self.style, self.rules = outcome, style, outcome.deals.rules_of(0)
+    def __init__(self, outcome: _Outcome) -> None:
+        self.outcome, self.rules = outcome, outcome.deals.rules_of(0)
         self.names = [outcome.deals.player(seat) for seat in outcome.deals.seats_of(0)]
 
-    def lines(self) -> list[str]:
-        style, outcome = self.style, self.outcome
-        table = [["", *map(style.bold, ROWS), style.bold("units"), ""]]
+    def explain(self) -> Explanation:
+        settles = self.outcome.pairs.settles[:, 0]
+        return Explanation(
+            hands=[self._hand(seat) for seat in range(len(self.names))],
+            pairs=[self._pair(pair) for pair in range(len(settles)) if settles[pair]],
+            passages=[each for each in self.passages() if each.notes or each.moments],
+        )
+
+    def passages(self) -> Iterator[Passage]:
+        """What follows the pairs. One with nothing to tell is left out."""
         calls = list(self._fouls())
-        for pair, compared in enumerate(outcome.pairs.compared[:, 0]):
-            if not outcome.pairs.settles[pair, 0]:
-                continue
-            rows = [signed_units(n) if compared else "" for n in outcome.row_units[:, pair, 0]]
-            total = style.signed(signed_units(outcome.pair_units[pair, 0]))
-            why = self.pair_remark(pair)
-            table.append([self.pair_name(pair), *rows, total, style.dim(why) if why else ""])
+        for pair, compared in enumerate(self.outcome.pairs.compared[:, 0]):
             if compared and not self.both_foul(pair):
                 calls += self._close_calls(pair)
-        hands = [line for seat in range(len(self.names)) for line in self._hand(seat)]
-        found = [*style.grid(hands), "", *style.grid(table, [False, True, True, True, True])]
-        return found + self.section("Close calls", calls)
-
-    def section(self, heading: str, lines: list[str]) -> list[str]:
-        return ["", self.style.bold(heading), *(f"  {line}" for line in lines)] if lines else []
+        yield Passage("Close calls", notes=calls)
 
     def seats(self, pair: int) -> tuple[int, int]:
         return self.outcome.pairs.first[pair], self.outcome.pairs.second[pair]
@@ -80,30 +72,36 @@ class RowExplanation(Generic[_Outcome]):
         if self.rules.scoop and self.outcome.pairs.scoops[pair, 0]:
             yield f"{'doubled' if self.rules.scoop == DOUBLE else self.rules.scoop} for the scoop"
 
-    def row_remark(self, seat: int, row: int) -> str:
-        """What stands after a row's cards and its name."""
+    def earnings(self, seat: int, row: int) -> str:
+        """What a row is paid by itself, in words."""
         return ""
 
     def foul_cost(self) -> str:
         return "A foul loses all three rows."
 
-    def _hand(self, seat: int) -> Iterator[list[str]]:
-        style, seats, hands = self.style, self.outcome.deals.seats, self.outcome.hands
-        cards, declared = seats["cards"][seat], declarations.NAMES[seats["declared"][seat]]
-        name, foul = style.bold(self.names[seat]), style.red("foul") if hands.foul[seat] else ""
+    def _hand(self, seat: int) -> PlayerHand:
+        seats, hands = self.outcome.deals.seats, self.outcome.hands
+        name, cards, is_foul = self.names[seat], held(seats["cards"][seat]), bool(hands.foul[seat])
         if hands.is_set[seat]:
-            for row, first in enumerate((name, foul, "")):
-                shown, words = (
-                    style.cards(cards[ROW_SLICES[row]]),
-                    hand_words(hands.strengths[row, seat]),
-                )
-                yield [first, style.dim(ROWS[row]), shown, words, self.row_remark(seat, row)]
-            return
-        yield [name, "", foul or declared, "", ""]
+            words = [hand_words(strength) for strength in hands.strengths[:, seat]]
+            rows = [
+                CardRow(ROWS[row], cards[places], words[row], earns=self.earnings(seat, row))
+                for row, places in enumerate(ROW_SLICES)
+            ]
+            return PlayerHand(name, rows, is_foul=is_foul)
         # A declared hand is never set, so its cards are shown sorted and not as rows.
-        held = sorted(cards[cards != NO_CARD], key=lambda c: c if "flush" in declared else c & 15)
-        for at in range(0, len(held), 7):
-            yield ["", "", style.cards(held[at : at + 7]), "", ""]
+        declared = declarations.NAMES[seats["declared"][seat]]
+        cards.sort(key=lambda card: card if "flush" in declared else card & 15)
+        return PlayerHand(name, [CardRow("", cards)] if cards else [], declared, is_foul)
+
+    def _pair(self, pair: int) -> PairResult:
+        outcome, (first, second) = self.outcome, self.seats(pair)
+        rows = {
+            name: int(units) if outcome.pairs.compared[pair, 0] else None
+            for name, units in zip(ROWS, outcome.row_units[:, pair, 0], strict=True)
+        }
+        players, units = (self.names[first], self.names[second]), int(outcome.pair_units[pair, 0])
+        return PairResult(players, rows, units, self.pair_remark(pair))
 
     def _fouls(self) -> Iterator[str]:
         outcome = self.outcome

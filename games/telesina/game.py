@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scorepad.cells.batch import Cells
-from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables, Style
+from scorepad.games.explanation import Explanation
+from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables
 from scorepad.games.telesina import doubts, player_line, scoring
 from scorepad.games.telesina.chips import chips_to_cents
 from scorepad.games.telesina.codes import BREACHES, HAND_SIZE, ROUND_COLUMNS, WRONG_WINNER
+from scorepad.games.telesina.explain import TelesinaExplainer
 from scorepad.games.telesina.rules import BY_PLAYERS, NAME, RULE_SETS, TelesinaRules
 from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.schemas import hashing
@@ -85,10 +87,8 @@ class Telesina(Game):
 
         return TelesinaRecorder(self)
 
-    def explain(self, outcome: TelesinaOutcome, style: Style) -> list[str]:
-        from scorepad.games.telesina.explain import TelesinaExplanation
-
-        return TelesinaExplanation(outcome, style).lines()
+    def explain(self, outcome: TelesinaOutcome) -> Explanation:
+        return TelesinaExplainer(outcome).explain()
 
     def card_hashes(self, batch: Deals) -> list[Array]:
         """The order of the cards does not count, but for which lay face up in round 1."""

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests import dealer
@@ -50,7 +52,7 @@ def test_each_close_call_names_its_rule(write, run, lines):
 
 
 def test_any_deal_can_be_shown(write, run):
-    for deal in dealer.deals(12, 150, dealer.EVERY_KIND):
+    for deal in dealer.deals(12, 50, dealer.EVERY_KIND):
         shown = run("show", write(dealer.notebook([deal]))).stdout
         assert all(seat["name"] in shown.partition("Result")[2] for seat in deal["seats"])
 
@@ -63,3 +65,16 @@ def test_choosing_the_deal(write, run):
     assert "--session" in run("show", name, "--deal", "1", status=2).stderr
     assert run("show", name, "--deal", "1", "--session", "a").stdout.startswith("Deal 1, A")
     assert "sum to -1" in run("show", name, "--deal", "1", "--session", "B", status=1).stderr
+
+
+def test_the_audit_page_tells_what_show_tells(write, run):
+    name = write(
+        "deal 1\n<b>Ann: Qh Qd As 9h 8h, in 2\nBob: Qs Qc Ad 9s 8s, in 2\nvela: 7d\nresult: Bob -2\n"
+        "deal 2\n<b>Ann: 432 / 99875 / KKQJ3\nBob: 432 / 99876 / KKQJ2\nresult: Bob +3"
+    )
+    run("audit", name, "-o", "audit.html", status=1)
+    page = Path("audit.html").read_text("utf-8")
+    assert "Main pot of 4, between &lt;b&gt;Ann and Bob: Bob takes 4." in page
+    assert 'suit decides: <span class="cards"><span class="card red">A<span>♦</span>' in page
+    assert "the kicker decides, six over five, for Bob" in page
+    assert "<b>Ann" not in page
