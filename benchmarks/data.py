@@ -13,7 +13,6 @@ import scorepad
 from sample_data.betting import Stakes, play
 from sample_data.deal import shuffled_deck
 from scorepad.games.chinese.strategy.self_play import deal_hands
-from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import ROW_SLICES, ROWS, UNSEEN, card, card_text
 from scorepad.scoring.strength import evaluate
@@ -74,30 +73,10 @@ def _ledger(random: np.random.Generator, first: int, count: int) -> pa.Table:
     return table.append_column("result", pa.array(results))
 
 
-def _raked(random: np.random.Generator, first: int, count: int) -> pa.Table:
-    """The same in money, after a rake of 3% that the table does not mention."""
-    table = _chinese(random, first, count)
-    cents = 100 * scorepad.score(table).deals["units"].to_numpy()
-    cents -= np.maximum(cents, 0) * 3 // 100
-    cents[4 * random.choice(count, count // 100, replace=False)] += 200
-    return table.append_column("net", arrays.to_arrow(cents, pa.decimal128(18, 2)))
+_TABLES = {"chinese": _chinese, "telesina": _telesina, "ledger": _ledger}
 
 
-def _open_face(random: np.random.Generator, first: int, count: int) -> pa.Table:
-    """The same hands as Chinese Poker's, with the game named on every row."""
-    return _chinese(random, first, count).append_column("game", pa.repeat("open-face", 4 * count))
-
-
-_TABLES = {
-    "chinese": _chinese,
-    "open-face": _open_face,
-    "telesina": _telesina,
-    "ledger": _ledger,
-    "raked": _raked,
-}
-
-
-def kept(name: str, make: Callable[[Path], object]) -> Path:
+def _kept(name: str, make: Callable[[Path], object]) -> Path:
     path = FOLDER / name
     if not path.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
@@ -115,54 +94,32 @@ def _write(path: Path, parts: Iterator[pa.Table]) -> None:
 
 
 def table(kind: str, rows: int) -> Path:
+    """A CSV file with a row for each seat: `chinese`, `telesina` or `ledger`."""
     random, deals = np.random.default_rng(rows), rows // 4
     firsts = range(0, deals, _DEALS_AT_ONCE)
     parts = (_TABLES[kind](random, at, min(_DEALS_AT_ONCE, deals - at)) for at in firsts)
-    return kept(f"{kind}-{rows}.csv", lambda path: _write(path, parts))
+    return _kept(f"{kind}-{rows}.csv", lambda path: _write(path, parts))
 
 
-def scattered(rows: int) -> Path:
-    """The Chinese Poker table with seats, and its rows shuffled."""
-
-    def make(path: Path) -> None:
-        whole = csv.read_csv(table("chinese", rows))
-        whole = whole.append_column("seat", pa.array(np.arange(rows) % 4 + 1))
-        _write(path, iter([arrays.take(whole, np.random.default_rng(0).permutation(rows))]))
-
-    return kept(f"scattered-{rows}.csv", make)
-
-
-def noted(rows: int) -> Path:
-    """The Chinese Poker table with a remark on a last row of its own."""
-    tidy = table("chinese", rows)
-    return kept(
-        f"noted-{rows}.csv", lambda path: path.write_bytes(tidy.read_bytes() + b"Checked by Ann\n")
-    )
-
-
-def totalled(rows: int) -> Path:
-    """The table with results, and their sum on a last row."""
-    tidy = table("ledger", rows)
-
-    def make(path: Path) -> None:
-        total = pc.sum(csv.read_csv(tidy)["result"]).as_py()
-        path.write_bytes(tidy.read_bytes() + f"Total,,,,,,{total}\n".encode())
-
-    return kept(f"totalled-{rows}.csv", make)
-
-
-def notebook(deals: int) -> Path:
-    """The same deals as the Chinese Poker table of four times as many rows."""
-
-    def lines() -> Iterator[str]:
-        for number, row in enumerate(csv.read_csv(table("chinese", 4 * deals)).to_pylist()):
-            if number % 400 == 0:
-                yield f"\nsession: {row['session']}\n"
+def nights(count: int) -> tuple[Path, Path]:
+    """A folder with a notebook of twelve deals for each night, and one file of them all."""
+    rows = _chinese(np.random.default_rng(count), 0, 12 * count).to_pylist()
+    texts = []
+    for night in range(count):
+        lines = [f"session: night {night}", "unit: 0.50"]
+        for number, row in enumerate(rows[48 * night :][:48]):
             if number % 4 == 0:
-                yield f"\ndeal {row['deal']}\n"
-            yield f"{row['player']}: {row['front']} / {row['middle']} / {row['back']}\n"
+                lines += ["", f"deal {number // 4 + 1}"]
+            lines.append(f"{NAMES[number % 4]}: {row['front']} / {row['middle']} / {row['back']}")
+        texts.append("\n".join([*lines, "", "paid: Ann to Bob 5", "", ""]))
 
-    return kept(f"notebook-{deals}.txt", lambda path: path.write_text("".join(lines()), "utf-8"))
+    def fill(folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        for number, text in enumerate(texts, 1):
+            (folder / f"{number}.txt").write_text(text, "utf-8")
+
+    whole = _kept(f"nights-{count}.txt", lambda path: path.write_text("".join(texts), "utf-8"))
+    return _kept(f"nights-{count}", fill), whole
 
 
 def betting(deals: int) -> Path:
@@ -180,4 +137,4 @@ def betting(deals: int) -> Path:
                 yield f"{name}: {' '.join(cards)}, stack 200\n"
             yield from (f"round {n}: {moves}\n" for n, moves in played.rounds(names).items())
 
-    return kept(f"betting-{deals}.txt", lambda path: path.write_text("".join(lines()), "utf-8"))
+    return _kept(f"betting-{deals}.txt", lambda path: path.write_text("".join(lines()), "utf-8"))

@@ -56,7 +56,7 @@ def python(*words: object) -> Command:
     return Command((sys.executable, *map(str, words)))
 
 
-def seconds(*works: Callable[[], object], times: int = 7) -> list[float]:
+def seconds(*works: Callable[[], object], times: int) -> list[float]:
     taken: list[list[float]] = [[] for _ in works]
     for _ in range(times):
         for work, record in zip(works, taken, strict=True):
@@ -67,16 +67,19 @@ def seconds(*works: Callable[[], object], times: int = 7) -> list[float]:
 
 
 def same(what: str, found: object, expected: object) -> None:
+    """End the run unless both sides give the same answer."""
     if found != expected:
         raise SystemExit(f"{what} differ, so nothing is timed:\n{found}\n{expected}")
 
 
 class Figure(NamedTuple):
+    """A row of the table."""
+
     work: str
     value: float
     unit: str
     basis: str
-    must: float | None = None
+    must: float
     aim: float | None = None
     more_is_better: bool = False
 
@@ -93,7 +96,10 @@ class Figure(NamedTuple):
 
 
 def ratio(
-    work: str, pair: list[float], must: float | None = None, aim: float | None = None
+    work: str,
+    pair: list[float],
+    must: float,
+    aim: float | None = None,
 ) -> Figure:
     """The first time as a multiple of the second."""
     return Figure(

@@ -4,7 +4,6 @@ from functools import cache
 import numpy as np
 import pytest
 
-from benchmarks.strategy import advised_against_greedy
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy import self_play
 from scorepad.games.chinese.strategy.search import best_arrangements
@@ -12,6 +11,7 @@ from scorepad.games.chinese.strategy.values import TABLES, UNIT, rungs, values_u
 from scorepad.schemas.cards import card, card_text
 from scorepad.scoring.strength import evaluate, ladder
 from tests import judge
+from tests.greedy import advised_against_greedy
 
 
 def codes(cards):

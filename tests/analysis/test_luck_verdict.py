@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from benchmarks.strategy import greedy_arrangements
 from scorepad.analysis.luck import Luck
 from scorepad.analysis.luck.verdict import Play
 from scorepad.games.chinese.rules import ChineseRules
@@ -19,6 +18,7 @@ from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import read_and_score
 from scorepad.schemas.cards import ROW_SLICES, ROWS, cards_text
+from tests.greedy import greedy_arrangements
 
 HANDS = {
     "Ann": "2h 3d 5c / 7s 8s 9d Jc Qc / Ah Ad Ac Kh Kd",

@@ -7,7 +7,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from benchmarks.luck import all_in_deal
+from sample_data.betting import Stakes, play
+from sample_data.deal import shuffled_deck
 from scorepad.analysis.luck import Luck
 from scorepad.games.telesina import all_in
 from scorepad.games.telesina.all_in_cards import AllInCards
@@ -20,6 +21,27 @@ from tests import judge
 
 CODES = {card_text(code): code for code in range(UNSEEN)}
 DECK = [rank + suit for rank in "789TJQKA" for suit in "hdcs"]
+
+
+def shoving_in(wanted):
+    """Players check and call until this round. Then they go all-in, or one in four folds."""
+    return lambda _, number: (0.25, 1, 1) if number == wanted else (0, 0, 0)
+
+
+def all_in_deal(random, players, last_round):
+    """A deal in which two or more are all-in in this round. Their stacks differ."""
+    names = random.sample(["Ann", "Bob", "Cy", "Dee", "Zoë", "Marco"], players)
+    while True:
+        deck, stacks = shuffled_deck(random, "789TJQKA"), random.sample(range(20, 200), players)
+        played = play(random, stacks, deck[1::5], Stakes(), shoving_in(last_round))
+        if players - len(played.folded) > 1 and played.moves[-1].round == last_round:
+            break
+    lines = [f"deal\nvela: {deck[-1]}"]
+    for seat, name in enumerate(names):
+        cards = deck[5 * seat :][: played.cards_dealt(seat)]
+        lines.append(f"{name}: {' '.join(cards)}, stack {stacks[seat]}")
+    lines += [f"round {number}: {moves}" for number, moves in played.rounds(names).items()]
+    return "\n".join(lines)
 
 
 def every_fall(deck, seats, draws, velas=1):
