@@ -62,7 +62,7 @@ def test_every_command_and_option_is_in_the_manual(name):
 
 
 def test_every_column_of_the_questions_and_views_is_in_the_manual(run):
-    night = ROOT / "tests/store/fixtures/night.txt"
+    run("import", ROOT / "tests/store/fixtures/night.txt", "--allow=all")
     asked = {name: ("stats", name) for name in QUESTIONS} | {
         view: ("sql", f"from {view}") for view in VIEWS
     }
@@ -70,9 +70,7 @@ def test_every_column_of_the_questions_and_views_is_in_the_manual(run):
     for name, command in asked.items():
         page = ROOT / "docs" / ("sql.md" if name in VIEWS else "statistics.md")
         (row,) = re.findall(rf"^\| `{name}` \|.*", page.read_text("utf-8"), re.M)
-        columns = (
-            run(*command, night, "--allow=all", "--format", "csv").stdout.splitlines()[0].split(",")
-        )
+        columns = run(*command, "--format", "csv").stdout.splitlines()[0].split(",")
         assert set(columns) <= set(re.findall(r"\w+", f"{row} {common}"))
 
 
