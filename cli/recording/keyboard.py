@@ -1,7 +1,8 @@
 """Asks for a line: with editing and history at a terminal, and plainly from a pipe."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import click
 from prompt_toolkit import PromptSession
@@ -9,8 +10,11 @@ from prompt_toolkit.completion import WordCompleter
 
 from scorepad.cli.output import terminal
 from scorepad.cli.recording import screen
-from scorepad.schemas.errors import counted
+from scorepad.library.recording.refusals import NeedsConfirming
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, counted
 from scorepad.schemas.names import clean, printable
+
+_T = TypeVar("_T")
 
 
 class ScriptStopped(Exception):
@@ -21,6 +25,8 @@ class ScriptStopped(Exception):
 
 
 class Keyboard:
+    """Where the lines come from."""
+
     def __init__(self) -> None:
         self.is_piped = not (sys.stdin and sys.stdin.isatty())
         can_edit = not self.is_piped and sys.stdout.isatty()
@@ -28,6 +34,18 @@ class Keyboard:
         self._waiting: list[str] = []
         """The lines that are still to be taken: the rest of a paste, or one read ahead."""
         self._last_line, self._line_number = "", 0
+
+    def until_taken(self, ask: Callable[[], str], take: Callable[[str, bool], _T]) -> _T:
+        """Ask until `take` accepts a line. It is told whether that confirms a doubted one."""
+        doubted = None
+        while True:
+            typed = ask()
+            try:
+                return take(typed, typed == doubted)
+            except (InvalidValue, UnreadableFile) as bad:
+                doubted = typed if isinstance(bad, NeedsConfirming) else None
+                screen.refuse(bad)
+                self._refused(may_be_repeated=doubted is not None)
 
     def ask(self, prompt: str, choices: Sequence[str] = ()) -> str:
         """Tab completes one of the choices. The end of the input raises `EOFError`."""
@@ -50,7 +68,7 @@ class Keyboard:
         self._last_line, self._line_number = clean(line), self._line_number + 1
         return self._last_line
 
-    def refused(self, may_be_repeated: bool = False) -> None:
+    def _refused(self, may_be_repeated: bool) -> None:
         """The last line was not taken, and whoever wrote the next ones could not know that.
 
         They would give one player's hand to another, so they are not used. The exception is a line

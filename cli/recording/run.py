@@ -8,15 +8,17 @@ from scorepad.cli.output.terminal import complain, say
 from scorepad.cli.recording import screen
 from scorepad.cli.recording.dialogue import Dialogue
 from scorepad.cli.recording.keyboard import Keyboard, ScriptStopped
-from scorepad.cli.recording.opening import existing_books, open_night
+from scorepad.cli.recording.opening import open_night
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.opening import Opening
 from scorepad.schemas.errors import ScorepadError, counted
 
 _LEFT_OUT, _INTERRUPTED = 1, 130
 
 
 def record(name: str) -> None:
+    """Take down a night into the notebook of that name."""
     file = NotebookFile(name)
     with file.held():
         _take_down(file)
@@ -26,7 +28,10 @@ def _take_down(file: NotebookFile) -> None:
     keyboard, night = Keyboard(), None
     try:
         with suppress(EOFError):
-            night = open_night(file, keyboard)
+            opening = Opening(file)
+            if opening.books.deal_count:
+                screen.going_on(file.name, opening.books)
+            night = open_night(opening, keyboard)
             Dialogue(night, keyboard).run()
         _close(file, night, settles=True)
     except ScriptStopped as stop:
@@ -45,14 +50,11 @@ def _take_down(file: NotebookFile) -> None:
 
 def _close(file: NotebookFile, night: Night | None, settles: bool) -> None:
     """The file is read again, so that this is true wherever the run was stopped."""
-    text = file.read()
     say()
-    # Ctrl-C may come just after the file got the deal, while the night still has it open.
-    is_just_saved = night and text == file.last_written != night.state.draft.saved
-    if night and night.deal.entries and not is_just_saved:
-        screen.remark(f"Deal {night.state.coming.label} is unfinished and was not saved.", "yellow")
-    books = existing_books(file.name, text)
-    if not text:
+    if night and night.has_unsaved_entries():
+        screen.remark(f"Deal {night.label} is unfinished and was not saved.", "yellow")
+    books = file.books()
+    if not file.read():
         screen.remark("No deal was finished, so nothing is saved.")
         return
     screen.remark(f"{file.name} holds {counted(books.deal_count, 'deal')}.")

@@ -5,16 +5,19 @@ from collections.abc import Iterable
 
 import click
 
-from scorepad.analysis.settle import Transfer, plan
 from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed
 from scorepad.games import registry
 from scorepad.games.recorder import Recorder
-from scorepad.games.rule_sets import describe
-from scorepad.library.recording.draft import Upcoming
-from scorepad.library.recording.reading import Books
+from scorepad.library.recording.books import Books
+from scorepad.library.recording.refusals import (
+    NeedsConfirming,
+    NotAtTheTable,
+    NotUnderstood,
+    TooFewPlayers,
+)
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, counted
 from scorepad.schemas.money import amount_text, to_decimal
-from scorepad.schemas.names import player_key, printable
+from scorepad.schemas.names import printable
 from scorepad.schemas.problems import Problem
 from scorepad.scoring.outcome import Columns
 
@@ -45,7 +48,20 @@ def hint(text: str) -> None:
 
 
 def refuse(bad: InvalidValue | UnreadableFile) -> None:
-    remark(f"Not taken: {bad}", "red")
+    """Say why a line was not taken, and what to type instead."""
+    match bad:
+        case NeedsConfirming():
+            fix = f"{bad.mend}. If" if bad.mend else "if"
+            text = f"{bad.cause}; {fix} {bad.right_if}, type it again"
+        case NotUnderstood():
+            text = f"{bad.cause}; type help for examples"
+        case TooFewPlayers():
+            text = f"{bad.cause}; put commas between the names; to end the night, type done"
+        case NotAtTheTable():
+            text = f"{bad}, and 'join NAME' adds one"
+        case _:
+            text = str(bad)
+    remark(f"Not taken: {text}", "red")
 
 
 def warn(warnings: Iterable[Problem]) -> None:
@@ -79,10 +95,6 @@ def help_page(recorder: Recorder) -> None:
     table([*recorder.examples, *ways, *_COMMANDS])
 
 
-def rules_text(coming: Upcoming) -> str:
-    return describe(coming.sample.rules_of(0), coming.game)
-
-
 def going_on(name: str, books: Books) -> None:
     remark(f"Going on from {name}, which holds {counted(books.deal_count, 'deal')}.")
     for warning in books.problems[:5]:
@@ -96,7 +108,7 @@ def deal_result(books: Books) -> None:
     """The last deal's result, beside the running totals."""
     outcome = books.last_outcome()
     assert outcome
-    deal, nets = outcome.deals, books.nets()
+    deal, nets = outcome.deals, dict(books.standings())
     game, columns = registry.BY_NAME[deal.game], outcome.seat_columns()
     has_points = outcome.units is not None or not outcome.result_only
     rows = [[dim(word) for word in ("player", game.points, "net", "total")] + [""]]
@@ -105,7 +117,7 @@ def deal_result(books: Books) -> None:
         points = amount_text(outcome.points[seat], signed=True) if has_points else ""
         hand = _hand_text(columns, seat)
         rows.append([name, points, _money(outcome.net[seat]), _money(nets.pop(name)), hand])
-    rows += [[name, "", "", _money(net), ""] for name, net in _best_first(nets) if net]
+    rows += [[name, "", "", _money(net), ""] for name, net in nets.items() if net]
     say("\n".join(grid(rows, [False, True, True, True], "  ")))
 
 
@@ -118,22 +130,17 @@ def _hand_text(columns: Columns, seat: int) -> str:
 
 
 def totals(books: Books) -> None:
-    rows = [[name, _money(net)] for name, net in _best_first(books.nets())]
+    rows = [[name, _money(net)] for name, net in books.standings()]
     say("\n".join(grid(rows, [False, True], "  ")) if rows else "No deal has been played yet.")
 
 
 def settlement(books: Books) -> None:
-    paid = [Transfer(each.payer, each.payee, each.amount) for each in books.payments]
-    payments = plan(books.nets(), paid).payments
+    payments = books.payments_due()
     say("\n" + bold("Totals"))
     totals(books)
-    say("\n" + bold("To settle up, after what was paid" if paid else "To settle up"))
+    say("\n" + bold("To settle up, after what was paid" if books.payments else "To settle up"))
     lines = [f"  {payer} pays {payee} {to_decimal(amount)}" for payer, payee, amount in payments]
     say("\n".join(lines) or "  All square: there is nothing to pay.")
-
-
-def _best_first(nets: dict[str, int]) -> list[tuple[str, int]]:
-    return sorted(nets.items(), key=lambda each: (-each[1], player_key(each[0])))
 
 
 def _money(cents: int) -> str:

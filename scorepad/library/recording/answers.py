@@ -1,4 +1,4 @@
-"""What `record` writes when the host confirms a doubt, so that the file never raises it again.
+"""What is written when the host confirms a doubt, so that the file never raises it again.
 
 Each answer is the narrowest that ends the doubt and leaves the money as it was shown. Only the
 last resort, an `allow:` line, answers other doubts of its kind too.
@@ -38,6 +38,7 @@ def above_the_deal(draft: Draft, coming: Upcoming, names: Iterable[str]) -> Iter
 
 
 def first_that_answers(tries: Iterable[Draft], coming: Upcoming, before: Verdict) -> Draft | None:
+    """The first draft that has fewer doubts and the same money."""
     for draft in tries:
         try:
             after = judge(draft, coming)
@@ -50,10 +51,10 @@ def first_that_answers(tries: Iterable[Draft], coming: Upcoming, before: Verdict
 
 def allowing(draft: Draft, doubts: Iterable[Problem]) -> Draft:
     codes = dict.fromkeys(str(doubt.code) for doubt in doubts)
-    return draft._replace(settings=(*draft.settings, f"allow: {', '.join(codes)}"))
+    return draft.with_lines(f"allow: {', '.join(codes)}")
 
 
-def confirmed(draft: Draft, coming: Upcoming, verdict: Verdict) -> tuple[Draft, Verdict]:
+def with_every_answer(draft: Draft, coming: Upcoming, verdict: Verdict) -> tuple[Draft, Verdict]:
     """A whole deal with the answer to each of its doubts."""
     for _ in verdict.doubts:
         if verdict.doubts and verdict.books:

@@ -8,8 +8,15 @@ from typing import NamedTuple
 from scorepad.cells.entries import quote
 from scorepad.games import registry
 from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder
-from scorepad.library.recording import reading
-from scorepad.library.recording.reading import Books, doubts_among, raise_first_error
+from scorepad.library.recording.books import (
+    Books,
+    books_of,
+    doubts_among,
+    errors_among,
+    raise_first_error,
+    read,
+)
+from scorepad.library.recording.refusals import NotAtTheTable, NotUnderstood
 from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
 from scorepad.parsers.notebook.lines import REMARKS, is_notebook_line
 from scorepad.parsers.notebook.settings import slot_of
@@ -32,6 +39,10 @@ class Draft(NamedTuple):
     """Lines that will be written above the next deal."""
     deal: OpenDeal = OpenDeal()
     heading: str = HEADINGS[0]
+
+    def with_lines(self, *lines: str) -> "Draft":
+        """With more settings for the next deal."""
+        return self._replace(settings=(*self.settings, *lines))
 
     def with_entry(self, entry: Answer) -> "Draft":
         return self._replace(deal=self.deal._replace(entries=(*self.deal.entries, entry)))
@@ -122,7 +133,7 @@ def sample_text(draft: Draft, label: str) -> str:
 
 def upcoming(draft: Draft) -> Upcoming:
     """The reader says what is in force, since any earlier line may bear on that."""
-    unscored = reading.read(draft.file, sample_text(draft, "0"))
+    unscored = read(draft.file, sample_text(draft, "0"))
     raise_first_error(unscored.problems)
     sample = unscored.deal_from(line_count(draft.saved) + 1)
     if not sample:
@@ -138,7 +149,7 @@ def is_bare_result(deal: OpenDeal) -> bool:
     return bool(deal.entries) and all(entry.topic == "result" for entry in deal.entries)
 
 
-def deal_lines(draft: Draft, coming: Upcoming) -> list[str]:
+def _deal_lines(draft: Draft, coming: Upcoming) -> list[str]:
     deal, recorder = draft.deal, recorder_of(coming.game)
     lines = [draft.heading.format(coming.label)]
     if not is_bare_result(deal):
@@ -156,23 +167,24 @@ def deal_lines(draft: Draft, coming: Upcoming) -> list[str]:
 
 
 def whole_text(draft: Draft, coming: Upcoming) -> str:
-    return extended(draft.saved, draft.settings, deal_lines(draft, coming))
+    """The notebook with the open deal in it."""
+    return extended(draft.saved, draft.settings, _deal_lines(draft, coming))
 
 
 def judge(draft: Draft, coming: Upcoming) -> Verdict:
     """Raises `InvalidValue` for an error that no later answer could put right."""
     text, first_line = whole_text(draft, coming), line_count(draft.saved) + 1
-    recorder, unscored = recorder_of(coming.game), reading.read(draft.file, text)
+    recorder, unscored = recorder_of(coming.game), read(draft.file, text)
     raise_first_error(unscored.problems)
-    read = unscored.deal_from(first_line)
-    if not read:
-        raise InvalidValue("that would not be read as a deal", "type help for examples")
-    _check_players(draft.deal, read)
+    deal = unscored.deal_from(first_line)
+    if not deal:
+        raise NotUnderstood("that would not be read as a deal")
+    _check_players(draft.deal, deal)
     if not is_bare_result(draft.deal):
-        checker = Checker(read)
+        checker = Checker(deal)
         recorder.check(checker, draft.deal)
         raise_first_error(list(checker.problems))
-        if question := recorder.question(draft.deal, read):
+        if question := recorder.question(draft.deal, deal):
             answered = {player_key(entry.player or "") for entry in draft.deal.entries}
             found = [
                 problem.judged(unscored.allowed)
@@ -180,12 +192,12 @@ def judge(draft: Draft, coming: Upcoming) -> Verdict:
                 if problem.code in registry.BY_NAME[coming.game].breaches
                 or (problem.player and player_key(problem.player) in answered)
             ]
-            return Verdict(read, _warnings_among(found), question, doubts=doubts_among(found))
-    books = reading.books_of(draft.file, text)
-    if errors := reading.errors_among(books.problems):
-        return Verdict(read, [], fault=errors[0])
+            return Verdict(deal, _warnings_among(found), question, doubts=doubts_among(found))
+    books = books_of(draft.file, text)
+    if errors := errors_among(books.problems):
+        return Verdict(deal, [], fault=errors[0])
     own = [problem for problem in books.problems if (problem.line or 0) >= first_line]
-    return Verdict(read, _warnings_among(own), books=books, doubts=doubts_among(books.problems))
+    return Verdict(deal, _warnings_among(own), books=books, doubts=doubts_among(books.problems))
 
 
 def _warnings_among(problems: list[Problem]) -> list[Problem]:
@@ -199,8 +211,6 @@ def _check_players(deal: OpenDeal, read: Deals) -> None:
     if found_keys == keys or (is_bare_result(deal) and set(found_keys) <= set(keys)):
         return
     if set(found_keys) < set(keys):
-        raise InvalidValue("that is not understood", "type help for examples")
-    raise InvalidValue(
-        f"that would be read as a deal of {listed(found)}",
-        f"the players are {listed(deal.players)}, and 'join NAME' adds one",
-    )
+        raise NotUnderstood("that is not understood")
+    cause = f"that would be read as a deal of {listed(found)}"
+    raise NotAtTheTable(cause, f"the players are {listed(deal.players)}")

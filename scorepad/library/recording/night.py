@@ -4,8 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scorepad.games import registry
-from scorepad.games.recorder import Answer, OpenDeal, Recorder
-from scorepad.library.recording import answers, reading
+from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder
+from scorepad.library.recording import answers
+from scorepad.library.recording.books import (
+    Books,
+    books_of,
+    doubts_among,
+    errors_among,
+    raise_first_error,
+)
 from scorepad.library.recording.draft import (
     Draft,
     Upcoming,
@@ -16,181 +23,262 @@ from scorepad.library.recording.draft import (
     recorder_of,
     upcoming,
     whole_text,
+    with_setting,
 )
 from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.reading import Books
-from scorepad.library.recording.seating import listed_players, near_name, with_names_listed
+from scorepad.library.recording.refusals import NeedsConfirming
+from scorepad.library.recording.seating import (
+    require_player,
+    seated,
+    with_names_listed,
+    with_names_settled,
+)
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
-
-_AS_IT_IS = "If it is right as it is, type it again"
-
-
-class Doubt(InvalidValue):
-    """An entry that is probably a slip, such as a breach. It is taken if it is typed again."""
+from scorepad.schemas.rules import Rules
 
 
-class State(NamedTuple):
+class _State(NamedTuple):
     draft: Draft
     coming: Upcoming
     verdict: Verdict
     books: Books
-    """Of what is saved."""
-
-
-class Step(NamedTuple):
-    typed: str
-    before: State
 
 
 class Night:
+    """A night being recorded, as an `Opening` begins it.
+
+    It always waits for one of three things: the answer to a `question`, a word on its `doubts`,
+    or the mending of a `fault`. A deal is in the file as soon as it is whole and has no doubts.
+
+    A method that changes the night gives the warnings that are new. If it raises `InvalidValue`,
+    nothing has changed (see `refusals.py`).
+    """
+
     def __init__(self, file: NotebookFile, draft: Draft, books: Books) -> None:
         self.file = file
-        self.state = _ready(draft, books)
-        self._steps: list[Step] = []
+        self._now = _ready(draft, books)
+        self._earlier: list[_State] = []
+
+    @property
+    def books(self) -> Books:
+        """What is saved: the standings, who pays whom, and the last deal's outcome."""
+        return self._now.books
 
     @property
     def deal(self) -> OpenDeal:
-        return self.state.draft.deal
+        """The open deal, with its players and its entries so far."""
+        return self._now.draft.deal
+
+    @property
+    def label(self) -> str:
+        """The open deal's."""
+        return self._now.coming.label
+
+    @property
+    def game(self) -> str:
+        return self._now.coming.game
+
+    @property
+    def rules(self) -> Rules:
+        return self._now.coming.sample.rules_of(0)
 
     @property
     def recorder(self) -> Recorder:
-        return recorder_of(self.state.coming.game)
+        return recorder_of(self.game)
 
-    def enter(self, typed: str, entry: Answer, is_confirmed: bool = False) -> list[Problem]:
-        """Add to the open deal. This and the other changes give the warnings that are new."""
-        draft, coming, before, _ = self.state
+    @property
+    def question(self) -> Question | None:
+        """What the open deal lacks next."""
+        return self._now.verdict.question
+
+    @property
+    def doubts(self) -> Sequence[Problem]:
+        """Those that keep a whole deal from being saved, until it is mended or confirmed."""
+        return self._now.verdict.doubts if self._now.verdict.books else ()
+
+    @property
+    def fault(self) -> Problem | None:
+        """Why a whole deal cannot be scored."""
+        return self._now.verdict.fault
+
+    @property
+    def steps(self) -> int:
+        """How many changes `undo` can take back."""
+        return len(self._earlier)
+
+    def has_unsaved_entries(self) -> bool:
+        """It looks at the file, since a run may be stopped just after that got the deal."""
+        is_just_saved = self.file.read() == self.file.last_written != self._now.draft.saved
+        return bool(self.deal.entries) and not is_just_saved
+
+    def answer(self, text: str, confirmed: bool = False) -> list[Problem]:
+        """Answer the `question`, in the game's shorthand or in full."""
+        if not self.question:
+            raise InvalidValue("the open deal must be mended first", "correct one of its entries")
+        entry = self.recorder.entry(self.question, text, self._now.verdict.read)
+        return self.enter(entry, confirmed)
+
+    def enter(self, entry: Answer, confirmed: bool = False) -> list[Problem]:
+        """Add to the open deal, in turn or out of it, or correct an earlier entry."""
+        draft, coming, before, _ = self._now
+        if entry.topic == "result" and not confirmed:
+            self._doubt_a_late_result()
         verdict = judge(draft.with_entry(entry), coming)
         if (tidied := self.recorder.tidied(entry, before.read, verdict.read)) != entry:
             entry, verdict = tidied, judge(draft.with_entry(tidied), coming)
         if (fault := verdict.fault) and not before.fault and _is_to_blame(entry, fault):
             raise InvalidValue(fault.cause, fault.fix)
-        for warning in self._new(verdict):
-            if warning.code in registry.BY_NAME[coming.game].breaches and not is_confirmed:
-                raise Doubt(warning.cause, "if it was so played, type it again")
+        for warning in self._new_warnings(verdict):
+            if warning.code in registry.BY_NAME[coming.game].breaches and not confirmed:
+                raise NeedsConfirming(warning.cause, right_if="it was so played")
         draft, known = draft.with_entry(entry), [(old.code, old.player) for old in before.doubts]
         # A doubt that a word on this line would answer is asked now, and any other at the end.
         for doubt in verdict.doubts:
-            if (
-                (doubt.code, doubt.player) not in known
-                and doubt.player
-                and _is_to_blame(entry, doubt)
-            ):
+            is_new = (doubt.code, doubt.player) not in known
+            if is_new and doubt.player and _is_to_blame(entry, doubt):
                 tries = answers.in_the_hand(draft, coming, doubt)
                 if answered := answers.first_that_answers(tries, coming, verdict):
-                    if not is_confirmed:
-                        raise Doubt(doubt.cause, f"{doubt.fix}. {_AS_IT_IS}")
-                    return self._keep(typed, answered, coming, judge(answered, coming))
-        return self._keep(typed, draft, coming, verdict)
+                    if not confirmed:
+                        raise NeedsConfirming(doubt.cause, doubt.fix)
+                    return self._keep(answered, coming, judge(answered, coming))
+        return self._keep(draft, coming, verdict)
 
-    @property
-    def open_doubts(self) -> Sequence[Problem]:
-        """Those that keep a complete deal from being saved."""
-        return self.state.verdict.doubts if self.state.verdict.books else ()
-
-    @property
-    def last_typed(self) -> str | None:
-        return self._steps[-1].typed if self._steps else None
-
-    def confirm(self, typed: str) -> list[str]:
-        """Save the deal as it stands. Gives the lines that answer its doubts above it."""
-        before, coming, verdict, _ = self.state
-        draft, verdict = answers.confirmed(before, coming, verdict)
-        self._keep(typed, draft, coming, verdict)
+    def confirm(self) -> list[str]:
+        """Save a deal with `doubts` as it stands. Gives the lines that answer them above it."""
+        if not self.doubts:
+            raise InvalidValue("the open deal is in no doubt", "go on with its entries")
+        before, coming, verdict, _ = self._now
+        draft, verdict = answers.with_every_answer(before, coming, verdict)
+        self._keep(draft, coming, verdict)
         return [line for line in draft.settings if line not in before.settings]
 
-    def change(self, typed: str, draft: Draft, is_confirmed: bool = False) -> list[Problem]:
+    def seat(self, players: Sequence[str], confirmed: bool = False) -> list[Problem]:
+        """Deal these players in, in this order, from the open deal on."""
+        draft = seated(self._now.draft, players)
+        if draft.deal.players != self.deal.players:
+            draft = with_names_settled(self._now.draft, draft, self.books, confirmed)
+        return self._change(draft)
+
+    def leave(self, name: str, confirmed: bool = False) -> list[Problem]:
+        leaver = require_player(name, self.deal.players)
+        return self.seat([player for player in self.deal.players if player != leaver], confirmed)
+
+    def set(self, key: str, text: str) -> list[Problem]:
+        """Give any setting of a notebook, which holds from the open deal on."""
+        return self._change(with_setting(self._now.draft, key, text))
+
+    def allow(self, codes: str) -> list[Problem]:
+        """Take the doubts with these codes as they stand, in the whole file."""
+        return self._change(self._now.draft.with_lines(f"allow: {codes}"))
+
+    def take_down(self, way: str) -> list[Problem]:
+        """Go on in another of the recorder's ways."""
+        if self.deal.entries:
+            raise InvalidValue("this deal has begun", "finish it, or undo it")
+        return self._change(self._now.draft._replace(deal=self.deal._replace(way=way)))
+
+    def pay(self, line: str, confirmed: bool = False) -> list[Problem]:
+        """Save a payment at once. It is in a notebook's words, such as `Bob paid Ann 3`."""
+        return self._write_now(line, confirmed)
+
+    def note(self, text: str, confirmed: bool = False) -> list[Problem]:
+        """Save a note at once."""
+        return self._write_now(f"# note: {text}", confirmed)
+
+    def undo(self, whole_deal: bool = False) -> None:
+        """Take back the last change, or all back to a deal's first entry, from the file too."""
+        kept, states = self.steps - 1, [*self._earlier, self._now]
+        while whole_deal and kept >= 0 and not _begins_a_deal(states[kept], states[kept + 1]):
+            kept -= 1
+        if kept < 0:
+            fix = f"to change what was saved earlier, edit {self.file.name}"
+            raise InvalidValue("there is nothing to take back since record began", fix)
+        self._move_to(states[kept])
+        del self._earlier[kept:]
+
+    def follow_the_file(self) -> bool:
+        """Take up a change that was made from outside, if there is one. It cannot be undone."""
+        text, draft = self.file.read(), self._now.draft
+        if text == draft.saved:
+            return False
+        books = books_of(draft.file, text)
+        for error in errors_among(books.problems) + doubts_among(books.problems):
+            cause = f"{draft.file} was changed from outside, and has an error: {error}"
+            raise InvalidValue(cause, "mend it, and then make the entry again")
+        self._now, self._earlier = _ready(draft._replace(saved=text), books), []
+        if self._now.verdict.books:
+            self._keep(self._now.draft, self._now.coming, self._now.verdict)
+            self._earlier.clear()
+        return True
+
+    def _doubt_a_late_result(self) -> None:
+        """In a notebook a result follows the cards. Here it would count that deal twice."""
+        last = self.books.last_outcome()
+        if last and not last.result_only and not self.deal.entries:
+            label = last.deals.identify(0).deal
+            cause = f"this would be a new deal, and not the result of deal {label}"
+            raise NeedsConfirming(cause, right_if="it is a new one")
+
+    def _change(self, draft: Draft) -> list[Problem]:
         """Go on with other settings or players, which hold for the open deal too."""
         coming = upcoming(draft)
         if not coming.game:
             raise InvalidValue("a game is needed", f"use one of {', '.join(registry.BY_NAME)}")
-        if coming.game != self.state.coming.game:
+        if coming.game != self.game:
             if draft.deal.entries:
                 raise InvalidValue("the game cannot change within a deal", "finish it, or undo it")
             draft = draft._replace(deal=OpenDeal(draft.deal.players))
-        if draft.deal.players != self.deal.players:
-            draft = with_names_settled(self.state.draft, draft, self.state.books, is_confirmed)
-        return self._keep(typed, draft, coming, judge(draft, coming))
+        return self._keep(draft, coming, judge(draft, coming))
 
-    def write_now(self, typed: str, line: str, is_confirmed: bool = False) -> list[Problem]:
-        """Save a payment or a note, which need not wait for a deal."""
-        draft, before = self.state.draft, self.state.books
+    def _write_now(self, line: str, confirmed: bool) -> list[Problem]:
+        """Save a line that need not wait for a deal."""
+        draft, before = self._now.draft, self.books
         settings = draft.settings if not before.deal_count else _about_the_night(draft)
         waiting = tuple(each for each in draft.settings if each not in settings)
-        text, books = _with_line(draft._replace(settings=settings), line)
-        reading.raise_first_error(books.problems)
-        if len(books.payments) == len(before.payments):
-            for unread in (
-                p for p in books.problems if p.line == line_count(text) and line[0] != "#"
-            ):
+        draft = draft._replace(settings=settings)
+        text, books = _with_line(draft, line)
+        raise_first_error(books.problems)
+        if len(books.payments) == len(before.payments) and not line.startswith("#"):
+            for unread in _on_the_last_line(text, books):
                 raise InvalidValue(unread.cause, "write a payment as in 'Bob paid Ann 3'")
-        if doubts := reading.doubts_among(books.problems):
+        if doubts_among(books.problems):
             # Whoever sits at the table is a player, even before their first deal is saved.
-            names = books.names() if is_confirmed else []
-            listed = with_names_listed(draft._replace(settings=settings), names)
-            text, books = _with_line(listed, line)
-            doubts = reading.doubts_among(books.problems)
-        if doubts and not is_confirmed:
-            raise Doubt(doubts[0].cause, f"{doubts[0].fix}. {_AS_IT_IS}")
-        if doubts:
-            text, books = _with_line(answers.allowing(listed, doubts), line)
-        self._move_to(_ready(draft._replace(saved=text, settings=waiting), books), typed)
-        return [p for p in books.problems if p.line == line_count(text)]
+            draft = with_names_listed(draft, books.names() if confirmed else [])
+            text, books = _with_line(draft, line)
+        if doubts := doubts_among(books.problems):
+            if not confirmed:
+                raise NeedsConfirming(doubts[0].cause, doubts[0].fix)
+            text, books = _with_line(answers.allowing(draft, doubts), line)
+        self._move_to(_ready(draft._replace(saved=text, settings=waiting), books))
+        return _on_the_last_line(text, books)
 
-    def undo(self, whole_deal: bool) -> list[str]:
-        """Take back the last entry, or all back to a deal's first. Gives what had been typed."""
-        kept = len(self._steps) - 1
-        if whole_deal:
-            states = [*(step.before for step in self._steps), self.state]
-            while kept >= 0 and not _begins_a_deal(states[kept], states[kept + 1]):
-                kept -= 1
-        if kept < 0:
-            fix = f"to change what was saved earlier, edit {self.file.name}"
-            raise InvalidValue("there is nothing to take back since record began", fix)
-        undone = self._steps[kept:]
-        self._move_to(undone[0].before)
-        del self._steps[kept:]
-        return [step.typed for step in undone]
-
-    def follow_the_file(self) -> bool:
-        """Take up any change that was made from outside, so that no save overwrites it."""
-        text, draft = self.file.read(), self.state.draft
-        if text == draft.saved:
-            return False
-        books = reading.books_of(draft.file, text)
-        for error in reading.errors_among(books.problems) + reading.doubts_among(books.problems):
-            cause = f"{draft.file} was changed from outside, and has an error: {error}"
-            raise InvalidValue(cause, "mend it, and then type the entry again")
-        self.state, self._steps = _ready(draft._replace(saved=text), books), []
-        if self.state.verdict.books:
-            self._keep("", self.state.draft, self.state.coming, self.state.verdict)
-            self._steps.clear()
-        return True
-
-    def _new(self, verdict: Verdict) -> list[Problem]:
-        told = {warning.cause for warning in self.state.verdict.warnings}
+    def _new_warnings(self, verdict: Verdict) -> list[Problem]:
+        told = {warning.cause for warning in self._now.verdict.warnings}
         return [warning for warning in verdict.warnings if warning.cause not in told]
 
-    def _keep(self, typed: str, draft: Draft, coming: Upcoming, verdict: Verdict) -> list[Problem]:
-        warnings = self._new(verdict)
+    def _keep(self, draft: Draft, coming: Upcoming, verdict: Verdict) -> list[Problem]:
+        warnings = self._new_warnings(verdict)
         if verdict.books and not verdict.doubts:
             next_deal = draft.deal._replace(entries=())
             saved = draft._replace(saved=whole_text(draft, coming), settings=(), deal=next_deal)
-            self._move_to(_ready(saved, verdict.books), typed)
+            self._move_to(_ready(saved, verdict.books))
         else:
-            self._move_to(State(draft, coming, verdict, self.state.books), typed)
+            self._move_to(_State(draft, coming, verdict, self.books))
         return warnings
 
-    def _move_to(self, state: State, typed: str | None = None) -> None:
-        if state.draft.saved != self.state.draft.saved:
+    def _move_to(self, state: _State) -> None:
+        if state.draft.saved != self._now.draft.saved:
+            if self.file.read() != self._now.draft.saved:
+                cause = f"{self.file.name} was changed from outside"
+                raise InvalidValue(cause, "make the entry again")
             self.file.write(state.draft.saved)
-        if typed is not None:
-            self._steps.append(Step(typed, self.state))
-        self.state = state
+        self._earlier.append(self._now)
+        self._now = state
 
 
-def _ready(draft: Draft, books: Books) -> State:
+def _ready(draft: Draft, books: Books) -> _State:
     """The state in which the draft's deal follows the last one of the books."""
     coming, last = upcoming(draft), books.last_outcome()
     if not coming.game:
@@ -199,22 +287,16 @@ def _ready(draft: Draft, books: Books) -> State:
     if last and last.deals.identify(0)[:4] == coming.sample.identify(0)[:4]:
         carried = dict(recorder_of(coming.game).carried(last))
     draft = draft._replace(deal=draft.deal._replace(carried=carried))
-    return State(draft, coming, judge(draft, coming), books)
-
-
-def with_names_settled(before: Draft, draft: Draft, books: Books, is_confirmed: bool) -> Draft:
-    """A newcomer whose name is near to one of tonight's must be confirmed, and is then listed."""
-    tonight = books.names_in(upcoming(draft).sample.identify(0))
-    if not (cause := near_name(draft.deal.players, [*tonight, *listed_players(before)])):
-        return draft
-    if not is_confirmed:
-        raise Doubt(cause, "mend the name, or type it again if they are two players")
-    return draft if listed_players(draft) else with_names_listed(draft, tonight)
+    return _State(draft, coming, judge(draft, coming), books)
 
 
 def _with_line(draft: Draft, line: str) -> tuple[str, Books]:
     text = extended(draft.saved, draft.settings, [line])
-    return text, reading.books_of(draft.file, text)
+    return text, books_of(draft.file, text)
+
+
+def _on_the_last_line(text: str, books: Books) -> list[Problem]:
+    return [problem for problem in books.problems if problem.line == line_count(text)]
 
 
 def _about_the_night(draft: Draft) -> tuple[str, ...]:
@@ -231,6 +313,6 @@ def _is_to_blame(entry: Answer, fault: Problem) -> bool:
     return entry.topic == "result"
 
 
-def _begins_a_deal(before: State, after: State) -> bool:
+def _begins_a_deal(before: _State, after: _State) -> bool:
     began = after.draft.deal.entries or after.books.deal_count > before.books.deal_count
     return not before.draft.deal.entries and bool(began)

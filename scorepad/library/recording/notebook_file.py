@@ -4,12 +4,15 @@ import os
 import shutil
 from contextlib import AbstractContextManager, suppress
 
+from scorepad.library.recording.books import Books, books_of, doubts_among, errors_among, read
 from scorepad.parsers.formats.sources import DEAL_SUFFIXES
-from scorepad.schemas.errors import InvalidValue, UnreadableFile
+from scorepad.schemas.errors import InvalidValue, ScorepadError, UnreadableFile
 from scorepad.store import locks
 
 
 class NotebookFile:
+    """A notebook that can be written, and that need not exist yet."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self._path = os.path.realpath(name)
@@ -53,6 +56,24 @@ class NotebookFile:
             fix = "if it is a notebook, save it as UTF-8; or record into a new file"
             raise UnreadableFile(self.name, "this is not UTF-8 text", fix) from None
 
+    def books(self) -> Books:
+        """What it holds now. Anything but a notebook without errors and open doubts is refused."""
+        name, text = self.name, self.read()
+        for account in read(name, text).accounts:
+            if account.format not in ("", "a notebook"):
+                kind = "a table" if account.headers else account.format
+                fix = "record into a new file, and give both to the other commands"
+                raise UnreadableFile(name, f"this is {kind}, and record writes only notebooks", fix)
+        books = books_of(name, text)
+        doubts = [
+            doubt._replace(fix=f"{doubt.fix} (a line 'allow: {doubt.code}' takes it as it stands)")
+            for doubt in doubts_among(books.problems)
+        ]
+        if errors := errors_among(books.problems) + doubts:
+            advice = f"{name} is as it was: mend it, or record into a new file."
+            raise ScorepadError("\n".join([*map(str, errors[:10]), advice]))
+        return books
+
     def write(self, text: str) -> None:
         self.last_written, folder = text, os.path.dirname(self._path)
         draft = os.path.join(folder, f".scorepad-{os.urandom(6).hex()}.tmp")
@@ -69,7 +90,7 @@ class NotebookFile:
             os.replace(draft, self._path)
         except OSError as error:
             cause = f"{self.name} cannot be written ({error.strerror or error}), and is as it was"
-            raise InvalidValue(cause, "check the disk, and then type the entry again") from None
+            raise InvalidValue(cause, "check the disk, and then make the entry again") from None
         finally:
             with suppress(OSError):
                 os.remove(draft)

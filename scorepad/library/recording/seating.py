@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from scorepad.cells.entries import unquote
-from scorepad.library.recording.draft import Draft, written
+from scorepad.library.recording.books import Books
+from scorepad.library.recording.draft import Draft, upcoming, written
+from scorepad.library.recording.refusals import NeedsConfirming, TooFewPlayers
 from scorepad.parsers.notebook.casual import without_remark
 from scorepad.parsers.notebook.lines import tidied
 from scorepad.parsers.notebook.players import PlayerList
@@ -40,8 +42,7 @@ def require_player(text: str, players: Sequence[str]) -> str:
 def seated(draft: Draft, players: Sequence[str]) -> Draft:
     """The draft with these players in the open deal and in those that follow."""
     if len(players) < 2:
-        fix = "put commas between the names; to end the night, type done"
-        raise InvalidValue("a deal needs two or more players", fix)
+        raise TooFewPlayers
     for place, player in enumerate(players):
         if find_player(player, players[:place]):
             raise InvalidValue(f"{player} would have two seats", "give each a name of their own")
@@ -62,16 +63,21 @@ def with_names_listed(draft: Draft, names: Iterable[str]) -> Draft:
     before = listed_players(draft)
     every = {player_key(name): name for name in [*names, *draft.deal.players, *before]}
     lines = [_players_line(every.values()), *([] if before else ["players: none"])]
-    return draft._replace(settings=(*draft.settings, *lines))
+    return draft.with_lines(*lines)
 
 
-def near_name(players: Sequence[str], tonight: Sequence[str]) -> str | None:
-    """Words on a newcomer who may be one of `tonight`'s players under another spelling."""
-    newcomers = [name for name in players if not find_player(name, tonight)]
-    absent = [name for name in tonight if not find_player(name, players)]
+def with_names_settled(before: Draft, draft: Draft, books: Books, confirmed: bool) -> Draft:
+    """A newcomer whose name is near to one of tonight's must be confirmed, and is then listed."""
+    players, tonight = draft.deal.players, books.names_in(upcoming(draft).sample.identify(0))
+    known = [*tonight, *listed_players(before)]
+    newcomers = [name for name in players if not find_player(name, known)]
+    absent = [name for name in known if not find_player(name, players)]
     for name, other, _ in lookalikes(newcomers, absent):
-        return f"{quoted(name)} may be {quoted(other)}, and would get a debt of their own"
-    return None
+        if not confirmed:
+            cause = f"{quoted(name)} may be {quoted(other)}, and would get a debt of their own"
+            raise NeedsConfirming(cause, "mend the name", "they are two players")
+        return draft if listed_players(draft) else with_names_listed(draft, tonight)
+    return draft
 
 
 def _players_line(names: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from contextlib import closing
 from io import BytesIO
 from typing import NamedTuple
 
+from scorepad.analysis.settle import Transfer, plan
 from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
@@ -14,7 +15,7 @@ from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.spool import Spool
 from scorepad.schemas.deals import DealId, Deals, Payment
 from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.names import printable
+from scorepad.schemas.names import player_key, printable
 from scorepad.schemas.problems import Problem
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.tables import Totals
@@ -54,10 +55,20 @@ class Books(NamedTuple):
         return sum(len(outcome.deals) for outcome in self.outcomes)
 
     def nets(self) -> dict[str, int]:
+        """In cents."""
         totals = Totals()
         for outcome in self.outcomes:
             totals.add(outcome)
         return totals.nets()
+
+    def standings(self) -> list[tuple[str, int]]:
+        """Each player with their net in cents, the best first."""
+        return sorted(self.nets().items(), key=lambda each: (-each[1], player_key(each[0])))
+
+    def payments_due(self) -> list[Transfer]:
+        """Who pays whom, after what was paid."""
+        paid = [Transfer(each.payer, each.payee, each.amount) for each in self.payments]
+        return plan(self.nets(), paid).payments
 
     def names(self) -> list[str]:
         """Everyone in a deal or a payment."""
@@ -82,6 +93,7 @@ class Books(NamedTuple):
 
 
 def read(name: str, text: str) -> Unscored:
+    """Read a text whose last deal may be unfinished."""
     with closing(Spool()) as spool:
         intake = Intake(_OPTIONS, spool, lambda deals: None)
         intake.read(0, _source(name, text))
@@ -113,7 +125,7 @@ def errors_among(problems: list[Problem]) -> list[Problem]:
 
 
 def doubts_among(problems: Iterable[Problem]) -> list[Problem]:
-    """Their fixes name no option, since `record` takes none."""
+    """Their fixes name no option, since a night is recorded without any."""
     doubts = (problem for problem in problems if problem.level == "doubt")
     return [
         doubt._replace(fix=doubt.fix.rpartition(" (--allow")[0] or doubt.fix) for doubt in doubts

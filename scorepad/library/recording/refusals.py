@@ -1,0 +1,31 @@
+"""The ways in which an entry is refused. The night is then as it was before.
+
+Any `InvalidValue` is a refusal. To those here, a front end adds how its user goes on.
+"""
+
+from scorepad.schemas.errors import InvalidValue
+
+
+class NeedsConfirming(InvalidValue):
+    """An entry that is probably a slip. It is taken if it is given again as `confirmed`."""
+
+    def __init__(self, cause: str, fix: str = "", right_if: str = "it is right as it is") -> None:
+        super().__init__(cause, fix or f"confirm it if {right_if}")
+        self.mend = fix
+        """How to mend it, if that needs saying."""
+        self.right_if = right_if
+        """The case in which it should be confirmed."""
+
+
+class NotUnderstood(InvalidValue):
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, "write it as in a notebook")
+
+
+class TooFewPlayers(InvalidValue):
+    def __init__(self) -> None:
+        super().__init__("a deal needs two or more players", "seat another")
+
+
+class NotAtTheTable(InvalidValue):
+    """An entry names somebody who is not dealt in."""
