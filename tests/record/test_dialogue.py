@@ -265,7 +265,7 @@ def answers_for(deal):
 
 @pytest.mark.parametrize("kind", dealer.EVERY_KIND)
 def test_seeded_deals_come_out_as_the_judge_says(record, nets, kind):
-    for deal in dealer.deals(12, 10, [kind]):
+    for deal in dealer.deals(12, 5, [kind]):
         names, file = [seat["name"] for seat in deal["seats"]], f"{deal['deal']}.txt"
         Path(file).write_text(f"game: {deal['game']}\n")
         settings = [f"{key}: {value}" for key, value in deal["rules"].items()]

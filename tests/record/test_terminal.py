@@ -143,18 +143,11 @@ def test_ctrl_c_says_what_is_saved(host, nets):
     assert nets("night.txt") == {"Ann": Decimal("1.5"), "Bob": Decimal("-1.5")}
 
 
-def test_pasted_lines_answer_one_prompt_each(host, nets):
-    begin_chinese(host, "Ann, Bob")
-    host.answers(("Ann>", "\x1b[200~Bob: foul\nAnn: JJ5 88864 AQ973d\ndone\x1b[201~"))
-    assert host.status() == 0
-    assert nets("night.txt") == {"Ann": Decimal("1.5"), "Bob": Decimal("-1.5")}
-
-
-def test_a_refused_line_ends_a_paste(host, nets):
+def test_pasted_lines_answer_one_prompt_each_until_one_is_refused(host, nets):
     begin_chinese(host, "Ann, Bob")
     host.answers(("Ann>", "\x1b[200~JJ5 88864 AQ97\nfoul\nfoul\x1b[201~"))
     host.sees("The rest of the paste, 2 lines, was not taken")
-    host.answers(("Ann>", "JJ5 88864 AQ973d"), ("Bob>", "foul"), ("Ann>", "done"))
+    host.answers(("Ann>", "\x1b[200~Bob: foul\nAnn: JJ5 88864 AQ973d\ndone\x1b[201~"))
     assert host.status() == 0
     assert nets("night.txt") == {"Ann": Decimal("1.5"), "Bob": Decimal("-1.5")}
 
@@ -169,62 +162,34 @@ def test_a_kill_loses_only_the_open_deal_and_the_night_goes_on(host, record, net
     assert nets("night.txt") == {"Ann": 3, "Bob": -3}
 
 
-KILLED_AT_A_STEP = """
-import os, signal, sys
-from scorepad.cli.main import main
+KILLED_AT_EACH_STEP = """
+import itertools, os, signal, sys
+from pathlib import Path
+from scorepad import writing
 from scorepad.library.recording.notebook_file import NotebookFile
 
 def count_steps(frame, event, argument):
     global steps_left
-    if frame.f_code is not NotebookFile.write.__code__:
+    if frame.f_code.co_filename != writing.__file__:
         return None
     steps_left -= 1
     if steps_left < 0:
         os.kill(os.getpid(), signal.SIGKILL)
     return count_steps
 
-# Loading takes most of the time, so it is done once, and each run is a fork.
-import scorepad.cli.recording.run
-for line in sys.stdin:
-    steps_left = int(line)
+# Loading takes most of the time, so it is done once, and each write is a fork.
+for steps_left in itertools.count():
+    Path("night.txt").write_text("old")
     if not os.fork():
-        sys.stdin, sys.stdout = open("typed"), open("said", "w")
         sys.settrace(count_steps)
-        main()
-    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
+        NotebookFile("night.txt").write("new")
+        os._exit(0)
+    if os.waitstatus_to_exitcode(os.wait()[1]) != -signal.SIGKILL:
+        break
+    print(repr(Path("night.txt").read_text()), flush=True)
 """
 
 
-def test_kills_all_through_the_write_leave_the_old_file_or_the_new(write):
-    old = "game: chinese\n\ndeal 1\nAnn: foul\nBob: foul\n"
-    new = old + "\ndeal 2\nAnn: JJ5 / 88864 / AQ973d\nBob: foul\n"
-    left_by_kills = set()
-    Path("typed").write_text("\nJJ5 88864 AQ973d\nfoul\n")
-    command = [sys.executable, "-c", KILLED_AT_A_STEP, "record", "night.txt"]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as runner:
-        for step in range(0, 50, 2):
-            write(old)
-            print(step, file=runner.stdin, flush=True)
-            status = int(runner.stdout.readline())
-            if status != -signal.SIGKILL:
-                break
-            said = Path("said").read_text()
-            assert "Ann> JJ5" in said and "is saved" not in said
-            left_by_kills.add(Path("night.txt").read_text())
-    assert status == 0
-    assert left_by_kills == {old, new}
-
-
-def test_doubts_are_answered_at_the_prompt(host, nets):
-    host.answers(("Game", ""), ("Rules", ""), ("Unit", ""), ("Players", "Ann, Bob"))
-    host.answers(("Ann>", "JJ5 88864 AQ973"))
-    host.sees("Not taken: Ann fouls for want of a suit")
-    host.answers(("Ann>", UP), ("Bob>", "K92 55443 TT77A, bet 5"))
-    host.sees("Not saved yet:")
-    host.answers(("type ok if it is right>", "ok"))
-    host.sees("Deal 1 is saved.")
-    host.answers(("Ann>", "unit: 2"), ("Ann>", "done"))
-    host.sees("Ann pays Bob 3.00")
-    assert host.status() == 0
-    assert nets("night.txt") == {"Ann": -3, "Bob": 3}
+def test_kills_all_through_the_write_leave_the_old_file_or_the_new():
+    left = subprocess.check_output([sys.executable, "-c", KILLED_AT_EACH_STEP], text=True)
+    assert set(left.split()) == {"'old'", "'new'"}

@@ -1,9 +1,9 @@
 """The notebook on disk. It is replaced whole, so that a kill leaves the old one or the new one."""
 
 import os
-import shutil
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 
+from scorepad import writing
 from scorepad.library.recording.books import Books, books_of, doubts_among, errors_among, read
 from scorepad.parsers.formats.sources import DEAL_SUFFIXES
 from scorepad.schemas.errors import InvalidValue, ScorepadError, UnreadableFile
@@ -75,22 +75,14 @@ class NotebookFile:
         return books
 
     def write(self, text: str) -> None:
-        self.last_written, folder = text, os.path.dirname(self._path)
-        draft = os.path.join(folder, f".scorepad-{os.urandom(6).hex()}.tmp")
+        """A file that was not there at first is removed when its text is taken back."""
+        self.last_written = text
         try:
             if not text and self._is_new:
                 os.remove(self._path)
-                return
-            with open(draft, "xb") as file:
-                file.write(text.encode())
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(FileNotFoundError):
-                shutil.copymode(self._path, draft)
-            os.replace(draft, self._path)
+            else:
+                with writing.whole_file(self._path) as file:
+                    file.write(text.encode())
         except OSError as error:
             cause = f"{self.name} cannot be written ({error.strerror or error}), and is as it was"
             raise InvalidValue(cause, "check the disk, and then make the entry again") from None
-        finally:
-            with suppress(OSError):
-                os.remove(draft)
