@@ -10,8 +10,9 @@ import click
 import pyarrow as pa
 
 from scorepad import writing
-from scorepad.cli.output import formats, terminal
-from scorepad.cli.output.guard import Guard
+from scorepad.cli.output import fitting, terminal
+from scorepad.output import formats
+from scorepad.output.guard import Guard
 from scorepad.schemas.errors import ScorepadError, listed
 
 SUFFIXES = {
@@ -155,7 +156,7 @@ class Output:
         self.expect(schema)
         if self.for_reading:
             whole = pa.concat_tables([*parts, pa.Table.from_batches([], schema)])
-            lines = formats.terminal_lines(whole, cuts)
+            lines = fitting.terminal_lines(whole, cuts)
             below = [line for remark in remarks for line in terminal.paragraph(remark)]
             self.lines([*lines, "", *below] if below else lines)
             return
@@ -184,7 +185,7 @@ def write_tables(
             for part in parts:
                 writer.write_table(part)
     elif kind == "xlsx":
-        from scorepad.cli.output.workbook import write_workbook
+        from scorepad.output.workbook import write_workbook
 
         write_workbook(stream, schema, parts)
     elif kind == "csv":
@@ -192,7 +193,7 @@ def write_tables(
         for part in parts:
             formats.write_csv(stream, part)
     else:
-        from scorepad.cli.output import json_text
+        from scorepad.output import json_text
 
         write = json_text.write_json_lines if kind == "jsonl" else json_text.write_json
         write(stream, parts)

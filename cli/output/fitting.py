@@ -9,10 +9,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from scorepad.cli.output import terminal
+from scorepad.output.formats import PLACES, as_text, is_number
+from scorepad.schemas.names import CONTROL, printable
 
 _GAP = 2
-PLACES = ("session", "date", "table", "game", "file")
+_GAINS = {"net", "running", "cards", "play", "chance", "carried", "last_session", "balance"}
 _NAMED = ("table", "stake", "seat")
 """The columns whose cells mean nothing in a heading without the column's name."""
 _KEYS = ("deal", "player", "opponent")
@@ -40,6 +44,21 @@ class PrintedColumn(NamedTuple):
     def least_width(self) -> int:
         words = {word for cell in set(self.cells) for word in cell.split()}
         return max(map(terminal.width, {self.name, *words}))
+
+
+def terminal_lines(table: pa.Table, cuts: Sequence[str] = ()) -> list[str]:
+    """Aligned columns under a header. A column that is empty throughout is left out."""
+    columns = []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if column.null_count < len(table) or not len(table):
+            cells = as_text(column).to_pylist()
+            if CONTROL.search("".join(cells)):
+                cells = list(map(printable, cells))
+            of_numbers = is_number(column.type)
+            if name in _GAINS and of_numbers:
+                cells = list(map(terminal.signed, cells))
+            columns.append(PrintedColumn(printable(name), cells, of_numbers, name in cuts))
+    return fitted(columns, terminal.room()) if columns else []
 
 
 def fitted(columns: Sequence[PrintedColumn], room: int) -> list[str]:

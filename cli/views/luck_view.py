@@ -6,7 +6,7 @@ from itertools import groupby
 import pyarrow as pa
 
 from scorepad.cli.output.destination import Output
-from scorepad.cli.output.formats import terminal_lines
+from scorepad.cli.output.fitting import terminal_lines
 from scorepad.cli.output.terminal import bold, complain, dim, paragraph
 from scorepad.games import registry
 from scorepad.schemas.margins import FEWEST_DEALS

@@ -266,7 +266,7 @@ def test_a_file_is_synced_before_it_gets_its_name_and_its_folder_after(
 INTERRUPTED = """
 import os, signal, threading
 from scorepad.cli.main import main
-from scorepad.cli.output import workbook
+from scorepad.output import workbook
 
 def interrupted(*_):
     print(sum(len(names) for _, _, names in os.walk(os.environ["TMPDIR"])), flush=True)

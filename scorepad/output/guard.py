@@ -10,8 +10,8 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from scorepad.cli.output import answers
-from scorepad.cli.output.contents import Contents
+from scorepad.output import answers
+from scorepad.output.contents import Contents
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.tables.columns import our_name
 from scorepad.schemas.errors import ScorepadError

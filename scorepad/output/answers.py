@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 
 import pyarrow as pa
 
-from scorepad.cli.output.fitting import PLACES
+from scorepad.output.formats import PLACES
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.schemas import results
 

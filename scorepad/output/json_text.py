@@ -9,7 +9,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.cli.output.formats import CONTROLS, as_text, each_distinct, is_number, write_lines
+from scorepad.output.formats import CONTROLS, as_text, each_distinct, is_number, write_lines
 from scorepad.schemas import arrays
 
 

@@ -1,17 +1,18 @@
 """Result tables as text: for the terminal and as CSV. Amounts keep their exact digits."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import IO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.cli.output import fitting, terminal
 from scorepad.schemas import arrays
 from scorepad.schemas.names import CONTROL, FORMULA, printable
 
-_GAINS = {"net", "running", "cards", "play", "chance", "carried", "last_session", "balance"}
+PLACES = ("session", "date", "table", "game", "file")
+"""The columns that say where a deal was played. The terminal form may make headings of them."""
+CONTROLS = "".join(map(chr, range(32))) + "\x7f\x9b"
 
 
 def is_number(kind: pa.DataType) -> bool:
@@ -41,21 +42,6 @@ def write_lines(stream: IO[bytes], parts: list[pa.Array], joint: str, end: str) 
     stream.write(arrays.string_buffers(arrays.joined(parts, joint))[1].data)
 
 
-def terminal_lines(table: pa.Table, cuts: Sequence[str] = ()) -> list[str]:
-    """Aligned columns under a header. A column that is empty throughout is left out."""
-    columns = []
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        if column.null_count < len(table) or not len(table):
-            cells = as_text(column).to_pylist()
-            if CONTROL.search("".join(cells)):
-                cells = list(map(printable, cells))
-            of_numbers = is_number(column.type)
-            if name in _GAINS and of_numbers:
-                cells = list(map(terminal.signed, cells))
-            columns.append(fitting.PrintedColumn(printable(name), cells, of_numbers, name in cuts))
-    return fitting.fitted(columns, terminal.room()) if columns else []
-
-
 def _csv_cell(text: str) -> str:
     if text.isalnum():
         return text
@@ -66,9 +52,6 @@ def _csv_cell(text: str) -> str:
 
 def csv_header(schema: pa.Schema) -> bytes:
     return (",".join(map(_csv_cell, schema.names)) + "\n").encode()
-
-
-CONTROLS = "".join(map(chr, range(32))) + "\x7f\x9b"
 
 
 def write_csv(stream: IO[bytes], table: pa.Table) -> None:

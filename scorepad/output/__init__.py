@@ -1,0 +1,1 @@
+"""Tables as files, and the guard that keeps an answer from taking the place of a record."""
