@@ -20,6 +20,7 @@ _SECONDS_FOR_A_COMMIT = 1.5
 
 
 def run(work: Callable[[], object], command: str) -> None:
+    """Do the work of the command of that name, and say what Ctrl-C left of it."""
     if command in _INTERACTIVE:
         work()
         return

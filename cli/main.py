@@ -11,13 +11,41 @@ import click
 
 from scorepad import writing
 from scorepad.cli import interrupts
+from scorepad.cli.output.terminal import STORED, complain
+from scorepad.schemas.errors import ScorepadError, quoted, suggest
 
 GROUPS = {
-    "For the host": ("record", "score", "show", "settle", "pay", "report", "rules"),
-    "For the auditor": ("audit", "inspect", "fairness"),
-    "For the player": ("stats", "find", "luck", "advise", "sql"),
-    "To keep a history": ("import", "export", "remove", "merge", "undo", "log"),
+    "For the host": {
+        "record": "Take down a night at the table, checking each hand.",
+        "score": "Say who won what.",
+        "show": "Explain one deal, card by card.",
+        "settle": "Say who pays whom, in the fewest payments.",
+        "pay": "Store a payment, so that settle takes it off the debt.",
+        "report": "Write a page for the group, or for one player.",
+        "rules": "List the rule sets, or say what one pays.",
+    },
+    "For the auditor": {
+        "audit": "Check recorded results, cards and betting.",
+        "inspect": "Say how each file was read, and which rows were not counted.",
+        "fairness": "Ask whether the cards look like a fair shuffle.",
+    },
+    "For the player": {
+        "stats": "Answer a question about the players.",
+        "find": "List the deals behind a number.",
+        "luck": "Split each result into cards, play and chance.",
+        "advise": "Say how to set 13 cards in Chinese Poker.",
+        "sql": "Ask any other question, in DuckDB's SQL.",
+    },
+    "To keep a history": {
+        "import": "Keep deals in the database.",
+        "export": "Write out every stored deal, so that import can read it back.",
+        "remove": "Take a session out of the database.",
+        "merge": "Make two spellings one player.",
+        "undo": "Take back the last import, pay, merge or remove.",
+        "log": "List the changes that undo can take back.",
+    },
 }
+"""The first line of each command's help stands here too, so that `--help` need load none."""
 COMMANDS = [name for names in GROUPS.values() for name in names]
 
 
@@ -32,22 +60,15 @@ class _Commands(click.Group):
             module = "import_" if cmd_name == "import" else cmd_name
             return import_module(f"scorepad.cli.commands.{module}").command
         if not ctx.resilient_parsing and not cmd_name.startswith("-"):
-            from scorepad.schemas.errors import quoted, suggest
-
             fix = suggest(cmd_name, COMMANDS, "to score a file, run 'scorepad score FILE'")
             ctx.fail(f"there is no command {quoted(cmd_name)}; {fix}")
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))
-        for heading, names in GROUPS.items():
-            rows = []
-            for name in names:
-                command = self.get_command(ctx, name)
-                assert command
-                rows.append((name.ljust(width), command.get_short_help_str(limit=80)))
+        for heading, summaries in GROUPS.items():
             with formatter.section(heading):
-                formatter.write_dl(rows)
+                formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         writing.committed.clear()
@@ -56,9 +77,6 @@ class _Commands(click.Group):
         except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except Exception as error:
-            from scorepad.cli.output.terminal import STORED, complain
-            from scorepad.schemas.errors import ScorepadError
-
             if isinstance(error, ScorepadError):
                 complain(str(error), "red")
             elif _is_out_of_memory(error):
@@ -99,6 +117,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    """Run the command line as a program of its own, which ends the process."""
     # NumPy's linear algebra is not used, and its idle threads would compete with ours.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in sys.stdout, sys.stderr:

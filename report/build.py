@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scorepad.analysis.audit import Auditor, Terms
 from scorepad.analysis.luck import Luck
-from scorepad.library.archive_audit import scope_of
+from scorepad.library.database import scope_of
 from scorepad.pipeline.batches import Batch
 from scorepad.report import group_page, player_page
 from scorepad.report.figures import PageOptions

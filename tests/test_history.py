@@ -10,6 +10,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -127,6 +128,79 @@ def test_add_is_all_or_nothing(write):
     assert (done.added, done.unchanged, done.replaced, done.payments_added) == (0, 1, 1, 1)
 
 
+@pytest.fixture(params=["database", "files"])
+def history(request, write):
+    """One night, stored or in memory."""
+    if request.param == "files":
+        return History.from_files(write(NIGHT))
+    history = History("book.duckdb")
+    history.add(write(NIGHT))
+    return history
+
+
+def owed(history):
+    return {(row["payer"], row["payee"]): row["amount"] for row in history.settle().to_pylist()}
+
+
+def test_each_change_can_be_tried_made_and_taken_back(history):
+    changes = [
+        (partial(history.pay, "bob", "Ann", Decimal("1.5"), date=date(2026, 3, 9)), "Bob paid Ann 1.50 on 2026-03-09.",
+         {("Bob", "Ann"): Decimal("2.50"), ("Bob", "Zoë"): 1}),
+        (partial(history.merge, "Zoë", "Zoe B"), "Zoë is renamed to Zoe B, in later imports too.",
+         {("Bob", "Ann"): Decimal("2.50"), ("Bob", "Zoe B"): 1}),
+        (partial(history.remove, date(2026, 3, 6)), "Removed 2026-03-06: 2 deals and 0 payments.",
+         {("Ann", "Bob"): Decimal("1.50")}),
+    ]  # fmt: skip
+    earlier = []
+    for change, sentence, after in changes:
+        assert change(dry_run=True) == sentence
+        earlier.append(owed(history))
+        assert (change(), owed(history)) == (sentence, after)
+    assert earlier[0] == {("Bob", "Ann"): 4, ("Bob", "Zoë"): 1}
+    assert "Took back the remove" in history.undo(dry_run=True)
+    assert history.log()["command"].to_pylist()[:3] == ["remove", "merge", "pay"]
+    while earlier:
+        history.undo()
+        assert owed(history) == earlier.pop()
+
+
+def test_a_payment_that_may_be_a_slip_is_refused_or_warned_of(write):
+    history = History.from_files(write(NIGHT + "paid: Bob to Ann 3"))
+    for wrong in 0, -3, "1,250", 0.1 + 0.2, None:
+        with pytest.raises(ScorepadError):
+            history.pay("Bob", "Ann", wrong)
+    with pytest.raises(ScorepadError, match=r"(?s)Nothing was stored.*--allow paid-twice"):
+        history.pay("Bob", "Ann", 3, session="2026-03-06")
+    assert not len(history.log())
+    with pytest.warns(ScorepadWarning, match="Bob owed 2.00 in all") as heard:
+        history.pay("Bob", "Ann", 3, session="2026-03-06", allow="paid-twice")
+    assert heard[0].filename == __file__
+    assert history.sql("from payments")["amount"].to_pylist() == [3, 3]
+
+
+def test_an_export_reads_back_and_replaces_a_record_only_by_force(history, write):
+    history.pay("Bob", "Ann", 4)
+    other = Path(write("deal 1\nresult: Cy 2, Di -2\n", "other.txt"))
+    with pytest.raises(
+        ScorepadError, match=r"^other.txt: that file holds 1 deal that would be gone"
+    ):
+        history.export(other)
+    assert "Cy" in other.read_text()
+    for name, options in (other, {"force": True}), ("a.parquet", {}), ("a.parquet", {}), ("b", {"format": "csv"}):  # fmt: skip
+        assert history.export(name, **options) == 2
+        assert owed(History.from_files(name)) == {("Bob", "Zoë"): 1}
+
+
+def test_an_export_spares_the_database_and_drops_no_bad_deal_unasked(season, write):
+    with pytest.raises(ScorepadError, match="would overwrite"):
+        History(season[0]).export(season[0], format="csv", force=True)
+    history = History.from_files(write(NIGHT + BAD_DEAL))
+    with pytest.raises(ScorepadError, match=r"(?s)Nothing was exported.*deal 3"):
+        history.export("out.txt")
+    assert not Path("out.txt").exists()
+    assert history.export("out.txt", skip_bad=True) == 2
+
+
 def test_a_bad_deal_in_files_is_never_dropped_silently(write):
     with pytest.warns(ScorepadWarning, match="night.txt:7: deal 3") as heard:
         history = History.from_files(write(NIGHT + BAD_DEAL))
@@ -167,6 +241,9 @@ def test_a_filter_that_leaves_out_undated_deals_warns(write):
         (lambda h: h.settle(stake=1), TypeError, "stake"),
         (lambda h: h.audit(by="deal"), ScorepadError, "finding, player or payment"),
         (lambda h: h.luck(top=0), ScorepadError, "from 1 to 1000"),
+        (lambda h: h.export("a.txt", format="table"), ScorepadError, "notebook, csv"),
+        (lambda h: h.merge("Ann", 5), ScorepadError, "5 is not text"),
+        (lambda h: h.undo(), ScorepadError, "nothing to undo"),
         (lambda h: h.add(5), TypeError, "expected a path"),
         (lambda h: History("absent.duckdb").settle(), ScorepadError, "there is no database"),
     ],

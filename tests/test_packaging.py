@@ -9,23 +9,17 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-STAGES = ("schemas", "parsers", "scoring", "games", "analysis", "store", "report", "cli")
 
 
 def test_the_wheel(tmp_path):
     clutter = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "out", "build")
     source = shutil.copytree(ROOT, tmp_path / "source", symlinks=True, ignore=clutter)
+    # The stages are linked into this folder.
     expected = {
-        f"scorepad/{path.name}" for path in (source / "scorepad").iterdir() if path.is_file()
+        str(Path(folder, name).relative_to(source))
+        for folder, _, names in os.walk(source / "scorepad", followlinks=True)
+        for name in names
     }
-    for folder in "pipeline", "library":
-        expected |= {
-            f"scorepad/{folder}/{path.name}" for path in source.glob(f"scorepad/{folder}/*")
-        }
-    for stage in STAGES:
-        expected |= {
-            f"scorepad/{path.relative_to(source)}" for path in (source / stage).rglob("*.*")
-        }
     build = "from setuptools import build_meta; build_meta.build_wheel('..')"
     subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
     shutil.rmtree(source)

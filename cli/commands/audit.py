@@ -1,17 +1,31 @@
 """`scorepad audit`"""
 
+import os
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import click
 
+from scorepad.analysis.audit import NO_FINDINGS, Audit, is_told_by_audit, read_terms
+from scorepad.cli.commands.settle import write_payments
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.history import Request
+from scorepad.cli.output import terminal
+from scorepad.cli.output.destination import Output
+from scorepad.cli.views import audit_view
+from scorepad.output.files import SUFFIXES, SUFFIXES_FOR_DEALS, SUFFIXES_FOR_PAGES
+from scorepad.pipeline.batches import Batch
+from scorepad.schemas import results
+from scorepad.schemas.errors import ScorepadError
+
+_TABLES = {"finding": results.AUDIT, "player": results.AUDIT_PLAYERS, "payment": results.SETTLEMENT}
 
 
 @options.command("audit")
 @options.files(required=False)
 @click.option(
     "--by",
-    type=click.Choice(["finding", "player", "payment"]),
+    type=click.Choice(list(_TABLES)),
     default="finding",
     show_default=True,
     help="What each row is.",
@@ -44,6 +58,64 @@ def command(files: tuple[str, ...], **chosen: Any) -> None:
       scorepad audit results/ --column Payout=result -o findings.csv
       scorepad audit --since 2026-03-01 --accepted findings.csv --by payment
     """
-    from scorepad.cli.views.audit_run import run_audit
+    asked = Request(files, chosen | {"allow": (*chosen["allow"], *NO_FINDINGS)}, is_told_by_audit)
+    inputs = [*asked.inputs, *chosen["accepted"]]
+    output = Output(chosen, inputs, SUFFIXES | SUFFIXES_FOR_PAGES)
+    output.expect(_TABLES[chosen["by"]])
+    corrected = _corrected_output(chosen, inputs, output)
+    terms = read_terms(chosen["strict"], chosen["tolerance"] or "0", chosen["accepted"])
+    with asked.answering():
+        needs_the_deals = corrected is not None or output.format == "html"
+        result, batches = asked.archive.audit(asked.filters, terms, keep=needs_the_deals)
+        _write(result, batches, output, chosen, is_stored=not files)
+        if corrected:
+            backup = asked.archive.database.corrected(result, batches)
+            with corrected.stream(backup.merges) as stream:
+                answers = backup.write(stream, corrected.format)
+            lines = audit_view.corrected(result, chosen["corrected"], backup.deals, answers)
+            terminal.complain("\n".join(lines))
+    if len(result.findings) or result.coverage.is_empty:
+        raise click.exceptions.Exit(1)
 
-    run_audit(files, chosen)
+
+def _corrected_output(
+    chosen: Mapping[str, Any], inputs: list[str], output: Output
+) -> Output | None:
+    if (path := chosen["corrected"]) is None:
+        return None
+    if path == "-" or (output.path and os.path.realpath(output.path) == os.path.realpath(path)):
+        raise ScorepadError(f"--corrected {path}: the findings go there; name a file of its own")
+    own = {"output": path, "force": chosen["force"]}
+    return Output(own, inputs, SUFFIXES_FOR_DEALS, "--corrected", of_deals=True)
+
+
+def _write(
+    result: Audit,
+    batches: Iterable[Batch],
+    output: Output,
+    chosen: Mapping[str, Any],
+    is_stored: bool,
+) -> None:
+    by, summary = chosen["by"], audit_view.summary(result, is_stored)
+    if output.format == "html":
+        # Only a page needs Jinja.
+        from scorepad.report.audit_page import render
+
+        output.text(render(result, batches))
+    elif by == "finding" and output.for_reading:
+        in_full = chosen["all_problems"] or output.path is not None
+        output.lines(audit_view.findings(result, in_full) + summary)
+    elif by == "finding":
+        output.table(result.findings)
+    else:
+        # The table is the summary's money, so only what qualifies it is left to say.
+        summary = audit_view.caveats(result, by, is_stored)
+        if by == "player":
+            output.table(result.by_player())
+        else:
+            nothing = "There is nothing to pay for what was checked."
+            if result.doubts:
+                nothing = "No payments while a doubt is open: 'scorepad audit' lists them."
+            write_payments(result.by_payment(), output, nothing)
+    if output.path or not output.for_reading or by != "finding":
+        terminal.say("\n".join(summary), err=True)

@@ -5,8 +5,12 @@ from typing import Any
 import click
 
 from scorepad.cli.inputs import options
-
-_FORMATS = ("notebook", "csv", "json", "jsonl", "parquet", "xlsx")
+from scorepad.cli.inputs.history import Request
+from scorepad.cli.output import terminal
+from scorepad.cli.output.destination import Output
+from scorepad.output.files import SUFFIXES_FOR_DEALS
+from scorepad.output.formats import FORMATS
+from scorepad.schemas.errors import counted
 
 
 @click.command("export")
@@ -19,7 +23,7 @@ _FORMATS = ("notebook", "csv", "json", "jsonl", "parquet", "xlsx")
 )
 @click.option(
     "--format",
-    type=click.Choice(_FORMATS),
+    type=click.Choice(["notebook", *FORMATS]),
     help="Default: from the file's extension, else notebook.",
 )
 @options.force
@@ -32,15 +36,10 @@ def command(**chosen: Any) -> None:
       scorepad export -o backup.txt
       scorepad export -o deals.parquet
     """
-    from scorepad.cli.inputs.history import Request
-    from scorepad.cli.output import terminal
-    from scorepad.cli.output.destination import SUFFIXES, Output
-    from scorepad.cli.views.export_view import merges_in, write_deals
-    from scorepad.schemas.errors import counted
-
     asked = Request((), chosen)
-    output = Output(chosen, asked.inputs, SUFFIXES | {".txt": "notebook"}, of_deals=True)
-    output.merges = merges_in(asked.archive)
-    deals = write_deals(asked.archive, output).deals
+    output = Output(chosen, asked.inputs, SUFFIXES_FOR_DEALS, of_deals=True)
+    backup = asked.archive.database.backup()
+    with output.stream(backup.merges) as stream:
+        backup.write(stream, output.format)
     if output.path:
-        terminal.complain(f"Wrote {counted(deals, 'deal')} to {output.path}.")
+        terminal.complain(f"Wrote {counted(backup.deals, 'deal')} to {output.path}.")

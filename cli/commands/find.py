@@ -3,8 +3,19 @@
 from typing import Any
 
 import click
+import pyarrow as pa
 
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.history import Request, given_options
+from scorepad.cli.output import terminal
+from scorepad.cli.output.destination import Output
+from scorepad.cli.views.deal_view import deal_lines
+from scorepad.library.database import NOTHING_FOUND
+from scorepad.schemas.errors import ScorepadError
+from scorepad.schemas.remarks import remarks_of
+
+_FOR_READING = ["session", "deal", "player", "net", "hands", "foul", "game", "date", "table"]
+"""All the columns of several games would not fit on a line."""
 
 
 @options.command("find")
@@ -30,15 +41,24 @@ def command(files: tuple[str, ...], show: bool, **chosen: Any) -> None:
       scorepad find --hand "four of a kind"
       scorepad find --player Ann --foul --last 3 --show
     """
-    from scorepad.cli.inputs.history import Request, given_options
-    from scorepad.cli.output.destination import Output
-    from scorepad.cli.views.find_view import explain_found, write_found
-
     asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
+    if show and not output.for_reading:
+        raise ScorepadError(f"--show gives text, and not {output.format}; leave out one of them")
     conditions = given_options(chosen, ("hand", "foul", "min_net", "max_net"))
     with asked.answering() as history:
         if show:
-            explain_found(asked, conditions, output)
+            deals = asked.archive.database.found_deals(conditions, asked.filters)
+            texts = [terminal.fitted(deal_lines(outcome)) for outcome in deals]
+            output.lines(["\n\n\n".join(texts) or NOTHING_FOUND])
         else:
-            write_found(history.find(**conditions, **asked.filters), output)
+            _write_rows(history.find(**conditions, **asked.filters), output)
+
+
+def _write_rows(rows: pa.Table, output: Output) -> None:
+    if not output.for_reading:
+        output.table(rows)
+    elif len(rows):
+        output.table(rows.select(_FOR_READING), [terminal.dim(line) for line in remarks_of(rows)])
+    else:
+        output.lines(remarks_of(rows))

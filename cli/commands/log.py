@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.history import Request
+from scorepad.cli.output.destination import Output
 
 
 @click.command("log")
@@ -20,16 +22,11 @@ def command(**chosen: Any) -> None:
       scorepad log
       scorepad log -o changes.csv
     """
-    from scorepad.cli.output import terminal
-    from scorepad.cli.output.destination import Output
-    from scorepad.store import database, journal
-    from scorepad.store.location import database_path
-
-    path = database_path(chosen["db"])
-    output = Output(chosen, [path])
-    with database.opened(path, tell=terminal.complain) as connection:
-        changes = journal.log(connection)
-    if output.for_reading and not len(changes):
-        output.lines(["There is no change to take back."])
-    else:
-        output.table(changes)
+    asked = Request((), chosen)
+    output = Output(chosen, asked.inputs)
+    with asked.answering() as history:
+        changes = history.log()
+        if output.for_reading and not len(changes):
+            output.lines(["There is no change to take back."])
+        else:
+            output.table(changes)

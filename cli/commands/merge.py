@@ -1,8 +1,12 @@
 """`scorepad merge`"""
 
+from typing import Any
+
 import click
 
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.history import Request
+from scorepad.cli.output import terminal
 
 
 @click.command("merge")
@@ -10,7 +14,7 @@ from scorepad.cli.inputs import options
 @click.argument("right")
 @options.dry_run
 @options.database
-def command(wrong: str, right: str, dry_run: bool, db: str | None) -> None:
+def command(wrong: str, right: str, dry_run: bool, **chosen: Any) -> None:
     """Make two spellings one player.
 
     All of WRONG's deals and payments become RIGHT's, in later imports too. If RIGHT is a new
@@ -20,12 +24,5 @@ def command(wrong: str, right: str, dry_run: bool, db: str | None) -> None:
     Example:
       scorepad merge Anne Ann
     """
-    from scorepad.cli.inputs.changing import to_change
-    from scorepad.cli.views.change_view import tell_change
-    from scorepad.store import editing
-    from scorepad.store.journal import Change
-
-    with to_change(db, dry_run) as connection:
-        old, new, renamed = editing.merge_players(Change(connection, dry_run), wrong, right)
-    how = "renamed to" if renamed else "merged into"
-    tell_change([f"{old} is {how} {new}, in later imports too."], dry_run)
+    with Request((), chosen).answering() as history:
+        terminal.say_change([history.merge(wrong, right, dry_run=dry_run)], dry_run)

@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.history import Request, given_options
+from scorepad.cli.output import terminal
 
 
 @click.command("pay")
@@ -28,34 +30,7 @@ def command(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -
       scorepad pay Bob Ann 12.50
       scorepad pay Bob Ann 5 --date 2026-03-09
     """
-    from scorepad.analysis.settle import Transfer, balances
-    from scorepad.cli.inputs.changing import to_change
-    from scorepad.cli.inputs.choosing import chosen_amount
-    from scorepad.cli.output import terminal
-    from scorepad.cli.views.change_view import tell_change
-    from scorepad.schemas.catalogue import read_allowed
-    from scorepad.schemas.money import to_decimal
-    from scorepad.store import paying
-    from scorepad.store.filters import Filters, chosen_date, chosen_game
-    from scorepad.store.journal import Change
-    from scorepad.store.selection import Selection
-
-    cents, day = chosen_amount(amount), chosen_date("--date", chosen["date"])
-    game, by_date = chosen_game(chosen["game"]), chosen["date"] is not None
-    occasion = paying.Occasion(day, chosen["session"], game, by_date)
-    allowed = read_allowed(chosen["allow"])
-    with to_change(chosen["db"], dry_run) as connection:
-        selection = Selection(connection, Filters())
-        owed = balances(selection.nets(), [Transfer(*each) for each in selection.payments()])
-        change = Change(connection, dry_run)
-        paid = paying.pay(change, payer, payee, to_decimal(cents), occasion, allowed)
-    if paid.doubt:
-        terminal.complain(str(paid.doubt), "red")
-        terminal.complain("Nothing was stored.")
-        raise click.exceptions.Exit(1)
-    tell_change([f"{paid.words}."], dry_run)
-    debt = max(-owed.get(paid.payer, 0), 0)
-    if cents > debt:
-        cause = f"{paid.payer} owed {to_decimal(debt) if debt else 'nothing'} in all"
-        fix = "if the names or the amount are a slip, 'scorepad undo' takes it back"
-        terminal.complain(f"warning: {cause}; {fix}", "yellow")
+    occasion = given_options(chosen, ("date", "session", "game", "allow"))
+    with Request((), chosen).answering() as history:
+        done = history.pay(payer, payee, amount, dry_run=dry_run, **occasion)
+        terminal.say_change([done], dry_run)

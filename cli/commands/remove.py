@@ -1,8 +1,12 @@
 """`scorepad remove`"""
 
+from typing import Any
+
 import click
 
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.history import Request
+from scorepad.cli.output import terminal
 
 
 @click.command("remove")
@@ -12,7 +16,7 @@ from scorepad.cli.inputs import options
 )
 @options.dry_run
 @options.database
-def command(session: str, date: str | None, dry_run: bool, db: str | None) -> None:
+def command(session: str, date: str | None, dry_run: bool, **chosen: Any) -> None:
     """Take a session out of the database.
 
     Its deals and its payments go. 'scorepad undo' brings them back.
@@ -21,13 +25,5 @@ def command(session: str, date: str | None, dry_run: bool, db: str | None) -> No
     Example:
       scorepad remove "Friday at Ann's" --date 2026-03-06
     """
-    from scorepad.cli.inputs.changing import to_change
-    from scorepad.cli.views.change_view import tell_change
-    from scorepad.store import editing
-    from scorepad.store.filters import chosen_date
-    from scorepad.store.journal import Change
-
-    day = chosen_date("--date", date)
-    with to_change(db, dry_run) as connection:
-        what = editing.remove_session(Change(connection, dry_run), session, day, date is not None)
-    tell_change([f"Removed {what}."], dry_run)
+    with Request((), chosen).answering() as history:
+        terminal.say_change([history.remove(session, date=date, dry_run=dry_run)], dry_run)

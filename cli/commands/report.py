@@ -5,6 +5,14 @@ from typing import Any
 import click
 
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.files import tell
+from scorepad.cli.inputs.history import Request
+from scorepad.cli.output import terminal
+from scorepad.cli.output.destination import Output
+from scorepad.output.files import SUFFIXES_FOR_PAGES
+from scorepad.report.build import build_report
+from scorepad.schemas.catalogue import read_allowed
+from scorepad.schemas.errors import counted
 
 
 @options.command("report")
@@ -38,19 +46,10 @@ def command(
       scorepad report -o ann.html --player Ann
       scorepad report friday.txt -o friday.html
     """
-    from scorepad.cli.inputs.files import tell
-    from scorepad.cli.inputs.history import Request
-    from scorepad.cli.output import terminal
-    from scorepad.cli.output.destination import Output
-    from scorepad.report.build import build_report
-    from scorepad.schemas.catalogue import read_allowed
-    from scorepad.schemas.errors import counted
-    from scorepad.store.filters import read_filters
-
     asked = Request(files, chosen)
-    output = Output(chosen, asked.inputs, {".html": "html", ".htm": "html"})
+    output = Output(chosen, asked.inputs, SUFFIXES_FOR_PAGES)
     archive = asked.archive
-    with asked.answering(), archive.selected(read_filters(**asked.filters)) as selection:
+    with asked.answering(), archive.database.selected(asked.filters) as selection:
         report = build_report(
             selection,
             archive.files.kept() if files else None,
@@ -62,8 +61,7 @@ def command(
             progress=archive.listener.judged,
         )
         archive.listener.finished()
-        with output.stream() as stream:
-            stream.write(report.html.encode(errors="replace"))
+        output.text(report.html)
         tell(report.doubts)
         if chosen["problems"]:
             chosen["problems"].add(report.doubts)

@@ -3,8 +3,13 @@
 from typing import Any
 
 import click
+import pyarrow as pa
 
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.history import Request
+from scorepad.cli.output import terminal
+from scorepad.cli.output.destination import Output
+from scorepad.schemas.remarks import remarks_of
 
 
 @options.command("settle")
@@ -26,10 +31,6 @@ def command(files: tuple[str, ...], explain: bool, skip_bad: bool, **chosen: Any
       scorepad settle friday.txt
       scorepad settle --since 2026-03-01
     """
-    from scorepad.cli.inputs.history import Request
-    from scorepad.cli.output.destination import Output
-    from scorepad.cli.views.settle_view import write_accounts, write_payments
-
     asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
     with asked.answering() as history:
@@ -37,6 +38,17 @@ def command(files: tuple[str, ...], explain: bool, skip_bad: bool, **chosen: Any
             explain=explain, skip_bad=skip_bad, allow=chosen["allow"], **asked.filters
         )
         if explain:
-            write_accounts(table, output)
+            output.table(table, [terminal.dim(line) for line in remarks_of(table)])
         else:
             write_payments(table, output, "All square: there is nothing to pay.")
+
+
+def write_payments(payments: pa.Table, output: Output, if_none: str) -> None:
+    """Remarks go to standard error, so that what is piped or pasted is only what is to pay."""
+    if output.for_reading:
+        lines = ["{payer} pays {payee} {amount}".format_map(row) for row in payments.to_pylist()]
+        output.lines(lines or [if_none])
+    else:
+        output.table(payments)
+    for remark in remarks_of(payments):
+        terminal.complain(remark)

@@ -5,6 +5,9 @@ from typing import Any
 import click
 
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.history import Request
+from scorepad.cli.output.destination import Output
+from scorepad.schemas.errors import ScorepadError
 
 
 @options.command("sql")
@@ -24,10 +27,6 @@ def command(query: str, files: tuple[str, ...], **chosen: Any) -> None:
       scorepad sql "select player, count(*) from seats where foul group by all"
       scorepad sql "describe seats"
     """
-    from scorepad.cli.inputs.history import Request
-    from scorepad.cli.output.destination import Output
-    from scorepad.schemas.errors import ScorepadError
-
     asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
     with asked.answering() as history:

@@ -5,6 +5,11 @@ from typing import Any
 import click
 
 from scorepad.cli.inputs import options
+from scorepad.cli.inputs.history import Request
+from scorepad.cli.output import terminal
+from scorepad.cli.output.destination import Output
+from scorepad.library.questions import CUTS, notes, questions, with_cuts_in_words
+from scorepad.schemas.remarks import remarks_of
 
 
 @options.command("stats")
@@ -13,9 +18,9 @@ from scorepad.cli.inputs import options
 @click.option(
     "--by",
     multiple=True,
-    type=click.Choice(options.CUTS),
+    type=click.Choice(CUTS),
     metavar="CUT",
-    help=f"Split the answer by one of: {', '.join(options.CUTS)}. Repeatable.",
+    help=f"Split the answer by one of: {', '.join(CUTS)}. Repeatable.",
 )
 @options.filters
 @options.database
@@ -34,16 +39,17 @@ def command(
       scorepad stats leaderboard --by month --player Ann
       scorepad stats head-to-head season/ --player Ann
     """
-    from scorepad.cli.inputs.history import Request
-    from scorepad.cli.output.destination import Output
-    from scorepad.cli.views import stats_view
-    from scorepad.schemas.remarks import remarks_of
-
     asked = Request(files, chosen)
     output = Output(chosen, asked.inputs)
     if question is None:
-        stats_view.write_questions(output)
+        output.table(questions())
         return
     with asked.answering() as history:
         answer = history.stats(question, by=by, **asked.filters)
-        stats_view.write_answer(output, question, answer, remarks_of(answer))
+        if output.for_reading:
+            below = [terminal.dim(note) for note in notes(question, answer)]
+            output.table(with_cuts_in_words(answer), below, CUTS)
+        else:
+            output.table(answer)
+            for remark in remarks_of(answer):
+                terminal.complain(remark)

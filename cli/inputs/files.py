@@ -51,6 +51,8 @@ def none_told(level: Level, code: str | None) -> bool:
 
 
 class Files:
+    """The files that a command names, to be read as its options say."""
+
     def __init__(
         self, names: Iterable[str], options: Mapping[str, Any], inspecting: bool = False
     ) -> None:

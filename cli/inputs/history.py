@@ -8,23 +8,20 @@ import click
 
 from scorepad.cli.inputs.files import READING_OPTIONS, Files, Progress, Told, none_told, tell
 from scorepad.cli.output import terminal
-from scorepad.library.archive import Archive, Listener, Refusal, ScoredFiles
+from scorepad.library.archive import Archive, Listener
+from scorepad.library.arguments import FILTERS, database_path
 from scorepad.library.history import History, history_of
+from scorepad.library.scored_files import Refusal, ScoredFiles
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.problems import Problem
-from scorepad.store.filters import GivenFilters
-from scorepad.store.location import database_path
 
 
 class Terminal(Listener):
-    """Shows progress, and keeps the warnings until the answer has been printed."""
+    """Shows progress, and leaves the warnings until the answer has been printed."""
 
     def __init__(self) -> None:
-        self.warnings: list[str] = []
+        super().__init__()
         self._progress = Progress("judged")
-
-    def warn(self, text: str) -> None:
-        self.warnings.append(text)
 
     def waiting(self, text: str) -> None:
         terminal.complain(text)
@@ -35,10 +32,6 @@ class Terminal(Listener):
     def finished(self) -> None:
         self._progress.clear()
 
-    def tell(self) -> None:
-        for text in self.warnings:
-            terminal.complain(f"warning: {text}", "yellow")
-
 
 def given_options(chosen: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
     """Those of `names` that the user gave. click has () for a repeatable one that was left out."""
@@ -46,7 +39,10 @@ def given_options(chosen: Mapping[str, Any], names: Iterable[str]) -> dict[str, 
 
 
 class Request:
-    """`told` are the problems of the files that the command tells in its own way."""
+    """The deals of the files that are named, or with none those of the database.
+
+    `told` are the problems of the files that the command tells in its own way.
+    """
 
     def __init__(
         self, names: Sequence[str], chosen: Mapping[str, Any], told: Told = none_told
@@ -59,13 +55,13 @@ class Request:
         self._terminal, path = Terminal(), database_path(chosen["db"])
         self._problem_file = chosen.get("problems")
         self.inputs = [path, *(self._files.inputs if self._files else ())]
-        self.filters = given_options(chosen, GivenFilters.__annotations__)
+        self.filters = given_options(chosen, FILTERS)
         """As the keywords that a `History` takes."""
         if self._files:
             files = ScoredFiles(self._files.batches(told), self._files.sources.passed_over)
             self.archive = Archive(None, files, self._terminal)
         else:
-            self.archive = Archive(path, ScoredFiles(), self._terminal)
+            self.archive = Archive(path, listener=self._terminal)
 
     @contextmanager
     def answering(self) -> Iterator[History]:
@@ -81,8 +77,8 @@ class Request:
             tell(refusal.problems)
             terminal.complain(refusal.verdict)
             raise click.exceptions.Exit(1) from None
-        self.archive.tell_warnings()
-        self._terminal.tell()
+        for text in self._terminal.warnings:
+            terminal.complain(f"warning: {text}", "yellow")
         if self._problem_file:
             self._problem_file.add(map(_of_the_filters, self._terminal.warnings))
         if self._files:

@@ -1,22 +1,56 @@
-"""The options that commands share. `--help` loads this, so it imports only click."""
+"""The options that commands share, their headings in `--help`, and a hint for a wrong one."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any, TypeVar
 
 import click
 
-from scorepad.cli.inputs.help import Command, Filter, ReadingOption
+from scorepad.cli.output.problem_file import problem_file
+from scorepad.games.registry import KEYS
+from scorepad.output.formats import FORMATS
+from scorepad.parsers.tables.shapes import SHAPES
 
 _F = TypeVar("_F", bound=Callable[..., Any])
-FORMATS = ("table", "csv", "json", "jsonl", "parquet", "xlsx")
-SHAPES = ("seats", "deals", "scores", "running-totals", "ledger", "nights-across", "pokernow")
-CUTS = ("month", "year", "weekday", "stake", "seat", "table", "game")
 PATH = click.Path(readable=False)
 """It checks nothing, as our own messages say more, but has the shell complete file names."""
 _SHAPE_HELP = f"How a table is laid out: {', '.join(SHAPES)}."
-_filter = partial(click.option, cls=Filter)
-_reading_option = partial(click.option, cls=ReadingOption)
+
+
+class _Filter(click.Option):
+    heading = "Filters"
+
+
+class _ReadingOption(click.Option):
+    heading = "How to read the files"
+
+
+class _Command(click.Command):
+    """Its own options come first, and then those that it shares with other commands."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Somebody who types `--unit` wants the rule key, and not the option `--until`."""
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            key = error.option_name.lstrip("-").replace("-", "_")
+            if key in KEYS and any("--set" in each.opts for each in self.params):
+                ctx.fail(f"there is no option {error.option_name}; write --set {key}=VALUE")
+            raise
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = defaultdict(list, Options=[])
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
+                sections[getattr(parameter, "heading", "Options")].append(row)
+        for heading, rows in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(rows, col_max=24)
+
+
+_filter = partial(click.option, cls=_Filter)
+_reading_option = partial(click.option, cls=_ReadingOption)
 
 
 def _several(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
@@ -37,8 +71,9 @@ def _pairs(
     return [(name.strip(), value.strip()) for name, _, value in pairs]
 
 
-def command(name: str) -> Callable[[Callable[..., Any]], Command]:
-    return click.command(name, cls=Command)
+def command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """As `click.command`, for one that has filters or reading options."""
+    return click.command(name, cls=_Command)
 
 
 def files(required: bool = True) -> Callable[[_F], _F]:
@@ -87,8 +122,6 @@ def _writing_problems(function: Callable[..., None]) -> Callable[..., None]:
     def run(**chosen: Any) -> None:
         if chosen["problems"] is None:
             return function(**chosen)
-        from scorepad.cli.output.problem_file import problem_file
-
         with problem_file(chosen) as file:
             return function(**chosen | {"problems": file})
 
@@ -149,7 +182,7 @@ reading = _several(
 output = _several(
     click.option(
         "--format",
-        type=click.Choice(FORMATS),
+        type=click.Choice(["table", *FORMATS]),
         help="Default: from the extension of -o, else table.",
     ),
     click.option("-o", "--output", type=PATH, metavar="PATH", help="Write to a file."),

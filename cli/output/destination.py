@@ -1,94 +1,52 @@
-"""Where a command's data goes. Nothing is published until it is whole, and no record is lost."""
+"""Where a command's answer goes: to standard output, or to the file that `-o` names."""
 
-import os
+import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import IO, Any
 
 import click
 import pyarrow as pa
 
-from scorepad import writing
 from scorepad.cli.output import fitting, terminal
-from scorepad.output import formats
-from scorepad.output.guard import Guard
-from scorepad.schemas.errors import ScorepadError, listed
-
-SUFFIXES = {
-    ".txt": "table",
-    ".csv": "csv",
-    ".json": "json",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".parquet": "parquet",
-    ".xlsx": "xlsx",
-}
-_ROWS_AT_ONCE = 65_536
+from scorepad.output.files import SUFFIXES, OutputFile, spool
+from scorepad.output.formats import write_tables
+from scorepad.schemas.errors import ScorepadError
 
 
 class Output:
-    """The choice of `--format`, `-o` and `--force`, checked before any work is done.
-
-    `of_deals` and `texts` are for the `Guard`.
-    """
+    """The choice of `--format`, `-o` and `--force`. The other arguments are `OutputFile`'s."""
 
     def __init__(
         self,
-        options: Mapping[str, Any],
+        chosen: Mapping[str, Any],
         inputs: Iterable[str] = (),
         suffixes: Mapping[str, str] = SUFFIXES,
         flag: str = "-o",
         of_deals: bool = False,
         texts: Collection[str] = (),
     ) -> None:
-        self._flag = flag
-        self._guard: Guard | None = None
-        self.merges: Mapping[str, str] = {}
-        """The names that an earlier file's spellings now stand for, by their keys."""
-        self.path: str | None = None if options["output"] == "-" else options["output"]
-        self.format: str = options.get("format") or next(iter(suffixes.values()))
+        self.path: str | None = None if chosen["output"] == "-" else chosen["output"]
+        self.format: str = chosen.get("format") or next(iter(suffixes.values()))
+        self._file: OutputFile | None = None
         if self.path is not None:
-            self._check_path(self.path, inputs)
-            suffix = os.path.splitext(self.path)[1].lower()
-            if not options.get("format") and suffix:
-                if suffix not in suffixes:
-                    fix = f"use {listed(suffixes, 'or')}"
-                    if "format" in options:
-                        fix += ", or pass --format"
-                    raise ScorepadError(
-                        f"{self._flag} {self.path}: we do not write {suffix} files; {fix}"
-                    )
-                self.format = suffixes[suffix]
-            if not options.get("force"):
-                self._guard = Guard(flag, self.path, self.format, of_deals, texts)
-                self._guard.before_the_work()
+            self._file = OutputFile(
+                self.path,
+                chosen.get("format"),
+                force=chosen["force"],
+                inputs=inputs,
+                suffixes=suffixes,
+                of_deals=of_deals,
+                texts=texts,
+                flag=flag,
+                takes_format="format" in chosen,
+            )
+            self.format = self._file.format
         elif self.format == "parquet" and sys.stdout.isatty():
             raise ScorepadError("Parquet is not for the terminal; pass -o FILE.parquet")
         elif self.format == "xlsx" and sys.stdout.isatty():
             raise ScorepadError("a workbook is not for the terminal; pass -o FILE.xlsx")
-
-    def _check_path(self, path: str, inputs: Iterable[str]) -> None:
-        if os.path.isdir(path) or not os.path.basename(path):
-            raise ScorepadError(f"{self._flag} {path}: that is a folder; name a file")
-        if not os.path.isdir(os.path.dirname(path) or "."):
-            raise ScorepadError(f"{self._flag} {path}: there is no such folder; make it first")
-        for name in inputs if os.path.isfile(path) else ():
-            with suppress(OSError, ValueError):
-                held = os.fstat(sys.stdin.fileno()) if name == "<stdin>" else os.stat(name)
-                if os.path.samestat(held, os.stat(path)):
-                    raise ScorepadError(
-                        f"{self._flag} {path}: that would overwrite an input; use another name"
-                    )
-        if os.path.isfile(path) and not (
-            os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)
-        ):
-            raise ScorepadError(f"{self._flag} {path}: that file is read-only; use another name")
-        real = os.path.realpath(path)
-        if _is_database(real) or _is_database(real.removesuffix(".wal")):
-            raise ScorepadError(
-                f"{self._flag} {path}: that would overwrite a database; use another name"
-            )
 
     @property
     def for_reading(self) -> bool:
@@ -97,47 +55,33 @@ class Output:
 
     def expect(self, schema: pa.Schema) -> None:
         """Say which table is to come, so that a file that it may not replace is refused now."""
-        if self._guard:
-            self._guard.before_the_table(schema.names)
+        if self._file:
+            self._file.expect(schema)
 
     @contextmanager
-    def stream(self) -> Iterator[IO[bytes]]:
-        """A file to write to, which takes the destination's place only if all goes well."""
-        if self.path is None or (os.path.exists(self.path) and not os.path.isfile(self.path)):
-            import shutil
-            import tempfile
-
-            with tempfile.SpooledTemporaryFile(1 << 24) as spool:
-                yield spool
-                spool.seek(0)
-                if self.path is None:
-                    with terminal.until_closed(sys.stdout):
-                        shutil.copyfileobj(spool, sys.stdout.buffer)
-                else:
-                    with open(self.path, "wb") as device:
-                        shutil.copyfileobj(spool, device)
-            return
-        try:
-            with writing.whole_file(self.path, self._check_again) as file:
+    def stream(self, merges: Mapping[str, str] = {}) -> Iterator[IO[bytes]]:
+        """Where to write. Nothing comes out unless all goes well."""
+        if self._file:
+            with self._file.stream(merges) as file:
                 yield file
-        except OSError as error:
-            cause = f"it cannot be written ({error.strerror or error})"
-            raise ScorepadError(
-                f"{self._flag} {self.path}: {cause}; check the folder and the disk"
-            ) from None
+            return
+        with spool() as whole:
+            yield whole
+            whole.seek(0)
+            with terminal.until_closed(sys.stdout):
+                shutil.copyfileobj(whole, sys.stdout.buffer)
 
-    def _check_again(self, draft: str) -> None:
-        self._check_path(str(self.path), ())
-        if self._guard:
-            self._guard.before_replacing(draft, self.merges)
+    def text(self, text: str) -> None:
+        """Plain text, such as a page."""
+        with self.stream() as stream:
+            stream.write(text.encode(errors="replace"))
 
     def lines(self, lines: Sequence[str]) -> None:
-        """Text, which may be styled."""
-        if self.path is None:
-            terminal.say("\n".join(lines))
+        """Lines that may be styled."""
+        if self._file:
+            self.text(click.unstyle("\n".join(lines) + "\n"))
         else:
-            with self.stream() as stream:
-                stream.write(click.unstyle("\n".join(lines) + "\n").encode(errors="replace"))
+            terminal.say("\n".join(lines))
 
     def table(self, table: pa.Table, remarks: Sequence[str] = (), cuts: Sequence[str] = ()) -> None:
         self.tables(table.schema, [table], remarks, cuts)
@@ -159,41 +103,6 @@ class Output:
             lines = fitting.terminal_lines(whole, cuts)
             below = [line for remark in remarks for line in terminal.paragraph(remark)]
             self.lines([*lines, "", *below] if below else lines)
-            return
-        pieces = (
-            p.slice(at, _ROWS_AT_ONCE) for p in parts for at in range(0, len(p), _ROWS_AT_ONCE)
-        )
-        with self.stream() as stream:
-            write_tables(stream, self.format, schema, pieces)
-
-
-def _is_database(path: str) -> bool:
-    """Whether it is any DuckDB file, which its first bytes say."""
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return file.read(12)[8:] == b"DUCK"
-
-
-def write_tables(
-    stream: IO[bytes], kind: str, schema: pa.Schema, parts: Iterable[pa.Table]
-) -> None:
-    if kind == "parquet":
-        import pyarrow.parquet as parquet
-
-        with parquet.ParquetWriter(stream, schema, store_decimal_as_integer=True) as writer:
-            for part in parts:
-                writer.write_table(part)
-    elif kind == "xlsx":
-        from scorepad.output.workbook import write_workbook
-
-        write_workbook(stream, schema, parts)
-    elif kind == "csv":
-        stream.write(formats.csv_header(schema))
-        for part in parts:
-            formats.write_csv(stream, part)
-    else:
-        from scorepad.output import json_text
-
-        write = json_text.write_json_lines if kind == "jsonl" else json_text.write_json
-        write(stream, parts)
+        else:
+            with self.stream() as stream:
+                write_tables(stream, self.format, schema, parts)

@@ -1,7 +1,6 @@
 """`--problems FILE`: every problem of a run, as a table."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
@@ -11,18 +10,19 @@ import click
 import pyarrow as pa
 
 from scorepad.cli.output.destination import Output
+from scorepad.library.arguments import database_path
+from scorepad.output.files import spool
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError, UnreadableFile
 from scorepad.schemas.problems import Problem
-from scorepad.store.location import database_path
 
 _ROWS_AT_ONCE = 10_000
 
 
 class ProblemFile:
-    """The problems wait in `spool` until the run ends."""
+    """The problems wait in `waiting` until the run ends."""
 
-    def __init__(self, options: Mapping[str, Any], spool: IO[bytes]) -> None:
+    def __init__(self, options: Mapping[str, Any], waiting: IO[bytes]) -> None:
         path = options["problems"]
         others = (options.get("output"), options.get("corrected"), database_path(options.get("db")))
         if path == "-" or os.path.realpath(path) in map(os.path.realpath, filter(None, others)):
@@ -30,7 +30,7 @@ class ProblemFile:
         self._options = {"output": path, "force": options["force"]}
         self._inputs = [*options["rules"], *options.get("accepted", ())]
         self.spare(name for name in options.get("files") or [options.get("file")] if name)
-        self._spool, self._writer = spool, pa.ipc.new_stream(spool, results.PROBLEMS)
+        self._waiting, self._writer = waiting, pa.ipc.new_stream(waiting, results.PROBLEMS)
         self.is_whole = False
         """Whether the files have been read to their end."""
 
@@ -47,16 +47,16 @@ class ProblemFile:
 
     def write(self) -> None:
         self._writer.close()
-        self._spool.seek(0)
-        parts = (pa.Table.from_batches([each]) for each in pa.ipc.open_stream(self._spool))
+        self._waiting.seek(0)
+        parts = (pa.Table.from_batches([each]) for each in pa.ipc.open_stream(self._waiting))
         self._output.tables(results.PROBLEMS, parts)
 
 
 @contextmanager
 def problem_file(options: Mapping[str, Any]) -> Iterator[ProblemFile]:
     """It is written however the run ends, unless a wrong call kept the files from being read."""
-    with tempfile.SpooledTemporaryFile(1 << 24) as spool:
-        file = ProblemFile(options, spool)
+    with spool() as waiting:
+        file = ProblemFile(options, waiting)
         try:
             yield file
             file.is_whole = True

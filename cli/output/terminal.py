@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -26,8 +27,6 @@ def room() -> int:
     """The columns that a table may fill: the terminal's, or 80 in a pipe or a file."""
     if not (sys.stdout and sys.stdout.isatty()):
         return 80
-    import shutil
-
     return shutil.get_terminal_size().columns
 
 
@@ -65,6 +64,13 @@ def complain(text: str, colour: str | None = None) -> None:
     say(click.style(text, fg=colour) if colour else text, err=True)
 
 
+def say_change(lines: Sequence[str], dry_run: bool) -> None:
+    """Say what was done to the database, or what would have been."""
+    if dry_run:
+        lines = ["Dry run, so nothing is stored. Without --dry-run:", *lines]
+    say("\n".join(map(printable, lines)))
+
+
 def bold(text: str) -> str:
     return click.style(text, bold=True)
 
@@ -91,25 +97,28 @@ def signed(text: str) -> str:
 
 
 def width(text: str) -> int:
+    """The columns that a text fills. A style fills none, and a Chinese character two."""
     text = click.unstyle(text) if "\x1b" in text else text
     if text.isascii() or max(text) < "\u0300":
         return len(text)
+    # Its tables take as long to load as click does, and most names need none.
     from wcwidth import wcswidth
 
     return max(wcswidth(text), 0) or len(text)
 
 
-def wrapped(text: str, room: int) -> list[str]:
-    """Text in lines. A word that is longer than the room stays whole."""
-    if width(text) <= room:
-        return [text]
-    lines: list[str] = []
-    for word in text.split():
-        if lines and width(f"{lines[-1]} {word}") <= room:
+def wrapped(text: str, room: int, first: str = "", rest: str = "") -> list[str]:
+    """Text in lines, indented by `first` and `rest`. A word that is too long stays whole."""
+    if width(first + text) <= room:
+        return [first + text]
+    first_word, *words = text.split() or [""]
+    lines = [first + first_word]
+    for word in words:
+        if width(f"{lines[-1]} {word}") <= room:
             lines[-1] += f" {word}"
         else:
-            lines.append(word)
-    return lines or [""]
+            lines.append(rest + word)
+    return lines
 
 
 def paragraph(text: str) -> list[str]:
@@ -135,20 +144,14 @@ def _hanging(line: str) -> list[str]:
     return [before + first, *(indent + each for each in rest)]
 
 
-def aligned(
-    columns: Sequence[Sequence[str]], right: Sequence[bool] = (), indent: str = ""
-) -> list[str]:
-    """Columns of cells as lines. Those marked in `right` are set flush right."""
+def grid(rows: Sequence[Sequence[str]], right: Sequence[bool] = (), indent: str = "") -> list[str]:
+    """Rows of cells as lines. The columns that are marked in `right` are set flush right."""
     padded = []
-    for index, cells in enumerate(columns):
+    for index, cells in enumerate(zip(*rows, strict=True)):
         widths = list(map(width, cells))
-        most = max(widths, default=0)
+        most = max(widths)
         pads = (" " * (most - each) for each in widths)
         flush = index < len(right) and right[index]
         if most:
             padded.append([p + c if flush else c + p for p, c in zip(pads, cells, strict=True)])
     return [(indent + "  ".join(row)).rstrip() for row in zip(*padded, strict=True)]
-
-
-def grid(rows: Sequence[Sequence[str]], right: Sequence[bool] = (), indent: str = "") -> list[str]:
-    return aligned(list(zip(*rows, strict=True)), right, indent)

@@ -1,1 +1,1 @@
-"""How each command's answer is worded and laid out."""
+"""The layouts that are too long to stand in their command, or that several share."""

@@ -1,6 +1,5 @@
 """An audit for the terminal: the findings deal by deal, the summary, and the payments."""
 
-import textwrap
 from itertools import chain
 from typing import Any
 
@@ -9,8 +8,7 @@ import click
 from scorepad.analysis.audit import Audit
 from scorepad.analysis.audit import summary as audit_summary
 from scorepad.cli.inputs.files import LISTED_IN_FULL
-from scorepad.cli.output.terminal import bold, dim, grid, paragraph
-from scorepad.library.backup import Backup
+from scorepad.cli.output.terminal import bold, dim, grid, paragraph, wrapped
 from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.money import decimal_text, to_decimal
 from scorepad.schemas.names import player_key, printable
@@ -36,9 +34,7 @@ def _finding(rows: list[dict[str, Any]]) -> list[str]:
     place += f": deal {first['deal']}" if first["deal"] else ""
     what = first["kind"] + (f" ({first['cause']})" if first["cause"] else "")
     lines = [f"{bold(printable(place))}: {click.style(what, fg='yellow')}"]
-    lines += textwrap.wrap(
-        printable(first["detail"]), 78, initial_indent="  ", subsequent_indent="  "
-    )
+    lines += wrapped(printable(first["detail"]), 78, "  ", "  ")
     if first["recorded"] is not None:
         cells = [
             [
@@ -55,6 +51,7 @@ def _finding(rows: list[dict[str, Any]]) -> list[str]:
 
 
 def summary(result: Audit, is_stored: bool) -> list[str]:
+    """The counts, the causes, the money, and the options that would explain the rest."""
     lines = _opening(result)
     if causes := audit_summary.causes(result):
         rows = [[f"{cause.findings:,}", cause.kind, cause.words] for cause in causes]
@@ -112,9 +109,9 @@ def caveats(result: Audit, by: str, is_stored: bool) -> list[str]:
     return lines
 
 
-def corrected(result: Audit, path: str, backup: Backup) -> list[str]:
+def corrected(result: Audit, path: str, deals: int, answers: list[str]) -> list[str]:
     """What the corrected file holds, and what it does not."""
-    done, text = result.corrections, f"Wrote {counted(backup.deals, 'deal')} to {path}."
+    done, text = result.corrections, f"Wrote {counted(deals, 'deal')} to {path}."
     lacking = {
         "duplicate": len(done.duplicates),
         "unreadable deal": done.errors,
@@ -125,8 +122,8 @@ def corrected(result: Audit, path: str, backup: Backup) -> list[str]:
         text += f" It leaves out {what}."
     if len(done.breaches):
         text += f" It gives only the stakes of {counted(len(done.breaches), 'deal')} with a breach."
-    if backup.answers:
-        text += f" It takes the deals as they stand despite {listed(backup.answers)}."
+    if answers:
+        text += f" It takes the deals as they stand despite {listed(answers)}."
     if result.house_rules or result.rakes:
         text += " Its results go by the rules in force, and not by the flags that are suggested."
     return paragraph(text)

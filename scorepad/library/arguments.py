@@ -10,8 +10,11 @@ import pyarrow as pa
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
 from scorepad.pipeline.batches import Batch, read_and_score
+from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import ScorepadError, UnreadableFile
-from scorepad.schemas.money import value_text
+from scorepad.schemas.money import doubt_in_words, parse_amount, value_text
+from scorepad.store.filters import GivenFilters
+from scorepad.store.given import plain
 
 if TYPE_CHECKING:
     from pyarrow.dataset import Dataset
@@ -21,11 +24,14 @@ _OneInput: TypeAlias = "Path | IO[bytes] | IO[str] | pa.Table | Dataset"
 Input: TypeAlias = "_OneInput | Iterable[_OneInput]"
 Amount: TypeAlias = str | int | Decimal
 Settings: TypeAlias = Mapping[str, str | int | bool | Decimal]
+FILTERS = tuple(GivenFilters.__annotations__)
 _SIGNS_OF_ONE_INPUT = ("__arrow_c_stream__", "to_table", "read")
 """What a table, a dataset and a file object have. These may be iterable too."""
 
 
 class Options(TypedDict, total=False):
+    """How to read the files, as the options of the command line say it."""
+
     rules: Path | Iterable[Path] | None
     """A built-in rule set or a rules file, or one for each game, as `--rules`."""
     settings: Settings
@@ -51,7 +57,30 @@ class Options(TypedDict, total=False):
     """The codes of the doubts that are taken as they stand, or "all", as `--allow`."""
 
 
+def database_path(chosen: Path | None) -> str:
+    """The database that was chosen, or else the default one."""
+    return os.fspath(chosen or os.environ.get("SCOREPAD_DB") or "scorepad.duckdb")
+
+
+def payment_cents(given: Amount) -> int:
+    """The amount of a payment, which must leave no room for doubt."""
+    text = value_text(plain(given))
+    amount = parse_amount(text)
+    if amount.guess:
+        cause = doubt_in_words(amount.guess, text)
+        raise ScorepadError(f"{cause}; write it with no separator and at most two decimals")
+    if amount.value <= 0:
+        raise ScorepadError("a payment must be above zero; name the payer first, with no sign")
+    return amount.value
+
+
+def allowed_codes(allow: str | Iterable[str] | None) -> frozenset[str]:
+    """The doubts that `allow` answers."""
+    return read_allowed([allow] if isinstance(allow, str) else allow or ())
+
+
 def find_sources(source: Any) -> sources.Sources:
+    """The files and tables behind one `Input`."""
     is_one = (
         isinstance(source, str | bytes | os.PathLike | Mapping)
         or any(hasattr(source, name) for name in _SIGNS_OF_ONE_INPUT)
@@ -82,6 +111,7 @@ def paths(given: Path | Iterable[Path] | None) -> list[str]:
 
 
 def setting_texts(settings: Settings | None) -> list[tuple[str, str]]:
+    """Rule keys and their values, as `--set` gives them."""
     return [(key, value_text(value)) for key, value in (settings or {}).items()]
 
 

@@ -4,42 +4,43 @@ What is stored is settled, but as a file it could raise a doubt again, as two li
 is read back once, and is given the answer to each doubt that it raises.
 """
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from io import BytesIO
+from typing import IO
 
-import pyarrow as pa
-
-from scorepad.library.archive import Archive
+from scorepad.output.formats import write_tables
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import read_and_score
 from scorepad.store import export
-from scorepad.store.filters import Filters
+from scorepad.store.selection import Selection
 
 _NAME = "the backup"
 
 
 class Backup:
-    """`answers` are the codes that the table or the notebook allows, once it has been made."""
+    """`merges` gives the name that each stored spelling stands for, by its key."""
 
-    def __init__(self, archive: Archive) -> None:
-        with archive.selected(Filters()) as selection:
-            self._table, self.deals = export.as_table(selection), selection.count()
-        self.answers: list[str] = []
+    def __init__(self, selection: Selection, merges: Mapping[str, str]) -> None:
+        self._table, self.deals = export.as_table(selection), selection.count()
+        self.merges = merges
 
-    def table(self) -> pa.Table:
-        self.answers = sorted(set(_doubts(Source(_NAME, table=self._table))))
-        if not self.answers:
-            return self._table
-        cells = export.first_cells([", ".join(self.answers)], len(self._table))
-        return self._table.append_column("allow", cells)
+    def write(self, stream: IO[bytes], kind: str) -> list[str]:
+        """Write it in the format `kind`, and give the codes of the doubts that it answers."""
+        table = self._table
+        if kind == "notebook":
+            text = b"".join(f"{line}\n".encode() for line in export.as_notebook(table))
+            if answers := _doubts(Source(_NAME, BytesIO(text))):
+                stream.write(f"allow: {', '.join(answers)}\n".encode())
+            stream.write(text)
+        else:
+            if answers := _doubts(Source(_NAME, table=table)):
+                cells = export.first_cells([", ".join(answers)], len(table))
+                table = table.append_column("allow", cells)
+            write_tables(stream, kind, table.schema, [table])
+        return answers
 
-    def notebook(self) -> bytes:
-        text = b"".join(f"{line}\n".encode() for line in export.as_notebook(self._table))
-        self.answers = sorted(set(_doubts(Source(_NAME, BytesIO(text)))))
-        return f"allow: {', '.join(self.answers)}\n".encode() + text if self.answers else text
 
-
-def _doubts(source: Source) -> Iterator[str]:
-    for batch in read_and_score(Sources([source], []), ReadOptions()):
-        yield from batch.scored.problems.of_level("doubt").codes()
+def _doubts(source: Source) -> list[str]:
+    batches = read_and_score(Sources([source], []), ReadOptions())
+    return sorted({code for b in batches for code in b.scored.problems.of_level("doubt").codes()})

@@ -1,38 +1,44 @@
-"""`History`: the questions of the command line, for Python. The commands ask it too."""
+"""`History`: a method for each command that asks about many deals, or changes the database."""
 
+import datetime
 import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, Unpack
+from typing import Literal, TypeVar, Unpack
 
 import pyarrow as pa
 
-from scorepad.library.archive import Archive, Listener, Refusal, ScoredFiles, in_doubt
+from scorepad.analysis import settlement
+from scorepad.analysis.audit import read_terms
+from scorepad.analysis.audit import summary as audit_summary
+from scorepad.analysis.luck import Luck
+from scorepad.analysis.settle import Transfer
+from scorepad.library.archive import Archive
 from scorepad.library.arguments import (
     Amount,
     Input,
     Options,
     Path,
+    allowed_codes,
+    database_path,
     find_sources,
     paths,
+    payment_cents,
     scored_batches,
 )
+from scorepad.library.scored_files import Refusal, ScoredFiles, in_doubt
+from scorepad.output.files import SUFFIXES_FOR_DEALS, OutputFile
+from scorepad.output.formats import FORMATS
 from scorepad.parsers.choices import check_choice, check_number
 from scorepad.schemas import results
-from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import ScorepadWarning, counted
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.remarks import with_remarks
-from scorepad.store.filters import (
-    Filters,
-    GivenFilters,
-    SettlingFilters,
-    read_filters,
-    read_settling_filters,
-)
-from scorepad.store.location import database_path
+from scorepad.store.filters import Filters, GivenFilters, SettlingFilters, read_settling_filters
+from scorepad.store.given import one_text
 
+_T = TypeVar("_T")
 _NOT_SETTLED = "Nothing is settled"
 
 
@@ -52,16 +58,13 @@ class ImportReport:
 class History:
     """The deals of a database, or of some files. Every answer is a pyarrow Table.
 
+    A change can be tried with `dry_run`, which stores nothing, and taken back with `undo`.
     The database is open only during a call, so other programs can use it between calls.
     """
 
-    # What a question needs is imported when it is asked, so that each command starts quickly.
-
     def __init__(self, path: Path | None = None) -> None:
         """The default is that of `--db`. The file need not exist before the first `add`."""
-        chosen = database_path(None if path is None else os.fspath(path))
-        whole_path = os.path.abspath(os.path.expanduser(chosen))
-        self._archive = Archive(whole_path, ScoredFiles(), Listener())
+        self._archive = Archive(os.path.abspath(os.path.expanduser(database_path(path))))
 
     def __repr__(self) -> str:
         path = self._archive.path
@@ -83,7 +86,7 @@ class History:
         found = find_sources(source)
         files = ScoredFiles(scored_batches(found, options), found.passed_over)
         _warn_of(files.problems(), "History.problems")
-        return history_of(Archive(None, files, Listener()))
+        return history_of(Archive(None, files))
 
     @property
     def problems(self) -> pa.Table:
@@ -100,33 +103,93 @@ class History:
         **options: Unpack[Options],
     ) -> ImportReport:
         """Store the deals of some files, as `scorepad import` does: all of them, or none."""
-        files = ScoredFiles(scored_batches(find_sources(source), options, self._archive.knows_both))
+        database = self._archive.database
+        files = ScoredFiles(scored_batches(find_sources(source), options, database.knows_both))
         files.kept()
-        done = self._archive.add(files, replace, skip_bad, dry_run)
+        done = database.add(files, replace, skip_bad, dry_run)
         problems = [*files.problems(), *done.problems]
         _warn_of(problems, "the result's `problems`")
         return ImportReport(**done.counts, problems=results.problems_table(problems))
+
+    def pay(
+        self,
+        payer: str,
+        payee: str,
+        amount: Amount,
+        *,
+        date: str | datetime.date | None = None,
+        session: str | datetime.date | None = None,
+        game: str | None = None,
+        allow: str | Iterable[str] | None = None,
+        dry_run: bool = False,
+    ) -> str:
+        """Store a payment, and say so in a sentence. Without `date` or `session` it is today's.
+
+        One that may repeat a file's is refused, unless `allow` names that doubt. One that is more
+        than the payer owed gives a warning.
+        """
+        payer, payee = one_text("payer", payer), one_text("payee", payee)
+        session = None if session is None else one_text("--session", session)
+        cents, allowed = payment_cents(amount), allowed_codes(allow)
+        occasion = {"date": date, "session": session, "game": game}
+        done = self._archive.database.pay(payer, payee, cents, occasion, allowed, dry_run)
+        return self._answer(done)
+
+    def merge(self, wrong: str, right: str, *, dry_run: bool = False) -> str:
+        """Make two spellings one player, or rename one, and say which in a sentence."""
+        wrong, right = one_text("wrong", wrong), one_text("right", right)
+        return self._archive.database.merge(wrong, right, dry_run)
+
+    def remove(
+        self,
+        session: str | datetime.date,
+        *,
+        date: str | datetime.date | None = None,
+        dry_run: bool = False,
+    ) -> str:
+        """Take out a session, and say what went. `date` tells sessions of one name apart."""
+        return self._archive.database.remove(one_text("session", session), date, dry_run)
+
+    def undo(self, *, dry_run: bool = False) -> str:
+        """Take back the latest `add`, `pay`, `merge` or `remove`, and say what it was."""
+        return self._archive.database.undo(dry_run)
+
+    def log(self) -> pa.Table:
+        """The changes that `undo` can take back, the latest first."""
+        return self._archive.database.log()
+
+    def export(
+        self, path: Path, *, format: str | None = None, force: bool = False, skip_bad: bool = False
+    ) -> int:
+        """Write every deal and payment so that `add` can read them back, and count the deals.
+
+        The `format` goes by the extension. A file that holds what would be lost is replaced only
+        with `force`. Files with a doubt are refused, and those with a bad deal unless `skip_bad`.
+        """
+        check_choice("format", format, ("notebook", *FORMATS))
+        self._archive.files.insist(skip_bad, "Nothing was exported")
+        file = OutputFile(
+            os.path.expanduser(path),
+            format,
+            force=force,
+            inputs=paths(self._archive.path),
+            suffixes=SUFFIXES_FOR_DEALS,
+            of_deals=True,
+        )
+        backup = self._archive.database.backup()
+        with file.stream(backup.merges) as stream:
+            backup.write(stream, file.format)
+        return backup.deals
 
     def stats(
         self, question: str, *, by: str | Iterable[str] = (), **filters: Unpack[GivenFilters]
     ) -> pa.Table:
         """The answer to a question of `scorepad stats`, with a column for each cut in `by`."""
-        from scorepad.store.cuts import read_cuts
-        from scorepad.store.remarks import remarks
-        from scorepad.store.sql_files import check_question
-
-        check_question(question)
-        cuts = read_cuts(by)
-        with self._archive.selected(read_filters(**filters)) as selection:
-            answer, said = selection.answer(question, cuts), remarks(selection, question, cuts)
-        return self._answer(answer, said)
+        return self._answer(self._archive.database.stats(question, by, filters))
 
     def sql(self, query: str) -> pa.Table:
         """Run one query that reads the views. It can change nothing and reach no file."""
-        from scorepad.store.user_sql import run_sql
-
-        with self._archive.connected() as connection:
-            return run_sql(connection, query)
+        return self._archive.database.sql(query)
 
     def find(
         self,
@@ -138,12 +201,8 @@ class History:
         **filters: Unpack[GivenFilters],
     ) -> pa.Table:
         """A row for each player in each deal that meets every condition, in the order of play."""
-        from scorepad.store.finding import found_rows, read_conditions
-
-        conditions = read_conditions(hand, foul, min_net, max_net)
-        with self._archive.selected(read_filters(**filters)) as selection:
-            rows = found_rows(selection, conditions)
-        return self._answer(rows)
+        conditions = {"hand": hand, "foul": foul, "min_net": min_net, "max_net": max_net}
+        return self._answer(self._archive.database.find(conditions, filters))
 
     def settle(
         self,
@@ -158,22 +217,19 @@ class History:
         Files with a bad deal are refused, unless `skip_bad`. So are filters that may settle the
         wrong amount, unless `allow` names that doubt.
         """
-        from scorepad.analysis import settlement
-        from scorepad.analysis.settle import Transfer
-
         archive, chosen = self._archive, read_settling_filters(**filters)
-        allowed = read_allowed([allow] if isinstance(allow, str) else allow or ())
+        allowed = allowed_codes(allow)
         if archive.is_only_files and chosen == Filters() and not explain:
             nets, paid = settlement.nets_and_payments(archive.files)
             archive.files.insist(skip_bad, _NOT_SETTLED)
             return settlement.plan_table(nets, paid)
-        with archive.selected(chosen) as selection:
+        with archive.database.selected(filters) as selection:
             archive.files.insist(skip_bad, _NOT_SETTLED)
             if doubts := selection.doubts(allowed | archive.files.allowed):
                 raise Refusal(in_doubt(_NOT_SETTLED, len(doubts)), doubts, doubts)
             if not selection.count():
-                archive.warnings.append("no deal is among those chosen")
-            archive.warnings += selection.payment_warnings()
+                archive.listener.warnings.append("no deal is among those chosen")
+            archive.listener.warnings += selection.payment_warnings()
             if explain:
                 table = settlement.accounts_table(selection.accounts(), selection.players)
             else:
@@ -185,13 +241,11 @@ class History:
         self, *, mistakes: bool = False, top: int = 10, **filters: Unpack[GivenFilters]
     ) -> pa.Table:
         """Each net as cards, play and chance, or with `mistakes` the `top` costliest settings."""
-        from scorepad.analysis.luck import Luck
-
         check_number("--top", top, range(1, 1001))
-        with self._archive.chosen_deals(read_filters(**filters)) as (outcomes, players):
+        with self._archive.chosen_deals(filters) as (outcomes, players):
             luck = Luck(outcomes, players, top if mistakes else 0, self._archive.listener.judged)
-        self._archive.listener.finished()
-        return self._answer(luck.mistakes() if mistakes else luck.table(), luck.remarks())
+        table = luck.mistakes() if mistakes else luck.table()
+        return self._answer(with_remarks(table, luck.remarks()))
 
     def audit(
         self,
@@ -203,27 +257,19 @@ class History:
         **filters: Unpack[GivenFilters],
     ) -> pa.Table:
         """What is wrong with the record. The table is empty when nothing was found."""
-        from scorepad.analysis.audit import read_terms
-        from scorepad.analysis.audit import summary as audit_summary
-        from scorepad.library.archive_audit import audit_archive
-
         check_choice("table of an audit by", by, ("finding", "player", "payment"))
         terms = read_terms(strict, tolerance, paths(accepted))
-        result = audit_archive(self._archive, read_filters(**filters), terms).result
-        return self._answer(result.table(by), audit_summary.caveats(result, by))
+        result, _ = self._archive.audit(filters, terms)
+        return self._answer(with_remarks(result.table(by), audit_summary.caveats(result, by)))
 
     def fairness(self, **filters: Unpack[GivenFilters]) -> pa.Table:
         """Every test of the shuffle, and whether it is flagged."""
-        from scorepad.analysis.fairness import fairness
+        result = self._archive.fairness(filters)
+        return self._answer(with_remarks(result.table, result.limits()))
 
-        with self._archive.chosen_deals(read_filters(**filters)) as (outcomes, players):
-            result = fairness(outcomes, players)
-        return self._answer(result.table, result.limits())
-
-    def _answer(self, table: pa.Table, remarks: Iterable[str] | None = None) -> pa.Table:
-        """Without `remarks`, the table keeps those that it has."""
-        self._archive.tell_warnings()
-        return table if remarks is None else with_remarks(table, remarks)
+    def _answer(self, answer: _T) -> _T:
+        self._archive.listener.finished()
+        return answer
 
 
 def history_of(archive: Archive) -> History:

@@ -22,6 +22,8 @@ MOST_FOUND = 7
 
 
 class DealMatch(NamedTuple):
+    """A deal that fits what was asked."""
+
     id: DealId
     deal: Deals | None
     """None where it could not be scored."""
@@ -91,17 +93,13 @@ class DealQuery:
 
 
 def look_up(archive: Archive, wanted: DealQuery) -> list[DealMatch]:
+    """The last few deals of an archive that fit."""
     if archive.is_only_files:
         return wanted.search(batch.scored for batch in archive.files)
-    from scorepad.store.finding import last_deals
-    from scorepad.store.selection import Selection
-
     sessions = (wanted.session,) if wanted.session else ()
     filters = Filters(wanted.names.get("game", ""), (), sessions, wanted.date, wanted.date)
-    with archive.connected() as connection:
-        selection = Selection(connection, filters)
-        last = last_deals(selection, wanted.label, wanted.names.get("table"), MOST_FOUND)
-        return DealQuery().search(map(_score_stored, last))
+    last = archive.database.last_deals(filters, wanted.label, wanted.names.get("table"), MOST_FOUND)
+    return DealQuery().search(map(_score_stored, last))
 
 
 def _score_stored(batch: Deals) -> ScoredDeals:

@@ -20,15 +20,15 @@ _ZIP, _GZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 
 
 class Guard:
-    """`flag` names `path` in messages, and `kind` is the format that is to be written.
+    """`name` stands for `path` in messages, and `kind` is the format that is to be written.
 
     `of_deals` says that deals are to be written, and `texts` are answers that are known by heart.
     """
 
     def __init__(
-        self, flag: str, path: str, kind: str, of_deals: bool, texts: Collection[str] = ()
+        self, name: str, path: str, kind: str, of_deals: bool, texts: Collection[str] = ()
     ) -> None:
-        self._flag, self._path, self._kind = flag, path, kind
+        self._name, self._path, self._kind = name, path, kind
         self._of_deals, self._texts = of_deals, [text.encode() for text in texts]
         self._columns: Sequence[str] | None = None
 
@@ -95,4 +95,4 @@ class Guard:
 
     def _refusal(self, cause: str) -> ScorepadError:
         fix = "use another name, or pass --force to write over it"
-        return ScorepadError(f"{self._flag} {self._path}: {cause}; {fix}")
+        return ScorepadError(f"{self._name}: {cause}; {fix}")

@@ -21,6 +21,7 @@ _WIDEST = 60
 
 
 def write_workbook(stream: IO[bytes], schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
+    """One sheet, with a header that stays in view."""
     table = pa.concat_tables([*parts, pa.Table.from_batches([], schema)])
     if len(table) > MOST_ROWS or len(schema) > _MOST_COLUMNS:
         cause = f"a sheet holds at most {MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns"

@@ -101,12 +101,29 @@ def test_help_groups_the_commands_by_user_and_the_options_by_purpose(run):
     assert "--encoding" in options["How to read the files"]
 
 
-def test_help_loads_no_heavy_library():
-    code = "import sys; from scorepad.cli.main import cli; cli(['--help'], standalone_mode=False); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout
-    assert not {"numpy", "pyarrow", "duckdb"} & set(loaded.split())
+def test_a_command_loads_only_the_libraries_that_it_needs(write):
+    script = """
+import sys
+from scorepad.cli.main import cli
+cli(["--help"], standalone_mode=False)
+assert not {"numpy", "pyarrow"} & set(sys.modules)
+for command in "score", "settle", "show", "audit":
+    cli([command, "night.txt"], standalone_mode=False)
+    assert not {"duckdb", "jinja2", "pandas", "xlsxwriter", "xlrd", "python_calamine"} & set(sys.modules), command
+"""
+    write(GOOD)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_corrected_file_of_a_database_has_its_payments(write, run):
+    run("import", write(f"date: 2026-03-06\n{GOOD}result: Ann 9, Bob -9\npaid: Bob to Ann 0.50"))
+    for _ in range(2):
+        run("pay", "Bob", "Ann", "1", "--date", "2026-03-09")
+    run("audit", "--corrected", "right.txt", status=1)
+    assert run("settle", "right.txt").stdout == "Bob pays Ann 0.50\n"
+    run("audit", "--since", "2026-01-01", "--corrected", "part.txt", status=1)
+    assert run("settle", "part.txt").stdout == "Bob pays Ann 3.00\n"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 import scorepad
-from scorepad.cli.output import destination
+from scorepad.output.guard import Guard
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.pipeline.batches import read_and_score
@@ -98,5 +98,5 @@ def test_every_deal_and_payment_can_still_be_had(seed, write, run):
 
 def test_the_same_run_loses_some_without_the_guard(write, run, monkeypatch):
     for check in "before_the_work", "before_the_table", "before_replacing":
-        monkeypatch.setattr(destination.Guard, check, lambda *_: None)
+        monkeypatch.setattr(Guard, check, lambda *_: None)
     assert lost_in_a_run(0, write, run)

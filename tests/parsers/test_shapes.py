@@ -7,8 +7,6 @@ from random import Random
 import pytest
 
 import scorepad
-from scorepad.cli.inputs import options
-from scorepad.parsers.tables.shapes import SHAPES
 
 POKERNOW = """
     player_nickname,player_id,session_start_at,session_end_at,buy_in,buy_out,stack,net
@@ -17,10 +15,6 @@ POKERNOW = """
     Ann,k3X,2026-03-06T20:01:00.000Z,2026-03-07T00:10:00.000Z,2000,0,0,-2000
 """
 OFF = "Date,Player,Buy-in,Cash-out\n2026-03-06,Ann,10,20\n,Bob,10,30\n,Cy,40,11\n"
-
-
-def test_the_command_line_offers_every_shape():
-    assert set(options.SHAPES) == set(SHAPES)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ from datetime import date
 
 import pytest
 
-from scorepad.cli.inputs import options
 from scorepad.schemas.errors import ScorepadError
 from scorepad.store.cuts import CUTS
 from scorepad.store.remarks import remarks
@@ -73,7 +72,6 @@ def test_a_part_is_answered_as_if_it_were_all_there_is(chosen, question):
 
 
 def test_an_unknown_cut_or_question_is_refused(chosen):
-    assert tuple(CUTS) == options.CUTS
     with pytest.raises(ScorepadError, match="did you mean 'month'"):
         chosen().answer("risk", ["months"])
     with pytest.raises(ScorepadError, match="cannot be cut by '3'"):

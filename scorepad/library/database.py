@@ -1,0 +1,235 @@
+"""All that an archive asks of DuckDB. `Archive.database` loads this when it is first needed."""
+
+import datetime
+import os
+import threading
+from collections.abc import Iterable, Iterator, Set
+from contextlib import contextmanager
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection as Connection
+
+from scorepad.analysis.audit import Audit
+from scorepad.analysis.audit.scope import Scope
+from scorepad.analysis.settle import Transfer, balances
+from scorepad.library.archive import Archive, Keywords
+from scorepad.library.backup import Backup
+from scorepad.library.scored_files import Refusal, ScoredFiles
+from scorepad.parsers.formats.sources import Source
+from scorepad.pipeline.batches import Batch
+from scorepad.schemas.arrays import Mask, numbers_of
+from scorepad.schemas.deals import NO_DATE, Deals, Payment
+from scorepad.schemas.money import to_decimal
+from scorepad.schemas.problems import Problems
+from scorepad.schemas.remarks import with_remarks
+from scorepad.scoring.outcome import Outcome, ScoredDeals
+from scorepad.store import database, editing, finding, journal, paying, players, restoring
+from scorepad.store.creating import change_or_create
+from scorepad.store.cuts import read_cuts
+from scorepad.store.filters import Filters, chosen_date, chosen_game, read_filters
+from scorepad.store.finding import NOTHING_FOUND
+from scorepad.store.importing import ImportResult, database_of, import_deals
+from scorepad.store.journal import Change
+from scorepad.store.remarks import remarks
+from scorepad.store.selection import Selection
+from scorepad.store.sql_files import check_question
+from scorepad.store.staging import stage
+from scorepad.store.user_sql import run_sql
+
+__all__ = ["NOTHING_FOUND", "Database", "ImportResult", "scope_of"]
+
+_ONE_AT_A_TIME = threading.RLock()
+"""A file's lock keeps other processes out, but not the other threads of this one."""
+_NOT_CHOSEN = """
+    select deal_id - $offset from stored.deals anti join chosen using (deal_id) order by deal_id
+"""
+_SPELLINGS = """
+    select spellings.key, player from stored.spellings join stored.players using (player_id)
+"""
+_PAYMENTS = f"""
+    select session, coalesce(date - date '1970-01-01', {NO_DATE}), coalesce(game, ''),
+        payer.player, payee.player, (100 * amount)::bigint, 'database', payment_id
+    from stored.payments join stored.sessions using (session_id)
+    join stored.players as payer on payer.player_id = payer_id
+    join stored.players as payee on payee.player_id = payee_id
+    order by payment_id
+"""
+
+
+class Database:
+    """An archive's file, which is open only during a call, or else its files as one in memory.
+
+    The methods that `History` has too are documented there.
+    """
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive, self._listener = archive, archive.listener
+        self._memory: Connection | None = None
+
+    @contextmanager
+    def _connected(self, write: bool = False, dry_run: bool = False) -> Iterator[Connection]:
+        path, files = self._archive.path, self._archive.files
+        with _ONE_AT_A_TIME:
+            if path is not None:
+                opening = database.opened(path, write, dry_run, self._listener.waiting)
+            else:
+                self._memory = self._memory or database_of(files.kept())
+                opening = database.reopened(self._memory)
+            with opening as connection:
+                yield connection
+                if write and path is None:
+                    files.is_outdated = bool(len(journal.log(connection)))
+
+    @contextmanager
+    def selected(self, given: Keywords) -> Iterator[Selection]:
+        """What the filters choose. The listener is warned where that may not be what was meant."""
+        filters = read_filters(**given)
+        with self._connected() as connection:
+            selection = Selection(connection, filters)
+            yield selection
+            self._listener.warnings += selection.warnings()
+
+    def stats(self, question: str, by: str | Iterable[str], given: Keywords) -> pa.Table:
+        check_question(question)
+        cuts = read_cuts(by)
+        with self.selected(given) as selection:
+            answer = selection.answer(question, cuts)
+            return with_remarks(answer, remarks(selection, question, cuts))
+
+    def sql(self, query: str) -> pa.Table:
+        with self._connected() as connection:
+            return run_sql(connection, query)
+
+    def find(self, conditions: Keywords, given: Keywords) -> pa.Table:
+        wanted = finding.read_conditions(**conditions)
+        with self.selected(given) as selection:
+            return finding.found_rows(selection, wanted)
+
+    def found_deals(self, conditions: Keywords, given: Keywords) -> Iterator[Outcome]:
+        """The deals of `find`, each scored by itself."""
+        wanted = finding.read_conditions(**conditions)
+        with self.selected(given) as selection:
+            yield from finding.found_deals(selection, wanted)
+
+    def last_deals(
+        self, filters: Filters, label: str | None, table_key: str | None, most: int
+    ) -> list[Deals]:
+        """Those that were stored last, of the chosen deals that have this label and table."""
+        with self._connected() as connection:
+            return list(finding.last_deals(Selection(connection, filters), label, table_key, most))
+
+    def outcomes(self, selection: Selection) -> Iterator[tuple[Outcome, Mask]]:
+        """Scored deals, each batch with a mask of those that are chosen."""
+        is_of_files = self._archive.is_only_files
+        return restoring.chosen_outcomes(selection, self._batches(selection), is_of_files)
+
+    @contextmanager
+    def every_deal(self, filters: Filters) -> Iterator[tuple[Iterable[Batch], Scope]]:
+        """All the deals, for an audit, and which of them the filters choose."""
+        with self._connected() as connection:
+            scope = scope_of(Selection(connection, filters), self._archive.is_only_files)
+            yield self._batches(Selection(connection, Filters())), scope
+
+    def _batches(self, selection: Selection) -> Iterable[Batch]:
+        archive = self._archive
+        return archive.files if archive.is_only_files else restoring.stored_batches(selection)
+
+    def log(self) -> pa.Table:
+        with self._connected() as connection:
+            return journal.log(connection)
+
+    def backup(self) -> Backup:
+        """Every deal and payment, ready to be written."""
+        with self.selected({}) as selection:
+            return Backup(selection, dict(selection.connection.execute(_SPELLINGS).fetchall()))
+
+    def corrected(self, audit: Audit, batches: Iterable[Batch]) -> Backup:
+        """The same for the `batches` that an audit saw, with the results that their cards give."""
+        merges: dict[str, str] = {}
+        if not self._archive.is_only_files:
+            with self._connected() as connection:
+                merges = dict(connection.execute(_SPELLINGS).fetchall())
+                payments = [Payment(*row) for row in connection.execute(_PAYMENTS).fetchall()]
+            batches = [*batches, Batch(Source("database"), ScoredDeals([], Problems()), payments)]
+        with (
+            database_of(audit.corrections.applied(batches, audit.scope)) as mended,
+            database.reopened(mended) as connection,
+        ):
+            return Backup(Selection(connection, Filters()), merges)
+
+    def knows_both(self, name: str, other: str) -> bool:
+        """Whether the stored deals settle if two like names are one player."""
+        if self._archive.path and not os.path.exists(self._archive.path):
+            return False
+        with self._connected() as connection:
+            return players.knows_both(connection, name, other)
+
+    def add(self, files: ScoredFiles, replace: bool, skip_bad: bool, dry_run: bool) -> ImportResult:
+        staged = stage(files)
+        files.insist(skip_bad, "Nothing was imported")
+
+        def store(connection: Connection) -> ImportResult:
+            done = import_deals(Change(connection, dry_run), staged, replace)
+            if done.refused:
+                errors = [problem for problem in done.problems if problem.level != "warning"]
+                raise Refusal("Nothing was imported.", errors, done.problems)
+            return done
+
+        if self._archive.path is None:
+            with self._connected(write=True) as connection:
+                return store(connection)
+        with _ONE_AT_A_TIME:
+            return change_or_create(self._archive.path, store, dry_run, self._listener.waiting)
+
+    def pay(
+        self, payer: str, payee: str, cents: int, given: Keywords, allowed: Set[str], dry_run: bool
+    ) -> str:
+        """`given` has the payment's `date`, `session` and `game`."""
+        day, game = chosen_date("--date", given["date"]), chosen_game(given["game"])
+        occasion = paying.Occasion(day, given["session"], game, given["date"] is not None)
+        with self._connected(write=True, dry_run=dry_run) as connection:
+            before = Selection(connection, Filters())
+            owed = balances(before.nets(), [Transfer(*each) for each in before.payments()])
+            change = Change(connection, dry_run)
+            paid = paying.pay(change, payer, payee, to_decimal(cents), occasion, allowed)
+        if paid.doubt:
+            raise Refusal("Nothing was stored.", [paid.doubt], [paid.doubt])
+        debt = max(-owed.get(paid.payer, 0), 0)
+        if cents > debt:
+            cause = f"{paid.payer} owed {to_decimal(debt) if debt else 'nothing'} in all"
+            fix = "if the names or the amount are a slip, 'scorepad undo' takes it back"
+            self._listener.warnings.append(f"{cause}; {fix}")
+        return f"{paid.words}."
+
+    def merge(self, wrong: str, right: str, dry_run: bool) -> str:
+        with self._connected(write=True, dry_run=dry_run) as connection:
+            old, new, renamed = editing.merge_players(Change(connection, dry_run), wrong, right)
+        return f"{old} is {'renamed to' if renamed else 'merged into'} {new}, in later imports too."
+
+    def remove(self, session: str, date: str | datetime.date | None, dry_run: bool) -> str:
+        day = chosen_date("--date", date)
+        with self._connected(write=True, dry_run=dry_run) as connection:
+            change = Change(connection, dry_run)
+            return f"Removed {editing.remove_session(change, session, day, date is not None)}."
+
+    def undo(self, dry_run: bool) -> str:
+        with self._connected(write=True, dry_run=dry_run) as connection:
+            undone = journal.undo(connection, dry_run)
+        return f"Took back the {undone.command} made at {undone.time}:\n  {undone.detail}"
+
+
+def scope_of(selection: Selection, is_of_files: bool) -> Scope:
+    """What a selection chooses, for an audit of the stored deals or of the files behind them."""
+    filters = selection.filters
+    if filters == Filters():
+        return Scope()
+    sessions = [name for (name,) in selection.rows("select distinct session from chosen_sessions")]
+    outside = selection.select(_NOT_CHOSEN, offset=restoring.id_offset(is_of_files))[0]
+    return Scope(
+        filters.game,
+        tuple(selection.players),
+        tuple(sessions) if filters.sessions else (),
+        filters.since,
+        filters.until,
+        numbers_of(outside),
+    )
