@@ -1,24 +1,23 @@
 """What every game offers. Code outside this folder asks the game, and never which game it is."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
 from scorepad.games.explanation import Explanation
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import Key, Need, Rules, RuleSet
-from scorepad.scoring import rake
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows
-from scorepad.scoring.trials import Alternatives, Slip, Trial
+from scorepad.scoring.trials import SlipFinder
 
 if TYPE_CHECKING:
     from scorepad.games.recorder import Recorder
-    from scorepad.scoring.fairness import DealtCards
-    from scorepad.scoring.luck import LuckSplit
+    from scorepad.scoring.fairness import ShuffleEvidence
+    from scorepad.scoring.luck import LuckJudge
 
 ExportedRow = Mapping[str, Any]
 """One player's row of the table that `export` writes."""
@@ -59,8 +58,8 @@ class StoredTables(NamedTuple):
 class Game(Protocol):
     """A game subclasses this, and is listed in registry.py.
 
-    Most methods import their module when they are called, so that a command starts quickly and
-    loads only the games that it meets.
+    It reads, checks, scores, explains and stores its deals. For anything more it offers an object,
+    and a game that cannot do such a thing leaves that method out.
     """
 
     code: int
@@ -94,11 +93,12 @@ class Game(Protocol):
     """The codes of the warnings that an audit counts as findings."""
     mismatches: tuple[str, ...] = ()
     """The codes of the warnings that the cards contradict something else that was recorded."""
-    luck_note: str = ""
-    """What play and luck mean in this game, for the page."""
+    why_no_luck: str = "whose luck cannot be judged"
+    """In a game with no judge of luck, words that finish "3 deals of this game, ..."."""
 
     @property
     def keys(self) -> Mapping[str, Key]:
+        """Its rule keys, by name."""
         return self.rules.declared_keys()
 
     def read(self, cells: Cells) -> Deals:
@@ -122,13 +122,11 @@ class Game(Protocol):
     def explain(self, outcome: Any) -> Explanation:
         """How the play of an outcome that holds one deal came to its result."""
 
-    def recorder(self) -> "Recorder":
-        """What `record` asks for, to take down a deal."""
-
     def card_hashes(self, batch: Deals) -> list[Array]:
         """Four hashes of each seat's cards, which differ if the record does. They are stored."""
 
-    def stored_rows(self, outcome: Any) -> StoredRows: ...
+    def stored_rows(self, outcome: Any) -> StoredRows:
+        """What the database keeps of the play."""
 
     def restore(self, batch: Deals, stored: StoredTables) -> Deals:
         """The deals with the play filled in again from what `stored_rows` gave."""
@@ -136,36 +134,19 @@ class Game(Protocol):
     def player_line(self, row: ExportedRow) -> list[str]:
         """The parts of a player's line in an exported notebook."""
 
-    def rescore(self, base: Any, checker: Checker) -> Outcome:
-        """Score the deals of `base` again, under the rules that the checker's deals have."""
+    # The further abilities. A game imports the module of each only when it is asked for it.
 
-    def slips(self, base: Any) -> Iterator[Slip]:
-        """The mistakes that an audit should try on these mismatched deals."""
+    def recorder(self) -> "Recorder":
+        """What `record` asks for, to take down a deal."""
 
-    def house_rules(self, in_force: Sequence[Any], regulars: Sequence[str]) -> Alternatives:
-        """The settings that an audit should try, where many deals of a session are mismatched.
+    def slip_finder(self) -> SlipFinder:
+        """What an audit tries on mismatched deals. The plain one knows no slips of the game."""
+        return SlipFinder(self.score)
 
-        `regulars` are the few players who are in most of those deals.
-        """
-
-    def in_words(self, rules: Any) -> Iterator[str]:
-        """What these rules pay, in sentences for a newcomer."""
-
-    def without_breaches(self, outcome: Any, among: Mask) -> Deals:
-        """The same deals with the same results. Those `among` lose what gave rise to `breaches`
-        and `mismatches`."""
-        return outcome.deals
-
-    def judge_luck(
-        self, outcome: Any, wanted: Mask, progress: Callable[[int], None]
-    ) -> "LuckSplit":
-        """Split the wanted deals' nets, or say why it cannot be done."""
-
-    def dealt_cards(self, batch: Deals) -> "DealtCards | None":
-        """The cards that can test the shuffle, or None if the play decides which are seen."""
+    def luck_judge(self) -> "LuckJudge | None":
+        """What splits nets into play and luck, if that can be done."""
         return None
 
-    def under(self, base: Outcome, values: Mapping[str, Any]) -> Trial:
-        """The same deals with some rule keys changed."""
-        checker = Checker(base.deals.under(lambda rules: rules.changed(values)))
-        return Trial(rake.taken(checker, self.rescore(base, checker)), checker.bad)
+    def shuffle_evidence(self) -> "ShuffleEvidence | None":
+        """The cards that can test the shuffle, or None if the play decides which are seen."""
+        return None

@@ -1,6 +1,6 @@
 """What a rule key is, and the keys that every game has. Each game declares its own."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple, Self
@@ -177,6 +177,10 @@ class Rules:
         """These rules with other values. The keys of other games are passed over."""
         own = {name: value for name, value in values.items() if name in self.declared_keys()}
         return type(self)(**(vars(self) | own)) if own else self
+
+    def in_words(self) -> Iterator[str]:
+        """What these rules pay, in sentences for a newcomer."""
+        yield from ()
 
     def text(self, name: str) -> str:
         return self.declared_keys()[name].text(getattr(self, name))

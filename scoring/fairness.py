@@ -8,6 +8,7 @@ import numpy as np
 
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ACE, RANKS, SUITLESS, SUITS, UNSEEN
+from scorepad.schemas.deals import Deals
 from scorepad.scoring.strength import CardSum
 
 RANK_COUNT, SUIT_COUNT = len(RANKS), len(SUITS)
@@ -52,9 +53,23 @@ class Trait(NamedTuple):
     needs_suits: bool = False
 
 
-class ShuffleEvidence(NamedTuple):
-    """What holds for all of a game's deals."""
+class DealtCards(NamedTuple):
+    """The cards of one batch."""
 
+    holdings: Holdings
+    """One for each seat."""
+    lowest_ranks: Array
+    """For each deal, the lowest rank of its deck."""
+    looks_sorted: Mask | None = None
+    """Where a card is known by its place: the seats whose cards seem to have been rearranged."""
+    looks_dealt: Mask | None = None
+    """And those whose cards plainly were not."""
+
+
+class ShuffleEvidence(NamedTuple):
+    """What a game offers to `fairness`."""
+
+    dealt_cards: Callable[[Deals], DealtCards]
     hand_size: int
     """How many of each player's cards are used."""
     label: str = ""
@@ -64,20 +79,6 @@ class ShuffleEvidence(NamedTuple):
     """A table may choose not to write these cards down."""
     can_repeat: bool = False
     """A hand has so many cards that to meet it again says something."""
-
-
-class DealtCards(NamedTuple):
-    """The cards of one batch."""
-
-    offer: ShuffleEvidence
-    holdings: Holdings
-    """One for each seat."""
-    lowest_ranks: Array
-    """For each deal, the lowest rank of its deck."""
-    looks_sorted: Mask | None = None
-    """Where a card is known by its place: the seats whose cards seem to have been rearranged."""
-    looks_dealt: Mask | None = None
-    """And those whose cards plainly were not."""
 
 
 def deck_size(lowest_rank: int) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scorepad.schemas.arrays import Array, Mask
 
@@ -22,6 +22,8 @@ class Mistakes(NamedTuple):
 
 
 class LuckSplit(NamedTuple):
+    """The nets of one outcome, split into their parts."""
+
     unjudged: Mapping[str, Mask]
     """The wanted deals that cannot be judged, by words that finish "3 deals ..."."""
     parts: Mapping[str, Array] = {}
@@ -34,6 +36,15 @@ class LuckSplit(NamedTuple):
     caveats: Mapping[str, Mask] = {}
     """The judged deals in which something is left out, by words that finish "In 3 deals, ..."."""
     mistakes: Mistakes | None = None
+
+
+class LuckJudge(NamedTuple):
+    """What a game offers to `luck`."""
+
+    split: Callable[[Any, Mask, Callable[[int], None]], LuckSplit]
+    """Splits the wanted deals of an outcome, and tells the last argument how many more are done."""
+    note: str
+    """What play and luck mean in this game, for the page."""
 
 
 def in_units(value: float) -> Decimal:

@@ -1,6 +1,6 @@
 """The scorer run again on the same deals, under other rules or with a slip made on purpose."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from scorepad.schemas.arrays import Array, Mask
@@ -11,6 +11,8 @@ from scorepad.scoring.outcome import Outcome
 
 
 class Trial(NamedTuple):
+    """Some deals, scored otherwise than the rules in force say."""
+
     outcome: Outcome
     void: Mask
     """The deals that cannot be scored this way."""
@@ -40,6 +42,7 @@ class Alternatives(NamedTuple):
 
 
 def attempt(base: Outcome, score: Callable[[Checker], Outcome]) -> Trial:
+    """The same deals, scored in another way."""
     checker = Checker(base.deals)
     return Trial(rake.taken(checker, score(checker)), checker.bad)
 
@@ -48,3 +51,34 @@ def alters(before: Deals, after: Deals, *keys: str) -> bool:
     """Whether one of these keys differs between the same deals under two sets of rules."""
     both = list(zip(before.rules, after.rules, strict=True))
     return any(getattr(old, key) != getattr(new, key) for old, new in both for key in keys)
+
+
+class SlipFinder:
+    """What an audit tries on a game's mismatched deals. A game's subclass adds its own slips."""
+
+    def __init__(self, score: Callable[[Checker], Outcome]) -> None:
+        self._score = score
+
+    def slips(self, base: Any) -> Iterator[Slip]:
+        """The mistakes to try on the deals of this outcome."""
+        yield from ()
+
+    def house_rules(self, in_force: Sequence[Any], regulars: Sequence[str]) -> Alternatives:
+        """The settings to try, where many deals of a session are mismatched.
+
+        `regulars` are the few players who are in most of those deals.
+        """
+        return Alternatives()
+
+    def under(self, base: Outcome, values: Mapping[str, Any]) -> Trial:
+        """The same deals with some rule keys changed."""
+        checker = Checker(base.deals.under(lambda rules: rules.changed(values)))
+        return Trial(rake.taken(checker, self.rescore(base, checker)), checker.bad)
+
+    def rescore(self, base: Any, checker: Checker) -> Outcome:
+        """Score the checker's deals, which are those of `base` under other rules."""
+        return self._score(checker)
+
+    def without_breaches(self, outcome: Any, among: Mask) -> Deals:
+        """The same deals and results. Those `among` lose what the game's warnings were about."""
+        return outcome.deals

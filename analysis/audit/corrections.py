@@ -41,7 +41,8 @@ class Corrections:
         batch, numbers = outcome.deals, outcome.deals.deals["number"]
         if not outcome.result_only:
             if (breached := np.isin(numbers, self.breaches)).any():
-                batch = registry.BY_NAME[batch.game].without_breaches(outcome, breached)
+                finder = registry.BY_NAME[batch.game].slip_finder()
+                batch = finder.without_breaches(outcome, breached)
             batch = replace(batch, seats=batch.seats.replace(result=outcome.computed))
         dropped = np.isin(numbers, self.duplicates) | np.isin(numbers, self.ledgers)
         return batch.only(scope.deals(batch) & scope.with_its_players(batch) & ~dropped)

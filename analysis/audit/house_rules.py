@@ -107,7 +107,7 @@ def _flag(key: str, value: Any) -> str:
 
 def _under(base: Outcome, change: Change) -> Trial:
     of_set = BUILT_IN[change["rules"]].values if "rules" in change else {}
-    return registry.BY_NAME[base.deals.game].under(base, {**of_set, **change})
+    return registry.BY_NAME[base.deals.game].slip_finder().under(base, {**of_set, **change})
 
 
 def _scored(pool: Deals, keep: Mask) -> Outcome:
@@ -139,7 +139,7 @@ def _changes(game: Game, in_force: list[Rules], regulars: list[str]) -> Iterator
     def options(key: str, *values: Any) -> list[Change]:
         return [{key: v} for v in values if any(getattr(rules, key) != v for rules in in_force)]
 
-    alternatives = game.house_rules(in_force, regulars)
+    alternatives = game.slip_finder().house_rules(in_force, regulars)
     for key, values in alternatives.singly.items():
         yield from options(key, *values)
     together = [options(key, *values) for key, values in alternatives.together.items()]

@@ -24,7 +24,8 @@ def explain(base: Outcome) -> tuple[list[str], list[str]]:
     batch = base.deals
     found: list[dict[str, str]] = [{} for _ in range(len(batch))]
     game = registry.BY_NAME[batch.game]
-    for code, fits, words in (*game.slips(base), *_of_writing(base), *_other_rules(game, base)):
+    of_the_game = game.slip_finder().slips(base)
+    for code, fits, words in (*of_the_game, *_of_writing(base), *_other_rules(game, base)):
         for deal in np.flatnonzero(fits).tolist():
             if code not in found[deal]:
                 found[deal][code] = words if isinstance(words, str) else words(deal)
@@ -86,5 +87,5 @@ def _of_writing(base: Outcome) -> Iterator[Slip]:
 def _other_rules(game: Game, base: Outcome) -> Iterator[Slip]:
     for name, rule_set in BUILT_IN.items():
         if rule_set.game == game.name:
-            fits = game.under(base, rule_set.values).fits()
+            fits = game.slip_finder().under(base, rule_set.values).fits()
             yield Slip("other-rules", fits, f"the results are those of the rules {name}")

@@ -146,8 +146,9 @@ def _gather(
             bare_results.append(batch)
             continue
         game = registry.BY_NAME[batch.game]
-        if dealt := game.dealt_cards(batch):
-            gatherers.setdefault(game.name, SampleBuilder(dealt.offer, names)).add(batch, dealt)
+        if evidence := game.shuffle_evidence():
+            gatherer = gatherers.setdefault(game.name, SampleBuilder(evidence, names))
+            gatherer.add(batch, evidence.dealt_cards(batch))
         else:
             why = f"of {game.title}, where the play decides which cards are seen"
             coverage.left_out[why] += len(batch)

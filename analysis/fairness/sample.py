@@ -110,7 +110,7 @@ class SampleBuilder:
             decks = np.array([self._decks.get(key, 0) for key in keys], np.uint8)[key_of[taken]]
             some = batch.only(taken)
             nothing = np.zeros(len(some.seats), np.int64)
-            self.add(some, DealtCards(self.offer, Holdings(nothing, nothing), decks))
+            self.add(some, DealtCards(Holdings(nothing, nothing), decks))
         return taken
 
     def usable(self) -> UsableDeals:

@@ -84,8 +84,10 @@ class Luck:
         wanted = chosen & batch.any_seat(shown)
         if outcome.result_only:
             split = LuckSplit({"with only a result": wanted})
+        elif judge := (game := registry.BY_NAME[batch.game]).luck_judge():
+            split = judge.split(outcome, wanted, self._progress)
         else:
-            split = registry.BY_NAME[batch.game].judge_luck(outcome, wanted, self._progress)
+            split = LuckSplit({f"of {game.title}, {game.why_no_luck}": wanted})
 
         judged = wanted.copy()
         for why, deals in split.unjudged.items():

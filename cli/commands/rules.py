@@ -75,7 +75,7 @@ def _to_toml(rule_set: RuleSet) -> str:
     game = registry.BY_NAME.get(rule_set.game)
     if game:
         lines.append("#")
-        for sentence in game.in_words(game.rules().changed(rule_set.values)):
+        for sentence in game.rules().changed(rule_set.values).in_words():
             lines += wrapped(sentence, 80, "# ", "#   ")
         lines += ["#", f'game = "{game.name}"']
     keys = game.keys if game else registry.KEYS

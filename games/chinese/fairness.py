@@ -39,7 +39,7 @@ def dealt_cards(batch: Deals) -> DealtCards:
         ranks[seats] = SUIT_COUNT * _ONE_OF_EACH_RANK - batch.total(ranks)[deals]
         rest = _WHOLE_DECK - batch.total(cards)[deals]
         cards[seats] = np.where(np.bitwise_count(rest) == HAND_SIZE, rest, 0)
-    return DealtCards(OFFER, Holdings(ranks, cards), np.zeros(len(batch), np.uint8))
+    return DealtCards(Holdings(ranks, cards), np.zeros(len(batch), np.uint8))
 
 
 def _ranks_held(hands: Holdings, times: int) -> Array:
@@ -107,4 +107,4 @@ def _made_hands() -> tuple[Trait, ...]:
     )
 
 
-OFFER = ShuffleEvidence(HAND_SIZE, made_hands=_made_hands(), can_repeat=True)
+EVIDENCE = ShuffleEvidence(dealt_cards, HAND_SIZE, made_hands=_made_hands(), can_repeat=True)

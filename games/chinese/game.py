@@ -1,16 +1,16 @@
 """Closed Chinese Poker, as the rest of the program sees it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
-from scorepad.games.chinese import banker, checks
+from scorepad.games.chinese import banker, checks, scoring
 from scorepad.games.chinese.explain import ChineseExplainer
 from scorepad.games.chinese.rules import BONUS_KEYS, NAME, RULE_SETS, ChineseRules
+from scorepad.games.chinese.scoring import ChineseOutcome
 from scorepad.games.explanation import Explanation
 from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables
 from scorepad.games.rows import declarations
@@ -18,20 +18,19 @@ from scorepad.games.rows.checks import check_seats
 from scorepad.games.rows.comparing import MAX_PLAYERS, Hands, Pairs, RowOutcome
 from scorepad.games.rows.game import ROW_COLUMNS, RowGame
 from scorepad.schemas import arrays, hashing
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import decimal_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import amounts_from_arrow, amounts_to_arrow
 from scorepad.schemas.rules import Need
 from scorepad.scoring.deck import check_deck
-from scorepad.scoring.trials import Alternatives, Slip, alters
+from scorepad.scoring.trials import SlipFinder
 
 if TYPE_CHECKING:
-    from scorepad.games.chinese.scoring import ChineseOutcome
     from scorepad.games.recorder import Recorder
-    from scorepad.scoring.fairness import DealtCards
-    from scorepad.scoring.luck import LuckSplit
+    from scorepad.scoring.fairness import ShuffleEvidence
+    from scorepad.scoring.luck import LuckJudge
 
 
 class ChinesePoker(RowGame):
@@ -44,10 +43,6 @@ class ChinesePoker(RowGame):
     columns = (*ROW_COLUMNS, Column("bet", shows_play=False))
     hand_words = f"{declarations.DECLARATION.pattern}|{banker.HAND_WORDS}"
     special_hands = (*(special.name for special in declarations.SPECIALS), "surrender")
-    luck_note = (
-        "Play is what the others' mistakes gave you, minus what yours cost you. "
-        "Luck is the rest: the cards you were dealt, and how they met."
-    )
 
     def read(self, cells: Cells) -> Deals:
         banker.split_bets(cells)
@@ -59,9 +54,7 @@ class ChinesePoker(RowGame):
         checks.check_agreed(checker)
         checks.check_specials(checker)
 
-    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> "ChineseOutcome":
-        from scorepad.games.chinese import scoring
-
+    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> ChineseOutcome:
         return scoring.pay(checker, hands, pairs)
 
     def needs(self, batch: Deals) -> Iterator[Need]:
@@ -89,12 +82,7 @@ class ChinesePoker(RowGame):
         has_banker = batch.seats.has("banker") and bool(batch.seats["banker"].any())
         yield Need(["banker_ties"], has_banker, "where no deal has a banker", "set 'banker: NAME'")
 
-    def recorder(self) -> "Recorder":
-        from scorepad.games.rows.recorder import RowRecorder
-
-        return RowRecorder(self)
-
-    def explain(self, outcome: "ChineseOutcome") -> Explanation:
+    def explain(self, outcome: ChineseOutcome) -> Explanation:
         return ChineseExplainer(outcome).explain()
 
     def card_hashes(self, batch: Deals) -> list[Array]:
@@ -123,42 +111,22 @@ class ChinesePoker(RowGame):
         bet = [] if row.get("bet") is None else [f"bet {decimal_text(row['bet'])}"]
         return [*super().player_line(row), *bet]
 
-    def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
-        if alters(base.deals, checker.deals, "specials", "surrender", *declarations.SPECIAL_KEYS):
-            checks.check_agreed(checker)
-        if alters(base.deals, checker.deals, "banker"):
-            every = np.ones(len(base.deals), bool)
-            checker.deals = banker.seat_bankers(checker, checker.deals, every)
-            return self.score(checker)
-        return super().rescore(base, checker)
+    def recorder(self) -> "Recorder":
+        from scorepad.games.rows.recorder import RowRecorder
 
-    def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
-        from scorepad.games.rows.slips import other_bankers
+        return RowRecorder(self)
 
-        plain = self.under(base, {"bonuses": False})
-        yield Slip("bonuses-forgotten", plain.fits(), "the row bonuses were not paid")
-        yield from other_bankers(base, self.score_hands)
+    def slip_finder(self) -> SlipFinder:
+        from scorepad.games.chinese.slips import ChineseSlipFinder
 
-    def house_rules(
-        self, in_force: Sequence[ChineseRules], regulars: Sequence[str]
-    ) -> Alternatives:
-        from scorepad.games.chinese.house_rules import alternatives
+        return ChineseSlipFinder(self)
 
-        return alternatives(in_force, regulars)
+    def luck_judge(self) -> "LuckJudge":
+        from scorepad.games.chinese.luck import JUDGE
 
-    def in_words(self, rules: ChineseRules) -> Iterator[str]:
-        from scorepad.games.chinese.in_words import in_words
+        return JUDGE
 
-        return in_words(rules)
+    def shuffle_evidence(self) -> "ShuffleEvidence":
+        from scorepad.games.chinese.fairness import EVIDENCE
 
-    def judge_luck(
-        self, outcome: "ChineseOutcome", wanted: Mask, progress: Callable[[int], None]
-    ) -> "LuckSplit":
-        from scorepad.games.chinese.luck import judge_luck
-
-        return judge_luck(outcome, wanted, progress)
-
-    def dealt_cards(self, batch: Deals) -> "DealtCards":
-        from scorepad.games.chinese.fairness import dealt_cards
-
-        return dealt_cards(batch)
+        return EVIDENCE

@@ -15,7 +15,7 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import SUITLESS
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.rules import UNSET
-from scorepad.scoring.luck import MILLION, LuckSplit, Mistakes
+from scorepad.scoring.luck import MILLION, LuckJudge, LuckSplit, Mistakes
 
 _DEALS_AT_ONCE = 192
 """Each may have rules of its own, whose table of values takes 100 kB."""
@@ -136,3 +136,10 @@ def _agreed_declarations(rules: ChineseRules) -> Mask:
     agreed[[special.code for special in rules.ranked_specials]] = rules.specials
     agreed[declarations.SURRENDER] = rules.surrender != UNSET
     return agreed
+
+
+JUDGE = LuckJudge(
+    judge_luck,
+    "Play is what the others' mistakes gave you, minus what yours cost you. "
+    "Luck is the rest: the cards you were dealt, and how they met.",
+)

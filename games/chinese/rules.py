@@ -1,10 +1,11 @@
 """The rule keys and the built-in rule sets of closed Chinese Poker."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from scorepad.games.rows.declarations import SPECIALS, Special
 from scorepad.games.rows.rules import DOUBLE, EQUAL_ROWS, SCOOP, UNIT, RowRules
+from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.rules import (
     UNSET,
     Key,
@@ -71,6 +72,39 @@ class ChineseRules(RowRules):
     def pays_across_rows(self) -> bool:
         """A house rule makes a pair's total more than the sum of its rows."""
         return bool(self.overall or self.scoop or self.home_run)
+
+    def in_words(self) -> Iterator[str]:
+        if self.banker:
+            yield f"Each player settles only with the banker, {self.banker}, at 1 unit a row."
+        else:
+            yield "Each pair of players settles at 1 unit a row."
+        yield "A foul loses all three rows."
+        if self.banker_ties:
+            yield "A banker wins a tied row."
+        if self.allows_equal_rows:
+            yield "A back may equal the middle."
+        if self.wheel_is_second:
+            yield "A-2-3-4-5 is the second highest straight."
+        if self.bonuses:
+            keys = self.declared_keys()
+            hands = {key: keys[key].about.removeprefix("bonus: ") for key in BONUS_KEYS}
+            bonuses = (f"{getattr(self, key)} for {hand}" for key, hand in hands.items())
+            yield f"A row that wins takes, instead of the 1, {listed(bonuses)}."
+        if self.overall:
+            leader = "wins more rows" if self.overall_by == "rows" else "is then ahead on units"
+            yield f"Whoever {leader} takes {self.overall} more."
+        yield from self.scoop_in_words()
+        if self.home_run:
+            yield "Winning all nine rows against three players doubles all that they pay."
+        if self.specials:
+            specials = (f"{each.name} {self.pays_for(each)}" for each in self.ranked_specials)
+            yield (
+                "A declared special takes its value from each ordinary hand, foul or lower "
+                f"special. From low to high: {listed(specials)}."
+            )
+        if self.surrender != UNSET:
+            price = counted(self.surrender, "unit")
+            yield f"A player may give up, for {price} to each opponent."
 
 
 BONUS_KEYS = (

@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 
 from scorepad.games.explanation import Moment, Passage, held, signed_units
-from scorepad.games.open_face.rules import ROYALTY_HANDS, OpenFaceRules
 from scorepad.games.open_face.scoring import OpenFaceOutcome
 from scorepad.games.rows.explain import RowExplainer
-from scorepad.games.rows.rules import scoop_in_words
-from scorepad.schemas.errors import listed
 from scorepad.schemas.money import to_decimal
 
 
@@ -51,19 +48,3 @@ class OpenFaceExplainer(RowExplainer[OpenFaceOutcome]):
             if paid != (owed := int(self.outcome.pair_units[pair, 0]) * self.rules.unit):
                 amounts = f"{to_decimal(abs(paid))} of {to_decimal(abs(owed))}"
                 yield f"{self.pair_name(pair)}: {amounts} is paid, which is the smaller stack."
-
-
-def in_words(rules: OpenFaceRules) -> Iterator[str]:
-    yield "Each pair of players settles at 1 unit a row, and the difference of their royalties."
-    yield "A foul loses all three rows, and has no royalties."
-    yield from scoop_in_words(rules)
-    yield "The royalties in front run from 1 for a pair of sixes to 22 for three aces."
-    for row, where in ("middle", "In the middle"), ("back", "At the back"):
-        values = {hand: getattr(rules, f"royalty_{row}_{hand}") for hand in ROYALTY_HANDS}
-        paid = [f"{hand.replace('_', ' ')} {value}" for hand, value in values.items() if value]
-        yield f"{where}: {listed(paid) or 'none'}."
-    middle = ", or a full house or better in the middle" if rules.stay == "full-house" else ""
-    yield (
-        "Queens or better in front earn Fantasyland, which moves no money. Staying there takes "
-        f"three of a kind in front, or four of a kind or better at the back{middle}."
-    )

@@ -1,6 +1,9 @@
 """The rule keys and the built-in rule set of Open Face."""
 
+from collections.abc import Iterator
+
 from scorepad.games.rows.rules import EQUAL_ROWS, SCOOP, UNIT, RowRules
+from scorepad.schemas.errors import listed
 from scorepad.schemas.rules import RuleSet, choice, payout
 
 NAME = "open-face"
@@ -32,6 +35,21 @@ class OpenFaceRules(RowRules):
     royalty_back_straight_flush: int = payout(15, "royalty: a straight flush at the back")
     royalty_back_royal_flush: int = payout(25, "royalty: a royal flush at the back")
     unit: int = UNIT
+
+    def in_words(self) -> Iterator[str]:
+        yield "Each pair of players settles at 1 unit a row, and the difference of their royalties."
+        yield "A foul loses all three rows, and has no royalties."
+        yield from self.scoop_in_words()
+        yield "The royalties in front run from 1 for a pair of sixes to 22 for three aces."
+        for row, where in ("middle", "In the middle"), ("back", "At the back"):
+            values = {hand: getattr(self, f"royalty_{row}_{hand}") for hand in ROYALTY_HANDS}
+            paid = [f"{hand.replace('_', ' ')} {value}" for hand, value in values.items() if value]
+            yield f"{where}: {listed(paid) or 'none'}."
+        middle = ", or a full house or better in the middle" if self.stay == "full-house" else ""
+        yield (
+            "Queens or better in front earn Fantasyland, which moves no money. Staying there takes "
+            f"three of a kind in front, or four of a kind or better at the back{middle}."
+        )
 
 
 ROYALTY_KEYS = [name for name in OpenFaceRules.declared_keys() if name.startswith("royalty_")]

@@ -1,6 +1,5 @@
 """What closed and Open Face Chinese Poker do alike: each player has three rows of cards."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Protocol
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from scorepad.cells.batch import Cells
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables
-from scorepad.games.rows import checks, comparing, declarations, missing_suits
+from scorepad.games.rows import checks, comparing, declarations
 from scorepad.games.rows.comparing import Hands, Pairs, RowOutcome
 from scorepad.games.rows.reading import read_hands
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
@@ -19,7 +18,6 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.result_only import result_lines
-from scorepad.scoring.trials import Slip, alters
 
 ROW_COLUMNS = (
     Column("front", ("top", "fronthand", "frontrow", "toprow", "tophand", "frontcards")),
@@ -42,7 +40,8 @@ class RowGame(Game, Protocol):
     points: str = "units"
     recorded_with: str = "rows of cards"
 
-    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> RowOutcome: ...
+    def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> RowOutcome:
+        """What the pairs pay for rows that have been compared."""
 
     def read(self, cells: Cells) -> Deals:
         batch = cells.checker.deals
@@ -54,9 +53,10 @@ class RowGame(Game, Protocol):
         return self.score_hands(checker, hands)
 
     def question(self, checker: Checker, outcome: RowOutcome) -> None:
-        missing_suits.question(checker, outcome, self.score_hands)
+        checks.question_missing_suits(checker, outcome, self.score_hands)
 
     def score_hands(self, checker: Checker, hands: Hands) -> RowOutcome:
+        """Compare hands that have been judged, and pay them."""
         return self.pay(checker, hands, comparing.compare(checker.deals, hands))
 
     def score_result(self, checker: Checker, result: Array) -> Outcome:
@@ -66,21 +66,6 @@ class RowGame(Game, Protocol):
         fix = "if the result is money, set result_in to money"
         checker.in_deals(batch.any_seat(fraction != 0), lambda _: (cause, fix), result_lines(batch))
         return Outcome(batch, units, result, comparing.units_to_cents(checker, units))
-
-    def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
-        if alters(base.deals, checker.deals, "equal_rows", "wheel", "banker_ties"):
-            return self.score_hands(checker, comparing.judge_hands(checker.deals))
-        return self.pay(checker, base.hands, base.pairs)
-
-    def slips(self, base: RowOutcome) -> Iterator[Slip]:
-        from scorepad.games.rows import slips
-
-        yield from slips.missed_fouls(base, self.score_hands)
-        yield from self.payout_slips(base)
-        yield from slips.misjudged_rows(base, self.pay)
-
-    def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
-        """The mistakes in what rightly compared rows were paid."""
 
     def card_hashes(self, batch: Deals) -> list[Array]:
         """The order of the cards within a row does not count."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scorepad.cells.cards import ONLY_CARDS
 from scorepad.games.recorder import OWN_LINE, Answer, OpenDeal, Question, Recorder, seat_of
-from scorepad.games.rows import missing_suits
+from scorepad.games.rows import checks
 from scorepad.games.rows.game import RowGame
 from scorepad.games.rows.reading import read_one_hand
 from scorepad.schemas.cards import HAND_SIZE, NO_SUIT, RANKS, ROW_SLICES, SUITS, cards_text
@@ -18,6 +18,8 @@ _STAND_IN = "foul"
 
 
 class RowRecorder(Recorder):
+    """Asks each player for their rows, or for a declaration."""
+
     stakes: tuple[str, ...] = ("unit",)
     examples: tuple[tuple[str, str], ...] = (
         ("JJ5 88864 AQ973d", "front, middle and back, which is all diamonds"),
@@ -36,7 +38,8 @@ class RowRecorder(Recorder):
     def check(self, checker: Checker, deal: OpenDeal) -> None:
         self._game.check(checker)
         if not checker.bad.any():
-            missing_suits.question(checker, self._game.score(checker), self._game.score_hands)
+            outcome = self._game.score(checker)
+            checks.question_missing_suits(checker, outcome, self._game.score_hands)
 
     def question(self, deal: OpenDeal, read: Deals) -> Question | None:
         for seat, player in enumerate(deal.players):

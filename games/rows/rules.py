@@ -32,9 +32,8 @@ class RowRules(Rules):
     def wheel_is_second(self) -> bool:
         return self.wheel == "second"
 
-
-def scoop_in_words(rules: RowRules) -> Iterator[str]:
-    if rules.scoop == DOUBLE:
-        yield "Winning all three rows doubles what they pay."
-    elif rules.scoop:
-        yield f"Winning all three rows takes {rules.scoop} more."
+    def scoop_in_words(self) -> Iterator[str]:
+        if self.scoop == DOUBLE:
+            yield "Winning all three rows doubles what they pay."
+        elif self.scoop:
+            yield f"Winning all three rows takes {self.scoop} more."

@@ -1,21 +1,43 @@
 """Mistakes in comparing rows, for an audit to try."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import combinations, product
 
 import numpy as np
 
-from scorepad.games.rows.comparing import RowOutcome, unwritten_fouls
+from scorepad.games.rows.comparing import RowOutcome, judge_hands, unwritten_fouls
 from scorepad.games.rows.explain import foul_words
+from scorepad.games.rows.game import RowGame
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.errors import listed
 from scorepad.schemas.problems import Checker
-from scorepad.scoring.trials import Slip, Trial, attempt
+from scorepad.scoring.trials import Slip, SlipFinder, alters, attempt
 
 
-def missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> Iterator[Slip]:
+class RowSlipFinder(SlipFinder):
+    """The slips of any game of three rows. A subclass adds those in what the rows were paid."""
+
+    def __init__(self, game: RowGame) -> None:
+        super().__init__(game.score)
+        self.game = game
+
+    def slips(self, base: RowOutcome) -> Iterator[Slip]:
+        yield from _missed_fouls(base, self.game.score_hands)
+        yield from self.payout_slips(base)
+        yield from _misjudged_rows(base, self.game.pay)
+
+    def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
+        """The mistakes in what rightly compared rows were paid."""
+        yield from ()
+
+    def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
+        if alters(base.deals, checker.deals, "equal_rows", "wheel", "banker_ties"):
+            return self.game.score_hands(checker, judge_hands(checker.deals))
+        return self.game.pay(checker, base.hands, base.pairs)
+
+
+def _missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> Iterator[Slip]:
     batch, hands, grid = base.deals, base.hands, base.pairs.grid
 
     def words(places: tuple[int, ...], deal: int) -> str:
@@ -36,7 +58,7 @@ def missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> It
                 yield Slip("foul-missed", trial.fits() & possible, partial(words, places))
 
 
-def misjudged_rows(base: RowOutcome, pay: Callable[..., RowOutcome]) -> Iterator[Slip]:
+def _misjudged_rows(base: RowOutcome, pay: Callable[..., RowOutcome]) -> Iterator[Slip]:
     batch, hands, pairs = base.deals, base.hands, base.pairs
 
     def words(pair: int, row: int, sign: int, deal: int) -> str:
@@ -52,17 +74,3 @@ def misjudged_rows(base: RowOutcome, pay: Callable[..., RowOutcome]) -> Iterator
         signs[row, pair, pairs.compared[pair] & ~both_foul] = sign
         trial = attempt(base, partial(pay, hands=hands, pairs=pairs._replace(signs=signs)))
         yield Slip("row-misjudged", trial.fits(), partial(words, pair, row, sign))
-
-
-def other_bankers(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> Iterator[Slip]:
-    """The bank may have moved, or been taken up, without a word in the record."""
-    batch = base.deals
-
-    def words(place: int, deal: int) -> str:
-        return f"the results are those of a deal with {batch.player_at(deal, place)} as banker"
-
-    for place, present in enumerate(base.pairs.grid.present):
-        seats = batch.seats.replace(banker=batch.positions == place)
-        checker = Checker(replace(batch, seats=seats))
-        trial = Trial(score_hands(checker, base.hands), checker.bad)
-        yield Slip("other-banker", trial.fits() & present, partial(words, place))

@@ -19,7 +19,6 @@ from scorepad.games.telesina import hands
 from scorepad.games.telesina.codes import VERB_NAMES, Verb, is_mucked, said_won
 from scorepad.games.telesina.hands import TELESINA_ORDER
 from scorepad.games.telesina.pots import Pots
-from scorepad.games.telesina.rules import BY_PLAYERS, TelesinaRules
 from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import NO_CARD, SUIT_NAMES, SUITLESS, UNSEEN
@@ -179,13 +178,8 @@ class TelesinaExplainer:
             card_by_card = zip(held(self.fives[best]), held(self.fives[rival]), strict=True)
             ours, theirs = next((a, b) for a, b in card_by_card if a != b)
             suits = f"{SUIT_NAMES[ours >> 4]} beat {SUIT_NAMES[theirs >> 4]}"
-            yield [
-                "The ranks are equal, so suit decides: ",
-                ours,
-                " over ",
-                theirs,
-                f", as {suits}.",
-            ]
+            lead = "The ranks are equal, so suit decides: "
+            yield [lead, ours, " over ", theirs, f", as {suits}."]
         elif kicker := kicker_words(better, worse, TELESINA_ORDER):
             yield [f"{kicker.capitalize()}."]
         elif list(categories(strengths, TELESINA_ORDER)) == [Category.FLUSH, Category.FULL_HOUSE]:
@@ -201,20 +195,3 @@ def _fives_played(outcome: TelesinaOutcome) -> dict[int, Array]:
     lowest = hands.lowest_ranks(outcome.deals).repeat(len(seats))
     fives, _ = hands.best_five(six, hands.choices(six, TELESINA_ORDER, lowest))
     return dict(zip(seats.tolist(), fives, strict=True))
-
-
-def in_words(rules: TelesinaRules) -> Iterator[str]:
-    cards = "best five of their own cards and the Vela" if rules.velas else "five cards"
-    yield f"Each player plays the {cards}, and the best hand takes the pot."
-    lowest = (
-        "11 less the number of players" if rules.lowest_rank == BY_PLAYERS else rules.lowest_rank
-    )
-    yield f"The deck runs from {lowest} to ace, and a flush beats a full house."
-    yield {
-        "deciding-card": "Between equal ranks, the suit of one card decides.",
-        "every-card": "Between equal ranks, the suits decide card by card.",
-        "none": "Equal ranks split the pot.",
-    }[rules.suit_ties]
-    yield (
-        "A bet may be as large as the pot." if rules.limit == "pot-limit" else "Bets have no limit."
-    )

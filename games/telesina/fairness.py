@@ -8,8 +8,6 @@ from scorepad.schemas.cards import UNSEEN
 from scorepad.schemas.deals import Deals
 from scorepad.scoring.fairness import DealtCards, Holdings, ShuffleEvidence
 
-OFFER = ShuffleEvidence(hand_size=1, label=" (up card)", is_optional=True)
-
 
 def dealt_cards(batch: Deals) -> DealtCards:
     """The up card is the second that is written, unless the writer sorted the hand."""
@@ -20,9 +18,11 @@ def dealt_cards(batch: Deals) -> DealtCards:
     pair_first = steps[0] == 0
     is_tidy = by_rank | pair_first
     return DealtCards(
-        OFFER,
         Holdings.of(cards[1][:, None]),
         lowest_ranks(batch).astype(np.uint8),
         looks_sorted=is_whole & is_tidy,
         looks_dealt=is_whole & ~is_tidy,
     )
+
+
+EVIDENCE = ShuffleEvidence(dealt_cards, hand_size=1, label=" (up card)", is_optional=True)

@@ -13,7 +13,7 @@ from scorepad.games.telesina.hands import SUIT_MASKS, lowest_ranks
 from scorepad.games.telesina.scoring import TelesinaOutcome, smallest_chip
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ACE, SUITLESS, card
-from scorepad.scoring.luck import MILLION, LuckSplit
+from scorepad.scoring.luck import MILLION, LuckJudge, LuckSplit
 
 _SAMPLED = (
     "an all-in had too many ways to count, so its chance comes from a sample of "
@@ -108,3 +108,10 @@ def _betting_stopped(outcome: TelesinaOutcome) -> Mask:
     most = np.maximum.reduceat(outcome.put_in, batch.starts)[batch.deal_of]
     out_of_chips |= live & (outcome.put_in < most)
     return (batch.total(live) > 1) & (batch.total(live & ~out_of_chips) <= 1)
+
+
+JUDGE = LuckJudge(
+    judge_luck,
+    "Luck here is only how the cards fell after an all-in. "
+    "Play is all the rest, good and bad cards included.",
+)

@@ -1,5 +1,7 @@
 """The rule keys and the built-in rule sets of Telesina. Amounts are hundredths of a chip."""
 
+from collections.abc import Iterator
+
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.rules import POINT_VALUE_PLACES, UNSET, Key, Rules, RuleSet, choice, stake
 
@@ -39,6 +41,24 @@ class TelesinaRules(Rules):
     @property
     def least_bring_in(self) -> int:
         return 2 * self.ante if self.bring_in == UNSET else self.bring_in
+
+    def in_words(self) -> Iterator[str]:
+        cards = "best five of their own cards and the Vela" if self.velas else "five cards"
+        yield f"Each player plays the {cards}, and the best hand takes the pot."
+        lowest = (
+            "11 less the number of players" if self.lowest_rank == BY_PLAYERS else self.lowest_rank
+        )
+        yield f"The deck runs from {lowest} to ace, and a flush beats a full house."
+        yield {
+            "deciding-card": "Between equal ranks, the suit of one card decides.",
+            "every-card": "Between equal ranks, the suits decide card by card.",
+            "none": "Equal ranks split the pot.",
+        }[self.suit_ties]
+        yield (
+            "A bet may be as large as the pot."
+            if self.limit == "pot-limit"
+            else "Bets have no limit."
+        )
 
 
 RULE_SETS = (

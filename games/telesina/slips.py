@@ -1,47 +1,105 @@
 """Mistakes in judging a showdown or sharing a pot, for an audit to try."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
 
 import numpy as np
 
-from scorepad.games.protocol import Game
-from scorepad.games.telesina.scoring import Showdown, TelesinaOutcome, score
+from scorepad.games.telesina.codes import Status, is_mucked, said_won
+from scorepad.games.telesina.rules import BY_PLAYERS, TelesinaRules
+from scorepad.games.telesina.scoring import Showdown, TelesinaOutcome, check, score
 from scorepad.schemas.arrays import Mask
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import NO_AMOUNT
+from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import POINT_VALUE_PLACES
 from scorepad.scoring.strength import STANDARD_ORDER
-from scorepad.scoring.trials import Slip, attempt
+from scorepad.scoring.trials import Alternatives, Slip, SlipFinder, alters, attempt
 
 
-def slips(game: Game, base: TelesinaOutcome) -> Iterator[Slip]:
-    def fits(how: Showdown) -> Mask:
-        return attempt(base, partial(score, stakes=base.stakes, how=how)).fits()
+class TelesinaSlipFinder(SlipFinder):
+    """Tries other showdowns, other decks and other ways to share the chips."""
 
-    yield Slip(
-        "flush-under-full-house",
-        fits(Showdown(order=STANDARD_ORDER)),
-        "a flush beats a full house in Telesina; the recorded results have it the other way",
-    )
-    yield Slip(
-        "suit-ignored",
-        game.under(base, {"suit_ties": "none"}).fits(),
-        "suit breaks the tie; the recorded results split the pot",
-    )
-    yield Slip("vela-ignored", fits(Showdown(vela=False)), "the hands were ranked without the Vela")
-    for returns in (True, False):
+    def __init__(self) -> None:
+        super().__init__(score)
+
+    def slips(self, base: TelesinaOutcome) -> Iterator[Slip]:
+        def fits(how: Showdown) -> Mask:
+            return attempt(base, partial(score, stakes=base.stakes, how=how)).fits()
+
         yield Slip(
-            "side-pot-ignored",
-            fits(Showdown(side_pots=False, uncalled_returns=returns)),
-            "the best hand took every chip, though it had no claim to a side pot",
+            "flush-under-full-house",
+            fits(Showdown(order=STANDARD_ORDER)),
+            "a flush beats a full house in Telesina; the recorded results have it the other way",
         )
-    yield Slip(
-        "odd-chip",
-        _odd_chips_elsewhere(base),
-        "all the odd chips go to the winner nearest the box's left; they were shared another way",
-    )
+        yield Slip(
+            "suit-ignored",
+            self.under(base, {"suit_ties": "none"}).fits(),
+            "suit breaks the tie; the recorded results split the pot",
+        )
+        yield Slip(
+            "vela-ignored", fits(Showdown(vela=False)), "the hands were ranked without the Vela"
+        )
+        for returns in (True, False):
+            yield Slip(
+                "side-pot-ignored",
+                fits(Showdown(side_pots=False, uncalled_returns=returns)),
+                "the best hand took every chip, though it had no claim to a side pot",
+            )
+        yield Slip(
+            "odd-chip",
+            _odd_chips_elsewhere(base),
+            "all the odd chips go to the winner nearest the box's left; "
+            "they were shared another way",
+        )
+
+    def house_rules(
+        self, in_force: Sequence[TelesinaRules], regulars: Sequence[str]
+    ) -> Alternatives:
+        return Alternatives(
+            singly={"lowest_rank": [BY_PLAYERS, *range(2, 10)]},
+            together={
+                "suit_ties": ["none", "every-card", "deciding-card"],
+                "chip": [1, 50, 100, 500],
+            },
+        )
+
+    def rescore(self, base: TelesinaOutcome, checker: Checker) -> TelesinaOutcome:
+        if alters(base.deals, checker.deals, "lowest_rank", "velas"):
+            check(checker)
+        return score(checker, base.stakes)
+
+    def without_breaches(self, outcome: TelesinaOutcome, among: Mask) -> Deals:
+        """The deals `among` lose their rounds and stacks, and `won` where the cards decide."""
+        batch, stakes = outcome.deals, outcome.stakes
+        seats, own = batch.seats, among[batch.deal_of]
+        all_in = stakes.put < batch.highest(stakes.put)[batch.deal_of]
+        won, mucked = said_won(batch) & (outcome.won > 0), is_mucked(batch)
+        # A claim that the cards contradict falls with all others of its deal.
+        wins_unclaimed = (outcome.won > 0) & (outcome.shown.power > 0) & ~said_won(batch)
+        won &= ~(batch.any_seat(wins_unclaimed)[batch.deal_of] & (outcome.shown.power > 0))
+        status = np.select(
+            [stakes.folded, won & all_in, won, mucked & all_in, mucked, all_in],
+            [
+                Status.FOLDED,
+                Status.ALL_IN_WON,
+                Status.WON,
+                Status.ALL_IN_MUCKED,
+                Status.MUCKED,
+                Status.ALL_IN,
+            ],
+        )
+        seats = seats.replace(
+            put_in=np.where(own, stakes.put, seats["put_in"]),
+            status=np.where(own, status, seats["status"]),
+            stack=np.where(own, NO_AMOUNT, seats["stack"]),
+            last_bet=np.where(own, stakes.last_bet & ~stakes.folded, seats["last_bet"]),
+        )
+        actions = batch.actions.take(np.flatnonzero(~among[batch.actions["deal"]]))
+        return replace(batch, seats=seats, actions=actions)
 
 
 def _odd_chips_elsewhere(base: TelesinaOutcome) -> Mask:

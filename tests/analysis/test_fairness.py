@@ -8,7 +8,7 @@ import pytest
 
 from scorepad.analysis.fairness import fairness
 from scorepad.analysis.fairness.repeats import _chance_of_same_ranks
-from scorepad.games.chinese.fairness import OFFER
+from scorepad.games.chinese.fairness import EVIDENCE
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import read_and_score
@@ -180,12 +180,12 @@ def test_the_odds_of_made_hands_agree_with_dealing():
     codes = np.array([16 * suit + rank for suit in range(4) for rank in range(13)], np.uint8)
     decks = np.random.default_rng(3).permuted(np.tile(codes, (200_000, 1)), axis=1)
     hands = Holdings.of(decks[:, :13])
-    for trait in OFFER.made_hands:
+    for trait in EVIDENCE.made_hands:
         chance = trait.odds(0)[1]
         assert (
             abs(trait.in_each(hands).mean() - chance) < 4 * (chance * (1 - chance) / 200_000) ** 0.5
         )
-    odds = {trait.name: trait.odds(0)[1] for trait in OFFER.made_hands}
+    odds = {trait.name: trait.odds(0)[1] for trait in EVIDENCE.made_hands}
     quads = 13 * comb(48, 9) - comb(13, 2) * comb(44, 5) + comb(13, 3) * 40
     assert odds["hands with four of a kind"] == pytest.approx(quads / comb(52, 13))
 

@@ -1,0 +1,86 @@
+"""The slips and the house rules of closed Chinese Poker, for an audit to try."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from scorepad.games.chinese import banker, checks
+from scorepad.games.chinese.rules import BONUS_KEYS, ChineseRules
+from scorepad.games.rows.comparing import RowOutcome
+from scorepad.games.rows.declarations import SPECIAL_KEYS
+from scorepad.games.rows.rules import DOUBLE
+from scorepad.games.rows.slips import RowSlipFinder
+from scorepad.schemas.problems import Checker
+from scorepad.schemas.rules import UNSET
+from scorepad.scoring.trials import Alternatives, Slip, Trial, alters
+
+_USUAL_PAYOUTS = (*range(1, 11), 13, 26)
+_USUAL_FOR_SPECIALS = (*_USUAL_PAYOUTS, 12, 15, 20, 24, 36, 52, 108)
+
+
+class ChineseSlipFinder(RowSlipFinder):
+    """Adds the bonuses, the banker and the house rules."""
+
+    def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
+        plain = self.under(base, {"bonuses": False})
+        yield Slip("bonuses-forgotten", plain.fits(), "the row bonuses were not paid")
+        yield from self._other_bankers(base)
+
+    def _other_bankers(self, base: RowOutcome) -> Iterator[Slip]:
+        """The bank may have moved, or been taken up, without a word in the record."""
+        batch = base.deals
+
+        def words(place: int, deal: int) -> str:
+            name = batch.player_at(deal, place)
+            return f"the results are those of a deal with {name} as banker"
+
+        for place, present in enumerate(base.pairs.grid.present):
+            seats = batch.seats.replace(banker=batch.positions == place)
+            checker = Checker(replace(batch, seats=seats))
+            trial = Trial(self.game.score_hands(checker, base.hands), checker.bad)
+            yield Slip("other-banker", trial.fits() & present, partial(words, place))
+
+    def house_rules(
+        self, in_force: Sequence[ChineseRules], regulars: Sequence[str]
+    ) -> Alternatives:
+        singly: dict[str, Sequence[Any]] = {"equal_rows": ["allowed", "foul"]}
+        for rules in in_force:
+            if rules.bonuses:
+                singly |= dict.fromkeys(BONUS_KEYS, _USUAL_PAYOUTS)
+            if rules.specials:
+                singly |= {special.key: _USUAL_FOR_SPECIALS for special in rules.ranked_specials}
+                singly["special_order"] = ["value", "list"]
+            if rules.surrender != UNSET:
+                singly["surrender"] = _USUAL_PAYOUTS
+        singly |= {
+            "wheel": ["second", "lowest"],
+            "overall_by": ["rows", "units"],
+            "banker_ties": [True, False],
+            "banker": regulars,
+        }
+        return Alternatives(
+            singly,
+            together={
+                "bonuses": [True, False],
+                "scoop": [3, DOUBLE, 0, 1, 2, 4, 5, 6],
+                "overall": [1, 0, 2, 3, 4, 5],
+                "home_run": [True, False],
+            },
+            whole=[
+                *({"overall": units, "overall_by": "rows"} for units in (1, 2, 3)),
+                *({"bonuses": True, "overall": units, "overall_by": "rows"} for units in (1, 2, 3)),
+                *({"banker": name, "banker_ties": True} for name in regulars),
+            ],
+        )
+
+    def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
+        if alters(base.deals, checker.deals, "specials", "surrender", *SPECIAL_KEYS):
+            checks.check_agreed(checker)
+        if alters(base.deals, checker.deals, "banker"):
+            every = np.ones(len(base.deals), bool)
+            checker.deals = banker.seat_bankers(checker, checker.deals, every)
+            return self.game.score(checker)
+        return super().rescore(base, checker)
