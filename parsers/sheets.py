@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from typing import IO, cast
 
-from scorepad.parsers.account import Account
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.formats.table import Row
+from scorepad.parsers.formats.table import SkippedSheet
 from scorepad.parsers.formats.workbook import Sheet, read_sheets
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import Reading
@@ -29,14 +27,6 @@ _NET = re.compile(r"\b(net|result|profit)\b", re.I)
 _MOVES_NO_MONEY = re.compile(r"not read$|^ignored|^a check")
 """What a column became, as its account words it."""
 _SUMMARY = re.compile(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
-
-
-@dataclass(kw_only=True)
-class SkippedSheet(Account):
-    """A sheet with figures that was not read. Only the other sheets' nets show if that matters."""
-
-    rows: list[Row]
-    why: Problem
 
 
 def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[RawDeals]:

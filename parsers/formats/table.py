@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from scorepad.parsers.account import Account
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.money import value_text
 from scorepad.schemas.names import keyword
+from scorepad.schemas.problems import Problem
 
 HEADER_ROWS = 50
 """How far down a header is looked for."""
@@ -24,6 +26,14 @@ SAMPLE_ROWS = 20
 class Row(NamedTuple):
     line: int
     cells: Sequence[str]
+
+
+@dataclass(kw_only=True)
+class SkippedSheet(Account):
+    """A sheet with figures that was not read. Only the other sheets' nets show if that matters."""
+
+    rows: list[Row]
+    why: Problem
 
 
 @dataclass(frozen=True, eq=False)

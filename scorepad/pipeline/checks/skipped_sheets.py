@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from scorepad.cells.amounts import rough_amounts
+from scorepad.parsers.formats.table import SkippedSheet
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import ReadOptions
-from scorepad.parsers.sheets import SkippedSheet
 from scorepad.parsers.tables.columns import holds_money_or_cards, looks_like_amount
 from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas import arrays
