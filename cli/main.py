@@ -127,7 +127,8 @@ def main() -> None:
     try:
         interrupts.run(lambda: cli(prog_name="scorepad"), sys.argv[1] if sys.argv[1:] else "")
     except SystemExit as ending:
-        # All is written and closed. Taking NumPy and Arrow apart would only make the user wait.
+        # All is written and closed. Taking NumPy and Arrow apart would take a tenth of a
+        # night's run.
         for stream in filter(None, (sys.stdout, sys.stderr)):
             with suppress(OSError):
                 stream.flush()

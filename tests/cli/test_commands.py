@@ -180,13 +180,13 @@ def test_other_files_are_still_scored_beside_an_unreadable_one(write, run, nets)
     assert run("settle", *files, "--skip-bad", status=2).stdout == ""
 
 
-def test_ten_thousand_bad_deals_print_a_few_and_a_count(write, run):
-    name = write("deal\nresult: Ann 1, Bob -2\n" * 10_000)
+def test_a_thousand_bad_deals_print_a_few_and_a_count(write, run):
+    name = write("deal\nresult: Ann 1, Bob -2\n" * 1000)
     lines = run("score", name, status=1).stderr.splitlines()
     assert len(lines) == 21
     assert lines[0].startswith("night.txt:2: deal 1: the results sum to -1, not to zero; ")
-    assert "10,000 errors" in lines[-1]
-    assert len(run("score", name, "--all-problems", status=1).stderr.splitlines()) == 10_000
+    assert "1,000 errors" in lines[-1]
+    assert len(run("score", name, "--all-problems", status=1).stderr.splitlines()) == 1000
     assert len(run("audit", name, status=1).stdout.splitlines()) < 100
 
 

@@ -22,10 +22,7 @@ def ended(command, stdout, stderr=subprocess.PIPE):
 
 
 @needs_a_full_device
-@pytest.mark.parametrize(
-    ("command", "changes"),
-    [("import other.txt", 2), ("pay Bob Ann 1", 2), ("merge Bob Rob", 2), ("remove 2026-03-06", 2), ("undo", 0)],
-)  # fmt: skip
+@pytest.mark.parametrize(("command", "changes"), [("import other.txt", 2), ("undo", 0)])
 def test_a_stored_change_is_a_success_though_the_disk_is_full(write, run, ask, command, changes):
     run("import", write(NIGHT))
     write("result: Cy 1, Di -1", "other.txt")

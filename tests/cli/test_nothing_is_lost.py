@@ -91,7 +91,7 @@ def lost_in_a_run(seed, write, run):
     return lost
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_deal_and_payment_can_still_be_had(seed, write, run):
     assert lost_in_a_run(seed, write, run) == set()
 

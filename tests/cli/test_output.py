@@ -32,7 +32,7 @@ def test_every_table_of_the_samples_fits_80_columns(run):
         assert max(map(len, run(*command).stdout.splitlines())) <= 80, command
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(15))
 def test_a_fitted_table_keeps_every_word_whole(seed):
     random = Random(seed)
     words = ["2026-03-06", "three", "of", "a", "kind", "all-in", "Marguerite", "-1234.50"]

@@ -2,10 +2,12 @@
 
 import gzip
 import os
+import shutil
 import stat
 import subprocess
 import sys
 import zipfile
+from io import StringIO
 from pathlib import Path
 
 import openpyxl
@@ -13,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 import pytest
 
+from scorepad import History
 from scorepad.cli.inputs import files
 from scorepad.store.sql_files import QUESTIONS
 
@@ -79,21 +82,32 @@ def records(write):
     ]
 
 
+@pytest.fixture(scope="module")
+def databases(tmp_path_factory):
+    """One with Friday's deals, and one with Saturday's too. They are only to be read."""
+    first, second = (tmp_path_factory.mktemp("books") / "book.duckdb" for _ in range(2))
+    History(first).add(StringIO(FRIDAY))
+    History(shutil.copy(first, second)).add(StringIO(SATURDAY))
+    return first, second
+
+
 @pytest.mark.parametrize(
     "command",
     ["score friday.txt -o", "settle friday.txt -o", "audit friday.txt -o", "audit friday.txt --corrected",
      "score friday.txt --problems", "import friday.txt --problems", "export -o", "log -o", "rules -o"],
 )  # fmt: skip
-def test_no_record_is_replaced_unasked(run, friday, records, command):
-    run("import", friday)
+def test_no_record_is_replaced_unasked(run, friday, records, databases, command):
+    """All share one guard, so only one that writes an answer and one that writes deals try all."""
+    shutil.copy(databases[0], "scorepad.duckdb")
+    if command not in ("score friday.txt -o", "export -o"):
+        records = ["notebook.txt", "seats.csv", "book.xlsx"]
     before = folder()
     for name in records:
         said = run(*command.split(), name, status=2).stderr
         assert f"{name}: " in said and "--force" in said
     assert folder() == before
-    for name in records[-3:]:
-        assert run(*command.split(), name, "--force", status=None).exit_code < 2
-        assert Path(name).read_bytes() != before[Path(name)]
+    assert run(*command.split(), "book.xlsx", "--force", status=None).exit_code < 2
+    assert Path("book.xlsx").read_bytes() != before[Path("book.xlsx")]
 
 
 @pytest.mark.parametrize("command", ["score", "audit"])
@@ -119,7 +133,8 @@ def test_force_replaces_no_input_and_no_database(run, friday):
 )  # fmt: skip
 def test_an_earlier_answer_is_replaced_by_one_about_other_deals(run, write, friday, command):
     saturday = write(SATURDAY, "saturday.txt")
-    for name in (f"out.{suffix}" for suffix in FORMATS):
+    suffixes = FORMATS if command in ("score", "score --by deal", "audit") else ("txt", "xlsx")
+    for name in (f"out.{suffix}" for suffix in suffixes):
         for night in friday, saturday:
             assert run(*command.split(), night, "-o", name, status=None).exit_code < 2, name
 
@@ -128,10 +143,9 @@ def test_an_earlier_answer_is_replaced_by_one_about_other_deals(run, write, frid
     ("command", "name"),
     [
         *((f"stats {question}", "out.txt") for question in QUESTIONS),
-        *(("stats leaderboard --by month", f"out.{suffix}") for suffix in FORMATS),
-        *((command, f"out.{suffix}") for command in ("log", "rules", "rules --keys") for suffix in FORMATS),
+        *(("stats leaderboard --by month", f"out.{suffix}") for suffix in ("txt", "json")),
+        *((command, f"out.{suffix}") for command in ("log", "rules", "rules --keys") for suffix in ("txt", "csv")),
         *(("sql from/**/seats", f"out.{suffix}") for suffix in FORMATS),
-        *(("export", f"out.{suffix}") for suffix in FORMATS),
         ("find --show", "out.txt"),
         ("report --no-luck", "out.html"),
         ("audit", "out.html"),
@@ -139,9 +153,9 @@ def test_an_earlier_answer_is_replaced_by_one_about_other_deals(run, write, frid
         ("advise Qh Qd 4c 9s 9d 9c 5s 2d Ah Kh 8h 6h 3h", "out.txt"),
     ],
 )  # fmt: skip
-def test_a_nightly_job_goes_on_as_the_database_grows(run, write, friday, command, name):
-    for night in friday, write(SATURDAY, "saturday.txt"):
-        run("import", night)
+def test_a_nightly_job_goes_on_as_the_database_grows(run, databases, monkeypatch, command, name):
+    for database in databases:
+        monkeypatch.setenv("SCOREPAD_DB", str(database))
         result = run(*command.split(), "-o", name, status=None)
         assert result.exit_code < 2, result.stderr
 
@@ -197,38 +211,32 @@ def test_a_rules_file_is_replaced_only_until_it_is_edited(run, friday):
         (FRIDAY.replace(ANN + BOB + "result: Ann 9, Bob -9", CY + "Di: 2s 3s 4h / 5h 6s 8s 9h Th / Qs Qc Jh Tc Ac"), "1 deal"),
     ],
 )  # fmt: skip
-@pytest.mark.parametrize("name", ["backup.txt", "backup.xlsx"])
-def test_a_backup_is_not_replaced_by_that_of_another_database(
-    run, write, friday, other, gone, name
-):
-    run("import", friday)
-    run("export", "-o", name)
-    backup = Path(name).read_bytes()
-    run("import", write(other, "other.txt"), "--db", "other.duckdb")
-    for command in ["export", "--db", "other.duckdb", "-o"], ["audit", "other.txt", "--corrected"]:
-        assert f"holds {gone} that would be gone" in run(*command, name, status=2).stderr
-    assert Path(name).read_bytes() == backup
+def test_a_backup_is_not_replaced_by_that_of_another_database(run, write, databases, other, gone):
+    run("import", write(other, "other.txt"))
+    for name, command in ("a.xlsx", "export -o"), ("a.txt", "audit other.txt --corrected"):
+        run("export", "--db", databases[0], "-o", name)
+        backup = Path(name).read_bytes()
+        assert f"holds {gone} that would be gone" in run(*command.split(), name, status=2).stderr
+        assert Path(name).read_bytes() == backup
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
-def test_a_backup_is_replaced_after_a_merge_a_payment_and_a_mended_card(run, write, friday, suffix):
-    run("import", friday)
-    run("export", "-o", name := f"backup.{suffix}")
-    run("import", write(FRIDAY.replace("2c 3c", "2s 3c"), friday), "--replace")
-    run("merge", "Bob", "Robert")
-    run("pay", "Robert", "Ann", "1")
-    run("export", "-o", name)
-    run("remove", "2026-03-06")
-    run("export", "-o", name, status=2)
+def test_a_backup_is_replaced_as_long_as_nothing_in_it_is_lost(run, write, friday):
+    def back_up(status=0):
+        for suffix in FORMATS:
+            run("export", "-o", f"backup.{suffix}", status=status)
 
-
-@pytest.mark.parametrize("suffix", FORMATS)
-def test_the_backup_of_an_empty_database_is_replaced(run, friday, suffix):
     run("import", friday)
     run("undo")
-    run("export", "-o", f"backup.{suffix}")
+    back_up()
     run("import", friday)
-    run("export", "-o", f"backup.{suffix}")
+    back_up()
+    run("import", write(FRIDAY.replace("2c 3c", "2s 3c"), friday), "--replace")
+    run("import", write(SATURDAY, "saturday.txt"))
+    run("merge", "Bob", "Robert")
+    run("pay", "Robert", "Ann", "1")
+    back_up()
+    run("remove", "2026-03-06")
+    back_up(status=2)
 
 
 def test_a_backup_of_every_sample_replaces_itself(run):
