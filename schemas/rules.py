@@ -1,6 +1,8 @@
 """What a rule key is, and the keys that every game has. Each game declares its own."""
 
+import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple, Self
@@ -40,8 +42,8 @@ class Key(NamedTuple):
         return self.places > 0
 
     def field(self, default: Any) -> Any:
-        """The key with its default, to stand in the class of a game's rules."""
-        return self._replace(default=default)
+        """The key with its default, as a field of a game's rules."""
+        return dataclasses.field(default=default, metadata={"key": self._replace(default=default)})
 
     def parse(self, name: str, text: str, amount: Callable[[str, int], int] | None = None) -> Any:
         """The value that `text` spells. `amount` reads a number to so many decimal places."""
@@ -63,6 +65,7 @@ class Key(NamedTuple):
         )
 
     def takes(self) -> str:
+        """The values that it takes, in words."""
         choices = ["a player's name", *self.words] if self.names_a_player else list(self.words)
         if self.is_percent:
             choices.insert(0, "a percentage from 0 to 100")
@@ -73,6 +76,7 @@ class Key(NamedTuple):
         return listed(choices, "or")
 
     def text(self, value: Any) -> str:
+        """A value as it is typed, which `parse` reads back."""
         if self.names_a_player and value:
             return str(value)
         if not self.numbers or value not in self.numbers:
@@ -132,11 +136,11 @@ def percentage(about: str) -> Any:
     ).field(0)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Rules:
     """The value of every key for one deal. Each game adds its own keys in a subclass.
 
     The database keeps only the keys that differ from their defaults, so a default never changes.
-    These classes are no dataclasses, as making those for so many keys would slow every start.
     """
 
     result_in: str = choice("what a recorded result counts", "units", "money")
@@ -144,22 +148,6 @@ class Rules:
     unbalanced: str = choice("a bare result that does not sum to zero", "refuse", "keep", "winners")
     rake_percent: int = percentage("the house's share of each player's winnings")
     rake_cap: int = stake(UNSET, "the most that rake_percent takes from one deal", 0, none=UNSET)
-
-    def __init__(self, **values: Any) -> None:
-        """A key that is not given has its default."""
-        for name, key in self.declared_keys().items():
-            vars(self)[name] = values.pop(name, key.default)
-        if values:
-            raise TypeError(f"there are no such rule keys: {listed(values)}")
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("batches share their rules, so make new ones with `changed`")
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(other) == vars(self)
-
-    def __hash__(self) -> int:
-        return hash(tuple(vars(self).values()))
 
     @property
     def point_value(self) -> int:
@@ -170,19 +158,21 @@ class Rules:
     @cache
     def declared_keys(cls) -> Mapping[str, Key]:
         """The game's own keys, and then those that every game has."""
-        declared = [*vars(cls).items(), *vars(Rules).items()]
-        return {name: key for name, key in declared if isinstance(key, Key)}
+        common = fields(Rules)
+        own = fields(cls)[len(common) :]
+        return {each.name: each.metadata["key"] for each in (*own, *common)}
 
     def changed(self, values: Mapping[str, Any]) -> Self:
         """These rules with other values. The keys of other games are passed over."""
         own = {name: value for name, value in values.items() if name in self.declared_keys()}
-        return type(self)(**(vars(self) | own)) if own else self
+        return replace(self, **own) if own else self
 
     def in_words(self) -> Iterator[str]:
         """What these rules pay, in sentences for a newcomer."""
         yield from ()
 
     def text(self, name: str) -> str:
+        """The value of a key, as it is typed."""
         return self.declared_keys()[name].text(getattr(self, name))
 
     def differences(self, base: Self | None = None) -> dict[str, str]:

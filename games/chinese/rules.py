@@ -1,10 +1,11 @@
 """The rule keys and the built-in rule sets of closed Chinese Poker."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 from scorepad.games.rows.declarations import SPECIALS, Special
-from scorepad.games.rows.rules import DOUBLE, EQUAL_ROWS, SCOOP, UNIT, RowRules
+from scorepad.games.rows.rules import DOUBLE, RowRules, equal_rows_key, scoop_key, unit_key
 from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.rules import (
     UNSET,
@@ -16,19 +17,23 @@ from scorepad.schemas.rules import (
 )
 
 NAME = "chinese"
+_BANKER = Key("only this player's pairs settle", {"none": ""}, names_a_player=True)
 
 
-def _key_of(special: Special) -> Key:
-    off = {"off": UNSET} if special.default == UNSET else {}
-    return payout(special.default, f"special: {special.summary or special.name}", **off)
+def _unusual_special(name: str) -> Any:
+    """The key of a special that is off until it is given a value."""
+    return payout(UNSET, f"special: {name}", off=UNSET)
 
 
+@dataclass(frozen=True, kw_only=True)
 class ChineseRules(RowRules):
+    """Each of the specials has a key here, which is named after it."""
+
     bonuses: bool = switch("strong rows pay more than 1")
     specials: bool = switch("13-card hands may be declared")
-    equal_rows: str = EQUAL_ROWS
+    equal_rows: str = equal_rows_key("foul")
     overall: int = payout(0, "extra units for being ahead in a pair", off=0)
-    scoop: int = SCOOP
+    scoop: int = scoop_key(0)
     home_run: bool = switch("winning all nine rows pays double")
     surrender: int = payout(UNSET, "units paid to each opponent for giving up", off=UNSET)
     front_trips: int = payout(3, "bonus: three of a kind in front")
@@ -37,26 +42,26 @@ class ChineseRules(RowRules):
     back_quads: int = payout(4, "bonus: four of a kind at the back")
     middle_straight_flush: int = payout(5, "bonus: a straight flush in the middle")
     back_straight_flush: int = payout(5, "bonus: a straight flush at the back")
-    unit: int = UNIT
+    six_pairs: int = payout(3, "special: six pairs")
+    three_straights: int = payout(3, "special: three straights")
+    three_flushes: int = payout(3, "special: three flushes")
+    five_pairs_and_trips: int = _unusual_special("five pairs and trips")
+    four_trips: int = _unusual_special("four trips")
+    one_colour: int = _unusual_special("one colour")
+    all_small: int = _unusual_special("all small")
+    all_big: int = _unusual_special("all big")
+    three_quads: int = _unusual_special("three quads")
+    three_straight_flushes: int = _unusual_special("three straight flushes")
+    twelve_royals: int = _unusual_special("twelve royals")
+    complete_straight: int = payout(13, "special: one card of each rank")
+    suited_dragon: int = _unusual_special("suited dragon")
+    unit: int = unit_key()
     overall_by: str = choice("what a player must be ahead on to take overall", "units", "rows")
     wheel: str = choice("where A-2-3-4-5 ranks among the straights", "lowest", "second")
     special_order: str = choice("which of two specials wins", "list", "value")
-    banker: str = Key("only this player's pairs settle", {"none": ""}, names_a_player=True).field(
-        ""
-    )
+    banker: str = _BANKER.field("")
     """Reading moves it to the banker's seat, so the rules of a deal that is read name nobody."""
     banker_ties: bool = switch("the banker wins a tied row")
-
-    @classmethod
-    @cache
-    def declared_keys(cls) -> Mapping[str, Key]:
-        """Each special has a key too. They stand before `unit`."""
-        keys: dict[str, Key] = {}
-        for name, key in super().declared_keys().items():
-            if name == "unit":
-                keys |= {special.key: _key_of(special) for special in SPECIALS}
-            keys[name] = key
-        return keys
 
     def pays_for(self, special: Special) -> int:
         """UNSET for a special that is off."""

@@ -1,8 +1,9 @@
 """The rule keys and the built-in rule set of Open Face."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from scorepad.games.rows.rules import EQUAL_ROWS, SCOOP, UNIT, RowRules
+from scorepad.games.rows.rules import RowRules, equal_rows_key, scoop_key, unit_key
 from scorepad.schemas.errors import listed
 from scorepad.schemas.rules import RuleSet, choice, payout
 
@@ -14,11 +15,12 @@ ROYALTY_HANDS = (
 """How the keys name the hands that may earn a royalty in the middle or at the back, low to high."""
 
 
+@dataclass(frozen=True, kw_only=True)
 class OpenFaceRules(RowRules):
     """Royalties have keys of their own, so that a bonus set for the closed game changes none."""
 
-    equal_rows: str = EQUAL_ROWS.field("allowed")
-    scoop: int = SCOOP.field(3)
+    equal_rows: str = equal_rows_key("allowed")
+    scoop: int = scoop_key(3)
     stay: str = choice("the least hand behind that stays in Fantasyland", "quads", "full-house")
     royalty_middle_trips: int = payout(2, "royalty: three of a kind in the middle")
     royalty_middle_straight: int = payout(4, "royalty: a straight in the middle")
@@ -34,7 +36,7 @@ class OpenFaceRules(RowRules):
     royalty_back_quads: int = payout(10, "royalty: four of a kind at the back")
     royalty_back_straight_flush: int = payout(15, "royalty: a straight flush at the back")
     royalty_back_royal_flush: int = payout(25, "royalty: a royal flush at the back")
-    unit: int = UNIT
+    unit: int = unit_key()
 
     def in_words(self) -> Iterator[str]:
         yield "Each pair of players settles at 1 unit a row, and the difference of their royalties."

@@ -17,7 +17,6 @@ from scorepad.games.rows.specials import (
 )
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import CLUBS, DIAMONDS, HEARTS, SPADES
-from scorepad.schemas.rules import UNSET
 
 # The codes here go into stored hashes, so none ever changes. A new special takes the next free
 # code, and its rank comes only from its place in SPECIALS.
@@ -25,7 +24,7 @@ NOTHING, FOUL, SURRENDER = 0, 5, 6
 
 
 class Special(NamedTuple):
-    """Its entry in SPECIALS gives it a rule key, a spelling, a rank and a check of the cards."""
+    """A hand of 13 cards that may be declared. What it pays is a key of the closed game."""
 
     code: int
     name: str
@@ -35,10 +34,6 @@ class Special(NamedTuple):
     """Which hands of 13 cards bear it out."""
     pattern: str
     """The ways in which it is written. A space stands for any gap between words."""
-    default: int = UNSET
-    """What it pays. Most are off until their key gives them a value."""
-    summary: str = ""
-    """What the list of keys calls it, where that is not its name."""
 
     @property
     def key(self) -> str:
@@ -51,13 +46,13 @@ _RED, _BLACK = (HEARTS, DIAMONDS), (CLUBS, SPADES)
 SPECIALS = (
     Special(1, "six pairs", "six pairs and an odd card",
             lambda cards: pairs(cards) == 6,
-            "(?:six|6) pairs?", default=3),
+            "(?:six|6) pairs?"),
     Special(2, "three straights", "runs of 5, 5 and 3",
             is_three_runs,
-            "(?:three|3) straights?(?! flush)", default=3),
+            "(?:three|3) straights?(?! flush)"),
     Special(3, "three flushes", f"5, 5 and 3 cards each of one suit{_SUITED}",
             lambda cards: has_suits_of(cards, 5, 5, 3),
-            "(?:three|3) flush(?:es)?", default=3),
+            "(?:three|3) flush(?:es)?"),
     Special(7, "five pairs and trips", "five pairs and three of a kind",
             lambda cards: (pairs(cards) == 6) & has_trips(cards),
             "(?:five|5) pairs? (?:and|&) (?:a )?trip(?:s|le|let)?"),
@@ -84,7 +79,7 @@ SPECIALS = (
             "(?:twelve|12) royals"),
     Special(4, "complete straight", "one card of each rank",
             lambda cards: ranks_held(cards, at_least=1) == 13,
-            "complete straight|dragon", default=13, summary="one card of each rank"),
+            "complete straight|dragon"),
     Special(15, "suited dragon", f"one whole suit{_SUITED}",
             lambda cards: has_suits_of(cards, 13),
             "suited dragon"),

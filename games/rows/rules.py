@@ -1,18 +1,32 @@
 """The rule keys that both games of three rows have."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from scorepad.schemas.rules import POINT_VALUE_PLACES, Rules, choice, payout, stake
+from scorepad.schemas.rules import POINT_VALUE_PLACES, Key, Rules, payout, stake
 
 DOUBLE = -1
 """The value of `scoop: double`."""
-EQUAL_ROWS = choice("a back equal to the middle", "foul", "allowed")
-SCOOP = payout(0, "extra units for winning all three rows", double=DOUBLE, off=0)
-UNIT = stake(100, "money for one unit", least=1)
+
+
+def equal_rows_key(default: str) -> Any:
+    words = {"foul": "foul", "allowed": "allowed"}
+    return Key("a back equal to the middle", words).field(default)
+
+
+def scoop_key(default: int) -> Any:
+    return payout(default, "extra units for winning all three rows", double=DOUBLE, off=0)
+
+
+def unit_key() -> Any:
+    return stake(100, "money for one unit", least=1)
 
 
 class RowRules(Rules):
-    """The keys of every game that compares three rows. Each declares those that can be set."""
+    """What the rules of every game of three rows have.
+
+    Each game declares as fields those that can be set, in the order in which it lists its keys.
+    """
 
     equal_rows: str
     scoop: int

@@ -1,6 +1,7 @@
 """The rule keys and the built-in rule sets of Telesina. Amounts are hundredths of a chip."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.rules import POINT_VALUE_PLACES, UNSET, Key, Rules, RuleSet, choice, stake
@@ -13,7 +14,10 @@ SEVERAL_VELAS = InvalidValue("several Velas are not scored", "write who won, or 
 _VELAS = Key("the number of shared cards", {"none": 0}, range(2), too_high=SEVERAL_VELAS)
 
 
+@dataclass(frozen=True, kw_only=True)
 class TelesinaRules(Rules):
+    """The deck, the showdown, the betting and the stakes."""
+
     suit_ties: str = choice("how far suits break ties", "deciding-card", "every-card", "none")
     lowest_rank: int = _LOWEST_RANK.field(7)
     limit: str = choice("the most that may be bet", "no-limit", "pot-limit")

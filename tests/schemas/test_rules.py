@@ -1,7 +1,12 @@
+import pickle
+from dataclasses import FrozenInstanceError
+
 import pytest
 
 from scorepad.games import rule_sets
 from scorepad.games.registry import GAMES, KEYS
+from scorepad.games.rows.declarations import SPECIAL_KEYS
+from scorepad.schemas.rules import Rules
 
 SCOOP = "unit: 2\nAnn: A98 / KK762 / 555QJ\nBob: foul"
 
@@ -43,3 +48,29 @@ def test_a_bad_rules_file(write, run, text, words):
     assert (
         words in run("score", write(SCOOP), "--rules", write(text, "house.toml"), status=2).stderr
     )
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_every_key_tells_two_sets_of_rules_apart(game):
+    defaults = game.rules()
+    for name, key in game.keys.items():
+        other = defaults.changed({name: "something else"})
+        assert getattr(defaults, name) == key.default
+        assert other != defaults
+        assert {defaults: "found"}[other.changed({name: key.default})] == "found"
+        assert {other: "found"}[pickle.loads(pickle.dumps(other))] == "found"
+
+
+def test_the_rules_of_two_games_are_never_equal():
+    assert len({Rules(), *(game.rules() for game in GAMES)}) == len(GAMES) + 1
+
+
+def test_rules_cannot_be_changed_in_place_or_given_an_unknown_key():
+    with pytest.raises(FrozenInstanceError):
+        Rules().unbalanced = "keep"
+    with pytest.raises(TypeError, match="bonus"):
+        Rules(bonus=True)
+
+
+def test_the_specials_have_keys_in_the_order_of_their_ranks():
+    assert [key for key in KEYS if key in SPECIAL_KEYS] == SPECIAL_KEYS
