@@ -11,9 +11,9 @@ from scorepad.games.protocol import Game
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.rules import WHOLE_POINT
-from scorepad.scoring import rake, result_rake
+from scorepad.scoring import rake
 from scorepad.scoring.outcome import Outcome, ScoredDeals
-from scorepad.scoring.result_only import checked_result
+from scorepad.scoring.result_only import checked_result, find_rake
 
 
 def score(batch: Deals) -> ScoredDeals:
@@ -53,7 +53,7 @@ def _played(game: Game, checker: Checker) -> Outcome:
 def _money_result(has_pots: bool, checker: Checker) -> Outcome:
     batch, paid, raked = checker.deals, None, None
     if rake.is_possible(batch):
-        paid, raked = result_rake.find(checker, np.full(len(batch), WHOLE_POINT), has_pots)
+        paid, raked = find_rake(checker, np.full(len(batch), WHOLE_POINT), has_pots)
     result = checked_result(checker, raked=raked)
     return Outcome(batch, None, result, result, rake=paid)
 
@@ -62,7 +62,7 @@ def _points_result(game: Game, checker: Checker) -> Outcome:
     """Chips are written after rake, and units before it."""
     if game.has_pots and rake.is_possible(checker.deals):
         value = checker.deals.rule(lambda rules: rules.point_value)
-        paid, raked = result_rake.find(checker, value, has_pots=True)
+        paid, raked = find_rake(checker, value, has_pots=True)
         result = checked_result(checker, whole_points=True, raked=raked)
         return replace(game.score_result(checker, result), rake=paid)
     return rake.taken(

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.telesina import pots
-from scorepad.games.telesina.all_in_cards import AllInCards
-from scorepad.games.telesina.all_in_count import Ending, can_count, count_cases
+from scorepad.games.telesina.all_in_count import AllInCards, Ending, can_count, count_cases
 from scorepad.games.telesina.hands import ShownHands
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask

@@ -9,11 +9,10 @@ from scorepad.cells.batch import Cells
 from scorepad.games.explanation import Explanation
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables
 from scorepad.games.telesina import doubts, player_line, reading, scoring, storing
-from scorepad.games.telesina.chips import chips_to_cents
 from scorepad.games.telesina.codes import BREACHES, HAND_SIZE, ROUND_COLUMNS, WRONG_WINNER
 from scorepad.games.telesina.explain import TelesinaExplainer
 from scorepad.games.telesina.rules import NAME, RULE_SETS, TelesinaRules
-from scorepad.games.telesina.scoring import TelesinaOutcome
+from scorepad.games.telesina.scoring import TelesinaOutcome, chips_to_cents
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from scorepad.games.telesina import all_in, pots
-from scorepad.games.telesina.all_in_cards import AllInCards
+from scorepad.games.telesina.all_in_count import AllInCards
 from scorepad.games.telesina.codes import Verb, said_all_in
 from scorepad.games.telesina.hands import SUIT_MASKS, lowest_ranks
 from scorepad.games.telesina.scoring import TelesinaOutcome, smallest_chip

@@ -13,8 +13,7 @@ from scorepad.games.telesina.codes import HAND_SIZE, ROUND_COLUMNS, ROUNDS, Stat
 from scorepad.games.telesina.doubts import question_stakes
 from scorepad.games.telesina.player_line import ALL_IN, PART, split_line
 from scorepad.games.telesina.stakes import find_stakes
-from scorepad.games.telesina.turn_text import action_text, turn_question
-from scorepad.games.telesina.turns import go_to_next_turn
+from scorepad.games.telesina.turns import action_text, go_to_next_turn, turn_question
 from scorepad.schemas.cards import NO_CARD, SUITLESS, UNSEEN, card_text, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue

@@ -8,7 +8,6 @@ import numpy as np
 
 from scorepad.games.telesina import hands as telesina_hands
 from scorepad.games.telesina import pots, unknown_suits
-from scorepad.games.telesina.chips import chip_rate, chips_to_cents
 from scorepad.games.telesina.codes import HAND_SIZE, WRONG_WINNER, Verb, is_mucked, said_won
 from scorepad.games.telesina.hands import TELESINA_ORDER, ShownHands
 from scorepad.games.telesina.pots import Pots
@@ -20,10 +19,10 @@ from scorepad.schemas.errors import listed
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import AMOUNT
-from scorepad.schemas.rules import UNSET
+from scorepad.schemas.rules import POINT_VALUE_PLACES, UNSET
 from scorepad.scoring.deck import check_deck, check_players
 from scorepad.scoring.grid import SeatGrid
-from scorepad.scoring.outcome import Columns, Outcome, ResultRows
+from scorepad.scoring.outcome import Columns, Outcome, ResultRows, multiply_within_limit
 from scorepad.scoring.strength import CATEGORY_NAMES, Order, categories
 
 MAX_PLAYERS = 6
@@ -285,3 +284,27 @@ def score(
     chips = won - put_in
     net = chips_to_cents(checker, chips)
     return TelesinaOutcome(batch, None, chips, net, grid, stakes, shown, shared, put_in, won)
+
+
+def chip_rate(batch: Deals) -> tuple[Array, Array]:
+    """For each deal, a chip's value as a fraction in its lowest terms."""
+    value = batch.rule(lambda rules: rules.chip_value)
+    common = np.gcd(value, 10**POINT_VALUE_PLACES)
+    return value // common, 10**POINT_VALUE_PLACES // common
+
+
+def chips_to_cents(checker: Checker, chips: Array) -> Array:
+    batch = checker.deals
+    if all(rules.chip_value == 10**POINT_VALUE_PLACES for rules in batch.rules):
+        return chips
+    times, over = (part[batch.deal_of] for part in chip_rate(batch))
+    whole, rest = np.divmod(chips, over)
+    checker.in_seats(
+        rest != 0,
+        lambda seat: (
+            f"{batch.player(seat)}'s {amount_text(chips[seat])} chips at a chip_value of "
+            f"{batch.rules_of(batch.deal_of[seat]).text('chip_value')} are no whole cent",
+            "set chip to the smallest chip on the table, or check chip_value",
+        ),
+    )
+    return multiply_within_limit(checker, whole, times)

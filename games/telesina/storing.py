@@ -1,15 +1,15 @@
 """What the database keeps of a Telesina deal, and the way back from it."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
 
 from scorepad.games.protocol import ExportedRow, StoredRows, StoredTables
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
-from scorepad.games.telesina import flows
 from scorepad.games.telesina.codes import HAND_SIZE, STATUS_NAMES, VERB_NAMES
-from scorepad.games.telesina.scoring import TelesinaOutcome
+from scorepad.games.telesina.scoring import TelesinaOutcome, chip_rate
 from scorepad.schemas import arrays, cards
 from scorepad.schemas.arrays import Words, to_arrow
 from scorepad.schemas.deals import ACTIONS, Deals
@@ -37,7 +37,7 @@ def stored_rows(outcome: TelesinaOutcome) -> StoredRows:
         "stack": amounts_to_arrow(seats["stack"]),
         "folded": to_arrow(outcome.stakes.folded),
     }
-    others = {"pairs": flows.pair_nets(outcome), "pots": outcome.pot_rows()}
+    others = {"pairs": _pair_nets(outcome), "pots": outcome.pot_rows()}
     if len(batch.actions):
         others["actions"] = _action_rows(outcome)
     return StoredRows(of_deals, of_seats, others)
@@ -94,3 +94,39 @@ def player_line(row: ExportedRow) -> list[str]:
     if row.get("stack") is not None:
         parts.append(f"stack {decimal_text(row['stack'])}")
     return parts
+
+
+def _pair_nets(outcome: TelesinaOutcome) -> ResultRows:
+    """Each pair of each deal once, with what the first player gains from the second.
+
+    Each pot's contributors pay its winners in proportion.
+
+    A share of a split pot need not be whole cents. What rounding leaves over goes into each
+    player's pair with the main pot's first winner, so that a player's pairs sum to their net
+    before rake.
+    """
+    grid, batch = outcome.grid, outcome.deals
+    gains = np.zeros((grid.width, grid.width, grid.count), np.int64)
+    anchor = np.zeros(grid.count, int)
+    for pots in reversed(outcome.pots):
+        takes = pots.wins[:, None] * pots.paid[None]
+        split = np.flatnonzero(pots.wins.sum(axis=0) > 1)
+        won = pots.won[:, None, split].astype(object)
+        takes[:, :, split] = won * pots.paid[None, :, split] // pots.amount[split]
+        gains[:, :, pots.deals] += takes - takes.transpose(1, 0, 2)
+        anchor[pots.deals] = pots.wins.argmax(axis=0)
+
+    times, over = chip_rate(batch)
+    if (times != over).any():
+        sizes = np.abs(gains).astype(object) * times * 2 + over
+        gains = np.sign(gains) * (sizes // (2 * over)).astype(np.int64)
+    left = grid.spread(outcome.before_rake) - gains.sum(axis=1)
+    deals = np.arange(grid.count)
+    gains[:, anchor, deals] += left
+    gains[anchor, :, deals] -= left.T
+
+    first, second = np.array(list(combinations(range(grid.width), 2))).T
+    deal, pair = np.nonzero(grid.present[second].T)
+    first, second = first[pair], second[pair]
+    seats = {"player": batch.starts[deal] + first, "opponent": batch.starts[deal] + second}
+    return ResultRows(deal, seats, {"net": to_arrow(gains[first, second, deal], AMOUNT)})

@@ -136,7 +136,7 @@ def advise(
     settings: Settings | None = None,
 ) -> pa.Table:
     """The `top` best settings of 13 cards in Chinese Poker, as `scorepad advise` lists them."""
-    from scorepad.games.chinese.strategy.advice_table import advice_table
+    from scorepad.games.chinese.strategy.advice import advice_table
 
     check_number("--top", top, range(1, 101))
     text = cards if isinstance(cards, str) else " ".join(cards)

@@ -11,7 +11,7 @@ from sample_data.betting import Stakes, play
 from sample_data.deal import shuffled_deck
 from scorepad.analysis.luck import Luck
 from scorepad.games.telesina import all_in
-from scorepad.games.telesina.all_in_cards import AllInCards
+from scorepad.games.telesina.all_in_count import AllInCards
 from scorepad.games.telesina.hands import SUIT_MASKS
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
