@@ -26,6 +26,8 @@ class Answer(NamedTuple):
 
 
 class Question(NamedTuple):
+    """What to ask next. Its answer takes the same topic and player."""
+
     topic: str
     player: str | None
     prompt: str

@@ -61,6 +61,7 @@ def parse_game(text: str) -> str:
 
 
 def title(name: str) -> str:
+    """A game's name as it is shown."""
     return BY_NAME[name].title if name else "Results in money"
 
 

@@ -46,6 +46,7 @@ def not_scored(text: str) -> InvalidValue | None:
 
 
 def key_name(text: str) -> str:
+    """The rule key that the text spells."""
     if name := KEY_SPELLINGS.get(keyword(text)):
         return name
     fix = suggest(text, KEY_SPELLINGS.values(), "'scorepad rules --keys' lists them")
@@ -53,6 +54,7 @@ def key_name(text: str) -> str:
 
 
 def built_in(text: str) -> RuleSet:
+    """The built-in rule set that the text names."""
     for name, rule_set in BUILT_IN.items():
         if keyword(re.sub("[–—−/]", "-", text)) == keyword(name):
             return rule_set

@@ -48,6 +48,7 @@ def to_numpy(column: pa.Array) -> Array:
 
 
 def numpy_type(kind: pa.DataType) -> str:
+    """The NumPy type that views the buffer of this Arrow type."""
     if pa.types.is_fixed_size_binary(kind):
         return "u1"
     return f"{'u' if pa.types.is_unsigned_integer(kind) else 'i'}{kind.byte_width}"
@@ -78,6 +79,7 @@ def strings(texts: Sequence[str]) -> pa.Array:
 
 
 def repeated(text: str, count: int) -> pa.Array:
+    """A string column that has one text in every cell."""
     return take(strings([text]), np.zeros(count, np.int32))
 
 
@@ -92,6 +94,7 @@ def string_buffers(column: pa.Array) -> tuple[Array, Array]:
 
 
 def lengths(column: pa.Array) -> Array:
+    """The number of bytes in each cell of a string column."""
     return np.diff(string_buffers(column)[0])
 
 
@@ -102,6 +105,7 @@ def filled(column: pa.Array) -> Mask:
 
 
 def take(column: pa.Array, rows: Array, valid: Mask | None = None) -> pa.Array:
+    """Some rows of a column, null where `valid` is false."""
     return pc.take(column, to_arrow(rows, valid=valid))
 
 
@@ -110,6 +114,7 @@ def fill_nulls(column: pa.Array, text: str = "") -> pa.Array:
 
 
 def choose(where: Mask, yes: pa.Array, no: pa.Array) -> pa.Array:
+    """As `np.where`, for Arrow columns."""
     return pc.if_else(to_arrow(where), yes, no)
 
 

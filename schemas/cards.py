@@ -24,9 +24,12 @@ NO_CARD = 96
 ROWS = ("front", "middle", "back")
 ROW_SLICES = (slice(0, 3), slice(3, 8), slice(8, 13))
 HAND_SIZE = 13
+TURNED_ROUND = [*range(10, 13), *range(5, 10), *range(5)]
+"""These places put a hand front first that was written back first."""
 
 
 def card(rank: int, suit: int) -> int:
+    """The code of a card."""
     return 16 * suit + rank
 
 
@@ -43,6 +46,7 @@ def card_text(code: int, suits: str = SUITS) -> str:
 
 
 def cards_text(codes: Iterable[int]) -> str:
+    """Cards as they are typed, with spaces between them."""
     return " ".join(card_text(code) for code in codes if code != NO_CARD)
 
 

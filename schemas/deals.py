@@ -97,6 +97,7 @@ class Payment(NamedTuple):
 
 
 def to_date(days: int) -> date | None:
+    """The date of so many days since 1970, or None for NO_DATE."""
     return None if days == NO_DATE else EPOCH + timedelta(int(days))
 
 

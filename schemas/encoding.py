@@ -6,6 +6,8 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 
 
 class Encoding(NamedTuple):
+    """A text encoding, by Python's name for it."""
+
     name: str
     has_mark: bool
     """The bytes begin with a byte order mark, so the name is no guess."""

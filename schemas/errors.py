@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 from scorepad.schemas.names import printable
 
@@ -38,7 +39,6 @@ def quoted(text: str) -> str:
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The choice that `word` most likely misspells."""
-    from difflib import get_close_matches
 
     def plain(text: str) -> str:
         """An accent becomes a character of its own, so that Zoe is near to Zoë."""

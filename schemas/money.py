@@ -40,6 +40,8 @@ _SIGNS = {"Sc": "$", "Cf": ""}
 
 
 class Amount(NamedTuple):
+    """An amount that was read, and how it was written."""
+
     value: int
     mark: str = ""
     """The decimal mark that it was written with, if any."""
@@ -131,6 +133,7 @@ def _not_an_amount(text: str) -> InvalidValue:
 
 
 def to_decimal(hundredths: int) -> Decimal:
+    """An amount with two decimals, as the result tables give it."""
     return Decimal(int(hundredths)).scaleb(-2)
 
 

@@ -41,6 +41,7 @@ def clean(text: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def session_key(name: str) -> str:
+    """What all spellings of one session's or table's name share."""
     name = clean(name)
     if not name.isascii() or "`" in name:
         name = unicodedata.normalize("NFKC", name.translate(_FOLDED))

@@ -25,6 +25,8 @@ PASSED_OVER = "passed-over"
 
 
 class Problem(NamedTuple):
+    """An error, a doubt or a warning: where it stands, its cause and a likely fix."""
+
     level: Level
     """Whoever finds a doubt gives it as a warning, and `judged` then raises it by its code."""
     file: str

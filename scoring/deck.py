@@ -1,13 +1,21 @@
-"""Checks that hold in every game: the players, and that the cards came from one deck."""
+"""What holds in every game: the deck, that a deal's cards came from one, and its players."""
 
 from collections import Counter, defaultdict
 
 import numpy as np
 
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import SUITLESS, UNSEEN, card_text, plural_rank
+from scorepad.schemas.cards import ACE, SUITLESS, UNSEEN, card_text, plural_rank
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.strength import CardSum
+
+_CODES = np.arange(UNSEEN)
+_RANK_OF = np.minimum(_CODES & 15, ACE)
+rank_counts = CardSum(1 << 4 * _RANK_OF)
+"""Counts a hand's cards of each rank, in four bits apiece."""
+ONE_OF_EACH_RANK = sum(1 << 4 * rank for rank in range(13))
+card_bits = CardSum(np.where(_CODES < SUITLESS, 1 << 13 * (_CODES >> 4 & 3) + _RANK_OF, 0))
+"""Gives each card a bit of its own, and a card without a suit none."""
 
 # A card with a suit adds a bit of its own, and 1 to the count in the top six bits. Adding a card
 # to itself carries, which leaves fewer bits set than cards counted. A card without a suit adds 1
@@ -22,7 +30,14 @@ _bits = CardSum(
 )
 
 
+def ranks_held_at_least(counts: Array, times: int) -> Array:
+    """From `rank_counts`: the lowest of a rank's four bits is set if it comes so many times."""
+    # Topped up like this, just those counts reach 8, which is the highest of their four bits.
+    return (counts + (8 - times) * ONE_OF_EACH_RANK) >> 3 & ONE_OF_EACH_RANK
+
+
 def check_players(checker: Checker, most: int, title: str) -> None:
+    """A deal has from two to `most` players, and none of them twice."""
     batch = checker.deals
     sizes = batch.deals["size"]
     places = batch.deal_of << 32 | batch.seats["player"]

@@ -7,15 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import ACE, RANKS, SUITLESS, SUITS, UNSEEN
+from scorepad.schemas.cards import RANKS, SUITS
 from scorepad.schemas.deals import Deals
-from scorepad.scoring.strength import CardSum
+from scorepad.scoring.deck import card_bits, rank_counts
 
 RANK_COUNT, SUIT_COUNT = len(RANKS), len(SUITS)
-_CODES = np.arange(UNSEEN)
-_RANK_OF = np.minimum(_CODES & 15, ACE)
-_rank_counts = CardSum(1 << 4 * _RANK_OF)
-_card_bits = CardSum(np.where(_CODES < SUITLESS, 1 << RANK_COUNT * (_CODES >> 4 & 3) + _RANK_OF, 0))
 
 
 class Holdings(NamedTuple):
@@ -28,8 +24,8 @@ class Holdings(NamedTuple):
 
     @classmethod
     def of(cls, cards: Array) -> "Holdings":
-        bits = _card_bits(cards)
-        return cls(_rank_counts(cards), np.where(np.bitwise_count(bits) == cards.shape[1], bits, 0))
+        bits = card_bits(cards)
+        return cls(rank_counts(cards), np.where(np.bitwise_count(bits) == cards.shape[1], bits, 0))
 
     def select(self, rows: Array) -> "Holdings":
         return Holdings(self.ranks[rows], self.cards[rows])
@@ -82,6 +78,7 @@ class ShuffleEvidence(NamedTuple):
 
 
 def deck_size(lowest_rank: int) -> int:
+    """The number of cards in a deck whose lowest rank is this, counting two as 0."""
     return SUIT_COUNT * (RANK_COUNT - lowest_rank)
 
 

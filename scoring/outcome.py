@@ -125,6 +125,8 @@ class Outcome:
 
 
 class ScoredDeals(NamedTuple):
+    """What the scorer gives for a batch."""
+
     outcomes: list[Outcome]
     """The good deals, in one outcome for each kind of deal."""
     problems: Problems

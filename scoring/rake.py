@@ -20,6 +20,7 @@ def is_possible(batch: Deals) -> bool:
 
 
 def is_written(batch: Deals) -> Mask:
+    """The deals whose rake is written down, for the deal or for a player."""
     if not (batch.seats.has("rake") or batch.deals.has("deal_rake")):
         return np.zeros(len(batch), bool)
     by_seat = batch.any_seat(batch.seats["rake"] != NO_AMOUNT)
@@ -32,6 +33,7 @@ def applies(batch: Deals) -> Mask:
 
 
 def need(batch: Deals) -> Need:
+    """What `rake_cap` needs before it can have any effect."""
     has_percent = any(rules.rake_percent for rules in batch.rules)
     return Need(
         ["rake_cap"],
@@ -62,6 +64,7 @@ def taken(checker: Checker, outcome: Outcome) -> Outcome:
 
 
 def by_the_rules(batch: Deals, winnings: Array) -> Array:
+    """Each seat's rake under `rake_percent` and `rake_cap`."""
     percent, cap = batch.rule(lambda r: r.rake_percent), batch.rule(lambda r: r.rake_cap)
     return by_percent(batch, winnings, percent[batch.deal_of], cap)
 

@@ -15,6 +15,8 @@ from scorepad.schemas.cards import ACE, NO_CARD, SUITLESS, UNSEEN
 
 
 class Category(IntEnum):
+    """The kinds of poker hand, in their usual order."""
+
     HIGH_CARD = 0
     PAIR = 1
     TWO_PAIR = 2
@@ -138,6 +140,7 @@ def with_wheel_second(strength: Array) -> Array:
 
 
 def is_raised_wheel(strength: int) -> bool:
+    """Whether this is A-2-3-4-5, ranked as the second highest straight."""
     return strength & _TIE_BITS == _ABOVE_KING_HIGH
 
 
@@ -162,6 +165,7 @@ def ladder() -> Array:
 
 
 def categories(strength: Array, order: Order = STANDARD_ORDER) -> Array:
+    """The category of each strength."""
     return np.array(order, np.int8)[strength >> CATEGORY_SHIFT]
 
 

@@ -100,6 +100,7 @@ def deal_columns(deals: Frame, rows: Array) -> Columns:
 
 
 def seat_rows(outcome: Outcome) -> ResultRows:
+    """The rows of `score --by deal`."""
     batch = outcome.deals
     columns = {
         "seat": to_arrow(batch.seats["seat"], pa.int64()),
@@ -122,6 +123,7 @@ _ROWS: dict[str, Callable[[Outcome], ResultRows | None]] = {
 
 
 def assemble(schema: pa.Schema, count: int, columns: Columns) -> pa.Table:
+    """A table of these columns, in which any other of the schema's is null."""
     filled = [columns[f.name] if f.name in columns else pa.nulls(count, f.type) for f in schema]
     return pa.Table.from_arrays(filled, schema=schema)
 

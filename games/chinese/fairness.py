@@ -14,6 +14,7 @@ from scorepad.games.rows.comparing import MAX_PLAYERS
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ACE, HAND_SIZE
 from scorepad.schemas.deals import Deals
+from scorepad.scoring.deck import ONE_OF_EACH_RANK, ranks_held_at_least
 from scorepad.scoring.fairness import (
     RANK_COUNT,
     SUIT_COUNT,
@@ -25,7 +26,6 @@ from scorepad.scoring.fairness import (
 )
 
 _FIVE = 5
-_ONE_OF_EACH_RANK = sum(1 << 4 * rank for rank in range(RANK_COUNT))
 _WHOLE_DECK = (1 << deck_size(0)) - 1
 
 
@@ -36,16 +36,10 @@ def dealt_cards(batch: Deals) -> DealtCards:
     is_known = (batch.deals["size"] == MAX_PLAYERS) & (batch.total(hidden) == 1)
     if len(seats := np.flatnonzero(hidden & is_known[batch.deal_of])):
         deals = batch.deal_of[seats]
-        ranks[seats] = SUIT_COUNT * _ONE_OF_EACH_RANK - batch.total(ranks)[deals]
+        ranks[seats] = SUIT_COUNT * ONE_OF_EACH_RANK - batch.total(ranks)[deals]
         rest = _WHOLE_DECK - batch.total(cards)[deals]
         cards[seats] = np.where(np.bitwise_count(rest) == HAND_SIZE, rest, 0)
     return DealtCards(Holdings(ranks, cards), np.zeros(len(batch), np.uint8))
-
-
-def _ranks_held(hands: Holdings, times: int) -> Array:
-    """The lowest of a rank's four bits is set if the hand has that rank at least so often."""
-    # A count that reaches 8 sets the highest of its four bits.
-    return (hands.ranks + (8 - times) * _ONE_OF_EACH_RANK) >> 3 & _ONE_OF_EACH_RANK
 
 
 def _has_run(ranks: Array, bits_each: int = 1) -> Mask:
@@ -55,7 +49,7 @@ def _has_run(ranks: Array, bits_each: int = 1) -> Mask:
 
 
 def _straight(hands: Holdings) -> Mask:
-    return _has_run(_ranks_held(hands, 1), bits_each=4)
+    return _has_run(ranks_held_at_least(hands.ranks, 1), bits_each=4)
 
 
 def _flush(hands: Holdings) -> Mask:
@@ -64,11 +58,12 @@ def _flush(hands: Holdings) -> Mask:
 
 
 def _full_house(hands: Holdings) -> Mask:
-    return (_ranks_held(hands, 3) != 0) & (np.bitwise_count(_ranks_held(hands, 2)) >= 2)
+    trips, pairs = (ranks_held_at_least(hands.ranks, times) for times in (3, 2))
+    return (trips != 0) & (np.bitwise_count(pairs) >= 2)
 
 
 def _four_of_a_kind(hands: Holdings) -> Mask:
-    return _ranks_held(hands, 4) != 0
+    return ranks_held_at_least(hands.ranks, 4) != 0
 
 
 def _straight_flush(hands: Holdings) -> Mask:

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 
 class ChinesePoker(RowGame):
+    """Each player sets 13 cards in three rows, unseen by the others."""
+
     code = 1
     name = NAME
     title = "Chinese Poker"

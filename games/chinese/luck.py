@@ -22,6 +22,7 @@ _DEALS_AT_ONCE = 192
 
 
 def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
+    """Split the nets of the wanted deals in which every card has its suit."""
     batch, cards = outcome.deals, outcome.deals.seats["cards"]
     suited = ~batch.any_seat(cards.max(axis=1) >= SUITLESS)
     judged = wanted & suited

@@ -78,6 +78,7 @@ def special_ranks(rules: ChineseRules) -> list[int]:
 
 
 def pay(checker: Checker, hands: Hands, pairs: Pairs) -> ChineseOutcome:
+    """What each pair pays, for rows that have been compared."""
     batch = checker.deals
     row_units = _row_units(batch, hands, pairs)
     units = _house_rules(batch, pairs, row_units.sum(axis=0, dtype=np.int32))

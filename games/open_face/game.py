@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 
 class OpenFace(RowGame):
+    """The three rows are built face up, and strong ones earn royalties."""
+
     code = 3
     name = NAME
     title = TITLE

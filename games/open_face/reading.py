@@ -44,6 +44,7 @@ def split_lines(cells: Cells) -> None:
 
 
 def read_extras(cells: Cells) -> dict[str, Array]:
+    """Those of the seats' columns `in_fantasyland`, `stack` and `discards` that are written."""
     seats = {}
     if "in_fantasyland" in cells.of_seats:
         seats["in_fantasyland"] = cells.marks("in_fantasyland")

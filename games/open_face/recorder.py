@@ -10,6 +10,8 @@ from scorepad.scoring.outcome import Outcome
 
 
 class OpenFaceRecorder(RowRecorder):
+    """Adds `fantasyland` to the line of a player who earned it in the deal before."""
+
     examples = (
         *RowRecorder.examples[:2],
         ("foul", "a foul whose cards are not kept"),

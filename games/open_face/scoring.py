@@ -85,6 +85,8 @@ class Royalties(Enum):
 
 @dataclass(frozen=True, eq=False)
 class OpenFaceOutcome(RowOutcome):
+    """Open Face adds royalties, Fantasyland and table stakes."""
+
     royalties: Array
     """By row and seat."""
     capped_nets: Array | None
@@ -106,6 +108,7 @@ class OpenFaceOutcome(RowOutcome):
 
 
 def check(checker: Checker) -> None:
+    """Find the deals that cannot be scored."""
     batch, seats = checker.deals, checker.deals.seats
     checks.check_seats(checker, TITLE)
     dealt = (
@@ -167,6 +170,7 @@ def _with_deep_stacks(checker: Checker) -> OpenFaceOutcome:
 def pay(
     checker: Checker, hands: Hands, pairs: Pairs, counted: Royalties = Royalties.ALWAYS
 ) -> OpenFaceOutcome:
+    """What each pair pays, for rows that have been compared."""
     batch, royalties = checker.deals, row_royalties(checker.deals, hands)
     units = with_scoops(batch, pairs, pairs.signs.sum(axis=0, dtype=np.int32))
     units = units + _royalty_gains(pairs, royalties, counted)

@@ -17,7 +17,7 @@ from scorepad.games.rows.comparing import (
     wheel_ranks_second,
 )
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, cards_text
+from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, TURNED_ROUND, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import to_decimal
@@ -51,7 +51,7 @@ def check_row_order(checker: Checker, hands: Hands) -> None:
     unsplit = np.flatnonzero(unwritten_fouls(batch, hands) & batch.seats["unsplit"].view(bool))
     if not len(unsplit):
         return
-    turned_round = batch.seats["cards"][unsplit][:, np.r_[10:13, 5:10, 0:5]]
+    turned_round = batch.seats["cards"][unsplit][:, TURNED_ROUND]
     front, middle, back = row_strengths(turned_round, wheel_ranks_second(batch)[unsplit])
     backwards = np.zeros(len(hands.foul), bool)
     backwards[unsplit] = is_legal(front, middle, back, equal_rows_allowed(batch)[unsplit])

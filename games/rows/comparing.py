@@ -110,6 +110,7 @@ class RowOutcome(Outcome):
 
 
 def row_strengths(cards: Array, wheel_second: Mask | bool = False) -> Array:
+    """By row and hand."""
     strengths = np.stack([evaluate(cards[:, row]) for row in ROW_SLICES])
     if np.any(wheel_second):
         return np.where(wheel_second, with_wheel_second(strengths), strengths)
@@ -117,6 +118,7 @@ def row_strengths(cards: Array, wheel_second: Mask | bool = False) -> Array:
 
 
 def is_legal(front: Array, middle: Array, back: Array, equal_rows: Mask | bool) -> Mask:
+    """Which hands are no foul, given the strengths of their rows."""
     in_order = back > middle
     if np.any(equal_rows):
         in_order |= (back == middle) & equal_rows
@@ -124,14 +126,17 @@ def is_legal(front: Array, middle: Array, back: Array, equal_rows: Mask | bool) 
 
 
 def equal_rows_allowed(batch: Deals) -> Mask:
+    """The seats whose back may equal their middle."""
     return batch.seat_rule(lambda rules: rules.allows_equal_rows)
 
 
 def wheel_ranks_second(batch: Deals) -> Mask:
+    """The seats for which A-2-3-4-5 is the second highest straight."""
     return batch.seat_rule(lambda rules: rules.wheel_is_second)
 
 
 def judge_hands(batch: Deals) -> Hands:
+    """How strong each seat's rows are, and whether they foul."""
     cards, declared = batch.seats["cards"], batch.seats["declared"]
     strengths = row_strengths(cards, wheel_ranks_second(batch))
     written_foul = declared == declarations.FOUL
@@ -184,6 +189,7 @@ def with_scoops(batch: Deals, pairs: Pairs, units: Array) -> Array:
 
 
 def units_to_cents(checker: Checker, units: Array) -> Array:
+    """Each seat's units as money. A net over the limit is an error."""
     batch = checker.deals
     unit = batch.seat_rule(lambda rules: rules.unit)
     return multiply_within_limit(checker, units, unit)

@@ -27,13 +27,21 @@ from scorepad.games.rows import declarations
 from scorepad.games.rows.declarations import split_declaration
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
-from scorepad.schemas.cards import HAND_SIZE, NO_CARD, NO_SUIT, ROW_SLICES, ROWS, UNSEEN
+from scorepad.schemas.cards import (
+    HAND_SIZE,
+    NO_CARD,
+    NO_SUIT,
+    ROW_SLICES,
+    ROWS,
+    TURNED_ROUND,
+    UNSEEN,
+)
 from scorepad.schemas.errors import InvalidValue, quoted
 
 # The places at which the rows part, for each order in which they may be written.
 _FRONT_FIRST, _BACK_FIRST, _FRONT_BETWEEN = (3, 8), (5, 10), (5, 8)
 _ORDERS = {
-    _BACK_FIRST: np.r_[10:13, 5:10, 0:5],
+    _BACK_FIRST: TURNED_ROUND,
     _FRONT_BETWEEN: np.r_[5:8, 0:5, 8:13],
 }
 

@@ -6,16 +6,12 @@ from itertools import product
 import numpy as np
 
 from scorepad.schemas.arrays import Array, Mask, among_sorted
-from scorepad.schemas.cards import ACE, RANKS, SUITLESS, UNSEEN
+from scorepad.schemas.cards import ACE, RANKS, UNSEEN
+from scorepad.scoring.deck import card_bits, rank_counts, ranks_held_at_least
 from scorepad.scoring.strength import CardSum
 
-_CODES = np.arange(UNSEEN)
-# These count a hand's cards of each rank, or of each suit, in four bits apiece.
-_rank_counts = CardSum(1 << 4 * np.minimum(_CODES & 15, ACE))
-_suit_counts = CardSum(1 << 4 * (_CODES >> 4))
-# This gives each card a bit of its own, and a card without a suit none.
-_card_bits = CardSum((1 << 13 * (_CODES >> 4) + np.minimum(_CODES & 15, ACE))[:SUITLESS])
-_ONE_OF_EACH_RANK = sum(1 << 4 * rank for rank in range(13))
+_suit_counts = CardSum(1 << 4 * (np.arange(UNSEEN) >> 4))
+"""Counts a hand's cards of each suit, in four bits apiece."""
 
 
 def _runs(length: int) -> list[list[int]]:
@@ -48,9 +44,7 @@ def _three_suited_runs() -> Array:
 
 def ranks_held(cards: Array, at_least: int) -> Array:
     """How many ranks come at least so many times."""
-    # Topped up like this, just those counts reach 8, which is the highest of their four bits.
-    topped_up = _rank_counts(cards) + (8 - at_least) * _ONE_OF_EACH_RANK
-    return np.bitwise_count(topped_up & 8 * _ONE_OF_EACH_RANK)
+    return np.bitwise_count(ranks_held_at_least(rank_counts(cards), at_least))
 
 
 def pairs(cards: Array) -> Array:
@@ -80,8 +74,8 @@ def has_suits_of(cards: Array, *lengths: int) -> Mask:
 
 
 def is_three_runs(cards: Array) -> Mask:
-    return np.isin(_rank_counts(cards), _three_runs())
+    return np.isin(rank_counts(cards), _three_runs())
 
 
 def is_three_suited_runs(cards: Array) -> Mask:
-    return among_sorted(_card_bits(cards), _three_suited_runs())
+    return among_sorted(card_bits(cards), _three_suited_runs())

@@ -94,6 +94,7 @@ class _Round(NamedTuple):
 
 
 def read_rounds(cells: Cells) -> Frame:
+    """The table of actions, with a row for each move of each deal."""
     checker, batch, given = cells.checker, cells.checker.deals, cells.of_deals
     rounds = [(n, given[name]) for n, name in enumerate(ROUND_COLUMNS, 1) if name in given]
     written = sum((arrays.lengths(cell.texts) for _, cell in rounds), np.zeros(len(batch), int))

@@ -22,6 +22,8 @@ _LARGEST_DECK = 52
 
 
 class Pot(NamedTuple):
+    """What is at stake, in hundredths of a chip, and who can win it."""
+
     amount: int
     contends: Mask
     """For each player of the layout."""
@@ -36,6 +38,7 @@ class Shares(NamedTuple):
 
 
 def shares(layout: AllInCards, all_pots: list[Pot], chip: int) -> Shares:
+    """What each player expects from the pots: counted if that is quick, and else sampled."""
     if all(can_count(layout.among(pot.contends)) for pot in all_pots):
         return counted_shares(layout, all_pots, chip)
     return sampled_shares(layout, all_pots, chip)

@@ -16,6 +16,8 @@ from scorepad.schemas.cards import NO_CARD
 
 
 class AllInCards(NamedTuple):
+    """The cards of an all-in as they lay when the betting ended."""
+
     held: Array
     """A row of cards for each player who stayed in."""
     deck: Array

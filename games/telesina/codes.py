@@ -16,6 +16,8 @@ ROUND_COLUMNS = tuple(f"round{number}" for number in range(1, ROUNDS + 1))
 
 
 class Status(IntEnum):
+    """What a player's own line says of them."""
+
     LIVE = 0
     ALL_IN = 1
     FOLDED = 2
@@ -26,6 +28,8 @@ class Status(IntEnum):
 
 
 class Verb(IntEnum):
+    """A move in a round of betting."""
+
     BRINGS_IN = 0
     CHECKS = 1
     CALLS = 2
@@ -53,5 +57,6 @@ def said_won(batch: Deals) -> Mask:
 
 
 def is_mucked(batch: Deals) -> Mask:
+    """The seats whose own line says that they mucked."""
     status = batch.seats["status"]
     return (status == np.uint8(Status.MUCKED)) | (status == np.uint8(Status.ALL_IN_MUCKED))

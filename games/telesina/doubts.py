@@ -11,6 +11,7 @@ from scorepad.scoring.doubts import nets_if, nets_in_words, unconfirmed
 
 
 def question(checker: Checker, outcome: TelesinaOutcome) -> None:
+    """Raise the doubts about deals that were scored."""
     question_stakes(checker, unconfirmed(outcome, checker.deals.deals["in_notebook"] != 0))
     if (claims := said_won(checker.deals)).any():
         _question_two_winners(checker, outcome, claims)

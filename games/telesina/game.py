@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 
 class Telesina(Game):
+    """Five-card stud with a short deck and one shared card, the Vela."""
+
     code = 2
     name = NAME
     title = "Telesina"

@@ -47,6 +47,7 @@ def lowest_ranks(batch: Deals) -> Array:
 
 
 def six_cards(batch: Deals, seats: Array) -> Array:
+    """For each of these seats, its own five cards and then the Vela."""
     six = batch.seats["cards"].take(seats, axis=0)[:, : HAND_SIZE + 1]
     six[:, -1] = batch.deals["vela"].take(batch.deal_of.take(seats))
     return six
@@ -121,6 +122,7 @@ def has_an_equal(grid: SeatGrid, strengths: Array) -> Mask:
 
 
 def show(batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool = True) -> ShownHands:
+    """Rank the hands of the seats that show theirs."""
     seats = np.flatnonzero(shows)
     deal = batch.deal_of[seats]
 

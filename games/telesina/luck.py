@@ -24,6 +24,7 @@ _SAMPLED = (
 def judge_luck(
     outcome: TelesinaOutcome, wanted: Mask, progress: Callable[[int], None]
 ) -> LuckSplit:
+    """Split the nets of the wanted deals into the chance of an all-in and the rest."""
     batch = outcome.deals
     stopped, last_round = wanted & _betting_stopped(outcome), _last_round_of_betting(outcome)
     before_the_end = last_round < batch.rule(lambda rules: rules.last_round)

@@ -31,6 +31,7 @@ _STATUSES = {
 
 
 def read(cells: Cells) -> Deals:
+    """The checker's deals, with their cards, stakes and rounds read into them."""
     batch, seats = cells.checker.deals, {}
     if "status" in cells.of_seats:
         seats["status"] = cells.choices("status", _STATUSES, ("folded", "mucked", "all-in", "won"))

@@ -32,6 +32,8 @@ _SHORT_SHOWDOWN = {"m": "mucked", "w": "won"}
 
 
 class TelesinaRecorder(Recorder):
+    """Asks for each player's stake or for each move, and then for the cards that are shown."""
+
     stakes = ("chip_value", "ante")
     ways: Mapping[str, str] = MappingProxyType(
         {"stakes": "what each put in, and the showdown", "betting": "every move, turn by turn"}

@@ -121,6 +121,7 @@ class TelesinaOutcome(Outcome):
 
 
 def check(checker: Checker) -> None:
+    """Find the deals whose players or cards cannot be right."""
     batch = checker.deals
     cards, vela = batch.seats["cards"][:, :HAND_SIZE], batch.deals["vela"]
     check_players(checker, MAX_PLAYERS, "Telesina")
@@ -238,6 +239,7 @@ def _check_claims(checker: Checker, claims: Mask, shared: list[Pots]) -> None:
 
 
 def smallest_chip(batch: Deals, put: Array) -> Array:
+    """For each deal, the amount below which a pot is not split."""
     chip = batch.rule(lambda rules: rules.chip)
     whole = batch.rule(lambda rules: rules.ante == UNSET or rules.ante % 100 == 0)
     whole &= (put // 100 * 100 == put).all(axis=0)
@@ -247,6 +249,7 @@ def smallest_chip(batch: Deals, put: Array) -> Array:
 def score(
     checker: Checker, stakes: Stakes | None = None, how: Showdown | None = None
 ) -> TelesinaOutcome:
+    """Cut the pots and share them. `stakes` spares a second replay of the betting."""
     batch = checker.deals
     stakes, how = stakes or find_stakes(checker), how or Showdown()
     grid = SeatGrid(batch)
@@ -294,6 +297,7 @@ def chip_rate(batch: Deals) -> tuple[Array, Array]:
 
 
 def chips_to_cents(checker: Checker, chips: Array) -> Array:
+    """Each seat's chips as money. A fraction of a cent is an error."""
     batch = checker.deals
     if all(rules.chip_value == 10**POINT_VALUE_PLACES for rules in batch.rules):
         return chips

@@ -21,6 +21,7 @@ class Stakes(NamedTuple):
 
 
 def find_stakes(checker: Checker) -> Stakes:
+    """Replay the deals that have rounds, and take the others' stakes as they are written."""
     batch = checker.deals
     seats = batch.seats
     no_rounds = ~batch.has_rounds.take(batch.deal_of)

@@ -21,6 +21,7 @@ from scorepad.scoring.outcome import ResultRows
 
 
 def stored_rows(outcome: TelesinaOutcome) -> StoredRows:
+    """What the database keeps of the play."""
     batch, seats = outcome.deals, outcome.deals.seats
     bring_in = batch.rule(lambda rules: rules.least_bring_in)
     chip_value = batch.rule(lambda rules: rules.chip_value)
@@ -60,6 +61,7 @@ def _action_rows(outcome: TelesinaOutcome) -> ResultRows:
 
 
 def restore(batch: Deals, stored: StoredTables) -> Deals:
+    """The deals with the play filled in again from what `stored_rows` gave."""
     seats = batch.seats.replace(
         cards=cards_from_text(stored.seats["cards"], cards.HAND_SIZE),
         status=arrays.codes_of(stored.seats["status"], STATUS_NAMES),
@@ -85,6 +87,7 @@ def restore(batch: Deals, stored: StoredTables) -> Deals:
 
 
 def player_line(row: ExportedRow) -> list[str]:
+    """The parts of a player's line in an exported notebook."""
     parts = [row["cards"]] if row.get("cards") else []
     statuses = row["status"].split(", ") if row.get("status") else []
     if row.get("put_in") is not None:

@@ -16,6 +16,8 @@ from scorepad.schemas.names import player_key
 
 
 class Move(NamedTuple):
+    """Something that a player may do."""
+
     verb: Verb
     least: int | None = None
     """The chips that a call adds, or the least total for the round."""
@@ -106,6 +108,7 @@ _MOVE_NAMES = {
 
 
 def turn_question(table: BettingTable) -> Question:
+    """Asks for the next move, and names those that are allowed."""
     topic, place = ROUND_COLUMNS[table.round - 1], whose_turn(table)
     state = f"Round {table.round}, pot {amount_text(sum(table.put))}"
     if place is None:

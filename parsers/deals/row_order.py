@@ -7,12 +7,12 @@ import numpy as np
 from scorepad.games.rows.comparing import RowOutcome, judge_hands
 from scorepad.games.scorer import score
 from scorepad.parsers.options import Reading
+from scorepad.schemas.cards import TURNED_ROUND
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import amount_text
 
 _DEALS_TRIED = 1000
 """Nearly every hand fouls when it is read the wrong way round, so these are plenty."""
-_BACK_FIRST = np.r_[10:13, 5:10, 0:5]
 _FIX = "put / between the rows"
 
 
@@ -31,7 +31,7 @@ def _other_reading(outcome: RowOutcome) -> tuple[int, str] | None:
     """The line of a hand that is legal either way, and what its deal would pay back first."""
     deals = outcome.deals
     cards, unsplit = deals.seats["cards"], deals.seats["unsplit"] != 0
-    turned_cards = np.where(unsplit[:, None], cards[:, _BACK_FIRST], cards)
+    turned_cards = np.where(unsplit[:, None], cards[:, TURNED_ROUND], cards)
     turned = replace(deals, seats=deals.seats.replace(cards=turned_cards))
     is_legal = unsplit & ~outcome.hands.foul
     if (is_legal & judge_hands(turned).foul).any():

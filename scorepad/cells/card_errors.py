@@ -53,6 +53,7 @@ def count_cards(text: str, notation: str) -> int:
 
 
 def wrong_count(text: str, notation: str, wanted: int, fix: str) -> InvalidValue:
+    """The refusal of too many or too few cards. Another notation may explain it."""
     cause = f"has {counted(count_cards(text, notation), 'card')}, not {wanted}"
     return InvalidValue(cause, notation_hint(text, notation, [wanted]) or fix)
 

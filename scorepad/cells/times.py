@@ -31,6 +31,8 @@ _QUARTER_HOUR = 900
 
 
 class StampParts(NamedTuple):
+    """A column of time stamps, taken apart."""
+
     dates: pa.Array
     seconds: Array
     """After midnight, or NO_CLOCK."""

@@ -28,6 +28,8 @@ from scorepad.scoring.luck import in_units
 
 
 class Arrangement(NamedTuple):
+    """Thirteen cards, front first, and the millionths of a unit that they expect to win."""
+
     value: int
     cards: Array
 
@@ -50,6 +52,8 @@ class Arrangement(NamedTuple):
 
 
 class Advice(NamedTuple):
+    """The best ways to play a hand, and how the given one compares."""
+
     arrangements: list[Arrangement]
     specials: list[Special]
     """Those that the cards bear out and that have a value, highest first."""
@@ -61,6 +65,7 @@ class Advice(NamedTuple):
 
 
 def best_few(cards: Array, rules: ChineseRules, count: int) -> list[Arrangement]:
+    """The `count` best arrangements of 13 cards, best first."""
     found = good_arrangements(
         np.sort(cards), values_under(rules), rules.allows_equal_rows, count, rules.wheel_is_second
     )
@@ -68,6 +73,7 @@ def best_few(cards: Array, rules: ChineseRules, count: int) -> list[Arrangement]
 
 
 def advise(text: str, rules: ChineseRules, count: int) -> Advice:
+    """Read a hand as it is typed, and find the `count` best ways to set it."""
     cards, is_set = read_one_hand(text, rules.notation)
     seat = Frame(SEATS, 1, player=Words.constant("the player", 1), cards=cards[None])
     check_deck(checker := Checker(Deals(Frame(DEALS, 1, size=np.ones(1)), seat)), cards[None])
