@@ -1,6 +1,5 @@
 """The figures that the group's page and a player's page both show."""
 
-import os
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ import pyarrow as pa
 from scorepad.analysis.luck import Luck
 from scorepad.analysis.settle import Transfer, plan
 from scorepad.games import registry
-from scorepad.report import charts, wording
+from scorepad.report import charts, queries, wording
 from scorepad.report.templates import MOST_ROWS
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import clean
@@ -19,7 +18,6 @@ from scorepad.store.filters import Filters
 from scorepad.store.selection import Selection
 
 MOST_POINTS = 200
-_QUERIES = os.path.join(os.path.dirname(__file__), "queries")
 _NOTHING_JUDGED = pa.schema(
     {"number": pa.int64(), "player": pa.string(), "expected": pa.decimal128(38, 8)}
 )
@@ -28,6 +26,8 @@ Row = dict[str, Any]
 
 
 class PageOptions(NamedTuple):
+    """What a page is told, beyond the deals themselves."""
+
     title: str | None = None
     settle: bool = True
     left_out: int = 0
@@ -39,19 +39,9 @@ class PageOptions(NamedTuple):
     first_doubts: Sequence[Problem] = ()
 
 
-def query(selection: Selection, name: str, **parameters: Any) -> list[Row]:
-    """The rows of a file in queries/."""
-    return selection.select(f"{_sql('own')}\nfrom ({_sql(name)}\n)", **parameters).to_pylist()
-
-
-def _sql(name: str) -> str:
-    with open(os.path.join(_QUERIES, f"{name}.sql"), encoding="utf-8") as file:
-        return file.read()
-
-
 def shared_figures(selection: Selection, choices: PageOptions, luck: Luck | None) -> Row:
     """What the files in sections/ draw on, by name."""
-    (summary,) = query(selection, "summary")
+    (summary,) = queries.rows(selection, queries.SUMMARY)
     if not summary["deals"]:
         raise ScorepadError("there is no deal to report on; check the files and the filters")
     settlement = plan(selection.nets(), [Transfer(*each) for each in selection.payments()])
@@ -60,18 +50,18 @@ def shared_figures(selection: Selection, choices: PageOptions, luck: Luck | None
         "choices": choices,
         "games": registry.BY_NAME,
         "summary": summary,
-        "stakes": query(selection, "stakes"),
+        "stakes": queries.rows(selection, queries.STAKES),
         "filters": wording.filters(selection),
         "remarks": wording.money_remarks(selection),
         "warnings": selection.warnings(),
-        "nights": query(selection, "nights", most=MOST_ROWS),
+        "nights": queries.rows(selection, queries.NIGHTS, most=MOST_ROWS),
         "can_settle": selection.filters.can_settle,
         "owed": settlement.part_of(selection.named_players),
         "is_fewest": settlement.is_fewest,
         "is_some_deals": selection.everyone().filters != Filters(),
         "is_part": bool(selection.named_players),
         "payment_warnings": selection.payment_warnings(),
-        "paid": query(selection, "paid", most=MOST_ROWS),
+        "paid": queries.rows(selection, queries.PAID, most=MOST_ROWS),
         "records": selection.answer("records").to_pylist(),
         "luck": _luck_rows(luck) if luck else None,
         "luck_remarks": wording.luck_remarks(luck) if luck else [],
@@ -100,13 +90,13 @@ def steps(
     judged: pa.Table | None = None,
     id_offset: int = 0,
 ) -> ChartSteps:
-    """`judged` is luck's table of deals."""
+    """The points of a chart of running nets. `judged` is luck's table of deals."""
     if judged is None:
         judged = pa.Table.from_batches([], _NOTHING_JUDGED)
     selection.connection.register("judged", judged)
-    rows = query(
+    rows = queries.rows(
         selection,
-        "running",
+        queries.RUNNING,
         names=players,
         by_session=by_session,
         one_session=summary["sessions"] == 1,

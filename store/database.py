@@ -7,17 +7,20 @@ DuckDB holds for this whole process.
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import duckdb
+import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
+from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
 from scorepad.store import migrations
 from scorepad.store.sql_files import sql_file
 
+TEXT, NUMBER, DATE = pa.string(), pa.int32(), pa.date32()
 Tell = Callable[[str], None]
 """Is given a sentence for the user when a call has to wait."""
 SECONDS_TO_WAIT = 10.0
@@ -67,6 +70,14 @@ def reopened(connection: Connection) -> Iterator[Connection]:
     """A new connection to the same database, which has none of the other's temporary tables."""
     with connection.cursor() as fresh:
         yield _prepared(fresh, may_configure=not is_sealed(fresh))
+
+
+def register(
+    connection: Connection, name: str, rows: Iterable[Sequence[object]], **kinds: pa.DataType
+) -> None:
+    """Offer Python rows as a table that SQL can read. `kinds` gives each column's name and type."""
+    records = (dict(zip(kinds, row, strict=True)) for row in rows)
+    connection.register(name, results.from_rows(pa.schema(kinds), records))
 
 
 def is_sealed(connection: Connection) -> bool:

@@ -5,54 +5,16 @@ from datetime import date
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas import limits
-from scorepad.schemas.errors import ScorepadError, counted, listed, quoted, suggest
-from scorepad.schemas.names import clean, player_key, session_key
+from scorepad.schemas.errors import ScorepadError, counted
+from scorepad.schemas.names import clean, player_key
 from scorepad.store.journal import DEAL_TABLES, Change
+from scorepad.store.lookups import find_player, find_session, session_title
 
 _PLAYER_COLUMNS = (
     *(("spellings", "player_id"), ("pairs", "opponent_id")),
     *(("payments", "payer_id"), ("payments", "payee_id")),
     *((table, "player_id") for table in DEAL_TABLES if table != "deals"),
 )
-
-
-def session_title(name: str, day: object) -> str:
-    return name if day is None or str(day) == name else f"{name} ({day})"
-
-
-def find_player(connection: Connection, name: str) -> tuple[int, str]:
-    """The id and the shown name of the player whom a spelling means."""
-    query = "select player_id, player from stored.spellings join stored.players using (player_id)"
-    if found := connection.execute(f"{query} where key = ?", [player_key(name)]).fetchall():
-        return found[0][0], found[0][1]
-    names = [row[1] for row in connection.execute(query).fetchall()]
-    fix = suggest(name, names, "'scorepad stats leaderboard' lists them")
-    raise ScorepadError(f"there is no player {quoted(name)}; {fix}")
-
-
-def find_sessions(connection: Connection, name: str) -> list[tuple[int, str, date | None]]:
-    """The id, name and date of each session of that name."""
-    query = "select session_id, session, date from stored.sessions"
-    if found := connection.execute(
-        f"{query} where key = ? order by date", [session_key(name)]
-    ).fetchall():
-        return [(row[0], row[1], row[2]) for row in found]
-    names = [row[1] for row in connection.execute(query).fetchall()]
-    fix = suggest(name, names, "'scorepad stats sessions' lists them")
-    raise ScorepadError(f"there is no session {quoted(name)}; {fix}")
-
-
-def find_session(
-    connection: Connection, name: str, day: date | None, by_date: bool
-) -> tuple[int, str, date | None]:
-    """The one session of that name; with `by_date`, the one that has that day or no day."""
-    every = find_sessions(connection, name)
-    found = [each for each in every if each[2] == day] if by_date else every
-    if len(found) != 1:
-        dates = listed([str(each[2] or "none") for each in every], "or")
-        what = "there are several sessions" if found else "that is not the date of the session"
-        raise ScorepadError(f"{what} {quoted(name)}; pass --date {dates}")
-    return found[0]
 
 
 def forget_the_unused(connection: Connection) -> None:

@@ -6,13 +6,15 @@ from decimal import Decimal
 from numbers import Integral
 from typing import Any, NamedTuple, TypedDict, Unpack
 
+import numpy as np
+import pyarrow as pa
+
 from scorepad.cells.dates import DateReader
 from scorepad.games.registry import parse_game
 from scorepad.schemas.deals import to_date
 from scorepad.schemas.errors import InvalidValue, ScorepadError, quoted, suggest
 from scorepad.schemas.money import parse_amount
 from scorepad.schemas.rules import POINT_VALUE_PLACES
-from scorepad.store.given import one_text, plain, several, texts
 
 _MOST = 10**18
 """A larger count would not fit in the database's integers, and chooses nothing else."""
@@ -70,7 +72,7 @@ def read_filters(**given: Unpack[GivenFilters]) -> Filters:
         last=_count("--last", given.get("last"), least=1),
         opponents=texts("--opponent", given.get("opponent")),
         tables=texts("--table", given.get("table")),
-        stakes=tuple(map(_stake, several("--stake", given.get("stake")))),
+        stakes=tuple(map(_stake, _several("--stake", given.get("stake")))),
         min_deals=_count("--min-deals", given.get("min_deals"), least=0),
     )
 
@@ -84,6 +86,46 @@ def _check_keywords(given: Mapping[str, Any], known: Mapping[str, Any]) -> None:
     for keyword in given:
         if keyword not in known:
             raise TypeError(f"unexpected keyword argument '{keyword}'; {suggest(keyword, known)}")
+
+
+def plain(given: object) -> Any:
+    """A value of NumPy or Arrow in Python's own types. A date becomes its text, without a time.
+
+    >>> plain(np.datetime64("2026-03-20T21:00")), plain(np.int64(3))
+    ('2026-03-20', 3)
+    """
+    if isinstance(given, pa.Scalar) and given.is_valid:
+        given = given.as_py()
+    if isinstance(given, np.datetime64):
+        return str(given.astype("datetime64[D]"))
+    if isinstance(given, date):
+        return str(given).partition(" ")[0]
+    return given.item() if isinstance(given, np.integer | np.str_) else given
+
+
+def _several(option: str, given: object) -> tuple[Any, ...]:
+    """The values of an option that can be repeated.
+
+    An empty list is refused. It comes from a search that found nothing, and to take it for "no
+    filter" would answer about everything.
+    """
+    if given is None:
+        return ()
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes):
+        return (plain(given),)
+    if not (values := tuple(map(plain, given))):
+        raise ScorepadError(f"{option}: the list is empty; give a value, or leave the filter out")
+    return values
+
+
+def _one_text(option: str, given: object) -> str:
+    if not isinstance(value := plain(given), str):
+        raise ScorepadError(f"{option}: {value!r} is not text; give it as a string")
+    return value
+
+
+def texts(option: str, given: object) -> tuple[str, ...]:
+    return tuple(_one_text(option, each) for each in _several(option, given))
 
 
 def _count(option: str, given: object, least: int) -> int:
@@ -122,13 +164,13 @@ def stake_text(stake: Decimal) -> str:
 
 def chosen_game(text: str | None) -> str:
     try:
-        return parse_game("" if text is None else one_text("--game", text))
+        return parse_game("" if text is None else _one_text("--game", text))
     except InvalidValue as bad:
         raise ScorepadError(f"--game: {bad}") from None
 
 
 def chosen_date(option: str, given: str | date | None) -> date | None:
-    text = "" if given is None else one_text(option, given)
+    text = "" if given is None else _one_text(option, given)
     reader = DateReader()
     days, bad = reader.read([text])
     if bad or reader.without_year:

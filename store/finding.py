@@ -18,10 +18,9 @@ from scorepad.schemas.names import keyword
 from scorepad.schemas.remarks import with_remarks
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.strength import CATEGORY_NAMES
-from scorepad.store.given import plain, texts
+from scorepad.store.filters import plain, texts
 from scorepad.store.restoring import deals_listed
 from scorepad.store.selection import Selection
-from scorepad.store.sql_files import sql_file
 
 NOTHING_FOUND = "No deal meets those conditions."
 _HANDS = [*CATEGORY_NAMES, *(name for game in registry.GAMES for name in game.special_hands)]
@@ -32,6 +31,17 @@ _OTHER_NAMES = {
     "quads": "four of a kind",
 }
 _EXPLAINED_AT_ONCE = 256
+# The players' rows that meet every condition of `find`, in the order of play.
+_FOUND = """
+    select deal_id, session, deal, seat, player, units, net, hands, foul, show_order, put_in, won,
+        game, date, "table", royalties, fantasyland, rake
+    from played join shown using (player_id) join deal_order using (deal_id)
+    where ($hands::varchar[] is null or list_has_any(string_split(hands, ' / '), $hands))
+        and (not $foul or foul)
+        and ($least_cents::bigint is null or 100 * net::decimal(38, 2) >= $least_cents)
+        and ($most_cents::bigint is null or 100 * net::decimal(38, 2) <= $most_cents)
+    order by turn, seat
+"""
 _LAST_WITH_LABEL = """
     select deal_id, game from chosen
     where ($label::varchar is null or deal = $label)
@@ -86,7 +96,7 @@ def _cents(option: str, given: str | int | Decimal | None) -> int | None:
 
 def found_rows(selection: Selection, conditions: Conditions) -> pa.Table:
     """In the columns of `score --by deal`."""
-    rows = selection.select(sql_file("find"), **conditions._asdict())
+    rows = selection.select(_FOUND, **conditions._asdict())
     table = rows.select(results.SEAT_RESULTS.names).cast(results.SEAT_RESULTS)
     deals = counted(len(_first_rows(rows)), "deal")
     found = f"{counted(len(rows), 'row')} in {deals}. --show explains each deal."
@@ -100,7 +110,7 @@ def _first_rows(rows: pa.Table) -> Array:
 
 def found_deals(selection: Selection, conditions: Conditions) -> Iterator[Outcome]:
     """Each deal that has such a row, scored by itself, in the order of play."""
-    rows = selection.select(sql_file("find"), **conditions._asdict())
+    rows = selection.select(_FOUND, **conditions._asdict())
     deals = arrays.take(rows.select(["deal_id", "game"]), _first_rows(rows))
     for start in range(0, len(deals), _EXPLAINED_AT_ONCE):
         some, by_id = deals.slice(start, _EXPLAINED_AT_ONCE), {}

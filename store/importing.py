@@ -7,20 +7,25 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.pipeline.batches import Batch
+from scorepad.schemas.deals import to_date
 from scorepad.schemas.errors import counted, listed_briefly
+from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
 from scorepad.store import database, editing
+from scorepad.store.database import DATE, TEXT, register
 from scorepad.store.journal import Change
+from scorepad.store.lookups import register_named_days
 from scorepad.store.matching import DealChanges, match_deals
 from scorepad.store.payments import PaymentChanges, change_payments
 from scorepad.store.players import add_merges, add_players, mistyped_newcomers, stored_names
-from scorepad.store.sessions import add_sessions, register_named_days
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import StagedDeals, stage
 
 
 @dataclass
 class ImportResult:
+    """What an import did, or would have done had it not been refused."""
+
     deals: DealChanges
     payments: PaymentChanges
     problems: list[Problem]
@@ -65,11 +70,10 @@ def _fill(connection: Connection, staged: StagedDeals) -> None:
     connection.begin()
     _register(connection, staged)
     players, _ = add_players(connection, staged)
-    add_sessions(connection, staged)
-    register_named_days(connection)
+    _add_sessions(connection, staged)
     change_payments(connection, staged, players, replace=False)
     if staged.tables:
-        connection.execute(sql_file("match"))
+        connection.execute(sql_file("import_steps/match"))
         _number_deals(connection)
         _insert_deals(connection, staged)
     connection.commit()
@@ -80,6 +84,21 @@ def _register(connection: Connection, staged: StagedDeals) -> None:
         connection.register(f"new_{name}", pa.concat_tables(parts, promote_options="default"))
 
 
+def _add_sessions(connection: Connection, staged: StagedDeals) -> None:
+    rows = {(session_key(p.session), p.session, to_date(p.date)): None for _, p in staged.payments}
+    register(connection, "paid_sessions", rows, key=TEXT, session=TEXT, date=DATE)
+    of_deals = "union select session_key, session, date from new_deals" if staged.tables else ""
+    connection.execute(f"""
+        insert into stored.sessions
+        select (select coalesce(max(session_id), 0) from stored.sessions)
+            + row_number() over (order by date, key), key, session, date
+        from (from paid_sessions {of_deals}) as new
+        anti join stored.sessions as old
+            on old.key = new.key and old.date is not distinct from new.date
+    """)
+    register_named_days(connection)
+
+
 def _bring_in(change: Change, staged: StagedDeals, replace: bool) -> ImportResult:
     connection = change.connection
     _register(connection, staged)
@@ -87,8 +106,7 @@ def _bring_in(change: Change, staged: StagedDeals, replace: bool) -> ImportResul
     players, problems = add_players(connection, staged)
     if staged.merges:
         problems += add_merges(connection, staged)
-    add_sessions(connection, staged)
-    register_named_days(connection)
+    _add_sessions(connection, staged)
     deals = match_deals(connection, staged, replace) if staged.tables else DealChanges()
     payments = change_payments(connection, staged, players, replace)
     problems += mistyped_newcomers(connection, staged, regulars)

@@ -10,8 +10,8 @@ from scorepad.games import rule_sets
 from scorepad.parsers.formats.sources import NAMELESS
 from scorepad.schemas.errors import counted, listed, listed_briefly
 from scorepad.schemas.problems import Problem
-from scorepad.store.arrow_views import TEXT, register
-from scorepad.store.editing import session_title
+from scorepad.store.database import TEXT, register
+from scorepad.store.lookups import session_title
 from scorepad.store.sql_files import sql_file
 from scorepad.store.staging import StagedDeals
 
@@ -50,13 +50,15 @@ _ADDED_BY_MOVING = """
     )
 """
 _STEPS = ("compare", "moved", "recognised", "gone", "doubles")
-"""The SQL files that follow match.sql, in order."""
+"""The files of import_steps/ that follow match.sql, in order."""
 _KEYS_OF_RECORDING = ("result_in", "unbalanced")
 """They say how a night was written down, and not how it was played."""
 
 
 @dataclass
 class DealChanges:
+    """What an import does to the stored deals."""
+
     added: int = 0
     unchanged: int = 0
     replaced: int = 0
@@ -77,12 +79,12 @@ class DealChanges:
 
 def match_deals(connection: Connection, staged: StagedDeals, replace: bool) -> DealChanges:
     """Leaves the temporary tables of the SQL files, from which the import is then written."""
-    connection.execute(sql_file("match"))
+    connection.execute(sql_file("import_steps/match"))
     if _rows(connection, _NOTHING_IS_STORED)[0][0]:
         return _as_the_first(connection, staged, replace)
     unsure = staged.with_errors.union(NAMELESS)
     register(connection, "unsure", [(file,) for file in unsure], file=TEXT)
-    connection.execute("".join(map(sql_file, _STEPS)))
+    connection.execute("".join(sql_file(f"import_steps/{step}") for step in _STEPS))
     counts = dict(_rows(connection, "select state, count(*) from incoming group by all"))
     changes = DealChanges(counts.get("added", 0), counts.get("unchanged", 0))
     changes.new_names = _rows(connection, "select how_many(new_name) from incoming")[0][0]
@@ -207,7 +209,7 @@ def _counted_twice(connection: Connection) -> Iterator[Problem]:
 
 
 def _other_stakes(connection: Connection) -> Iterator[Problem]:
-    for row in _rows(connection, sql_file("stakes")):
+    for row in _rows(connection, sql_file("import_steps/stakes")):
         path, game, session, day, rules_text, last_session, last_day, last_text = row
         rules, last = (
             rule_sets.from_stored(game, rules_text),

@@ -1,4 +1,4 @@
-"""Storing one payment that no file gave."""
+"""Storing one payment that no file gave, and telling whether two equal ones may be one."""
 
 from collections.abc import Set
 from datetime import date
@@ -10,13 +10,22 @@ from duckdb import DuckDBPyConnection as Connection
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import HOUSE, player_key, session_key
 from scorepad.schemas.problems import Problem
-from scorepad.store import paid_twice
-from scorepad.store.editing import find_player, find_session, session_title
 from scorepad.store.journal import Change
-from scorepad.store.sessions import register_named_days
+from scorepad.store.lookups import find_player, find_session, register_named_days, session_title
 
 SESSION = "Payments"
 """The session, one for each date, of the payments that are not for a night."""
+PAID_TWICE = "paid-twice"
+_PLAYED_BETWEEN = """
+    select exists (
+        from stored.sessions left join named_days using (session_id)
+        join stored.deals using (session_id) join stored.seats using (deal_id)
+        where player_id = $payer and (
+            coalesce(date, named_day) > $written and coalesce(date, named_day) <= $other
+            or coalesce(date, named_day) > $other and coalesce(date, named_day) < $written
+        )
+    )
+"""
 _DAY_OF_SESSION = """
     select coalesce(date, named_day) from stored.sessions left join named_days using (session_id)
     where session_id = ?
@@ -66,14 +75,14 @@ def pay(
         session_id, when, game = found[0], f"for {session_title(*found[1:])}", occasion.game
     words = f"{payer} paid {payee} {amount} {when}"
     twin = _written_twin(connection, session_id, payer_id, payee_id, amount)
-    if twin and paid_twice.CODE not in allowed:
+    if twin and PAID_TWICE not in allowed:
         file, line, session = twin
         cause = (
             f"this line already has {payer} paying {payee} {amount}, in {session}, and with "
             f"another payment {payer} would have paid {2 * amount}"
         )
         fix = "if they are one, there is nothing to store"
-        doubt = Problem("warning", file, line, cause, fix, paid_twice.CODE)
+        doubt = Problem("warning", file, line, cause, fix, PAID_TWICE)
         change.abandon()
         return Receipt(payer, payee, words, doubt.judged(allowed))
     connection.execute(
@@ -88,6 +97,20 @@ def pay(
     return Receipt(payer, payee, words, None)
 
 
+def may_be_one(
+    connection: Connection, payer_id: int, written: date | None, other: date | None
+) -> bool:
+    """Given the day under which a file has a payment, and the day of an equal payment.
+
+    If the payer played in between, there was a new debt to pay. A file's line may well be for
+    the night before its own, so that night is not between. It needs the table `named_days`.
+    """
+    if written is None or other is None:
+        return True
+    days = {"payer": payer_id, "written": written, "other": other}
+    return not connection.execute(_PLAYED_BETWEEN, days).fetchall()[0][0]
+
+
 def _written_twin(
     connection: Connection, session_id: int, payer_id: int, payee_id: int, amount: Decimal
 ) -> tuple[str, int, str] | None:
@@ -96,7 +119,7 @@ def _written_twin(
     day = connection.execute(_DAY_OF_SESSION, [session_id]).fetchall()[0][0]
     equal = connection.execute(_WRITTEN, [payer_id, payee_id, amount]).fetchall()
     for file, line, session, written_date, written_day in equal:
-        if paid_twice.may_be_one(connection, payer_id, written_day, day):
+        if may_be_one(connection, payer_id, written_day, day):
             return file, line, session_title(session, written_date)
     return None
 

@@ -15,9 +15,8 @@ from scorepad.schemas.deals import Payment, to_date
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
-from scorepad.store import paid_twice
-from scorepad.store.editing import session_title
-from scorepad.store.paying import SESSION
+from scorepad.store.lookups import session_title
+from scorepad.store.paying import PAID_TWICE, SESSION, may_be_one
 from scorepad.store.staging import StagedDeals
 
 _STORED = """
@@ -92,6 +91,8 @@ class _Move(NamedTuple):
 
 @dataclass
 class PaymentChanges:
+    """What an import does to the stored payments."""
+
     added: int = 0
     unchanged: int = 0
     updated: int = 0
@@ -116,6 +117,7 @@ class PaymentChanges:
 def change_payments(
     connection: Connection, staged: StagedDeals, players: dict[str, int], replace: bool
 ) -> PaymentChanges:
+    """Add the new payments, and keep, move or remove each stored one. This follows the deals."""
     changes, unmatched, new = PaymentChanges(), _stored(connection), list[_New]()
     deals_matter = bool(staged.tables and unmatched)
 
@@ -256,7 +258,7 @@ def _warn_of_both(
         if is_in_a_copy and not stored.by_hand and _may_correct(key, each.key):
             cause = f"it would count as well as {stored.words}, which this file does not have"
             fix = "if they are one, 'scorepad remove' the session and import this file again"
-            changes.tell(paid_twice.CODE, each.paid, cause, fix)
+            changes.tell(PAID_TWICE, each.paid, cause, fix)
             return
 
 
@@ -284,11 +286,11 @@ def _doubt_repeats(
             )
             if not (stored.by_hand or stored.session == SESSION or may_be_a_copy):
                 continue
-            if paid_twice.may_be_one(connection, key.payer, day, old_day):
+            if may_be_one(connection, key.payer, day, old_day):
                 giver = "'scorepad pay'" if stored.by_hand else stored.files[0]
                 cause = f"it would count as well as {stored.words}, which {giver} stored"
                 fix = "if they are one, take this one out, or 'scorepad remove' that session"
-                changes.tell(paid_twice.CODE, each.paid, cause, fix)
+                changes.tell(PAID_TWICE, each.paid, cause, fix)
                 equal[each.key[1:]].remove((key, stored))
                 break
 
@@ -355,6 +357,6 @@ def _question(
     elif corrections:
         cause = f"it would count as well as {stored.words}, from an earlier file of this name"
         fix = "if it corrects that one, 'scorepad remove' that session and import its files again"
-        changes.tell(paid_twice.CODE, corrections[0].paid, cause, fix)
+        changes.tell(PAID_TWICE, corrections[0].paid, cause, fix)
     elif removable:
         changes.problems.append(Problem("warning", holders[0], None, cause, fix, "stored"))

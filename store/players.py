@@ -8,8 +8,8 @@ from scorepad.pipeline.checks.typos import MOST_COMPARED, lookalikes
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import ID_PREFIX, distinct_name, player_key
 from scorepad.schemas.problems import Problem
-from scorepad.store.arrow_views import NUMBER, TEXT, register
-from scorepad.store.editing import session_title
+from scorepad.store.database import NUMBER, TEXT, register
+from scorepad.store.lookups import session_title
 from scorepad.store.staging import StagedDeals
 
 _FIRST_DEAL_IF_APART = """

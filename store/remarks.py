@@ -11,17 +11,33 @@ from scorepad.schemas.errors import counted, listed, listed_briefly
 from scorepad.store.cuts import read_cuts
 from scorepad.store.filters import stake_text
 from scorepad.store.selection import Selection
-from scorepad.store.sql_files import sql_file
 
 _OF_MONEY = ("leaderboard", "head-to-head", "sessions", "records", "risk", "starts")
 _OF_SEVERAL_GAMES = (*_OF_MONEY, "rows", "hands")
 _WITH_UNITS = ("leaderboard", "head-to-head")
 _PER_DEAL = ("leaderboard", "risk")
 _MOST_LISTED = 4
+# The kinds of deal that each part of an answer counts, by all that may need a remark.
+_KINDS = """
+    select dense_rank() over (order by cut) as part, * exclude (cut)
+    from (
+        select distinct cut, game, stake, result_only,
+            result_only and starts_with(deal, $ledger) as is_night,
+            units is not null as has_units,
+            (bet <> stake) is true as has_bets,
+            (rake > 0) is true as has_rake
+        from played semi join shown using (player_id)
+        where case
+            when $question in ('rows', 'hands') then foul is not null
+            when $question = 'starts' then game = 'telesina' and not result_only
+            else true
+        end
+    )
+"""
 
 
 class _Kind(NamedTuple):
-    """A row of remarks.sql: a kind of deal that one part of the answer counts."""
+    """A kind of deal that one part of the answer counts."""
 
     part: int
     game: str | None
@@ -46,7 +62,7 @@ def remarks(
     if question not in _OF_SEVERAL_GAMES:
         return found
     by = read_cuts(by)
-    rows = selection.rows(sql_file("remarks"), by, question=question, ledger=LEDGER_LABEL)
+    rows = selection.rows(_KINDS, by, question=question, ledger=LEDGER_LABEL)
     kinds = [_Kind(*row) for row in rows]
     if question == "head-to-head":
         if any(kind.result_only for kind in kinds):

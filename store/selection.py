@@ -11,10 +11,15 @@ from scorepad.schemas.arrays import numbers_of, to_arrow
 from scorepad.schemas.errors import ScorepadError, counted, listed
 from scorepad.schemas.problems import Problem
 from scorepad.store.cuts import cut_value, read_cuts, with_cut_columns
-from scorepad.store.editing import find_player, session_title
 from scorepad.store.filters import Filters
-from scorepad.store.lookups import session_ids, stored_stake, table_key
-from scorepad.store.sessions import register_named_days
+from scorepad.store.lookups import (
+    find_player,
+    register_named_days,
+    session_ids,
+    session_title,
+    stored_stake,
+    table_key,
+)
 from scorepad.store.sql_files import check_question, sql_file
 
 _NETS = """

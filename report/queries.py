@@ -1,0 +1,125 @@
+"""The SQL behind the pages. It draws on the tables of store/chosen.sql."""
+
+from typing import Any
+
+from scorepad.store.selection import Selection
+
+# The seats of the players who are shown, and the deals in which one of them sat.
+_OWN = """
+    with own_seats as not materialized (
+        from played semi join shown using (player_id)
+    ),
+
+    own_deals as not materialized (
+        from chosen semi join own_seats using (deal_id)
+    )
+"""
+
+# What a page says of its deals as a whole.
+SUMMARY = """
+    select count(*) as deals,
+        count(distinct session_id) as sessions,
+        count(distinct session_id) filter (day is null) as undated,
+        min(day) as first,
+        max(day) as last,
+        min(session) as session,
+        how_many(result_only) as result_only
+    from own_deals
+"""
+
+# The stakes of each game, lowest first. Results that name no game come last, and have none.
+STAKES = """
+    select game, list(distinct stake order by stake) filter (stake is not null) as stakes
+    from own_deals
+    group by game
+    order by game nulls last
+"""
+
+# The latest $most nights, newest first, each with its stakes and its results from best to worst.
+NIGHTS = """
+    with latest as (
+        select session_id, night, session, day, count(*) as deals
+        from own_deals join session_order using (session_id)
+        group by all
+        order by night desc limit $most
+    ),
+
+    stakes as (
+        select session_id, list({game: game, stakes: stakes} order by game nulls last) as games
+        from (
+            select session_id, game,
+                list(distinct stake order by stake) filter (stake is not null) as stakes
+            from own_deals semi join latest using (session_id)
+            group by session_id, game
+        )
+        group by session_id
+    ),
+
+    results as (
+        select session_id,
+            list({player: player, net: net} order by net desc, sort_key) as results,
+            sum(rake) as rake
+        from (
+            select session_id, player_id, sum(net) as net, sum(rake) as rake
+            from own_seats semi join latest using (session_id)
+            group by all
+        ) join shown using (player_id)
+        group by session_id
+    )
+
+    select session, day, deals, games, results, rake
+    from latest join stakes using (session_id) join results using (session_id)
+    order by night desc
+"""
+
+# The latest $most payments that were made, newest first, and how many there are in all.
+PAID = """
+    select day, session, payer.player as payer, payee.player as payee, amount,
+        count(*) over () as total
+    from chosen_payments
+    join stored.players as payer on payer.player_id = payer_id
+    join stored.players as payee on payee.player_id = payee_id
+    where $players::integer[] is null
+        or list_contains($players, payer_id) or list_contains($players, payee_id)
+    order by day desc nulls first, payment_id desc
+    limit $most
+"""
+
+# The net of each of the players $names at each step: a session where $by_session, and else a deal.
+# Steps are joined so that a line has no more than $points. `expected` is the net without luck: it
+# comes from the table `judged`, and is the net itself in a deal that is not there.
+RUNNING = """
+    with steps as (
+        select deal_id, turn, dense_rank() over (order by if($by_session, night, turn)) as step,
+            if($one_session, 'deal ' || deal, coalesce(day::varchar, session)) as label
+        from own_deals join deal_order using (deal_id)
+    ),
+
+    points as (
+        select *, (step * least(max(step) over (), $points) - 1) // max(step) over () + 1 as point
+        from steps
+    ),
+
+    ends as (
+        select arg_min(label, turn) as first, arg_max(label, turn) as last, max(point) as points
+        from points
+    ),
+
+    sums as (
+        select point, player, sum(net) as net, sum(coalesce(expected, net)) as expected
+        from stored.seats
+        join points using (deal_id)
+        join shown using (player_id)
+        left join (select number + $id_offset as deal_id, player, expected from judged)
+            using (deal_id, player)
+        where list_contains($names, player)
+        group by point, player
+    )
+
+    from sums, ends
+"""
+
+
+def rows(selection: Selection, query: str, **parameters: Any) -> list[dict[str, Any]]:
+    """Run one of the queries above."""
+    return selection.select(f"{_OWN}from ({query})", **parameters).to_pylist()
