@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.games import rule_sets
 from scorepad.parsers.formats.sources import NAMELESS
+from scorepad.pipeline.checks.nights import COUNTS_TWICE
 from scorepad.schemas.errors import counted, listed, listed_briefly
 from scorepad.schemas.problems import Problem
 from scorepad.store.database import TEXT, register
@@ -84,6 +85,8 @@ def match_deals(connection: Connection, staged: StagedDeals, replace: bool) -> D
         return _as_the_first(connection, staged, replace)
     unsure = staged.with_errors.union(NAMELESS)
     register(connection, "unsure", [(file,) for file in unsure], file=TEXT)
+    names = [(file, name) for file, parts in staged.files.items() for name in {file, *parts}]
+    register(connection, "file_names", names, file=TEXT, old_name=TEXT)
     connection.execute("".join(sql_file(f"import_steps/{step}") for step in _STEPS))
     counts = dict(_rows(connection, "select state, count(*) from incoming group by all"))
     changes = DealChanges(counts.get("added", 0), counts.get("unchanged", 0))
@@ -182,7 +185,8 @@ def _in_need_of_replace(connection: Connection) -> Iterator[Problem]:
 
 def _left_as_stored(connection: Connection) -> Iterator[Problem]:
     """What stays stored, though it may be wrong."""
-    for file, session, day in _rows(connection, "from lost order by all"):
+    lost = _rows(connection, "select distinct file, session, date from lost order by all")
+    for file, session, day in lost:
         cause = f"it no longer has the session {session_title(session, day)}, which stays stored"
         fix = "if it should go, see 'scorepad remove'"
         yield Problem("warning", file, None, cause, fix, "stored")
@@ -201,11 +205,16 @@ def _counted_twice(connection: Connection) -> Iterator[Problem]:
         fix = "leave the file out, or 'scorepad remove' the stored session first"
         cause += ", so if they are one night, it would count twice"
         yield Problem("warning", path, None, cause, fix, "copy")
+    for path, session, day in _rows(connection, "from given_elsewhere order by all"):
+        old = f"the stored session {session_title(session, day)}"
+        cause = f"it no longer has {old}, and gives some of that elsewhere, which would count twice"
+        fix = "'scorepad remove' the stored session first"
+        yield Problem("warning", path, None, cause, fix, "copy")
     for path, session, old_file in _rows(connection, "from ledgers_beside_deals order by all"):
         cause = f"with the stored {old_file}, the night {session} comes as a ledger and as deals"
         cause += ", so if they are one game, it would count twice"
         fix = "leave the file out, or 'scorepad remove' the stored session first"
-        yield Problem("warning", path, None, cause, fix, "counts-twice")
+        yield Problem("warning", path, None, cause, fix, COUNTS_TWICE)
 
 
 def _other_stakes(connection: Connection) -> Iterator[Problem]:

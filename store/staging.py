@@ -36,8 +36,8 @@ class StagedDeals:
     """Each with its file's name."""
     player_ids: dict[str, str] = field(default_factory=dict)
     """By name, where the files give ids."""
-    files: dict[str, None] = field(default_factory=dict)
-    """Their names, in order."""
+    files: dict[str, list[str]] = field(default_factory=dict)
+    """Their names, in order. A dataset has the names of its parts."""
     with_errors: set[str] = field(default_factory=set)
     """The files in which something could not be read, and from which nothing is taken for gone."""
     listed_players: set[str] = field(default_factory=set)
@@ -49,10 +49,12 @@ class StagedDeals:
 
 
 def stage(batches: Iterable[Batch]) -> StagedDeals:
+    """Gather a run's batches. No database is needed for that."""
     staged = StagedDeals()
     for batch in batches:
         file = batch.source.base_name
-        staged.files[file] = None
+        if file not in staged.files:
+            staged.files[file] = [part.base_name for part in batch.source.parts]
         paths = [payment.file for payment in batch.payments]
         for outcome in batch.scored.outcomes:
             paths += outcome.deals.deals.words("file").words

@@ -49,6 +49,16 @@ where by_cards and deals > 1 and 2 * deals >= old_size or not by_cards and amoun
     )
 );
 
+-- Lost sessions that their file may now give elsewhere: a player has the same cards or result in a
+-- new deal of the same label.
+create temporary table given_elsewhere as
+select min(path) as path, lost.session, lost.date
+from lost join stored.seats as old using (deal_id)
+join (from incoming join new_hands using (number) where state <> 'unchanged') as new
+    using (file, deal, player_id)
+where coalesce(old.cards, old.result::varchar) = coalesce(new.cards, new.result::varchar)
+group by all;
+
 -- Nights that are new as a ledger and stored as deals, or the other way round, with two players or
 -- more in both.
 create temporary table ledgers_beside_deals as

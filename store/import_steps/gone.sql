@@ -54,12 +54,20 @@ where deal_id not in (
 )
 group by session_id, session, date;
 
--- Whole sessions that a file has lost. One stored after a deal that the file still has cannot be
--- from an earlier use of its name.
+-- Whole sessions that a file, or a dataset's part, has lost. One stored after a deal that the file
+-- still gives, in its place or moved, cannot be from an earlier use of its name.
 create temporary table lost as
-select distinct file, session, date
-from absent
-join (select file, min(old_id) as first_id from incoming group by file) using (file)
+with still_given as (
+    select file, old_id as deal_id from incoming
+    union all
+    select new.file, deal_id from moved
+    join (select distinct file, path from incoming) as new using (path)
+)
+select deal_id, deal, file, session, date
+from (select deal_id, session_id, deal, unnest(files) as old_name from stored.deals)
+join file_names using (old_name)
+join (select file, min(deal_id) as first_id from still_given group by file) using (file)
 anti join incoming using (session_id, file)
 join stored.sessions using (session_id)
-where deal_id > first_id and file not in (from unsure);
+where deal_id > first_id and file not in (from unsure)
+    and deal_id not in (select deal_id from moved union all select deal_id from gone);

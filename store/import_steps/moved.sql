@@ -46,62 +46,6 @@ from found semi join (
     having 2 * count(distinct deal_id) filter (found.path is not null) > count(distinct deal_id)
 ) using (session_id, file);
 
--- Stored deals that were only a piece of one: its rows stood in two parts of a dataset, or on both
--- sides of midnight. Each of their players has the same hand, or line and result, in the new deal.
-create temporary table pieces as
-with suspects as (
-    select deal_id, session_id, deal, file, line from stored.deals
-    where deal_id in (select deal_id from absent)
-        or exists (from incoming where part <> file)
-        and session_id in (select session_id from stored.sessions where date is null)
-        and deal_id not in (select old_id from incoming where old_id is not null)
-),
-old as (
-    select *, count(*) over (partition by deal_id) as size
-    from suspects join stored.seats using (deal_id)
-),
-new as (
-    select seat.*, deal, file, line, path, session_id, count(*) over (partition by number) as size
-    from new_hands as seat join incoming using (number)
-    where state <> 'unchanged' and deal in (select deal from suspects)
-)
-select old.deal_id, old.session_id, old.file, new.path, new.session_id as new_session_id
-from old join new
-    on old.deal = new.deal and old.player_id = new.player_id
-    and coalesce(old.cards, old.result::varchar) = coalesce(new.cards, new.result::varchar)
-where old.size < new.size and old.session_id <> new.session_id and (
-    length(old.cards) >= 14 and not contains(old.cards, '?')
-    or old.file = new.file and old.line > new.line and old.line < new.line + new.size
-)
-group by old.deal_id, old.session_id, old.file, old.size, new.number, new.path, new.session_id
-having count(*) = old.size;
-
--- A row of totals that was stored as a deal, below the deals that its file now gives.
-create temporary table stored_totals as
-with old as (
-    select deal_id, old.session_id, absent.file, line,
-        sum(hash(player_id, net::varchar)) as nets
-    from absent join stored.deals as old using (deal_id) join stored.seats using (deal_id)
-    where result_only and net <> 0
-    group by all
-),
-new_deals_of_file as (from incoming where file in (select file from old)),
-new as (
-    select file, sum(hash(player_id, net::varchar)) as nets
-    from (
-        select file, player_id, sum(net) as net
-        from new_deals_of_file join new_hands using (number) group by all
-    )
-    where net <> 0
-    group by all
-)
-select deal_id, session_id, file, path, new_session_id
-from old join new using (file, nets) join (
-    select file, min(path) as path, max(line) as last_line, max(session_id) as new_session_id
-    from new_deals_of_file group by all having count(*) > 1
-) using (file)
-where line > last_line;
-
 -- The stored deals that the import still gives in their place. One whose place has other cards now
 -- may have moved, as when the dates of two nights were mixed up.
 create temporary view in_place as
@@ -152,8 +96,6 @@ select deal_id, session_id, min(file) as file, min(path) as path,
     min(new_session_id) as new_session_id
 from (
     from read_otherwise
-    union all by name from pieces
-    union all by name from stored_totals
     union all by name
     select unnest(deal_ids) as deal_id, session_id, file, path, new_session_id from same_nights
     union all by name

@@ -166,25 +166,38 @@ def test_a_part_that_is_now_read_within_its_dataset_moves(tmp_path, write, run, 
     assert sessions() == {"2026-03-06": 1}
 
 
-def test_a_deal_that_was_stored_in_two_pieces_is_not_counted_twice(write, run, ask, sessions):
-    rows = "{0},1,Ann,1\n{0},1,Bob,-1\n{1},1,Cy,2\n{1},1,Dee,-2\n"
-    run(
-        "import",
-        write("date,deal,player,result\n" + rows.format("2026-03-06", "2026-03-07"), "a.csv"),
-    )
-    write("date,deal,player,result\n" + rows.format("2026-03-06", "2026-03-06"), "a.csv")
-    run("import", "a.csv", status=1)
+def test_a_deal_that_was_stored_in_two_pieces_is_not_counted_twice(write, run):
+    rows = "date,deal,player,result\n{0},1,Ann,1\n{0},1,Bob,-1\n{1},1,Cy,2\n{1},1,Dee,-2\n"
+    run("import", write(rows.format("2026-03-06", "2026-03-07"), "a.csv"))
+    write(rows.format("2026-03-06", "2026-03-06"), "a.csv")
+    assert "--allow copy" in run("import", "a.csv", "--replace", status=1).stderr
+    run("remove", "2026-03-07")
     run("import", "a.csv", "--replace")
-    assert sessions() == {"2026-03-06": 1}
     assert run("settle").stdout == "Bob pays Ann 1.00\nDee pays Cy 2.00\n"
 
 
-def test_totals_that_were_stored_as_a_deal_give_way_to_their_deals(write, run):
-    run("import", write("Date,Ann,Bob\n\n\n2026-03-31,5,-5\n", "a.csv"))
-    write("Date,Ann,Bob\n2026-03-06,2,-2\n2026-03-13,3,-3\n", "a.csv")
-    assert "count twice" in run("import", "a.csv", status=1).stderr
-    run("import", "a.csv", "--replace")
-    assert run("settle").stdout == "Bob pays Ann 5.00\n"
+def test_nor_is_one_whose_pieces_were_two_parts_of_a_dataset(tmp_path, write, run):
+    (tmp_path / "all").mkdir()
+    for number, rows in enumerate(["1,Ann,1\n1,Bob,-1\n", "1,Cy,2\n1,Dee,-2\n"]):
+        run("import", write(f"deal,player,result\n{rows}", f"part-{number}.csv"))
+        write(f"deal,player,result\n{rows}", f"all/date=2026-03-06/part-{number}.csv")
+    assert "--allow copy" in run("import", "all", "--replace", status=1).stderr
+    run("remove", "part-1")
+    run("import", "all", "--replace")
+    assert run("settle").stdout == "Bob pays Ann 1.00\nDee pays Cy 2.00\n"
+
+
+@pytest.mark.parametrize("day_starts", ["00:00", "06:00"])
+def test_totals_that_were_stored_as_a_deal_are_told_of(write, run, day_starts):
+    """The deals above them stay where they are, or move."""
+    rows = "date,deal,player,result\n" + "".join(
+        f"2026-03-{at} 01:00,{n},Ann,{n}\n2026-03-{at} 01:00,{n},Bob,-{n}\n"
+        for at, n in [("06", 2), ("13", 3), ("31", 5)]
+    )
+    run("import", write(rows, "a.csv"), "--day-starts", "00:00")
+    write(rows.partition("2026-03-31")[0], "a.csv")
+    said = run("import", "a.csv", "--replace", "--day-starts", day_starts).stderr
+    assert "no longer has the session 2026-03-31, which stays stored" in said
 
 
 def test_an_id_says_who_is_who_in_later_imports(write, run, ask):
