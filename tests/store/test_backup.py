@@ -1,5 +1,7 @@
 """A backup is whole: it restores the merges and the exact labels, and raises no doubt."""
 
+import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -33,11 +35,23 @@ DOUBTFUL = """
 WITH_IDS = "date,deal,player,player_id,result\n2026-03-13,1,{},X7,2\n2026-03-13,1,Bob,b,-2\n"
 
 
+@pytest.fixture(scope="module")
+def imported(tmp_path_factory, run):
+    """A folder with the files and their database."""
+    folder = tmp_path_factory.mktemp("imported")
+    files = {"night.txt": NIGHT, "doubtful.txt": DOUBTFUL, "ids.csv": WITH_IDS.format("Cy")}
+    for name, text in files.items():
+        (folder / name).write_text(textwrap.dedent(text).lstrip("\n"))
+    database = ("--db", folder / "scorepad.duckdb")
+    run("import", *(folder / name for name in files), "--allow", "all", *database)
+    run("merge", "Annie", "Ann", *database)
+    return folder
+
+
 @pytest.mark.parametrize("suffix", FORMATS)
-def test_a_restored_database_is_the_same(write, run, ask, suffix):
-    files = write(NIGHT), write(DOUBTFUL, "doubtful.txt"), write(WITH_IDS.format("Cy"), "ids.csv")
-    run("import", *files, "--allow", "all")
-    run("merge", "Annie", "Ann")
+def test_a_restored_database_is_the_same(imported, tmp_path, write, run, ask, suffix):
+    shutil.copytree(imported, tmp_path, dirs_exist_ok=True)
+    files = "night.txt", "doubtful.txt", "ids.csv"
     run("export", "-o", f"first.{suffix}")
 
     restored = ("--db", "restored.duckdb")

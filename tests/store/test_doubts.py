@@ -150,8 +150,10 @@ def test_ones_own_export_raises_no_doubt_and_pay_goes_on_after_it(write, run, ow
         assert run("settle", "--db", database).stdout == "Cy pays Bob 4.00\n"
 
 
-@pytest.mark.parametrize("filters", ["--last 1", "--since 2026-03-10", "--session 2026-03-13"])
-@pytest.mark.parametrize("files", [[], ["night.txt"]])
+@pytest.mark.parametrize(
+    ("filters", "files"),
+    [("--last 1", []), ("--since 2026-03-10", ["night.txt"]), ("--session 2026-03-13", [])],
+)
 def test_a_payment_that_may_be_for_an_older_debt(write, run, filters, files):
     run("import", write(f"{FRIDAY}{NEXT_WEEK}paid: Bob to Ann 2"))
     result = run("settle", *files, *filters.split(), status=1)

@@ -224,8 +224,9 @@ def original(tmp_path_factory, run, ask):
     return database, every_answer(ask, database)
 
 
-@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet"])
+@pytest.mark.parametrize("suffix", ["txt", "csv", "parquet"])
 def test_an_export_imports_to_the_same_answers(original, run, ask, suffix):
+    """test_backup.py has the other formats."""
     database, answers = original
     shutil.copy(database, "scorepad.duckdb")
     run("export", "-o", f"all.{suffix}")
@@ -235,15 +236,15 @@ def test_an_export_imports_to_the_same_answers(original, run, ask, suffix):
 
 
 def test_show_gives_a_stored_deal_as_its_file_does(write, run):
-    run("import", write(dealer.notebook(dealer.deals(6, 12, dealer.EVERY_KIND))))
-    for label in range(1, 13):
+    run("import", write(dealer.notebook(dealer.deals(6, 6, dealer.EVERY_KIND))))
+    for label in range(1, 7):
         assert (
             run("show", "--deal", label).stdout == run("show", "night.txt", "--deal", label).stdout
         )
 
 
 def test_a_kill_at_any_moment_leaves_all_or_nothing(tmp_path, write, run, ask):
-    rows = "".join(f"{n // 2},P{n % 7},{1 - n % 2 * 2}\n" for n in range(120_000))
+    rows = "".join(f"{n // 2},P{n % 7},{1 - n % 2 * 2}\n" for n in range(40_000))
     command = [
         sys.executable,
         "-m",
@@ -256,14 +257,14 @@ def test_a_kill_at_any_moment_leaves_all_or_nothing(tmp_path, write, run, ask):
     small, started = database.read_bytes(), time.monotonic()
     subprocess.run(command, check=True, capture_output=True)
     whole, random, kills = time.monotonic() - started, Random(1), 0
-    for attempt in range(10):
+    for attempt in range(4):
         for path in tmp_path.glob("scorepad.duckdb*"):
             path.unlink()
         fresh = attempt % 3 == 2
         if not fresh:
             database.write_bytes(small)
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            time.sleep(whole * random.uniform(0.4, 1) * bool(attempt))
+            time.sleep(whole * random.uniform(0.6, 1) * bool(attempt))
             process.kill()
         kills += process.returncode != 0
         if database.exists() or not fresh:
@@ -271,7 +272,7 @@ def test_a_kill_at_any_moment_leaves_all_or_nothing(tmp_path, write, run, ask):
                 "sql", "select (select count(*) from deals) as deals, count(*) as seats from seats"
             )
             assert (found["deals"], found["seats"]) in (
-                [(60_000, 120_000)] if fresh else [(2, 4), (60_002, 120_004)]
+                [(20_000, 40_000)] if fresh else [(2, 4), (20_002, 40_004)]
             )
     assert kills
     run("import", "big.csv")

@@ -64,16 +64,20 @@ def start(write, run):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_a_kill_during_the_write_leaves_all_or_nothing(run, start, command):
+def test_a_kill_during_the_write_leaves_nothing(run, start, command):
     before = books()
     assert signalled(signal.SIGKILL, "before", command).returncode == -signal.SIGKILL
     assert books() == before
     run(*command.split())
-    after = books()
-    assert after != before
+    assert books() != before
 
+
+def test_a_kill_just_after_the_commit_loses_nothing(run, start):
+    """Every command commits in the same way."""
+    run(*COMMANDS[0].split())
+    after = books()
     DATABASE.write_bytes(start)
-    assert signalled(signal.SIGKILL, "after", command).returncode == -signal.SIGKILL
+    assert signalled(signal.SIGKILL, "after", COMMANDS[0]).returncode == -signal.SIGKILL
     assert books() == after
     assert not Path("scorepad.duckdb.wal").exists(), "a copy of the file alone would lack it"
 

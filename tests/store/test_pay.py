@@ -1,13 +1,23 @@
 """Stored payments, and what settle says of them. Ann takes 3 from Bob in each deal of `night`."""
 
+import shutil
+
 import pytest
 
 from tests.store.test_import import night
 
 
+@pytest.fixture(scope="module")
+def friday(tmp_path_factory, run):
+    file = tmp_path_factory.mktemp("friday") / "night.txt"
+    file.write_text(night(1, 2, 3))
+    run("import", file, "--db", file.with_name("scorepad.duckdb"))
+    return file.parent
+
+
 @pytest.fixture(autouse=True)
-def _friday(write, run):
-    run("import", write(night(1, 2, 3)))
+def _own_copy(friday, tmp_path):
+    shutil.copytree(friday, tmp_path, dirs_exist_ok=True)
 
 
 def test_two_equal_instalments_are_two_and_settle_says_so(run):

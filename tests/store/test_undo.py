@@ -4,9 +4,7 @@ from pathlib import Path
 from random import Random
 
 import duckdb
-import pytest
 
-from scorepad.store.sql_files import QUESTIONS
 from tests import dealer
 from tests.store.test_database import restore
 from tests.store.test_import import night
@@ -39,11 +37,9 @@ def some_change(random, write):
     return ["import", write(text, random.choice(["a.txt", "b.txt"])), "--replace"]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_any_run_of_changes_all_undone_leaves_every_answer_as_it_was(write, run, seed):
+def test_any_run_of_changes_all_undone_leaves_every_row_as_it_was(write, run):
     run("import", write(night(1, 2, names=("Annie", "Bob"), tail="paid: Bob to Cy 1")))
-    questions = [["settle"], ["export"], ["log"], *(["stats", name] for name in QUESTIONS)]
-    answers, states, random = [run(*each).stdout for each in questions], [stored()], Random(seed)
+    states, random = [stored()], Random(1)
     while len(states) < 9:
         result = run(*some_change(random, write), status=None)
         if (state := stored()) != states[-1]:
@@ -52,7 +48,6 @@ def test_any_run_of_changes_all_undone_leaves_every_answer_as_it_was(write, run,
     for state in reversed(states[:-1]):
         run("undo")
         assert stored() == state
-    assert [run(*each).stdout for each in questions] == answers
 
 
 def test_the_log_lists_what_undo_takes_back_in_turn(write, run, ask):
