@@ -118,14 +118,14 @@ def _several(option: str, given: object) -> tuple[Any, ...]:
     return values
 
 
-def _one_text(option: str, given: object) -> str:
+def one_text(option: str, given: object) -> str:
     if not isinstance(value := plain(given), str):
         raise ScorepadError(f"{option}: {value!r} is not text; give it as a string")
     return value
 
 
 def texts(option: str, given: object) -> tuple[str, ...]:
-    return tuple(_one_text(option, each) for each in _several(option, given))
+    return tuple(one_text(option, each) for each in _several(option, given))
 
 
 def _count(option: str, given: object, least: int) -> int:
@@ -164,13 +164,13 @@ def stake_text(stake: Decimal) -> str:
 
 def chosen_game(text: str | None) -> str:
     try:
-        return parse_game("" if text is None else _one_text("--game", text))
+        return parse_game("" if text is None else one_text("--game", text))
     except InvalidValue as bad:
         raise ScorepadError(f"--game: {bad}") from None
 
 
 def chosen_date(option: str, given: str | date | None) -> date | None:
-    text = "" if given is None else _one_text(option, given)
+    text = "" if given is None else one_text(option, given)
     reader = DateReader()
     days, bad = reader.read([text])
     if bad or reader.without_year:

@@ -13,8 +13,7 @@ from scorepad.pipeline.batches import Batch, read_and_score
 from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import ScorepadError, UnreadableFile
 from scorepad.schemas.money import doubt_in_words, parse_amount, value_text
-from scorepad.store.filters import GivenFilters
-from scorepad.store.given import plain
+from scorepad.store.filters import GivenFilters, plain
 
 if TYPE_CHECKING:
     from pyarrow.dataset import Dataset

@@ -35,8 +35,13 @@ from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadWarning, counted
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.remarks import with_remarks
-from scorepad.store.filters import Filters, GivenFilters, SettlingFilters, read_settling_filters
-from scorepad.store.given import one_text
+from scorepad.store.filters import (
+    Filters,
+    GivenFilters,
+    SettlingFilters,
+    one_text,
+    read_settling_filters,
+)
 
 _T = TypeVar("_T")
 _NOT_SETTLED = "Nothing is settled"
