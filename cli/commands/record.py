@@ -1,6 +1,20 @@
 """`scorepad record`"""
 
+from contextlib import suppress
+
 import click
+
+from scorepad.cli.output.terminal import complain, say
+from scorepad.cli.recording import screen
+from scorepad.cli.recording.dialogue import Dialogue
+from scorepad.cli.recording.keyboard import Keyboard, ScriptStopped
+from scorepad.cli.recording.opening import open_night
+from scorepad.library.recording.night import Night
+from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.opening import Opening
+from scorepad.schemas.errors import ScorepadError, counted
+
+_LEFT_OUT, _INTERRUPTED = 1, 130
 
 
 @click.command("record")
@@ -15,6 +29,46 @@ def command(file: str) -> None:
     Example:
       scorepad record friday.txt
     """
-    from scorepad.cli.recording.run import record
+    notebook = NotebookFile(file)
+    with notebook.held():
+        _take_down(notebook)
 
-    record(file)
+
+def _take_down(file: NotebookFile) -> None:
+    keyboard, night = Keyboard(), None
+    try:
+        with suppress(EOFError):
+            opening = Opening(file)
+            if opening.books.deal_count:
+                screen.going_on(file.name, opening.books)
+            night = open_night(opening, keyboard)
+            Dialogue(night, keyboard).run()
+        _close(file, night, settles=True)
+    except ScriptStopped as stop:
+        complain(str(stop), "red")
+        _close(file, night, settles=False)
+        raise click.exceptions.Exit(_LEFT_OUT) from None
+    except KeyboardInterrupt:
+        try:
+            _close(file, night, settles=False)
+        except ScorepadError as broken_from_outside:
+            complain(str(broken_from_outside), "red")
+        raise click.exceptions.Exit(_INTERRUPTED) from None
+    if keyboard.is_piped and night and night.deal.entries:
+        raise click.exceptions.Exit(_LEFT_OUT)
+
+
+def _close(file: NotebookFile, night: Night | None, settles: bool) -> None:
+    """The file is read again, so that this is true wherever the run was stopped."""
+    say()
+    if night and night.has_unsaved_entries():
+        screen.remark(f"Deal {night.label} is unfinished and was not saved.", "yellow")
+    books = file.books()
+    if not file.read():
+        screen.remark("No deal was finished, so nothing is saved.")
+        return
+    screen.remark(f"{file.name} holds {counted(books.deal_count, 'deal')}.")
+    if not settles:
+        screen.remark("Run record on it again to go on, or settle to see who pays whom.")
+    elif books.deal_count or books.payments:
+        screen.settlement(books)

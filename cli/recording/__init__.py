@@ -1,1 +1,1 @@
-"""`scorepad record`: a night taken down at the table, entry by entry."""
+"""The prompts of `scorepad record`. The night itself is in `scorepad/library/recording/`."""

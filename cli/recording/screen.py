@@ -1,11 +1,10 @@
 """What `record` prints between its prompts."""
 
-import textwrap
 from collections.abc import Iterable
 
 import click
 
-from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed
+from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed, wrapped
 from scorepad.games import registry
 from scorepad.games.recorder import Recorder
 from scorepad.library.recording.books import Books
@@ -39,7 +38,7 @@ _COMMANDS = (
 
 def remark(text: str, colour: str | None = None) -> None:
     """Plain text, which may be a user's, wrapped between words."""
-    lines = textwrap.fill(printable(text), _WIDTH, break_on_hyphens=False, break_long_words=False)
+    lines = "\n".join(wrapped(printable(text), _WIDTH))
     say(click.style(lines, fg=colour) if colour else lines)
 
 
@@ -70,6 +69,7 @@ def warn(warnings: Iterable[Problem]) -> None:
 
 
 def doubts(problems: Iterable[Problem]) -> None:
+    """Say why a whole deal is not saved yet."""
     for doubt in problems:
         remark(f"Not saved yet: {doubt.cause}; {doubt.fix}", "red")
 
@@ -87,7 +87,7 @@ def table(rows: Iterable[tuple[str, str]]) -> None:
     indent = " " * (max(len(word) for word, _ in rows) + 4)
     for word, meaning in rows:
         first = f"  {word}".ljust(len(indent))
-        say(textwrap.fill(meaning, _WIDTH, initial_indent=first, subsequent_indent=indent))
+        say("\n".join(wrapped(meaning, _WIDTH, first, indent)))
 
 
 def help_page(recorder: Recorder) -> None:
@@ -96,6 +96,7 @@ def help_page(recorder: Recorder) -> None:
 
 
 def going_on(name: str, books: Books) -> None:
+    """Say what an existing file holds."""
     remark(f"Going on from {name}, which holds {counted(books.deal_count, 'deal')}.")
     for warning in books.problems[:5]:
         remark(str(warning), "yellow")
@@ -135,6 +136,7 @@ def totals(books: Books) -> None:
 
 
 def settlement(books: Books) -> None:
+    """The totals, and who pays whom."""
     payments = books.payments_due()
     say("\n" + bold("Totals"))
     totals(books)
