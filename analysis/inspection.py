@@ -15,11 +15,15 @@ _RANK = {role: rank for rank, role in enumerate(get_args(Role))}
 
 
 class LineRole(NamedTuple):
+    """What a line was taken for."""
+
     role: Role
     detail: str
 
 
 class Inspection(NamedTuple):
+    """How one file or sheet was read."""
+
     account: Account
     lines: dict[int, LineRole]
     """By number, in order."""

@@ -15,12 +15,16 @@ MOST_FOR_FEWEST = 16
 
 
 class Transfer(NamedTuple):
+    """A payment, made or due, in cents."""
+
     payer: str
     payee: str
     amount: int
 
 
 class Plan(NamedTuple):
+    """The payments that clear every balance."""
+
     payments: list[Transfer]
     is_fewest: bool
     """False where there were too many balances to be sure."""

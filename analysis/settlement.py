@@ -23,6 +23,7 @@ _LEGEND = (
 
 
 def nets_and_payments(batches: Iterable[Batch]) -> tuple[dict[str, int], list[Transfer]]:
+    """Each player's net in cents, and what was paid."""
     totals, paid = Totals(), []
     for batch in batches:
         paid += [Transfer(each.payer, each.payee, each.amount) for each in batch.payments]

@@ -18,6 +18,8 @@ _MOST_DOUBTS = 3
 
 
 class Report(NamedTuple):
+    """A page, and what its maker should be told."""
+
     html: str
     findings: int
     """How many findings an audit of these deals has, beside its errors and doubts."""

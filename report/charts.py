@@ -23,6 +23,8 @@ class AxisLabels(NamedTuple):
 
 
 class RunningChart(NamedTuple):
+    """The players' nets over time, ready to be drawn."""
+
     lines: list[ChartLine]
     ticks: list[tuple[str, str]]
     """The height and the label of each."""
@@ -76,6 +78,8 @@ def short(amount: Decimal, exact: bool = False) -> str:
 
 
 class GridCell(NamedTuple):
+    """What a player took from one opponent, in the head-to-head grid."""
+
     opponent: str
     net: Decimal | None
     deals: int

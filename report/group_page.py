@@ -12,6 +12,7 @@ _FEWEST_SESSIONS_CHARTED = 5
 
 
 def render(selection: Selection, choices: PageOptions, luck: Luck | None) -> str:
+    """The page as HTML."""
     figures = shared_figures(selection, choices, luck)
     leaders = selection.answer("leaderboard").to_pylist()
     charted = opponents = _most_active(leaders)

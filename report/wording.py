@@ -17,6 +17,8 @@ _MOST_NAMES = 8
 
 
 class VerdictWords(NamedTuple):
+    """A verdict of luck as the group's page and a player's own word it."""
+
     label: str
     to_the_player: str
 

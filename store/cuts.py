@@ -13,6 +13,8 @@ _WEEKDAYS = "['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'
 
 
 class Cut(NamedTuple):
+    """One way to cut an answer."""
+
     value: str
     """SQL over a row of `played`. The parts are sorted by it, with null last."""
     shown: str = "{}"

@@ -62,6 +62,7 @@ class Filters(NamedTuple):
 
 
 def read_filters(**given: Unpack[GivenFilters]) -> Filters:
+    """Check the keywords of a question. An error names the option of the same name."""
     _check_keywords(given, GivenFilters.__annotations__)
     return Filters(
         game=chosen_game(given.get("game")),
@@ -125,6 +126,7 @@ def one_text(option: str, given: object) -> str:
 
 
 def texts(option: str, given: object) -> tuple[str, ...]:
+    """The values of an option that takes text and can be repeated."""
     return tuple(one_text(option, each) for each in _several(option, given))
 
 
@@ -163,6 +165,7 @@ def stake_text(stake: Decimal) -> str:
 
 
 def chosen_game(text: str | None) -> str:
+    """The game's own name, or an empty one for every game."""
     try:
         return parse_game("" if text is None else one_text("--game", text))
     except InvalidValue as bad:

@@ -29,6 +29,8 @@ _LOG = """
 
 
 class LogEntry(NamedTuple):
+    """A change, as `log` lists it."""
+
     command: str
     detail: str
     time: str

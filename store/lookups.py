@@ -106,6 +106,7 @@ def table_key(connection: Connection, name: str) -> str:
 
 
 def stored_stake(connection: Connection, stake: Decimal) -> Decimal:
+    """The stake, if some deal was played at it."""
     query = "select distinct stake from stored.deals where stake is not null"
     stakes: list[Decimal] = [row[0] for row in connection.execute(query).fetchall()]
     if stake in stakes:

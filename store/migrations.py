@@ -42,6 +42,7 @@ new version to tests/store/fixtures. The fixtures of older versions stay.
 
 
 def create(connection: DuckDBPyConnection) -> None:
+    """Give an empty database the tables of the present format."""
     connection.execute(sql_file("schema"))
     connection.execute(f"insert into stored.format values ('{APPLICATION}', {VERSION})")
 

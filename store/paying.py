@@ -51,6 +51,8 @@ class Occasion(NamedTuple):
 
 
 class Receipt(NamedTuple):
+    """A payment, with the names as they are stored."""
+
     payer: str
     payee: str
     words: str

@@ -21,6 +21,7 @@ QUESTIONS = (
 
 
 def sql_file(name: str) -> str:
+    """The text of a file below this folder, named without its suffix."""
     with open(os.path.join(_FOLDER, f"{name}.sql"), encoding="utf-8") as file:
         return file.read()
 

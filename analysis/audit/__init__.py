@@ -61,6 +61,8 @@ class Terms(NamedTuple):
 
 @dataclass
 class Audit:
+    """What an audit found, what it could check, and what that comes to in money."""
+
     scope: Scope
     found: Findings
     coverage: AuditCoverage

@@ -10,6 +10,8 @@ from scorepad.scoring.outcome import Outcome
 
 
 class AuditedBatch(NamedTuple):
+    """Scored deals without their cards, and which of them the audit is asked about."""
+
     batch: Deals
     """Its seats hold only the players and their lines."""
     net: Array

@@ -22,6 +22,8 @@ MISMATCHES = tuple(code for game in GAMES for code in game.mismatches)
 
 
 class Findings(NamedTuple):
+    """Rows in the columns of `audit`'s table."""
+
     table: pa.Table
     numbers: Array
     """The deal of each row, or NO_DEAL."""
@@ -64,25 +66,14 @@ class Findings(NamedTuple):
         """A problem that belongs to no deal is placed with the last deal that was read."""
 
         def row(problem: Problem) -> dict[str, Any]:
-            if problem.code in (*BREACHES, *MISMATCHES):
-                kind = "breach" if problem.code in BREACHES else "mismatch"
-                return problem._asdict() | {
-                    "kind": kind,
-                    "cause": problem.code,
-                    "detail": problem.cause,
-                }
-            if problem.level == "doubt":
-                detail = f"{problem.cause}; {problem.fix}"
-                return problem._asdict() | {
-                    "kind": "doubt",
-                    "cause": problem.code,
-                    "detail": detail,
-                }
-            return problem._asdict() | {
-                "kind": "duplicate" if problem.code == DUPLICATE else "error",
-                "cause": None,
-                "detail": f"{problem.cause}; {problem.fix}",
-            }
+            cause, detail = problem.code, f"{problem.cause}; {problem.fix}"
+            if cause in (*BREACHES, *MISMATCHES):
+                kind, detail = "breach" if cause in BREACHES else "mismatch", problem.cause
+            elif problem.level == "doubt":
+                kind = "doubt"
+            else:
+                kind, cause = "duplicate" if cause == DUPLICATE else "error", None
+            return problem._asdict() | {"kind": kind, "cause": cause, "detail": detail}
 
         numbers = [last_deal if each.number == NO_DEAL else each.number for each in problems]
         return cls.of_rows(list(map(row, problems)), numbers)

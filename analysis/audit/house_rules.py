@@ -33,6 +33,8 @@ Change = dict[str, Any]
 
 
 class HouseRules(NamedTuple):
+    """The options under which most of a session's mismatched deals are right."""
+
     session: str
     date: object
     flags: str

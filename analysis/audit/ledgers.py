@@ -47,6 +47,8 @@ class _Sitting:
 
 @dataclass
 class Comparison:
+    """What came of holding ledgers against deals."""
+
     findings: list[Findings] = field(default_factory=list)
     ledgers: list[int] = field(default_factory=list)
     """The numbers of the ledgers that were compared."""
@@ -57,6 +59,7 @@ class Comparison:
 def compare(
     seen: Sequence[AuditedBatch], unreadable: Sequence[Deals], tolerance: int
 ) -> Comparison:
+    """Hold each chosen ledger against its night's deals. `tolerance` is in cents."""
     done = Comparison()
     marks = [each.batch.is_ledger() for each in seen]
     if not any(each.any() for each in marks) or all(each.all() for each in marks):

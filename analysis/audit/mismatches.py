@@ -22,6 +22,8 @@ _RESCORED_AT_ONCE = 16_384
 
 @dataclass
 class Mismatches:
+    """The findings, and the house rules and rakes that would explain many of them at once."""
+
     findings: list[Findings] = field(default_factory=list)
     house_rules: list[HouseRules] = field(default_factory=list)
     rakes: list[SteadyRake] = field(default_factory=list)

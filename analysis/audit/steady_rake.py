@@ -25,6 +25,8 @@ _LEAST_DEALS, _LEAST_FOR_A_LOOSE_FIT = 2, 5
 
 
 class Rate(NamedTuple):
+    """A rake as a share of the winnings, with what else it needs to fit the results."""
+
     percent: int
     cap: int = UNSET
     tolerance: int = 0
@@ -60,6 +62,8 @@ class Rate(NamedTuple):
 
 
 class SteadyRake(NamedTuple):
+    """A rake that was not declared, and the deals that it explains."""
+
     rate: Rate
     explained: Array
     """The numbers of the mismatched deals that match at this rate."""

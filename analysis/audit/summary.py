@@ -18,6 +18,8 @@ NO_DEAL_SEEN = "The audit found no deal to look at: check the files and the filt
 
 
 class Cause(NamedTuple):
+    """A likely cause, and how many findings have it."""
+
     findings: int
     kind: str
     words: str
@@ -34,6 +36,7 @@ class Suggestion(NamedTuple):
 
 
 def counts(result: Audit) -> str:
+    """One sentence on how much was checked."""
     seen = result.coverage
     parts = [
         f"{counted(seen.compared, 'deal')} checked against a recorded result",

@@ -33,7 +33,7 @@ class Suspects(NamedTuple):
         wrong = batch.any_seat(differs) & chosen
         if not wrong.any():
             return None
-        sessions = np.unique(house_rules.session_ids(batch), return_inverse=True)[1]
+        sessions = house_rules.session_ids(batch)
         mismatches = np.bincount(sessions, wrong)[sessions]
         right = batch.any_seat(batch.seats["result"] != NO_AMOUNT) & ~wrong & chosen
         most = np.where(

@@ -65,6 +65,7 @@ def _lacking(batch: Deals, among: Mask) -> tuple[Mask, Array]:
 
 
 def without_results(batch: Deals, among: Mask) -> Iterator[Findings]:
+    """A finding for each deal, or each player of one, that has no recorded result."""
     has_result, seats = _lacking(batch, among)
     yield _of_deals(batch, ~has_result & among, "no-result")
     yield Findings.of_deals(
@@ -79,6 +80,7 @@ def without_results(batch: Deals, among: Mask) -> Iterator[Findings]:
 
 
 def without_cards(batch: Deals, among: Mask) -> Findings:
+    """A finding for each deal that has only a result."""
     return _of_deals(batch, among, "no-cards")
 
 

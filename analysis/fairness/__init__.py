@@ -57,6 +57,8 @@ class SampleCoverage:
 
 @dataclass(frozen=True)
 class Fairness:
+    """The tests of a shuffle, and how far they can be trusted."""
+
     table: pa.Table
     """A row for each test: the players' by name, and then those of the whole run."""
     tests: int

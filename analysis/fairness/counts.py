@@ -31,6 +31,8 @@ NOTICEABLE = 0.2
 
 
 class ShuffleTest(NamedTuple):
+    """One count beside what a fair shuffle would give."""
+
     player: int | None
     """An index into the run's names, or None for a test of the whole run."""
     test: str
@@ -102,6 +104,7 @@ def _traits(offer: ShuffleEvidence) -> Iterator[Trait]:
 
 
 def player_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
+    """A test for each player and each thing that a hand may hold."""
     samples = {False: usable.for_ranks, True: usable.for_suits}
     tallies = {needs_suits: _seen(sample, needs_suits) for needs_suits, sample in samples.items()}
     for trait in _traits(usable.for_ranks.offer):

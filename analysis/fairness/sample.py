@@ -59,6 +59,8 @@ class ShuffleSample(NamedTuple):
 
 
 class UsableDeals(NamedTuple):
+    """A game's deals whose ranks can be trusted, and those whose suits can too."""
+
     for_ranks: ShuffleSample
     for_suits: ShuffleSample
     left_out: Counter[str]

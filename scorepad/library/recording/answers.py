@@ -50,6 +50,7 @@ def first_that_answers(tries: Iterable[Draft], coming: Upcoming, before: Verdict
 
 
 def allowing(draft: Draft, doubts: Iterable[Problem]) -> Draft:
+    """The draft with an `allow:` line for these doubts."""
     codes = dict.fromkeys(str(doubt.code) for doubt in doubts)
     return draft.with_lines(f"allow: {', '.join(codes)}")
 

@@ -146,6 +146,7 @@ def upcoming(draft: Draft) -> Upcoming:
 
 
 def is_bare_result(deal: OpenDeal) -> bool:
+    """Whether a result is all that was entered."""
     return bool(deal.entries) and all(entry.topic == "result" for entry in deal.entries)
 
 

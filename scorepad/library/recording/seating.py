@@ -29,6 +29,7 @@ def read_names(text: str, known: Iterable[str]) -> tuple[str, ...]:
 
 
 def find_player(text: str, players: Sequence[str]) -> str | None:
+    """The player whom a text names, in any case and with or without quotes."""
     keys = player_key(text), player_key(unquote(text))
     return next((player for player in players if player_key(player) in keys), None)
 
