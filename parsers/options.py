@@ -92,9 +92,8 @@ class Reading:
         self.accounts.append(Account(file, session, file_format))
         return len(self.accounts) - 1
 
-    def warn(
-        self, file: int, line: int | None, cause: str, fix: str, code: str | None = None
-    ) -> None:
+    def warn(self, file: int, line: int | None, cause: str, fix: str, code: str) -> None:
+        """`code` is an entry of the catalogue, which says whether this is a doubt."""
         name, number = self.accounts[file].file, int(line) if line else None
         self.problems.append(Problem("warning", name, number, cause, fix, code))
 

@@ -12,7 +12,7 @@ from scorepad.cells.entries import quote
 from scorepad.cells.merges import MERGE, Merge
 from scorepad.games import registry, rule_sets
 from scorepad.games.protocol import ExportedRow
-from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, PLACE_KEYS, RESERVED, is_hand, key_of
+from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, PLACE_KEYS, key_of
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.money import decimal_text
@@ -106,11 +106,10 @@ def _quoted(text: str, plain: str) -> str:
     return text if re.fullmatch(plain, text) else quote(text)
 
 
-def _name(row: ExportedRow, hand: str = "") -> str:
-    """A key that came after the first release is a name wherever a hand follows it."""
+def _name(row: ExportedRow) -> str:
+    """A name that could be taken for a key or a deal's line is put in quotes."""
     name = row["player"]
-    key = key_of(name)
-    if key in RESERVED or (key and not is_hand(hand)) or re.match(r"(?i)deal\b", name):
+    if key_of(name) or re.match(r"(?i)deal\b", name):
         return quote(name)
     return _quoted(name, r"[^\W\d_]+( [^\W\d_]+)*")
 
@@ -125,7 +124,7 @@ def _deal(seats: list[ExportedRow]) -> Iterator[str]:
     ]
     if any(hands) or lines:
         for row, hand in zip(seats, hands, strict=True):
-            yield f"{_name(row, hand)}: {hand}".rstrip()
+            yield f"{_name(row)}: {hand}".rstrip()
     yield from lines
     for name, column in registry.COLUMNS.items():
         if column.names_a_player:

@@ -15,7 +15,7 @@ from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.row_order import question_row_order
 from scorepad.parsers.deals.settings import under_their_rules
 from scorepad.parsers.deals.stakes import question_results
-from scorepad.parsers.deals.vocabulary import RESERVED
+from scorepad.parsers.deals.vocabulary import EXTRA_COLUMNS
 from scorepad.parsers.options import Reading
 from scorepad.schemas import limits
 from scorepad.schemas.cards import ROWS
@@ -34,6 +34,7 @@ class DealTables(NamedTuple):
 
 
 def build(reading: Reading, raw: RawDeals) -> DealTables:
+    """Have each game read its deals' cells. A deal with an error is left out."""
     if not len(raw.deals):
         return DealTables([], Problems())
     reading.amounts.file = reading.accounts[raw.file].file
@@ -124,12 +125,11 @@ def _check_other_games(
         seen |= {column.name for column in foreign}
         cause = f"it is a deal of {title}, but has {other.recorded_with}"
         checker.refuse(
-            raw.fills(*(c.name for c in foreign if c.shows_play and c.name in RESERVED)),
+            raw.fills(*(c.name for c in foreign if c.shows_play)),
             cause,
             "check the game, or what belongs to this deal",
         )
-        # A column that an earlier release did not know was passed over then, and still is.
-        for name in (column.name for column in foreign if column.name not in RESERVED):
+        for name in (column.name for column in foreign if column.name in EXTRA_COLUMNS):
             if raw.fills(name).any():
                 cause = f"the column '{name}' belongs to {other.title}, and was not read in {title}"
                 fix = f"if these deals are of that game, set game to {other.name}"

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from scorepad.cells.cards import ONLY_CARDS
+from scorepad.cells.entries import unquote
 from scorepad.cells.rake import without_rake
 from scorepad.games import registry
 from scorepad.games.registry import COLUMNS, HAND_WORDS, KEY_SPELLINGS, KEYS
@@ -18,24 +19,16 @@ DEAL_KEYS = (*(n for n, c in COLUMNS.items() if c.of_deal or c.names_a_player), 
 """The keys whose lines belong to one deal of a notebook."""
 STAKES = tuple(dict.fromkeys(game.stake for game in registry.GAMES))
 """The keys that give the money for a unit or a chip."""
-
-RESERVED = frozenset(
-    {
-        "game", "session", "date", "table", "deal", "seat", "player", "result", "paid", "buy_in",
-        "rebuy", "cash_out", "front", "middle", "back", "declared", "cards", "put_in", "status",
-        "stack", "last_bet", "vela", "round1", "round2", "round3", "round4", "round5", "rules",
-        "bonuses", "specials", "equal_rows", "overall", "scoop", "home_run", "surrender",
-        "front_trips", "middle_full_house", "middle_quads", "back_quads", "middle_straight_flush",
-        "back_straight_flush", "six_pairs", "three_straights", "three_flushes", "complete_straight",
-        "unit", "suit_ties", "lowest_rank", "limit", "opener", "ante", "bring_in", "min_bet",
-        "chip", "chip_value", "result_in", "notation",
-    }
-)  # fmt: skip
-"""The keys and columns of the first release. This never grows: a file may have a player who is
-named like any later key or column, so such a word is ours only where no player could stand."""
+_OF_GAMES = {column.name for game in registry.GAMES for column in game.columns}
+TEXT_KEYS = (*PLACE_KEYS, *(key for key in DEAL_KEYS if key in _OF_GAMES), "result", "paid")
+"""These take names, cards or any words, so they are keys whatever follows them. Any other key is
+a player's name where it stands before a hand."""
+EXTRA_COLUMNS = tuple(n for n, c in COLUMNS.items() if not (c.shows_play or c.names_a_player))
+"""These only add to the play, as a bet or a rake does. Alone, such a header is a player's name."""
 
 _KEYS = {keyword(key): key for key in (*PLACE_KEYS, *DEAL_KEYS, "paid")} | KEY_SPELLINGS
 _KEYS["results"] = "result"
+_ACT = re.compile(r"(foul|surrender|fold|muck)(ed|s)?|(all.?in|in|stack)(\b|\d).*", re.I)
 _SUITED = re.compile(r"(?:10|[2-9tjqkaткдв])[hdcsqfp♠-♧❤]|\?\?", re.I)
 
 
@@ -46,6 +39,7 @@ def key_of(head: str) -> str | None:
 
 @lru_cache(maxsize=1 << 12)
 def misspelt_key(head: str) -> str | None:
+    """The key that a word is nearest to. "Rake" is near to several, and may be a player."""
     if keyword(head) == "rake":
         return None
     return _KEYS.get(closest(keyword(head), _KEYS, 0.72) or "")
@@ -63,6 +57,13 @@ def is_setting_value(key: str | None, text: str) -> bool:
         return False
 
 
+def takes_as_value(key: str, text: str) -> bool:
+    """Whether the text is the key's value though it may look like a hand, as foul and Asad do."""
+    if key in registry.NAMING_KEYS:
+        return unquote(text).isalpha() and not HAND_WORDS.search(text)
+    return is_setting_value(key, text)
+
+
 def is_hand(text: str, or_empty: bool = True) -> bool:
     """Whether this looks like what follows a player's name, rather than a setting's value."""
     text = text.strip()
@@ -74,6 +75,17 @@ def is_hand(text: str, or_empty: bool = True) -> bool:
         return _is_mistyped_hand(text)
     ranks = len(re.findall("[2-9tjqkaткдв]", rest, re.I))
     return bool(words) or ranks >= 12 or len(_SUITED.findall(rest)) >= 2
+
+
+def may_be_a_name(text: str) -> bool:
+    """Whether this only names a hand, as Dragon and All Big do. So may someone be called."""
+    words = " ".join(text.split())
+    return bool(HAND_WORDS.fullmatch(words)) and not _ACT.fullmatch(words)
+
+
+def is_surely_a_hand(text: str) -> bool:
+    """Whether it has cards, or says what a player did, as `foul` and `in 5` do."""
+    return is_hand(text, or_empty=False) and not may_be_a_name(text)
 
 
 def _is_mistyped_hand(text: str) -> bool:

@@ -14,6 +14,8 @@ _HOUSE_WORDS = {"rake", "house", "kitty", "tip", "tips"}
 
 
 class Cast:
+    """Who has been met: on a list, as a sender, with a hand or in a result."""
+
     def __init__(
         self,
         reading: Reading,
@@ -107,10 +109,14 @@ class Cast:
         payers = (name for payment in paid for name in (payment.payer, payment.payee))
         sure = {*self._sure, *self._senders, *map(player_key, [*self.listed, *payers])}
         for key, (line, number) in self._doubtful.items():
-            if key not in sure:
-                cause = f"{quoted(line)} was read as a player's name and hand, and may be a remark"
-                fix = "if it is one, start it with #, and else put a colon after the name"
-                self._reading.warn(self._file, number, cause, fix, "not-a-player")
+            if key in sure:
+                continue
+            cause = f"{quoted(line)} was read as a player's name and hand, and may be a remark"
+            fix = "if it is one, start it with #, and else put a colon after the name"
+            if ":" in line:
+                cause = f"{quoted(line)} was read as a player's name and hand, but names a key"
+                fix = "if it is a setting, mend its value, and else put the name in quotes"
+            self._reading.warn(self._file, number, cause, fix, "not-a-player")
         for name, number in (line for key, line in self._houses.items() if key not in sure):
             cause = f"{quoted(name)} was read as a player, and may be the house"
             fix = "write its share as 'deal_rake: 2', or list the name on a 'players:' line"

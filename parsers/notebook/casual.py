@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import product
 
@@ -12,7 +13,7 @@ from scorepad.games.registry import HAND_WORDS, KEYS
 from scorepad.parsers.deals.vocabulary import (
     DEAL_KEYS,
     PLACE_KEYS,
-    RESERVED,
+    TEXT_KEYS,
     is_hand,
     is_setting_value,
     key_of,
@@ -212,7 +213,7 @@ def _may_be_new_player(name: str, hand: str) -> bool:
     is_cards = re.fullmatch(rf"{_RANK}[hdcs]|\?\?", name, re.I) or (
         has_cards(name) and re.search(r"[\d ]", name)
     )
-    if is_cards or name.isdigit() or key_of(name) in RESERVED:
+    if is_cards or name.isdigit() or key_of(name) in TEXT_KEYS:
         return False
     return has_cards(hand) or (" " not in name and not HAND_WORDS.sub("", hand).strip(" ,.?"))
 
@@ -242,8 +243,6 @@ def is_nearly_a_declaration(line: str, is_known: IsKnown, in_chat: bool) -> bool
 @lru_cache(maxsize=1 << 14)
 def _words_meant(word: str, likeness: float, any_initial: bool) -> list[str]:
     """The word itself, the words of a hand that it may misspell, and two that ran together."""
-    from difflib import get_close_matches
-
     alike = [each for each in _WORDS_OF_HANDS if any_initial or each[0] == word[0]]
     found = [word, *get_close_matches(word, alike, cutoff=likeness)]
     for first in _WORDS_OF_HANDS:
@@ -268,11 +267,10 @@ def nearly_a_key(line: str, is_known: IsKnown) -> str | None:
             return key
         if key in PLACE_KEYS and not is_setting_value(key, rest):
             continue
-        if (
-            key
-            and " " not in rest
-            and (key_of(head) in RESERVED or is_plainly_a_value(key, rest, is_known))
-        ):
+        if not key or " " in rest:
+            continue
+        is_a_players = is_known(head) or is_coming_or_going(rest) or is_hand(rest)
+        if (key_of(head) and not is_a_players) or is_plainly_a_value(key, rest, is_known):
             return key
     return None
 

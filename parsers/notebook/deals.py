@@ -29,6 +29,8 @@ class Seat:
 
 @dataclass(slots=True)
 class TypedDeal:
+    """A deal as its lines come in."""
+
     label: str
     line: int
     standing: SettingsInForce | None = None
@@ -120,6 +122,8 @@ class TypedDeal:
 
 
 class DealCollector:
+    """Holds the open deal, and those that have been closed since the last batch."""
+
     def __init__(self, settings: NotebookSettings, has_deal_lines: bool) -> None:
         """In a file with no `deal` line, a player or a key that comes again begins a deal."""
         self._settings, self.has_deal_lines = settings, has_deal_lines
@@ -135,7 +139,6 @@ class DealCollector:
         """The last line that was part of a deal."""
 
     def begin(self, label: str, number: int, is_tentative: bool = False) -> TypedDeal:
-        """A tentative deal is no error if nothing follows: its line may have been a remark."""
         self.close()
         self.open, self.after_blank = TypedDeal(label, number, is_tentative=is_tentative), False
         return self.open

@@ -24,6 +24,8 @@ class _Doubt(NamedTuple):
 
 
 class DoubtedDeals:
+    """Is given each batch of deals, and tells its doubts when the last has come."""
+
     def __init__(self, reading: Reading, file: int) -> None:
         self._reading, self._file = reading, file
         self._previous: TypedDeal | None = None

@@ -12,14 +12,19 @@ _TIMED_ROW = re.compile(r'"?\d+[./-]\d+[./-]\d+[ T]\d+:\d\d[\d:.+Z-]*"?[,;\t|]')
 """The colon in a table's first cell may be that of a date with its time of day."""
 
 
-def deal_label(line: str) -> str | None:
-    """The label on a line that begins a deal; empty for a bare `deal`."""
+def deal_label(line: str, in_chat: bool = False) -> str | None:
+    """The label on a line that begins a deal; empty for a bare `deal`.
+
+    In a chat, "deal me in" and "deal 3 was brutal" begin no deal.
+    """
     match = _DEAL.fullmatch(line)
-    if match and re.match(r"rake\s*:\s*\W?\d|time\s*:\s*\d", match[1], re.I):
+    if not match or re.match(r"rake\s*:\s*\W?\d|time\s*:\s*\d", match[1], re.I):
         return None
-    if not match or (":" in line and is_hand(line.rpartition(":")[2], or_empty=False)):
+    if ":" in line and is_hand(line.rpartition(":")[2], or_empty=False):
         return None
-    return match[1].rstrip(":. ") if match[1][:-1].isdigit() else match[1].rstrip(": ")
+    label = match[1].rstrip(":. ") if match[1][:-1].isdigit() else match[1].rstrip(": ")
+    is_talk = in_chat and label and not re.match(r"(?!\d+ was\b)\S*\d", label)
+    return None if is_talk else label
 
 
 def is_notebook_line(line: str) -> bool:

@@ -10,8 +10,6 @@ from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.problems import Problem
 
-_MEND_OR_MARK = "if it is a hand, mend it, and else start it with #"
-
 
 class UnreadWords(NamedTuple):
     """Words that were not read, with where they stood. They are judged when all has been read."""
@@ -45,6 +43,8 @@ class UnreadWords(NamedTuple):
 
 
 class Notes:
+    """What is no part of a deal. A warning waits to the end, as it may become a doubt."""
+
     def __init__(self, reading: Reading, file: int, in_chat: bool) -> None:
         self._reading, self._file, self._in_chat = reading, file, in_chat
         self.last_marked = 0
@@ -61,7 +61,7 @@ class Notes:
         self.last_marked = number
         self._reading.mark(self._file, [number], role, detail)
 
-    def warn(self, number: int, cause: str, fix: str = "start a note with #") -> None:
+    def warn(self, number: int, cause: str, fix: str) -> None:
         self.mark(number, "note", cause)
         self._warnings[number] = cause, fix, "note"
 
@@ -74,7 +74,7 @@ class Notes:
         name = self._reading.accounts[self._file].file
         self._reading.problems.append(Problem("error", name, number, cause, fix))
 
-    def pass_over(self, note: UnreadWords, cause: str, fix: str = _MEND_OR_MARK) -> None:
+    def pass_over(self, note: UnreadWords, cause: str, fix: str) -> None:
         """A line that says nothing to us. In a chat, all such lines share one warning."""
         if note.text:
             self.passed.append(note)

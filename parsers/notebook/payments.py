@@ -15,6 +15,8 @@ from scorepad.schemas.names import Roster, player_key
 
 
 class Payments:
+    """A notebook's payments. `ready` has those that wait for the next batch."""
+
     def __init__(self, file: int, settings: NotebookSettings, notes: Notes) -> None:
         self._file, self._settings, self._notes = file, settings, notes
         self.ready: list[tuple[PaidLine, SettingsInForce]] = []

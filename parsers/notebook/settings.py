@@ -34,6 +34,15 @@ def slot_of(key: str, text: str) -> str:
     return f"rules of {built_in(text).game}" if key == "rules" else key
 
 
+def no_such_setting(head: str, meant: str | None) -> InvalidValue:
+    """The error for a word that stands where a key would. `meant` is a key that it is near to."""
+    listing = "'scorepad rules --keys' lists them, and a note starts with #"
+    fix = f"did you mean '{meant}'?" if meant else listing
+    if head.strip().casefold() == "rake":
+        fix = "write rake_percent here, deal_rake in a deal, or ', rake 3' after a hand"
+    return InvalidValue(f"there is no setting {quoted(head)}", fix)
+
+
 class NotebookSettings:
     """A setting that cannot be read spoils every deal under it, until it is set properly."""
 
@@ -85,15 +94,6 @@ class NotebookSettings:
                 self._keep(slot, setting)
         except InvalidValue as bad:
             self.refuse(key, bad, line)
-
-    def unknown(self, head: str, meant: str | None, line: int) -> None:
-        listing = "'scorepad rules --keys' lists them, and a note starts with #"
-        fix = f"did you mean '{meant}'?" if meant else listing
-        if head.strip().casefold() == "rake":
-            fix = "write rake_percent here, deal_rake in a deal, or ', rake 3' after a hand"
-        self.refuse(
-            meant or "unknown", InvalidValue(f"there is no setting {quoted(head)}", fix), line
-        )
 
     def refuse(self, key: str, bad: InvalidValue, line: int) -> None:
         self._keep(key, Setting("", "", line, bad))

@@ -53,6 +53,8 @@ class _Claim(NamedTuple):
 
 
 class UnreadLines:
+    """Holds what the notes say of the play against the deals, as these come a second time."""
+
     def __init__(self, notes: Notes, names: Mapping[str, str], paid: Sequence[Payment]) -> None:
         self._notes, self._paid = notes, sorted(paid, key=lambda payment: payment.line)
         self._claims: deque[_Claim] = deque()

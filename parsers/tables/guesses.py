@@ -4,8 +4,14 @@ import re
 from collections.abc import Mapping
 
 from scorepad.cells.times import CLOCK
-from scorepad.parsers.deals.later_words import is_surely_a_hand
-from scorepad.parsers.deals.vocabulary import RESERVED, is_hand, is_setting_value
+from scorepad.games.registry import NAMING_KEYS
+from scorepad.parsers.deals.vocabulary import (
+    EXTRA_COLUMNS,
+    STAKES,
+    is_hand,
+    is_setting_value,
+    is_surely_a_hand,
+)
 from scorepad.parsers.tables.columns import (
     HAND_COLUMNS,
     IGNORE,
@@ -15,6 +21,7 @@ from scorepad.parsers.tables.columns import (
     SITS_OUT,
     bare,
     is_ours,
+    is_whole_deal,
     looks_like_amount,
     our_name,
     split_title,
@@ -73,27 +80,44 @@ def _guess(header: Header, index: int, has_players: bool) -> tuple[str, int] | N
         )
     if name in ("rake", "deal_rake") and not set(map(our_name, header.cells)) & {*_BESIDE_RAKE}:
         return None
-    if name not in RESERVED and not has_players:
-        return (name, rank) if _is_a_rule_beside_hands(header, name, cells) else None
+    if name in (*EXTRA_COLUMNS, "player_id") and not has_players:
+        return None
+    if name in RULE_COLUMNS and not has_players and not _is_a_rule(header, index, name):
+        return None
     if name == "player" and _are_results(cells) and "seat" not in header.cells:
         return None
     if name == "paid" and not all(" to " in cell.lower() for cell in cells):
         return None
-    if name in RULE_COLUMNS and not has_players and any(map(_is_a_players_cell, cells)):
-        return None
     return name, rank
 
 
-def _is_a_rule_beside_hands(header: Header, name: str, cells: list[str]) -> bool:
-    """Where the players have hands, a column of settings is no player's, whatever its header."""
-    values = [cell for cell in cells if not re.match(SITS_OUT, cell, re.I)]
-    if name not in RULE_COLUMNS or not values:
+def _is_a_rule(header: Header, index: int, key: str) -> bool:
+    """Where the columns are players, whether the one that is called Chip or Wheel is a rule's.
+
+    What the results are worth can be set beside any. A rule of play must have a value of its own,
+    and stand beside hands, or beside results that are whole without it.
+    """
+    values = [cell for cell in header.below(index) if not re.match(SITS_OUT, cell, re.I)]
+    if any(map(_is_a_players_cell, header.below(index))):
         return False
-    if not all(is_setting_value(name, cell) and not _is_a_players_cell(cell) for cell in values):
+    if key in (*STAKES, "result_in", "rules"):
+        return True
+    if not values:
+        return header.cells[index].strip() == key
+    if not any(is_setting_value(key, cell) for cell in values):
         return False
+    if _has_hands(header):
+        return key not in NAMING_KEYS or "foul" not in values
+    others = [n for n, title in enumerate(header.cells) if n != index and not our_name(title)]
+    rows = [row for row in header.body if index < len(row) and row[index].strip(" 0")]
+    rests = ([row[n] for n in others if n < len(row) and looks_like_amount(row[n])] for row in rows)
+    return key not in NAMING_KEYS and any(map(is_whole_deal, rests))
+
+
+def _has_hands(header: Header) -> bool:
     has_rows = any(split[1] in HAND_COLUMNS for split in map(split_title, header.cells) if split)
-    others = (cell for row in header.body for cell in row if not looks_like_amount(cell))
-    return "foul" not in values and (has_rows or any(map(is_surely_a_hand, others)))
+    cells = (cell for row in header.body for cell in row if not looks_like_amount(cell))
+    return has_rows or any(map(is_surely_a_hand, cells))
 
 
 def _are_results(cells: list[str]) -> bool:

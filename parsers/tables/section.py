@@ -73,6 +73,12 @@ class TableReading:
             fix = f"write '{stakes[0].name}: {stakes[0].text}' above the header"
             self.hint(line, stakes, f"{quoted(text)} names a stake", fix, "unused-stake")
 
+    def try_setting(
+        self, line: int, readings: list[Setting], cause: str, fix: str, code: str
+    ) -> None:
+        """A doubt, if one of the readings would change the money, and else a warning."""
+        self.trials.settings.append(UnreadSetting(self.file, line, readings, cause, fix, code))
+
     def hint(
         self, line: int | None, readings: list[Setting], cause: str, fix: str, code: str
     ) -> None:

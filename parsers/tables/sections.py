@@ -14,9 +14,8 @@ import numpy as np
 
 from scorepad.cells.dates import is_date, lacks_year
 from scorepad.cells.entries import ENTRY, unquote
-from scorepad.parsers.deals.later_words import may_be_a_name
 from scorepad.parsers.deals.raw import Setting
-from scorepad.parsers.deals.vocabulary import is_hand, is_setting_value
+from scorepad.parsers.deals.vocabulary import is_hand, is_setting_value, may_be_a_name
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row
 from scorepad.parsers.tables import totals
 from scorepad.parsers.tables.columns import (
@@ -32,7 +31,6 @@ from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.rows import starts_with_digit
 from scorepad.parsers.tables.section import Section, TableReading
 from scorepad.parsers.tables.titles import Title, read_title
-from scorepad.parsers.tables.trials import UnreadSetting
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
@@ -59,8 +57,7 @@ def sections(of_table: TableReading, found: FoundHeader) -> Iterator[Section]:
     for name, text, line, _ in of_table.unfollowed:
         cause = f"no deal follows {quoted(f'{name}: {text}')}"
         fix = "a setting holds for the rows below it: move it above the header"
-        late = UnreadSetting(of_table.file, line, _as_read(name, text), cause, fix, "late-setting")
-        of_table.trials.settings.append(late)
+        of_table.try_setting(line, _as_read(name, text), cause, fix, "late-setting")
 
 
 def _as_read(key: str, text: str) -> list[Setting]:
@@ -103,11 +100,12 @@ class _Splitter:
     def _question(self, row: Row, title: Title) -> None:
         for miss in title.near_misses if not row.cells[0].startswith("#") else ():
             cause = f"{quoted(miss.text)} was not read as a setting"
-            self._of_table.trials.settings.append(
-                UnreadSetting(
-                    self._file, row.line, miss.readings, cause, miss.fix, "misspelt-setting"
+            if miss.is_bad_value:
+                self._reading.warn(self._file, row.line, cause, miss.fix, "misspelt-setting")
+            else:
+                self._of_table.try_setting(
+                    row.line, miss.readings, cause, miss.fix, "misspelt-setting"
                 )
-            )
 
     def take_header(self, found: FoundHeader) -> None:
         layout, account = found.layout, self._reading.accounts[self._file]
@@ -241,9 +239,7 @@ class _Splitter:
         for key in [key for key in title.settings if key in layout.columns]:
             text, fix = title.settings.pop(key), f"write it in the table's column for {key}"
             cause = f"{quoted(f'{key}: {text}')} was not read as a setting"
-            self._of_table.trials.settings.append(
-                UnreadSetting(self._file, row.line, _as_read(key, text), cause, fix, "unused-rule")
-            )
+            self._of_table.try_setting(row.line, _as_read(key, text), cause, fix, "unused-rule")
         if not title.settings and not title.lists:
             return True
         if settings := self.take_title(row, title, "it stands beside a setting"):

@@ -12,7 +12,6 @@ from scorepad.games.rule_sets import BUILT_IN
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import (
     PLACE_KEYS,
-    RESERVED,
     STAKES,
     is_setting_value,
     key_of,
@@ -40,9 +39,13 @@ class NearMiss(NamedTuple):
     text: str
     readings: list[Setting]
     fix: str
+    is_bad_value: bool = False
+    """It is a rule key with a value that it cannot take, so what was meant is not known."""
 
 
 class Title(NamedTuple):
+    """What the cells of a row outside the data say."""
+
     settings: dict[str, str]
     near_misses: list[NearMiss]
     rest: list[str]
@@ -69,7 +72,7 @@ def read_title(row: Sequence[str], above_header: bool = False) -> Title:
             text, used = f"{text},{following[0]}", used + 1
         if key and text and _takes(key, text):
             title.settings[key] = text
-        elif head and (miss := _near_miss(head, text)):
+        elif head and (miss := _near_miss(head, text, key)):
             title.near_misses.append(miss)
         else:
             title.rest.append(cells[at])
@@ -98,22 +101,23 @@ def _setting_at(cells: list[str], above_header: bool) -> tuple[str, str, int]:
 
 
 def _takes(key: str, text: str) -> bool:
-    """A key of the first release is a setting whatever its value, which may then be an error."""
-    if key == "date":
-        return is_date(text)
-    if key == "game" or key not in RESERVED:
-        return is_setting_value(key, text)
-    return key in (*PLACE_KEYS, *RULE_COLUMNS)
+    """Whether it is a setting. An amount is read later, when its decimal mark is known."""
+    if key in PLACE_KEYS and key != "game":
+        return key != "date" or is_date(text)
+    return is_setting_value(key, text) or (looks_like_amount(text) and is_setting_value(key, "1"))
 
 
-def _near_miss(head: str, text: str) -> NearMiss | None:
+def _near_miss(head: str, text: str, key: str | None = None) -> NearMiss | None:
+    """`key` is the one that the head spells, if any."""
+    is_bad_value = key in RULE_COLUMNS and bool(text)
     meant = "rake_percent" if keyword(head) == "rake" and "%" in text else misspelt_key(head)
+    meant = key if is_bad_value else meant
     if meant in (*RULE_COLUMNS, "game"):
         fix = f"did you mean '{meant}'?"
         readings = readings_of(meant, text)
-        if key_of(head):
+        if is_bad_value or key_of(head):
             fix = f"did you mean '{readings[0].text}'?" if readings else "check its value"
-        return NearMiss(f"{head}: {text}", readings, fix)
+        return NearMiss(f"{head}: {text}", readings, fix, is_bad_value)
     if not looks_like_amount(text):
         return None
     is_price = re.search(r"[^\d\s]", text) and text[0] not in "+-−(" and keyword(head) != "rake"

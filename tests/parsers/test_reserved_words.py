@@ -1,21 +1,15 @@
-"""A key or a column that comes after the first release never takes a name from a player."""
+"""A key or a column takes no name from a player: what stands before a hand is a player."""
 
 import pytest
 
 import scorepad
-from scorepad.games import registry
-from scorepad.games.open_face.rules import ROYALTY_KEYS
-from scorepad.games.rows.declarations import SPECIAL_KEYS
-from scorepad.parsers.deals.vocabulary import RESERVED
 
-LATER = sorted({*registry.KEYS, *registry.COLUMNS} - RESERVED - {*ROYALTY_KEYS[1:], *SPECIAL_KEYS})
-"""The key of a special spells a hand, and is left out."""
+NAMES = ["Rake", "Banker", "Wheel", "Won", "Bet", "Stay", "Velas", "Discards", "Scoop", "Ante"]
+NAMES += ["Rake_Percent", "Deal_Rake", "Deal_Time", "In_Fantasyland", "Unbalanced"]
 A, B = "A98 / KK762 / 555QJ", "T43 / JJ862 / QQ973"
 
 
-@pytest.mark.parametrize(
-    "name", ["Rake", "Banker", "Wheel", "Won", "Bet", *(word.title() for word in LATER)]
-)
+@pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize(
     "text",
     [
@@ -42,7 +36,7 @@ def test_it_is_still_a_key_beside_a_player_of_its_name(write):
     assert scores.deals["fantasyland"].to_pylist()[::2] == [False, True]
 
 
-@pytest.mark.parametrize("name", ["All Big", "all red", "Suited Dragon", "Three Straight Flushes"])
+@pytest.mark.parametrize("name", ["All Big", "all red", "Dragon", "Three Straight Flushes"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -53,7 +47,7 @@ def test_it_is_still_a_key_beside_a_player_of_its_name(write):
         f"deal 1\nAnn: foul\nBob: foul\ntable: {{0}}\ndeal 2\n{{0}}: {A}\nBob: {B}",
     ],
 )
-def test_a_player_may_be_named_like_a_later_special(write, name, text):
+def test_a_player_may_be_named_like_a_special(write, name, text):
     scores = scorepad.score(write(text.format(name)))
     assert "error" not in scores.problems["level"].to_pylist()
     assert scores.players.select(["player", "net"]).to_pylist()[0] == {"player": name, "net": 3}
@@ -62,6 +56,24 @@ def test_a_player_may_be_named_like_a_later_special(write, name, text):
 @pytest.mark.parametrize(
     "rows", ["1,all big,foul", "1,foul,foul\n\nlast,all big,all small", f"last,all big,{B}"]
 )
-def test_a_later_special_is_still_a_hand_under_a_player(write, nets, rows):
+def test_a_special_is_still_a_hand_under_a_player(write, nets, rows):
     sheet = write(f"Deal,Ann,Bob\n{rows}", "night.csv")
     assert nets(sheet, "--rules", "taiwan") == {"Ann": 15, "Bob": -15}
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (f"specials: dragon\nAnn: {A}\nBob: {B}", "not-a-player"),
+        (f"bonuses of\nAnn: {A}\nBob: {B}", "misspelt-setting"),
+        (f"wheel hihg\nAnn: {A}\nBob: {B}", "misspelt-setting"),
+        ("Unit: fifty\nHand,Ann,Bob\n1,3,-3", "misspelt-setting"),
+        (f"Wheel: maybe\nDeal,Ann,Bob\n1,{A},{B}", "misspelt-setting"),
+    ],
+)
+def test_a_key_with_a_value_that_it_cannot_take_stops(write, run, text, code):
+    assert f"--allow {code}" in " ".join(run("score", write(text), status=1).output.split())
+
+
+def test_a_rule_of_play_beside_whole_results_is_no_player(write, nets):
+    assert nets(write("Hand,Ante,Ann,Bob\n1,2,3,-3", "night.csv")) == {"Ann": 3, "Bob": -3}

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.deals.later_words import is_surely_a_hand
-from scorepad.parsers.deals.vocabulary import RESERVED, is_hand
+from scorepad.parsers.deals.vocabulary import EXTRA_COLUMNS, is_hand, is_surely_a_hand
 from scorepad.parsers.tables.columns import (
     SITS_OUT,
     is_remark,
@@ -69,11 +68,10 @@ def find_players(
 def _split_titles(titles: dict[int, str]) -> dict[int, tuple[str, str]]:
     """The owner and the field of each header such as `Ann front`, if two have the same field.
 
-    A field that came after the first release counts only for an owner who has another column, so
-    that it takes no player's name.
+    A field such as `bet` counts only for an owner who has another column, as Big Bet may be a name.
     """
     splits = {index: split for index, title in titles.items() if (split := split_title(title))}
-    known = {player_key(owner) for owner, field in splits.values() if field in RESERVED}
+    known = {player_key(owner) for owner, field in splits.values() if field not in EXTRA_COLUMNS}
     known |= {player_key(title) for title in titles.values()}
     splits = {index: split for index, split in splits.items() if player_key(split[0]) in known}
     fields = Counter(field for _, field in splits.values())

@@ -10,9 +10,8 @@ import pyarrow as pa
 
 from scorepad.cells.dates import is_date
 from scorepad.games import registry
-from scorepad.parsers.deals.later_words import may_be_a_name
 from scorepad.parsers.deals.ledger import CARRIED
-from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand
+from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand, may_be_a_name
 from scorepad.parsers.formats.table import Chunk
 from scorepad.parsers.tables import totals, unread_columns
 from scorepad.parsers.tables.columns import (
