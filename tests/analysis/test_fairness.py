@@ -229,10 +229,10 @@ def test_suits_count_only_in_sessions_that_write_them_all(ledger, ask, run):
     name = ledger(
         chinese(shuffles(7, 300), suits_for_flushes) + chinese(shuffles(8, 50), session="tidy")
     )
-    rows = ask("fairness", name)
+    rows = ask("fairness", name, "--allow=missing-suit")
     assert row_of(rows, "Ann", "aces")["deals"] == 350
     assert row_of(rows, "Ann", "hands with a flush")["deals"] == 50
-    assert "Used for ranks only: 300 deals" in said(run("fairness", name))
+    assert "Used for ranks only: 300 deals" in said(run("fairness", name, "--allow=missing-suit"))
 
 
 def test_a_card_that_comes_too_often_and_one_that_is_missing(ledger, ask):

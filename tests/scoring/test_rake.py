@@ -56,7 +56,7 @@ def test_the_cents_left_of_a_whole_deals_rake_go_to_the_earliest_winner(write, a
 
 
 def test_a_result_in_chips_is_after_rake_and_one_in_units_before_it(write, run):
-    text = f"chip_value: 0.5\nrake_percent: 5\ndeal 1\n{POT.format('')}result: Ann 36, Bob -40\n"
+    text = f"unit: 1\nchip_value: 0.5\nrake_percent: 5\ndeal 1\n{POT.format('')}result: Ann 36, Bob -40\n"
     text += f"deal 2\n{HANDS}result: Ann 6, Bob 0, Cy -6"
     assert "Nothing is wrong" in run("audit", write(text)).stdout
     assert "after a rake of 2.00" in run("show", "night.txt", "--deal", 1).stdout
@@ -123,7 +123,7 @@ def test_a_player_may_be_called_rake(write, ask, text):
 
 
 def test_a_cap_without_a_percentage_is_warned_of(write, run):
-    assert "rake_cap does nothing" in run("score", write(f"rake_cap: 3\n{HANDS}")).stderr
+    assert "rake_cap does nothing" in run("score", write(f"rake_cap: 9\n{HANDS}")).stderr
 
 
 NIGHT = f"""session: Club

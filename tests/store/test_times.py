@@ -125,5 +125,5 @@ def test_deals_stored_in_format_1_get_their_stakes(ask):
     )
     query = "select session, deal, stake from deals order by all"
     stored = ask("sql", query)
-    assert stored == ask("sql", query, released / "files")
+    assert stored == ask("sql", query, released / "files", "--allow=all")
     assert {row["stake"] for row in stored} == {Decimal("0.50"), Decimal("0.10"), None}
