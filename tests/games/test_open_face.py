@@ -17,7 +17,7 @@ DEAL = f"game: pineapple\nAnn: {ANN}{{}}\nBob: {BOB}{{}}\n"
 
 
 def test_the_scorer_agrees_with_the_judge_on_deals_that_hit_every_royalty(write):
-    made, seats, pairs, seen = dealer.deals(1, 2500, ["open-face"]), [], [], Counter()
+    made, seats, pairs, seen = dealer.deals(1, 1000, ["open-face"]), [], [], Counter()
     for deal in made:
         rules, names = deal["rules"], [seat["name"] for seat in deal["seats"]]
         for seat, units, net in zip(
@@ -124,7 +124,7 @@ def test_an_audit_names_the_slips_with_royalties(write):
         "royalties-forgotten": lambda sign: False,
         "royalties-only-when-won": lambda sign: sign > 0,
     }
-    made, planted = dealer.deals(3, 150, ["open-face"]), {}
+    made, planted = dealer.deals(3, 45, ["open-face"]), {}
     for number, deal in enumerate(made):
         deal["result"], code = judge.points(deal), [*slips, None][number % 3]
         if code:

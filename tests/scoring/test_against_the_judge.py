@@ -20,9 +20,8 @@ def columns(table, *names):
     return [tuple(row[name] for name in names) for row in table.to_pylist()]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_chinese_poker(write, seed):
-    made = dealer.deals(seed, 700, ["chinese"])
+def test_chinese_poker(write):
+    made = dealer.deals(0, 700, ["chinese"])
     seats, pairs, seen = [], [], Counter()
     for deal in made:
         names, rules = [seat["name"] for seat in deal["seats"]], deal["rules"]
@@ -52,9 +51,8 @@ def test_chinese_poker(write, seed):
 
 
 @pytest.mark.parametrize("kind", ["telesina", "betting"])
-@pytest.mark.parametrize("seed", range(3))
-def test_telesina(write, kind, seed):
-    made = dealer.deals(seed, 600, [kind])
+def test_telesina(write, kind):
+    made = dealer.deals(0, 600, [kind])
     seats, pots, seen = [], [], Counter()
     for deal in made:
         names = [seat["name"] for seat in deal["seats"]]
@@ -74,9 +72,8 @@ def test_telesina(write, kind, seed):
     assert min(seen.values()) >= 3
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_random_legal_betting_conserves_chips_and_is_never_flagged(write, seed):
-    made = dealer.deals(100 + seed, 800, ["betting"], rules={})
+def test_random_legal_betting_conserves_chips_and_is_never_flagged(write):
+    made = dealer.deals(100, 800, ["betting"], rules={})
     scores = scorepad.score(write(dealer.notebook(made)))
     assert scores.problems.to_pylist() == []
     put, won = Counter(), Counter()

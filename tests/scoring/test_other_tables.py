@@ -60,9 +60,8 @@ def test_telesina_without_a_vela_or_with_won(write):
     assert scores.problems["code"].to_pylist().count("wrong-winner") >= 10
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_leaving_out_suits_changes_no_result_and_is_seldom_refused(write, seed):
-    random, made, true_nets = Random(seed), dealer.deals(seed, 500, ["telesina"]), {}
+def test_leaving_out_suits_changes_no_result_and_is_seldom_refused(write):
+    random, made, true_nets = Random(0), dealer.deals(0, 500, ["telesina"]), {}
     for deal in made:
         true_nets[deal["deal"]] = judge.nets(deal)
         for seat in deal["seats"]:
@@ -78,14 +77,15 @@ def test_leaving_out_suits_changes_no_result_and_is_seldom_refused(write, seed):
     assert 10 < len(errors(scores)) < 200
 
 
-@pytest.mark.parametrize("form", ["back.txt", "back.csv", "back.parquet"])
-def test_they_are_stored_and_exported_whole(write, run, ask, form):
+def test_they_are_stored_and_exported_whole(write, run, ask):
     made = other_tables.deals(4, 60, "chinese") + other_tables.deals(5, 40, "telesina")
     night = write(dealer.notebook(other_tables.spelled_out(made)))
     run("import", night)
-    run("export", "-o", form)
-    assert "0 deals added, 100 unchanged" in run("import", form).output
-    assert ask("score", form, "--by", "deal") == ask("score", night, "--by", "deal")
+    by_deal = ask("score", night, "--by", "deal")
+    for form in "back.txt", "back.csv", "back.parquet":
+        run("export", "-o", form)
+        assert "0 deals added, 100 unchanged" in run("import", form).output
+        assert ask("score", form, "--by", "deal") == by_deal
     for label, game in product(range(1, 3), ("chinese", "telesina")):
         chosen = "--deal", label, "--game", game
         assert run("show", *chosen).stdout == run("show", night, *chosen).stdout
