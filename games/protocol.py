@@ -136,8 +136,9 @@ class Game(Protocol):
 
     # The further abilities. A game imports the module of each only when it is asked for it.
 
-    def recorder(self) -> "Recorder":
-        """What `record` asks for, to take down a deal."""
+    def recorder(self) -> "Recorder | None":
+        """What `record` asks for to take down a deal, if it can."""
+        return None
 
     def slip_finder(self) -> SlipFinder:
         """What an audit tries on mismatched deals. The plain one knows no slips of the game."""

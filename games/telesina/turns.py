@@ -15,7 +15,7 @@ from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.names import player_key
 
 
-class Move(NamedTuple):
+class AllowedMove(NamedTuple):
     """Something that a player may do."""
 
     verb: Verb
@@ -57,7 +57,7 @@ def opening_verb(table: BettingTable) -> Verb:
     return Verb.RAISES if table.high else Verb.BETS
 
 
-def allowed_moves(table: BettingTable, place: int) -> list[Move]:
+def allowed_moves(table: BettingTable, place: int) -> list[AllowedMove]:
     """The moves that are neither an error nor a breach."""
     mine, chips = table.bets[place], table.chips[place]
     has_stack = chips < ENDLESS // 2
@@ -68,17 +68,17 @@ def allowed_moves(table: BettingTable, place: int) -> list[Move]:
 
     moves = []
     if _is_allowed(table, place, Verb.CHECKS):
-        moves.append(Move(Verb.CHECKS))
+        moves.append(AllowedMove(Verb.CHECKS))
     if _is_allowed(table, place, Verb.CALLS):
-        moves.append(Move(Verb.CALLS, min(table.high - mine, chips)))
+        moves.append(AllowedMove(Verb.CALLS, min(table.high - mine, chips)))
     if _is_allowed(table, place, opening_verb(table), least):
-        moves.append(Move(opening_verb(table), least, min(limits, default=None)))
+        moves.append(AllowedMove(opening_verb(table), least, min(limits, default=None)))
     if not has_stack:
-        moves.append(Move(Verb.ALL_IN))
+        moves.append(AllowedMove(Verb.ALL_IN))
     elif _is_allowed(table, place, Verb.ALL_IN):
-        moves.append(Move(Verb.ALL_IN, mine + chips, mine + chips))
+        moves.append(AllowedMove(Verb.ALL_IN, mine + chips, mine + chips))
     if _is_allowed(table, place, Verb.FOLDS):
-        moves.append(Move(Verb.FOLDS))
+        moves.append(AllowedMove(Verb.FOLDS))
     return moves
 
 
@@ -121,7 +121,7 @@ def turn_question(table: BettingTable) -> Question:
     return Question(topic, None, f"{state}. {table.name(place)} may {moves}", hint)
 
 
-def _move_text(move: Move) -> str:
+def _move_text(move: AllowedMove) -> str:
     name = _MOVE_NAMES[move.verb]
     if move.verb == Verb.ALL_IN:
         name = "go all-in"

@@ -4,8 +4,6 @@ from collections import Counter
 from itertools import product
 from random import Random
 
-import pytest
-
 import scorepad
 from tests import dealer, judge, other_tables
 

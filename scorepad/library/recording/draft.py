@@ -122,7 +122,11 @@ def line_count(text: str) -> int:
 
 
 def recorder_of(game: str) -> Recorder:
-    return registry.BY_NAME[game].recorder()
+    if recorder := registry.BY_NAME[game].recorder():
+        return recorder
+    raise InvalidValue(
+        f"{registry.title(game)} cannot be recorded", "write its deals in a notebook"
+    )
 
 
 def sample_text(draft: Draft, label: str) -> str:
