@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from scorepad.cli.inputs import options
+from scorepad.cli.views.show_view import show
 
 
 @options.command("show")
@@ -26,6 +27,4 @@ def command(file: str | None, **chosen: Any) -> None:
       scorepad show friday.txt --deal 3
       scorepad show --session "Friday at Ann's" --deal 3
     """
-    from scorepad.cli.views.show_view import show
-
     show(file, chosen)
