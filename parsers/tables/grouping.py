@@ -18,12 +18,11 @@ from scorepad.parsers.tables.columns import KEY_COLUMNS, RULE_COLUMNS, SEAT_COLU
 from scorepad.parsers.tables.deal_cells import RuleColumns, one_for_each_deal
 from scorepad.parsers.tables.deal_keys import UNKNOWN_GAME, DealKeys, KeyReader
 from scorepad.parsers.tables.rows import Rows
-from scorepad.parsers.tables.seat_numbers import seat_numbers, seat_problems
-from scorepad.schemas import arrays
+from scorepad.schemas import arrays, limits
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.deals import NO_DATE, NO_TIME
 from scorepad.schemas.errors import InvalidValue, quoted
-from scorepad.schemas.names import player_key
+from scorepad.schemas.names import keyword, player_key
 from scorepad.schemas.problems import DealProblem
 from scorepad.schemas.threads import two_at_a_time
 
@@ -31,6 +30,11 @@ _READ_FIRST = (*KEY_COLUMNS, "player")
 """These columns are read before the rows are put in order, and so need not be moved."""
 _NUMBER = r"^(\pL{1,6}\.? ?)?#? ?\d+"
 _WORDS_AFTER = r"(\W*[ (]\W*\pL{2}|\W*\pL{4,}$)"
+_COMPASS = {
+    word: number
+    for number, name in enumerate(("north", "east", "south", "west"), 1)
+    for word in (name, name[0])
+}
 
 
 class _RowPlaces(NamedTuple):
@@ -154,7 +158,7 @@ class Grouper:
             first_rows = arrays.first_rows(placed.deal)
         sizes, seat = np.diff(first_rows, append=len(rows)), placed.seat
         if "seat" in rows.cells:
-            problems += seat_problems(rows, placed.deal, seat, placed.bad_seat)
+            problems += _seat_problems(rows, placed.deal, seat, placed.bad_seat)
         if not seat.all():
             by_order = np.arange(1, len(seat) + 1) - first_rows[placed.deal]
             seat = np.where(seat, seat, by_order) if seat.any() else by_order
@@ -196,7 +200,7 @@ def _in_order(rows: Rows, keys: DealKeys, run_of: Array, players: Words) -> _Row
     is_seat = rows.filled("player", *SEAT_COLUMNS) | rows.spoiled
     deal_of = keys.deals[run_of]
     placed = _RowPlaces(
-        np.arange(len(rows)), run_of, deal_of, is_seat, *seat_numbers(rows), players.codes
+        np.arange(len(rows)), run_of, deal_of, is_seat, *_seat_numbers(rows), players.codes
     )
     if not is_seat.all():
         has_seat = np.bincount(deal_of[is_seat], minlength=deal_of.max() + 1) > 0
@@ -233,3 +237,40 @@ def _unknown_games(written: Words, deal_of: Array, lines: Array) -> Iterator[Dea
             yield from (
                 DealProblem.of(deal_of[row], lines[row], bad) for row in np.flatnonzero(is_bad)
             )
+
+
+def _seat_numbers(rows: Rows) -> tuple[Array, Mask]:
+    """Each row's seat, or 0; and the rows whose seat cannot be read."""
+    if "seat" not in rows.cells:
+        return np.zeros(len(rows.lines), np.int16), np.zeros(len(rows.lines), bool)
+
+    def number(text: str) -> int:
+        digits = text.strip().removesuffix(".0").casefold().removeprefix("seat").strip()
+        if digits.isascii() and digits.isdigit() and len(digits) < 6:
+            return int(digits) if 0 < int(digits) <= limits.PLAYERS_IN_A_RESULT else -1
+        return _COMPASS.get(keyword(text), -1) if text else 0
+
+    cells = Words.of(rows.cells["seat"])
+    seats = cells.spread([number(word) for word in cells.words], np.int16)
+    return np.maximum(seats, 0), seats < 0
+
+
+def _seat_problems(rows: Rows, deal_of: Array, seat: Array, unreadable: Mask) -> list[DealProblem]:
+    problems = []
+    for row in np.flatnonzero(unreadable).tolist():
+        cause = f"there is no seat {quoted(rows.cells['seat'][row].as_py())}"
+        problems.append(
+            DealProblem(deal_of[row], rows.lines[row], cause, "use 1 to 6, or N, E, S, W")
+        )
+    same_deal = deal_of[1:] == deal_of[:-1]
+    clash = same_deal & (seat[1:] > 0) & ((seat[1:] == seat[:-1]) | (seat[:-1] == 0))
+    for row in np.flatnonzero(clash).tolist():
+        if seat[row]:
+            cause, fix = (
+                f"two players have seat {seat[row]}",
+                "check the seats and the deal's label",
+            )
+        else:
+            cause, fix = "only some players have a seat", "give every seat, or none"
+        problems.append(DealProblem(deal_of[row], rows.lines[row + bool(seat[row])], cause, fix))
+    return problems

@@ -1,16 +1,44 @@
-"""Finds a table's header, and the shape that it has."""
+"""Finds a table's header: which of our columns each title is taken for, and the shape that fits."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from scorepad.cells.times import CLOCK
+from scorepad.games.registry import NAMING_KEYS
+from scorepad.parsers.deals.vocabulary import (
+    EXTRA_COLUMNS,
+    STAKES,
+    is_hand,
+    is_setting_value,
+    is_surely_a_hand,
+)
 from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Row, check_width
 from scorepad.parsers.options import ReadOptions
-from scorepad.parsers.tables.guesses import add_claims
-from scorepad.parsers.tables.layout import Header, Layout
+from scorepad.parsers.tables.columns import (
+    HAND_COLUMNS,
+    IGNORE,
+    KEY_COLUMNS,
+    LEDGER_SYNONYMS,
+    RULE_COLUMNS,
+    SITS_OUT,
+    bare,
+    is_ours,
+    is_whole_deal,
+    looks_like_amount,
+    our_name,
+    split_title,
+)
+from scorepad.parsers.tables.layout import NAMED, OURS, USUAL, VAGUE, Claim, Header, Layout
 from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.parsers.tables.shapes.wide import begins_with_a_deal
 from scorepad.parsers.tables.titles import read_title
 from scorepad.schemas.errors import UnreadableFile
+from scorepad.schemas.names import keyword
+
+_BESIDE_RAKE = (*KEY_COLUMNS, *HAND_COLUMNS, "result", "buy_in")
+"""With none of these, a table has its nights across the top, and a rake has no deal."""
+_VAGUE_WORDS = ("round", "#", "no", "week")
 
 
 class FoundHeader(NamedTuple):
@@ -39,7 +67,7 @@ def find_header(
         below = rows[place + 1 : place + 1 + SAMPLE_ROWS]
         body = [row.cells for row in below if any(map(str.strip, row.cells))]
         header = Header(file, list(rows[place].cells), body, {}, bool(options.shape), row_chosen)
-        add_claims(header, options.columns)
+        _add_claims(header, options.columns)
         layouts, error = _fitting(header, options.shape)
         if not layouts:
             if error and not refusal and not read_title(header.cells).lists:
@@ -66,3 +94,99 @@ def _fitting(header: Header, chosen: str | None) -> tuple[list[Layout], Unreadab
         except UnreadableFile as error:
             errors.append(error)
     return layouts, errors[0] if errors else None
+
+
+def _add_claims(header: Header, renames: Mapping[str, str]) -> None:
+    """`renames` goes from their header to ours, and wins over any guess."""
+    renames = {keyword(theirs): ours for theirs, ours in renames.items()}
+    named = {i: renames[keyword(t)] for i, t in enumerate(header.cells) if keyword(t) in renames}
+    said = {our_name(title) for title in [*header.cells, *named.values()]}
+    has_players = bool(said & {"player", "player_id"})
+    for index in range(len(header.cells)):
+        if index in named:
+            name, rank = our_name(named[index]) or IGNORE, NAMED
+        elif not (guess := _guess(header, index, has_players)):
+            continue
+        else:
+            name, rank = guess
+        header.claims.setdefault(name, []).append(Claim(rank, index))
+
+    has_play = header.claims.keys() & {*HAND_COLUMNS, "result"} - {"stack", "status"}
+    if has_players and not has_play and not header.claims.keys() >= {"buy_in", "cash_out"}:
+        for index, title in enumerate(header.cells):
+            for name, synonyms in LEDGER_SYNONYMS.items():
+                if bare(title) in synonyms and index not in named:
+                    header.claims.setdefault(name, []).append(Claim(VAGUE, index))
+
+
+def _guess(header: Header, index: int, has_players: bool) -> tuple[str, int] | None:
+    """The column that a header and the first cells below it point to, and how sure that is."""
+    title, word = header.cells[index], bare(header.cells[index])
+    name, cells = our_name(title), header.below(index)
+    rank = OURS if is_ours(title) else VAGUE if word in _VAGUE_WORDS else USUAL
+    if word in ("in", "out") and {"in", "out"} <= set(map(bare, header.cells)):
+        return "buy_in" if word == "in" else "cash_out", rank
+    if word == "hand" and any(map(is_hand, cells)):
+        return "cards", rank
+    if word == "game" and cells and cells[0].isdigit():
+        return "deal", VAGUE
+    if name == "time":
+        is_clock = cells and all(re.fullmatch(CLOCK, c, re.I) and ":" in c for c in cells)
+        has_date = "date" in map(our_name, header.cells)
+        return (name, rank) if is_clock and has_date else None
+    if not name:
+        return None
+    if name == "deal_rake" and not has_players:
+        return (
+            None if any(map(_is_a_players_cell, cells)) or title.strip() != name else (name, rank)
+        )
+    if name in ("rake", "deal_rake") and not set(map(our_name, header.cells)) & {*_BESIDE_RAKE}:
+        return None
+    if name in (*EXTRA_COLUMNS, "player_id") and not has_players:
+        return None
+    if name in RULE_COLUMNS and not has_players and not _is_a_rule(header, index, name):
+        return None
+    if name == "player" and _are_results(cells) and "seat" not in header.cells:
+        return None
+    if name == "paid" and not all(" to " in cell.lower() for cell in cells):
+        return None
+    return name, rank
+
+
+def _is_a_rule(header: Header, index: int, key: str) -> bool:
+    """Where the columns are players, whether the one that is called Chip or Wheel is a rule's.
+
+    What the results are worth can be set beside any. A rule of play must have a value of its own,
+    and stand beside hands, or beside results that are whole without it.
+    """
+    values = [cell for cell in header.below(index) if not re.match(SITS_OUT, cell, re.I)]
+    if any(map(_is_a_players_cell, header.below(index))):
+        return False
+    if key in (*STAKES, "result_in", "rules"):
+        return True
+    if not values:
+        return header.cells[index].strip() == key
+    if not any(is_setting_value(key, cell) for cell in values):
+        return False
+    if _has_hands(header):
+        return key not in NAMING_KEYS or "foul" not in values
+    others = [n for n, title in enumerate(header.cells) if n != index and not our_name(title)]
+    rows = [row for row in header.body if index < len(row) and row[index].strip(" 0")]
+    rests = ([row[n] for n in others if n < len(row) and looks_like_amount(row[n])] for row in rows)
+    return key not in NAMING_KEYS and any(map(is_whole_deal, rests))
+
+
+def _has_hands(header: Header) -> bool:
+    has_rows = any(split[1] in HAND_COLUMNS for split in map(split_title, header.cells) if split)
+    cells = (cell for row in header.body for cell in row if not looks_like_amount(cell))
+    return has_rows or any(map(is_surely_a_hand, cells))
+
+
+def _are_results(cells: list[str]) -> bool:
+    """Amounts with signs are the results of a player who is called Name, and are no names."""
+    return all(map(looks_like_amount, cells)) and any(cell[0] in "-−(+" for cell in cells)
+
+
+def _is_a_players_cell(cell: str) -> bool:
+    """No rule takes a loss or a hand, so a column with one is of a player called Chip."""
+    return cell[0] in "-−(" or (is_hand(cell) and cell != "foul")
