@@ -10,12 +10,16 @@ Role = Literal["error", "deal", "payment", "setting", "header", "total", "note"]
 
 
 class Guess(NamedTuple):
+    """Something that the file left open, and what it was taken for."""
+
     what: str
     override: str
     """The option that says otherwise."""
 
 
 class HeaderAccount(NamedTuple):
+    """What was made of one header."""
+
     line: int
     """0 where the format names the columns itself."""
     shape: str

@@ -39,6 +39,7 @@ def read_options(
     allow: str | Iterable[str] | None = None,
     time_zone: str | None = None,
 ) -> ReadOptions:
+    """The options as the readers take them. One that makes no sense is refused."""
     check_renames(columns or {})
     if encoding:
         check_encoding(encoding)

@@ -1,7 +1,7 @@
 """How files are to be read, and what is kept while one is."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from fractions import Fraction
 from typing import NamedTuple
@@ -74,8 +74,6 @@ class Reading:
     """Some table was grouped into deals a batch of rows at a time."""
     has_ledger: bool = False
     """Some table gave one result for a whole night."""
-    separator: str = ""
-    """What parts the cells, if the file is delimited text. It is set before any amount is read."""
     accounts: list[Account] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     """Those that belong to no deal."""
@@ -86,6 +84,10 @@ class Reading:
     """Those that a backup carries, each with its file and line."""
     listed_players: set[str] = field(default_factory=set)
     """The names on the file's `players:` lines. Each is a player, and no slip for another."""
+
+    def aside(self) -> "Reading":
+        """A copy for deals that do not count. What it finds in their cells changes nothing here."""
+        return replace(self, amounts=self.amounts.aside(), problems=[])
 
     def open_account(self, file: str, session: str, file_format: str = "") -> int:
         """Begin the account of a file or a sheet, and give its place among `accounts`."""

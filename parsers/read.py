@@ -11,11 +11,14 @@ import pyarrow as pa
 
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats import archives, datasets, delimited
+from scorepad.parsers.formats.arrow import arrow_table, parquet_table
+from scorepad.parsers.formats.json_rows import json_table
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Table
 from scorepad.parsers.formats.text import TextFile
 from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
+from scorepad.parsers.notebook.reader import read_notebook
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import KEY_COLUMNS, may_mean, our_name
 from scorepad.parsers.tables.headers import find_header
@@ -29,14 +32,13 @@ _JSON = re.compile(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
 
 
 def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, None]:
+    """The deals of a file, a dataset or a table in memory, batch by batch."""
     file = reading.open_account(printable(source.name), source.stem)
     with _refusing_damage(source.name):
         if source.parts:
             reading.accounts[file].format = f"a dataset of {len(source.parts):,} files"
             yield from _read_dataset(reading, file, source)
         elif source.table is not None:
-            from scorepad.parsers.formats.arrow import arrow_table
-
             options = reading.options
             table = arrow_table(source.name, source.table, options.batch_rows, options.time_zone)
             if found := _with_header(reading, file, table, "Arrow"):
@@ -58,20 +60,14 @@ def _refusing_damage(name: str) -> Iterator[None]:
 
 
 def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDeals]:
-    if _is_workbook(stream):
+    if archives.is_zip(stream) or stream.read(4) == _OLD_WORKBOOK:
         from scorepad.parsers.sheets import read_workbook
 
         return read_workbook(reading, file, stream)
     found = _open_file(reading, file, stream, {})
     if isinstance(found, TextFile):
-        from scorepad.parsers.notebook.reader import read_notebook
-
         return read_notebook(reading, file, found.lines)
     return read_table(reading, found) if found else iter(())
-
-
-def _is_workbook(stream: IO[bytes]) -> bool:
-    return archives.is_zip(stream) or stream.read(4) == _OLD_WORKBOOK
 
 
 def _read_dataset(reading: Reading, file: int, dataset: Source) -> Iterator[RawDeals]:
@@ -128,20 +124,18 @@ def _open_file(
 ) -> FoundTable | TextFile | None:
     """A table with its header, or text that is no table, or None for a table with no rows."""
     account, size = reading.accounts[file], reading.options.batch_rows
-    reading.separator = ""
+    reading.amounts.separator = ""
     stream.seek(0)
     start = stream.read(6)
     stream.seek(0)
     if start.startswith((b"PAR1", b"ARROW1", _ARROW_STREAM)):
-        from scorepad.parsers.formats import arrow
-
         zone = reading.options.time_zone
         if start.startswith(b"PAR1"):
-            table, name = arrow.parquet_table(account.file, stream, size, zone), "Parquet"
+            table, name = parquet_table(account.file, stream, size, zone), "Parquet"
         else:
             opener = pa.ipc.open_file if start == b"ARROW1" else pa.ipc.open_stream
             whole = opener(stream.read()).read_all()
-            table, name = arrow.arrow_table(account.file, whole, size, zone), "Arrow"
+            table, name = arrow_table(account.file, whole, size, zone), "Arrow"
         return _with_header(reading, file, table.with_constants(constants), name)
 
     text = TextFile(account.file, stream, reading.options.encoding)
@@ -152,8 +146,6 @@ def _open_file(
     if is_chat(text.start().splitlines()):
         return text
     if _JSON.match(text.start()):
-        from scorepad.parsers.formats.json_rows import json_table
-
         table, comments = json_table(
             account.file, text.whole(), size, lambda k: our_name(k) in KEY_COLUMNS
         )
@@ -210,7 +202,7 @@ def _delimited(
     if candidates:
         best, separator = max(candidates, key=lambda each: _fullness(each[0]))
         reading.accounts[file].format = f"CSV, parted by {delimited.SEPARATORS[separator]}"
-        reading.separator = separator
+        reading.amounts.separator = separator
         return best
     if refusals:
         raise refusals[0]

@@ -30,6 +30,7 @@ _SUMMARY = re.compile(r"\b(totals?|summary|leaderboard|standings)\b", re.I)
 
 
 def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[RawDeals]:
+    """`book` is the workbook's place among the accounts. Each sheet gets an account of its own."""
     account = reading.accounts[book]
     account.format = "a workbook"
     sheets = read_sheets(account.file, stream)

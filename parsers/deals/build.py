@@ -26,6 +26,8 @@ from scorepad.scoring import rake
 
 
 class DealTables(NamedTuple):
+    """What became of a batch of raw deals."""
+
     batches: list[Deals]
     """The deals that could be read, in one batch for each game."""
     problems: Problems
@@ -141,14 +143,12 @@ def _check_other_games(
 
 def _roughly_read(reading: Reading, raw: RawDeals) -> Iterator[Deals]:
     """Who played in the deals that are left out, and for how much, in a batch for each game."""
-    # These deals do not count, so nothing that is found here may change how others are read.
-    amounts = reading.amounts.aside()
-    aside = replace(reading, amounts=amounts, problems=[])
+    aside = reading.aside()
     games = raw.deals.deals["game"]
     for code in np.unique(games):
         own = raw.only(games == code)
         batch = under_their_rules(aside, own).deals
-        cells = Cells(Checker(batch), dict(own.cells), own.deal_cells, amounts)
+        cells = Cells(Checker(batch), dict(own.cells), own.deal_cells, aside.amounts)
         columns = {"put_in": cells.amounts("put_in")} if "put_in" in own.cells else {}
         if (result := ledger.results(cells)) is not None:
             columns["result"] = result

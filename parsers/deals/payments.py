@@ -13,6 +13,8 @@ from scorepad.schemas.problems import Problem
 
 
 class PaidLine(NamedTuple):
+    """One or more payments, still as text."""
+
     text: str
     file: int
     line: int

@@ -1,6 +1,10 @@
-"""Files that are packed with gzip or zip. The libraries load late, as most files are not packed."""
+"""Files that are packed with gzip or zip."""
 
+import gzip
 import re
+import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
@@ -10,15 +14,8 @@ from scorepad.schemas.errors import UnreadableFile
 
 _NAME_IS_UTF8 = 1 << 11
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
-
-
-def _damage() -> tuple[type[Exception], ...]:
-    """What the libraries raise for a damaged archive."""
-    import gzip
-    import zipfile
-    import zlib
-
-    return zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, ValueError
+_DAMAGE = zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, ValueError
+"""What the libraries raise for a damaged archive."""
 
 
 def starts_with(stream: IO[bytes], mark: bytes) -> bool:
@@ -38,6 +35,7 @@ def is_zip(stream: IO[bytes]) -> bool:
 
 
 def check_unpacked_size(file: str, size: int) -> None:
+    """Refuse what is over the limit once it is unpacked."""
     if size > limits.UNPACKED_BYTES:
         cause = f"it unpacks to more than the limit of {limits.UNPACKED_BYTES >> 20} MB"
         raise UnreadableFile(file, cause, "unpack it yourself, or save a workbook as CSV")
@@ -50,11 +48,9 @@ def zip_members(file: str, stream: IO[bytes]) -> dict[str, str] | None:
     """
     if not is_zip(stream):
         return None
-    import zipfile
-
     try:
         entries = zipfile.ZipFile(stream).infolist()
-    except _damage():
+    except _DAMAGE:
         return None
     if _WORKBOOK_PARTS & {entry.filename for entry in entries}:
         return None
@@ -87,17 +83,13 @@ def _name_meant(name: str, is_marked_utf8: bool) -> str:
 @contextmanager
 def unpacked(file: str, stream: IO[bytes], member: str | None = None) -> Iterator[IO[bytes]]:
     """A temporary copy of a gzipped file, or of one member of a zip archive."""
-    import gzip
-    import tempfile
-    import zipfile
-
     with tempfile.SpooledTemporaryFile(1 << 24) as copy:
         try:
             with zipfile.ZipFile(stream).open(member) if member else gzip.open(stream) as packed:
                 while block := packed.read(1 << 20):
                     copy.write(block)
                     check_unpacked_size(file, copy.tell())
-        except _damage() as error:
+        except _DAMAGE as error:
             cause, fix = f"it cannot be unpacked ({error})", "pack it again, without a password"
             raise UnreadableFile(file, cause, fix) from None
         copy.seek(0)

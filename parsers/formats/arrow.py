@@ -126,6 +126,8 @@ def _holds_records(kind: pa.DataType) -> bool:
 
 
 def arrow_table(file: str, table: pa.Table, size: int, zone: tzinfo | None = None) -> Table:
+    """A table in memory, in chunks of `size` rows."""
+
     def batches(rows: int) -> Iterator[pa.RecordBatch]:
         for at in range(0, len(table), rows):
             yield from table.slice(at, rows).combine_chunks().to_batches()

@@ -16,7 +16,7 @@ from scorepad.parsers.formats.records import Record, inner_list, records_table, 
 from scorepad.parsers.formats.table import Row, Table, cell_text
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
 
-TINY_TEXT = 1 << 13
+_TINY_TEXT = 1 << 13
 """Python's reader is done with so many characters before Arrow's has got going."""
 _COMMENT_MARKS = ("#", "//", "```")
 _COMMENT = re.compile(f"^(?:{'|'.join(_COMMENT_MARKS)}).*", re.M)
@@ -32,9 +32,8 @@ def json_table(
     for comment in found:
         line, counted = line + text.count("\n", counted, comment.start()), comment.start()
         comments.append(Row(line, [comment[0]]))
-    return _table(
-        file, _COMMENT.sub("", text) if comments else text, size, names_the_deal
-    ), comments
+    data = _COMMENT.sub("", text) if comments else text
+    return _table(file, data, size, names_the_deal), comments
 
 
 def _table(file: str, text: str, size: int, names_the_deal: Callable[[str], bool]) -> Table:
@@ -43,7 +42,7 @@ def _table(file: str, text: str, size: int, names_the_deal: Callable[[str], bool
         if text[end:].strip():
             raise _not_a_list(file, text.count("\n", 0, end) + 1)
         return records_table(file, records)
-    if len(text) > TINY_TEXT and (table := _regular(text)):
+    if len(text) > _TINY_TEXT and (table := _regular(text)):
         return arrow_table(file, table, size)
     if wrapped := _wrapped(file, text):
         return records_table(file, wrapped)

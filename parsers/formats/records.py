@@ -13,6 +13,8 @@ _USUAL_LISTS = ("players", "seats", "results", "hands", "deals")
 
 
 class Record(NamedTuple):
+    """One object, with the line on which it begins."""
+
     values: dict[str, Any]
     line: int
     error: InvalidValue | None = None
@@ -50,6 +52,7 @@ def _flattened(file: str, record: Record) -> Iterator[Record]:
 
 
 def records_table(file: str, records: list[Record]) -> Table:
+    """The objects as rows, under a header that has every key."""
     records = [row for record in records for row in _flattened(file, record)]
     header = Row(0, list({key: None for record in records for key in record.values}))
     check_width(file, header)

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -261,8 +262,6 @@ def _open_file(file: IO[Any]) -> Source:
 
 
 def _copy_of(stream: IO[Any]) -> IO[bytes]:
-    import tempfile
-
     copy = tempfile.SpooledTemporaryFile(1 << 24)  # noqa: SIM115 - it lives as long as the run
     while block := stream.read(1 << 20):
         if isinstance(block, str):

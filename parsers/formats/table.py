@@ -96,6 +96,7 @@ def joined_errors(parts: Sequence[tuple[Array | None, int]]) -> Array | None:
 
 
 def check_width(file: str, row: Row) -> None:
+    """Refuse a row with more cells than the limit."""
     if any(row.cells[limits.COLUMNS :]):
         cause = f"it has more than {limits.COLUMNS:,} columns"
         raise UnreadableFile(file, cause, "check that this is a table of deals", row.line or None)

@@ -48,6 +48,7 @@ class Sheet(NamedTuple):
 
 
 def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
+    """Every sheet, hidden or not, in the workbook's order."""
     try:
         written = surveys = survey(file, stream)
         if any(map(_is_mostly_empty, written.values())) and is_zip(stream):

@@ -33,6 +33,8 @@ class CellKind(Enum):
 
 
 class SheetCell(NamedTuple):
+    """A cell that has something in it."""
+
     sheet: int
     row: int
     """From 1, as is `column`."""

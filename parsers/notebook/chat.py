@@ -42,6 +42,8 @@ _PAUSE_MINUTES = 5
 
 
 class Stamp(NamedTuple):
+    """When a message was sent."""
+
     date: str
     hour: int
     minute: int

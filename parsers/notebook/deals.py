@@ -21,6 +21,8 @@ class Line(NamedTuple):
 
 @dataclass(slots=True)
 class Seat:
+    """One player's part in a deal, still as text."""
+
     name: str
     line: int
     cells: dict[str, str]

@@ -29,8 +29,8 @@ def deal_label(line: str, in_chat: bool = False) -> str | None:
 
 def is_notebook_line(line: str) -> bool:
     """Whether a line is a player's, a round's or a result, as no table's row is."""
-    head, _, text = line.partition(":")
-    if re.search("[,;\t|]", head.strip()) or _TIMED_ROW.match(line):
+    head, colon, text = line.partition(":")
+    if not colon or re.search("[,;\t|]", head.strip()) or _TIMED_ROW.match(line):
         return False
     if key_of(head) in (*DEAL_KEYS, "paid"):
         return bool(re.match(r"\s*[^\s,;|]", text))

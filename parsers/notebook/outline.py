@@ -52,6 +52,8 @@ _LONGEST_NAME = 3
 
 
 class Outline(NamedTuple):
+    """The letters of a line, with what the names and amounts among them stand for."""
+
     letters: str
     players: list[str]
     """For each P and each I, the key of the player's name."""

@@ -76,6 +76,7 @@ _MAY_MEAN = {"units": "result", "chips": "result", "stake": "unit", "stakes": "u
 
 
 def check_renames(renames: Mapping[str, str]) -> None:
+    """Refuse a `--column` that names none of our columns."""
     for theirs, ours in renames.items():
         if keyword(ours) not in (*_OURS, IGNORE):
             fix = suggest(
@@ -88,6 +89,7 @@ def check_renames(renames: Mapping[str, str]) -> None:
 
 @lru_cache(maxsize=4096)
 def our_name(title: str) -> str | None:
+    """The column that a header spells, by our own name for it or by a usual one."""
     word = bare(title)
     return _OURS.get(word) or _USUAL.get(word)
 
@@ -114,6 +116,7 @@ def is_remark(title: str) -> bool:
 
 
 def is_row_total(title: str) -> bool:
+    """Whether a header says that its column adds up or checks others."""
     return bool(_TOTAL.search(title.replace("_", " ")))
 
 

@@ -15,6 +15,7 @@ _OF_GUESSED_GAMES = {c.name for game in registry.GAMES if game.is_guessed for c 
 
 
 def question_header(section: Section) -> None:
+    """Raise the doubts about its shape, its game, its settings and its currency."""
     layout, of_table = section.layout, section.of_table
     of_table.trials.game_is_named |= "game" in (*layout.columns, *layout.settings)
     # A ledger settles for itself whether it can be a table of seats.

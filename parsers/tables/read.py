@@ -18,7 +18,6 @@ from scorepad.parsers.tables.columns import ALLOW, SITS_OUT, bare, looks_like_am
 from scorepad.parsers.tables.grouping import Grouper
 from scorepad.parsers.tables.header_doubts import question_header
 from scorepad.parsers.tables.headers import FoundHeader
-from scorepad.parsers.tables.notes import Note, question_note
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section, TableReading
 from scorepad.parsers.tables.sections import sections
@@ -34,6 +33,8 @@ _LAST_ROWS = 256
 
 
 class FoundTable(NamedTuple):
+    """A table whose header has been found."""
+
     file: int
     """Its place among the accounts."""
     table: Table
@@ -41,35 +42,26 @@ class FoundTable(NamedTuple):
 
 
 def read_table(reading: Reading, found: FoundTable) -> Iterator[RawDeals]:
-    trials, notes = Trials(reading), list[Note]()
-    for section in _sections(reading, found, trials, notes):
+    """Each section is read by its shape, and its rows are grouped into deals."""
+    trials = Trials(reading)
+    for section in _sections(reading, found, trials):
         yield from _group(reading, found.file, [section], trials)
-    _question(reading, trials, notes)
+    trials.question()
 
 
 def read_dataset(reading: Reading, file: int, parts: Iterable[FoundTable]) -> Iterator[RawDeals]:
     """The parts are one table, so a deal may go on from one part into the next."""
-    trials, notes = Trials(reading), list[Note]()
-    every = (each for part in parts for each in _sections(reading, part, trials, notes))
+    trials = Trials(reading)
+    every = (section for part in parts for section in _sections(reading, part, trials))
     yield from _group(reading, file, every, trials)
-    _question(reading, trials, notes)
-
-
-def _question(reading: Reading, trials: Trials, notes: list[Note]) -> None:
-    """What was not read may matter to the deals, which are all known now."""
     trials.question()
-    for note in notes:
-        question_note(reading, note)
 
 
-def _sections(
-    reading: Reading, found: FoundTable, trials: Trials, notes: list[Note]
-) -> Iterator[Section]:
+def _sections(reading: Reading, found: FoundTable, trials: Trials) -> Iterator[Section]:
     account = reading.accounts[found.file]
-    reading.amounts.separator = reading.separator
     if not found.table.has_header and not reading.options.header_row:
         account.guess(f"the header is on line {found.header.layout.line}", "--header-row")
-    of_table = TableReading(reading, found.file, found.table, trials, notes)
+    of_table = TableReading(reading, found.file, found.table, trials)
     if account.format == "a sheet":
         of_table.look_for_hints(account.session, None)
     return sections(of_table, found.header)
@@ -116,7 +108,7 @@ def _section_rows(section: Section) -> Iterator[Rows]:
 
 
 def _warn_of_dates_unread(section: Section, index: int) -> None:
-    """A column called Time is a remark, as it was in the first release, even if it has dates."""
+    """A column called Time is a remark, even if it has dates."""
     title, head = section.layout.header[index].strip(), section.of_table.table.head[:HEADER_ROWS]
     if any(is_date(cell) for row in head for cell in row.cells[index : index + 1]):
         cause = f"the column {quoted(title)} has dates, and was not read"

@@ -41,8 +41,7 @@ class TableReading:
     file: int
     table: Table
     trials: Trials
-    notes: list[Note]
-    """These two are judged when all is read. The parts of a dataset share them."""
+    """The parts of a dataset share these."""
     tally: Tally = field(default_factory=Tally)
     counted_labels: Counter[tuple[object, ...]] = field(default_factory=Counter)
     """How many deals each session has had, where they are labelled by counting."""
@@ -61,7 +60,7 @@ class TableReading:
         """Leave a row uncounted. `values` are those of its cells in which an amount is odd."""
         self.reading.mark(self.file, [row.line], "note", why)
         if any(values) or any(cell and not cell.isdigit() for cell in row.cells):
-            self.notes.append(Note(self.file, row, values, why, fix))
+            self.trials.notes.append(Note(self.file, row, values, why, fix))
             self.look_for_hints(" ".join(filter(None, row.cells)), row.line)
 
     def look_for_hints(self, text: str, line: int | None) -> None:

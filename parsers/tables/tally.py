@@ -39,6 +39,8 @@ class _Stretch(NamedTuple):
 
 
 class Tally:
+    """A table's rows of totals, and the sums of the runs of rows between them."""
+
     def __init__(self) -> None:
         self.totals: list[Total] = []
         self._stretches: list[_Stretch] = []

@@ -55,6 +55,7 @@ class Title(NamedTuple):
 
 
 def read_title(row: Sequence[str], above_header: bool = False) -> Title:
+    """The settings in a row, and what only looks like one."""
     cells, title = [cell.strip() for cell in row if cell.strip()], Title({}, [], [], [])
     at = 0
     while at < len(cells):

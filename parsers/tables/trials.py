@@ -1,4 +1,4 @@
-"""Settings that a table may mean and that were not read. Each is tried on the table's deals."""
+"""What a table says and was not read. It is judged at the end, and a setting is tried."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +11,7 @@ from scorepad.games.scorer import score
 from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.raw import RawDeals, Setting
 from scorepad.parsers.options import Reading
+from scorepad.parsers.tables.notes import Note, question_note
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.rules import Rules
@@ -20,6 +21,8 @@ _MOST_DEALS = 5000
 
 
 class UnreadSetting(NamedTuple):
+    """Words that may be meant as a setting."""
+
     file: int
     line: int | None
     readings: Sequence[Setting]
@@ -45,6 +48,7 @@ class Trials:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self.settings: list[UnreadSetting] = []
+        self.notes: list[Note] = []
         self.game_is_named = bool(reading.options.game)
         self._deals: list[RawDeals] = []
         self._room = _MOST_DEALS
@@ -57,7 +61,7 @@ class Trials:
         self._room -= len(raw.deals)
 
     def question(self) -> None:
-        """Give each setting its doubt, or else a warning."""
+        """Give each setting and each note its doubt, or else a warning, once all is read."""
         as_read = self._money(self._deals) if self.settings else None
         for unread in self.settings:
             assert as_read
@@ -68,6 +72,8 @@ class Trials:
             elif not unread.is_hint:
                 cause = unread.cause + (", but no money depends on it" if unread.readings else "")
                 self._reading.warn(unread.file, unread.line, cause, unread.fix, "idle-setting")
+        for note in self.notes:
+            question_note(self._reading, note)
 
     def _change(self, as_read: _Money, setting: Setting, is_hint: bool) -> str | None:
         """What the setting would do to the money, in words."""
@@ -91,7 +97,7 @@ class Trials:
         return None
 
     def _money(self, deals: list[RawDeals]) -> _Money:
-        aside = replace(self._reading, amounts=self._reading.amounts.aside(), problems=[])
+        aside = self._reading.aside()
         batches = [batch for raw in deals for batch in build(aside, raw).batches]
         nets: dict[tuple[int, str], int] = {}
         for outcome in (outcome for batch in batches for outcome in score(batch).outcomes):

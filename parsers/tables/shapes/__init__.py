@@ -18,6 +18,8 @@ from scorepad.parsers.tables.shapes import (
 
 
 class Shape(Protocol):
+    """What the module of a shape has."""
+
     NAME: str
 
     def identify(self, header: Header) -> Layout | None:

@@ -26,6 +26,8 @@ _COMPASS = ("north", "east", "south", "west")
 
 
 class Player(NamedTuple):
+    """One player's columns."""
+
     name: str
     columns: dict[str, int]
     """By our names for them."""

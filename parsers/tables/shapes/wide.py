@@ -94,6 +94,7 @@ def _keys_that_are_players(header: Header) -> list[str]:
 
 
 def has_hands(layout: Layout, header: Header) -> bool:
+    """Whether the players' columns hold hands, and not only results."""
     cells = [cell for index in layout.others for cell in header.below(index)]
     hands = [cell for cell in cells if is_hand(cell)]
     if all(map(may_be_a_name, hands)) and any(map(looks_like_amount, cells)):
@@ -104,6 +105,7 @@ def has_hands(layout: Layout, header: Header) -> bool:
 
 
 def begins_with_a_deal(layout: Layout, header: Header) -> bool:
+    """Whether the first row below the header has hands, or amounts that sum to zero."""
     first = header.body[0] if header.body else []
     return is_whole_deal([first[index].strip() for index in layout.others if index < len(first)])
 
