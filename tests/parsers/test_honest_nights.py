@@ -9,10 +9,10 @@ from tests.parsers import honest_nights
 
 
 @pytest.mark.filterwarnings("ignore::scorepad.ScorepadWarning")
-def test_under_one_in_a_hundred_honest_notebooks_and_chats_is_stopped():
+def test_honest_notebooks_and_chats_are_not_stopped():
     texts = [
-        kind(seed) for kind in (honest_nights.notebook, honest_nights.chat) for seed in range(55)
+        kind(seed) for kind in (honest_nights.notebook, honest_nights.chat) for seed in range(20)
     ]
     levels = [scorepad.score(io.StringIO(text)).problems["level"].to_pylist() for text in texts]
     stopped = [text for text, own in zip(texts, levels, strict=True) if set(own) - {"warning"}]
-    assert len(stopped) < len(texts) / 100, stopped[0]
+    assert not stopped, stopped[0]

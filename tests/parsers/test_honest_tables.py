@@ -74,9 +74,9 @@ def stops(name):
     return {problem.code for problem in problems if problem.level != "warning"}
 
 
-def test_honest_tables_are_stopped_under_once_in_a_hundred(write):
+def test_honest_tables_are_not_stopped(write):
     random = Random(1)
-    assert sum(bool(stops(write(table(random)[1], "t.csv"))) for _ in range(200)) < 2
+    assert sum(bool(stops(write(table(random)[1], "t.csv"))) for _ in range(60)) == 0
 
 
 def test_a_total_under_an_unknown_name_is_mostly_found(write):

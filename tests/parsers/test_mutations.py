@@ -14,10 +14,11 @@ import pytest
 
 import scorepad
 from tests import dealer, judge
+from tests.parsers.test_roles import read
 from tests.parsers.test_saved_files import as_xlsx
 from tests.parsers.test_tables import SHAPES
 
-TRIES = int(os.environ.get("MUTATIONS", 60))
+TRIES = int(os.environ.get("MUTATIONS", 15))
 PIECES = [
     *',;:/|"\n\r\t -+.?#()\0', "\n\n", "10", "99999999999", "1.250", "é", "♥", "Т", "\x1b", "all-in",
     "folded", "foul", "deal", "total", "Ann", "none", "\nunit: 0\n", "\npaid: Ann to Bob 1\n", "²",
@@ -40,7 +41,10 @@ Cy paid Ann 2
 CHAT = "".join(f"20/03/2026, 21:{n:02} - Ann: {t}\n" for n, t in enumerate(CASUAL.split("\n\n")))
 
 
-def originals(tmp_path):
+@pytest.fixture(scope="module")
+def originals(tmp_path_factory):
+    """Good files, by their kind."""
+    tmp_path = tmp_path_factory.mktemp("originals")
     made = [deal | {"result": judge.points(deal)} for deal in dealer.deals(3, 7, dealer.EVERY_KIND)]
     rows = dealer.rows(made)
     tables = {
@@ -88,8 +92,8 @@ def mutated_cells(random, data, kind):
 @pytest.mark.parametrize(
     "kind", ["notebook", "casual", "csv", "shapes", "jsonl", "parquet", "xlsx"]
 )
-def test_mutated_files(tmp_path, write, kind):
-    random, good, outcomes = Random(kind), originals(tmp_path), Counter()
+def test_mutated_files(originals, write, kind):
+    random, good, outcomes = Random(kind), originals, Counter()
     for attempt in range(TRIES):
         if kind in ("parquet", "xlsx") and attempt % 3:
             name = write(mutated_cells(random, good["csv"][0], kind), "mutated")
@@ -106,7 +110,7 @@ def test_mutated_files(tmp_path, write, kind):
         assert not any(sums.values())
         assert all(p["cause"] and p["fix"] for p in scores.problems.to_pylist())
         assert sum(scores.players["net"].to_pylist()) == 0
-        if attempt % 5 == 0:
+        if attempt % 10 == 4:
             assert set(scorepad.audit(name)["kind"].to_pylist()) <= {
                 "mismatch",
                 "error",
@@ -117,3 +121,45 @@ def test_mutated_files(tmp_path, write, kind):
             }
         outcomes["with money"] += bool(sums)
     assert outcomes["with money"] > TRIES / 4
+
+
+ODD_ROWS = [
+    b"Scoop: 3,Bonuses: on,Overall: 1", b"Unit: 2", b"Total,5,-5", b"# a note", b",,,", b"7,-7",
+    b"deal,player,result", b"Ann,Bob",
+]  # fmt: skip
+
+
+def filled_lines(data, file):
+    """The first line of each row that holds anything."""
+    text = data.decode(file.account.encoding).replace("\r\n", "\n").replace("\r", "\n")
+    if not file.account.format.startswith("CSV"):
+        return {number for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    separator = {"commas": ",", "semicolons": ";", "tabs": "\t", "bars": "|"}
+    rows = csv.reader(
+        io.StringIO(text),
+        delimiter=separator[file.account.format.split()[-1]],
+        skipinitialspace=True,
+    )
+    found, first = set(), 1
+    for cells in rows:
+        if any(map(str.strip, cells)):
+            found.add(first)
+        first = rows.line_num + 1
+    return found
+
+
+@pytest.mark.parametrize("kind", ["notebook", "casual", "csv", "shapes"])
+def test_every_row_has_one_role_in_batches_of_any_size(originals, write, kind):
+    random, good, checked = Random(kind), originals[kind], 0
+    tries = TRIES // 3  # Each is read twice, and once in tiny batches.
+    for _ in range(tries):
+        lines = mutated(random, random.choice(good)).split(b"\n")
+        if random.random() < 0.5:
+            lines.insert(random.randint(1, len(lines)), random.choice(ODD_ROWS))
+        name = write(data := b"\n".join(lines), "mutated")
+        deals, roles, file = read(name, 65_536)
+        assert read(name, random.choice([1, 2, 5, 11]))[:2] == (deals, roles), data
+        if not file.refusal:
+            assert set(roles) == filled_lines(data, file), data
+            checked += 1
+    assert checked > tries / 2

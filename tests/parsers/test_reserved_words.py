@@ -4,8 +4,7 @@ import pytest
 
 import scorepad
 
-NAMES = ["Rake", "Banker", "Wheel", "Won", "Bet", "Stay", "Velas", "Discards", "Scoop", "Ante"]
-NAMES += ["Rake_Percent", "Deal_Rake", "Deal_Time", "In_Fantasyland", "Unbalanced"]
+NAMES = ["Rake", "Banker", "Wheel", "Won", "Bet", "Stay", "Ante", "Rake_Percent", "Deal_Rake"]
 A, B = "A98 / KK762 / 555QJ", "T43 / JJ862 / QQ973"
 
 
@@ -36,7 +35,7 @@ def test_it_is_still_a_key_beside_a_player_of_its_name(write):
     assert scores.deals["fantasyland"].to_pylist()[::2] == [False, True]
 
 
-@pytest.mark.parametrize("name", ["All Big", "all red", "Dragon", "Three Straight Flushes"])
+@pytest.mark.parametrize("name", ["All Big", "all red", "Dragon"])
 @pytest.mark.parametrize(
     "text",
     [

@@ -1,7 +1,5 @@
 """Every row has one role, whatever the size of the batches and whatever things are called."""
 
-import csv
-import io
 from random import Random
 
 import pytest
@@ -11,12 +9,6 @@ from scorepad.analysis.inspection import inspect
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import read_and_score
-from tests.parsers.test_mutations import TRIES, mutated, originals
-
-ODD_ROWS = [
-    b"Scoop: 3,Bonuses: on,Overall: 1", b"Unit: 2", b"Total,5,-5", b"# a note", b",,,", b"7,-7",
-    b"deal,player,result", b"Ann,Bob",
-]  # fmt: skip
 
 
 def read(name, batch_rows):
@@ -26,41 +18,6 @@ def read(name, batch_rows):
     (file,) = inspect(batches)
     deals = sorted(map(str, scores.deals.to_pylist()))
     return deals, {number: line.role for number, line in file.lines.items()}, file
-
-
-def filled_lines(data, file):
-    """The first line of each row that holds anything."""
-    text = data.decode(file.account.encoding).replace("\r\n", "\n").replace("\r", "\n")
-    if not file.account.format.startswith("CSV"):
-        return {number for number, line in enumerate(text.split("\n"), 1) if line.strip()}
-    separator = {"commas": ",", "semicolons": ";", "tabs": "\t", "bars": "|"}
-    rows = csv.reader(
-        io.StringIO(text),
-        delimiter=separator[file.account.format.split()[-1]],
-        skipinitialspace=True,
-    )
-    found, first = set(), 1
-    for cells in rows:
-        if any(map(str.strip, cells)):
-            found.add(first)
-        first = rows.line_num + 1
-    return found
-
-
-@pytest.mark.parametrize("kind", ["notebook", "casual", "csv", "shapes"])
-def test_every_row_has_one_role_in_batches_of_any_size(tmp_path, write, kind):
-    random, good, checked = Random(kind), originals(tmp_path)[kind], 0
-    for _ in range(TRIES):
-        lines = mutated(random, random.choice(good)).split(b"\n")
-        if random.random() < 0.5:
-            lines.insert(random.randint(1, len(lines)), random.choice(ODD_ROWS))
-        name = write(data := b"\n".join(lines), "mutated")
-        deals, roles, file = read(name, 65_536)
-        assert read(name, random.choice([1, 2, 5, 11]))[:2] == (deals, roles), data
-        if not file.refusal:
-            assert set(roles) == filled_lines(data, file), data
-            checked += 1
-    assert checked > TRIES / 2
 
 
 @pytest.mark.parametrize("batch_rows", [4, 65_536])

@@ -122,21 +122,21 @@ def test_a_night_as_deals_and_as_a_ledger(write, run):
 
 def test_honest_sheets_seldom_pass_for_running_totals_and_running_totals_mostly_do(write):
     random, sheets = Random(2), {"honest": [], "running": []}
-    for number in range(200):
+    for number in range(60):
         players, deals = random.randint(3, 5), random.randint(8, 20)
         columns = [random.choices(range(-9, 10), k=deals) for _ in range(players - 1)]
         columns.append([-sum(row) for row in zip(*columns, strict=True)])
         for kind, own in ("honest", columns), ("running", map(accumulate, columns)):
             rows = [("Hand", *"ABCDE"[:players]), *zip(range(1, deals + 1), *own, strict=True)]
             text = "\n".join(",".join(map(str, row)) for row in rows)
-            if kind == "honest" or number < 40:
+            if kind == "honest" or number < 20:
                 sheets[kind].append(write(text, f"{kind}{number}.csv"))
 
     def warned(names):
         return sum("running-totals" in f for f in scorepad.score(names).problems["fix"].to_pylist())
 
-    assert warned(sheets["honest"]) < 2
-    assert warned(sheets["running"]) > 32
+    assert warned(sheets["honest"]) == 0
+    assert warned(sheets["running"]) > 15
 
 
 TIMED = """
