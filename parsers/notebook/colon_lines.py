@@ -105,13 +105,19 @@ def bad_hand(book: Notebook, line: str, number: int) -> bool:
 
 
 def _add_hand(book: Notebook, sides: _Sides, line: str, number: int) -> None:
-    """A key before a hand with no cards or stake, as in `specials: dragon`, may be a setting."""
     name, is_a_key = unquote(sides.head), vocabulary.key_of(line.partition(":")[0])
     if not is_a_key:
         book.names[sides.head] = name
-    has_play = casual.has_cards(sides.text) or re.search(r"[a-z].*\d", sides.text)
-    is_plain = not is_a_key or sides.is_a_player or has_play
-    book.add_hand(name, sides.text, number, None if is_plain else Line(line, number))
+    is_in_doubt = is_a_key and not sides.is_a_player and _may_be_a_setting(name, sides.text)
+    book.add_hand(name, sides.text, number, Line(line, number) if is_in_doubt else None)
+
+
+def _may_be_a_setting(key: str, text: str) -> bool:
+    """As `specials: dragon` and `equal rows: fouls` may, and `Chip: foul` may not."""
+    is_like_a_name = key.isalpha() and not is_hand(key)
+    if casual.has_cards(text):
+        return False
+    return vocabulary.may_be_a_name(text) or not (is_like_a_name or casual.has_amount(text))
 
 
 def game_not_scored(book: Notebook, line: str, number: int) -> bool:

@@ -173,7 +173,7 @@ def _is_a_rule(header: Header, index: int, key: str) -> bool:
     others = [n for n, title in enumerate(header.cells) if n != index and not our_name(title)]
     rows = [row for row in header.body if index < len(row) and row[index].strip(" 0")]
     rests = ([row[n] for n in others if n < len(row) and looks_like_amount(row[n])] for row in rows)
-    return key not in NAMING_KEYS and any(map(is_whole_deal, rests))
+    return key not in NAMING_KEYS and (not rows or any(map(is_whole_deal, rests)))
 
 
 def _has_hands(header: Header) -> bool:

@@ -64,6 +64,8 @@ def test_a_special_is_still_a_hand_under_a_player(write, nets, rows):
     ("text", "code"),
     [
         (f"specials: dragon\nAnn: {A}\nBob: {B}", "not-a-player"),
+        (f"equal rows: fouls\nAnn: {A}\nBob: {B}", "not-a-player"),
+        (f"surrender: foul\nAnn: {A}\nBob: {B}", "not-a-player"),
         (f"bonuses of\nAnn: {A}\nBob: {B}", "misspelt-setting"),
         (f"wheel hihg\nAnn: {A}\nBob: {B}", "misspelt-setting"),
         ("Unit: fifty\nHand,Ann,Bob\n1,3,-3", "misspelt-setting"),
@@ -74,5 +76,12 @@ def test_a_key_with_a_value_that_it_cannot_take_stops(write, run, text, code):
     assert f"--allow {code}" in " ".join(run("score", write(text), status=1).output.split())
 
 
-def test_a_rule_of_play_beside_whole_results_is_no_player(write, nets):
-    assert nets(write("Hand,Ante,Ann,Bob\n1,2,3,-3", "night.csv")) == {"Ann": 3, "Bob": -3}
+@pytest.mark.parametrize("ante", [0, 2])
+def test_a_rule_of_play_beside_whole_results_is_no_player(write, nets, ante):
+    assert nets(write(f"Hand,Ante,Ann,Bob\n1,{ante},3,-3", "night.csv")) == {"Ann": 3, "Bob": -3}
+
+
+@pytest.mark.parametrize("name", ["Wheel", "Chip"])
+def test_a_key_before_a_foul_is_a_player(write, nets, name):
+    night = write(f"Ann: {A}\n{name}: foul\nBob: {B}")
+    assert nets(night) == {"Ann": 6, "Bob": 0, name: -6}
