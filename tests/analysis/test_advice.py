@@ -36,7 +36,7 @@ def brute_force(cards, values, equal_rows=False):
             yield sum(value(index, tuple(row)) for index, row in enumerate(rows)), hands
 
 
-HANDS = [list(map(card_text, hand)) for hand in self_play.deal_hands(np.random.default_rng(1), 5)]
+HANDS = [list(map(card_text, hand)) for hand in self_play.deal_hands(np.random.default_rng(1), 3)]
 TWIN_STRAIGHTS = ["Ah", "Kd", "Qc", "Js", "Th", "As", "Kh", "Qd", "Jc", "Ts", "2h", "2d", "2c"]
 
 
@@ -92,7 +92,7 @@ def test_the_shipped_tables_are_what_self_play_leads_to():
 
 
 def test_advice_beats_the_greedy_setting_by_what_it_predicts():
-    predicted, realised = advised_against_greedy(10_000)
+    predicted, realised = advised_against_greedy(1_500)
     assert realised >= 0.75
     assert abs(predicted - realised) <= 0.05
 

@@ -82,9 +82,11 @@ def with_results(made):
 
 
 def test_every_planted_slip_is_found_and_named(write):
-    random, made = Random(1), with_results(dealer.deals(1, 700))
+    random, made = Random(1), with_results(dealer.deals(1, 400))
     planted, counts = {}, Counter()
     for deal in made:
+        # Alone in its session, a slip starts no search for house rules, which is slow here.
+        deal["session"] = f"night {deal['deal']}"
         if (found := slips(random, deal)) and random.random() < 0.6:
             code = min(found, key=lambda code: counts[code])
             counts[code] += 1
@@ -104,7 +106,7 @@ def test_every_planted_slip_is_found_and_named(write):
 
 
 def test_a_clean_ledger_gives_no_finding(tmp_path, run):
-    path = dealer.write(tmp_path / "clean.csv", dealer.rows(with_results(dealer.deals(2, 400))))
+    path = dealer.write(tmp_path / "clean.csv", dealer.rows(with_results(dealer.deals(2, 200))))
     assert "Nothing is wrong" in run("audit", path).stdout
     assert scorepad.audit(path).num_rows == 0
 

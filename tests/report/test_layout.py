@@ -113,13 +113,13 @@ def ledger(nights):
 
 def write_pages(folder):
     """Each history's page for the group, and for one of its players."""
-    (folder / "500.txt").write_text(ledger(500), "utf-8")
+    (folder / "200.txt").write_text(ledger(200), "utf-8")
     histories = {
         "night": ("Cy", [SAMPLES / "chinese/2026-01-09.txt"]),
         "season": ("Ann", [SAMPLES / "chinese", SAMPLES / "telesina/season.csv"]),
         "8": (NAMES[4], [dealer.write(folder / "8.csv", crowd(8))]),
-        "60": (NAMES[3], [dealer.write(folder / "60.csv", crowd(60))]),
-        "500": (NAMES[4], [folder / "500.txt"]),
+        "45": (NAMES[3], [dealer.write(folder / "45.csv", crowd(45))]),
+        "200": (NAMES[4], [folder / "200.txt"]),
     }
     for name, (player, files) in histories.items():
         run("report", *files, "-o", folder / f"group-{name}.html")

@@ -49,9 +49,8 @@ def imported(tmp_path_factory, run):
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
-def test_a_restored_database_is_the_same(imported, tmp_path, write, run, ask, suffix):
+def test_a_restored_database_is_the_same(imported, tmp_path, run, ask, suffix):
     shutil.copytree(imported, tmp_path, dirs_exist_ok=True)
-    files = "night.txt", "doubtful.txt", "ids.csv"
     run("export", "-o", f"first.{suffix}")
 
     restored = ("--db", "restored.duckdb")
@@ -60,10 +59,16 @@ def test_a_restored_database_is_the_same(imported, tmp_path, write, run, ask, su
     assert Path(f"first.{suffix}").read_bytes() == Path(f"second.{suffix}").read_bytes()
     assert ask("settle", *restored) == ask("settle") == ask("settle", f"first.{suffix}")
 
+
+def test_a_restored_database_knows_the_old_files_and_ids(imported, tmp_path, write, run, ask):
+    shutil.copytree(imported, tmp_path, dirs_exist_ok=True)
+    run("export", "-o", "backup.csv")
+    restored = ("--db", "restored.duckdb")
+    run("import", "backup.csv", *restored)
     unchanged = {"added": 0, "unchanged": 8, "payments_added": 0}
-    write(WITH_IDS.format("Cyril"), "ids.csv")
+    files = "night.txt", "doubtful.txt", write(WITH_IDS.format("Cyril"), "ids.csv")
     assert ask("import", *files, "--allow", "all", *restored)[0].items() >= unchanged.items()
-    assert ask("import", f"first.{suffix}")[0].items() >= unchanged.items()
+    assert ask("import", "backup.csv")[0].items() >= unchanged.items()
 
 
 def test_a_backup_without_doubts_or_merges_has_no_columns_for_them(write, run):
