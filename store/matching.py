@@ -210,6 +210,11 @@ def _counted_twice(connection: Connection) -> Iterator[Problem]:
         cause = f"it no longer has {old}, and gives some of that elsewhere, which would count twice"
         fix = "'scorepad remove' the stored session first"
         yield Problem("warning", path, None, cause, fix, "copy")
+    for path, session, day in _rows(connection, "from stored_totals order by all"):
+        old = f"a result that it gave before for {session_title(session, day)}"
+        cause = f"its deals add up to {old}, so if that was their total, they would count twice"
+        fix = "'scorepad remove' the stored session first"
+        yield Problem("warning", path, None, cause, fix, "maybe-total")
     for path, session, old_file in _rows(connection, "from ledgers_beside_deals order by all"):
         cause = f"with the stored {old_file}, the night {session} comes as a ledger and as deals"
         cause += ", so if they are one game, it would count twice"

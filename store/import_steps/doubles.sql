@@ -59,6 +59,30 @@ join (from incoming join new_hands using (number) where state <> 'unchanged') as
 where coalesce(old.cards, old.result::varchar) = coalesce(new.cards, new.result::varchar)
 group by all;
 
+-- Stored results that their file no longer gives, and that equal all its deals together.
+create temporary table stored_totals as
+with old as (
+    select deal_id, session_id, file, sum(hash(player_id, net::varchar)) as nets
+    from absent join stored.seats using (deal_id)
+    where net <> 0 and deal_id not in (select deal_id from moved union all select deal_id from gone)
+    group by all
+),
+of_file as (from incoming where file in (select file from old)),
+new as (
+    select file, sum(hash(player_id, net::varchar)) as nets
+    from (
+        select file, player_id, sum(net) as net
+        from of_file join new_hands using (number) group by all
+    )
+    where net <> 0
+    group by all
+)
+select path, session, date
+from old join new using (file, nets)
+semi join (from stored.deals where result_only) using (deal_id)
+join (select file, min(path) as path from of_file group by file having count(*) > 1) using (file)
+join stored.sessions using (session_id);
+
 -- Nights that are new as a ledger and stored as deals, or the other way round, with two players or
 -- more in both.
 create temporary table ledgers_beside_deals as

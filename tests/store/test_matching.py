@@ -188,7 +188,7 @@ def test_nor_is_one_whose_pieces_were_two_parts_of_a_dataset(tmp_path, write, ru
 
 
 @pytest.mark.parametrize("day_starts", ["00:00", "06:00"])
-def test_totals_that_were_stored_as_a_deal_are_told_of(write, run, day_starts):
+def test_totals_that_were_stored_as_a_deal_are_a_doubt(write, run, day_starts):
     """The deals above them stay where they are, or move."""
     rows = "date,deal,player,result\n" + "".join(
         f"2026-03-{at} 01:00,{n},Ann,{n}\n2026-03-{at} 01:00,{n},Bob,-{n}\n"
@@ -196,8 +196,17 @@ def test_totals_that_were_stored_as_a_deal_are_told_of(write, run, day_starts):
     )
     run("import", write(rows, "a.csv"), "--day-starts", "00:00")
     write(rows.partition("2026-03-31")[0], "a.csv")
-    said = run("import", "a.csv", "--replace", "--day-starts", day_starts).stderr
-    assert "no longer has the session 2026-03-31, which stays stored" in said
+    said = run("import", "a.csv", "--replace", "--day-starts", day_starts, status=1).stderr
+    assert "gave before for 2026-03-31" in said
+
+
+def test_a_total_is_not_counted_beside_the_nights_that_take_its_place(write, run):
+    run("import", write("Date,Ann,Bob\n2026-03-31,5,-5\n", "a.csv"))
+    write("Date,Ann,Bob\n2026-03-06,2,-2\n2026-03-13,3,-3\n", "a.csv")
+    assert "--allow maybe-total" in run("import", "a.csv", "--replace", status=1).stderr
+    run("remove", "2026-03-31")
+    run("import", "a.csv")
+    assert run("settle").stdout == "Bob pays Ann 5.00\n"
 
 
 def test_an_id_says_who_is_who_in_later_imports(write, run, ask):
