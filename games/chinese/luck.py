@@ -9,7 +9,7 @@ from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import ChineseOutcome, special_values
 from scorepad.games.chinese.strategy.advice import Arrangement, best_few
 from scorepad.games.chinese.strategy.search import best_arrangements
-from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_side_by_side
+from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
 from scorepad.games.rows import declarations
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import SUITLESS
@@ -18,7 +18,7 @@ from scorepad.schemas.rules import UNSET
 from scorepad.scoring.luck import MILLION, LuckJudge, LuckSplit, Mistakes
 
 _DEALS_AT_ONCE = 192
-"""Each may have rules of its own, whose table of values takes 100 kB."""
+"""Progress is told after so many."""
 
 
 def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
@@ -90,8 +90,9 @@ def _variance_in_deal(batch: Deals, values: Array) -> Array:
 
 
 def _searched_together(batch: Deals, judged: Mask) -> Iterator[Array]:
-    """Some deals at a time. They may differ in stakes and payouts, but not in what is a foul."""
-    kinds = batch.rule(lambda rules: 2 * rules.wheel_is_second + rules.allows_equal_rows)
+    """Some deals at a time, which differ at most in their stakes."""
+    index: dict[ChineseRules, int] = {}
+    kinds = batch.rule(lambda rules: index.setdefault(rules.changed({"unit": 100}), len(index)))
     for kind in np.unique(kinds[judged]):
         deals = np.flatnonzero(judged & (kinds == kind))
         for at in range(0, len(deals), _DEALS_AT_ONCE):
@@ -101,28 +102,22 @@ def _searched_together(batch: Deals, judged: Mask) -> Iterator[Array]:
 def _weigh(outcome: ChineseOutcome, seats: Array) -> tuple[Array, Array, Array]:
     """Each hand's value as played, that of its best play, and the declaration that this may be."""
     batch, hands = outcome.deals, outcome.hands
-    used, own = np.unique(batch.deals["rules"][batch.deal_of[seats]], return_inverse=True)
-    rule_sets = [batch.rules[index] for index in used]
-    equal_rows, wheel_second = rule_sets[0].allows_equal_rows, rule_sets[0].wheel_is_second
-    values, starts = values_side_by_side(rule_sets)
-    pays = np.array([_declaration_values(rules) for rules in rule_sets])[own]
-    agreed = np.array([_agreed_declarations(rules) for rules in rule_sets])[own]
+    rules = batch.rules_of(batch.deal_of[seats[0]])
+    values, wheel_second = values_under(rules), rules.wheel_is_second
+    pays, agreed = _declaration_values(rules), _agreed_declarations(rules)
 
     strengths = np.where(hands.foul[seats], 0, hands.strengths[:, seats])
-    as_set = arrangement_values(values, strengths, wheel_second, starts[own])
-    as_declared = pays[np.arange(len(seats)), batch.seats["declared"][seats]]
-    played = np.where(hands.is_set[seats], as_set, as_declared)
+    as_set = arrangement_values(values, strengths, wheel_second)
+    played = np.where(hands.is_set[seats], as_set, pays[batch.seats["declared"][seats]])
 
     cards = batch.seats["cards"][seats]
-    best = best_arrangements(cards, values, equal_rows, wheel_second, starts[own])[0]
+    best = best_arrangements(cards, values, rules.allows_equal_rows, wheel_second)[0]
     better = np.full(len(seats), declarations.NOTHING)
-    options = {
-        each.code: each.holds(cards) for each in declarations.SPECIALS if agreed[:, each.code].any()
-    }
-    options[declarations.SURRENDER] = np.ones(len(seats), bool)
-    for code, holds in options.items():
-        gains = holds & agreed[:, code] & (pays[:, code] > best)
-        best[gains], better[gains] = pays[gains, code], code
+    options = {each.code: each.holds(cards) for each in declarations.SPECIALS if agreed[each.code]}
+    options[declarations.SURRENDER] = np.full(len(seats), agreed[declarations.SURRENDER])
+    for code, is_open in options.items():
+        gains = is_open & (pays[code] > best)
+        best[gains], better[gains] = pays[code], code
     return played, best, better
 
 

@@ -1,6 +1,7 @@
 """Holds what has been read until it is scored: in memory, and past a size in a temporary file."""
 
 import pickle
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import IO, NamedTuple
@@ -75,8 +76,6 @@ class Spool:
         if self.seats <= SEATS_IN_MEMORY:
             self._items.append(parsed)
             return
-        import tempfile
-
         self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 - close() ends it
         self._items.append(self._file.tell())
         plain = parsed._replace(deal_problems=Problems.of(parsed.deal_problems))

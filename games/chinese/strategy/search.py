@@ -40,29 +40,19 @@ def _rungs(cards: Array, wheel_second: bool) -> tuple[Array, Array]:
 
 
 def best_arrangements(
-    cards: Array,
-    values: Array,
-    equal_rows: bool = False,
-    wheel_second: bool = False,
-    starts: Array | int = 0,
+    cards: Array, values: Array, equal_rows: bool = False, wheel_second: bool = False
 ) -> tuple[Array, Array]:
-    """For each hand of 13, the value of its best legal arrangement, and its cards so arranged.
-
-    Where `values` has several tables side by side, `starts` says where each hand's begins.
-    """
-    starts = np.broadcast_to(starts, len(cards))
+    """For each hand of 13, the value of its best legal arrangement, and its cards so arranged."""
     chunks = [slice(at, at + _HANDS_AT_ONCE) for at in range(0, len(cards), _HANDS_AT_ONCE)]
-    parts = [_best(cards[some], values, starts[some], equal_rows, wheel_second) for some in chunks]
+    parts = [_best(cards[some], values, equal_rows, wheel_second) for some in chunks]
     return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
 
-def _best(
-    cards: Array, values: Array, starts: Array, equal_rows: bool, wheel_second: bool
-) -> tuple[Array, Array]:
+def _best(cards: Array, values: Array, equal_rows: bool, wheel_second: bool) -> tuple[Array, Array]:
     threes, fives, middles = _choices()
     front, five = _rungs(cards, wheel_second)
-    as_front = values[0].take(starts + front)
-    as_middle, as_back = values[1:].take(starts + five, axis=1)
+    as_front = values[0].take(front)
+    as_middle, as_back = values[1:].take(five, axis=1)
     # Lifted above zero, so that multiplying by "is legal" rules out the fouls.
     lift = 3 * max(int(np.abs(each).max()) for each in (as_front, as_middle, as_back)) + 1
     as_back += lift

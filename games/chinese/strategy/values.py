@@ -1,7 +1,6 @@
 """What a row is worth against one sensible opponent, in millionths of a unit."""
 
 import os
-from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -71,19 +70,9 @@ def values_under(rules: ChineseRules) -> Array:
     return _at_payouts(_stored_odds(rules.bonuses, rules.wheel_is_second), rules)
 
 
-def values_side_by_side(rule_sets: Sequence[ChineseRules]) -> tuple[Array, Array]:
-    """The values under several rule sets as one table, and the column where each one's start.
-
-    With it, one search serves hands that were played for different payouts.
-    """
-    return np.hstack(list(map(values_under, rule_sets))), np.arange(len(rule_sets)) * len(ladder())
-
-
-def arrangement_values(
-    values: Array, strengths: Array, wheel_second: bool = False, starts: Array | int = 0
-) -> Array:
+def arrangement_values(values: Array, strengths: Array, wheel_second: bool = False) -> Array:
     """The value of arrangements, from the strengths of their fronts, middles and backs."""
     front, middle, back = (
-        values[row].take(starts + rungs(strengths[row], wheel_second)) for row in range(3)
+        values[row].take(rungs(strengths[row], wheel_second)) for row in range(3)
     )
     return front.astype(np.int64) + middle + back
