@@ -9,6 +9,7 @@ from scorepad.schemas.errors import ScorepadError, counted
 from scorepad.schemas.names import clean, player_key
 from scorepad.store.journal import DEAL_TABLES, Change
 from scorepad.store.lookups import find_player, find_session, session_title
+from scorepad.store.notices import forget_near_names
 
 _PLAYER_COLUMNS = (
     *(("spellings", "player_id"), ("pairs", "opponent_id")),
@@ -22,6 +23,7 @@ def forget_the_unused(connection: Connection) -> None:
     connection.execute("""
         delete from stored.sessions where session_id not in (
             select session_id from stored.deals union select session_id from stored.payments
+            union select session_id from stored.notices
         );
         delete from stored.players where player_id not in (
             select player_id from stored.seats
@@ -40,6 +42,7 @@ def remove_session(change: Change, name: str, day: date | None, by_date: bool) -
     of_session = f"where session_id = {session_id}"
     deals = change.delete_deals(f"select deal_id from stored.deals {of_session}")
     paid = connection.execute(f"delete from stored.payments {of_session}").fetchall()[0][0]
+    connection.execute(f"delete from stored.notices {of_session}")
     forget_the_unused(connection)
     what = f"{session_title(title, day)}: {counted(deals, 'deal')} and {counted(paid, 'payment')}"
     change.commit("remove", what)
@@ -71,6 +74,7 @@ def merge_players(change: Change, wrong: str, right: str) -> tuple[str, str, boo
                 f"update stored.{table} set {column} = {new_id} where {column} = {old_id}"
             )
         connection.execute(f"delete from stored.players where player_id = {old_id}")
+    forget_near_names(connection, old_name, new_name)
     change.commit("merge", f"{old_name} into {new_name}")
     return old_name, new_name, renamed
 

@@ -10,14 +10,24 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.cells.dates import DateReader
-from scorepad.games.registry import parse_game
+from scorepad.games import registry
 from scorepad.schemas.deals import to_date
-from scorepad.schemas.errors import InvalidValue, ScorepadError, quoted, suggest
+from scorepad.schemas.errors import (
+    InvalidValue,
+    ScorepadError,
+    counted,
+    listed,
+    listed_briefly,
+    quoted,
+    suggest,
+)
 from scorepad.schemas.money import parse_amount
+from scorepad.schemas.names import clean
 from scorepad.schemas.rules import POINT_VALUE_PLACES
 
 _MOST = 10**18
 """A larger count would not fit in the database's integers, and chooses nothing else."""
+_MOST_NAMES = 8
 
 
 class SettlingFilters(TypedDict, total=False):
@@ -59,6 +69,33 @@ class Filters(NamedTuple):
     def can_settle(self) -> bool:
         """A payment belongs to no opponent, table or stake, so these leave no true balance."""
         return not (self.opponents or self.tables or self.stakes)
+
+    def in_words(self) -> list[str]:
+        """What they keep, for a reader who did not see the command. Each follows "Only"."""
+        kept = [listed_briefly(list(map(clean, self.players)), _MOST_NAMES)] if self.players else []
+        if self.min_deals:
+            kept.append(f"players and rows with {counted(self.min_deals, 'deal')} or more")
+        if self.game:
+            kept.append(registry.title(self.game))
+        if self.sessions:
+            kept.append(f"the sessions of {_any_of(self.sessions)}")
+        if self.last:
+            kept.append("the last " + ("session" if self.last == 1 else f"{self.last:,} sessions"))
+        if self.since:
+            kept.append(f"from {self.since}")
+        if self.until:
+            kept.append(f"up to {self.until}")
+        if self.opponents:
+            kept.append(f"deals with {_any_of(self.opponents)}")
+        if self.tables:
+            kept.append(f"at table {_any_of(self.tables)}")
+        if self.stakes:
+            kept.append(f"at a stake of {_any_of(map(stake_text, self.stakes))}")
+        return kept
+
+
+def _any_of(names: Iterable[str]) -> str:
+    return listed(map(clean, names), "or")
 
 
 def read_filters(**given: Unpack[GivenFilters]) -> Filters:
@@ -167,7 +204,7 @@ def stake_text(stake: Decimal) -> str:
 def chosen_game(text: str | None) -> str:
     """The game's own name, or an empty one for every game."""
     try:
-        return parse_game("" if text is None else one_text("--game", text))
+        return registry.parse_game("" if text is None else one_text("--game", text))
     except InvalidValue as bad:
         raise ScorepadError(f"--game: {bad}") from None
 

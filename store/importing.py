@@ -1,7 +1,7 @@
 """Bringing staged deals into the database, all or nothing."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
@@ -11,11 +11,12 @@ from scorepad.schemas.deals import to_date
 from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
-from scorepad.store import database, editing
+from scorepad.store import database, editing, notices
 from scorepad.store.database import DATE, TEXT, register
 from scorepad.store.journal import Change
 from scorepad.store.lookups import register_named_days
 from scorepad.store.matching import DealChanges, match_deals
+from scorepad.store.notices import NoticeChanges
 from scorepad.store.payments import PaymentChanges, change_payments
 from scorepad.store.players import add_merges, add_players, mistyped_newcomers, stored_names
 from scorepad.store.sql_files import sql_file
@@ -29,6 +30,7 @@ class ImportResult:
     deals: DealChanges
     payments: PaymentChanges
     problems: list[Problem]
+    notices: NoticeChanges = field(default_factory=NoticeChanges)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -50,7 +52,7 @@ class ImportResult:
 def import_deals(change: Change, staged: StagedDeals, replace: bool = False) -> ImportResult:
     """The change is abandoned where something is refused, or nothing is new."""
     done = _bring_in(change, staged, replace)
-    if done.refused or not (done.deals.count or done.payments.count):
+    if done.refused or not (done.deals.count or done.payments.count or done.notices.is_changed):
         change.abandon()
     else:
         change.commit("import", _summary(staged, done))
@@ -76,6 +78,8 @@ def _fill(connection: Connection, staged: StagedDeals) -> None:
         connection.execute(sql_file("import_steps/match"))
         _number_deals(connection)
         _insert_deals(connection, staged)
+    if staged.noted:
+        notices.add(connection, dict.fromkeys(notices.notices_of(connection, staged)))
     connection.commit()
 
 
@@ -113,11 +117,16 @@ def _bring_in(change: Change, staged: StagedDeals, replace: bool) -> ImportResul
     problems += deals.problems + payments.problems
     judged = [each.judged(staged.allowed.get(each.file, frozenset())) for each in problems]
     done = ImportResult(deals, payments, judged)
-    if deals.count and not done.refused:
+    if done.refused:
+        return done
+    corrects = bool(deals.replaced or deals.removed or deals.moved or payments.removed)
+    done.notices = notices.change_notices(connection, staged, judged, replace, corrects)
+    done.problems += done.notices.problems
+    if deals.count:
         _number_deals(connection)
         _change_stored_deals(change, deals)
         _insert_deals(connection, staged)
-    if deals.replaced or deals.removed or deals.moved or payments.removed:
+    if corrects or done.notices.is_changed:
         editing.forget_the_unused(connection)
     return done
 
@@ -132,6 +141,7 @@ def _summary(staged: StagedDeals, done: ImportResult) -> str:
         (deals.timed, "deal", "given a time"),
         (payments.added, "payment", "added"),
         (len(payments.removed), "payment", "removed"),
+        (sum(each.is_of_a_lost_deal for each in done.notices.added), "deal", "left out"),
     ]
     what = ", ".join(f"{counted(count, noun)} {verb}" for count, noun, verb in counts if count)
     return f"{listed_briefly(list(staged.files), 2)}: {what or 'nothing new but the file'}"

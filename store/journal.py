@@ -20,8 +20,9 @@ _SMALL_TABLES = {
     "spellings": "key",
     "sessions": "session_id",
     "payments": "payment_id",
+    "notices": "session_id",
 }
-"""With the column that tells their rows apart. These are compared whole, before and after."""
+"""With the column by which their rows are put back. These are compared whole, before and after."""
 _LOG = """
     select change_id as change, strftime(made_at, '%Y-%m-%d %H:%M') as time, command, detail
     from stored.changes order by change_id desc

@@ -109,7 +109,8 @@ def match_deals(connection: Connection, staged: StagedDeals, replace: bool) -> D
 
 def _as_the_first(connection: Connection, staged: StagedDeals, replace: bool) -> DealChanges:
     """With nothing stored, every deal is added. Finding that out takes longer than adding them."""
-    connection.execute("create temporary table moved (deal_id bigint)")
+    columns = "deal_id bigint, session_id integer, path varchar, new_session_id integer"
+    connection.execute(f"create temporary table moved ({columns})")
     connection.execute("create temporary view earlier as from stored.deals")
     changes = DealChanges(added=_rows(connection, "select count(*) from incoming")[0][0])
     errors = list(_merged_names(connection))

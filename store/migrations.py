@@ -5,7 +5,7 @@ from duckdb import DuckDBPyConnection
 from scorepad.store.sql_files import sql_file
 
 APPLICATION = "scorepad"
-VERSION = 2
+VERSION = 3
 STEPS: dict[int, str] = {
     2: """
         create table stored.changes (
@@ -32,6 +32,12 @@ STEPS: dict[int, str] = {
             nullif(regexp_extract(rules, '(?:^| )(?:unit|chip_value)=([^ ]+)', 1), ''), '1'
         )::decimal(18, 6)
         where game is not null
+    """,
+    3: """
+        create table stored.notices (
+            session_id integer, game varchar, "table" varchar, deal varchar, doubt varchar,
+            cause varchar, file varchar, line integer, source varchar
+        )
     """,
 }
 """By version, the SQL that makes it from the version before.

@@ -10,8 +10,10 @@ from duckdb import DuckDBPyConnection as Connection
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import HOUSE, player_key, session_key
 from scorepad.schemas.problems import Problem
+from scorepad.store import notices
 from scorepad.store.journal import Change
 from scorepad.store.lookups import find_player, find_session, register_named_days, session_title
+from scorepad.store.notices import StoredNotice
 
 SESSION = "Payments"
 """The session, one for each date, of the payments that are not for a night."""
@@ -77,16 +79,19 @@ def pay(
         session_id, when, game = found[0], f"for {session_title(*found[1:])}", occasion.game
     words = f"{payer} paid {payee} {amount} {when}"
     twin = _written_twin(connection, session_id, payer_id, payee_id, amount)
-    if twin and PAID_TWICE not in allowed:
+    if twin:
         file, line, session = twin
         cause = (
             f"this line already has {payer} paying {payee} {amount}, in {session}, and with "
             f"another payment {payer} would have paid {2 * amount}"
         )
-        fix = "if they are one, there is nothing to store"
-        doubt = Problem("warning", file, line, cause, fix, PAID_TWICE)
-        change.abandon()
-        return Receipt(payer, payee, words, doubt.judged(allowed))
+        if PAID_TWICE not in allowed:
+            fix = "if they are one, there is nothing to store"
+            doubt = Problem("warning", file, line, cause, fix, PAID_TWICE)
+            change.abandon()
+            return Receipt(payer, payee, words, doubt.judged(allowed))
+        notice = StoredNotice(session_id, None, None, None, PAID_TWICE, cause, file, line, "")
+        notices.add(connection, [notice])
     connection.execute(
         """
         insert into stored.payments

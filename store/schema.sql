@@ -115,6 +115,19 @@ create table stored.payments (
     line integer
 );
 
+-- The deals and lines that an import left out, and the doubts that it was allowed to pass.
+create table stored.notices (
+    session_id integer,
+    game varchar,
+    "table" varchar,
+    deal varchar,  -- null for a line that belongs to no deal
+    doubt varchar,  -- its code; null for what was left out
+    cause varchar,
+    file varchar,  -- or sheet, without its folder
+    line integer,
+    source varchar  -- the file as stored.deals names it
+);
+
 -- Each import, payment, merge and removal that has not been taken back.
 create table stored.changes (
     change_id integer,

@@ -9,6 +9,8 @@ from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.arrays import numbers_of, to_arrow
 from scorepad.schemas.errors import ScorepadError, counted, listed
+from scorepad.schemas.names import session_key
+from scorepad.schemas.notices import Notice
 from scorepad.schemas.problems import Problem
 from scorepad.store.cuts import cut_value, read_cuts, with_cut_columns
 from scorepad.store.filters import Filters
@@ -54,6 +56,18 @@ _LOOSE_PAYMENTS = """
 """
 _LATER_PAYMENTS = """
     select payment_id from chosen_payments where coalesce(day >= $first_day::date, true)
+"""
+# A night that has neither a deal nor a date may be of any time: its date may be what was wrong.
+_NOTICES = """
+    select session, date, game, "table", deal, doubt, cause, file, line
+    from stored.notices join stored.sessions using (session_id)
+    left join named_days using (session_id)
+    where coalesce(game = $game, true) and (
+        session_id in (select session_id from chosen_sessions)
+        or $by_time and coalesce(date, named_day) is null
+            and session_id not in (select session_id from stored.deals)
+    )
+    order by coalesce(date, named_day) nulls last, session_id, file, line, deal, doubt, cause
 """
 
 
@@ -131,6 +145,18 @@ class Selection:
 
     def accounts(self) -> pa.Table:
         return self.select(sql_file("accounts"))
+
+    def notices(self) -> list[Notice]:
+        """What was left out of the chosen nights, and the doubts that were allowed in them.
+
+        They come in order of night. Who played in a deal that was left out, and for what stake, is
+        not known, so the filters of players and stakes hide none.
+        """
+        given, tables = self.filters, self._parameters["tables"]
+        by_time = bool(given.last or given.since or given.until) and not given.sessions
+        rows = self.rows(_NOTICES, by_time=by_time)
+        found = (Notice(session_title(*row[:2]), *row) for row in rows)
+        return [n for n in found if not (tables and n.deal) or session_key(n.table or "") in tables]
 
     def count(self, condition: str = "true", table: str = "chosen") -> int:
         """How many of the chosen deals, or rows of another table, meet a condition."""

@@ -15,8 +15,10 @@ from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words, to_arrow
+from scorepad.schemas.catalogue import DOUBTS
 from scorepad.schemas.deals import NO_TIME, Deals, Payment, first_seats
 from scorepad.schemas.names import session_key
+from scorepad.schemas.problems import Problem
 from scorepad.schemas.results import amounts_to_arrow
 from scorepad.schemas.rules import POINT_VALUE_PLACES
 from scorepad.scoring import tables
@@ -46,6 +48,12 @@ class StagedDeals:
     """Those that a backup carries, each with its file and line."""
     allowed: dict[str, frozenset[str]] = field(default_factory=dict)
     """By the path that a problem names, the doubts that the options or that file answer."""
+    noted: list[Problem] = field(default_factory=list)
+    """The errors, each of which left something out, and the doubts that were allowed."""
+    paths: dict[str, str] = field(default_factory=dict)
+    """The file's name, by each path that a problem may name."""
+    default_sessions: dict[str, str] = field(default_factory=dict)
+    """By path, the session of a deal that has neither a session nor a date."""
 
 
 def stage(batches: Iterable[Batch]) -> StagedDeals:
@@ -58,6 +66,11 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
         paths = [payment.file for payment in batch.payments]
         for outcome in batch.scored.outcomes:
             paths += outcome.deals.deals.words("file").words
+        staged.paths |= dict.fromkeys([*paths, batch.file, batch.source.name], file)
+        staged.default_sessions |= {each.file: each.session for each in batch.accounts}
+        staged.noted += batch.scored.problems.only(
+            lambda level, code: level == "error" or (level == "warning" and code in DOUBTS)
+        )
         staged.merges = batch.merges or staged.merges
         staged.listed_players.update(batch.listed_players)
         staged.allowed |= dict.fromkeys(paths, batch.allowed)

@@ -8,7 +8,7 @@ from scorepad.schemas.errors import ScorepadError, listed
 from scorepad.store.database import is_about_the_file, is_sealed
 from scorepad.store.sql_files import sql_file
 
-VIEWS = ("deals", "seats", "pairs", "pots", "actions", "flows", "payments")
+VIEWS = ("deals", "seats", "pairs", "pots", "actions", "flows", "payments", "notices")
 
 
 def run_sql(connection: Connection, query: str) -> pa.Table:

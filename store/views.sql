@@ -59,3 +59,8 @@ from stored.payments
 join stored.sessions using (session_id)
 join stored.players as payer on payer.player_id = payer_id
 join stored.players as payee on payee.player_id = payee_id;
+
+create temporary view notices as
+select session, date, "table", deal, game, if(doubt is null, 'left out', 'allowed') as kind, doubt,
+    cause, file, line
+from stored.notices join stored.sessions using (session_id);

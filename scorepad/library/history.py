@@ -33,8 +33,9 @@ from scorepad.output.formats import FORMATS
 from scorepad.parsers.choices import check_choice, check_number
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadWarning, counted
+from scorepad.schemas.notices import allowed_in_words, left_out_in_words
 from scorepad.schemas.problems import Problem
-from scorepad.schemas.remarks import with_remarks
+from scorepad.schemas.remarks import remarks_of, with_remarks
 from scorepad.store.filters import (
     Filters,
     GivenFilters,
@@ -220,7 +221,7 @@ class History:
         """Who pays whom, or with `explain` each player's account.
 
         Files with a bad deal are refused, unless `skip_bad`. So are filters that may settle the
-        wrong amount, unless `allow` names that doubt.
+        wrong amount, unless `allow` names that doubt. What an import left out gives a warning.
         """
         archive, chosen = self._archive, read_settling_filters(**filters)
         allowed = allowed_codes(allow)
@@ -240,6 +241,9 @@ class History:
             else:
                 paid = [Transfer(*each) for each in selection.payments()]
                 table = settlement.plan_table(selection.nets(), paid, selection.players)
+            notices = [] if archive.is_only_files else selection.notices()
+        archive.listener.warnings += left_out_in_words(notices)
+        table = with_remarks(table, [*remarks_of(table), *allowed_in_words(notices)])
         return self._answer(table)
 
     def luck(

@@ -25,7 +25,9 @@ def test_a_database_of_every_format_opens_whole(run, ask, version):
     board = {row["player"]: str(row["net"]) for row in ask("stats", "leaderboard")}
     assert board == {"Ann": "5.50", "Cy": "-1.00", "Bob": "-4.50"}
     assert run("settle").stdout == "Bob pays Ann 2.50\nCy pays Ann 1.00\n"
-    assert all(ask("sql", f"from {view}") for view in VIEWS)
+    assert all(ask("sql", f"from {view}") for view in VIEWS if view != "notices")
+    doubts = [row["doubt"] for row in ask("sql", "from notices")]
+    assert doubts == (["unused-stake"] * 2 if version >= 3 else [])
     assert all(ask("stats", question) for question in QUESTIONS if question != "open-face")
     assert "round 2  pot 10" in run("show", "--deal", "2").stdout
     assert "0 deals added, 3 unchanged" in run("import", *NIGHT).stdout
@@ -38,8 +40,11 @@ def test_a_new_database_has_the_columns_of_an_upgraded_one(run, ask):
     assert ask("sql", query) == ask("sql", query, "--db", "new.duckdb")
 
 
-def test_an_older_database_that_may_not_be_written_opens_and_is_left_alone(monkeypatch, run):
-    restore(1)
+@pytest.mark.parametrize("version", range(1, migrations.VERSION))
+def test_an_older_database_that_may_not_be_written_opens_and_is_left_alone(
+    monkeypatch, run, version
+):
+    restore(version)
     before = DATABASE.read_bytes()
     monkeypatch.setattr("os.access", lambda path, mode: False)
     assert run("settle").stdout == "Bob pays Ann 2.50\nCy pays Ann 1.00\n"
