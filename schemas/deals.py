@@ -23,6 +23,8 @@ LEDGER_LABEL = "ledger"
 """The label of a result that stands for a whole session."""
 EPOCH = date(1970, 1, 1)
 MOST_DISCARDS = 4
+NO_STREET = 255
+"""The street of a card that has none: it was not written, or the hand was set in Fantasyland."""
 
 DEALS = pa.schema(
     [
@@ -62,6 +64,8 @@ SEATS = pa.schema(
         column("stack", pa.int64(), NO_AMOUNT),
         column("result", pa.int64(), NO_AMOUNT),
         column("discards", pa.binary(MOST_DISCARDS), NO_CARD),
+        column("streets", pa.binary(HAND_SIZE), NO_STREET),  # of each of `cards`, from 0 to 4
+        column("discard_streets", pa.binary(MOST_DISCARDS), NO_STREET),  # of each of `discards`
         column("in_fantasyland", pa.uint8()),
         column("banker", pa.uint8()),
         column("bet", pa.int64(), NO_AMOUNT),  # only against a banker

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from scorepad.cells.batch import Cells
 from scorepad.games.explanation import Explanation
-from scorepad.games.open_face import reading, scoring
+from scorepad.games.open_face import reading, scoring, streets
 from scorepad.games.open_face.explain import OpenFaceExplainer
 from scorepad.games.open_face.rules import NAME, RULE_SETS, TITLE, OpenFaceRules
 from scorepad.games.open_face.scoring import OpenFaceOutcome
@@ -51,11 +51,17 @@ class OpenFace(RowGame):
 
     def read(self, cells: Cells) -> Deals:
         reading.split_lines(cells)
+        written = streets.take_out(cells)
         batch = super().read(cells)
-        return replace(batch, seats=batch.seats.replace(**reading.read_extras(cells)))
+        batch = replace(batch, seats=batch.seats.replace(**reading.read_extras(cells)))
+        if written:
+            batch = replace(batch, seats=batch.seats.replace(**streets.read(cells, written, batch)))
+        return batch
 
     def check(self, checker: Checker) -> None:
         scoring.check(checker)
+        if checker.deals.seats.has("streets"):
+            streets.check(checker)
 
     def question(self, checker: Checker, outcome: RowOutcome) -> None:
         super().question(checker, outcome)
