@@ -3,6 +3,7 @@
 import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import islice
 from typing import IO
 
@@ -13,6 +14,7 @@ from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats import archives, datasets, delimited
 from scorepad.parsers.formats.arrow import arrow_table, parquet_table
 from scorepad.parsers.formats.json_rows import json_table
+from scorepad.parsers.formats.records import Meaning
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Table
 from scorepad.parsers.formats.text import TextFile
@@ -20,9 +22,10 @@ from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.notebook.reader import read_notebook
 from scorepad.parsers.options import Reading
-from scorepad.parsers.tables.columns import KEY_COLUMNS, may_mean, our_name
+from scorepad.parsers.tables.columns import IGNORE, KEY_COLUMNS, may_mean, meaning_of, our_name
 from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.read import FoundTable, read_dataset, read_table
+from scorepad.parsers.tables.refusals import unknown_table, unknown_text
 from scorepad.schemas.errors import UnreadableFile, listed, quoted
 from scorepad.schemas.names import keyword, printable
 
@@ -40,7 +43,9 @@ def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, N
             yield from _read_dataset(reading, file, source)
         elif source.table is not None:
             options = reading.options
-            table = arrow_table(source.name, source.table, options.batch_rows, options.time_zone)
+            table = arrow_table(
+                source.name, source.table, options.batch_rows, _meaning(reading), options.time_zone
+            )
             if found := _with_header(reading, file, table, "Arrow"):
                 yield from read_table(reading, found)
         else:
@@ -66,8 +71,33 @@ def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDe
         return read_workbook(reading, file, stream)
     found = _open_file(reading, file, stream, {})
     if isinstance(found, TextFile):
-        return read_notebook(reading, file, found.lines)
+        return _read_text(reading, file, found)
     return read_table(reading, found) if found else iter(())
+
+
+def _read_text(reading: Reading, file: int, text: TextFile) -> Iterator[RawDeals]:
+    """Text that is no table is a notebook. If it is none either, say what it seems to be."""
+    try:
+        yield from read_notebook(reading, file, text.lines)
+    except UnreadableFile as error:
+        if "neither a notebook" not in error.cause:
+            raise
+        lines = list(islice(text.lines(), SAMPLE_ROWS))
+        tables = [delimited.first_rows(lines, each) for each in delimited.likely_separators(lines)]
+        raise unknown_text(text.file, lines, tables) from None
+
+
+def _meaning(reading: Reading) -> Meaning:
+    """What the keys of objects stand for. `--column` wins over the usual words."""
+    renames = {keyword(theirs): ours for theirs, ours in reading.options.columns.items()}
+
+    @cache
+    def meaning(key: str) -> str | None:
+        if ours := renames.get(keyword(key)):
+            return our_name(ours) or IGNORE
+        return meaning_of(key)
+
+    return meaning
 
 
 def _read_dataset(reading: Reading, file: int, dataset: Source) -> Iterator[RawDeals]:
@@ -131,11 +161,14 @@ def _open_file(
     if start.startswith((b"PAR1", b"ARROW1", _ARROW_STREAM)):
         zone = reading.options.time_zone
         if start.startswith(b"PAR1"):
-            table, name = parquet_table(account.file, stream, size, zone), "Parquet"
+            table, name = (
+                parquet_table(account.file, stream, size, _meaning(reading), zone),
+                "Parquet",
+            )
         else:
             opener = pa.ipc.open_file if start == b"ARROW1" else pa.ipc.open_stream
             whole = opener(stream.read()).read_all()
-            table, name = arrow_table(account.file, whole, size, zone), "Arrow"
+            table, name = arrow_table(account.file, whole, size, _meaning(reading), zone), "Arrow"
         return _with_header(reading, file, table.with_constants(constants), name)
 
     text = TextFile(account.file, stream, reading.options.encoding)
@@ -146,9 +179,7 @@ def _open_file(
     if is_chat(text.start().splitlines()):
         return text
     if _JSON.match(text.start()):
-        table, comments = json_table(
-            account.file, text.whole(), size, lambda k: our_name(k) in KEY_COLUMNS
-        )
+        table, comments = json_table(account.file, text.whole(), size, _meaning(reading))
         for line, (comment,) in comments:
             reading.mark(file, [line], "note", "it is a comment")
             if "{" in comment:
@@ -165,9 +196,7 @@ def _with_header(reading: Reading, file: int, table: Table, name: str) -> FoundT
         return None
     if found := find_header(table.file, table.head, reading.options, only_first=True):
         return FoundTable(file, table, found)
-    names = listed([quoted(name) for name in table.head[0].cells[:8]])
-    fix = "name ours with --column THEIRS=OURS: deal, player and the game's own"
-    raise UnreadableFile(table.file, f"its columns {names} make no table of deals", fix)
+    raise unknown_table(table.file, table.head, table.nested)
 
 
 def _delimited(

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import IO, cast
 
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.formats.table import SkippedSheet
+from scorepad.parsers.formats.table import HEADER_ROWS, SkippedSheet
 from scorepad.parsers.formats.workbook import Sheet, read_sheets
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import Reading
@@ -18,6 +18,7 @@ from scorepad.parsers.tables.columns import (
 from scorepad.parsers.tables.headers import FoundHeader, find_header
 from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.read import FoundTable, read_table
+from scorepad.parsers.tables.refusals import unknown_table
 from scorepad.schemas.errors import UnreadableFile, counted, listed_briefly, quoted, suggest
 from scorepad.schemas.names import clean, session_key
 from scorepad.schemas.problems import PASSED_OVER, Problem
@@ -62,12 +63,7 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
         else:
             _pass_over(reading, file, sheet, why, fix)
     if not tables:
-        fix = "a sheet needs the columns deal and player, or a column for each player"
-        raise (
-            refusals[0]
-            if refusals
-            else UnreadableFile(account.file, "no sheet holds a table of deals", fix)
-        )
+        raise refusals[0] if refusals else _no_table(account.file, chosen or sheets)
     for sheet, found in tables:
         _blank_unworked_checks(sheet, found.header.layout)
         try:
@@ -80,6 +76,20 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
         _check_hidden(reading, found, sheet, batches)
         _check_unworked(reading, found, sheet.unworked)
         yield from batches
+
+
+def _no_table(file: str, sheets: list[Sheet]) -> UnreadableFile:
+    """What the first sheet with several columns has instead."""
+    cause = "no sheet holds a table of deals"
+    for sheet in sheets:
+        rows = [row for row in sheet.table.head[:HEADER_ROWS] if sum(map(bool, row.cells)) > 1]
+        if rows:
+            seen = unknown_table(file, rows)
+            return UnreadableFile(
+                file, f"{cause}; as for {quoted(sheet.name)}, {seen.cause}", seen.fix
+            )
+    fix = "a sheet needs the columns deal and player, or a column for each player"
+    return UnreadableFile(file, cause, fix)
 
 
 def _check_hidden(

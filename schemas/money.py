@@ -53,8 +53,8 @@ class Amount(NamedTuple):
 def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
     """Read an amount as people write it, in units of 10**-places.
 
-    >>> [parse_amount(text).value for text in ("+3", "(1)", "−0,50 €", "$1,000.00")]
-    [300, -100, -50, 100000]
+    >>> [parse_amount(text).value for text in ("+3", "(1)", "−0,50 €", "$1,000.00", "'-2")]
+    [300, -100, -50, 100000, -200]
     >>> parse_amount("1.250")
     Amount(value=125000, mark='', guess='.')
     """
@@ -65,6 +65,7 @@ def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
     plain = _CURRENCY.sub("$", unicodedata.normalize("NFKC", text).translate(_MARKS))
     plain = "".join(_SIGNS.get(unicodedata.category(c), c) for c in plain)
     plain = re.sub(r"(?<![0-9 ]) *\$|\$ *(?![0-9 ])", "", plain)
+    plain = re.sub(r"^ *'+(?=[-+(])", "", plain)  # It keeps a spreadsheet from running the cell.
     if re.fullmatch(r"[+-]?[0-9][.,]?[0-9]*e[+-][0-9]{1,2}", plain.strip(), re.I):
         # A spreadsheet's scientific form.
         plain, mark = f"{Decimal(plain.replace(',', '.')):.12f}", "."

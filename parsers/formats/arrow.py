@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorepad.cells.times import ahead_of_utc, time_zone
-from scorepad.parsers.formats.records import Record, records_table
+from scorepad.parsers.formats.records import Meaning, Record, may_hold_rows, records_table
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row, Table, cell_text
 from scorepad.schemas import arrays
 from scorepad.schemas.errors import InvalidValue
@@ -94,12 +94,13 @@ def batches_table(
     schema: pa.Schema,
     batches: Callable[[int], Iterable[pa.RecordBatch]],
     size: int,
+    meaning: Meaning,
     zone: tzinfo | None,
 ) -> Table:
     """`batches` gives the rows from the start, so many at a time. A row's line is its number."""
-    if any(_holds_records(field.type) for field in schema):
+    if any(_holds_records(field, meaning) for field in schema):
         rows = (row for batch in batches(size) for row in batch.to_pylist())
-        return records_table(file, [Record(row, line) for line, row in enumerate(rows, 1)])
+        return records_table(file, [Record(row, line) for line, row in enumerate(rows, 1)], meaning)
 
     def text(index: int, column: pa.Array, as_date: bool) -> pa.Array:
         if length := _period_length(schema.field(index)):
@@ -117,15 +118,37 @@ def batches_table(
 
     first = next(chunks(SAMPLE_ROWS, ()), None)
     head = [Row(0, schema.names), *(first.rows() if first else [])]
-    return Table(file, head, lambda _, as_dates: chunks(size, as_dates), has_header=True)
+    nested = {field.name: 0 for field in schema if pa.types.is_nested(_stored(field.type))}
+    return Table(
+        file, head, lambda _, as_dates: chunks(size, as_dates), has_header=True, nested=nested
+    )
 
 
-def _holds_records(kind: pa.DataType) -> bool:
-    is_list = pa.types.is_list(kind) or pa.types.is_large_list(kind)
-    return is_list and pa.types.is_struct(kind.value_type)
+def _stored(kind: pa.DataType) -> pa.DataType:
+    return kind.value_type if pa.types.is_dictionary(kind) else getattr(kind, "storage_type", kind)
 
 
-def arrow_table(file: str, table: pa.Table, size: int, zone: tzinfo | None = None) -> Table:
+def _holds_records(field: pa.Field, meaning: Meaning) -> bool:
+    """Whether the column must be read object by object, as JSON is."""
+    kind = _stored(field.type)
+    if pa.types.is_struct(kind) or pa.types.is_map(kind):
+        return may_hold_rows(field.name, meaning) or _has_our_field(kind, meaning)
+    if not pa.types.is_nested(kind) or pa.types.is_union(kind):
+        return False
+    return pa.types.is_struct(kind.value_type) or meaning(field.name) in ("buy_in", "rebuy")
+
+
+def _has_our_field(kind: pa.DataType, meaning: Meaning) -> bool:
+    """Whether a struct or a map has a field that we read, at any depth."""
+    fields = [kind.field(n) for n in range(kind.num_fields)]
+    return any(
+        meaning(f.name) or f.name == "out" or _has_our_field(f.type, meaning) for f in fields
+    )
+
+
+def arrow_table(
+    file: str, table: pa.Table, size: int, meaning: Meaning, zone: tzinfo | None = None
+) -> Table:
     """A table in memory, in chunks of `size` rows."""
 
     def batches(rows: int) -> Iterator[pa.RecordBatch]:
@@ -133,10 +156,12 @@ def arrow_table(file: str, table: pa.Table, size: int, zone: tzinfo | None = Non
             yield from table.slice(at, rows).combine_chunks().to_batches()
 
     table.validate(full=True)
-    return batches_table(file, table.schema, batches, size, zone)
+    return batches_table(file, table.schema, batches, size, meaning, zone)
 
 
-def parquet_table(file: str, stream: IO[bytes], size: int, zone: tzinfo | None = None) -> Table:
+def parquet_table(
+    file: str, stream: IO[bytes], size: int, meaning: Meaning, zone: tzinfo | None = None
+) -> Table:
     import pyarrow.parquet as parquet
 
     source = parquet.ParquetFile(stream, pre_buffer=False)
@@ -145,5 +170,6 @@ def parquet_table(file: str, stream: IO[bytes], size: int, zone: tzinfo | None =
         source.schema_arrow,
         lambda rows: source.iter_batches(rows, use_threads=False),
         size,
+        meaning,
         zone,
     )

@@ -5,16 +5,22 @@ Arrow's reader takes long and regular JSON Lines, and Python's takes any other.
 
 import json
 import re
-from collections.abc import Callable
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
 
 from scorepad.parsers.formats.arrow import arrow_table
-from scorepad.parsers.formats.records import Record, inner_list, records_table, within
+from scorepad.parsers.formats.records import (
+    OF_THE_DEAL,
+    Meaning,
+    ObjectOnLine,
+    Record,
+    records_table,
+)
 from scorepad.parsers.formats.table import Row, Table, cell_text
-from scorepad.schemas.errors import InvalidValue, UnreadableFile
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 
 _TINY_TEXT = 1 << 13
 """Python's reader is done with so many characters before Arrow's has got going."""
@@ -23,30 +29,29 @@ _COMMENT = re.compile(f"^(?:{'|'.join(_COMMENT_MARKS)}).*", re.M)
 _BROKEN = InvalidValue("the line is not one JSON object with each key once", "mend it")
 
 
-def json_table(
-    file: str, text: str, size: int, names_the_deal: Callable[[str], bool]
-) -> tuple[Table, list[Row]]:
-    """The table, and the lines that are comments. `names_the_deal` is asked of keys."""
+def json_table(file: str, text: str, size: int, meaning: Meaning) -> tuple[Table, list[Row]]:
+    """The table, and the lines that are comments."""
     found = _COMMENT.finditer(text) if any(mark in text for mark in _COMMENT_MARKS) else ()
     comments, line, counted = [], 1, 0
     for comment in found:
         line, counted = line + text.count("\n", counted, comment.start()), comment.start()
         comments.append(Row(line, [comment[0]]))
     data = _COMMENT.sub("", text) if comments else text
-    return _table(file, data, size, names_the_deal), comments
+    return _table(file, data, size, meaning), comments
 
 
-def _table(file: str, text: str, size: int, names_the_deal: Callable[[str], bool]) -> Table:
+def _table(file: str, text: str, size: int, meaning: Meaning) -> Table:
     if text.lstrip().startswith("["):
-        records, end = _list_records(file, text, text.index("["))
+        start = text.index("[")
+        records, end = _list_records(file, text, start, text.count("\n", 0, start) + 1)
         if text[end:].strip():
             raise _not_a_list(file, text.count("\n", 0, end) + 1)
-        return records_table(file, records)
+        return records_table(file, records, meaning)
     if len(text) > _TINY_TEXT and (table := _regular(text)):
-        return arrow_table(file, table, size)
+        return arrow_table(file, table, size, meaning)
     if wrapped := _wrapped(file, text):
-        return records_table(file, wrapped)
-    return records_table(file, _line_records(file, text.split("\n"), names_the_deal))
+        return records_table(file, [wrapped], meaning)
+    return records_table(file, _line_records(file, text.split("\n"), meaning), meaning)
 
 
 def _regular(text: str) -> pa.Table:
@@ -72,7 +77,8 @@ def _regular(text: str) -> pa.Table:
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(record := dict(pairs)) < len(pairs):
-        raise ValueError("a key is given twice")
+        twice = next(key for key, n in Counter(key for key, _ in pairs).items() if n > 1)
+        raise ValueError(f"the key {quoted(twice)} is given twice")
     return record
 
 
@@ -80,31 +86,34 @@ _GAP = re.compile(r"\s*,?\s*")
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique)
 
 
-def _wrapped(file: str, text: str) -> list[Record] | None:
-    """The records of a file that is one object, each with its own line where it is in a list."""
+def _wrapped(file: str, text: str) -> Record | None:
+    """The record of a file that is one object. The objects in its lists know their own lines."""
     try:
         outer = _DECODER.decode(text)
     except (ValueError, RecursionError):
         return None
-    if not (key := inner_list(file, outer, 1)):
-        return [Record(outer, text.count("\n", 0, text.index("{")) + 1)]
+    if not isinstance(outer, dict):
+        return None
     at = text.index("{") + 1
-    while True:
-        name, at = _DECODER.raw_decode(text, _after_gap(text, at))
+    first_line = text.count("\n", 0, at) + 1
+    line, counted = first_line, at
+    for key, value in outer.items():
+        _, at = _DECODER.raw_decode(text, _after_gap(text, at))
         at = _after_gap(text, text.index(":", at) + 1)
-        if name == key:
-            records, _ = _list_records(file, text, at)
-            return [each._replace(values=within(outer, key, each.values)) for each in records]
-        _, at = _DECODER.raw_decode(text, at)
+        if isinstance(value, list) and all(isinstance(each, dict) for each in value):
+            line, counted = line + text.count("\n", counted, at), at
+            records, at = _list_records(file, text, at, line)
+            outer[key] = list(map(ObjectOnLine, records))
+        else:
+            _, at = _DECODER.raw_decode(text, at)
+    return Record(outer, first_line)
 
 
 def _after_gap(text: str, at: int) -> int:
     return gap.end() if (gap := _GAP.match(text, at)) else at
 
 
-def _line_records(
-    file: str, lines: list[str], names_the_deal: Callable[[str], bool]
-) -> list[Record]:
+def _line_records(file: str, lines: list[str], meaning: Meaning) -> list[Record]:
     records: list[Record] = []
     broken: list[Row] = []
     for number, line in enumerate(lines, 1):
@@ -118,31 +127,29 @@ def _line_records(
             continue
         for row in broken:
             neighbours = [*(last.values for last in records[-1:]), values]
-            records += _spoiled(row, neighbours, names_the_deal)
+            records += _spoiled(row, neighbours, meaning)
         broken = []
         records.append(Record(values, number))
     if not records:
-        raise UnreadableFile(file, "no line is a JSON object", "give one object to a line", 1)
+        raise _not_json(file, "\n".join(lines))
     for row in broken:
-        records += _spoiled(row, [records[-1].values], names_the_deal)
+        records += _spoiled(row, [records[-1].values], meaning)
     return records
 
 
-def _spoiled(
-    row: Row, neighbours: list[dict[str, Any]], names_the_deal: Callable[[str], bool]
-) -> list[Record]:
+def _spoiled(row: Row, neighbours: list[dict[str, Any]], meaning: Meaning) -> list[Record]:
     """A broken line spoils its deal. Where it does not show which, it spoils both neighbours."""
     pairs = re.findall(r'"([^"\\]{1,40})"\s*:\s*("[^"\\]*"|[0-9]+(?=\s*[,}]))', row.cells[0])
-    legible = {key: value.strip('"') for key, value in pairs if names_the_deal(key)}
-    keys = [{k: v for k, v in near.items() if names_the_deal(k)} for near in neighbours]
+    legible = {key: value.strip('"') for key, value in pairs if meaning(key) in OF_THE_DEAL}
+    keys = [{k: v for k, v in near.items() if meaning(k) in OF_THE_DEAL} for near in neighbours]
     fitting = [key for key in keys if all(cell_text(key.get(k)) == v for k, v in legible.items())]
     return [Record(key, row.line, _BROKEN) for key in fitting or [keys[0] | legible]]
 
 
-def _list_records(file: str, text: str, start: int) -> tuple[list[Record], int]:
-    """The objects of the list that begins at `start`, and where it ends."""
+def _list_records(file: str, text: str, start: int, line: int) -> tuple[list[Record], int]:
+    """The objects of the list that begins at `start`, on `line`, and where it ends."""
     records: list[Record] = []
-    at, line, counted = start + 1, 1, 0
+    at, counted = start + 1, start
     with suppress(ValueError, RecursionError):
         while True:
             at = _after_gap(text, at)
@@ -154,6 +161,18 @@ def _list_records(file: str, text: str, start: int) -> tuple[list[Record], int]:
                 break
             records.append(Record(values, line))
     raise _not_a_list(file, line)
+
+
+def _not_json(file: str, text: str) -> UnreadableFile:
+    line, why = None, "it is no object"
+    try:
+        _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        line, why = error.lineno, error.msg
+    except (ValueError, RecursionError) as error:
+        why = str(error)
+    cause = f"this begins as JSON, but cannot be read ({why})"
+    return UnreadableFile(file, cause, "mend it, or give one object to a line", line)
 
 
 def _not_a_list(file: str, line: int) -> UnreadableFile:

@@ -3,7 +3,7 @@
 import datetime
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -119,6 +119,8 @@ class Table:
     """A cell such as #REF! is an error, and not text."""
     guarded: bool = False
     """A leading apostrophe may be a guard against formulas."""
+    nested: Mapping[str, int] = field(default_factory=dict)
+    """The titles of the columns that hold objects or lists, each with such a line, or 0."""
 
     def with_constants(self, constants: Mapping[str, str]) -> "Table":
         """The table with a column in front for each constant. Its header must be its first row."""
@@ -162,6 +164,9 @@ def cell_text(value: Any, as_date: bool = False) -> str:
         return value.isoformat(" ")
     if isinstance(value, datetime.date):
         return value.isoformat()[:10]
+    if isinstance(value, dict):
+        pairs = (f"{key}: {cell_text(each)}" for key, each in value.items())
+        return f"{{{', '.join(pairs)}}}" if value else ""
     if isinstance(value, list):
         return " ".join(map(cell_text, value))
     return value_text(value)

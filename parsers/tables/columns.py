@@ -60,10 +60,11 @@ _TOTAL = re.compile(r"\b((sub|row)?totals?|running|cumulative|balance|check(sum)
 LEDGER_SYNONYMS = {
     "result": (
         "profit", "netprofit", "profitloss", "profit/loss", "p/l", "pl", "pnl", "p&l", "won/lost",
-        "win/loss", "netresult",
+        "win/loss", "netresult", "netamount",
     ),
     "buy_in": (
         "amountboughtin", "boughtinfor", "buyinamount", "totalbuyins", "amountin", "moneyin",
+        "cashin",
     ),
     "cash_out": (
         "amounttakenhome", "takenhome", "takehome", "amountcashedout", "cashoutamount",
@@ -92,6 +93,13 @@ def our_name(title: str) -> str | None:
     """The column that a header spells, by our own name for it or by a usual one."""
     word = bare(title)
     return _OURS.get(word) or _USUAL.get(word)
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(title: str) -> str | None:
+    """As `our_name`, with the words that only a ledger has."""
+    of_ledger = (name for name, words in LEDGER_SYNONYMS.items() if bare(title) in words)
+    return our_name(title) or next(of_ledger, None)
 
 
 @lru_cache(maxsize=4096)

@@ -30,6 +30,7 @@ from scorepad.parsers.tables.columns import (
     split_title,
 )
 from scorepad.parsers.tables.layout import NAMED, OURS, USUAL, VAGUE, Claim, Header, Layout
+from scorepad.parsers.tables.refusals import without_results
 from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.parsers.tables.shapes.wide import begins_with_a_deal
 from scorepad.parsers.tables.titles import read_title
@@ -71,7 +72,7 @@ def find_header(
         layouts, error = _fitting(header, options.shape)
         if not layouts:
             if error and not refusal and not read_title(header.cells).lists:
-                refusal = error
+                refusal = without_results(file, header.cells, body) or error
             continue
         layout, *others = layouts
         layout.line, layout.other_shapes = rows[place].line, [other.shape for other in others]
@@ -184,9 +185,9 @@ def _has_hands(header: Header) -> bool:
 
 def _are_results(cells: list[str]) -> bool:
     """Amounts with signs are the results of a player who is called Name, and are no names."""
-    return all(map(looks_like_amount, cells)) and any(cell[0] in "-−(+" for cell in cells)
+    return all(map(looks_like_amount, cells)) and any(re.match("'*[-−(+]", cell) for cell in cells)
 
 
 def _is_a_players_cell(cell: str) -> bool:
     """No rule takes a loss or a hand, so a column with one is of a player called Chip."""
-    return cell[0] in "-−(" or (is_hand(cell) and cell != "foul")
+    return bool(re.match("'*[-−(]", cell)) or (is_hand(cell) and cell != "foul")

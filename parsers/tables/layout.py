@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scorepad.parsers.tables.columns import HAND_COLUMNS, IGNORE
-from scorepad.schemas.errors import UnreadableFile, listed, quoted
+from scorepad.schemas.errors import UnreadableFile, listed, listed_briefly, quoted
 
 NAMED, OURS, USUAL, VAGUE = range(4)
 """How sure a claim is, surest first: by `--column`, by our own name, or by a synonym."""
@@ -25,7 +25,8 @@ class Layout:
     shape: str
     header: list[str]
     row_per_player: bool
-    """Each row is one player's. Otherwise it is a whole deal's."""
+    """Each row is one player's. Otherwise it is a whole deal's, with the players in `others`:
+    a row with values in two of those is data, and any other is looked at by itself."""
     columns: dict[str, int] = field(default_factory=dict)
     others: list[int] = field(default_factory=list)
     """The columns that are not ours. In some shapes they are the players', or the nights'."""
@@ -99,5 +100,6 @@ class Header:
                 if "player" in layout.named.values():
                     fix += ", or --shape scores if each column is a player's"
                 what = "cards or result" if name == "result" else name
-                cause = f"the table has no {what} column"
+                titles = [quoted(title) for title in self.cells if title.strip()]
+                cause = f"the table has no {what} column, only {listed_briefly(titles, 8)}"
                 raise UnreadableFile(self.file, cause, fix if spares else "add one")

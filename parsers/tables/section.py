@@ -8,6 +8,7 @@ import numpy as np
 
 from scorepad.cells.merges import MERGE
 from scorepad.parsers.account import HeaderAccount
+from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.options import Reading
@@ -28,9 +29,11 @@ from scorepad.parsers.tables.titles import game_in, stakes_in
 from scorepad.parsers.tables.trials import Trials, UnreadSetting
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
-from scorepad.schemas.errors import InvalidValue, listed_briefly, quoted
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed_briefly, quoted
 from scorepad.schemas.names import SPREADSHEET_ERROR, clean, keyword, player_key
 from scorepad.schemas.problems import Problem
+
+_ONE_VALUE = ("player", "player_id", "session", "table", "deal", "result", *LEDGER_COLUMNS)
 
 
 @dataclass
@@ -104,6 +107,13 @@ class Section:
     def reading(self) -> Reading:
         return self.of_table.reading
 
+    @property
+    def may_be_unbalanced(self) -> bool:
+        """Whether a rule or a rake might let results count that do not sum to zero."""
+        chosen = (key for rules in self.reading.options.overrides for key in rules.values)
+        keys = (*self.layout.columns, *self.layout.settings, *chosen)
+        return any(key in ("unbalanced", "rules") or "rake" in key for key in keys)
+
     def warn(self, line: int | None, cause: str, fix: str, code: str) -> None:
         self.reading.warn(self.of_table.file, line, cause, fix, code)
 
@@ -124,6 +134,8 @@ class Section:
         table, cells = self.of_table.table, {}
         errors: dict[int, InvalidValue] = {}
         for name, index in columns.items():
+            if table.nested:
+                self._refuse_objects(name, self.layout.header[index])
             column = chunk.column(index)
             first = first_bytes(column)
             if first.view(np.int8).min(initial=127) <= ord(" "):
@@ -138,6 +150,15 @@ class Section:
             self._warn_of_errors(chunk, {*self.layout.others} - {*columns.values()})
         files = np.full(len(chunk), self.of_table.file, np.int32)
         return Rows(cells, chunk.lines, files, chunk.errors).with_errors(errors)
+
+    def _refuse_objects(self, name: str, title: str) -> None:
+        """Cards may come as a list. A name or an amount may not."""
+        table, ours = self.of_table.table, name.partition(" ")[0]
+        if title in table.nested and ours in _ONE_VALUE:
+            cause = f"{quoted(title)} holds an object or a list, which cannot be a {ours}"
+            fix = "give one value" + (", or an object with a 'name'" if ours == "player" else "")
+            fix += f", or pass --column {quoted(f'{title}={IGNORE}')}"
+            raise UnreadableFile(table.file, cause, fix, table.nested[title] or None)
 
     def _warn_of_errors(self, chunk: Chunk, unread: Iterable[int]) -> None:
         """An error in a column that is not read can change no money, so it costs no deal."""

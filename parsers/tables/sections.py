@@ -192,7 +192,7 @@ class _Splitter:
         layout, columns = self._layout, self._layout.columns
         if not layout.row_per_player:
             values = [arrays.matches(chunk.column(index), _VALUE) for index in layout.others]
-            return np.sum(values, axis=0) >= 2
+            return sum(values, np.zeros(len(chunk), int)) >= 2
         has_player = arrays.filled(chunk.column(columns["player"]))
         if not columns.keys() & {*SEAT_COLUMNS, "deal"}:
             # A later header has dates across the top, which look like values.

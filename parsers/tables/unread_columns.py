@@ -31,6 +31,7 @@ _VALUES_TRIED = 5
 _SAYS_PLAY = ("declared", "status", "bet", "banker", "stack", "in_fantasyland", "rake", "deal_rake")
 """The columns that a table of hands can do without, and that change its money."""
 _EXTRA_MONEY = r"\b(bonus(es)?|penalt\w+|bount\w+|side|fines?|debts?|adjust\w*)\b"
+_OF_PAYMENTS = "payment|paid|settlement|transfer|transaction"
 _NOTHING = rf"{SITS_OUT}|^(0+([.,]0+)?|false|no)$"
 
 
@@ -44,6 +45,10 @@ def question_settings_and_remarks(section: Section, chunk: Chunk, players: list[
                 cause = f"{quoted(text)} may be a payment, and was read as a remark"
                 fix = f"{AS_A_PAYMENT}, or pass --column '{title}=ignore'"
                 section.warn(line, cause, fix, "unread-line")
+        if title in section.of_table.table.nested and re.search(_OF_PAYMENTS, title, re.I):
+            cause = f"{quoted(title)} was not read, and may hold payments that were made"
+            fix = f"{AS_A_PAYMENT}, or pass --column '{title}=ignore'"
+            section.warn(section.of_table.table.nested[title] or None, cause, fix, "unread-column")
         meant = None if is_remark(title) else may_mean(title) or misspelt_key(title)
         values = [text for text in column.unique().to_pylist() if text][:_VALUES_TRIED]
         if readings := [each for text in values for each in readings_of(meant, text)]:

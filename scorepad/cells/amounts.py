@@ -25,7 +25,7 @@ from scorepad.schemas.money import (
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.results import AMOUNT
 
-BLANK = rf"^[\s{MINUS_SIGNS[1:]}$€£-]*$|^n/?a$"
+BLANK = rf"^'*[\s{MINUS_SIGNS[1:]}$€£-]*$|^n/?a$"
 """A cell that holds no amount: empty, or a spreadsheet's dash."""
 _PLAIN_DIGITS = 9
 """No amount with so few digits before its decimals is over the limit."""

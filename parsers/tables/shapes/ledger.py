@@ -14,6 +14,7 @@ from scorepad.parsers.tables.columns import (
 )
 from scorepad.parsers.tables.header_doubts import doubt_two_shapes
 from scorepad.parsers.tables.layout import Header, Layout
+from scorepad.parsers.tables.refusals import own_log
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import per_player
@@ -21,7 +22,7 @@ from scorepad.parsers.tables.shapes.long_results import SectionRows
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import LEDGER_LABEL
-from scorepad.schemas.errors import InvalidValue, UnreadableFile
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed_briefly, quoted
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.names import player_key
 
@@ -66,7 +67,8 @@ def identify(header: Header) -> Layout | None:
     layout = per_player.laid_out(header, NAME, without=(*LEDGER_COLUMNS, *HAND_COLUMNS))
     if not header.shape_chosen and not layout.columns.keys() & {"session", "date"}:
         # Without nights, a list of players and their nets may well be the standings.
-        cause = "the table has no deal, date or session column"
+        titles = listed_briefly([quoted(title) for title in header.cells if title.strip()], 8)
+        cause = f"the table has no deal, date or session column, only {titles}"
         fix = "name one with --column THEIRS=deal, or pass --shape ledger if it is one night"
         raise UnreadableFile(header.file, cause, fix)
     header.require(layout, "result")
@@ -87,6 +89,7 @@ def read(section: Section) -> Iterator[Rows]:
     section.explain_columns(meanings, [index for index in layout.others if index not in meanings])
     sample = SectionRows(section)
     rows = night_rows(section, rebuys | ({STATED_NET: stated[0]} if stated else {}), sample)
+    _refuse_a_lone_player(section, rows)
     wrong = wrong_nets(section, rows, list(rebuys))
     if layout.other_shapes == ["seats"] and (wrong or not stated):
         doubt_two_shapes(section)
@@ -99,6 +102,14 @@ def read(section: Section) -> Iterator[Rows]:
         rows = counted
     sample.question()
     yield _with_rebuys_as_rows(rows, list(rebuys))
+
+
+def _refuse_a_lone_player(section: Section, rows: Rows) -> None:
+    """A part of a dataset, or a sheet among others, may have only one player's rows."""
+    reading, names = section.reading, Words.of(rows.cells["player"]).words
+    is_alone = len(rows) > 1 and len(names) == 1 and len(reading.accounts) == 1
+    if is_alone and names[0] and not section.may_be_unbalanced:
+        raise own_log(section.of_table.table.file, f"every row is of {quoted(names[0])}")
 
 
 def _with_rebuys_as_rows(rows: Rows, names: list[str]) -> Rows:

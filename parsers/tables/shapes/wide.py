@@ -187,7 +187,7 @@ class WideRows:
         )
         found = np.zeros(len(self.rows), bool)
         for name in (name for name in names if name in self.rows.cells):
-            found |= ~self.rows.match(rf"{SITS_OUT}|^\W*\d{{1,2}}\W*$|^[(+−-]", name)
+            found |= ~self.rows.match(rf"{SITS_OUT}|^\W*\d{{1,2}}\W*$|^'*[(+−-]", name)
         return found
 
     def tally(self, is_total: Mask) -> None:
