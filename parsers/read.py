@@ -18,6 +18,7 @@ from scorepad.parsers.formats.records import Meaning
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Table
 from scorepad.parsers.formats.text import TextFile
+from scorepad.parsers.hand_history import is_hand_history, read_hand_history
 from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.notebook.reader import read_notebook
@@ -70,6 +71,8 @@ def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDe
 
         return read_workbook(reading, file, stream)
     found = _open_file(reading, file, stream, {})
+    if isinstance(found, TextFile) and is_hand_history(found.start()):
+        return read_hand_history(reading, file, found.whole())
     if isinstance(found, TextFile):
         return _read_text(reading, file, found)
     return read_table(reading, found) if found else iter(())
@@ -176,7 +179,7 @@ def _open_file(
     reading.problems += text.warnings()
     if text.is_guess:
         account.guess(f"the encoding is {text.encoding}", "--encoding")
-    if is_chat(text.start().splitlines()):
+    if is_hand_history(text.start()) or is_chat(text.start().splitlines()):
         return text
     if _JSON.match(text.start()):
         table, comments = json_table(account.file, text.whole(), size, _meaning(reading))

@@ -66,7 +66,7 @@ def read(cells: Cells, written: WrittenStreets, batch: Deals) -> dict[str, Array
 
 def _only(column: pa.Array, part: str) -> pa.Array:
     """Of each card that has a street this part, and nothing else of the cell."""
-    return pc.replace_substring_regex(column, f"{_MARKED}|.", part)
+    return pc.replace_substring_regex(column, f"(?s).*?{_MARKED}|.+", part)
 
 
 def _digits(column: pa.Array, most: int) -> Array:

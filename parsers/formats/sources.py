@@ -16,7 +16,7 @@ from scorepad.schemas.problems import PASSED_OVER, Problem
 
 DEAL_SUFFIXES = (
     ".txt", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".arrows",
-    ".feather", ".xlsx", ".xlsm", ".xls", ".ods", ".zip",
+    ".feather", ".xlsx", ".xlsm", ".xls", ".ods", ".hh", ".zip",
 )  # fmt: skip
 _MARKDOWN = ".md"
 """Such a file is seldom a notebook, so no warning names it."""
