@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scorepad.games.rows.rules import RowRules, equal_rows_key, scoop_key, unit_key
 from scorepad.schemas.errors import listed
-from scorepad.schemas.rules import RuleSet, choice, payout
+from scorepad.schemas.rules import RuleSet, choice, payout, switch
 
 NAME = "open-face"
 TITLE = "Open Face"
@@ -36,6 +36,8 @@ class OpenFaceRules(RowRules):
     royalty_back_quads: int = payout(10, "royalty: four of a kind at the back")
     royalty_back_straight_flush: int = payout(15, "royalty: a straight flush at the back")
     royalty_back_royal_flush: int = payout(25, "royalty: a royal flush at the back")
+    progressive: bool = switch("for advice: KK, AA and trips earn a Fantasyland of 15, 16 and 17")
+    fantasyland_value: int = payout(10, "for advice: the units that a Fantasyland of 14 is worth")
     unit: int = unit_key()
 
     def in_words(self) -> Iterator[str]:
