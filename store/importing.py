@@ -120,6 +120,7 @@ def _bring_in(change: Change, staged: StagedDeals, replace: bool) -> ImportResul
     if done.refused:
         return done
     corrects = bool(deals.replaced or deals.removed or deals.moved or payments.removed)
+    corrects |= replace and payments.added > 0
     done.notices = notices.change_notices(connection, staged, judged, replace, corrects)
     done.problems += done.notices.problems
     if deals.count:

@@ -176,7 +176,7 @@ def change_notices(
 ) -> NoticeChanges:
     """This follows the matching, while the stored deals are still as they were.
 
-    `corrects` is whether the import replaces or removes something.
+    `corrects` is whether it has `replace`, and changes a stored deal or any payment.
     """
     before = [StoredNotice(*row) for row in connection.execute("from stored.notices").fetchall()]
     new = notices_of(connection, staged, found)
@@ -186,7 +186,7 @@ def change_notices(
     arrivals, topics = _Arrivals(connection, staged, new), {each.topic for each in new}
     old, kept, problems = [arrivals.followed(each) for each in before], [], []
     for was, notice in zip(before, old, strict=True):
-        is_read_again = arrivals.reads_again(was, replace)
+        is_read_again = arrivals.reads_again(was, corrects and not was.is_of_a_lost_deal)
         if notice.topic in topics or arrivals.has_deal_of(notice, is_read_again):
             continue
         if is_read_again and notice.is_of_a_lost_deal and not replace:
@@ -260,15 +260,15 @@ class _Arrivals:
         """In the session to which all the deals of its own have moved."""
         return notice._replace(session_id=self._moves.get(notice.session_id, notice.session_id))
 
-    def reads_again(self, notice: StoredNotice, replace: bool) -> bool:
+    def reads_again(self, notice: StoredNotice, under_any_name: bool) -> bool:
         """Whether the import has the file that gave a notice, and not just one of its name.
 
-        It shows that by a stored deal, which under `replace` will do for a file of a new name.
-        Where none of its deals was stored, it gives the same night, or may have mended the date.
+        It shows that by a stored deal. Where none of its deals was stored, it gives the same
+        night, or may have mended the date.
         """
         own = notice.session_id, notice.source
         if own in self._with_deals:
-            files = self._files if replace else [notice.source]
+            files = self._files if under_any_name else [notice.source]
             return any((*own, file) in self._repeated for file in files)
         is_undated = notice.session_id in self._undated
         return own in self._given or (is_undated and notice.source in self._files)

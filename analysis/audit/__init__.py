@@ -33,6 +33,7 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, ScorepadError
 from scorepad.schemas.money import MAX_HUNDREDTHS, to_decimal, value_text
 from scorepad.schemas.names import player_key
+from scorepad.schemas.notices import Notice
 from scorepad.schemas.problems import NO_DEAL, PASSED_OVER, Problem
 from scorepad.schemas.rules import Key
 from scorepad.scoring.outcome import Outcome
@@ -57,6 +58,8 @@ class Terms(NamedTuple):
     """The files of a folder that were not read."""
     checks_names: bool = True
     """A player or a session of the scope that no deal has is an error."""
+    notices: Sequence[Notice] = ()
+    """Those that a database has for the scope."""
 
 
 @dataclass
@@ -77,6 +80,7 @@ class Audit:
     house_rules: list[HouseRules]
     rakes: list[SteadyRake]
     corrections: Corrections
+    notices: Sequence[Notice]
 
     @property
     def findings(self) -> pa.Table:
@@ -165,7 +169,8 @@ class Auditor:
     def __init__(self, terms: Terms) -> None:
         self.terms, self.scope = terms, terms.scope
         self.coverage = AuditCoverage(passed_over=list(terms.passed_over))
-        self.found: list[Findings] = []
+        self.not_stored = [each for each in terms.notices if not each.doubt]
+        self.found = [Findings.of_notices(self.not_stored)]
         self.suspects: dict[str, list[Suspects]] = defaultdict(list)
         self.seen: list[AuditedBatch] = []
         self.left_out: list[Deals] = []
@@ -247,12 +252,13 @@ class Auditor:
                 everything.numbers[everything.where("cause", *BREACHES, *MISMATCHES)],
                 len(everything.deals_with("error")),
             ),
+            self.terms.notices,
         )
 
     def _compare_ledgers(self) -> ledgers.Comparison:
         """A ledger that does not sum to zero is compared too, which says more than its error."""
         if not self.left_out:
-            return ledgers.compare(self.seen, [], self.terms.tolerance)
+            return ledgers.compare(self.seen, [], self.not_stored, self.terms.tolerance)
         so_far = Findings.in_order(self.found)
         errors, unreadable, refused = so_far.deals_with("error"), [], []
         for batch in self.left_out:
@@ -261,7 +267,9 @@ class Auditor:
             if len(own := batch.only(np.isin(numbers, self.unbalanced) & is_ledger)):
                 cents = accounts.as_written(own)
                 refused.append(AuditedBatch(own, cents, None, None, self.scope.deals(own)))
-        compared = ledgers.compare([*self.seen, *refused], unreadable, self.terms.tolerance)
+        compared = ledgers.compare(
+            [*self.seen, *refused], unreadable, self.not_stored, self.terms.tolerance
+        )
         told_better = np.intersect1d(self.unbalanced, compared.ledgers)
         self.coverage.ledgers += len(told_better)
         self.found = [so_far.only(~(np.isin(so_far.numbers, told_better) & so_far.has("deal")))]
@@ -282,7 +290,7 @@ class Auditor:
             self.found.append(unchecked.files_passed_over(self.coverage.passed_over))
 
     def _of_the_players(self, findings: Findings) -> Mask:
-        """Their own mismatches, and all else that was found in their deals or in whole files."""
+        """Their own mismatches, and all else that was or may have been found in their deals."""
         if not self.scope.players:
             return np.ones(len(findings.numbers), bool)
         batches = [*(each.batch for each in self.seen), *self.left_out]
@@ -290,7 +298,7 @@ class Auditor:
         in_their_deals = np.isin(findings.numbers, np.concatenate(theirs))
         names = findings.words("player")
         their_own = names.spread(list(map(self.scope.has_player, names.words)), bool)
-        others = in_their_deals | ~findings.has("deal")
+        others = in_their_deals | ~findings.has("deal") | (findings.numbers < NO_DEAL)
         return np.where(findings.has("recorded"), their_own, others)
 
 

@@ -13,6 +13,7 @@ from scorepad.schemas import arrays, results
 from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.money import to_decimal
+from scorepad.schemas.notices import Notice
 from scorepad.schemas.problems import NO_DEAL, Problem
 from scorepad.schemas.results import AUDIT, TOTAL
 from scorepad.scoring import tables
@@ -26,7 +27,7 @@ class Findings(NamedTuple):
 
     table: pa.Table
     numbers: Array
-    """The deal of each row, or NO_DEAL."""
+    """The deal of each row, or NO_DEAL or less."""
     owed: Array
     """The cents that each row's player must give back. It is the row's difference, except that
     money which both a deal and its night's ledger show counts once."""
@@ -77,6 +78,18 @@ class Findings(NamedTuple):
 
         numbers = [last_deal if each.number == NO_DEAL else each.number for each in problems]
         return cls.of_rows(list(map(row, problems)), numbers)
+
+    @classmethod
+    def of_notices(cls, left_out: Sequence[Notice]) -> "Findings":
+        """What an import left out. These deals are not at hand, and have numbers below NO_DEAL."""
+        fix = "mend the file, and import it again"
+        rows = [
+            each._asdict()
+            | {"kind": "error", "cause": None}
+            | {"detail": f"it was left out of {each.night}: {each.cause}; {fix}"}
+            for each in left_out
+        ]
+        return cls.of_rows(rows, range(NO_DEAL - len(rows), NO_DEAL))
 
     def rows(self, rows: Array) -> "Findings":
         return Findings(arrays.take(self.table, rows), self.numbers[rows], self.owed[rows])

@@ -10,12 +10,14 @@ import numpy as np
 from scorepad.analysis.audit.audited_batch import AuditedBatch
 from scorepad.analysis.audit.findings import Findings
 from scorepad.analysis.audit.scope import days_of
+from scorepad.cells.dates import day_named
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.deals import NO_DATE, DealId, Deals
+from scorepad.schemas.deals import EPOCH, NO_DATE, DealId, Deals
 from scorepad.schemas.errors import counted
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import session_key
+from scorepad.schemas.notices import Notice
 
 CAUSE = "ledger"
 _LEAST_IN_COMMON = 2
@@ -57,7 +59,10 @@ class Comparison:
 
 
 def compare(
-    seen: Sequence[AuditedBatch], unreadable: Sequence[Deals], tolerance: int
+    seen: Sequence[AuditedBatch],
+    unreadable: Sequence[Deals],
+    not_stored: Sequence[Notice],
+    tolerance: int,
 ) -> Comparison:
     """Hold each chosen ledger against its night's deals. `tolerance` is in cents."""
     done = Comparison()
@@ -69,6 +74,11 @@ def compare(
     for batch in unreadable:
         for place, deals in _by_place(batch, np.ones(len(batch), bool)):
             lost[place._replace(game="", table="")] += len(deals)
+    for notice in filter(lambda each: each.deal, not_stored):
+        day = notice.date or day_named(notice.session)
+        lost[
+            _Place((day - EPOCH).days if day else NO_DATE, session_key(notice.session), "", "")
+        ] += 1
     nights: dict[int | str, list[_Sitting]] = defaultdict(list)
     for place, sitting in played.items():
         sitting.unreadable = lost.pop(place._replace(game="", table=""), 0)

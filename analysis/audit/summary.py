@@ -11,6 +11,7 @@ from scorepad.analysis.audit.house_rules import LEAST_MISMATCHES, HouseRules
 from scorepad.analysis.audit.steady_rake import Rate
 from scorepad.analysis.settle import MOST_FOR_FEWEST
 from scorepad.schemas.errors import counted, listed_briefly, quoted
+from scorepad.schemas.notices import allowed_in_words
 
 _MOST_SESSIONS = 3
 _MOST_FILES = 5
@@ -58,6 +59,9 @@ def remarks(result: Audit) -> Iterator[str]:
     seen = result.coverage
     if seen.passed_over:
         yield f"Not read: {listed_briefly([each.file for each in seen.passed_over], _MOST_FILES)}."
+    if left_out := sum(not each.doubt for each in result.notices):
+        what = counted(left_out, "deal or line", "deals or lines")
+        yield f"The database is incomplete: an import left out {what}."
     if seen.undated:
         yield f"--since and --until leave out {counted(seen.undated, 'deal')} with no date."
     if result.forgiven:
@@ -83,7 +87,8 @@ def remarks(result: Audit) -> Iterator[str]:
     elif not seen.is_whole:
         yield "No finding in what was checked, but not all was checked: --strict lists the rest."
     else:
-        yield "Nothing new was found." if result.accepted else "Nothing is wrong."
+        where = " in what the filters choose" if result.scope.is_narrowed else ""
+        yield f"Nothing {'new was found' if result.accepted else 'is wrong'}{where}."
 
 
 def _is_mostly_wrong(result: Audit) -> bool:
@@ -106,6 +111,7 @@ def caveats(result: Audit, by: str) -> Iterator[str]:
     """All that qualifies a table of the audit, in plain sentences."""
     yield counts(result)
     yield from remarks(result)
+    yield from allowed_in_words(result.notices)
     if by == "payment":
         yield from payment_remarks(result)
     for subject, seems, share, flags in suggestions(result):

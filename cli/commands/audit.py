@@ -1,7 +1,7 @@
 """`scorepad audit`"""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import click
@@ -14,7 +14,6 @@ from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
 from scorepad.cli.views import audit_view
 from scorepad.output.files import SUFFIXES, SUFFIXES_FOR_DEALS, SUFFIXES_FOR_PAGES
-from scorepad.pipeline.batches import Batch
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError
 
@@ -67,7 +66,12 @@ def command(files: tuple[str, ...], **chosen: Any) -> None:
     with asked.answering():
         needs_the_deals = corrected is not None or output.format == "html"
         result, batches = asked.archive.audit(asked.filters, terms, keep=needs_the_deals)
-        _write(result, batches, output, chosen, is_stored=not files)
+        if output.format == "html":
+            # Only a page needs Jinja.
+            from scorepad.report.audit_page import render
+
+            output.text(render(result, batches, asked.filters, inputs))
+        _write(result, output, chosen, is_stored=not files)
         if corrected:
             backup = asked.archive.database.corrected(result, batches)
             with corrected.stream(backup.merges) as stream:
@@ -89,20 +93,12 @@ def _corrected_output(
     return Output(own, inputs, SUFFIXES_FOR_DEALS, "--corrected", of_deals=True)
 
 
-def _write(
-    result: Audit,
-    batches: Iterable[Batch],
-    output: Output,
-    chosen: Mapping[str, Any],
-    is_stored: bool,
-) -> None:
+def _write(result: Audit, output: Output, chosen: Mapping[str, Any], is_stored: bool) -> None:
     by, summary = chosen["by"], audit_view.summary(result, is_stored)
     if output.format == "html":
-        # Only a page needs Jinja.
-        from scorepad.report.audit_page import render
-
-        output.text(render(result, batches))
-    elif by == "finding" and output.for_reading:
+        terminal.say("\n".join(summary), err=True)
+        return
+    if by == "finding" and output.for_reading:
         in_full = chosen["all_problems"] or output.path is not None
         output.lines(audit_view.findings(result, in_full) + summary)
     elif by == "finding":

@@ -12,6 +12,7 @@ from scorepad.cli.output.terminal import bold, dim, grid, paragraph, wrapped
 from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.money import decimal_text, to_decimal
 from scorepad.schemas.names import player_key, printable
+from scorepad.schemas.notices import allowed_in_words
 
 _FIRST_FEW = 20
 _MOST_PLAYERS = 40
@@ -63,7 +64,8 @@ def summary(result: Audit, is_stored: bool) -> list[str]:
 
 
 def _opening(result: Audit) -> list[str]:
-    remarks = (paragraph(printable(remark)) for remark in audit_summary.remarks(result))
+    said = [*audit_summary.remarks(result), *allowed_in_words(result.notices)]
+    remarks = (paragraph(printable(remark)) for remark in said)
     return [bold(audit_summary.counts(result)), *chain(*remarks)]
 
 

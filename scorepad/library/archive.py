@@ -109,9 +109,8 @@ class Archive:
             )
             kept = self.files.kept() if keep else []
             return audit(self.files, terms._replace(scope=scope)), kept
-        with self.database.every_deal(filters) as (batches, scope):
+        with self.database.every_deal(filters, terms) as (batches, terms):
             kept = list(batches) if keep else []
-            terms = terms._replace(scope=scope, checks_names=False)
             return audit(kept if keep else batches, terms), kept
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.analysis.audit import Audit
+from scorepad.analysis.audit import Audit, Terms
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.settle import Transfer, balances
 from scorepad.library.archive import Archive, Keywords
@@ -124,11 +124,16 @@ class Database:
         return restoring.chosen_outcomes(selection, self._batches(selection), is_of_files)
 
     @contextmanager
-    def every_deal(self, filters: Filters) -> Iterator[tuple[Iterable[Batch], Scope]]:
-        """All the deals, for an audit, and which of them the filters choose."""
+    def every_deal(self, filters: Filters, terms: Terms) -> Iterator[tuple[Iterable[Batch], Terms]]:
+        """All the deals, for an audit, and its terms with what the filters choose."""
         with self._connected() as connection:
-            scope = scope_of(Selection(connection, filters), self._archive.is_only_files)
-            yield self._batches(Selection(connection, Filters())), scope
+            chosen, is_of_files = Selection(connection, filters), self._archive.is_only_files
+            terms = terms._replace(
+                scope=scope_of(chosen, is_of_files),
+                checks_names=False,
+                notices=() if is_of_files else chosen.notices(),
+            )
+            yield self._batches(Selection(connection, Filters())), terms
 
     def _batches(self, selection: Selection) -> Iterable[Batch]:
         archive = self._archive

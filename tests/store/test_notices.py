@@ -1,0 +1,163 @@
+"""The database remembers what an import left out, and the doubts that it let through."""
+
+import pytest
+
+from scorepad import History
+from scorepad.schemas.errors import ScorepadWarning
+
+FIRST = """
+deal 1
+Ann: JJ5 / 88864 / AQ973d
+Bob: K92 / 55443 / TT77A
+"""
+BAD, MENDED = "deal 2\nresult: Ann -3, Bob +2\n", "deal 2\nresult: Ann -3, Bob +3\n"
+NEXT_WEEK = "date: 2026-03-13\ndeal 1\nresult: Ann +7, Bob -7\ndeal 2\nresult: Ann +1, Bob -1\n"
+LEFT_OUT = "2026-03-06: deal 2 was left out (night.txt, line 6)."
+NOTICE = ("2026-03-06", "2", None)
+
+
+def night(*rest, day="2026-03-06"):
+    return f"date: {day}{FIRST}{''.join(rest)}"
+
+
+@pytest.fixture
+def notices():
+    query = "select session, deal, doubt from notices order by all"
+    return lambda: [tuple(row.values()) for row in History().sql(query).to_pylist()]
+
+
+@pytest.fixture
+def add(write, run):
+    def add(text, *options, name="night.txt"):
+        return run("import", write(text, name), *options, status=None)
+
+    return add
+
+
+def test_settle_and_audit_say_what_was_left_out_of_the_nights_that_they_are_asked_about(add, run):
+    add(night(BAD), "--skip-bad", name="private/night.txt")
+    add(NEXT_WEEK)
+    for options in [], ["--explain"], ["--player", "Ann"], ["--until", "2026-03-06"]:
+        assert f"warning: {LEFT_OUT}" in run("settle", *options).stderr
+    assert "left out" not in run("settle", "--last", "1").output
+    with pytest.warns(ScorepadWarning, match="deal 2 was left out"):
+        History().settle()
+    (found,) = History().audit(player="Ann").to_pylist()
+    assert (found["kind"], found["deal"], found["file"]) == ("error", "2", "night.txt")
+    assert "left out of 2026-03-06: the results sum to -1" in found["detail"]
+    assert "left out" in run("audit", "--by", "payment", status=1).stderr
+    assert "left out" not in run("audit", "--last", "1").output
+
+
+def test_a_notice_lasts_until_its_deal_is_imported_and_is_undone_with_it(add, run, notices):
+    add(night(BAD), "--skip-bad")
+    add(night(BAD), "--skip-bad")
+    add(night(MENDED), "--dry-run")
+    assert (notices(), len(History().log())) == ([NOTICE], 1)
+    add("date: 2026-03-06\n" + MENDED, name="second.txt")
+    assert notices() == []
+    add(night(BAD), "--skip-bad")
+    assert notices() == [], "a bad copy of a stored deal leaves nothing out"
+    run("undo")
+    assert notices() == [NOTICE]
+    run("undo")
+    assert notices() == []
+
+
+def test_a_deal_that_is_deleted_from_its_file_is_forgotten_only_with_replace(add, notices):
+    add(night(BAD), "--skip-bad")
+    assert "--replace forgets it" in add(night()).stderr
+    add(NEXT_WEEK, "--replace")
+    assert notices() == [NOTICE]
+    add(night(), "--replace")
+    assert notices() == []
+
+
+def test_a_night_that_was_left_out_whole_can_be_chosen_and_removed(add, run, notices):
+    add(NEXT_WEEK.replace("03-13", "03-01"))
+    add("date: 2026-03-06\n" + BAD, "--skip-bad", name="other.txt")
+    assert "deal 2 was left out" in run("settle", "--last", "1").stderr
+    run("remove", "2026-03-06")
+    assert notices() == []
+    run("undo")
+    assert notices() == [NOTICE]
+
+
+def test_a_night_with_a_bad_date_may_be_of_any_time_until_that_is_mended(add, run, notices):
+    add(NEXT_WEEK, name="other.txt")
+    add(night(MENDED, day="2026-03-36"), "--skip-bad")
+    assert "deal 2 was left out" in run("settle", "--since", "2026-03-01").stderr
+    add(night(MENDED))
+    assert notices() == []
+
+
+@pytest.mark.parametrize("name", ["night.txt", "second.txt"])
+def test_a_notice_moves_with_its_night(add, notices, name):
+    add(night(BAD), "--skip-bad")
+    add(night(BAD * (name == "night.txt"), day="2026-03-07"), "--skip-bad", "--replace", name=name)
+    assert notices() == [("2026-03-07", "2", None)]
+
+
+def test_the_notice_of_another_file_moves_with_the_night_too(add, notices):
+    add(night())
+    add("date: 2026-03-06\n" + BAD, "--skip-bad", name="second.txt")
+    add(night(day="2026-03-07"), "--replace")
+    assert notices() == [("2026-03-07", "2", None)]
+
+
+def test_a_second_deal_under_one_label_is_left_out_until_it_has_its_own(add, notices):
+    twice = night(MENDED, "deal 2\nresult: Ann +9, Bob -9\n")
+    add(twice, "--skip-bad")
+    add(twice, "--skip-bad")
+    add(night(MENDED), name="copy.txt")
+    assert notices() == [NOTICE]
+    add(night(MENDED, "deal 3\nresult: Ann +9, Bob -9\n"))
+    assert notices() == []
+
+
+def test_a_payment_is_left_out_of_its_night_until_its_file_is_mended(add, run, notices):
+    add(night("paid: Bob to Ann -2\n", NEXT_WEEK), "--skip-bad")
+    assert "2026-03-06: line 5 of night.txt was left out." in run("settle").stderr
+    add("date: 2026-03-06\n" + MENDED)
+    assert notices() == [("2026-03-06", None, None)], "that was another file of the same name"
+    add(night("paid: Bob to Ann 2\n", NEXT_WEEK))
+    assert notices() == []
+
+
+def test_an_allowed_doubt_is_mentioned_and_stops_nothing(add, run, notices):
+    add(night("unit: 2\n", "allow: late-setting\n"))
+    told = run("settle").stderr
+    assert "line 5 of night.txt was taken as it stands despite the doubt late-setting" in told
+    assert "warning" not in told and "late-setting" in run("audit").stdout
+    add(night())
+    assert notices() == []
+
+
+def test_a_doubt_about_another_file_outlasts_importing_its_own_again(add, run, ask, notices):
+    add(night(), name="private/first.txt")
+    add(night("paid: Bob to Ann 2\n"), name="private/first.txt")
+    run("pay", "Bob", "Ann", "2", "--date", "2026-03-07", "--allow", "paid-twice")
+    add(NEXT_WEEK)
+    copy = NEXT_WEEK.replace("03-13", "03-20") + FIRST.replace("deal 1", "deal 3")
+    add(copy.replace("+7, Bob", "+7, Bobb"), "--allow", "all", name="private/copy.txt")
+    before = notices()
+    assert {doubt for *_, doubt in before} == {"paid-twice", "near-name"}
+    run("import", "private/copy.txt", "--allow", "all", "--replace")
+    assert notices() == before
+    assert "private" not in str(ask("sql", "from notices"))
+
+
+def test_a_ledger_is_not_counted_against_a_night_that_lacks_a_deal(add, run):
+    add("date: 2026-03-06\ndeal 1\nresult: Ann +4, Bob -4\n" + BAD, "--skip-bad")
+    ledger = "date,player,buy_in,cash_out\n2026-03-06,Ann,10,11\n2026-03-06,Bob,10,9\n"
+    add(ledger, "--allow", "counts-twice", name="cash.csv")
+    assert "not counted as overpaid" in " ".join(run("audit", status=1).stdout.split())
+    assert len(History().audit(by="payment")) == 0
+
+
+def test_files_give_the_same_notices_as_their_import(write):
+    name = write(night(BAD, "paid: Bob to Ann -2\n", "unit: 2\n"))
+    with pytest.warns(ScorepadWarning):
+        History().add(name, skip_bad=True, allow="all")
+        of_files = History.from_files(name, allow="all").sql("from notices")
+    assert len(of_files) >= 2 and of_files == History().sql("from notices")
