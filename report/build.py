@@ -69,7 +69,7 @@ def build_report(
         settle,
         left_out=left_out - sum(map(len, doubts)),
         findings=findings,
-        id_offset=restoring.id_offset(is_of_files),
+        is_of_files=is_of_files,
         doubts=sum(map(len, doubts)) + len(of_filters),
         first_doubts=list(islice(chain(*doubts, of_filters), _MOST_DOUBTS)),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -10,6 +10,8 @@ from scorepad.analysis.luck import Luck
 from scorepad.analysis.settle import Transfer, plan
 from scorepad.games import registry
 from scorepad.report import charts, queries, wording
+from scorepad.report.deals import PageDeals
+from scorepad.report.queries import Row
 from scorepad.report.templates import MOST_ROWS
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import clean
@@ -22,8 +24,6 @@ _NOTHING_JUDGED = pa.schema(
     {"number": pa.int64(), "player": pa.string(), "expected": pa.decimal128(38, 8)}
 )
 
-Row = dict[str, Any]
-
 
 class PageOptions(NamedTuple):
     """What a page is told, beyond the deals themselves."""
@@ -33,8 +33,8 @@ class PageOptions(NamedTuple):
     left_out: int = 0
     findings: int = 0
     """How many an audit has, beside what was left out or is in doubt."""
-    id_offset: int = 0
-    """What to add to the number of a scored deal, to get its id in the database."""
+    is_of_files: bool = False
+    """Whether the deals come from files, and not from a stored database."""
     doubts: int = 0
     first_doubts: Sequence[Problem] = ()
 
@@ -45,16 +45,21 @@ def shared_figures(selection: Selection, choices: PageOptions, luck: Luck | None
     if not summary["deals"]:
         raise ScorepadError("there is no deal to report on; check the files and the filters")
     settlement = plan(selection.nets(), [Transfer(*each) for each in selection.payments()])
+    records = _records(selection)
     return {
         "title": clean(choices.title or ""),
         "choices": choices,
         "games": registry.BY_NAME,
         "summary": summary,
+        "noun": "night" if summary["is_ledgers"] else "deal",
+        "has_cards": summary["result_only"] < summary["deals"],
         "stakes": queries.rows(selection, queries.STAKES),
         "filters": wording.filters(selection),
-        "remarks": wording.money_remarks(selection),
+        "remarks": [] if summary["is_ledgers"] else wording.money_remarks(selection),
         "warnings": selection.warnings(),
         "nights": queries.rows(selection, queries.NIGHTS, most=MOST_ROWS),
+        "last_night": queries.rows(selection, queries.LAST_NIGHT),
+        "deals": PageDeals(selection, records),
         "can_settle": selection.filters.can_settle,
         "owed": settlement.part_of(selection.named_players),
         "is_fewest": settlement.is_fewest,
@@ -62,11 +67,20 @@ def shared_figures(selection: Selection, choices: PageOptions, luck: Luck | None
         "is_part": bool(selection.named_players),
         "payment_warnings": selection.payment_warnings(),
         "paid": queries.rows(selection, queries.PAID, most=MOST_ROWS),
-        "records": selection.answer("records").to_pylist(),
+        "records": records,
         "luck": _luck_rows(luck) if luck else None,
         "luck_remarks": wording.luck_remarks(luck) if luck else [],
         "verdicts": wording.VERDICTS,
     }
+
+
+def _records(selection: Selection) -> list[Row]:
+    """The rows of `stats records`, each with what `queries.RECORDS` adds."""
+    records = selection.answer("records")
+    selection.connection.register("records", records)
+    added = {row["record"]: row for row in queries.rows(selection, queries.RECORDS)}
+    selection.connection.unregister("records")
+    return [row | added[row["record"]] for row in records.to_pylist()]
 
 
 def _luck_rows(luck: Luck) -> list[Row]:

@@ -2,11 +2,11 @@
 
 from scorepad.analysis.luck import Luck
 from scorepad.report import charts
-from scorepad.report.figures import PageOptions, Row, shared_figures, steps
-from scorepad.report.templates import LONGEST_WORD, longest_word, template
+from scorepad.report.figures import PageOptions, shared_figures, steps
+from scorepad.report.queries import Row
+from scorepad.report.templates import LONGEST_WORD, MOST_PLAYERS, fitted_page, longest_word
 from scorepad.store.selection import Selection
 
-MOST_CHARTED = 40
 _FEWEST_SESSIONS_CHARTED = 5
 """With fewer, the running net goes deal by deal."""
 
@@ -21,7 +21,8 @@ def render(selection: Selection, choices: PageOptions, luck: Luck | None) -> str
     by_session = figures["summary"]["sessions"] >= _FEWEST_SESSIONS_CHARTED
     won = steps(selection, figures["summary"], charted, by_session)
     meetings = selection.answer("head-to-head").to_pylist()
-    return template("group.html").render(
+    return fitted_page(
+        "group.html",
         **figures,
         leaders=leaders,
         has_rake=any(row["rake"] for row in leaders),
@@ -36,6 +37,6 @@ def render(selection: Selection, choices: PageOptions, luck: Luck | None) -> str
 def _most_active(leaders: list[Row]) -> list[str]:
     """In the order of the leaderboard."""
     active = {
-        row["player"] for row in sorted(leaders, key=lambda row: -row["deals"])[:MOST_CHARTED]
+        row["player"] for row in sorted(leaders, key=lambda row: -row["deals"])[:MOST_PLAYERS]
     }
     return [row["player"] for row in leaders if row["player"] in active]

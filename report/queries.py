@@ -2,16 +2,29 @@
 
 from typing import Any
 
+from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.store.selection import Selection
 
+Row = dict[str, Any]
+
 # The seats of the players who are shown, and the deals in which one of them sat.
-_OWN = """
+# A night's `age` counts back from 1, and the sessions of one day share it.
+_OWN = f"""
     with own_seats as not materialized (
         from played semi join shown using (player_id)
     ),
 
     own_deals as not materialized (
+        select *, result_only and starts_with(deal, '{LEDGER_LABEL}') as is_ledger
         from chosen semi join own_seats using (deal_id)
+    ),
+
+    own_nights as not materialized (
+        select session_id, night, session, day, count(*) as deals,
+            how_many(is_ledger) as ledgers,
+            dense_rank() over (order by day desc nulls first, if(day is null, night, 0) desc) as age
+        from own_deals join session_order using (session_id)
+        group by session_id, night, session, day
     )
 """
 
@@ -23,7 +36,8 @@ SUMMARY = """
         min(day) as first,
         max(day) as last,
         min(session) as session,
-        how_many(result_only) as result_only
+        how_many(result_only) as result_only,
+        bool_and(is_ledger) as is_ledgers
     from own_deals
 """
 
@@ -38,16 +52,16 @@ STAKES = """
 # The latest $most nights, newest first, each with its stakes and its results from best to worst.
 NIGHTS = """
     with latest as (
-        select session_id, night, session, day, count(*) as deals
-        from own_deals join session_order using (session_id)
-        group by all
+        select *, count(*) over (partition by age) > 1 as shares_day
+        from own_nights
         order by night desc limit $most
     ),
 
     stakes as (
-        select session_id, list({game: game, stakes: stakes} order by game nulls last) as games
+        select session_id, list({game: game, stakes: stakes} order by game nulls last) as games,
+            list_sort(list_distinct(flatten(list(files)))) as files
         from (
-            select session_id, game,
+            select session_id, game, list(distinct file) as files,
                 list(distinct stake order by stake) filter (stake is not null) as stakes
             from own_deals semi join latest using (session_id)
             group by session_id, game
@@ -67,9 +81,52 @@ NIGHTS = """
         group by session_id
     )
 
-    select session, day, deals, games, results, rake
+    select session_id, session, day, age, shares_day, deals, ledgers, games, files, results, rake
     from latest join stakes using (session_id) join results using (session_id)
     order by night desc
+"""
+
+# What each player won in all the sessions of the last night, from best to worst.
+LAST_NIGHT = """
+    with last as (
+        from own_nights where age = 1
+    )
+
+    select player, sum(net) as net, sum(rake) as rake, (select count(*) from last) as sessions
+    from own_seats semi join last using (session_id) join shown using (player_id)
+    group by player, sort_key
+    order by net desc, sort_key
+"""
+
+# The last $most deals of the latest $nights nights, and the deals $also, newest first.
+DEALS = """
+    with dealt as (
+        select deal_id, session_id, game, "table", deal, turn, deals - ledgers as in_session,
+            age <= $nights and row_number() over (order by turn desc) <= $most as is_latest
+        from own_deals join own_nights using (session_id) join deal_order using (deal_id)
+        where not is_ledger
+    )
+
+    from dealt where is_latest or list_contains($also::bigint[], deal_id) order by turn desc
+"""
+
+# For each row of the table `records`: its deal's id if just one deal fits it, and whether it
+# comes from a ledger.
+RECORDS = """
+    with fitting as (
+        select record, bool_and(is_ledger) as is_ledger,
+            if(count(*) = 1 and count(records.deal) = 1, min(deal_id), null) as deal_id
+        from records
+        join shown using (player)
+        join stored.seats using (player_id)
+        join own_deals using (deal_id)
+        where own_deals.session = records.session
+            and own_deals.date is not distinct from records.date
+            and coalesce(own_deals.deal = records.deal, true)
+        group by record
+    )
+
+    select record, is_ledger, if(is_ledger, null, deal_id) as deal_id from fitting
 """
 
 # The latest $most payments that were made, newest first, and how many there are in all.
@@ -91,7 +148,8 @@ PAID = """
 RUNNING = """
     with steps as (
         select deal_id, turn, dense_rank() over (order by if($by_session, night, turn)) as step,
-            if($one_session, 'deal ' || deal, coalesce(day::varchar, session)) as label
+            if($one_session and not is_ledger, 'deal ' || deal, coalesce(day::varchar, session))
+                as label
         from own_deals join deal_order using (deal_id)
     ),
 
@@ -120,6 +178,6 @@ RUNNING = """
 """
 
 
-def rows(selection: Selection, query: str, **parameters: Any) -> list[dict[str, Any]]:
+def rows(selection: Selection, query: str, **parameters: Any) -> list[Row]:
     """Run one of the queries above."""
     return selection.select(f"{_OWN}from ({query})", **parameters).to_pylist()

@@ -1,11 +1,13 @@
 """The stakes, the filters, the remarks and the verdicts of luck, in words for a page."""
 
+import shlex
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from scorepad.analysis.luck import Luck
 from scorepad.games import registry
+from scorepad.report.queries import Row
 from scorepad.schemas.errors import counted, listed, listed_briefly
 from scorepad.schemas.names import clean
 from scorepad.store.filters import stake_text
@@ -87,6 +89,16 @@ def filters(selection: Selection) -> list[str]:
     if given.stakes:
         kept.append(f"at a stake of {_any_of(list(map(stake_text, given.stakes)))}")
     return kept
+
+
+def night_command(night: Row, is_of_files: bool) -> str:
+    """The command that makes the page of one row of `queries.NIGHTS`."""
+    words = ["scorepad", "report", *(night["files"] if is_of_files else ())]
+    if night["shares_day"] or not night["day"]:
+        words += ["--session", night["session"]]
+    if night["day"]:
+        words += ["--since", str(night["day"]), "--until", str(night["day"])]
+    return shlex.join([*words, "-o", "night.html"])
 
 
 def money_remarks(selection: Selection, by: Sequence[str] = ()) -> list[str]:

@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 from scorepad.cli.main import cli
 
+WAY_TO_DEALS = r'<(a|details) class="way".*?</\1>'
+
 
 def run(*arguments, status=0):
     """For the fixtures that a whole module shares."""
@@ -45,10 +47,20 @@ class Page:
     def rows(self, heading):
         """The text of each cell that has any, in the bodies of a section's tables."""
         bodies = "".join(re.findall("<tbody>.*?</tbody>", self.sections[heading], re.S))
+        bodies = re.sub(WAY_TO_DEALS, "", bodies)
         return [
             [text for cell in re.findall("<t[dh].*?</t[dh]>", row, re.S) if (text := text_of(cell))]
             for row in re.findall("<tr.*?</tr>", bodies, re.S)
         ]
+
+    def deals(self):
+        """The text of each deal that opens, by the anchor that leads to it."""
+        found = re.findall(r'<details class="deal">(.*?id="(.*?)".*?)</details>', self.html, re.S)
+        return {anchor: text_of(html) for html, anchor in found}
+
+    def commands(self):
+        """Those that make the pages of older nights, newest first."""
+        return list(map(text_of, re.findall("<code>(.*?)</code></details>", self.html)))
 
     def curves(self):
         """The amounts at the points of each line, read off the chart's scale, and to what error."""

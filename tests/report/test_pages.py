@@ -1,6 +1,7 @@
 """The figures of the two pages beside plain counts of the same seeded deals."""
 
 import re
+import shlex
 from collections import Counter, defaultdict
 from datetime import date, timedelta
 from fractions import Fraction
@@ -9,9 +10,10 @@ from statistics import stdev
 
 import pytest
 
+from scorepad.report import templates
 from scorepad.report.templates import MOST_ROWS
 from tests import dealer, judge
-from tests.report import pages
+from tests.report import histories, pages
 from tests.report.pages import Page, money, text_of
 
 MADE = dealer.deals(5, 60, ["chinese", "chinese", "telesina"], rules={}, plain=True)
@@ -204,7 +206,8 @@ def test_the_expected_curve_is_the_net_less_the_luck_so_far(season, mine, ask):
 
 
 def test_a_page_of_files_is_the_page_of_their_database(season, mine, page):
-    assert page(season[0], "--player", ME, "--player", ME.upper()).html == mine.html
+    of_file = page(season[0], "--player", ME, "--player", ME.upper())
+    assert of_file.html.replace("<kbd>season.txt</kbd> ", "") == mine.html
 
 
 def test_both_pages_give_the_margins_and_verdicts_of_luck(season, group, mine, ask):
@@ -247,15 +250,12 @@ def test_without_luck_a_player_has_one_curve(season, page):
     assert not re.search("xpected|lucky|costliest", text_of(own.html))
 
 
-def test_a_player_with_only_results_is_told_what_is_not_known(write, page):
+def test_a_player_with_only_results_gets_no_section_that_needs_cards(write, page):
     own = page(write("deal\nresult: Ann 5, Bob -5\ndeal\nresult: Ann -2, Bob 2"), "--player", "Ann")
     (line,), error = own.curves()
     assert line == pytest.approx([0, 5, 3], abs=error)
-    assert "None of your deals can be judged" in own.text("Good, or lucky?")
-    assert "2 deals with only a result" in own.text("By opponent")
     assert "too few deals to judge by" in own.text("") and "±" not in own.text("")
-    assert own.rows("By month") == [["No date", "2", "+3.00", "+1.50"]]
-    assert "Your costliest settings" not in own.sections
+    assert list(own.sections) == ["Who pays whom", "", "Running net", "Records", "Deal by deal"]
 
 
 def test_telesina_has_no_settings_and_the_page_says_what_was_filtered(season, page):
@@ -373,3 +373,113 @@ def test_a_page_shows_no_payments_where_a_filter_may_settle_the_wrong_debt(write
     html = page(name, "--no-luck", "--last", 1, status=1).html
     assert "Bob paid Ann 10.00, which would be taken off" in html and ">pays<" not in html
     assert ">pays<" in page(name, "--no-luck", "--last", 1, "--allow", "older-debt").html
+
+
+def test_each_deal_of_the_latest_five_nights_opens_to_its_cards_and_nets(group, mine):
+    told = {text.split()[1].rstrip(","): text for text in group.deals().values()}
+    for deal in IN_ORDER[-50:]:
+        text = told[deal["deal"]]
+        assert " ".join(f"{name} {money(net)}" for name, net in nets(deal).items()) in text
+        if deal["game"] == "chinese":
+            assert "Pair by pair" in text
+            for card in (card for seat in deal["seats"] for row in seat["rows"] for card in row):
+                assert card.replace("T", "10").translate(str.maketrans("scdh", "♠♣♦♥")) in text
+        else:
+            assert "Vela" in text and "Main pot of" in text
+    own = {text.split()[1] for text in mine.deals().values() if text.split()[1].isdigit()}
+    assert own == {deal["deal"] for deal in IN_ORDER[-50:] if ME in nets(deal)}
+
+
+def test_a_deal_has_the_betting_and_the_order_of_showing(write, page):
+    name = write("""
+        ante: 1
+        bring_in: 0
+        deal
+        vela: 7c
+        Ann: Ah Ad 8c 9c Jh
+        Bob: Kh Kd 8d 9d Qc
+        round 1: Ann bets 9, Bob calls
+    """)
+    (text,) = page(name, "--no-luck").deals().values()
+    assert "round 1 pot 20 Ann bets 9, Bob calls 9" in text
+    assert re.search(r"1\. Ann A♥A♦J♥9♣8♣ a pair of aces 2\. Bob K♥K♦", text)
+    assert "Ann takes 20" in text
+
+
+def test_a_record_links_to_its_deal_however_old(write, page):
+    later = "".join(f"date: 2026-02-0{day}\ndeal 1\nresult: Ann 1, Bob -1\n" for day in range(1, 7))
+    whole = page(write(f"date: 2026-01-01\ndeal 7\n{FOUL}{SOUND}{later}"), "--no-luck")
+    streak, rarest = re.findall('href="#(.*?)"', whole.sections["Records"])
+    assert whole.deals()[streak].startswith("Deal 1, 2026-02-01 Ann +1.00")
+    assert whole.deals()[rarest].startswith("Deal 7, 2026-01-01 Ann −3.00 Bob +3.00")
+    assert len(whole.deals()) == 5 + 2
+
+
+def test_the_command_of_an_older_night_makes_that_nights_page(write, page):
+    nights = [("Ann's", 1), ("Late", 1), *(("Ann's", day) for day in range(2, 8))]
+    night = "session: {}\ndate: 2026-01-0{}\nresult: Ann {won}, Bob -{won}\n"
+    name = write("".join(night.format(*each, won=at + 1) for at, each in enumerate(nights)))
+    commands = page(name, "--no-luck").commands()
+    for command, won in zip(commands, (3, 2, 1), strict=True):
+        arguments = shlex.split(
+            command.removeprefix("scorepad report").removesuffix("-o night.html")
+        )
+        assert page(*arguments).rows("Who pays whom") == [["Bob pays Ann", money(won, False)]]
+
+
+def test_the_last_night_has_every_session_of_its_day(write, page):
+    name = write("""
+        date: 2026-03-06
+        result: Ann 100, Bob -100
+        session: Early
+        date: 2026-03-13
+        result: Ann 5, Bob -5
+        session: Late
+        date: 2026-03-13
+        result: Ann -2, Cy 2
+    """)
+    assert page(name).rows("The last night") == [
+        ["Ann", "+3.00"],
+        ["Cy", "+2.00"],
+        ["Bob", "−5.00"],
+        ["Late, 2026-03-13 1 deal", "Cy +2.00 Ann −2.00"],
+        ["Early, 2026-03-13 1 deal", "Ann +5.00 Bob −5.00"],
+    ]
+    assert "The last night +3.00 2 sessions on 2026-03-13" in page(name, "--player", "Ann").text("")
+
+
+def test_a_players_page_opens_with_what_they_owe(write, page):
+    name = write("deal\nresult: Ann 5, Bob 2, Cy -7\npaid: Cy to Ann 1")
+    own = page(name, "--player", "Cy")
+    assert next(iter(own.sections)) == "Who pays whom"
+    assert "You owe 6.00 Cy pays Ann 4.00 Cy pays Bob 2.00" in own.text("Who pays whom")
+    assert "You are owed 4.00" in page(name, "--player", "Ann").text("Who pays whom")
+
+
+def test_a_page_of_ledgers_speaks_of_nights(tmp_path, page):
+    name = dealer.write(tmp_path / "cash.csv", histories.ledgers(4))
+    whole, own = page(name), page(name, "--player", "Bo")
+    assert "4 nights" in whole.header and "Per night" in whole.text("Leaderboard")
+    assert list(whole.sections) == [
+        "The last night",
+        "Who pays whom",
+        "Leaderboard",
+        "Records",
+        "Running net, night by night",
+        "Night by night",
+    ]
+    for each in whole, own, page(name, "--last", 1):
+        words = text_of(each.html.partition("<body>")[2])
+        assert not re.findall("(?i)deal|ledger|stake|luck|opponent", words)
+
+
+@pytest.mark.parametrize(("flags", "most"), [([], 120_000), (["--last", 1], 60_000)])
+def test_a_page_keeps_to_its_size_by_showing_fewer_deals(season, page, monkeypatch, flags, most):
+    monkeypatch.setattr(templates, "MOST_BYTES", most)
+    small = page(*season[1], "--no-luck", *flags)
+    assert len(small.html.encode()) < most
+    assert any(text.startswith("Deal 10 ") for text in small.deals().values())
+    if flags:
+        assert "There is no room for the first" in small.text("Deal by deal")
+    else:
+        assert len(small.commands()) > 1 and len(small.rows("Night by night")) == 6
