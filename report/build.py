@@ -33,7 +33,7 @@ def build_report(
     *,
     title: str | None = None,
     with_luck: bool = True,
-    left_out: int = 0,
+    unreadable_files: int = 0,
     settle: bool = True,
     allowed: Set[str] = frozenset(),
     progress: Callable[[int], None] = lambda deals: None,
@@ -42,9 +42,8 @@ def build_report(
 
     `file_batches` are the scored files, if the selection's database was just made of them.
 
-    `left_out` counts their errors, doubts and unreadable files, and `settle` is whether payments
-    may be shown. `allowed` are the doubts that the user has answered. `progress` hears of the deals
-    whose luck has been judged.
+    `settle` is whether payments may be shown. `allowed` are the doubts that the user has answered.
+    `progress` hears of the deals whose luck has been judged.
     """
     is_of_files = file_batches is not None
     is_own_page = len(set(selection.named_players)) == 1
@@ -67,7 +66,7 @@ def build_report(
     choices = PageOptions(
         title,
         settle,
-        left_out=left_out - sum(map(len, doubts)),
+        unreadable_files=unreadable_files,
         findings=findings,
         is_of_files=is_of_files,
         doubts=sum(map(len, doubts)) + len(of_filters),

@@ -15,6 +15,7 @@ from scorepad.report.queries import Row
 from scorepad.report.templates import MOST_ROWS
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import clean
+from scorepad.schemas.notices import allowed_in_words, left_out_in_words
 from scorepad.schemas.problems import Problem
 from scorepad.store.filters import Filters
 from scorepad.store.selection import Selection
@@ -30,7 +31,7 @@ class PageOptions(NamedTuple):
 
     title: str | None = None
     settle: bool = True
-    left_out: int = 0
+    unreadable_files: int = 0
     findings: int = 0
     """How many an audit has, beside what was left out or is in doubt."""
     is_of_files: bool = False
@@ -45,7 +46,7 @@ def shared_figures(selection: Selection, choices: PageOptions, luck: Luck | None
     if not summary["deals"]:
         raise ScorepadError("there is no deal to report on; check the files and the filters")
     settlement = plan(selection.nets(), [Transfer(*each) for each in selection.payments()])
-    records = _records(selection)
+    records, notices = _records(selection), selection.notices()
     return {
         "title": clean(choices.title or ""),
         "choices": choices,
@@ -57,6 +58,9 @@ def shared_figures(selection: Selection, choices: PageOptions, luck: Luck | None
         "filters": wording.filters(selection),
         "remarks": [] if summary["is_ledgers"] else wording.money_remarks(selection),
         "warnings": selection.warnings(),
+        "left_out": [each for each in notices if not each.doubt],
+        "left_out_in_words": left_out_in_words(notices),
+        "allowed_in_words": allowed_in_words(notices),
         "nights": queries.rows(selection, queries.NIGHTS, most=MOST_ROWS),
         "last_night": queries.rows(selection, queries.LAST_NIGHT),
         "deals": PageDeals(selection, records),

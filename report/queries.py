@@ -20,11 +20,11 @@ _OWN = f"""
     ),
 
     own_nights as not materialized (
-        select session_id, night, session, day, count(*) as deals,
+        select session_id, night, session, date, day, count(*) as deals,
             how_many(is_ledger) as ledgers,
             dense_rank() over (order by day desc nulls first, if(day is null, night, 0) desc) as age
         from own_deals join session_order using (session_id)
-        group by session_id, night, session, day
+        group by session_id, night, session, date, day
     )
 """
 
@@ -71,17 +71,16 @@ NIGHTS = """
 
     results as (
         select session_id,
-            list({player: player, net: net} order by net desc, sort_key) as results,
-            sum(rake) as rake
+            list({player: player, net: net} order by net desc, sort_key) as results
         from (
-            select session_id, player_id, sum(net) as net, sum(rake) as rake
+            select session_id, player_id, sum(net) as net
             from own_seats semi join latest using (session_id)
             group by all
         ) join shown using (player_id)
         group by session_id
     )
 
-    select session_id, session, day, age, shares_day, deals, ledgers, games, files, results, rake
+    select latest.*, games, files, results
     from latest join stakes using (session_id) join results using (session_id)
     order by night desc
 """

@@ -8,14 +8,12 @@ from typing import NamedTuple
 from scorepad.analysis.luck import Luck
 from scorepad.games import registry
 from scorepad.report.queries import Row
-from scorepad.schemas.errors import counted, listed, listed_briefly
-from scorepad.schemas.names import clean
+from scorepad.schemas.errors import listed
 from scorepad.store.filters import stake_text
 from scorepad.store.remarks import remarks
 from scorepad.store.selection import Selection
 
 _MOST_STAKES = 3
-_MOST_NAMES = 8
 
 
 class VerdictWords(NamedTuple):
@@ -66,29 +64,9 @@ def stakes(amounts: Sequence[Decimal], game: str) -> str:
 
 
 def filters(selection: Selection) -> list[str]:
-    """What the filters keep, for a reader who did not see the command. Each follows "Only"."""
-    given, kept = selection.filters, []
-    if len(players := list(dict.fromkeys(selection.named_players))) > 1:
-        kept.append(listed_briefly(players, _MOST_NAMES))
-    if given.min_deals:
-        kept.append(f"players and rows with {counted(given.min_deals, 'deal')} or more")
-    if given.game:
-        kept.append(registry.title(given.game))
-    if given.sessions:
-        kept.append(f"the sessions of {_any_of(given.sessions)}")
-    if given.last:
-        kept.append("the last session" if given.last == 1 else f"the last {given.last:,} sessions")
-    if given.since:
-        kept.append(f"from {given.since}")
-    if given.until:
-        kept.append(f"up to {given.until}")
-    if given.opponents:
-        kept.append(f"deals with {_any_of(given.opponents)}")
-    if given.tables:
-        kept.append(f"at table {_any_of(given.tables)}")
-    if given.stakes:
-        kept.append(f"at a stake of {_any_of(list(map(stake_text, given.stakes)))}")
-    return kept
+    """What the filters keep. A player's own page has the name as its heading."""
+    players = tuple(dict.fromkeys(selection.named_players))
+    return selection.filters._replace(players=players if len(players) > 1 else ()).in_words()
 
 
 def night_command(night: Row, is_of_files: bool) -> str:
@@ -107,7 +85,3 @@ def money_remarks(selection: Selection, by: Sequence[str] = ()) -> list[str]:
     They are those of `risk`, as the leaderboard's also speak of units, which no page shows.
     """
     return remarks(selection, "risk", by, advises=False)
-
-
-def _any_of(names: Sequence[str]) -> str:
-    return listed(map(clean, names), "or")

@@ -55,7 +55,7 @@ def command(
             archive.files.kept() if files else None,
             title=title,
             with_luck=not no_luck,
-            left_out=archive.files.counts.total(),
+            unreadable_files=archive.files.counts["unreadable"],
             settle=archive.files.may_settle(skip_bad),
             allowed=read_allowed(chosen["allow"]),
             progress=archive.listener.judged,

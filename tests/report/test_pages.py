@@ -483,3 +483,25 @@ def test_a_page_keeps_to_its_size_by_showing_fewer_deals(season, page, monkeypat
         assert "There is no room for the first" in small.text("Deal by deal")
     else:
         assert len(small.commands()) > 1 and len(small.rows("Night by night")) == 6
+
+
+def test_a_stored_night_is_incomplete_until_its_deal_is_imported(write, run, page):
+    night = "session: Friday\ndate: 2026-03-06\ndeal\nresult: Ann 5, Bob -5\ndeal\nresult: Ann 1, Bob {}"
+    run("import", write("date: 2026-02-27\nresult: Ann 1, Bob -1", "before.txt"))
+    run("import", write(night.format(-2), "friday.txt"), "--skip-bad", status=None)
+    for each in page(), page("--player", "Bob"), page("--opponent", "Bob"):
+        for words in each.header, each.text("Who pays whom"):
+            assert "Friday (2026-03-06): deal 2 was left out" in words
+        assert "Left out: deal 2" in each.text("Deal by deal")
+        assert ["Left out: deal 2" in row[0] for row in each.rows("Night by night")] == [1, 0]
+    assert "left out" not in page("--until", "2026-03-01").html.lower()
+    run("import", write(night.format(-1), "friday.txt"))
+    assert "left out" not in page().html.lower()
+
+
+def test_an_allowed_doubt_is_noted_under_the_payments(write, run, page):
+    name = write("deal\nAnn: JJ5 / 88864 / AQ973\nBob: K92 / 55443 / TT77A")
+    run("import", name, "--allow", "missing-suit")
+    whole = page("--no-luck")
+    assert "deal 1 was taken as it stands despite the doubt" in whole.text("Who pays whom")
+    assert 'class="alert"' not in whole.html
