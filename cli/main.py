@@ -33,7 +33,7 @@ GROUPS = {
         "stats": "Answer a question about the players.",
         "find": "List the deals behind a number.",
         "luck": "Split each result into cards, play and chance.",
-        "advise": "Say how to set 13 cards in Chinese Poker.",
+        "advise": "Say how to play a hand of Chinese Poker or Open Face.",
         "sql": "Ask any other question, in DuckDB's SQL.",
     },
     "To keep a history": {

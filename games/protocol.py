@@ -15,6 +15,7 @@ from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 from scorepad.scoring.trials import SlipFinder
 
 if TYPE_CHECKING:
+    from scorepad.games.advice import Adviser
     from scorepad.games.recorder import Recorder
     from scorepad.scoring.fairness import ShuffleEvidence
     from scorepad.scoring.luck import LuckJudge
@@ -143,6 +144,10 @@ class Game(Protocol):
     def slip_finder(self) -> SlipFinder:
         """What an audit tries on mismatched deals. The plain one knows no slips of the game."""
         return SlipFinder(self.score)
+
+    def adviser(self) -> "Adviser | None":
+        """What lists the best plays of a decision, if they can be found."""
+        return None
 
     def luck_judge(self) -> "LuckJudge | None":
         """What splits nets into play and luck, if that can be done."""

@@ -73,6 +73,10 @@ _EXPECTED = pa.decimal128(18, 3)
 ADVICE = _schema(
     front=_TEXT, middle=_TEXT, back=_TEXT, expected=_EXPECTED, gives_away=_EXPECTED, note=_TEXT
 )
+_PERCENT = pa.decimal128(18, 2)
+OPEN_FACE_ADVICE = pa.schema(
+    [*ADVICE, *_schema(discards=_TEXT, royalties=_EXPECTED, foul=_PERCENT, fantasyland=_PERCENT)]
+)
 LUCK = _schema(
     player=_TEXT,
     game=_TEXT,

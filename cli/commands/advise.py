@@ -17,25 +17,34 @@ from scorepad.schemas.remarks import remarks_of
 
 @click.command("advise")
 @click.argument("cards", nargs=-1, required=True, metavar="CARDS")
+@click.option("--board", metavar="ROWS", help="Open Face: the cards placed, front / middle / back.")
 @click.option(
-    "--top", type=click.IntRange(1, 100), default=5, show_default=True, help="How many settings."
+    "--dead", multiple=True, metavar="CARDS", help="Open Face: all other cards that you have seen."
+)
+@click.option(
+    "--top", type=click.IntRange(1, 100), default=5, show_default=True, help="How many plays."
 )
 @options.rules
 @options.output
-def command(cards: tuple[str, ...], top: int, **chosen: Any) -> None:
-    """Say how to set 13 cards in Chinese Poker.
+def command(
+    cards: tuple[str, ...], board: str | None, dead: tuple[str, ...], top: int, **chosen: Any
+) -> None:
+    """Say how to play a hand of Chinese Poker or Open Face.
 
-    Expected units are against one sensible opponent. Write the cards as front / middle / back to
-    see what that setting gives away.
+    In Chinese Poker, give 13 cards. In Open Face, give the 13 to 17 of a Fantasyland hand, or the
+    three of street 3 or 4 with --board. Write a whole hand as front / middle / back to see what
+    that setting gives away.
 
     \b
     Example:
       scorepad advise Qh Qd 4c 9s 9d 9c 5s 2d Ah Kh 8h 6h 3h
       scorepad advise "Qh Qd 4c / 9s 9d 9c 5s 2d / Ah Kh 8h 6h 3h" --rules special
+      scorepad advise Ah 7c 2d --board "Qs Qd / Ac 8d 8s / 4h 9h Jh Kh" --set game=open-face
     """
     output = Output(chosen, chosen["rules"])
+    rules = {"rules": chosen["rules"], "settings": dict(chosen["settings"])}
     with warnings.catch_warnings(record=True, action="always", category=ScorepadWarning) as heard:
-        advice = advise(cards, top=top, rules=chosen["rules"], settings=dict(chosen["settings"]))
+        advice = advise(cards, board=board, dead=dead, top=top, **rules)
     for warning in heard:
         terminal.complain(f"warning: {warning.message}", "yellow")
     _write_advice(advice, output)
@@ -47,11 +56,14 @@ def _write_advice(advice: pa.Table, output: Output) -> None:
         for remark in remarks_of(advice):
             terminal.complain(remark)
         return
-    cells = [[*map(terminal.bold, (*ROWS, "expected", "gives_away")), ""]]
+    filled = [name for name in advice.column_names if advice[name].null_count < len(advice)]
+    of_cards = [name for name in (*ROWS, "discards") if name in filled]
+    figures = [name for name in filled if name not in (*of_cards, "note")]
+    cells = [[*map(terminal.bold, (*of_cards, *figures)), ""]]
     for row in advice.to_pylist():
-        rows = [terminal.cards(cards_in(row[name])) for name in ROWS]
+        held = [terminal.cards(cards_in(row[name])) for name in of_cards]
         mark = "yours" if "yours" in (row["note"] or "") else ""
-        cells.append([*rows, str(row["expected"]), str(row["gives_away"]), mark])
-    lines = terminal.grid(cells, [False, False, False, True, True])
+        cells.append([*held, *(str(row[name]) for name in figures), mark])
+    lines = terminal.grid(cells, [False] * len(of_cards) + [True] * len(figures))
     units = terminal.dim("Expected units are against each opponent.")
     output.lines([*lines, "", *remarks_of(advice), units])

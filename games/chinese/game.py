@@ -28,6 +28,7 @@ from scorepad.scoring.deck import check_deck
 from scorepad.scoring.trials import SlipFinder
 
 if TYPE_CHECKING:
+    from scorepad.games.advice import Adviser
     from scorepad.games.recorder import Recorder
     from scorepad.scoring.fairness import ShuffleEvidence
     from scorepad.scoring.luck import LuckJudge
@@ -122,6 +123,11 @@ class ChinesePoker(RowGame):
         from scorepad.games.chinese.slips import ChineseSlipFinder
 
         return ChineseSlipFinder(self)
+
+    def adviser(self) -> "Adviser":
+        from scorepad.games.chinese.strategy.advice import advice_table
+
+        return advice_table
 
     def luck_judge(self) -> "LuckJudge":
         from scorepad.games.chinese.luck import JUDGE

@@ -27,6 +27,7 @@ from scorepad.schemas.rules import Need
 from scorepad.scoring.trials import SlipFinder
 
 if TYPE_CHECKING:
+    from scorepad.games.advice import Adviser
     from scorepad.games.recorder import Recorder
 
 
@@ -123,3 +124,8 @@ class OpenFace(RowGame):
         from scorepad.games.open_face.slips import OpenFaceSlipFinder
 
         return OpenFaceSlipFinder(self)
+
+    def adviser(self) -> "Adviser":
+        from scorepad.games.open_face.strategy.advice import advice_table
+
+        return advice_table

@@ -9,7 +9,9 @@ import pyarrow as pa
 
 from scorepad.analysis import audit as auditing
 from scorepad.analysis.audit.summary import NO_DEAL_SEEN
-from scorepad.games.rule_sets import overrides
+from scorepad.games import registry
+from scorepad.games.advice import Position
+from scorepad.games.protocol import Game
 from scorepad.library.arguments import (
     Amount,
     Input,
@@ -21,12 +23,16 @@ from scorepad.library.arguments import (
     scored_batches,
     setting_texts,
 )
-from scorepad.parsers.choices import check_number
+from scorepad.parsers.choices import check_number, read_options
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas import results
-from scorepad.schemas.errors import ScorepadWarning, counted, listed
+from scorepad.schemas.errors import ScorepadError, ScorepadWarning, counted, listed
+from scorepad.schemas.rules import Rules
 from scorepad.scoring import tables
 from scorepad.scoring.outcome import ScoredDeals
+
+Cards = str | Iterable[str]
+"""Cards as they are typed, in one text or in several."""
 
 
 class Scores:
@@ -129,15 +135,43 @@ def _warn(text: str) -> None:
 
 
 def advise(
-    cards: str | Iterable[str],
+    cards: Cards,
     *,
+    board: str | None = None,
+    dead: Cards = "",
     top: int = 5,
     rules: Path | Iterable[Path] | None = None,
     settings: Settings | None = None,
 ) -> pa.Table:
-    """The `top` best settings of 13 cards in Chinese Poker, as `scorepad advise` lists them."""
-    from scorepad.games.chinese.strategy.advice import advice_table
+    """The `top` best plays of some cards, as `scorepad advise` lists them.
 
+    They are 13 cards of Chinese Poker, unless the settings name another game. In Open Face they
+    are a Fantasyland hand, or the three cards to play on a `board` such as "Ks Kd / Ad As 5c /
+    9d Td Jh Qd". `dead` are any other cards that the player has seen.
+    """
     check_number("--top", top, range(1, 101))
-    text = cards if isinstance(cards, str) else " ".join(cards)
-    return advice_table(text, top, overrides(paths(rules), setting_texts(settings)))
+    game, in_force = _game_and_rules("chinese", rules, settings)
+    if not (adviser := game.adviser()):
+        raise ScorepadError(f"there is no advice for {game.title}; try 'scorepad odds'")
+    return adviser(Position(_text(cards), board, _text(dead)), in_force, top)
+
+
+def _game_and_rules(
+    usual_game: str, rules: Path | Iterable[Path] | None, settings: Settings | None
+) -> tuple[Game, Rules]:
+    """The game that a question is about, and its default rules with the given ones over them."""
+    chosen = read_options(rules=paths(rules), settings=setting_texts(settings))
+    game = registry.BY_NAME[chosen.game or usual_game]
+    in_force = game.rules()
+    for layer in chosen.overrides:
+        if layer.touches(game.name):
+            in_force = in_force.changed(layer.values)
+        else:
+            text = f"this answer is for {game.title}, so the rules {layer.name} are not used"
+            text += f"; they are for game={layer.game}"
+            warnings.warn(text, ScorepadWarning, stacklevel=3)
+    return game, in_force
+
+
+def _text(cards: Cards) -> str:
+    return cards if isinstance(cards, str) else " ".join(cards)

@@ -225,6 +225,6 @@ def test_three_straight_flushes_are_rarer_than_twelve_royals(write, ask):
     assert ask("stats", "records", night)[-1]["detail"] == "three straight flushes"
 
 
-def test_advice_says_that_it_is_not_for_open_face(run):
-    assert "for closed Chinese Poker" in run("advise", SMALL, "--rules", "open-face").stderr
+def test_advice_says_that_another_games_rules_are_not_used(run):
+    assert "for game=open-face" in run("advise", SMALL, "--rules", "open-face").stderr
     assert run("advise", SMALL, "--rules", "taiwan", "--set", "wheel=second").stderr == ""

@@ -1,13 +1,13 @@
 """How to set 13 cards, and what a given arrangement gives away."""
 
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from scorepad.games.chinese.rules import NAME, ChineseRules
+from scorepad.games.advice import Position, in_reading_order
+from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import good_arrangements
 from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
 from scorepad.games.rows.comparing import is_legal, row_strengths
@@ -18,11 +18,11 @@ from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.cards import ROW_SLICES, ROWS, SUITLESS, cards_text
 from scorepad.schemas.deals import DEALS, SEATS, Deals
-from scorepad.schemas.errors import InvalidValue, ScorepadWarning
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.remarks import with_remarks
-from scorepad.schemas.rules import UNSET, RuleSet
+from scorepad.schemas.rules import UNSET
 from scorepad.scoring.deck import check_deck
 from scorepad.scoring.luck import in_units
 
@@ -35,13 +35,7 @@ class Arrangement(NamedTuple):
 
     @property
     def rows(self) -> list[list[int]]:
-        """Each row with its pairs first, and otherwise from high to low."""
-        rows = [self.cards[row].tolist() for row in ROW_SLICES]
-        ranks = [[code & 15 for code in row] for row in rows]
-        return [
-            sorted(row, key=lambda code: (held.count(code & 15), code & 15, code), reverse=True)
-            for row, held in zip(rows, ranks, strict=True)
-        ]
+        return [in_reading_order(self.cards[row]) for row in ROW_SLICES]
 
     @property
     def strengths(self) -> list[int]:
@@ -93,18 +87,12 @@ def advise(text: str, rules: ChineseRules, count: int) -> Advice:
     return Advice(best_few(cards, rules, count), paid, given, foul, unpaid)
 
 
-_OTHER_GAME = "advice is for closed Chinese Poker, so another game's rules are not used"
-
-
-def advice_table(text: str, count: int, overrides: Iterable[RuleSet]) -> pa.Table:
-    """The best few settings of a hand, under the default rules with `overrides` laid over them."""
-    rules = ChineseRules()
-    for layer in overrides:
-        if layer.touches(NAME):
-            rules = rules.changed(layer.values)
-        else:
-            warnings.warn(_OTHER_GAME, ScorepadWarning, stacklevel=3)
-    advice = advise(text, rules, count)
+def advice_table(position: Position, rules: ChineseRules, count: int) -> pa.Table:
+    """The `count` best settings of a hand."""
+    if position.board or position.dead:
+        cause = "closed Chinese Poker has no board and no dead cards"
+        raise InvalidValue(cause, "for Open Face, add --set game=open-face")
+    advice = advise(position.cards, rules, count)
     best, rows = advice.arrangements[0].value, []
     for place, arrangement in enumerate(advice.arrangements):
         notes = []

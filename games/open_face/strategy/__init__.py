@@ -1,0 +1,1 @@
+"""The decisions of Open Face that can be solved exactly, and advice on them."""
