@@ -21,7 +21,7 @@ from scorepad.schemas.problems import Problem
 from scorepad.store.database import NUMBER, TEXT, register
 from scorepad.store.staging import StagedDeals
 
-_OF_COMPARISONS = ("copy", "counts-twice", "paid-twice", "near-name", "currencies")
+_OF_COMPARISONS = ("copy", "counts-twice", "maybe-total", "paid-twice", "near-name", "currencies")
 """Doubts that may rest on another file, so that reading one file again does not settle them."""
 _FIRST_LINES = """
     select path, line, session, date, file from new_deals
@@ -250,6 +250,7 @@ class _Arrivals:
         self._given.update(of_deals("select distinct session_id, file from incoming"))
         for file, paid in staged.payments:
             self._given.add((ids[session_key(paid.session), to_date(paid.date)], file))
+        self._dated = {file for number, file in self._given if number not in self._undated}
         self._deals, self._added = defaultdict(list), set()
         for session_id, deal, table, game, file, state in of_deals(_ARRIVED):
             self._deals[session_id, deal].append((table, game, file, state))
@@ -264,14 +265,14 @@ class _Arrivals:
         """Whether the import has the file that gave a notice, and not just one of its name.
 
         It shows that by a stored deal. Where none of its deals was stored, it gives the same
-        night, or may have mended the date.
+        night, or has a date where that night had none.
         """
         own = notice.session_id, notice.source
         if own in self._with_deals:
             files = self._files if under_any_name else [notice.source]
             return any((*own, file) in self._repeated for file in files)
         is_undated = notice.session_id in self._undated
-        return own in self._given or (is_undated and notice.source in self._files)
+        return own in self._given or (is_undated and notice.source in self._dated)
 
     def has_deal_of(self, notice: StoredNotice, is_read_again: bool) -> bool:
         """Its own file may have mended the deal's night, table or game too."""

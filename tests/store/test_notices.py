@@ -91,6 +91,12 @@ def test_a_night_with_a_bad_date_may_be_of_any_time_until_that_is_mended(add, ru
     assert notices() == []
 
 
+def test_another_night_in_a_file_of_the_same_name_ends_no_notice(add, notices):
+    add("session: Week 1\n" + BAD, "--skip-bad")
+    add("session: Week 2\n" + MENDED, "--replace")
+    assert notices() == [("Week 1", "2", None)]
+
+
 @pytest.mark.parametrize("name", ["night.txt", "second.txt"])
 def test_a_notice_moves_with_its_night(add, notices, name):
     add(night(BAD), "--skip-bad")
