@@ -14,6 +14,7 @@ import duckdb
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
+from scorepad.games.open_face.rules import ROYALTY_KEYS, OpenFaceRules
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
@@ -54,7 +55,10 @@ def _connect() -> Connection:
 def _prepared(connection: Connection, may_configure: bool = True) -> Connection:
     if may_configure:
         connection.execute("set enable_progress_bar = false")
-    macros = sql_file("macros").format(FEWEST_DEALS=FEWEST_DEALS, MARGIN_ERRORS=MARGIN_ERRORS)
+    royalties = " ".join(f"{key}={OpenFaceRules().text(key)}" for key in ROYALTY_KEYS)
+    macros = sql_file("macros").format(
+        FEWEST_DEALS=FEWEST_DEALS, MARGIN_ERRORS=MARGIN_ERRORS, ROYALTIES=royalties
+    )
     return connection.execute(macros)
 
 

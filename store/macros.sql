@@ -17,3 +17,15 @@ create temporary macro margin_of(net) as if(
 -- The front (1), the middle (2) or the back (3) of stored cards; null where they are not in rows.
 create temporary macro row_of(cards, place) as
     if(contains(cards, ' / '), split_part(cards, ' / ', place), null);
+
+-- What a hand in the middle or at the back earns in Open Face. It is the value of its rule key,
+-- among the deal's own rules or else among the defaults, which come from games/open_face/rules.py.
+create temporary macro royalty(rules, place, category, cards) as coalesce(try_cast(split_part(
+    split_part(rules || ' {ROYALTIES}', 'royalty_' || place || '_' || case
+        when category = 'three of a kind' then 'trips'
+        when category = 'four of a kind' then 'quads'
+        when category = 'straight flush' and cards like '%A%' and cards like '%K%' then 'royal_flush'
+        else replace(category, ' ', '_')
+    end || '=', 2),
+    ' ', 1
+) as integer), 0);

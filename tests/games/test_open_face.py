@@ -152,14 +152,23 @@ def ratio(part, whole):
 
 
 def test_statistics_equal_a_plain_count(write, ask):
-    made, counts = dealer.deals(5, 200, ["open-face", "telesina"]), defaultdict(Counter)
+    made, counts = dealer.deals(6, 200, ["open-face", "telesina"]), defaultdict(Counter)
     for deal in (deal for deal in made if deal["game"] == "open-face"):
-        for seat in deal["seats"]:
-            was, earns = seat["in_fantasyland"], judge.fantasyland(seat, deal["rules"])
+        rules = deal["rules"]
+        for seat, units in zip(deal["seats"], judge.points(deal), strict=True):
+            was, earns = seat["in_fantasyland"], judge.fantasyland(seat, rules)
+            foul, by_row = judge.open_face_fouls(seat, rules), judge.royalties(seat, rules)
+            front = judge.royalty_hand("front", seat["rows"][0]) if seat["rows"] else ""
+            kind = "trips" if len(front) == 3 else front
+            tries = not was and kind in ("QQ", "KK", "AA", "trips")
             counts[seat["name"]].update(
+                dict(zip(("front", "middle", "back"), by_row, strict=True)),
+                **{"inside" if was else "outside": units, kind: tries and not foul},
+                tries=tries,
+                failed=tries and foul,
                 deals=1,
-                royalties=sum(judge.royalties(seat, deal["rules"])),
-                fouls=judge.open_face_fouls(seat, deal["rules"]),
+                royalties=sum(by_row),
+                fouls=foul,
                 was=was,
                 entered=earns and not was,
                 stayed=earns and was,
@@ -174,9 +183,16 @@ def test_statistics_equal_a_plain_count(write, ask):
             ratio(100 * n["entered"], n["deals"] - n["was"]),
             n["was"],
             ratio(100 * n["stayed"], n["was"]),
+            ratio(n["inside"], n["was"]),
+            ratio(n["outside"], n["deals"] - n["was"]),
+            *(ratio(n[row], n["deals"]) for row in ("front", "middle", "back")),
+            *(n[kind] for kind in ("QQ", "KK", "AA", "trips")),
+            n["tries"],
+            ratio(100 * n["failed"], n["tries"]),
         ]
         for player, n in counts.items()
     }
+    assert all(sum(counts.values(), Counter())[n] for n in ("QQ", "KK", "AA", "trips", "failed"))
     rows = {row["player"]: (row["deals"], row["fouls"]) for row in ask("stats", "rows", name)}
     assert rows == {player: (n["deals"], n["fouls"]) for player, n in counts.items()}
     fronts = Counter()
