@@ -11,18 +11,25 @@ from scorepad.schemas.cards import NO_CARD, card_text
 _CARD_BYTES = np.array([card_text(code).encode() for code in range(NO_CARD + 1)], "S2").view("<u2")
 
 
-def cards_to_text(cards: Array, row_starts: tuple[int, ...] = ()) -> pa.Array:
+def cards_to_text(
+    cards: Array, row_starts: tuple[int, ...] = (), streets: Array | None = None
+) -> pa.Array:
     """Each row of cards as it is typed, or null. A slash stands before each of `row_starts`.
 
-    Every card is given two bytes. Those that stand for nothing are zero, and are taken out last.
+    Every card is given two bytes, and a third for its street. Those that stand for nothing are
+    zero, and are taken out last.
     """
     gaps = [b"", *(b" / " if at in row_starts else b" " for at in range(1, cards.shape[1]))]
-    text = np.zeros((sum(len(gap) + 2 for gap in gaps), len(cards)), np.uint8)
+    width = 2 if streets is None else 3
+    text = np.zeros((sum(len(gap) + width for gap in gaps), len(cards)), np.uint8)
     at = 0
-    for gap, codes in zip(gaps, cards.T, strict=True):
+    for place, (gap, codes) in enumerate(zip(gaps, cards.T, strict=True)):
         text[at : at + len(gap)] = np.frombuffer(gap, np.uint8)[:, None] * (codes != NO_CARD)
-        at += len(gap) + 2
-        text[at - 2 : at] = _CARD_BYTES.take(codes).view(np.uint8).reshape(-1, 2).T
+        at += len(gap)
+        text[at : at + 2] = _CARD_BYTES.take(codes).view(np.uint8).reshape(-1, 2).T
+        if streets is not None:
+            text[at + 2] = (streets[:, place] + ord("0")) * (codes != NO_CARD)
+        at += width
     sizes, data = (text != 0).sum(axis=0, dtype=np.uint8), text.T.ravel()
     offsets = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
     valid = np.packbits(sizes > 0, bitorder="little")

@@ -168,6 +168,7 @@ def _cells(deal: _AppDeal, player: dict[str, Any]) -> dict[str, str]:
         "deal": deal.label,
         "unit": deal.text("stakes") or "1",
         "result_in": "money",
+        "progressive": "on" if deal.text("rules").startswith("progressive") else "off",
         "seat": str(int(seat) + 1) if re.fullmatch("[0-9]", seat) else seat,
         "player": _text(player, "playerName"),
         "player_id": _text(player, "playerId"),

@@ -31,14 +31,15 @@ bankers as (
 
 recorded as (
     select deal_id, session, date, "table", deal, game, seat, player,
-        row_of(cards, 1) as front,
-        row_of(cards, 2) as middle,
-        row_of(cards, 3) as back,
+        row_of(coalesce(streets, cards), 1) as front,
+        row_of(coalesce(streets, cards), 2) as middle,
+        row_of(coalesce(streets, cards), 3) as back,
         declared,
         if(row_of(cards, 1) is null, cards, null) as cards,
         vela, written_put_in as put_in, status, nullif(last_bet, false) as last_bet, stack,
         round1, round2, round3, round4, round5, result,
-        nullif(in_fantasyland, false) as in_fantasyland, discards, bet,
+        nullif(in_fantasyland, false) as in_fantasyland,
+        coalesce(discard_streets, discards) as discards, bet,
         written_rake as rake, deal_rake, time::varchar as deal_time,
         -- Where some deal has a banker, each that could have one says so.
         coalesce(bankers.name, if(game = 'chinese' and exists (from bankers), 'none', null)) as banker,

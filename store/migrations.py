@@ -34,6 +34,8 @@ STEPS: dict[int, str] = {
         where game is not null
     """,
     3: """
+        alter table stored.seats add column streets varchar;
+        alter table stored.seats add column discard_streets varchar;
         create table stored.notices (
             session_id integer, game varchar, "table" varchar, deal varchar, doubt varchar,
             cause varchar, file varchar, line integer, source varchar

@@ -64,7 +64,10 @@ create table stored.seats (
     bet decimal(18, 2),
     -- Rake, as recorded and as scored. Both are null in a deal that has none.
     written_rake decimal(18, 2),
-    rake decimal(18, 2)
+    rake decimal(18, 2),
+    -- Pineapple: cards and discards again, each card with its street; null where they have none.
+    streets varchar,
+    discard_streets varchar
 );
 
 -- Each pair that settles once, seen from the earlier seat. Telesina fills only net.

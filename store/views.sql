@@ -12,7 +12,8 @@ select deal_id, session, date, "table", deal, game, seat, player, units, net, ha
     row_of(cards, 2) as middle,
     row_of(cards, 3) as back,
     declared, cards, if(folded, 'folded', status) as status, stack, result,
-    royalties, fantasyland, in_fantasyland, discards, banker, bet, rake, deals.stake, time
+    royalties, fantasyland, in_fantasyland, discards, banker, bet, rake, deals.stake, time,
+    streets, discard_streets
 from stored.seats join temp.main.deals using (deal_id) join stored.players using (player_id);
 
 create temporary view pairs as

@@ -1,18 +1,22 @@
-"""What Open Face adds to the explanation of three rows: royalties, Fantasyland and stacks."""
+"""What Open Face adds to the explanation of three rows: royalties, streets, Fantasyland, stacks."""
 
 from collections.abc import Iterator
 
 from scorepad.games.explanation import Moment, Passage, held, signed_units
 from scorepad.games.open_face.scoring import OpenFaceOutcome
+from scorepad.games.open_face.streets import PLACED
 from scorepad.games.rows.explain import RowExplainer
+from scorepad.schemas.cards import ROW_SLICES, ROWS
+from scorepad.schemas.deals import NO_STREET
 from scorepad.schemas.money import to_decimal
 
 
 class OpenFaceExplainer(RowExplainer[OpenFaceOutcome]):
-    """Adds royalties, discards, Fantasyland and table stakes."""
+    """Adds royalties, streets, discards, Fantasyland and table stakes."""
 
     def passages(self) -> Iterator[Passage]:
         yield from super().passages()
+        yield Passage("Streets", "where each card went", moments=list(self._streets()))
         yield Passage("Discards", moments=list(self._discards()))
         yield Passage("Fantasyland", notes=list(self._fantasyland()))
         yield Passage("Table stakes", notes=list(self._capped_pairs()))
@@ -30,9 +34,29 @@ class OpenFaceExplainer(RowExplainer[OpenFaceOutcome]):
         if ours or theirs:
             yield f"royalties {signed_units(ours - theirs)} ({ours} to {theirs})"
 
+    def _streets(self) -> Iterator[Moment]:
+        """In the order of play. The street is named before its first player."""
+        for street in range(len(PLACED)):
+            when = f"street {street}"
+            for seat, name in enumerate(self.names):
+                if drawn := dict(self._drawn(seat, street)):
+                    yield Moment(when, name, list(drawn), list(drawn.values()))
+                    when = ""
+
+    def _drawn(self, seat: int, street: int) -> Iterator[tuple[int, str]]:
+        """Each card of one turn, and where it went."""
+        seats = self.outcome.deals.seats
+        for row, places in zip(ROWS, ROW_SLICES, strict=True):
+            for card in seats["cards"][seat, places][seats["streets"][seat, places] == street]:
+                yield int(card), row
+        for card in seats["discards"][seat][seats["discard_streets"][seat] == street]:
+            yield int(card), "discarded"
+
     def _discards(self) -> Iterator[Moment]:
-        for name, discards in zip(self.names, self.outcome.deals.seats["discards"], strict=True):
-            if cards := held(discards):
+        """Those that were not told with their streets."""
+        seats = self.outcome.deals.seats
+        for seat, name in enumerate(self.names):
+            if cards := held(seats["discards"][seat][seats["discard_streets"][seat] == NO_STREET]):
                 yield Moment("", name, cards)
 
     def _fantasyland(self) -> Iterator[str]:

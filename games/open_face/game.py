@@ -85,7 +85,8 @@ class OpenFace(RowGame):
     def card_hashes(self, batch: Deals) -> list[Array]:
         *rows, _ = super().card_hashes(batch)
         discards = hashing.of_cards(batch.seats["discards"])
-        return [*rows, discards + batch.seats["in_fantasyland"].astype(np.uint64)]
+        in_fantasyland = batch.seats["in_fantasyland"].astype(np.uint64)
+        return [*rows, discards + in_fantasyland + streets.hashes(batch.seats)]
 
     def stored_rows(self, outcome: RowOutcome) -> StoredRows:
         stored, seats = super().stored_rows(outcome), outcome.deals.seats
@@ -93,6 +94,7 @@ class OpenFace(RowGame):
             discards=cards_to_text(seats["discards"]),
             in_fantasyland=arrays.to_arrow(seats["in_fantasyland"], pa.bool_()),
             stack=amounts_to_arrow(seats["stack"]),
+            **streets.stored_columns(seats),
         )
         return stored
 
@@ -102,6 +104,7 @@ class OpenFace(RowGame):
             discards=cards_from_text(stored.seats["discards"], MOST_DISCARDS),
             in_fantasyland=arrays.flags_of(stored.seats["in_fantasyland"]),
             stack=amounts_from_arrow(stored.seats["stack"]),
+            **streets.restored_columns(stored.seats),
         )
         return replace(batch, seats=seats)
 

@@ -1,6 +1,6 @@
-"""Reads the streets of Pineapple: a digit after a card's suit says when the card came."""
+"""The streets of Pineapple, read, checked and stored. A digit after a card's suit is its street."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,69 +9,78 @@ import pyarrow.compute as pc
 
 from scorepad.cells.batch import Cells
 from scorepad.cells.cards import tokenize
-from scorepad.schemas import arrays
+from scorepad.games.stored_cards import cards_to_text
+from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import HAND_SIZE, NO_CARD, ROWS
+from scorepad.schemas.cards import HAND_SIZE, NO_CARD, ROW_SLICES, ROWS
 from scorepad.schemas.deals import MOST_DISCARDS, NO_STREET, Deals
 from scorepad.schemas.errors import counted
+from scorepad.schemas.frame import Frame
 from scorepad.schemas.problems import Checker
 
 PLACED = (5, 2, 2, 2, 2)
 """How many cards are placed on each street. One is discarded on each but the first."""
 
 _HAND_COLUMNS = (*ROWS, "cards")
-_CARD = r"(?:10|[2-9tjqkaвдкт])[{}\p{{So}}]\x{{fe0f}}?|\?\?"
-_WITH_STREET = r"(?is)({})(\d)($|[\s\pP\pZ|])"
-_MARKED = _WITH_STREET.format(_CARD.format("scdhpfq"))
-_SURELY_MARKED = _WITH_STREET.format(_CARD.format("scdhpf"))
+_WITH_STREET = (
+    r"(?i)((?:10|[2-9tjqkaвдкт])[{suits}♠-♧❤]\x{{fe0f}}?|\?\?)(\d)($|[\s\x{{a0}}/|,.;)\]-])"
+)
+"""A card, its street, and what ends the word."""
+_MARKED = _WITH_STREET.format(suits="scdhpfq")
+_SURELY_MARKED = _WITH_STREET.format(suits="scdhpf")
 """A q is a suit in Italian, but KQ2 is three cards unless the rest of its hand has streets."""
 
 
 class WrittenStreets(NamedTuple):
-    """The cells of each seat as they were written. They are empty for a seat without streets."""
+    """By seat, the streets in the order in which the cards are written."""
 
-    hands: pa.Array
-    discards: pa.Array
+    hands: Array
+    discards: Array
 
 
 def take_out(cells: Cells) -> WrittenStreets | None:
-    """Leave the cells with plain cards, and give what they held if any has streets."""
+    """Leave the cells with plain cards, and give their streets if any has some."""
     names = [name for name in (*_HAND_COLUMNS, "discards") if name in cells.of_seats]
     marked = np.any([arrays.matches(cells.of_seats[n], _SURELY_MARKED) for n in names], axis=0)
     if not marked.any():
         return None
-    has_streets, empty = arrays.to_arrow(marked), arrays.repeated("", len(marked))
-    written = {name: pc.if_else(has_streets, cells.of_seats[name], empty) for name in names}
+    empty = arrays.repeated("", len(marked))
+    written = {name: arrays.choose(marked, cells.of_seats[name], empty) for name in names}
     for name, column in written.items():
         plain = pc.replace_substring_regex(column, _MARKED, r"\1\3")
-        cells.of_seats[name] = pc.if_else(has_streets, plain, cells.of_seats[name])
-    hands = arrays.joined([written.get(name, empty) for name in _HAND_COLUMNS], " ")
-    return WrittenStreets(hands, written.get("discards", empty))
+        cells.of_seats[name] = arrays.choose(marked, plain, cells.of_seats[name])
+    discards = written.get("discards", empty)
+    return WrittenStreets(
+        _digits(_hands(written, empty), HAND_SIZE), _digits(discards, MOST_DISCARDS)
+    )
 
 
 def read(cells: Cells, written: WrittenStreets, batch: Deals) -> dict[str, Array]:
     """The seats' columns `streets` and `discard_streets`, for cards that have been read."""
     # The rows may have been written in another order, so each card is looked for by itself.
-    marked, cards = _only(written.hands, r"\1 "), np.empty_like(batch.seats["cards"])
+    hands = _hands(cells.of_seats, arrays.repeated("", len(batch.seats)))
+    cards = np.empty_like(batch.seats["cards"])
     for own in cells.notations():
-        cards[own.rows] = tokenize(own.of(marked), own.notation, HAND_SIZE).cards
-    same = batch.seats["cards"][:, :, None] == cards[:, None, :]
-    streets = np.take_along_axis(_digits(written.hands, HAND_SIZE), same.argmax(axis=2), axis=1)
-    streets[~same.any(axis=2)] = NO_STREET
-    of_discards = _digits(written.discards, MOST_DISCARDS)
-    in_fantasyland = batch.seats["in_fantasyland"] != 0
-    streets[in_fantasyland] = of_discards[in_fantasyland] = NO_STREET
-    return {"streets": streets, "discard_streets": of_discards}
+        cards[own.rows] = tokenize(own.of(hands), own.notation, HAND_SIZE).cards
+    places = (batch.seats["cards"][:, :, None] == cards[:, None, :]).argmax(axis=2)
+    columns = {
+        "streets": np.take_along_axis(written.hands, places, axis=1),
+        "discard_streets": written.discards,
+    }
+    for streets in columns.values():
+        streets[batch.seats["in_fantasyland"] != 0] = NO_STREET
+    return columns
 
 
-def _only(column: pa.Array, part: str) -> pa.Array:
-    """Of each card that has a street this part, and nothing else of the cell."""
-    return pc.replace_substring_regex(column, f"(?s).*?{_MARKED}|.+", part)
+def _hands(columns: Mapping[str, pa.Array], empty: pa.Array) -> pa.Array:
+    return arrays.joined([columns.get(name, empty) for name in _HAND_COLUMNS], "/")
 
 
 def _digits(column: pa.Array, most: int) -> Array:
-    """The first few streets of each cell, in the order in which they are written."""
-    padded = pc.utf8_slice_codeunits(pc.ascii_rpad(_only(column, r"\2"), most), 0, most)
+    """The first few streets of each cell."""
+    flagged = pc.replace_substring_regex(column, _MARKED, "\x01\\2")
+    digits = pc.replace_substring_regex(flagged, r"\x01(\d?)|[^\x01]+", r"\1")
+    padded = pc.utf8_slice_codeunits(pc.ascii_rpad(digits, most), 0, most)
     text = arrays.string_buffers(padded)[1].reshape(-1, most)
     return np.where(text == ord(" "), np.uint8(NO_STREET), text - ord("0"))
 
@@ -80,7 +89,7 @@ def check(checker: Checker) -> None:
     """A hand that has streets has them on every card, and in the right numbers."""
     batch, seats = checker.deals, checker.deals.seats
     placed, thrown = seats["streets"], seats["discard_streets"]
-    streets, cards = np.hstack([placed, thrown]), np.hstack([seats["cards"], seats["discards"]])
+    cards, streets = _of_all_cards(seats)
     missing = ((streets == NO_STREET) & (cards != NO_CARD)).sum(axis=1)
     checker.in_seats(
         (streets != NO_STREET).any(axis=1) & (missing > 0),
@@ -110,6 +119,44 @@ def check(checker: Checker) -> None:
     )
 
 
+def _of_all_cards(seats: Frame) -> tuple[Array, Array]:
+    """Each seat's cards with its discards after them, and their streets."""
+    cards = np.hstack([seats["cards"], seats["discards"]])
+    return cards, np.hstack([seats["streets"], seats["discard_streets"]])
+
+
 def _counts(streets: Array, wanted: Sequence[int]) -> Array:
     """By seat, how many cards came on each of these streets."""
     return np.stack([(streets == street).sum(axis=1) for street in wanted], axis=1)
+
+
+def hashes(seats: Frame) -> Array:
+    """For each seat, which card came on which street. It is 0 where there are no streets."""
+    if not seats.has("streets"):
+        return np.zeros(len(seats), np.uint64)
+    cards, streets = _of_all_cards(seats)
+    each = hashing.combine(cards, streets)
+    return np.where(streets == NO_STREET, np.uint64(0), each).sum(axis=1, dtype=np.uint64)
+
+
+def stored_columns(seats: Frame) -> dict[str, pa.Array]:
+    """The cards and the discards as text with their streets, and null where they have none."""
+    if not seats.has("streets"):
+        return {}
+
+    def text(cards: Array, streets: Array, row_starts: tuple[int, ...] = ()) -> pa.Array:
+        return cards_to_text(np.where(streets == NO_STREET, NO_CARD, cards), row_starts, streets)
+
+    return {
+        "streets": text(seats["cards"], seats["streets"], tuple(row.start for row in ROW_SLICES)),
+        "discard_streets": text(seats["discards"], seats["discard_streets"]),
+    }
+
+
+def restored_columns(stored: pa.Table) -> dict[str, Array]:
+    """The seats' columns again, from what `stored_columns` gave."""
+    sizes = {"streets": HAND_SIZE, "discard_streets": MOST_DISCARDS}
+    if all(stored[name].null_count == len(stored) for name in sizes):
+        return {}
+    texts = {name: arrays.fill_nulls(arrays.unchunked(stored[name])) for name in sizes}
+    return {name: _digits(texts[name], most) for name, most in sizes.items()}

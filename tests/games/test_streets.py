@@ -44,3 +44,54 @@ def test_wrong_streets_are_refused_except_in_fantasyland(write, run, nets, right
     text = DEAL.replace(right, wrong)
     assert said in " ".join(run("score", write(text), status=1).stderr.split())
     assert nets(write(text.replace(", discards", ", fantasyland, discards")))["Ann"] == 24
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_each_card_keeps_its_street_in_the_database(write, ask, run, name):
+    run("import", write(SPELLINGS[name], name))
+    assert ask("sql", "select streets, discard_streets, discards from seats order by seat") == [
+        {"streets": ANN, "discard_streets": DISCARDS, "discards": "2h 8s Ks As"},
+        {"streets": BOB, "discard_streets": None, "discards": None},
+    ]
+
+
+def test_three_cards_without_suits_are_no_card_with_a_street(write, nets):
+    plain = "game: ofc\nnotation: italian\nAnn: KQ2 / 34567 / 999TT\nBob: AQ3 / JJ752 / QQ864\n"
+    # Ann wins two rows of three, and has royalties of 4 and 6.
+    assert nets(write(plain)) == {"Ann": 11, "Bob": -11}
+
+
+def test_a_written_foul_and_an_unseen_discard_keep_their_streets(write, run):
+    run("import", write(DEAL.replace("Bob: ", "Bob: foul, ").replace("8s2", "??2")))
+    backup = run("export").stdout
+    assert f"Bob: foul, {BOB}\n" in backup
+    assert "discards 2h1 ??2 Ks3 As4\n" in backup
+
+
+def test_show_goes_street_by_street(write, run):
+    run("import", night := write(DEAL))
+    shown = run("show", "--deal", "1").stdout
+    assert shown == run("show", night, "--deal", "1").stdout
+    assert "Discards" not in shown
+    assert (
+        "  street 3  Ann  7♥ T♥ K♠        middle, back, discarded\n"
+        "            Bob  8♥ 4♣           front, back\n"
+        "  street 4  Ann  2♣ T♦ A♠        front, back, discarded\n"
+    ) in shown
+
+
+@pytest.mark.parametrize("backup", ["all.txt", "all.csv", "all.parquet"])
+def test_a_backup_keeps_the_streets(write, run, ask, backup):
+    run("import", write(f"{DEAL}\ndeal 2\nAnn: KK2 / 34567 / 999TT\nBob: {BOB}\n"))
+    run("export", "-o", backup)
+    run("import", backup, "--db", "new.duckdb")
+    query = "select cards, streets, discard_streets from seats order by deal, seat"
+    assert ask("sql", query, "--db", "new.duckdb") == ask("sql", query)
+    assert [row["streets"] for row in ask("sql", query)] == [ANN, BOB, None, BOB]
+
+
+def test_other_streets_are_another_record_but_another_order_is_not(write, run):
+    run("import", write(DEAL))
+    assert "1 unchanged" in run("import", write(DEAL.replace("Kh0 Kd1", "Kd1 Kh0"))).stdout
+    changed = write(DEAL.replace("Kh0 Kd1", "Kh1 Kd0"))
+    assert "1 replaced" in run("import", changed, "--replace").stdout
