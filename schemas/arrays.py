@@ -95,7 +95,8 @@ def string_buffers(column: pa.Array) -> tuple[Array, Array]:
 
 def lengths(column: pa.Array) -> Array:
     """The number of bytes in each cell of a string column."""
-    return np.diff(string_buffers(column)[0])
+    edges = string_buffers(column)[0]
+    return edges[1:] - edges[:-1]
 
 
 def filled(column: pa.Array) -> Mask:

@@ -18,6 +18,8 @@ def ahead(chunks: Iterable[_Rows]) -> Iterator[_Rows]:
     remaining = iter(chunks)
     while (chunk := next(remaining, None)) is not None and len(chunk) < ROWS_WORTH_A_THREAD:
         yield chunk
+    if chunk is None:
+        return
     with ThreadPoolExecutor(max_workers=1) as worker:
         while chunk is not None:
             coming = worker.submit(lambda: next(remaining, None))

@@ -28,6 +28,10 @@ _PLACING = (*KEY_COLUMNS, "time", "game")
 """A run ends where one of these columns changes."""
 UNKNOWN_GAME = len(registry.NAMES)
 _UNSAID = -1
+_NEVER_GUESSED = np.isin(
+    [*registry.NAMES, "?"], [g.name for g in registry.GAMES if not g.is_guessed]
+)
+"""By a game's place among the names. The last entry is for one that is unknown or unsaid."""
 
 
 class DealKeys(NamedTuple):
@@ -53,6 +57,8 @@ class _AsAbove:
 
     def written_anew(self, cells: Words) -> Mask:
         """The cells that are filled, and differ from the one above."""
+        if not any(cells.words):
+            return np.zeros(len(cells.codes), bool)
         differs = np.diff(cells.codes, prepend=-1) != 0
         differs[0] = cells.at(0) != self._written
         return differs & ~_blank(cells)
@@ -60,8 +66,9 @@ class _AsAbove:
     def fill(self, cells: Words, elsewhere: Mask | bool = False) -> Words:
         """A blank right under a written cell stays blank where its row plainly belongs
         `elsewhere`: an undated session may follow a dated one."""
-        blank, filled = _blank(cells), cells
-        if blank.any() and (self._meant or not blank.all()):
+        filled = cells
+        may_change = "" in cells.words and (self._meant or any(cells.words))
+        if may_change and (blank := _blank(cells)).any():
             is_own = ~blank | (elsewhere & ~np.append(not self._written, blank[:-1]))
             source = np.maximum.accumulate(np.where(is_own, np.arange(len(blank)), -1))
             codes = np.where(source < 0, len(cells.words), cells.codes[source])
@@ -97,6 +104,8 @@ class KeyReader:
             """A session or a date lasts for many runs, so it is read only where it changes."""
             if name not in changes:
                 return Words.constant("", len(runs))
+            if not changes[name][1:].any():
+                return Words.constant(clean(rows.cells[name][0].as_py()), len(runs))
             changed = Words.of(arrays.take(rows.cells[name], np.flatnonzero(changes[name])))
             return changed.mapped(clean).select(np.cumsum(changes[name][starts]) - 1)
 
@@ -156,8 +165,7 @@ class KeyReader:
         chosen = self._reading.options.game
         if chosen:
             as_above[as_above == _UNSAID] = registry.NAMES.index(chosen)
-        never_guessed = [registry.NAMES.index(g.name) for g in registry.GAMES if not g.is_guessed]
-        holds = np.isin(as_above, never_guessed) | (suggested == 0) | bool(chosen)
+        holds = _NEVER_GUESSED[as_above] | (suggested == 0) | bool(chosen)
         return np.where(
             games == _UNSAID, np.where(holds, np.maximum(as_above, 0), suggested), games
         )
