@@ -1,7 +1,7 @@
 """A table whose columns can be read as NumPy or as Arrow arrays."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 
 WORDS = pa.dictionary(pa.int32(), pa.string())
-Column = Array | Words | pa.Array
+Column: TypeAlias = Array | Words | pa.Array
 
 
 def column(name: str, kind: pa.DataType, default: int = 0) -> pa.Field:

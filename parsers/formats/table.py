@@ -164,9 +164,8 @@ def cell_text(value: Any, as_date: bool = False) -> str:
         return value.isoformat(" ")
     if isinstance(value, datetime.date):
         return value.isoformat()[:10]
-    if isinstance(value, dict):
-        pairs = (f"{key}: {cell_text(each)}" for key, each in value.items())
-        return f"{{{', '.join(pairs)}}}" if value else ""
+    if isinstance(value, dict) and not value:
+        return ""
     if isinstance(value, list):
         return " ".join(map(cell_text, value))
     return value_text(value)
