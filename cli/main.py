@@ -34,6 +34,7 @@ GROUPS = {
         "find": "List the deals behind a number.",
         "luck": "Split each result into cards, play and chance.",
         "advise": "Say how to play a hand of Chinese Poker or Open Face.",
+        "odds": "Give each Telesina hand's chances of taking the pot.",
         "sql": "Ask any other question, in DuckDB's SQL.",
     },
     "To keep a history": {

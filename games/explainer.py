@@ -13,11 +13,14 @@ from scorepad.scoring.outcome import Outcome
 _NO_PLAY = Passage("", notes=["Only the result was recorded, and it counts as given."])
 
 
-def explain(outcome: Outcome) -> Explanation:
-    """The whole explanation of an outcome that holds one deal."""
+def explain(outcome: Outcome, with_odds: bool = False) -> Explanation:
+    """The whole explanation of an outcome that holds one deal. Odds take a moment to count."""
     batch = outcome.deals
     if batch.game and not outcome.result_only:
-        play = registry.BY_NAME[batch.game].explain(outcome)
+        game = registry.BY_NAME[batch.game]
+        play = game.explain(outcome)
+        if with_odds and (odds := game.odds(outcome)):
+            play = play._replace(passages=[*play.passages, odds])
     else:
         play = Explanation(passages=[_NO_PLAY])
     return play._replace(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
-from scorepad.games.explanation import Explanation
+from scorepad.games.explanation import Explanation, Passage
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
@@ -147,6 +147,11 @@ class Game(Protocol):
 
     def adviser(self) -> "Adviser | None":
         """What lists the best plays of a decision, if they can be found."""
+        return None
+
+    def odds(self, outcome: Any) -> Passage | None:
+        """How the chances stood as one deal went on, if that can be counted. It takes too long
+        to be part of every explanation."""
         return None
 
     def luck_judge(self) -> "LuckJudge | None":

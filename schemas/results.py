@@ -77,6 +77,7 @@ _PERCENT = pa.decimal128(18, 2)
 OPEN_FACE_ADVICE = pa.schema(
     [*ADVICE, *_schema(discards=_TEXT, royalties=_EXPECTED, foul=_PERCENT, fantasyland=_PERCENT)]
 )
+ODDS = _schema(hand=_TEXT, win=_PERCENT, tie=_PERCENT, share=_PERCENT)
 LUCK = _schema(
     player=_TEXT,
     game=_TEXT,

@@ -7,11 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from scorepad.library.api import Scores, advise, audit, score
+    from scorepad.library.api import Scores, advise, audit, odds, score
     from scorepad.library.history import History
     from scorepad.schemas.errors import ScorepadError, ScorepadWarning
 
-__all__ = ["History", "ScorepadError", "ScorepadWarning", "Scores", "advise", "audit", "score"]
+__all__ = [
+    "History",
+    "ScorepadError",
+    "ScorepadWarning",
+    "Scores",
+    "advise",
+    "audit",
+    "odds",
+    "score",
+]
 _MODULES = {
     "History": "library.history",
     "ScorepadError": "schemas.errors",
@@ -19,6 +28,7 @@ _MODULES = {
     "Scores": "library.api",
     "advise": "library.api",
     "audit": "library.api",
+    "odds": "library.api",
     "score": "library.api",
 }
 

@@ -1,6 +1,5 @@
 """`scorepad advise`"""
 
-import warnings
 from typing import Any
 
 import click
@@ -9,9 +8,9 @@ import pyarrow as pa
 from scorepad.cli.inputs import options
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
+from scorepad.cli.output.library_warnings import warnings_told
 from scorepad.library.api import advise
 from scorepad.schemas.cards import ROWS, cards_in
-from scorepad.schemas.errors import ScorepadWarning
 from scorepad.schemas.remarks import remarks_of
 
 
@@ -43,10 +42,8 @@ def command(
     """
     output = Output(chosen, chosen["rules"])
     rules = {"rules": chosen["rules"], "settings": dict(chosen["settings"])}
-    with warnings.catch_warnings(record=True, action="always", category=ScorepadWarning) as heard:
+    with warnings_told():
         advice = advise(cards, board=board, dead=dead, top=top, **rules)
-    for warning in heard:
-        terminal.complain(f"warning: {warning.message}", "yellow")
     _write_advice(advice, output)
 
 

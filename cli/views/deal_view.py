@@ -22,9 +22,9 @@ _CARDS_IN_A_LINE = 7
 _PHRASES_WIDTH = 56
 
 
-def deal_lines(outcome: Outcome) -> list[str]:
+def deal_lines(outcome: Outcome, with_odds: bool = False) -> list[str]:
     """The lines of `show`, for an outcome that holds one deal."""
-    deal = explain(outcome)
+    deal = explain(outcome, with_odds)
     hands = [line for hand in deal.hands for line in _hand(hand)]
     shared = [[dim(row.name), "", *_cells(row)] for row in deal.shared]
     results = [_result(each) for each in deal.results]

@@ -30,7 +30,8 @@ def show(file: str | None, chosen: Mapping[str, Any]) -> None:
     same = found if wanted.label is not None else found[-1:]
     for each in same:
         if each.deal:
-            terminal.say(terminal.fitted(deal_lines(score(each.deal).outcomes[0])))
+            lines = deal_lines(score(each.deal).outcomes[0], with_odds=True)
+            terminal.say(terminal.fitted(lines))
         tell(each.problems)
     tell(found[0].doubts_of_files)
     if len(found) > len(same):

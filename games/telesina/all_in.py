@@ -6,6 +6,7 @@ Where the ways for them to fall are too many to count, a sample stands for them 
 from collections import Counter
 from fractions import Fraction
 from functools import cache, reduce
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,18 @@ class Shares(NamedTuple):
     """That of a sample's error. It is None where every fall was counted."""
 
 
+class Odds(NamedTuple):
+    """For each player of the layout, from 0 to 1."""
+
+    win: list[Fraction]
+    """The chance of taking the whole pot."""
+    tie: list[Fraction]
+    """The chance of splitting it."""
+    share: list[Fraction]
+    """The part of it that they take on average."""
+    is_sample: bool
+
+
 def shares(layout: AllInCards, all_pots: list[Pot], chip: int) -> Shares:
     """What each player expects from the pots: counted if that is quick, and else sampled."""
     if all(can_count(layout.among(pot.contends)) for pot in all_pots):
@@ -56,21 +69,49 @@ def counted_shares(layout: AllInCards, all_pots: list[Pot], chip: int) -> Shares
 
 
 def sampled_shares(layout: AllInCards, all_pots: list[Pot], chip: int) -> Shares:
-    """The seed is the cards that had been seen, so a deal always gets the same sample."""
-    players, draws = len(layout.held), layout.draws
-    seed = hashing.combine(*hashing.of_cards(layout.held)[:, None])
-    order = np.argsort(hashing.combine(seed, layout.deck))
-    # Each player takes the next cards of a shuffled deck, and the Vela comes after them all.
-    own_places = np.arange(players * draws).reshape(players, draws)
-    places = np.hstack([own_places, np.full((players, layout.velas), players * draws)])
-    to_come = _shuffles(len(layout.deck))[:, places].swapaxes(0, 1)
-    hands = layout._replace(deck=layout.deck[order]).hands(to_come, _tied_in_the_same_fall)
-
+    """All pots are shared in the same sample of falls."""
+    hands = _sampled_hands(layout)
     won = reduce(np.add, (_pay(pot, hands, chip) for pot in all_pots))
     expected = [Fraction(total, SAMPLE_SIZE) for total in won.sum(axis=1).tolist()]
     # A rare fall may be missing from the sample, so the spread allows for one that turns it all.
     at_stake = np.sum([pot.contends * float(pot.amount) for pot in all_pots], axis=0)
     return Shares(expected, (won.var(axis=1) + at_stake**2 / SAMPLE_SIZE) / SAMPLE_SIZE)
+
+
+def odds(layout: AllInCards) -> Odds:
+    """Each player's chances in one pot for which all contend. Odd chips are left out."""
+    everyone, is_counted = np.ones(len(layout.held), bool), can_count(layout)
+    if is_counted:
+        cases = count_cases(layout)
+        hands, ways = _as_hands(cases, everyone), np.array(list(cases.values()))
+    else:
+        hands, ways = _sampled_hands(layout), np.ones(SAMPLE_SIZE, np.int64)
+    contends = np.ones(hands.power.shape, bool)
+    wins, _ = pots.find_winners(np.arange(len(ways)), contends, ~contends, hands)
+
+    # For each player, the chance of being one of so many winners.
+    winners, sizes = wins.sum(axis=0), range(1, len(wins) + 1)
+    chances = [
+        [Fraction(int(ways[own & (winners == size)].sum()), int(ways.sum())) for size in sizes]
+        for own in wins
+    ]
+    return Odds(
+        win=[own[0] for own in chances],
+        tie=[sum(own[1:], Fraction()) for own in chances],
+        share=[sum(map(Fraction, own, sizes), Fraction()) for own in chances],
+        is_sample=not is_counted,
+    )
+
+
+def _sampled_hands(layout: AllInCards) -> ShownHands:
+    """The seed is the cards that had been seen, so a deal always gets the same sample."""
+    seed = hashing.combine(*hashing.of_cards(layout.held)[:, None])
+    order = np.argsort(hashing.combine(seed, layout.deck))
+    # Each player takes the next cards of a shuffled deck, and the Vela comes after them all.
+    ends, shuffles = [0, *accumulate(layout.draws)], _shuffles(len(layout.deck))
+    velas = [ends[-1]] * layout.velas
+    to_come = [shuffles[:, [*range(start, end), *velas]] for start, end in pairwise(ends)]
+    return layout._replace(deck=layout.deck[order]).hands(to_come, _tied_in_the_same_fall)
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scorepad.cells.batch import Cells
-from scorepad.games.explanation import Explanation
+from scorepad.games.explanation import Explanation, Passage
 from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables
 from scorepad.games.telesina import doubts, player_line, reading, scoring, storing
 from scorepad.games.telesina.codes import BREACHES, HAND_SIZE, ROUND_COLUMNS, WRONG_WINNER
@@ -104,6 +104,11 @@ class Telesina(Game):
         from scorepad.games.telesina.slips import TelesinaSlipFinder
 
         return TelesinaSlipFinder()
+
+    def odds(self, outcome: TelesinaOutcome) -> Passage | None:
+        from scorepad.games.telesina.odds import odds_by_round
+
+        return odds_by_round(outcome)
 
     def luck_judge(self) -> "LuckJudge":
         from scorepad.games.telesina.luck import JUDGE

@@ -40,9 +40,13 @@ class ShownHands(NamedTuple):
 
 def lowest_ranks(batch: Deals) -> Array:
     """Each deal's lowest rank, counting two as 0."""
-    lowest = batch.rule(lambda rules: rules.lowest_rank)
+    return lowest_rank_for(batch.rule(lambda rules: rules.lowest_rank), batch.deals["size"])
+
+
+def lowest_rank_for(lowest: Array, players: Array) -> Array:
+    """The same from the value of the key `lowest_rank` and the number of players."""
     if (by_players := lowest == BY_PLAYERS).any():
-        lowest = np.where(by_players, np.clip(11 - batch.deals["size"], 2, 9), lowest)
+        lowest = np.where(by_players, np.clip(11 - players, 2, 9), lowest)
     return lowest - 2
 
 

@@ -7,12 +7,12 @@ from itertools import accumulate
 import numpy as np
 
 from scorepad.games.telesina import all_in, pots
-from scorepad.games.telesina.all_in_count import AllInCards
 from scorepad.games.telesina.codes import Verb, said_all_in
-from scorepad.games.telesina.hands import SUIT_MASKS, lowest_ranks
+from scorepad.games.telesina.hands import lowest_ranks
+from scorepad.games.telesina.odds import after_round
 from scorepad.games.telesina.scoring import TelesinaOutcome, smallest_chip
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import ACE, SUITLESS, card
+from scorepad.schemas.cards import SUITLESS
 from scorepad.scoring.luck import MILLION, LuckJudge, LuckSplit
 
 _SAMPLED = (
@@ -37,10 +37,11 @@ def judge_luck(
     unseen, too_few_cards, sampled = np.zeros((3, len(batch)), bool)
     chance, sample_variance = np.zeros(len(batch.seats), object), np.zeros(len(batch.seats))
     for deal in np.flatnonzero(stopped & (last_round > 0) & before_the_end).tolist():
-        layout = _layout(outcome, deal, int(last_round[deal]), int(lowest[deal]))
+        stayed = ~outcome.stakes.folded[batch.seats_of(deal)]
+        layout = after_round(batch, deal, int(last_round[deal]), stayed, int(lowest[deal]))
         if (layout.held >= SUITLESS).any():
             unseen[deal] = True
-        elif len(layout.deck) < len(layout.held) * layout.draws + layout.velas:
+        elif not layout.can_finish:
             too_few_cards[deal] = True
         else:
             live = [seat for seat in batch.seats_of(deal) if not outcome.stakes.folded[seat]]
@@ -74,16 +75,6 @@ def _last_round_of_betting(outcome: TelesinaOutcome) -> Array:
     moves = actions["verb"] != Verb.CHECKS
     np.maximum.at(last_round, actions["deal"][moves], actions["round"][moves])
     return last_round
-
-
-def _layout(outcome: TelesinaOutcome, deal: int, last_round: int, lowest_rank: int) -> AllInCards:
-    """Cards that had been seen by then are out of the deck, folded players' too."""
-    seats, rules = outcome.deals.seats_of(deal), outcome.deals.rules_of(deal)
-    dealt = outcome.deals.seats["cards"][seats, : last_round + 1]
-    whole = {card(rank, suit) for rank in range(lowest_rank, ACE + 1) for suit in range(4)}
-    deck = np.array(sorted(whole - set(dealt.ravel().tolist())), np.uint8)
-    held = dealt[~outcome.stakes.folded[seats]]
-    return AllInCards(held, deck, rules.velas, lowest_rank, SUIT_MASKS[rules.suit_ties])
 
 
 def _pots(outcome: TelesinaOutcome, deal: int) -> list[all_in.Pot]:

@@ -12,6 +12,8 @@ from scorepad.analysis.audit.summary import NO_DEAL_SEEN
 from scorepad.games import registry
 from scorepad.games.advice import Position
 from scorepad.games.protocol import Game
+from scorepad.games.telesina.odds import odds_table
+from scorepad.games.telesina.rules import TelesinaRules
 from scorepad.library.arguments import (
     Amount,
     Input,
@@ -154,6 +156,25 @@ def advise(
     if not (adviser := game.adviser()):
         raise ScorepadError(f"there is no advice for {game.title}; try 'scorepad odds'")
     return adviser(Position(_text(cards), board, _text(dead)), in_force, top)
+
+
+def odds(
+    hands: Iterable[Cards],
+    *,
+    vela: str = "",
+    dead: Cards = "",
+    rules: Path | Iterable[Path] | None = None,
+    settings: Settings | None = None,
+) -> pa.Table:
+    """Each Telesina hand's `win`, `tie` and `share` in percent, as `scorepad odds` gives them.
+
+    A hand is its known cards, such as "?? Kh Kd". `dead` are cards that are out of the deck.
+    """
+    game, in_force = _game_and_rules("telesina", rules, settings)
+    if not isinstance(in_force, TelesinaRules):
+        raise ScorepadError(f"odds are for Telesina, not {game.title}; try 'scorepad advise'")
+    texts = [hands] if isinstance(hands, str) else list(map(_text, hands))
+    return odds_table(texts, vela, _text(dead), in_force)
 
 
 def _game_and_rules(

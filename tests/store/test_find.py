@@ -80,7 +80,8 @@ def test_show_explains_each_deal_once_as_the_command_show_does(book, run):
     labels = list(dict(searched(lambda deal, _, net: deal["date"] >= "2020-12" and net >= 0)))
     shown = run("find", "--db", book, "--min-net", 0, "--since", "2020-12-01", "--show").stdout
     assert re.findall(r"^Deal (\d+),", shown, re.M) == labels
-    assert run("show", "--db", book, "--deal", labels[3]).stdout in shown
+    alone = run("show", "--db", book, "--deal", labels[3]).stdout
+    assert re.sub(r"Odds .*?\n\n", "", alone, flags=re.S) in shown
 
 
 @pytest.mark.parametrize(
