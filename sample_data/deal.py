@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 import scorepad
-from sample_data import open_face
+from sample_data import hand_history, open_face
 from sample_data.betting import Betting, Stakes, play
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.advice import Arrangement, advise
@@ -193,6 +193,7 @@ def files() -> dict[str, str]:
     made["telesina/with-betting.txt"] = telesina_night(random)
     made["ledger.csv"] = as_csv(ledger(random))
     made[f"open-face/{open_face.DAY}.txt"] = open_face.night(random, MADE_UP)
+    made[f"hand-history/{hand_history.START.date()}.hh"] = hand_history.history(Random(SEED))
     return made
 
 
