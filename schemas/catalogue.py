@@ -212,6 +212,9 @@ CATALOGUE = {
         "An option or a rule that you chose decides the money, as `unbalanced` does.",
         "Check that you meant it.",
     ),
+    "left-out": _warning(
+        "A backup says that you chose `--skip-bad`, which left a deal out.", "Import that deal."
+    ),
     # No reading of these changes anybody's money.
     "duplicate": _warning("Another file has the same deal, so it counts once.", "None."),
     "counts-once": _warning("The same holds for a deal without cards, or a payment.", "None."),
