@@ -10,6 +10,7 @@ import numpy as np
 
 from scorepad.cells.amounts import AmountReader
 from scorepad.cells.dates import DateReader
+from scorepad.cells.left_out import read_left_out
 from scorepad.cells.merges import Merge, read_merges
 from scorepad.cells.players import PlayerIds
 from scorepad.parsers.account import Account, LinesWithRole, Role
@@ -109,6 +110,14 @@ class Reading:
         try:
             self.merges += [(merge, name, line) for merge in read_merges(text)]
         except InvalidValue as bad:
+            self.problems.append(Problem("error", name, line, bad.cause, bad.fix))
+
+    def note_left_out(self, file: int, text: str, line: int) -> None:
+        """Take the value of a `leftout` line or cell."""
+        try:
+            self.problems += read_left_out(text)
+        except InvalidValue as bad:
+            name = self.accounts[file].file
             self.problems.append(Problem("error", name, line, bad.cause, bad.fix))
 
     def mark(

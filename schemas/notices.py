@@ -7,6 +7,8 @@ from typing import NamedTuple
 from scorepad.schemas.errors import counted
 from scorepad.schemas.names import printable
 
+LEFT_OUT = "left-out"
+"""The code of the warning by which a backup gives a notice again."""
 _MOST_LEFT_OUT = 10
 _MOST_ALLOWED = 3
 

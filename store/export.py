@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorepad.cells.entries import quote
+from scorepad.cells.left_out import LEFT_OUT_KEY, left_out_text
 from scorepad.cells.merges import MERGE, Merge
 from scorepad.games import registry, rule_sets
 from scorepad.games.protocol import ExportedRow
@@ -33,6 +34,8 @@ def as_table(selection: Selection) -> pa.Table:
     # The latest columns come last, so that the others keep their places.
     columns["deal_time"] = columns.pop("deal_time")
     columns[MERGE] = first_cells(_merges(selection), len(table))
+    left_out = [left_out_text(each) for each in selection.notices() if not each.doubt]
+    columns[LEFT_OUT_KEY] = first_cells(left_out, len(table))
     kept = {n: c for n, c in columns.items() if n in _ALWAYS or c.null_count < len(c)}
     for name in PLACE_KEYS:
         if name in kept and kept[name].null_count:
@@ -77,9 +80,10 @@ def _rule_columns(game_and_rules: pa.Array) -> dict[str, pa.Array]:
 
 def as_notebook(table: pa.Table) -> Iterator[str]:
     """The lines of a notebook, from what `as_table` gives."""
-    if MERGE in table.column_names:
-        yield from (f"{MERGE}: {text}" for text in table[MERGE].drop_null().to_pylist())
-        yield ""
+    for key in MERGE, LEFT_OUT_KEY:
+        if key in table.column_names:
+            yield from (f"{key}: {text}" for text in table[key].drop_null().to_pylist())
+            yield ""
     keys = [name for name in registry.KEYS if name in table.column_names]
     standing = dict.fromkeys(PLACE_KEYS, "none") | {"session": ""}
     rows = (row for batch in table.to_batches(10_000) for row in batch.to_pylist())

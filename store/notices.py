@@ -106,7 +106,7 @@ def notices_of(
                 ids[key] = max(ids.values(), default=0) + 1
                 row = [ids[key], key[0], night.session, night.date]
                 connection.execute("insert into stored.sessions values (?, ?, ?, ?)", row)
-            doubt = problem.code if problem.level == "warning" else None
+            doubt = problem.code if problem.code in DOUBTS else None
             what = problem.game or None, problem.table or None, problem.deal or None, doubt
             where = without_folders(problem.file), problem.line, night.source
             notices.append(StoredNotice(ids[key], *what, without_folders(problem.cause), *where))
@@ -118,9 +118,9 @@ def _nights_of_files(connection: Connection, staged: StagedDeals) -> dict[str, l
     rows = connection.execute(_FIRST_LINES).fetchall() if staged.tables else []
     rows += [(p.file, p.line, p.session, to_date(p.date), file) for file, p in staged.payments]
     rows += [
-        (each.file, each.line or 0, each.session, each.date, staged.paths.get(each.file, ""))
+        (each.file, each.line or 0, each.session, each.date, staged.paths[each.file])
         for each in staged.noted
-        if each.session
+        if each.session and each.file in staged.paths
     ]
     nights = defaultdict(list)
     for path, *night in sorted(rows, key=lambda row: row[1]):
@@ -132,7 +132,7 @@ def _nights_of(
     problem: Problem, nights: dict[str, list[_Night]], staged: StagedDeals
 ) -> Iterable[_Night]:
     """A line belongs to the night above it. What stands above them all belongs to each."""
-    source, own = staged.paths.get(problem.file, ""), nights.get(problem.file, [])
+    source, own = staged.paths.get(problem.file, problem.file), nights.get(problem.file, [])
     if problem.session:
         return [_Night(0, problem.session, problem.date, source)]
     if above := bisect_right(own, problem.line or 0, key=lambda night: night.line):

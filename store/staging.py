@@ -18,6 +18,7 @@ from scorepad.schemas.arrays import Words, to_arrow
 from scorepad.schemas.catalogue import DOUBTS
 from scorepad.schemas.deals import NO_TIME, Deals, Payment, first_seats
 from scorepad.schemas.names import session_key
+from scorepad.schemas.notices import LEFT_OUT
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.results import amounts_to_arrow
 from scorepad.schemas.rules import POINT_VALUE_PLACES
@@ -25,6 +26,7 @@ from scorepad.scoring import tables
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 
 _STAKE = pa.decimal128(18, POINT_VALUE_PLACES)
+_NOTED = DOUBTS | {LEFT_OUT}
 _NAME_COLUMNS = {"player": "who", "opponent": "whom"}
 
 
@@ -49,7 +51,7 @@ class StagedDeals:
     allowed: dict[str, frozenset[str]] = field(default_factory=dict)
     """By the path that a problem names, the doubts that the options or that file answer."""
     noted: list[Problem] = field(default_factory=list)
-    """The errors, each of which left something out, and the doubts that were allowed."""
+    """What was left out, now or before a backup was made, and the doubts that were allowed."""
     paths: dict[str, str] = field(default_factory=dict)
     """The file's name, by each path that a problem may name."""
     default_sessions: dict[str, str] = field(default_factory=dict)
@@ -69,7 +71,7 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
         staged.paths |= dict.fromkeys([*paths, batch.file, batch.source.name], file)
         staged.default_sessions |= {each.file: each.session for each in batch.accounts}
         staged.noted += batch.scored.problems.only(
-            lambda level, code: level == "error" or (level == "warning" and code in DOUBTS)
+            lambda level, code: level == "error" or (level == "warning" and code in _NOTED)
         )
         staged.merges = batch.merges or staged.merges
         staged.listed_players.update(batch.listed_players)

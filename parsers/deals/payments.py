@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scorepad.cells.entries import read_payment, split_payments
 from scorepad.parsers.deals.raw import Places, RawDeals
 from scorepad.parsers.options import Reading
-from scorepad.schemas.deals import Payment
+from scorepad.schemas.deals import Payment, to_date
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
@@ -29,14 +29,15 @@ def add_payments(reading: Reading, raw: RawDeals, paid: list[PaidLine], places: 
         file = reading.amounts.file = reading.accounts[account].file
         reading.mark(account, [line], "payment", texts)
         for text in split_payments(texts):
+            session, day = places.sessions.at(row), int(places.days[row])
             try:
                 if bad_date := places.bad_dates.get(places.dates.codes[row]):
                     raise bad_date
                 payer, payee, amount = _read(reading, text, line, full_name)
             except InvalidValue as bad:
-                reading.problems.append(Problem("error", file, line, bad.cause, bad.fix))
+                error = Problem("error", file, line, bad.cause, bad.fix)
+                reading.problems.append(error._replace(session=session, date=to_date(day)))
             else:
-                session, day = places.sessions.at(row), int(places.days[row])
                 raw.payments.append(Payment(session, day, game, payer, payee, amount, file, line))
 
 

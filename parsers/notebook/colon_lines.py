@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from scorepad.cells.entries import unquote
+from scorepad.cells.left_out import LEFT_OUT_KEY
 from scorepad.cells.merges import MERGE, is_merge
 from scorepad.cells.rake import split_rake
 from scorepad.games.rule_sets import not_scored
@@ -58,12 +59,15 @@ def known_players_hand(book: Notebook, line: str, number: int) -> bool:
     return True
 
 
-def merge(book: Notebook, line: str, number: int) -> bool:
-    """Two names of one player, as a backup carries them."""
+def of_a_backup(book: Notebook, line: str, number: int) -> bool:
+    """What a backup carries: two names of one player, or what an import left out."""
     head, _, text = line.partition(":")
-    if keyword(head) != MERGE or not is_merge(text):
+    if keyword(head) == MERGE and is_merge(text):
+        book.reading.note_merges(book.file, text, number)
+    elif keyword(head) == LEFT_OUT_KEY and text.lstrip().startswith("{"):
+        book.reading.note_left_out(book.file, text, number)
+    else:
         return False
-    book.reading.note_merges(book.file, text, number)
     book.notes.mark(number, "setting", line)
     book.understood = True
     return True

@@ -77,7 +77,7 @@ _ANY_LINE = (
 )
 _WITH_A_COLON = (
     colon_lines.known_players_hand,  # Ann: QQ4 / 99952 / AAAKK, once Ann has had a hand
-    colon_lines.merge,  # merge: "annie" into "Ann"
+    colon_lines.of_a_backup,  # merge: "annie" into "Ann"
     colon_lines.key_and_value,  # unit: 0.50, result: Ann +3, Bob -3
     colon_lines.hand,  # Ann: foul
     colon_lines.game_not_scored,  # jokers: 2

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.cells.dates import is_date
+from scorepad.cells.left_out import LEFT_OUT_KEY
 from scorepad.cells.merges import MERGE
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import is_hand
@@ -92,6 +93,9 @@ def _section_rows(section: Section) -> Iterator[Rows]:
             section.chunks = _noting(section.chunks, index, section.reading.amounts.note_currency)
         elif bare(layout.header[index]) == MERGE and layout.row_per_player:
             take = partial(section.reading.note_merges, section.of_table.file)
+            section.chunks = _noting(section.chunks, index, take)
+        elif layout.header[index] == LEFT_OUT_KEY and layout.row_per_player:
+            take = partial(section.reading.note_left_out, section.of_table.file)
             section.chunks = _noting(section.chunks, index, take)
         elif bare(layout.header[index]) == ALLOW:
             section.chunks = _noting(section.chunks, index, partial(_take_answer, section))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from scorepad.cells.left_out import LEFT_OUT_KEY
 from scorepad.cells.merges import MERGE
 from scorepad.parsers.account import HeaderAccount
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
@@ -185,6 +186,7 @@ class Section:
         layout, account = self.layout, self.reading.accounts[self.of_table.file]
         titles = [clean(title) for title in layout.header]
         answers = {i: bare(titles[i]) for i in unread if bare(titles[i]) in (ALLOW, MERGE)}
+        answers |= {i: LEFT_OUT_KEY for i in unread if titles[i] == LEFT_OUT_KEY}
         self.unread = sorted({*unread} - {*answers})
         self.ignored = tuple(titles[index] for index in self.unread if titles[index])
         if account.headers and account.headers[-1].line == layout.line:

@@ -1,5 +1,7 @@
 """The database remembers what an import left out, and the doubts that it let through."""
 
+from pathlib import Path
+
 import pytest
 
 from scorepad import History
@@ -167,3 +169,22 @@ def test_files_give_the_same_notices_as_their_import(write):
         History().add(name, skip_bad=True, allow="all")
         of_files = History.from_files(name, allow="all").sql("from notices")
     assert len(of_files) >= 2 and of_files == History().sql("from notices")
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "xlsx"])
+def test_a_backup_carries_what_was_left_out(add, run, ask, notices, suffix):
+    bad = night(BAD, "paid: Bob to Ann -2\n", "date: 2026-03-13\n", "paid: Bob to Bob 2\n")
+    add(bad, "--skip-bad", name="Zoë's #1.txt")
+    assert notices() == [NOTICE, ("2026-03-06", None, None), ("2026-03-13", None, None)]
+    before = ask("sql", "from notices order by all")
+    run("export", "-o", f"backup.{suffix}")
+    Path("scorepad.duckdb").unlink()
+    assert "left it out before this backup" in run("import", f"backup.{suffix}").stderr
+    assert ask("sql", "from notices order by all") == before
+    add(night(MENDED, "paid: Bob to Ann 2\n"), name="Zoë's #1.txt")
+    assert notices() == [("2026-03-13", None, None)]
+
+
+@pytest.mark.parametrize("text", ["{", '{"file": "a"}', '{"file": 1, "cause": 1, "session": 1}, 2'])
+def test_a_damaged_line_of_a_backup_is_an_error(write, run, text):
+    assert "take it out" in run("score", write(night(f"leftout: {text}\n")), status=1).stderr
