@@ -59,7 +59,7 @@ join (from incoming join new_hands using (number) where state <> 'unchanged') as
 where coalesce(old.cards, old.result::varchar) = coalesce(new.cards, new.result::varchar)
 group by all;
 
--- Stored results that their file no longer gives, and that equal all its deals together.
+-- Stored nights of one result that their file no longer gives, and that equal all its deals together.
 create temporary table stored_totals as
 with old as (
     select deal_id, session_id, file, sum(hash(player_id, net::varchar)) as nets
@@ -79,7 +79,9 @@ new as (
 )
 select path, session, date
 from old join new using (file, nets)
-semi join (from stored.deals where result_only) using (deal_id)
+semi join (
+    select session_id from stored.deals group by all having count(*) = 1 and bool_and(result_only)
+) using (session_id)
 join (select file, min(path) as path from of_file group by file having count(*) > 1) using (file)
 join stored.sessions using (session_id);
 
