@@ -15,7 +15,8 @@ from scorepad.schemas.errors import quoted
 
 _FANTASYLAND = r"\b(?:in\s)?(fantasy[\s-]?land)\b"
 _DISCARDS = r"\bdiscard(?:s|ed)?\b:?"
-HAND_WORDS = rf"(?<=[\s,;])(?:{_FANTASYLAND}|{_DISCARDS})"
+_FIRST_STREET = r"(?<=\b[2-9tjqka][cdhs♠-♧])0\b"
+HAND_WORDS = rf"(?<=[\s,;])(?:{_FANTASYLAND}|{_DISCARDS})|{_FIRST_STREET}"
 """They count only after something else: alone, such a word may be a player's name."""
 _PARTS = {
     "in_fantasyland": re.compile(_FANTASYLAND, re.I),

@@ -1,5 +1,6 @@
 """The streets of Pineapple, read, checked and stored. A digit after a card's suit is its street."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorepad.cells.batch import Cells
-from scorepad.cells.cards import tokenize
+from scorepad.cells.cards import GAP_CHARACTERS, tokenize
 from scorepad.games.stored_cards import cards_to_text
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
@@ -22,12 +23,10 @@ PLACED = (5, 2, 2, 2, 2)
 """How many cards are placed on each street. One is discarded on each but the first."""
 
 _HAND_COLUMNS = (*ROWS, "cards")
-_WITH_STREET = (
-    r"(?i)((?:10|[2-9tjqkaвдкт])[{suits}♠-♧❤]\x{{fe0f}}?|\?\?)(\d)($|[\s\x{{a0}}/|,.;)\]-])"
-)
+_RANK, _END = "(?:10|[2-9tjqkaвдкт])", rf"($|[{re.escape(GAP_CHARACTERS)}])"
+_MARKED = rf"(?i)({_RANK}[scdhpfq♠-♧❤]\x{{fe0f}}?|\?\?)(\d){_END}"
 """A card, its street, and what ends the word."""
-_MARKED = _WITH_STREET.format(suits="scdhpfq")
-_SURELY_MARKED = _WITH_STREET.format(suits="scdhpf")
+_SURELY_MARKED = rf"({_RANK}[scdhpf♠-♧❤]\x{{fe0f}}?|\?\?)\d{_END}"
 """A q is a suit in Italian, but KQ2 is three cards unless the rest of its hand has streets."""
 
 

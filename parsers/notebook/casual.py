@@ -32,9 +32,11 @@ NUMBER_WORDS = {
     "forty": 40, "fifty": 50, "hundred": 100,
 }  # fmt: skip
 _RANK = "(?:10|[2-9tjqkaткдв])"
+_STREET = r"[0-4](?!\w)"
 _CARDS = re.compile(
     r"(?<!\w)(?:(?=\w*\d)(?:10|[2-9tjqka]){3,5}[hdcs]?|(?:(?:10|[2-9])[hdcs])+)(?!\w)"
-    rf"|(?<!\w)[tjqka]{{3,5}}[hdcs]?(?!\w)|{_RANK}[♠-♧❤]|(?<!\w)[tjqka][hdcs] ?[tjqka][hdcs](?!\w)",
+    rf"|(?<!\w)[tjqka]{{3,5}}[hdcs]?(?!\w)|{_RANK}[♠-♧❤]|(?<!\w)[tjqka][hdcs] ?[tjqka][hdcs](?!\w)"
+    rf"|(?<!\w){_RANK}[hdcs](?={_STREET})",
     re.I,
 )
 _CLOCK = re.compile(r"\b\d{1,2}(:\d\d ?([ap]m)?| ?[ap]m)\b", re.I)
@@ -202,7 +204,8 @@ def name_and_hand(line: str, is_known: IsKnown) -> tuple[str, str] | None:
     if known := [way for way in ways if is_known(way[0])]:
         return known[-1]
     ways = [way for way in ways if _may_be_new_player(*way)]
-    whole = [way for way in ways if len(re.findall(_RANK, way[1], re.I)) == HAND_SIZE]
+    card = rf"{_RANK}(?:[hdcs♠-♧]{_STREET})?"
+    whole = [way for way in ways if len(re.findall(card, way[1], re.I)) == HAND_SIZE]
     # In `Mary Lou K92 / ...`, Lou is no slip in the hand.
     plain = [way for way in whole if way[0].istitle() and ONLY_CARDS.fullmatch(way[1])]
     return next(iter(plain or whole or ways), None)

@@ -32,6 +32,8 @@ _GAPS = {
     "[](){};\r\n": 8,
     "/|\\／｜": 100,
 }
+GAP_CHARACTERS = "".join(characters for characters, width in _GAPS.items() if width)
+"""What may part two cards."""
 _CARD_CHARACTERS = re.escape(
     "".join([*_SYMBOLS, *_RUSSIAN_RANKS, *_GAPS, RANKS, SUITS, _ITALIAN_SUITS, "10?x"])
 )

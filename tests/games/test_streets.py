@@ -20,6 +20,8 @@ SPELLINGS = {
     "night.csv": TABLE,
     "back-first.txt": BACK_FIRST,
     "symbols.txt": DEAL.replace("Th", "10♥️").replace("Kd", "k♦").replace(" / ", "|"),
+    "dashes.txt": DEAL.replace(" / ", "—"),
+    "no-colons.txt": DEAL.replace("Ann:", "Ann").replace("Bob:", "Bob"),
     "italian.txt": ITALIAN,
 }
 
@@ -95,3 +97,8 @@ def test_other_streets_are_another_record_but_another_order_is_not(write, run):
     assert "1 unchanged" in run("import", write(DEAL.replace("Kh0 Kd1", "Kd1 Kh0"))).stdout
     changed = write(DEAL.replace("Kh0 Kd1", "Kh1 Kd0"))
     assert "1 replaced" in run("import", changed, "--replace").stdout
+
+
+def test_streets_in_another_game_suggest_open_face(write, run):
+    said = run("score", write(f"Ann: {ANN}\nBob: {BOB}\n"), status=1).stderr
+    assert "if this is Open Face, set 'game: open-face'" in said
