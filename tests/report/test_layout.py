@@ -50,9 +50,14 @@ def records(folder):
 @pytest.fixture(scope="module")
 def measured(folder, records):
     """What measure.js finds of each page, on each screen. Starting the browser is the slow part."""
+    payer, payee = histories.NAMES[4], histories.NAMES[7]
+    (folder / "paid.txt").write_text(
+        f"date: 2026-01-01\npaid: {payer} to {payee} 12345.67", "utf-8"
+    )
     for name, (file, player) in records.items():
-        run("report", file, "-o", folder / f"group-{name}.html")
-        run("report", file, "--player", player, "-o", folder / f"player-{name}.html")
+        files = [file, folder / "paid.txt"] if name == "twelve" else [file]
+        run("report", *files, "-o", folder / f"group-{name}.html")
+        run("report", *files, "--player", player, "-o", folder / f"player-{name}.html")
     run("audit", SAMPLES / "ledger.csv", "-o", folder / "audit.html", status=1)
     frames = (
         f'<iframe src="{page.name}" scrolling="no"></iframe>' for page in folder.glob("*.html")

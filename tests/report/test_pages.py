@@ -128,7 +128,11 @@ def test_the_payments_made_and_those_still_owed_clear_everyone(group, mine):
     assert set(left.values()) == {0}
     for heading in "Payments made", "Who pays whom":
         own = [row for row in group.rows(heading) if ME in row[0].split()]
-        assert own and mine.rows(heading) == own
+        named = [
+            [words.replace("You pay", f"{ME} pays").replace("you", ME), amount]
+            for words, amount in mine.rows(heading)
+        ]
+        assert own and named == own
 
 
 def test_the_leaderboard_and_its_lines(group):
@@ -318,7 +322,7 @@ def test_a_page_with_a_deal_left_out_says_so_and_settles_nothing(write, page):
     name = write("deal\nresult: Ann 5, Bob -5\ndeal\nresult: Ann 1, Bob -2")
     for flags, settles in ([], False), (["--skip-bad", "--player", "Bob"], True):
         html = page(name, *flags, status=1).html
-        assert ("incomplete" in html, ">pays<" in html) == (True, settles)
+        assert ("incomplete" in html, ">pay" in html) == (True, settles)
 
 
 def test_the_pages_need_no_network_and_keep_names_as_text(tmp_path, page):
@@ -357,7 +361,7 @@ def test_a_page_shows_no_payments_on_a_doubt_and_says_why(write, page):
     for flags in [], ["--skip-bad"], ["--player", "Bob"]:
         html = page(name, "--no-luck", *flags, status=1).html
         assert "depend on 1 doubt" in html and "for want of a suit" in html
-        assert ">pays<" not in html and "incomplete" not in html and "finding" not in text_of(html)
+        assert ">pay" not in html and "incomplete" not in html and "finding" not in text_of(html)
     assert ">pays<" in page(name, "--no-luck", "--allow", "missing-suit").html
 
 
@@ -452,8 +456,8 @@ def test_a_players_page_opens_with_what_they_owe(write, page):
     name = write("deal\nresult: Ann 5, Bob 2, Cy -7\npaid: Cy to Ann 1")
     own = page(name, "--player", "Cy")
     assert next(iter(own.sections)) == "Who pays whom"
-    assert "You owe 6.00 Cy pays Ann 4.00 Cy pays Bob 2.00" in own.text("Who pays whom")
-    assert "You are owed 4.00" in page(name, "--player", "Ann").text("Who pays whom")
+    assert "You owe 6.00 You pay Ann 4.00 You pay Bob 2.00" in own.text("Who pays whom")
+    assert "owed 4.00 Cy pays you 4.00" in page(name, "--player", "Ann").text("Who pays whom")
 
 
 def test_a_page_of_ledgers_speaks_of_nights(tmp_path, page):
