@@ -31,7 +31,7 @@ class PageDeals:
     """Each deal is a row of `queries.DEALS`, with its `explanation` added."""
 
     def __init__(self, selection: Selection, records: Sequence[Row]) -> None:
-        self._record_ids = [row["deal_id"] for row in records if row["deal_id"]]
+        self._record_ids = [deal["deal_id"] for row in records for deal in row["fitting"]]
         found = queries.rows(
             selection, queries.DEALS, nights=LATEST_NIGHTS, most=MOST_DEALS, also=self._record_ids
         )

@@ -109,23 +109,24 @@ DEALS = """
     from dealt where is_latest or list_contains($also::bigint[], deal_id) order by turn desc
 """
 
-# For each row of the table `records`: its deal's id if just one deal fits it, and whether it
-# comes from a ledger.
+# For each row of the table `records`: whether it comes from a ledger, and the deals that fit it.
+# Several fit where its player sat in two games or at two tables that gave a deal the same label.
 RECORDS = """
-    with fitting as (
-        select record, bool_and(is_ledger) as is_ledger,
-            if(count(*) = 1 and count(records.deal) = 1, min(deal_id), null) as deal_id
-        from records
-        join shown using (player)
-        join stored.seats using (player_id)
-        join own_deals using (deal_id)
-        where own_deals.session = records.session
-            and own_deals.date is not distinct from records.date
-            and coalesce(own_deals.deal = records.deal, true)
-        group by record
-    )
-
-    select record, is_ledger, if(is_ledger, null, deal_id) as deal_id from fitting
+    select record, bool_and(is_ledger) as is_ledger,
+        coalesce(
+            list({deal_id: deal_id, game: game, "table": "table"} order by deal_id)
+                filter (records.deal is not null and not is_ledger),
+            []
+        )[:4] as fitting
+    from records
+    join shown using (player)
+    join stored.seats using (player_id)
+    join own_deals using (deal_id)
+    where own_deals.session = records.session
+        and own_deals.date is not distinct from records.date
+        and coalesce(own_deals.deal = records.deal, true)
+        and (record <> 'biggest pot' or won > 0)
+    group by record
 """
 
 # The latest $most payments that were made, newest first, and how many there are in all.

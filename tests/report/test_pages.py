@@ -509,3 +509,16 @@ def test_an_allowed_doubt_is_noted_under_the_payments(write, run, page):
     whole = page("--no-luck")
     assert "deal 1 was taken as it stands despite the doubt" in whole.text("Who pays whom")
     assert 'class="alert"' not in whole.html
+
+
+def test_a_record_links_to_each_deal_that_shares_its_label(write, page):
+    telesina = "game: telesina\nvela: 7c\nAnn: Ah Qd 8c 9c Jh, in 5\nBob: Kh Kd 8d 9d Qc, in 5"
+    whole = page(
+        write(f"date: 2026-01-01\ndeal 1\n{FOUL}{SOUND}", "one.txt"),
+        write(f"date: 2026-01-01\ndeal 1\n{telesina}", "other.txt"),
+    )
+    pot, *_ = re.findall('href="#(.*?)"', whole.sections["Records"])
+    assert "Main pot of 10" in whole.deals()[pot]
+    assert "full house 2026-01-01, deal 1 of Chinese Poker or deal 1 of Telesina" in whole.text(
+        "Records"
+    )
