@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import counted
 from scorepad.schemas.names import printable
 
@@ -35,7 +36,8 @@ class Notice(NamedTuple):
     def subject(self) -> str:
         """The deal, or else the line."""
         if self.deal:
-            return f"deal {self.deal}" + (f" at table {self.table}" if self.table else "")
+            what = "the ledger" if self.deal.startswith(LEDGER_LABEL) else f"deal {self.deal}"
+            return what + (f" at table {self.table}" if self.table else "")
         return f"line {self.line} of {self.file}" if self.line else self.file
 
     def __str__(self) -> str:

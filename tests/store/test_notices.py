@@ -188,3 +188,10 @@ def test_a_backup_carries_what_was_left_out(add, run, ask, notices, suffix):
 @pytest.mark.parametrize("text", ["{", '{"file": "a"}', '{"file": 1, "cause": 1, "session": 1}, 2'])
 def test_a_damaged_line_of_a_backup_is_an_error(write, run, text):
     assert "take it out" in run("score", write(night(f"leftout: {text}\n")), status=1).stderr
+
+
+def test_a_ledger_that_was_left_out_is_called_so(write, run):
+    rows = "Date,Player,Buy-in,Cash-out\n2026-03-06,Ann,5,8\n2026-03-06,Bob,5,2\n"
+    rows += "2026-03-13,Ann,5,9\n2026-03-13,Bob,5,2\n"
+    run("import", write(rows, "cash.csv"), "--skip-bad", status=1)
+    assert "2026-03-13: the ledger was left out" in run("settle", status=None).output
