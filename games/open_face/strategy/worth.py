@@ -4,7 +4,7 @@ The rows that it would win from opponents are left out.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +59,7 @@ class Worth(NamedTuple):
 
     def of_row(self, row: int, strengths: Array) -> tuple[Array, Array, Array]:
         """The three figures above for these hands in one row."""
-        kinds = strengths >> _KIND_SHIFT
+        kinds = (strengths >> _KIND_SHIFT).astype(np.intp)
         return self.royalties[row][kinds], self.fantasyland[row][kinds], self.earns[row][kinds]
 
     def of_boards(self, strengths: Sequence[Array] | Array) -> Array:
@@ -68,8 +68,8 @@ class Worth(NamedTuple):
         legal = is_legal(front, middle, back, self.allows_equal_rows)
         paid, next_deal, earned = zip(*map(self.of_row, range(3), strengths), strict=True)
         royalties = sum(paid) * legal
-        worth = np.where(legal, royalties + np.maximum.reduce(next_deal), FOUL_WORTH)
-        return np.stack([worth, royalties, ~legal, np.logical_or.reduce(earned) & legal])
+        worth = np.where(legal, royalties + reduce(np.maximum, next_deal), FOUL_WORTH)
+        return np.array([worth, royalties, ~legal, reduce(np.logical_or, earned) & legal])
 
     def of_play(self, board: Board, discards: Sequence[int]) -> Play:
         """The play that ends in this finished board."""
