@@ -122,6 +122,28 @@ def nights(count: int) -> tuple[Path, Path]:
     return _kept(f"nights-{count}", fill), whole
 
 
+def pineapple(deals: int) -> Path:
+    """A notebook of Open Face for two, with streets and discards. The cards are placed anyhow,
+    and one hand in five is in Fantasyland."""
+
+    def lines() -> Iterator[str]:
+        random = Random(deals)
+        yield "game: open-face\n"
+        for _ in range(deals):
+            deck = shuffled_deck(random, "23456789TJQKA")
+            yield "deal\n"
+            for name in NAMES[:2]:
+                streets = random.sample("0000011223344", 13) + list("1234")
+                cards = [deck.pop() + street for street in streets]
+                rows = " / ".join(" ".join(cards[row]) for row in ROW_SLICES)
+                if random.random() < 0.2:
+                    yield f"{name}: {rows}, fantasyland, discards {cards[13]}\n"
+                else:
+                    yield f"{name}: {rows}, discards {' '.join(cards[13:])}\n"
+
+    return _kept(f"pineapple-{deals}.txt", lambda path: path.write_text("".join(lines()), "utf-8"))
+
+
 def betting(deals: int) -> Path:
     """A notebook of four-handed Telesina deals, with every action written out."""
 

@@ -10,8 +10,9 @@ from random import Random
 from pokerkit import Automation, FixedLimitSevenCardStud
 
 import scorepad
-from benchmarks import data
+from benchmarks import data, plain_search
 from benchmarks.timing import Figure, ours, python, ratio, same, seconds
+from sample_data.deal import shuffled_deck
 
 CSV = ("--format", "csv")
 
@@ -73,6 +74,36 @@ def _stud(deals: int) -> float:
                 state.check_or_call()
         same("PokerKit's chips before and after", sum(state.stacks), 800)
     return actions / deals
+
+
+def open_face(rows: int) -> Iterator[Figure]:
+    """Fantasyland beside a plain search, its largest hands beside its usual ones, and `luck`."""
+    decks = [shuffled_deck(Random(seed), "23456789TJQKA") for seed in range(100)]
+
+    def advised(cards: int, hands: int = len(decks)) -> list[int]:
+        found = (
+            scorepad.advise(deck[:cards], top=1, settings={"game": "open-face"})
+            for deck in decks[:hands]
+        )
+        return [int(advice["expected"][0].as_py()) for advice in found]
+
+    def searched() -> list[int]:
+        return [plain_search.best_worth(deck[:14]) for deck in decks[:5]]
+
+    same("the best settings", advised(14, 5), searched())
+    mine, theirs = (each / 5 for each in seconds(lambda: advised(14, 5), searched, times=2))
+    work = "`advise`, 14 cards in Fantasyland, beside an `itertools` and `phevaluator` search"
+    basis = f"{mine:.4f} s, {theirs:.3f} s a hand"
+    yield Figure(work, theirs / mine, "× as fast", basis, 50, 500, True)
+
+    pair = seconds(lambda: advised(17), lambda: advised(14), times=3)
+    yield ratio(f"`advise`, {len(decks)} hands of 17 cards, over those of 14", pair, 5, 2)
+
+    deals = rows // 500
+    large, small = (ours("luck", data.pineapple(count), *CSV) for count in (deals, deals // 10))
+    same("the deals compared", set(large.column("compared").values()), {str(deals)})
+    work = f"`luck`, {deals:,} deals of Open Face, over a tenth of them"
+    yield ratio(work, seconds(large, small, times=2), 12)
 
 
 def nights(rows: int) -> Iterator[Figure]:

@@ -10,11 +10,21 @@ from pathlib import Path
 import click
 
 import scorepad
-from benchmarks.measures import audit, betting, growth, memory, nights, read, script, store
+from benchmarks.measures import (
+    audit,
+    betting,
+    growth,
+    memory,
+    nights,
+    open_face,
+    read,
+    script,
+    store,
+)
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (read, script, betting, nights, audit, store, memory, growth)
+    for measure in (read, script, betting, open_face, nights, audit, store, memory, growth)
 }
 _LIBRARIES = ("numpy", "pyarrow", "duckdb", "phevaluator", "pokerkit")
 
