@@ -94,8 +94,6 @@ class Game(Protocol):
     """The codes of the warnings that an audit counts as findings."""
     mismatches: tuple[str, ...] = ()
     """The codes of the warnings that the cards contradict something else that was recorded."""
-    why_no_luck: str = "whose luck cannot be judged"
-    """In a game with no judge of luck, words that finish "3 deals of this game, ..."."""
 
     @property
     def keys(self) -> Mapping[str, Key]:

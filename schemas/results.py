@@ -94,8 +94,10 @@ LUCK = _schema(
     play_margin=TOTAL,
     verdict=_TEXT,
     sample_margin=TOTAL,
+    compared=_COUNT,
 )
 MISTAKES = _of_deals(player=_TEXT, played=_TEXT, better=_TEXT, gives_away=_EXPECTED, cost=AMOUNT)
+MISTAKES = pa.schema([*MISTAKES, *_schema(decision=_TEXT, drawn=_TEXT)])
 
 
 def from_rows(schema: pa.Schema, rows: Iterable[Mapping[str, Any]]) -> pa.Table:

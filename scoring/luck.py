@@ -4,21 +4,31 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.deals import Deals
 
 MILLION = 1_000_000
 """Expected units and cents are kept in millionths."""
 
 
 class Mistakes(NamedTuple):
-    """What each seat gave away by how it played."""
+    """What each decision that was judged gave away. A seat may have several, or none."""
 
+    seats: Array
     given_away: Array
     """In millionths of a unit, to each opponent."""
     cost: Array
     """In millionths of a cent, over all opponents."""
-    describe: Callable[[int], tuple[str, str]]
-    """For a seat, what was played and what would have been better."""
+    describe: Callable[[int], Mapping[str, str]]
+    """For a decision, what was `played` and what was `better`, and any other words of its row."""
+
+    def by_seat(self, count: int) -> tuple[Array, Mask]:
+        """What each of the batch's seats gave away in all, and whether it was judged."""
+        given_away = np.zeros(count, np.int64)
+        np.add.at(given_away, self.seats, self.given_away)
+        return given_away, np.bincount(self.seats, minlength=count) > 0
 
 
 class LuckSplit(NamedTuple):
@@ -36,6 +46,8 @@ class LuckSplit(NamedTuple):
     caveats: Mapping[str, Mask] = {}
     """The judged deals in which something is left out, by words that finish "In 3 deals, ..."."""
     mistakes: Mistakes | None = None
+    compared: Mask | None = None
+    """The seats whose play was held against an opponent's, where that is not so for all."""
 
 
 class LuckJudge(NamedTuple):
@@ -45,6 +57,17 @@ class LuckJudge(NamedTuple):
     """Splits the wanted deals of an outcome, and tells the last argument how many more are done."""
     note: str
     """What play and luck mean in this game, for the page."""
+    legend: str
+    """What the parts of a net are in this game, for the terminal."""
+
+
+def variance_in_deal(batch: Deals, values: Array, among: Mask) -> Array:
+    """For each seat, the sample variance of the values of some seats in its deal, or else 0."""
+    count = np.maximum(batch.total(among), 1)
+    mean = np.add.reduceat(values * among, batch.starts) / count
+    squares = np.add.reduceat((values - mean[batch.deal_of]) ** 2 * among, batch.starts)
+    variance: Array = squares / np.maximum(count - 1, 1)
+    return variance[batch.deal_of]
 
 
 def in_units(value: float) -> Decimal:

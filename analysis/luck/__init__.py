@@ -46,7 +46,7 @@ class _Mistake(NamedTuple):
 
     negative_cost: int
     deal_number: int
-    place: int
+    decision: int
     row: dict[str, Any]
 
 
@@ -87,7 +87,7 @@ class Luck:
         elif judge := (game := registry.BY_NAME[batch.game]).luck_judge():
             split = judge.split(outcome, wanted, self._progress)
         else:
-            split = LuckSplit({f"of {game.title}, {game.why_no_luck}": wanted})
+            split = LuckSplit({f"of {game.title}, whose luck cannot be judged": wanted})
 
         judged = wanted.copy()
         for why, deals in split.unjudged.items():
@@ -119,10 +119,14 @@ class Luck:
             columns["rake"] = outcome.rake.astype(object)
             columns["raked"] = rake.applies(batch)[batch.deal_of].astype(int)
         if split.mistakes:
-            given_away = split.mistakes.given_away.astype(object)
+            given_away, is_judged = split.mistakes.by_seat(len(batch.seats))
+            given_away = given_away.astype(object)
+            columns["hands"] = is_judged.astype(int)
             columns["given_away"] = given_away
             columns["given_away_squared"] = given_away**2
-            columns["best_found"] = (given_away == 0).astype(int)
+            columns["best_found"] = (is_judged & (given_away == 0)).astype(int)
+        if split.compared is not None:
+            columns["compared"] = split.compared.astype(int)
 
         seats = seats[np.argsort(names.codes[seats], kind="stable")]
         codes, firsts = np.unique(names.codes[seats], return_index=True)
@@ -134,22 +138,17 @@ class Luck:
 
     def _keep_mistakes(self, outcome: Outcome, mistakes: Mistakes, seats: Array) -> None:
         batch, cost = outcome.deals, mistakes.cost
-        for seat in heapq.nlargest(self._most_mistakes, seats.tolist(), key=cost.__getitem__):
-            if cost[seat]:
-                deal, (played, better) = (
-                    batch.identify(batch.deal_of[seat]),
-                    mistakes.describe(seat),
-                )
-                row = deal._asdict() | {
-                    "player": batch.player(seat),
-                    "played": played,
-                    "better": better,
-                    "gives_away": in_units(mistakes.given_away[seat]),
-                    "cost": to_decimal(round(Fraction(cost[seat], MILLION))),
-                }
-                self._mistakes.append(
-                    _Mistake(-cost[seat], deal.number, batch.positions[seat], row)
-                )
+        own = np.flatnonzero(np.isin(mistakes.seats, seats) & (cost > 0)).tolist()
+        for decision in heapq.nlargest(self._most_mistakes, own, key=cost.__getitem__):
+            seat = mistakes.seats[decision]
+            deal = batch.identify(batch.deal_of[seat])
+            row = deal._asdict() | {
+                "player": batch.player(seat),
+                **mistakes.describe(decision),
+                "gives_away": in_units(mistakes.given_away[decision]),
+                "cost": to_decimal(round(Fraction(cost[decision], MILLION))),
+            }
+            self._mistakes.append(_Mistake(-cost[decision], deal.number, decision, row))
         self._mistakes = heapq.nsmallest(self._most_mistakes, self._mistakes)
 
     def remarks(self, unjudged_are: str = "not in net") -> list[str]:
@@ -172,13 +171,17 @@ class Luck:
         return unjudged + caveats + pooled
 
     def table(self) -> pa.Table:
-        """By game, best play first. The three parts less `rake` are `net`, of the judged deals."""
+        """By game, best play first, and last those who were compared with nobody.
+
+        The three parts less `rake` are `net`, of the judged deals.
+        """
         rows: list[dict[str, Any]] = [
             {"player": name, "game": game, "unjudged": tally.unjudged} | _columns(tally.sums)
             for (name, game), tally in self._tallies.items()
             if tally.sums
         ]
-        rows.sort(key=lambda row: (row["game"], -row["play"], player_key(row["player"])))
+        rows.sort(key=lambda row: (-row["play"], player_key(row["player"])))
+        rows.sort(key=lambda row: (row["game"], row["compared"] == 0))
         return results.from_rows(results.LUCK, rows)
 
     def mistakes(self) -> pa.Table:
@@ -210,10 +213,11 @@ def _deal_table(outcome: Outcome, split: LuckSplit, seats: Array) -> pa.Table:
 
 
 def _columns(sums: dict[str, Any]) -> dict[str, Any]:
-    row = {"deals": sums["deals"]} | _money_columns(sums) | _verdict_columns(sums)
+    row = {"deals": sums["deals"], "compared": sums.get("compared")}
+    row |= _money_columns(sums) | _verdict_columns(sums)
     if margin := _sample_margin(sums):
         row["sample_margin"] = margin
-    return row | _setting_columns(sums) if "given_away" in sums else row
+    return row | _setting_columns(sums) if sums.get("hands") else row
 
 
 def _sample_margin(sums: dict[str, Any]) -> Decimal:
@@ -233,7 +237,8 @@ def _money_columns(sums: dict[str, Any]) -> dict[str, Any]:
 
 
 def _verdict_columns(sums: dict[str, Any]) -> dict[str, Any]:
-    play = Play(sums["deals"], sums["play"], sums["play_squared"], sums["play_variance"])
+    deals = sums.get("compared", sums["deals"])
+    play = Play(deals, sums["play"], sums["play_squared"], sums["play_variance"])
     margin = play.margin()
     return {
         "play_margin": None if margin is None else to_decimal(round(margin / MILLION)),
@@ -242,7 +247,7 @@ def _verdict_columns(sums: dict[str, Any]) -> dict[str, Any]:
 
 
 def _setting_columns(sums: dict[str, Any]) -> dict[str, Any]:
-    count = sums["deals"]
+    count = sums["hands"]
     row = {
         "gives_away": in_units(sums["given_away"] / count),
         "best_found": Decimal(round(Fraction(1000 * sums["best_found"], count))).scaleb(-1),

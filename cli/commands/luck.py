@@ -14,8 +14,12 @@ from scorepad.cli.output.terminal import bold, complain, dim, paragraph
 from scorepad.games import registry
 from scorepad.schemas.margins import FEWEST_DEALS
 from scorepad.schemas.remarks import remarks_of
+from scorepad.scoring.luck import LuckJudge
 
-_PARTS = ["player", "deals", "net", "cards", "play", "chance", "sample_margin", "rake", "unjudged"]
+_PARTS = [
+    "player", "deals", "net", "cards", "play", "chance", "sample_margin", "rake", "compared",
+    "unjudged",
+]  # fmt: skip
 _VERDICT = ["player", "verdict", "play", "play_margin", "gives_away", "margin", "best_found"]
 _VERDICTS = {
     "better": "played better than their opponents, by more than noise explains",
@@ -29,7 +33,7 @@ _VERDICTS = {
 
 @options.command("luck")
 @options.files(required=False)
-@click.option("--mistakes", is_flag=True, help="List the costliest settings instead.")
+@click.option("--mistakes", is_flag=True, help="List the costliest plays instead.")
 @click.option(
     "--top", type=click.IntRange(1, 1000), default=10, show_default=True, help="How many mistakes."
 )
@@ -69,7 +73,7 @@ def _player_lines(table: pa.Table) -> list[str]:
         if not any(parts["unjudged"].to_pylist()):
             parts = parts.drop_columns("unjudged")
         lines += [bold(registry.BY_NAME[game].title), ""]
-        lines += _with_legends(parts, _part_legends(own))
+        lines += _with_legends(parts, _part_legends(own, registry.BY_NAME[game].luck_judge()))
         lines += _with_legends(own.select(_VERDICT), _verdict_legends(own))
     return lines[:-1] or ["No deal could be judged."]
 
@@ -83,17 +87,14 @@ def _has(table: pa.Table, column: str) -> bool:
     return bool(table[column].null_count < len(table))
 
 
-def _part_legends(table: pa.Table) -> list[str]:
-    legends = ["net = chance (how the cards fell after an all-in) + play (all the rest)."]
-    if _has(table, "cards"):
-        legends = [
-            "net = cards (how good your hands were) + play (how well they were set)",
-            "    + chance (how the rows happened to meet).",
-        ]
+def _part_legends(table: pa.Table, judge: LuckJudge | None) -> list[str]:
+    legends = judge.legend.splitlines() if judge else []
     if _has(table, "sample_margin"):
         legends.append("Some all-ins were sampled, so chance is give or take sample_margin (95%).")
     if _has(table, "rake"):
         legends.append("The parts are before rake, which net has taken off.")
+    if _has(table, "compared"):
+        legends.append("compared counts the deals with your discards and an opponent's known.")
     if any(table["unjudged"].to_pylist()):
         legends.append("unjudged counts the deals that are left out of deals and net.")
     return legends
@@ -102,6 +103,8 @@ def _part_legends(table: pa.Table) -> list[str]:
 def _verdict_legends(table: pa.Table) -> list[str]:
     given = set(table["verdict"].to_pylist())
     legends = [f"{word}: {meaning}." for word, meaning in _VERDICTS.items() if word in given]
+    if _has(table, "compared"):
+        legends.append("The verdict covers only the decisions in play, in the compared deals.")
     if _has(table, "play_margin"):
         legends.append("play is money, give or take play_margin (95%).")
     if not _has(table, "cards"):
@@ -119,8 +122,10 @@ def _mistake_lines(mistakes: pa.Table) -> list[str]:
     lines = []
     for row in mistakes.to_pylist():
         date = f", {row['date']}" if row["date"] and str(row["date"]) != row["session"] else ""
+        lines.append(bold(f"{row['player']}, deal {row['deal']}, {row['session']}{date}"))
+        if row["decision"]:
+            lines.append(f"  {dim('drew')}    {row['drawn']} ({row['decision']})")
         lines += [
-            bold(f"{row['player']}, deal {row['deal']}, {row['session']}{date}"),
             f"  {dim('played')}  {row['played']}",
             f"  {dim('better')}  {row['better']}",
             f"  {dim('cost')}    {row['cost']}, or {row['gives_away']} units to each opponent",

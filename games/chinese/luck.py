@@ -15,7 +15,7 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import SUITLESS
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.rules import UNSET
-from scorepad.scoring.luck import MILLION, LuckJudge, LuckSplit, Mistakes
+from scorepad.scoring.luck import MILLION, LuckJudge, LuckSplit, Mistakes, variance_in_deal
 
 _DEALS_AT_ONCE = 192
 """Progress is told after so many."""
@@ -53,19 +53,21 @@ def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], 
     # Among equals, any seat could have given away what another did. A seat's own loss counts
     # against all its opponents at once, and each opponent's loss counts once.
     weights = (at_stake**2 + over_pairs(unit**2)).astype(float)
-    play_variance = weights * _variance_in_deal(batch, given_away)
+    play_variance = weights * variance_in_deal(batch, given_away, np.ones(len(cards), bool))
     parts = {"cards": over_opponents(best), "play": over_opponents(-given_away)}
     parts["chance"] = outcome.before_rake.astype(object) * MILLION - sum(parts.values())
 
-    def describe(seat: int) -> tuple[str, str]:
+    def describe(seat: int) -> dict[str, str]:
         as_played = declarations.NAMES[batch.seats["declared"][seat]]
         if outcome.hands.is_set[seat]:
             as_played = str(Arrangement(0, cards[seat]))
             as_played += " (foul)" if outcome.hands.foul[seat] else ""
         if better[seat] != declarations.NOTHING:
-            return as_played, declarations.NAMES[better[seat]]
-        return as_played, str(best_few(cards[seat], batch.rules_of(batch.deal_of[seat]), 1)[0])
+            return {"played": as_played, "better": declarations.NAMES[better[seat]]}
+        (setting,) = best_few(cards[seat], batch.rules_of(batch.deal_of[seat]), 1)
+        return {"played": as_played, "better": str(setting)}
 
+    cost = given_away.astype(object) * at_stake
     across_rows = judged & batch.rule(lambda rules: rules.pays_across_rows)
     ties = judged & batch.rule(lambda rules: rules.banker_ties) & batch.any_seat(banks)
     return LuckSplit(
@@ -76,17 +78,8 @@ def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], 
             "what overall, scoop or home_run paid counts as chance": across_rows,
             "what banker_ties paid counts as chance": ties,
         },
-        mistakes=Mistakes(given_away, given_away.astype(object) * at_stake, describe),
+        mistakes=Mistakes(np.arange(len(cards)), given_away, cost, describe),
     )
-
-
-def _variance_in_deal(batch: Deals, values: Array) -> Array:
-    """For each seat, the sample variance of the values in its deal."""
-    size = batch.deals["size"]
-    mean = np.add.reduceat(values, batch.starts) / size
-    squares = np.add.reduceat((values - mean[batch.deal_of]) ** 2, batch.starts)
-    variance: Array = squares / (size - 1)
-    return variance[batch.deal_of]
 
 
 def _searched_together(batch: Deals, judged: Mask) -> Iterator[Array]:
@@ -136,6 +129,8 @@ def _agreed_declarations(rules: ChineseRules) -> Mask:
 
 JUDGE = LuckJudge(
     judge_luck,
-    "Play is what the others' mistakes gave you, minus what yours cost you. "
+    note="Play is what the others' mistakes gave you, minus what yours cost you. "
     "Luck is the rest: the cards you were dealt, and how they met.",
+    legend="net = cards (how good your hands were) + play (how well they were set)\n"
+    "    + chance (how the rows happened to meet).",
 )

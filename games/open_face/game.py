@@ -29,6 +29,7 @@ from scorepad.scoring.trials import SlipFinder
 if TYPE_CHECKING:
     from scorepad.games.advice import Adviser
     from scorepad.games.recorder import Recorder
+    from scorepad.scoring.luck import LuckJudge
 
 
 class OpenFace(RowGame):
@@ -48,7 +49,6 @@ class OpenFace(RowGame):
     )
     is_guessed = False
     hand_words = reading.HAND_WORDS
-    why_no_luck = "where nobody saw 13 cards at once"
 
     def read(self, cells: Cells) -> Deals:
         reading.split_lines(cells)
@@ -132,3 +132,8 @@ class OpenFace(RowGame):
         from scorepad.games.open_face.strategy.advice import advice_table
 
         return advice_table
+
+    def luck_judge(self) -> "LuckJudge":
+        from scorepad.games.open_face.luck import JUDGE
+
+        return JUDGE

@@ -104,6 +104,7 @@ def _betting_stopped(outcome: TelesinaOutcome) -> Mask:
 
 JUDGE = LuckJudge(
     judge_luck,
-    "Luck here is only how the cards fell after an all-in. "
+    note="Luck here is only how the cards fell after an all-in. "
     "Play is all the rest, good and bad cards included.",
+    legend="net = chance (how the cards fell after an all-in) + play (all the rest).",
 )
