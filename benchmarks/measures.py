@@ -6,11 +6,12 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
+from statistics import median
 
 from pokerkit import Automation, FixedLimitSevenCardStud
 
 import scorepad
-from benchmarks import data, plain_search
+from benchmarks import data, phones, plain_search
 from benchmarks.timing import Figure, ours, python, ratio, same, seconds
 from sample_data.deal import shuffled_deck
 
@@ -117,6 +118,15 @@ def nights(rows: int) -> Iterator[Figure]:
     same("the totals", folder(), whole())
     work = f"`score`, {count} files of a night each, over the same in one file"
     yield ratio(work, seconds(folder, whole, times=3), 6, 3)
+
+
+def serve(rows: int) -> Iterator[Figure]:
+    """A deal's time runs from its first hand being sent until every phone has the result."""
+    deals = max(rows * 3 // 10_000, 12)
+    times = phones.night(deals, phones=8)
+    work = f"`serve` with 8 phones open, deal {deals} of a night over the first"
+    # The very first also loads the templates, which would flatter the last.
+    yield ratio(work, [median(times[-5:]), median(times[1:6])], 2)
 
 
 def audit(rows: int) -> Iterator[Figure]:

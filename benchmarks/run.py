@@ -19,12 +19,13 @@ from benchmarks.measures import (
     open_face,
     read,
     script,
+    serve,
     store,
 )
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (read, script, betting, open_face, nights, audit, store, memory, growth)
+    for measure in (read, script, betting, open_face, nights, audit, store, memory, growth, serve)
 }
 _LIBRARIES = ("numpy", "pyarrow", "duckdb", "phevaluator", "pokerkit")
 

@@ -14,8 +14,8 @@ from scorepad import writing
 
 STATUS = 130
 _CHANGING = ("import", "pay", "merge", "remove", "undo")
-_INTERACTIVE = ("record",)
-"""A prompt needs the first thread, and reads Ctrl-C as a key."""
+_INTERACTIVE = ("record", "serve")
+"""A prompt and a server need the first thread, and deal with Ctrl-C themselves."""
 _SECONDS_FOR_A_COMMIT = 1.5
 
 

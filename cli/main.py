@@ -16,6 +16,7 @@ from scorepad.schemas.errors import ScorepadError, quoted, suggest
 
 GROUPS = {
     "For the host": {
+        "serve": "Let the table keep score from its phones.",
         "record": "Take down a night at the table, checking each hand.",
         "score": "Say who won what.",
         "show": "Explain one deal, card by card.",

@@ -1,13 +1,15 @@
-"""What a game offers to `record`: the questions of a deal, and the answers as notebook text.
+"""What a game offers to `record` and `serve`: questions or forms, and answers as notebook text.
 
 A recorder decides nothing about the play. Its text is read by the notebook's reader and checked by
 the game's own code, and it looks at the deal as that was read to choose its next question.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from scorepad.schemas.cards import SUIT_SYMBOLS, SUITS, card_text
 from scorepad.schemas.deals import Deals
+from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.outcome import Outcome
@@ -36,15 +38,63 @@ class Question(NamedTuple):
     may_be_empty: bool = False
 
 
+class Hand(NamedTuple):
+    """What is filled in on a form."""
+
+    cards: Sequence[int] = ()
+    words: Sequence[str] = ()
+    amounts: Mapping[str, str] = {}
+
+
+class Form(NamedTuple):
+    """All that can be said of one player, or of the shared cards, with buttons and no typing."""
+
+    rows: Mapping[str, int]
+    """How many cards each row takes, by its name."""
+    filled: Hand
+    """What the deal says so far."""
+    lowest_rank: int = 0
+    """Of the deck, counting two as 0."""
+    choices: Sequence[str] = ()
+    """Words of which at most one is said, such as `foul`."""
+    choices_are: str = ""
+    marks: Sequence[str] = ()
+    """Words that are said or not, such as `fantasyland`."""
+    amounts: Mapping[str, str] = {}
+    """What each amount is, by the word that stands before it in a notebook."""
+    needed: Sequence[str] = ()
+    """The amounts that may not be left out."""
+    kept: Sequence[str] = ()
+    """The parts of the player's line that the form has no place for. A correction keeps them."""
+
+
 class OpenDeal(NamedTuple):
     """A deal that is being taken down."""
 
     players: tuple[str, ...] = ()
+    """Those who are dealt in, in the order of `table`."""
     way: str = ""
     """One of the recorder's `ways`."""
     entries: tuple[Answer, ...] = ()
     carried: Mapping[str, str] = {}
     """Words that the deal before adds to some players' lines."""
+
+    table: tuple[str, ...] = ()
+    """Everyone, in seat order. There may be more than the game has seats for."""
+    resting: tuple[str, ...] = ()
+    """Those who chose to sit this deal out."""
+    button: str = ""
+    """Who has it, in a game in which it moves."""
+
+    @property
+    def from_the_button(self) -> tuple[str, ...]:
+        """The players as a notebook lists them, which is from the left of the button."""
+        first = self.players.index(self.button) + 1 if self.button in self.players else 0
+        return self.players[first:] + self.players[:first]
+
+    @property
+    def sitting_out(self) -> list[str]:
+        return [player for player in self.table if player not in self.players]
 
     def about(self, player: str) -> list[Answer]:
         return [entry for entry in self.entries if entry.player == player]
@@ -58,6 +108,10 @@ class Recorder(Protocol):
 
     stakes: tuple[str, ...]
     """The rule keys that are asked for when a night begins."""
+    seats: int
+    """How many can be dealt in."""
+    has_button: bool = False
+    """The first seat moves on with each deal."""
     ways: Mapping[str, str] = {}
     """Where a deal can be taken down in several ways, each one's name and what it asks for."""
     examples: tuple[tuple[str, str], ...]
@@ -83,6 +137,41 @@ class Recorder(Protocol):
     def carried(self, outcome: Outcome) -> Mapping[str, str]:
         """What an outcome of one deal adds to the players' lines in the next."""
         return {}
+
+    def form(self, read: Deals, seat: int) -> Form:
+        """The form for one player. `read` may be a saved deal too."""
+
+    def row_words(self, cards: Sequence[int], lowest_rank: int) -> str:
+        """What a player would call a full row of three or five cards."""
+
+    def fouls(self, read: Deals, seat: int) -> bool:
+        """Whether a hand fouls and does not say so, which is often a slip in entering it."""
+        return False
+
+    def shared_form(self, read: Deals) -> Form | None:
+        """The form for what belongs to no player, if the game has any such thing."""
+        return None
+
+    def shared_entries(self, read: Deals, cards: str, player: str) -> list[Answer]:
+        """The lines for the cards of the shared form, and for the player who was chosen on it."""
+        return []
+
+
+def spelled(cards: Sequence[int], read: Deals) -> str:
+    """Cards for a deal's line. The letters of the suits differ between notations."""
+    suits = SUITS if read.rules_of(0).notation == "english" else SUIT_SYMBOLS
+    return " ".join(card_text(card, suits) for card in cards)
+
+
+def amounts_of(read: Deals, seat: int, **columns: str) -> dict[str, str]:
+    """Those of a seat's amounts that are written. Each keyword is the word for a column."""
+    found = {word: int(read.seats[column][seat]) for word, column in columns.items()}
+    return {word: amount_text(value) for word, value in found.items() if value != NO_AMOUNT}
+
+
+def parts_of(amounts: Mapping[str, str]) -> list[str]:
+    """Amounts as they stand on a player's line."""
+    return [f"{word} {amount}" for word, amount in amounts.items()]
 
 
 def seat_of(read: Deals, player: str) -> int:

@@ -23,6 +23,8 @@ _ENDINGS = ("done", "quit", "exit", "end")
 _YES = ("ok", "yes", "y")
 _WORDS = ("help", "undo", "undo deal", "join", "leave", "show", "totals", "done")
 _JOINS = re.compile(r"join:? (.+)|(.+) joins", re.I)
+_SITS_OUT = re.compile(r"(.+) sits? out", re.I)
+_BUTTON = re.compile(r"button:? (.+)", re.I)
 _LEAVES = re.compile(r"leave:? (.+)|(.+) leaves", re.I)
 
 
@@ -31,7 +33,7 @@ class Dialogue:
 
     def __init__(self, night: Night, keyboard: Keyboard) -> None:
         self._night, self._keyboard = night, keyboard
-        self._heading = self._rules = self._hint = ""
+        self._heading = self._rules = self._seating = self._hint = ""
         """Each as it was last shown."""
         self._typed: list[str] = []
         """The line behind each step that `undo` can take back."""
@@ -46,12 +48,15 @@ class Dialogue:
     def _ask(self) -> str:
         night = self._night
         heading = f"Deal {night.label}: {', '.join(night.deal.players)}"
+        seating = screen.seating(night.deal)
         rules = describe(night.rules, night.game)
         if heading != self._heading:
             say("\n" + bold(heading))
         if rules != self._rules:
             screen.remark(rules)
-        self._heading, self._rules = heading, rules
+        if seating and (heading, seating) != (self._heading, self._seating):
+            screen.hint(seating)
+        self._heading, self._rules, self._seating = heading, rules, seating
 
         if question := night.question:
             if question.hint and question.hint != self._hint:
@@ -66,7 +71,7 @@ class Dialogue:
             screen.remark(f"It cannot be scored: {night.fault.cause}; {night.fault.fix}", "red")
             prompt = "Give a line again as NAME: ..., or undo"
         choices = [*_WORDS, *night.recorder.ways]
-        choices += [f"leave {player}" for player in night.deal.players]
+        choices += [f"leave {player}" for player in night.deal.table]
         return self._keyboard.ask(prompt, choices)
 
     def _take(self, typed: str, confirmed: bool) -> bool:
@@ -119,7 +124,7 @@ class Dialogue:
 
     def _change(self, typed: str, confirmed: bool) -> bool:
         """Take a line that is about the night rather than the deal. Gives whether it was one."""
-        night, players = self._night, self._night.deal.players
+        night, players = self._night, self._night.deal.table
         head, colon, text = typed.partition(":")
         key, known = key_of(head) if colon else None, night.books.nets()
         if self._named_entry(typed):
@@ -139,6 +144,10 @@ class Dialogue:
             screen.warn(night.seat([*players, *read_names(joins[1] or joins[2], known)], confirmed))
         elif leaves := _LEAVES.fullmatch(typed):
             screen.warn(night.leave(leaves[1] or leaves[2], confirmed))
+        elif sits_out := _SITS_OUT.fullmatch(typed):
+            screen.warn(night.sit_out(read_names(sits_out[1], known)))
+        elif button := _BUTTON.fullmatch(typed):
+            screen.warn(night.give_button(button[1]))
         elif typed.casefold() in night.recorder.ways:
             screen.warn(night.take_down(typed.casefold()))
         else:

@@ -6,7 +6,7 @@ import click
 
 from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed, wrapped
 from scorepad.games import registry
-from scorepad.games.recorder import Recorder
+from scorepad.games.recorder import OpenDeal, Recorder
 from scorepad.library.recording.books import Books
 from scorepad.library.recording.refusals import (
     NeedsConfirming,
@@ -14,7 +14,7 @@ from scorepad.library.recording.refusals import (
     NotUnderstood,
     TooFewPlayers,
 )
-from scorepad.schemas.errors import InvalidValue, UnreadableFile, counted
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, counted, listed
 from scorepad.schemas.money import amount_text, to_decimal
 from scorepad.schemas.names import printable
 from scorepad.schemas.problems import Problem
@@ -25,7 +25,8 @@ _COMMANDS = (
     ("undo", "take back the last entry, even if it ended a deal"),
     ("undo deal", "take back the open deal, or else the last one"),
     ("Ann: ...", "give a player's line out of turn, or correct it"),
-    ("join Dee, leave Bob", "change who is dealt in"),
+    ("join Dee, leave Bob", "change who is at the table"),
+    ("Cy sits out, button Ann", "change whose turn that is, for the open deal"),
     ("players: Bob, Ann", "give all the players, in seat order"),
     ("unit: 2", "any setting of a notebook; it holds from the open deal on"),
     ("result: Ann 3, Bob -3", "a deal whose cards are gone"),
@@ -44,6 +45,15 @@ def remark(text: str, colour: str | None = None) -> None:
 
 def hint(text: str) -> None:
     say(dim(printable(text)))
+
+
+def seating(deal: OpenDeal) -> str:
+    """Who has the button, and who sits out."""
+    out = deal.sitting_out
+    sentences = [f"{deal.button} has the button."] if deal.button else []
+    if out:
+        sentences.append(f"{listed(out)} {'sits' if len(out) == 1 else 'sit'} out.")
+    return " ".join(sentences)
 
 
 def refuse(bad: InvalidValue | UnreadableFile) -> None:

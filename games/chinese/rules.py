@@ -74,6 +74,11 @@ class ChineseRules(RowRules):
         return sorted(paid, key=self.pays_for) if self.special_order == "value" else paid
 
     @property
+    def declarations(self) -> list[str]:
+        specials = [special.name for special in self.ranked_specials if self.specials]
+        return specials if self.surrender == UNSET else ["surrender", *specials]
+
+    @property
     def pays_across_rows(self) -> bool:
         """A house rule makes a pair's total more than the sum of its rows."""
         return bool(self.overall or self.scoop or self.home_run)

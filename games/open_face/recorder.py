@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from scorepad.games.explanation import held
 from scorepad.games.open_face.scoring import OpenFaceOutcome
-from scorepad.games.recorder import OpenDeal, Question
+from scorepad.games.recorder import Form, OpenDeal, Question, amounts_of, spelled
 from scorepad.games.rows.recorder import RowRecorder
 from scorepad.schemas.deals import Deals
 from scorepad.scoring.outcome import Outcome
@@ -30,6 +31,17 @@ class OpenFaceRecorder(RowRecorder):
         if question and question.player in deal.carried:
             return question._replace(prompt=f"{question.prompt} (in Fantasyland)")
         return question
+
+    def form(self, read: Deals, seat: int) -> Form:
+        form, discards = super().form(read, seat), held(read.seats["discards"][seat])
+        marks = ["fantasyland"] if read.seats["in_fantasyland"][seat] else []
+        stack = amounts_of(read, seat, stack="stack")
+        return form._replace(
+            filled=form.filled._replace(words=[*form.filled.words, *marks], amounts=stack),
+            marks=["fantasyland"],
+            amounts={"stack": "Stack, at table stakes"},
+            kept=[*form.kept, *([f"discards {spelled(discards, read)}"] if discards else [])],
+        )
 
     def carried(self, outcome: Outcome) -> Mapping[str, str]:
         if not isinstance(outcome, OpenFaceOutcome):

@@ -3,15 +3,32 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from scorepad.cells.cards import ONLY_CARDS
-from scorepad.games.recorder import OWN_LINE, Answer, OpenDeal, Question, Recorder, seat_of
-from scorepad.games.rows import checks
+from scorepad.games.explanation import held
+from scorepad.games.recorder import (
+    OWN_LINE,
+    Answer,
+    Form,
+    Hand,
+    OpenDeal,
+    Question,
+    Recorder,
+    amounts_of,
+    parts_of,
+    seat_of,
+)
+from scorepad.games.rows import checks, declarations
+from scorepad.games.rows.comparing import MAX_PLAYERS, judge_hands, unwritten_fouls
 from scorepad.games.rows.game import RowGame
 from scorepad.games.rows.reading import read_one_hand
-from scorepad.schemas.cards import HAND_SIZE, NO_SUIT, RANKS, ROW_SLICES, SUITS, cards_text
+from scorepad.schemas.cards import HAND_SIZE, NO_SUIT, RANKS, ROW_SLICES, ROWS, SUITS, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Checker
+from scorepad.scoring.strength import evaluate
+from scorepad.scoring.words import hand_words
 
 _STAND_IN = "foul"
 """It needs no cards and no agreement, so it can clash with nothing."""
@@ -21,6 +38,8 @@ class RowRecorder(Recorder):
     """Asks each player for their rows, or for a declaration."""
 
     stakes: tuple[str, ...] = ("unit",)
+    seats = MAX_PLAYERS
+    has_button = True
     examples: tuple[tuple[str, str], ...] = (
         ("JJ5 88864 AQ973d", "front, middle and back, which is all diamonds"),
         ("jj588864aq973d", "the same"),
@@ -42,12 +61,33 @@ class RowRecorder(Recorder):
             checks.question_missing_suits(checker, outcome, self._game.score_hands)
 
     def question(self, deal: OpenDeal, read: Deals) -> Question | None:
-        for seat, player in enumerate(deal.players):
+        for player in deal.players:
             if not deal.about(player):
                 hint = "Front, middle and back, as in JJ5 88864 AQ973d (d: a flush in diamonds)."
-                prompt = f"{player} (banker)" if read.seats["banker"][seat] else player
+                is_banker = read.seats["banker"][seat_of(read, player)]
+                prompt = f"{player} (banker)" if is_banker else player
                 return Question(OWN_LINE, player, prompt, hint)
         return None
+
+    def form(self, read: Deals, seat: int) -> Form:
+        declared = declarations.NAMES[read.seats["declared"][seat]]
+        bankers = read.seats["banker"]
+        may_bet = bankers.any() and not bankers[seat]
+        bet, rake = amounts_of(read, seat, bet="bet"), amounts_of(read, seat, rake="rake")
+        return Form(
+            {name: row.stop - row.start for name, row in zip(ROWS, ROW_SLICES, strict=True)},
+            Hand(held(read.seats["cards"][seat]), [declared] if declared else [], bet),
+            choices=["foul", *read.rules_of(0).declarations],
+            choices_are="Declare",
+            amounts={"bet": "Bet against the banker"} if may_bet or bet else {},
+            kept=parts_of(rake),
+        )
+
+    def row_words(self, cards: Sequence[int], lowest_rank: int) -> str:
+        return hand_words(evaluate(np.array([cards], np.uint8))[0])
+
+    def fouls(self, read: Deals, seat: int) -> bool:
+        return bool(unwritten_fouls(read, judge_hands(read))[seat])
 
     def tidied(self, entry: Answer, before: Deals, read: Deals) -> Answer:
         """Cards that were typed in a run get a mark between their rows."""

@@ -46,6 +46,11 @@ class RowRules(Rules):
     def wheel_is_second(self) -> bool:
         return self.wheel == "second"
 
+    @property
+    def declarations(self) -> list[str]:
+        """What a player may declare, other than a foul."""
+        return []
+
     def scoop_in_words(self) -> Iterator[str]:
         if self.scoop == DOUBLE:
             yield "Winning all three rows doubles what they pay."

@@ -1,23 +1,41 @@
 """Takes down a deal of Telesina: the stakes or the betting, and then the showdown."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
+import numpy as np
+
 from scorepad.cells.entries import AMOUNT
+from scorepad.games.explanation import held
 from scorepad.games.protocol import Game
-from scorepad.games.recorder import OWN_LINE, Answer, OpenDeal, Question, Recorder, seat_of
+from scorepad.games.recorder import (
+    OWN_LINE,
+    Answer,
+    Form,
+    Hand,
+    OpenDeal,
+    Question,
+    Recorder,
+    amounts_of,
+    parts_of,
+    seat_of,
+)
 from scorepad.games.telesina.betting import table_so_far
 from scorepad.games.telesina.betting_table import BettingTable
-from scorepad.games.telesina.codes import HAND_SIZE, ROUND_COLUMNS, ROUNDS, Status
+from scorepad.games.telesina.codes import HAND_SIZE, ROUND_COLUMNS, ROUNDS, STATUS_NAMES, Status
 from scorepad.games.telesina.doubts import question_stakes
+from scorepad.games.telesina.hands import TELESINA_ORDER, lowest_ranks
 from scorepad.games.telesina.player_line import ALL_IN, PART, split_line
+from scorepad.games.telesina.scoring import MAX_PLAYERS
 from scorepad.games.telesina.stakes import find_stakes
 from scorepad.games.telesina.turns import action_text, go_to_next_turn, turn_question
 from scorepad.schemas.cards import NO_CARD, SUITLESS, UNSEEN, card_text, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Checker
+from scorepad.scoring.strength import evaluate
+from scorepad.scoring.words import hand_words
 
 _STAKE, _UP_CARD, _SHOWN, _VELA = "stake", "up card", "shown", "vela"
 _NO_STAKE_YET = "folded, in 0"
@@ -35,6 +53,7 @@ class TelesinaRecorder(Recorder):
     """Asks for each player's stake or for each move, and then for the cards that are shown."""
 
     stakes = ("chip_value", "ante")
+    seats = MAX_PLAYERS
     ways: Mapping[str, str] = MappingProxyType(
         {"stakes": "what each put in, and the showdown", "betting": "every move, turn by turn"}
     )
@@ -115,6 +134,41 @@ class TelesinaRecorder(Recorder):
         if read.rules_of(0).notation != "english":
             return entry
         return entry._replace(text=", ".join([cards_text(cards), *_parts(entry.text)]))
+
+    def form(self, read: Deals, seat: int) -> Form:
+        words = [word for word in STATUS_NAMES[read.seats["status"][seat]].split(", ") if word]
+        stake = amounts_of(read, seat, **{"in": "put_in"})
+        return Form(
+            {"shown": HAND_SIZE},
+            Hand(held(read.seats["cards"][seat]), words, stake),
+            int(lowest_ranks(read)[0]),
+            choices=["folded", "mucked", "won"],
+            choices_are="Did not show",
+            marks=["all-in"],
+            amounts={"in": "Chips put in, with the ante"},
+            needed=[] if read.has_rounds[0] else ["in"],
+            kept=parts_of(amounts_of(read, seat, stack="stack", rake="rake")),
+        )
+
+    def row_words(self, cards: Sequence[int], lowest_rank: int) -> str:
+        strength = evaluate(np.array([cards], np.uint8), TELESINA_ORDER, lowest_rank)[0]
+        return hand_words(strength, TELESINA_ORDER)
+
+    def shared_form(self, read: Deals) -> Form | None:
+        if not read.rules_of(0).velas:
+            return None
+        seats = read.seats_of(0)
+        last = [read.player(seat) for seat in seats if read.seats["last_bet"][seat]]
+        return Form(
+            {"Vela": 1},
+            Hand(held([read.deals["vela"][0]]), last),
+            int(lowest_ranks(read)[0]),
+            choices=[read.player(seat) for seat in seats],
+            choices_are="Who bet last, and so shows first",
+        )
+
+    def shared_entries(self, read: Deals, cards: str, player: str) -> list[Answer]:
+        return [Answer(_VELA, None, cards), Answer("last_bet", None, player)]
 
 
 def _has_betting(deal: OpenDeal) -> bool:

@@ -31,9 +31,9 @@ def test_the_notebook_is_an_ordinary_one_and_is_dated(record):
 
 
 def test_a_wrong_answer_to_a_first_question_is_asked_again(record, nets):
-    players = ["Ann", "Ann, ann", "A, B, C, D, E", "Ann, Bob"]
+    players = ["Ann", "Ann, ann", "Ann, Bob"]
     said = record("bridge", "c", "telesina", "1-6", "-2", "2", *players, STRONG, WEAK)
-    assert said.count("Not taken") == 6
+    assert said.count("Not taken") == 5
     assert nets("night.txt") == {"Ann": 12, "Bob": -12}
 
 
@@ -184,7 +184,7 @@ def test_any_name_can_play(record, nets, name):
 def test_fantasyland_is_carried_into_the_next_deal(record):
     record("open-face", "1", "Ann, Bob", "QQ4 KK552 AAA93", "foul", STRONG, "foul", STRONG, "foul")
     assert saved().count("fantasyland") == 1
-    assert "deal 2\nAnn: JJ5 / 88864 / AQ973d, fantasyland\n" in saved()
+    assert "deal 2\nBob: foul\nAnn: JJ5 / 88864 / AQ973d, fantasyland\n" in saved()
 
 
 def test_a_breach_is_taken_only_when_it_is_typed_again(record, nets):

@@ -107,3 +107,16 @@ def test_only_one_may_hold_a_notebook(path):
         pass
     with second.held():
         assert not path.exists()
+
+
+def test_the_button_moves_and_the_fifth_player_sits_out(record, ask):
+    said = record(
+        "chinese", "basic", "1", "Ann, Bob, Cy, Dee, Eve", STRONG, *["foul"] * 3,
+        "Bob sits out", "button Cy", STRONG, *["foul"] * 3,
+    )  # fmt: skip
+    assert "Dee has the button. Eve sits out." in said
+    assert "Eve has the button. Ann sits out." in said
+    rows = ask("score", "night.txt", "--by", "deal")
+    assert " ".join(row["player"] for row in rows) == "Ann Bob Cy Dee Dee Eve Ann Cy"
+    assert [row["player"] for row in rows if row["net"] > 0] == ["Ann", "Ann"]
+    assert "Deal 3: Ann, Bob, Dee, Eve" in record("")

@@ -10,5 +10,5 @@
 
 `Opening` takes what is settled before the first deal, and `Night` all that follows. Both hold no
 rule of a game: they write notebook text (`draft.py`), which the reader and the scorer of every
-command judge (`books.py`).
+command judge (`books.py`). `SharedNight` is a night that several phones enter at once.
 """

@@ -5,12 +5,14 @@ from contextlib import closing
 from io import BytesIO
 from typing import NamedTuple
 
+import numpy as np
+
 from scorepad.analysis.settle import Transfer, plan
 from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline.batches import read_and_score
+from scorepad.pipeline.batches import Batch, read_and_score
 from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.spool import Spool
 from scorepad.schemas.deals import DealId, Deals, Payment
@@ -86,10 +88,37 @@ class Books(NamedTuple):
         )
         return list(dict.fromkeys(names))
 
+    def lines(self) -> list[int]:
+        """The line on which each deal begins, in order. A saved deal is known by it."""
+        return sorted(line for each in self.outcomes for line in each.deals.deals["line"].tolist())
+
+    def results(self, lines: Iterable[int]) -> list["DealResult"]:
+        """Those of the deals that begin on these lines, in order."""
+        found, lines = [], list(lines)
+        for outcome in self.outcomes:
+            batch = outcome.deals
+            for deal in np.flatnonzero(np.isin(batch.deals["line"], lines)).tolist():
+                nets = {batch.player(s): int(outcome.net[s]) for s in batch.seats_of(deal)}
+                found.append(DealResult(int(batch.deals["line"][deal]), batch.identify(deal), nets))
+        return sorted(found, key=lambda result: result.line)
+
+    def outcome_at(self, line: int) -> Outcome | None:
+        """The deal that begins on a line, scored on its own."""
+        for batch in (outcome.deals for outcome in self.outcomes):
+            if (chosen := batch.deals["line"] == line).any():
+                return score(batch.only(chosen)).outcomes[0]
+        return None
+
     def last_outcome(self) -> Outcome | None:
-        """The last deal, scored on its own."""
-        deal = _last_deal([outcome.deals for outcome in self.outcomes])
-        return score(deal).outcomes[0] if deal else None
+        return self.outcome_at(max(self.lines(), default=0))
+
+
+class DealResult(NamedTuple):
+    """What one saved deal came to, in cents."""
+
+    line: int
+    id: DealId
+    nets: dict[str, int]
 
 
 def read(name: str, text: str) -> Unscored:
@@ -109,15 +138,19 @@ def read(name: str, text: str) -> Unscored:
 
 def books_of(name: str, text: str) -> Books:
     """A notebook that has no deal yet is no error here, as it is for the other commands."""
-    unscored = read(name, text)
-    if unscored.is_blank:
-        return Books([], [], unscored.problems)
-    batches = list(read_and_score(Sources([_source(name, text)], []), _OPTIONS))
-    return Books(
+    batches = scored_batches(name, text)
+    books = Books(
         [outcome for batch in batches for outcome in batch.scored.outcomes],
         [payment for batch in batches for payment in batch.payments],
         [problem for batch in batches for problem in batch.scored.problems],
     )
+    if not books.outcomes and not books.payments and (unscored := read(name, text)).is_blank:
+        return Books([], [], unscored.problems)
+    return books
+
+
+def scored_batches(name: str, text: str) -> list[Batch]:
+    return list(read_and_score(Sources([_source(name, text)], []), _OPTIONS))
 
 
 def errors_among(problems: list[Problem]) -> list[Problem]:

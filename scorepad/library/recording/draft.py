@@ -10,6 +10,7 @@ from scorepad.games import registry
 from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder
 from scorepad.library.recording.books import (
     Books,
+    Unscored,
     books_of,
     doubts_among,
     errors_among,
@@ -18,7 +19,9 @@ from scorepad.library.recording.books import (
 )
 from scorepad.library.recording.refusals import NotAtTheTable, NotUnderstood
 from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
-from scorepad.parsers.notebook.lines import REMARKS, is_notebook_line
+from scorepad.parsers.notebook.casual import without_remark
+from scorepad.parsers.notebook.lines import REMARKS, is_notebook_line, tidied
+from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.settings import slot_of
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, listed
@@ -27,6 +30,9 @@ from scorepad.schemas.problems import Checker, Problem
 
 HEADINGS = ("deal {}", "#{}")
 """The second is for a notebook that does without `deal` lines, whose meaning one would change."""
+PLAN_NOTE = "# from the next deal on, "
+"""It keeps a setting on disk until there is a deal to write it above."""
+_PLAN = re.compile(rf"^{PLAN_NOTE}([^\r\n]*)[\r\n]*", re.MULTILINE)
 
 
 class Draft(NamedTuple):
@@ -55,6 +61,9 @@ class Upcoming(NamedTuple):
     label: str
     sample: Deals
     """A deal with no cards in its place, which has its rules, its session and its date."""
+    banker: str
+    settings: tuple[str, ...]
+    """Lines that put the same in force, so that an entry is checked without the whole file."""
 
 
 class Verdict(NamedTuple):
@@ -100,6 +109,15 @@ def with_setting(draft: Draft, key: str, text: str) -> Draft:
     return draft._replace(saved="".join(lines), settings=tuple(settings))
 
 
+def plans_in(text: str) -> tuple[str, ...]:
+    """The settings that wait in a text for the next deal."""
+    return tuple(_PLAN.findall(text))
+
+
+def without_plans(text: str) -> str:
+    return _PLAN.sub("", text) if PLAN_NOTE in text else text
+
+
 def _is_paid(line: str) -> bool:
     return key_of(line.partition(":")[0]) == "paid"
 
@@ -135,18 +153,45 @@ def sample_text(draft: Draft, label: str) -> str:
     return extended(draft.saved, draft.settings, [draft.heading.format(label), f"result: {result}"])
 
 
-def upcoming(draft: Draft) -> Upcoming:
+def sampled(draft: Draft) -> tuple[Deals, Unscored]:
     """The reader says what is in force, since any earlier line may bear on that."""
     unscored = read(draft.file, sample_text(draft, "0"))
     raise_first_error(unscored.problems)
     sample = unscored.deal_from(line_count(draft.saved) + 1)
     if not sample:
         raise InvalidValue("a deal cannot be added to this file", "record into a new one")
+    return sample, unscored
+
+
+def upcoming(draft: Draft) -> Upcoming:
+    """For a deal of everyone at the table."""
+    draft = draft._replace(deal=OpenDeal(draft.deal.table))
+    sample, unscored = sampled(draft)
     tonight = sample.identify(0)
     deals = (batch.identify(deal) for batch in unscored.batches for deal in range(len(batch)))
     labels = [d.deal or "" for d in deals if (d.session, d.date) == (tonight.session, tonight.date)]
     numbers = [int(label) for label in labels if re.fullmatch("[0-9]{1,9}", label)]
-    return Upcoming(sample.game, str(max(len(labels) - 1, *numbers) + 1), sample)
+    label, rules = str(max(len(labels) - 1, *numbers) + 1), sample.rules_of(0)
+    bankers = _bankers(draft, Upcoming(sample.game, label, sample, "", ()))
+    values = {"game": sample.game or "none", "notation": rules.notation, **rules.differences()}
+    settings = [
+        *(f"{key}: {text}" for key, text in values.items()),
+        *(f"allow: {code}" for code in unscored.allowed),
+        *([players_line(names)] if (names := listed_players(draft)) else []),
+        *(f"banker: {written(name)}" for name in bankers),
+    ]
+    return Upcoming(sample.game, label, sample, "".join(bankers), tuple(settings))
+
+
+def _bankers(draft: Draft, coming: Upcoming) -> list[str]:
+    """The reader marks the banker only in a deal that has hands."""
+    may_have_one = "banker" in coming.sample.rules_of(0).declared_keys()
+    if not may_have_one or "banker" not in extended(draft.saved, draft.settings).casefold():
+        return []
+    unscored = read(draft.file, extended(draft.saved, draft.settings, _deal_lines(draft, coming)))
+    raise_first_error(unscored.problems)
+    deal = unscored.deal_from(line_count(draft.saved) + 1)
+    return [deal.player(s) for s in deal.seats_of(0) if deal.seats["banker"][s]] if deal else []
 
 
 def is_bare_result(deal: OpenDeal) -> bool:
@@ -158,7 +203,8 @@ def _deal_lines(draft: Draft, coming: Upcoming) -> list[str]:
     deal, recorder = draft.deal, recorder_of(coming.game)
     lines = [draft.heading.format(coming.label)]
     if not is_bare_result(deal):
-        lines += [f"{written(name)}: {recorder.player_text(deal, name)}" for name in deal.players]
+        names = deal.from_the_button
+        lines += [f"{written(name)}: {recorder.player_text(deal, name)}" for name in names]
     by_key: dict[str, list[str]] = {}
     for entry in deal.entries:
         if entry.player is None:
@@ -173,15 +219,15 @@ def _deal_lines(draft: Draft, coming: Upcoming) -> list[str]:
 
 def whole_text(draft: Draft, coming: Upcoming) -> str:
     """The notebook with the open deal in it."""
-    return extended(draft.saved, draft.settings, _deal_lines(draft, coming))
+    return extended(without_plans(draft.saved), draft.settings, _deal_lines(draft, coming))
 
 
 def judge(draft: Draft, coming: Upcoming) -> Verdict:
     """Raises `InvalidValue` for an error that no later answer could put right."""
-    text, first_line = whole_text(draft, coming), line_count(draft.saved) + 1
-    recorder, unscored = recorder_of(coming.game), read(draft.file, text)
+    alone = extended("", coming.settings, _deal_lines(draft, coming))
+    recorder, unscored = recorder_of(coming.game), read(draft.file, alone)
     raise_first_error(unscored.problems)
-    deal = unscored.deal_from(first_line)
+    deal = unscored.deal_from(1)
     if not deal:
         raise NotUnderstood("that would not be read as a deal")
     _check_players(draft.deal, deal)
@@ -198,7 +244,8 @@ def judge(draft: Draft, coming: Upcoming) -> Verdict:
                 or (problem.player and player_key(problem.player) in answered)
             ]
             return Verdict(deal, _warnings_among(found), question, doubts=doubts_among(found))
-    books = books_of(draft.file, text)
+    books = books_of(draft.file, whole_text(draft, coming))
+    first_line = line_count(without_plans(draft.saved)) + 1
     if errors := errors_among(books.problems):
         return Verdict(deal, [], fault=errors[0])
     own = [problem for problem in books.problems if (problem.line or 0) >= first_line]
@@ -212,10 +259,25 @@ def _warnings_among(problems: list[Problem]) -> list[Problem]:
 def _check_players(deal: OpenDeal, read: Deals) -> None:
     """The reader may have passed an answer over as a note, or taken it for someone else's."""
     found = [read.player(seat) for seat in read.seats_of(0)]
-    found_keys, keys = list(map(player_key, found)), list(map(player_key, deal.players))
+    found_keys, keys = list(map(player_key, found)), list(map(player_key, deal.from_the_button))
     if found_keys == keys or (is_bare_result(deal) and set(found_keys) <= set(keys)):
         return
     if set(found_keys) < set(keys):
         raise NotUnderstood("that is not understood")
     cause = f"that would be read as a deal of {listed(found)}"
     raise NotAtTheTable(cause, f"the players are {listed(deal.players)}")
+
+
+def players_line(names: Iterable[str]) -> str:
+    return f"players: {', '.join(map(written, names))}"
+
+
+def listed_players(draft: Draft) -> list[str]:
+    """The names on the notebook's last `players:` line. Under one, any other is an error."""
+    for line in reversed([*draft.saved.splitlines(), *draft.settings]):
+        if ":" not in line:
+            continue
+        head, _, text = without_remark(tidied(line), lambda name: False).partition(":")
+        if keyword(head) == "players" and (found := PlayerList.read(text.strip())):
+            return list(found.by_key.values())
+    return []

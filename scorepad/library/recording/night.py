@@ -1,11 +1,12 @@
 """A night in progress. Each change is checked before it is kept, and can be taken back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from scorepad.games import registry
 from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder
-from scorepad.library.recording import answers
+from scorepad.library.recording import answers, revising
 from scorepad.library.recording.books import (
     Books,
     books_of,
@@ -14,6 +15,7 @@ from scorepad.library.recording.books import (
     raise_first_error,
 )
 from scorepad.library.recording.draft import (
+    PLAN_NOTE,
     Draft,
     Upcoming,
     Verdict,
@@ -24,15 +26,22 @@ from scorepad.library.recording.draft import (
     upcoming,
     whole_text,
     with_setting,
+    without_plans,
 )
 from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.refusals import NeedsConfirming
+from scorepad.library.recording.refusals import NeedsConfirming, Unfinished, Unscorable
 from scorepad.library.recording.seating import (
+    SEATS_NOTE,
+    dealt_in,
+    noted_seats,
     require_player,
     seated,
+    seats_note,
     with_names_listed,
     with_names_settled,
 )
+from scorepad.schemas.cards import UNSEEN
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
@@ -83,6 +92,25 @@ class Night:
     @property
     def rules(self) -> Rules:
         return self._now.coming.sample.rules_of(0)
+
+    @property
+    def banker(self) -> str:
+        return self._now.coming.banker
+
+    @property
+    def text(self) -> str:
+        """What is saved."""
+        return self._now.draft.saved
+
+    @property
+    def sample(self) -> Deals:
+        """A deal with no cards that has the open one's session, date and rules."""
+        return self._now.coming.sample
+
+    @property
+    def as_read(self) -> Deals:
+        """The open deal, with something harmless in place of what is still to come."""
+        return self._now.verdict.read
 
     @property
     def recorder(self) -> Recorder:
@@ -154,16 +182,90 @@ class Night:
         self._keep(draft, coming, verdict)
         return [line for line in draft.settings if line not in before.settings]
 
-    def seat(self, players: Sequence[str], confirmed: bool = False) -> list[Problem]:
-        """Deal these players in, in this order, from the open deal on."""
-        draft = seated(self._now.draft, players)
-        if draft.deal.players != self.deal.players:
-            draft = with_names_settled(self._now.draft, draft, self.books, confirmed)
+    def check_alone(self, entries: Sequence[Answer]) -> Deals:
+        """Refuse entries that are wrong whatever the others hold. Gives the deal as it is read."""
+        return judge(self._with_only(entries), self._now.coming).read
+
+    def add_deal(self, entries: Sequence[Answer], confirmed: bool = False) -> None:
+        """Save the open deal with these entries in place of its own, or else change nothing."""
+        draft, coming = self._with_only(entries), self._now.coming
+        verdict = judge(draft, coming)
+        while question := verdict.question:
+            # A shared card is waited for wherever a player has shown cards.
+            is_awaited = not question.player and (verdict.read.seats["cards"] < UNSEEN).any()
+            if is_awaited or not question.may_be_empty:
+                raise Unfinished(question)
+            draft = draft.with_entry(Answer(question.topic, question.player, ""))
+            verdict = judge(draft, coming)
+        if fault := verdict.fault:
+            raise Unscorable(fault.cause, fault.fix, fault.player)
+        if confirmed:
+            draft, verdict = answers.with_every_answer(draft, coming, verdict)
+        if verdict.doubts:
+            raise NeedsConfirming(". And ".join(doubt.cause for doubt in verdict.doubts))
+        self._keep(draft, coming, verdict)
+
+    def correct(self, line: int, entries: Sequence[Answer], confirmed: bool = False) -> None:
+        """Put these entries in place of their like in the saved deal that begins on a line."""
+        self._rewrite(revising.corrected(self._now.draft, self.books, line, entries, confirmed))
+
+    def take_back(self, line: int, confirmed: bool = False) -> None:
+        """Make notes of the saved deal or payment that begins on a line."""
+        self._rewrite(revising.taken_back(self._now.draft, self.books, line, confirmed))
+
+    def seat(
+        self, players: Sequence[str], confirmed: bool = False, banker: str | None = None
+    ) -> list[Problem]:
+        """Seat these players, in this order, from the open deal on.
+
+        The `banker` is a value for that setting, which may have to change with them.
+        """
+        before = self._now.draft
+        draft = seated(with_setting(before, "banker", banker) if banker else before, players)
+        if draft.deal.table != self.deal.table:
+            draft = with_names_settled(before, draft, self.books, confirmed)
+            draft = draft._replace(deal=draft.deal._replace(button=""))
         return self._change(draft)
 
     def leave(self, name: str, confirmed: bool = False) -> list[Problem]:
-        leaver = require_player(name, self.deal.players)
-        return self.seat([player for player in self.deal.players if player != leaver], confirmed)
+        leaver = require_player(name, self.deal.table)
+        return self.seat([player for player in self.deal.table if player != leaver], confirmed)
+
+    def sit_out(self, names: Sequence[str]) -> list[Problem]:
+        """Leave these players out of the open deal, in place of those whose turn it was."""
+        resting = tuple(require_player(name, self.deal.table) for name in names)
+        for player in filter(self.deal.about, resting):
+            raise InvalidValue(f"{player} is in the open deal", "finish it, or undo it")
+        return self._change(self._now.draft._replace(deal=self.deal._replace(resting=resting)))
+
+    def give_button(self, name: str) -> list[Problem]:
+        if not self.recorder.has_button:
+            raise InvalidValue("this game has no button that moves", "change the seats instead")
+        deal = self.deal._replace(button=require_player(name, self.deal.players))
+        return self._change(self._now.draft._replace(deal=deal))
+
+    def save_plans(self, *notes: str) -> None:
+        """Save the seats and the settings, which would else wait for the next deal, and notes."""
+        draft = self._now.draft
+        text, settings = without_plans(draft.saved), draft.settings
+        seats = [seats_note(draft)] if noted_seats(text, self.books) != draft.deal.table else []
+        if self.books.deal_count or self.books.payments:
+            text = extended(text, [*seats, *notes], [PLAN_NOTE + line for line in settings])
+        else:
+            text, settings = extended(text, [*settings, *seats, *notes]), ()
+        books = books_of(draft.file, text)
+        self._move_to(_ready(draft._replace(saved=text, settings=settings), books))
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If one of several changes is refused, those before it are taken back."""
+        now, steps = self._now, self.steps
+        try:
+            yield
+        except InvalidValue:
+            self._move_to(now)
+            del self._earlier[steps:]
+            raise
 
     def set(self, key: str, text: str) -> list[Problem]:
         """Give any setting of a notebook, which holds from the open deal on."""
@@ -213,6 +315,16 @@ class Night:
             self._earlier.clear()
         return True
 
+    def _with_only(self, entries: Sequence[Answer]) -> Draft:
+        """Such entries say all that there is to say, so nothing is carried over to them."""
+        return self._now.draft._replace(deal=self.deal._replace(entries=tuple(entries), carried={}))
+
+    def _rewrite(self, revision: tuple[Draft, Books]) -> None:
+        draft, books = revision
+        if books.deal_count != self.books.deal_count:
+            draft = draft._replace(deal=draft.deal._replace(button=""))
+        self._move_to(_ready(draft, books))
+
     def _doubt_a_late_result(self) -> None:
         """In a notebook a result follows the cards. Here it would count that deal twice."""
         last = self.books.last_outcome()
@@ -229,7 +341,8 @@ class Night:
         if coming.game != self.game:
             if draft.deal.entries:
                 raise InvalidValue("the game cannot change within a deal", "finish it, or undo it")
-            draft = draft._replace(deal=OpenDeal(draft.deal.players))
+            draft = draft._replace(deal=OpenDeal(table=draft.deal.table))
+        draft = dealt_in(draft, coming, self.books.last_outcome())
         return self._keep(draft, coming, judge(draft, coming))
 
     def _write_now(self, line: str, confirmed: bool) -> list[Problem]:
@@ -261,9 +374,13 @@ class Night:
     def _keep(self, draft: Draft, coming: Upcoming, verdict: Verdict) -> list[Problem]:
         warnings = self._new_warnings(verdict)
         if verdict.books and not verdict.doubts:
-            next_deal = draft.deal._replace(entries=())
-            saved = draft._replace(saved=whole_text(draft, coming), settings=(), deal=next_deal)
-            self._move_to(_ready(saved, verdict.books))
+            next_deal = draft.deal._replace(entries=(), resting=(), button="")
+            text = whole_text(_with_seats_noted(draft, self.books), coming)
+            books = verdict.books
+            if text != whole_text(draft, coming):
+                books = books_of(draft.file, text)
+            saved = draft._replace(saved=text, settings=(), deal=next_deal)
+            self._move_to(_ready(saved, books, coming._replace(label=str(int(coming.label) + 1))))
         else:
             self._move_to(_State(draft, coming, verdict, self.books))
         return warnings
@@ -278,15 +395,20 @@ class Night:
         self._now = state
 
 
-def _ready(draft: Draft, books: Books) -> _State:
+def _with_seats_noted(draft: Draft, books: Books) -> Draft:
+    """A deal that somebody sits out does not show the table, and an old note would mislead."""
+    is_needed = draft.deal.sitting_out or SEATS_NOTE in draft.saved
+    if is_needed and noted_seats(draft.saved, books) != draft.deal.table:
+        return draft.with_lines(seats_note(draft))
+    return draft
+
+
+def _ready(draft: Draft, books: Books, coming: Upcoming | None = None) -> _State:
     """The state in which the draft's deal follows the last one of the books."""
-    coming, last = upcoming(draft), books.last_outcome()
+    coming = coming or upcoming(draft)
     if not coming.game:
         raise InvalidValue(f"{draft.file} no longer names the game", "put its 'game:' line back")
-    carried = {}
-    if last and last.deals.identify(0)[:4] == coming.sample.identify(0)[:4]:
-        carried = dict(recorder_of(coming.game).carried(last))
-    draft = draft._replace(deal=draft.deal._replace(carried=carried))
+    draft = dealt_in(draft, coming, books.last_outcome())
     return _State(draft, coming, judge(draft, coming), books)
 
 

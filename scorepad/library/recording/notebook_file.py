@@ -41,8 +41,8 @@ class NotebookFile:
         return os.access(self._path, os.W_OK) and bool(os.stat(self._path).st_mode & 0o222)
 
     def held(self) -> AbstractContextManager[None]:
-        """Keeps a second `record` out, since each would save over the other's deals."""
-        cause = f"{self.name}: another 'scorepad record' has this notebook open"
+        """Keeps a second `record` or `serve` out, since each would save over the other's deals."""
+        cause = f"{self.name}: another 'scorepad record' or 'serve' has this notebook open"
         return locks.held(self._path, 0, f"{cause}; go on there, or record into another file")
 
     def read(self) -> str:

@@ -7,10 +7,18 @@ from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import OpenDeal, Recorder
 from scorepad.library.recording.books import Books, books_of, errors_among
-from scorepad.library.recording.draft import HEADINGS, Draft, recorder_of, sample_text, upcoming
+from scorepad.library.recording.draft import (
+    HEADINGS,
+    Draft,
+    listed_players,
+    plans_in,
+    recorder_of,
+    sample_text,
+    sampled,
+)
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.seating import listed_players, seated, with_names_settled
+from scorepad.library.recording.seating import noted_seats, seated, with_names_settled
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed
 from scorepad.schemas.rules import Rules
@@ -27,13 +35,16 @@ class Opening:
 
     def __init__(self, file: NotebookFile) -> None:
         self._file = file
-        self._draft = Draft(file.name, file.read())
+        text = file.read()
+        self._draft = Draft(file.name, text, plans_in(text))
         self.books = file.books()
         """Of what the file holds already."""
         last = self.books.last_outcome()
+        players = _seat_order(last.deals, self.books) if last else ()
         if last:
-            players = tuple(last.deals.player(seat) for seat in last.deals.seats_of(0))
             self._draft = _with_heading(self._draft._replace(deal=OpenDeal(players)), self.books)
+        players = noted_seats(text, self.books) or players
+        self._draft = self._draft._replace(deal=OpenDeal(players, table=players))
         in_force = _sample(self._draft)
         self._date = in_force.identify(0).date
         self.game: Game | None = registry.BY_NAME.get(in_force.game)
@@ -84,7 +95,7 @@ class Opening:
 
     def seat(self, players: Sequence[str], confirmed: bool = False) -> None:
         draft = with_names_settled(self._draft, seated(self._draft, players), self.books, confirmed)
-        Night(self._file, draft, self.books)  # It refuses more players than the game can seat.
+        Night(self._file, draft, self.books)  # It refuses players who cannot be dealt in.
         self._draft = draft
 
     def begin(self, way: str = "") -> Night:
@@ -99,9 +110,20 @@ class Opening:
         self._draft = draft
 
 
+def _seat_order(last: Deals, books: Books) -> tuple[str, ...]:
+    """The players of the last deal, in the order that they had before any button moved."""
+    players = tuple(last.player(seat) for seat in last.seats_of(0))
+    recorder = registry.BY_NAME[last.game].recorder() if last.game else None
+    if not recorder or not recorder.has_button:
+        return players
+    tonight = books.names_in(last.identify(0))
+    first = players.index(min(players, key=tonight.index))
+    return players[first:] + players[:first]
+
+
 def _sample(draft: Draft) -> Deals:
     """A sample of the next deal, even before the players are known."""
-    return upcoming(seated(draft, draft.deal.players or ("North", "South"))).sample
+    return sampled(seated(draft, draft.deal.players or ("North", "South")))[0]
 
 
 def _with_heading(draft: Draft, books: Books) -> Draft:

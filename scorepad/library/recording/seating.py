@@ -5,15 +5,23 @@ from collections.abc import Iterable, Sequence
 
 from scorepad.cells.entries import unquote
 from scorepad.library.recording.books import Books
-from scorepad.library.recording.draft import Draft, upcoming, written
+from scorepad.library.recording.draft import (
+    Draft,
+    Upcoming,
+    listed_players,
+    players_line,
+    recorder_of,
+    upcoming,
+    written,
+)
 from scorepad.library.recording.refusals import NeedsConfirming, TooFewPlayers
-from scorepad.parsers.notebook.casual import without_remark
-from scorepad.parsers.notebook.lines import tidied
-from scorepad.parsers.notebook.players import PlayerList
 from scorepad.pipeline.checks.typos import lookalikes
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
-from scorepad.schemas.names import clean, keyword, player_key
+from scorepad.schemas.names import clean, player_key
+from scorepad.scoring.outcome import Outcome
 
+SEATS_NOTE = "# seats: "
+"""It lists everyone at the table, since a deal does not show who sat it out."""
 _NAME = re.compile(r'\s*"(?:[^"]|"")+"\s*(?=[,，]|$)|[^,，]+')
 
 
@@ -41,7 +49,7 @@ def require_player(text: str, players: Sequence[str]) -> str:
 
 
 def seated(draft: Draft, players: Sequence[str]) -> Draft:
-    """The draft with these players in the open deal and in those that follow."""
+    """The draft with these players at the table. `dealt_in` then says which of them play."""
     if len(players) < 2:
         raise TooFewPlayers
     for place, player in enumerate(players):
@@ -52,8 +60,62 @@ def seated(draft: Draft, players: Sequence[str]) -> Draft:
             raise InvalidValue(f"{entry.player} is in the open deal", "finish it, or undo it")
     settings, names = draft.settings, listed_players(draft)
     if names and (newcomers := [name for name in players if not find_player(name, names)]):
-        settings += (_players_line([*names, *newcomers]),)
-    return draft._replace(settings=settings, deal=draft.deal._replace(players=tuple(players)))
+        settings += (players_line([*names, *newcomers]),)
+    deal = draft.deal._replace(players=tuple(players), table=tuple(players))
+    return draft._replace(settings=settings, deal=deal)
+
+
+def dealt_in(draft: Draft, coming: Upcoming, last: Outcome | None) -> Draft:
+    """The draft with its players, its button, and what the `last` deal carries over to it."""
+    deal, recorder = draft.deal, recorder_of(coming.game)
+    if last and last.deals.identify(0)[:4] != coming.sample.identify(0)[:4]:
+        last = None
+    before = [last.deals.player(seat) for seat in last.deals.seats_of(0)] if last else []
+    carried = dict(recorder.carried(last)) if last else {}
+    staying = {coming.banker, *carried, *(entry.player for entry in deal.entries)}
+    willing = [player for player in deal.table if player not in deal.resting]
+    if len(willing) < 2:
+        raise TooFewPlayers
+    queue = sorted(willing, key=lambda name: (name in staying, _turn_out(name, deal.table, before)))
+    out = queue[: max(0, len(willing) - recorder.seats)]
+    players = tuple(player for player in willing if player not in out)
+    button = deal.button if recorder.has_button else ""
+    if recorder.has_button and button not in players:
+        # A notebook lists the button last. It goes on to the next who plays.
+        had_it = [name for name in before if name in deal.table][-1:]
+        after = deal.table.index(had_it[0]) + 1 if had_it else -1
+        button = next(name for name in deal.table[after:] + deal.table if name in players)
+        button = button if had_it else players[-1]
+    return draft._replace(deal=deal._replace(players=players, button=button, carried=carried))
+
+
+def _turn_out(player: str, table: Sequence[str], before: Sequence[str]) -> int:
+    """How soon a player sits out: first the left neighbour of whoever sat out the deal before.
+
+    >>> [_turn_out(player, "ABCDE", "ACDE") for player in "ABCDE"]
+    [4, 5, 1, 2, 3]
+    """
+    seat, count = table.index(player), len(table)
+    absent = [at for at, name in enumerate(table) if before and name not in before]
+    if seat in absent:
+        return count
+    return min(((seat - at) % count for at in absent), default=count - seat)
+
+
+def seats_note(draft: Draft) -> str:
+    return SEATS_NOTE + ", ".join(map(written, draft.deal.table))
+
+
+def noted_seats(text: str, books: Books) -> tuple[str, ...]:
+    """Those on the text's last note of seats, unless a later deal has somebody else."""
+    notes = list(re.finditer(f"^{SEATS_NOTE}(.*)", text, re.MULTILINE))
+    if not notes:
+        return ()
+    names = read_names(notes[-1][1], books.names())
+    for last in books.results(books.lines()[-1:]):
+        if last.line > text.count("\n", 0, notes[-1].end()) and not set(last.nets) <= set(names):
+            return ()
+    return names
 
 
 def with_names_listed(draft: Draft, names: Iterable[str]) -> Draft:
@@ -63,7 +125,7 @@ def with_names_listed(draft: Draft, names: Iterable[str]) -> Draft:
     """
     before = listed_players(draft)
     every = {player_key(name): name for name in [*names, *draft.deal.players, *before]}
-    lines = [_players_line(every.values()), *([] if before else ["players: none"])]
+    lines = [players_line(every.values()), *([] if before else ["players: none"])]
     return draft.with_lines(*lines)
 
 
@@ -79,18 +141,3 @@ def with_names_settled(before: Draft, draft: Draft, books: Books, confirmed: boo
             raise NeedsConfirming(cause, "mend the name", "they are two players")
         return draft if listed_players(draft) else with_names_listed(draft, tonight)
     return draft
-
-
-def _players_line(names: Iterable[str]) -> str:
-    return f"players: {', '.join(map(written, names))}"
-
-
-def listed_players(draft: Draft) -> list[str]:
-    """The names on the notebook's last `players:` line. Under one, any other is an error."""
-    for line in reversed([*draft.saved.splitlines(), *draft.settings]):
-        if ":" not in line:
-            continue
-        head, _, text = without_remark(tidied(line), lambda name: False).partition(":")
-        if keyword(head) == "players" and (found := PlayerList.read(text.strip())):
-            return list(found.by_key.values())
-    return []

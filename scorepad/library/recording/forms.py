@@ -1,0 +1,78 @@
+"""Turns what was tapped on a form into entries in the words of a notebook."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+
+from scorepad.games.recorder import OWN_LINE, Answer, Form, Hand, parts_of, seat_of, spelled
+from scorepad.library.recording.draft import recorder_of, written
+from scorepad.schemas.cards import UNSEEN
+from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import InvalidValue, listed, quoted
+
+SHARED = ""
+"""It stands in place of a player's name for what belongs to nobody, such as the Vela."""
+
+
+def forms_of(deal: Deals) -> dict[str, Form]:
+    """The forms of a deal that has cards, by their players."""
+    recorder = recorder_of(deal.game)
+    forms = {deal.player(seat): recorder.form(deal, seat) for seat in deal.seats_of(0)}
+    return forms | {SHARED: shared} if (shared := recorder.shared_form(deal)) else forms
+
+
+def entries_of(deal: Deals, player: str, hand: Hand) -> list[Answer]:
+    """Only what the form offers gets through, so nothing else can reach the notebook."""
+    recorder = recorder_of(deal.game)
+    form = recorder.form(deal, seat_of(deal, player)) if player else forms_of(deal)[SHARED]
+    _check(form, hand)
+    cards = list(hand.cards)
+    while cards[-1:] == [UNSEEN]:
+        cards.pop()
+    ends = list(accumulate(form.rows.values()))
+    rows = (cards[start:end] for start, end in zip([0, *ends], ends, strict=False))
+    text = " / ".join(spelled(row, deal) for row in rows if row)
+    if not player:
+        return recorder.shared_entries(deal, text, "".join(map(written, hand.words)))
+    amounts = {word: amount(typed).lstrip("+") for word, typed in hand.amounts.items()}
+    parts = [text, *hand.words, *parts_of(amounts), *form.kept]
+    return [Answer(OWN_LINE, player, ", ".join(filter(None, parts)) or "?? ??")]
+
+
+def _check(form: Form, hand: Hand) -> None:
+    size = sum(form.rows.values())
+    for word in hand.words:
+        if word not in (*form.choices, *form.marks):
+            raise InvalidValue(f"{quoted(word)} cannot be said here", "choose again")
+    if len(chosen := [word for word in hand.words if word in form.choices]) > 1:
+        raise InvalidValue(f"{listed(chosen)} cannot all be so", "keep one")
+    for word in hand.amounts.keys() - form.amounts.keys():
+        raise InvalidValue(f"{quoted(word)} cannot be given here", "leave it out")
+    for word in set(form.needed) - hand.amounts.keys():
+        raise InvalidValue(f"an amount is missing ({form.amounts[word].lower()})", "fill it in")
+    if len(hand.cards) not in (0, size):
+        raise InvalidValue(f"this has {len(hand.cards)} cards, not {size}", "fill every place")
+    if not hand.cards and not chosen and not form.needed and len(form.rows) > 1:
+        raise InvalidValue("this has no cards", f"tap all {size}, or declare it")
+
+
+def result_entry(players: Sequence[str], results: Mapping[str, str]) -> Answer:
+    """A deal's result, with an amount for each of its players."""
+    for player in players:
+        if not results.get(player):
+            raise InvalidValue(f"{player} has no amount", "give one, even if it is 0")
+    text = ", ".join(f"{written(player)} {amount(results[player])}" for player in players)
+    return Answer("result", None, text)
+
+
+def amount(typed: str) -> str:
+    """An amount from a number pad, with its sign.
+
+    >>> amount("2,5"), amount("−3"), amount(".5"), amount("-0")
+    ('+2.5', '-3', '+0.5', '0')
+    """
+    found = re.fullmatch(r"([+−-]?)(?=[.,]?[0-9])([0-9]{0,12})(?:[.,]([0-9]{0,2}))?", typed.strip())
+    if not found:
+        raise InvalidValue(f"{quoted(typed)} is not an amount", "give at most two decimals")
+    number = f"{int(found[2] or 0)}.{found[3] or ''}".rstrip(".")
+    return "0" if not number.strip("0.") else ("+" if found[1] in "+" else "-") + number

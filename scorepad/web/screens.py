@@ -1,0 +1,178 @@
+"""Draws the night: the screen that every phone shows, and the sheets that open over it."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import jinja2
+
+from scorepad.games import registry
+from scorepad.games.explainer import explain
+from scorepad.games.recorder import amounts_of
+from scorepad.games.rule_sets import describe
+from scorepad.library.archive import Archive
+from scorepad.library.recording import revising
+from scorepad.library.recording.books import DealResult, scored_batches
+from scorepad.library.recording.draft import recorder_of
+from scorepad.library.recording.forms import forms_of
+from scorepad.library.recording.refusals import OutOfDate
+from scorepad.library.recording.shared import WAYS, SharedNight
+from scorepad.library.scored_files import ScoredFiles
+from scorepad.report.build import build_report
+from scorepad.report.templates import template
+from scorepad.schemas import cards
+from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.rules import UNSET, Rules
+from scorepad.web.actions import LONGEST_NAME, Fields
+
+_LATEST = 5
+"""So many deals are listed on the screen, and the rest on a sheet."""
+
+
+class ListedDeal(NamedTuple):
+    result: DealResult
+    is_corrected: bool
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    """Those of the pages, with their filters and macros, and ours beside them."""
+    pages = template("deal.html").environment
+    assert pages.loader
+    own = jinja2.FileSystemLoader(os.path.join(os.path.dirname(__file__), "templates"))
+    templates = pages.overlay(loader=jinja2.ChoiceLoader([own, pages.loader]), auto_reload=False)
+    templates.globals = pages.globals | {"deck": cards, "LONGEST_NAME": LONGEST_NAME}
+    templates.filters = pages.filters | {"sentence": sentence}
+    return templates
+
+
+def sentence(words: str) -> str:
+    """A message of the library, as it stands alone."""
+    return f"{words[:1].upper()}{words[1:].rstrip('.')}."
+
+
+def drawn(name: str, **facts: Any) -> str:
+    return _templates().get_template(name).render(facts)
+
+
+def screen(shared: SharedNight) -> str:
+    """It is the same for every phone, so it has no card of the open deal."""
+    if not shared.has_begun:
+        opening = shared.opening
+        game = opening.game or registry.GAMES[0]
+        terms = _terms(shared, game.name, opening.rules if opening.game else None)
+        return drawn("begin.html", shared=shared, opening=opening, **terms)
+    night, books = shared.night, shared.night.books
+    latest = _listed(shared, books.lines()[-_LATEST:])
+    return drawn(
+        "night.html",
+        shared=shared,
+        night=night,
+        books=books,
+        rules=describe(night.rules, night.game),
+        forms=shared.forms(),
+        latest=latest,
+        last=_explained(shared, latest[0].result.line) if latest else None,
+    )
+
+
+def _listed(shared: SharedNight, lines: Sequence[int]) -> list[ListedDeal]:
+    """The last deals of the file, which begin on these lines, with the newest first."""
+    text, ends = revising.lines_of(shared.night.text), [*lines[1:], None]
+    deals = (
+        ListedDeal(result, revising.CORRECTED in "".join(text[result.line : end]))
+        for result, end in zip(shared.night.books.results(lines), ends, strict=False)
+    )
+    return list(deals)[::-1]
+
+
+def _explained(shared: SharedNight, line: int) -> dict[str, Any]:
+    outcome, books = shared.saved_deal(line), shared.night.books
+    end = next((at for at in books.lines() if at > line), float("inf"))
+    return {
+        "line": line,
+        "label": outcome.deals.identify(0).deal,
+        "deal": explain(outcome),
+        "warnings": [each for each in books.problems if line <= (each.line or 0) < end],
+    }
+
+
+def _terms(shared: SharedNight, chosen: str, in_force: Rules | None) -> dict[str, Any]:
+    stakes, games = {}, [game for game in registry.GAMES if game.recorder()]
+    for game in games:
+        rules = in_force if in_force and game.name == chosen else game.rules()
+        is_new = rules is not in_force
+        stakes[game.name] = {
+            name: "1" if is_new and getattr(rules, name) == UNSET else rules.text(name)
+            for name in recorder_of(game.name).stakes
+        }
+    facts = {"games": games, "chosen": chosen, "stakes": stakes, "ways": WAYS}
+    return facts | {"has_rules": in_force is not None, "counts": (in_force or Rules()).result_in}
+
+
+def _unit(game: str, rules: Rules) -> str:
+    """What a result counts."""
+    return registry.BY_NAME[game].points if game and rules.result_in == "units" else "money"
+
+
+def _hand_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
+    player = asked.text("player")
+    if not (form := shared.forms().get(player)):
+        raise OutOfDate
+    return {"player": player, "form": form}
+
+
+def _correct_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
+    outcome = shared.saved_deal(line := asked.number("line"))
+    deal = outcome.deals
+    results = {
+        deal.player(seat): amounts_of(deal, seat, result="result").get("result", "")
+        for seat in deal.seats_of(0)
+    }
+    return {
+        "line": line,
+        "label": deal.identify(0).deal,
+        "game": deal.game,
+        "forms": None if outcome.result_only else forms_of(deal),
+        "results": results,
+        "unit": _unit(deal.game, deal.rules_of(0)),
+    }
+
+
+def _deals_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
+    lines = revising.lines_of(shared.night.text)
+    gone = [line.removeprefix(revising.TAKEN_BACK) for line in lines if revising.TAKEN_BACK in line]
+    return {"deals": _listed(shared, shared.night.books.lines()), "taken_back": "".join(gone)}
+
+
+SHEETS: Mapping[str, Callable[[SharedNight, Fields], Mapping[str, Any]]] = {
+    "hand": _hand_sheet,
+    "result": lambda shared, _: {"unit": _unit(shared.night.game, shared.night.rules)},
+    "deal": lambda shared, asked: {"saved": _explained(shared, asked.number("line"))},
+    "correct": _correct_sheet,
+    "deals": _deals_sheet,
+    "seats": lambda shared, _: {"seats": shared.seats},
+    "terms": lambda shared, _: _terms(shared, shared.night.game, shared.night.rules),
+}
+
+
+def sheet(name: str, shared: SharedNight, asked: Fields) -> str:
+    facts = SHEETS[name](shared, asked)
+    return drawn("sheets.html", sheet=name, shared=shared, night=shared.night, **facts)
+
+
+def row_words(asked: Fields) -> str:
+    """The name of a row that has just been filled."""
+    row, game, lowest = asked.cards("cards"), asked.text("game"), asked.number("lowest")
+    is_row = len(row) == len(set(row)) and len(row) in (3, 5) and max(row) < cards.UNSEEN
+    if not is_row or game not in registry.BY_NAME or lowest > min(card & 15 for card in row):
+        raise InvalidValue("that is no row of this game", "give three or five of its cards")
+    return recorder_of(game).row_words(row, min(lowest, cards.RANKS.index("9")))
+
+
+def report(name: str, text: str) -> str:
+    """The page that `scorepad report --no-luck` makes of a notebook."""
+    archive = Archive(None, ScoredFiles(scored_batches(name, text)))
+    with archive.database.selected({}) as selection:
+        return build_report(selection, archive.files.kept(), with_luck=False).html
