@@ -60,7 +60,7 @@ def test_a_player_is_judged_on_what_lay_face_up_at_the_time(write, ask):
     # No card of her last draw beats her queens, so she fouls, against two at 2 a unit.
     assert abs(Fraction(ann["chance"]) - (-6 - expected) * 2 * 2) < 0.011
     (mistake,) = ask("luck", night, "--mistakes")
-    assert (mistake["decision"], mistake["drawn"]) == ("street 3", "2d Ah 7c")
+    assert (mistake["decision"], mistake["drawn"]) == ("street 3", "2d 7c Ah")
     assert mistake["better"] == " / ".join(best[row][0].as_py() for row in best.column_names[:3])
 
 
