@@ -15,7 +15,7 @@ MOST_FOR_FEWEST = 16
 
 
 class Transfer(NamedTuple):
-    """A payment, made or due, in cents."""
+    """A payment, made or due, in cents. One that was made below zero is a debt carried in."""
 
     payer: str
     payee: str
@@ -57,6 +57,8 @@ def plan(nets: Mapping[str, int], paid: Sequence[Transfer] = ()) -> Plan:
     >>> plan({"Ann": 500, "Bob": -300, "Cy": -200}, [Transfer("Bob", "Ann", 300)]).payments
     [Transfer(payer='Cy', payee='Ann', amount=200)]
     """
+    if debts := [each for each in paid if each.amount < 0]:
+        return plan(balances(nets, debts), [each for each in paid if each.amount > 0])
     for count in _likely_counts(nets, paid):
         owed, lines = balances(nets, paid[:-count]), set(paid[-count:])
         earlier = settle(owed)

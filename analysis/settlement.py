@@ -43,7 +43,8 @@ def plan_table(nets: Mapping[str, int], paid: list[Transfer], only: Sequence[str
     payments = settlement.part_of(only)
     if paid and payments != plan(nets).part_of(only):
         theirs = [each for each in paid if each.payer in only or each.payee in only]
-        remarks += _already_paid(theirs or paid)
+        remarks += _listed("Owed from before, and added", "debt", "owes", theirs or paid, -1)
+        remarks += _listed("Already paid, and taken off", "payment", "paid", theirs or paid, 1)
     owing = len(balances(nets, paid))
     if not settlement.is_fewest and owing > MOST_FOR_FEWEST:
         remarks.append(
@@ -53,14 +54,16 @@ def plan_table(nets: Mapping[str, int], paid: list[Transfer], only: Sequence[str
     return with_remarks(payments_table(payments), remarks)
 
 
-def _already_paid(paid: list[Transfer]) -> Iterator[str]:
-    heading = "Already paid, and taken off"
-    if len(paid) > _MOST_LISTED:
-        total = to_decimal(sum(each.amount for each in paid))
-        heading += f": {counted(len(paid), 'payment')}, {total} in all. The latest"
-    yield f"{heading}:"
-    for payer, payee, amount in paid[-_MOST_LISTED:]:
-        yield f"  {payer} paid {payee} {to_decimal(amount)}"
+def _listed(heading: str, noun: str, verb: str, among: list[Transfer], sign: int) -> Iterator[str]:
+    """The payments, or with a sign of -1 the debts."""
+    own = [each for each in among if sign * each.amount > 0]
+    if len(own) > _MOST_LISTED:
+        total = to_decimal(sign * sum(each.amount for each in own))
+        heading += f": {counted(len(own), noun)}, {total} in all. The latest"
+    if own:
+        yield f"{heading}:"
+    for payer, payee, amount in own[-_MOST_LISTED:]:
+        yield f"  {payer} {verb} {payee} {to_decimal(sign * amount)}"
 
 
 def accounts_table(accounts: pa.Table, only: Sequence[str]) -> pa.Table:

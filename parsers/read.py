@@ -22,6 +22,7 @@ from scorepad.parsers.hand_history import is_hand_history, read_hand_history
 from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.notebook.reader import read_notebook
+from scorepad.parsers.notebook.written import outweighs_a_table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import IGNORE, KEY_COLUMNS, may_mean, meaning_of, our_name
 from scorepad.parsers.tables.headers import find_header
@@ -208,6 +209,8 @@ def _delimited(
     """The table under the separator that gives the fullest header, if the text is no notebook."""
     options, candidates, refusals = reading.options, [], []
     lines = list(islice(text.lines(), (options.header_row or HEADER_ROWS) + SAMPLE_ROWS + 10))
+    if not options.header_row and outweighs_a_table(lines):
+        return None
     has_notebook_lines = any(map(is_notebook_line, lines))
     may_be_a_table = not has_notebook_lines
     for separator in delimited.likely_separators(lines):

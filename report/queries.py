@@ -132,7 +132,7 @@ RECORDS = """
 # The latest $most payments that were made, newest first, and how many there are in all.
 PAID = """
     select day, session, payer.player as payer, payee.player as payee, amount,
-        count(*) over () as total
+        count(*) over () as total, count(*) filter (amount < 0) over () as debts
     from chosen_payments
     join stored.players as payer on payer.player_id = payer_id
     join stored.players as payee on payee.player_id = payee_id

@@ -88,7 +88,7 @@ ACTIONS = pa.schema(
 
 
 class Payment(NamedTuple):
-    """Money handed over, in cents."""
+    """Money handed over, in cents. Below zero, it is a debt that the payer carried in."""
 
     session: str
     date: int

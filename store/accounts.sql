@@ -5,11 +5,11 @@ with nights as (
     from chosen group by session_id, day
 ),
 
--- A payment that belongs to no night's play is placed by its date.
+-- A payment that belongs to no night's play is placed by its date. One below zero is a debt.
 payments as (
     select payer_id, payee_id, amount,
         coalesce(not is_last, payment.day < (select day from nights where is_last), false)
-            as is_carried
+            or amount < 0 as is_carried
     from chosen_payments as payment left join nights using (session_id)
 ),
 

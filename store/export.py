@@ -101,8 +101,13 @@ def as_notebook(table: pa.Table) -> Iterator[str]:
             yield from (f"{name}: " + _quoted(text, r"[^\W_].*") for name, text in changed.items())
             yield ""
             standing |= changed
-        yield from (f"paid: {row['paid']}" for row in seats) if is_payment else _deal(seats)
+        yield from map(_payment, seats) if is_payment else _deal(seats)
         yield ""
+
+
+def _payment(row: ExportedRow) -> str:
+    is_a_debt = re.match(r'("([^"]|"")*"|\S+) owes ', row["paid"])
+    return f"{'debt' if is_a_debt else 'paid'}: {row['paid']}"
 
 
 def _quoted(text: str, plain: str) -> str:

@@ -48,7 +48,7 @@ recorded as (
     left join bankers using (deal_id)
     union all by name
     select payment_id, session, date, game,
-        payer.name || ' to ' || payee.name || ' ' || amount as paid
+        payer.name || if(amount < 0, ' owes ', ' to ') || payee.name || ' ' || abs(amount) as paid
     from chosen_payments
     join written as payer on payer.player_id = payer_id
     join written as payee on payee.player_id = payee_id

@@ -3,7 +3,8 @@
 with unsure as (
     from chosen_payments
     -- `pay --session` says which night a payment is for.
-    where file is not null or session_id not in (select session_id from stored.deals)
+    where amount > 0
+        and (file is not null or session_id not in (select session_id from stored.deals))
 ),
 
 earlier_sessions as (

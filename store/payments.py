@@ -184,7 +184,8 @@ def _stored(connection: Connection) -> dict[_Key, list[_StoredPayment]]:
     stored: dict[_Key, list[_StoredPayment]] = defaultdict(list)
     for row in connection.execute(_STORED).fetchall():
         *key, number, files, game, by_hand, payer, payee, session, day = row
-        words = f"the payment of {key[3]} from {payer} to {payee} in {session_title(session, day)}"
+        what = f"the {'debt' if key[3] < 0 else 'payment'} of {abs(key[3])}"
+        words = f"{what} from {payer} to {payee} in {session_title(session, day)}"
         stored[_Key(*key)].append(_StoredPayment(number, files, game, by_hand, words, session))
     return stored
 

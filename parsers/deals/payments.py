@@ -44,11 +44,11 @@ def add_payments(reading: Reading, raw: RawDeals, paid: list[PaidLine], places: 
 def _read(
     reading: Reading, text: str, line: int, full_name: Callable[[str], str]
 ) -> tuple[str, str, int]:
-    *names, written = read_payment(text, reading.players)
+    one, other, written, is_owed = read_payment(text, reading.players)
     amount = reading.amounts.scaled(written, line)
     if amount <= 0:
         raise InvalidValue("a payment must be above zero", "name the payer first, with no sign")
-    payer, payee = (reading.players(full_name(name)) for name in names)
+    payer, payee = (reading.players(full_name(name)) for name in (one, other))
     if player_key(payer) == player_key(payee) or not (payer and payee):
         raise InvalidValue("a payment needs two different players", "check the names")
-    return payer, payee, amount
+    return payer, payee, -amount if is_owed else amount

@@ -22,9 +22,11 @@ class Cast:
         file: int,
         settings: NotebookSettings,
         deals: DealCollector,
-        in_chat: bool,
+        senders: Iterable[str],
     ) -> None:
-        self._deals, self._in_chat = deals, in_chat
+        """`senders` are those of the whole chat, and there are none outside one."""
+        self._all_senders = {player_key(n) for s in senders for n in (s, s.partition(" ")[0])}
+        self._deals, self._in_chat = deals, bool(self._all_senders)
         self._reading, self._file, self._settings = reading, file, settings
         self.listed: set[str] = set()
         """The names on every `players:` line so far. All else here goes by the names' keys."""
@@ -35,6 +37,26 @@ class Cast:
         self._houses: dict[str, Line] = {}
         self._doubtful: dict[str, Line] = {}
         self._sure: set[str] = set()
+        self._first_in_runs: dict[str, Line] = {}
+
+    def may_be_named(self, name: str) -> bool:
+        """Whether it is known, or is the name or first name of anyone who writes in the chat."""
+        return player_key(name) in self._all_senders or self.is_known(name)
+
+    def meant_by(self, written: str, sender: str) -> str:
+        """The player whom a name beside an amount means. In a chat, "me" is the sender."""
+        if sender and written.casefold() in ("i", "me", "i'm", "i’m"):
+            first_name = sender.partition(" ")[0]
+            return first_name if player_key(first_name) in self._in_results else sender
+        listed = self._settings.players.meant_by(written)
+        return listed[0] if len(listed) == 1 else written
+
+    def add_run(self, names: list[str], number: int) -> None:
+        """A word before the first name, as in `Now Ann +3`, may have been taken for part of it."""
+        keys = set(map(player_key, names))
+        self._in_results |= keys
+        if (rest := player_key(names[0].partition(" ")[2])) and rest not in keys:
+            self._first_in_runs.setdefault(rest, Line(names[0], number))
 
     def is_known(self, name: str) -> bool:
         key = player_key(name)
@@ -87,9 +109,13 @@ class Cast:
     def add_deals(self, deals: list[TypedDeal]) -> None:
         """Finished deals have their results, and show who cannot be done without."""
         for deal in deals:
-            for seat in deal.seats if len(deal.seats) <= 2 or "result" in deal.lines else ():
+            for seat in (
+                deal.seats
+                if len(deal.seats) <= 2 or "result" in deal.lines or deal.is_ledger
+                else ()
+            ):
                 key, has_result = player_key(seat.name), "result" in seat.cells
-                if not seat.cells.keys() - {"result"}:
+                if not seat.has_play:
                     self._in_results.add(key)
                     if key in _HOUSE_WORDS and len(deal.seats) > 2:
                         self._houses.setdefault(key, Line(seat.name, seat.line))
@@ -117,6 +143,11 @@ class Cast:
                 cause = f"{quoted(line)} was read as a player's name and hand, but names a key"
                 fix = "if it is a setting, mend its value, and else put the name in quotes"
             self._reading.warn(self._file, number, cause, fix, "not-a-player")
+        for rest, (name, number) in self._first_in_runs.items():
+            if rest in {*self._hands, *self._in_results} and player_key(name) not in sure:
+                cause = f"{quoted(name)} was read as a player, and may be a word and another's name"
+                fix = "put a colon after the word, or list both names on a 'players:' line"
+                self._reading.warn(self._file, number, cause, fix, "not-a-player")
         for name, number in (line for key, line in self._houses.items() if key not in sure):
             cause = f"{quoted(name)} was read as a player, and may be the house"
             fix = "write its share as 'deal_rake: 2', or list the name on a 'players:' line"

@@ -50,11 +50,17 @@ def _is_a_hand(book: Notebook, sides: _Sides) -> bool:
     return is_hand(sides.text, or_empty=sides.is_a_player or is_within_a_deal)
 
 
-def known_players_hand(book: Notebook, line: str, number: int) -> bool:
+def is_plainly_a_hand(book: Notebook, line: str) -> bool:
     """Nearly every line is such a one, and needs no closer look."""
     head, _, text = line.partition(":")
-    if head not in book.names or not _PLAINLY_A_HAND.fullmatch(text):
+    return head in book.names and bool(_PLAINLY_A_HAND.fullmatch(text))
+
+
+def known_players_hand(book: Notebook, line: str, number: int) -> bool:
+    """A hand after a name that has had one."""
+    if not is_plainly_a_hand(book, line):
         return False
+    head, _, text = line.partition(":")
     book.add_hand(book.names[head], text, number)
     return True
 

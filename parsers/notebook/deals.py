@@ -6,12 +6,15 @@ from typing import NamedTuple
 from scorepad.cells.dates import NOTHING
 from scorepad.cells.entries import read_result, unquote
 from scorepad.games import registry
+from scorepad.parsers.deals.ledger import LEDGER_COLUMNS, WORKING_COLUMNS
 from scorepad.parsers.notebook.chat import TypedLine
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import DealProblem
+
+_OF_RESULTS = {"result", *LEDGER_COLUMNS, *WORKING_COLUMNS}
 
 
 class Line(NamedTuple):
@@ -27,6 +30,11 @@ class Seat:
     line: int
     cells: dict[str, str]
     """By the column that each would stand in, in a table."""
+
+    @property
+    def has_play(self) -> bool:
+        """Whether there is more to it than what the player won or lost."""
+        return not self.cells.keys() <= _OF_RESULTS
 
 
 @dataclass(slots=True)
@@ -52,6 +60,16 @@ class TypedDeal:
     """With its quotes, if it has any."""
     posted: TypedLine | None = None
     """In a chat, the message with its last line."""
+    is_ledger: bool = False
+    is_a_run: bool = False
+    """It is only names with amounts, without `result:`."""
+    title: str = ""
+    """A run's label, or the note above it."""
+    has_one_line: bool = False
+
+    @property
+    def has_play(self) -> bool:
+        return any(seat.has_play for seat in self.seats)
 
     def spoil(self, line: int, bad: InvalidValue) -> None:
         self.problems.append(DealProblem.of(0, line, bad))
@@ -139,6 +157,25 @@ class DealCollector:
         self._standing_after_gap: SettingsInForce | None = None
         self.last_line = 0
         """The last line that was part of a deal."""
+        self._last_closed: TypedDeal | None = None
+
+    def last_of_the_night(self) -> TypedDeal | None:
+        """The open deal, or else the last one, unless another place has been named since."""
+        deal, now = self.open or self._last_closed, self._settings.standing()
+        return deal if deal and (deal.standing or now).place == now.place else None
+
+    def has_deals_at(self, place: tuple[str, ...]) -> bool:
+        """Whether a deal other than a ledger has been played there."""
+        standing = self.open.standing if self.open else None
+        return place in self._last_number or bool(standing and standing.place == place)
+
+    def add_whole(self, deal: TypedDeal, last_line: int, stays_open: bool) -> None:
+        """Take a deal that was gathered elsewhere, and has its own settings."""
+        self.close()
+        self._settings.use()
+        self.open, self.last_line = deal, max(self.last_line, last_line)
+        if not stays_open:
+            self.close()
 
     def begin(self, label: str, number: int, is_tentative: bool = False) -> TypedDeal:
         self.close()
@@ -214,6 +251,8 @@ class DealCollector:
         count = self._last_number.get(standing.place, 0) + 1
         deal.label = deal.label or str(count)
         is_number = deal.label.isascii() and deal.label.isdigit() and len(deal.label) < 10
-        self._last_number[standing.place] = int(deal.label) if is_number else count
+        if not deal.is_ledger:
+            self._last_number[standing.place] = int(deal.label) if is_number else count
         deal.finish()
+        self._last_closed = deal
         self.closed.append(deal)

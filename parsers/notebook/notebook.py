@@ -1,7 +1,6 @@
 """A notebook as far as it has been read, and what a line can do to it."""
 
 import re
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scorepad.games import registry
@@ -11,7 +10,8 @@ from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.deals import DealCollector, Line, Seat, TypedDeal
 from scorepad.parsers.notebook.notes import Notes, UnreadWords
 from scorepad.parsers.notebook.payments import Payments
-from scorepad.parsers.notebook.settings import NotebookSettings
+from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
+from scorepad.parsers.notebook.written import Entry
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import InvalidValue, quoted
 
@@ -27,6 +27,15 @@ class Style(NamedTuple):
     has_deal_lines: bool
     has_stakes: bool
     """Some message of the chat shows play for a pot."""
+    senders: frozenset[str]
+
+
+class CashGame(NamedTuple):
+    """The buy-ins and cash-outs of a night, until they balance or the night ends."""
+
+    standing: SettingsInForce
+    entries: list[Entry]
+    lines: list[Line]
 
 
 class Notebook:
@@ -37,7 +46,7 @@ class Notebook:
         self.in_chat, self.has_stakes = style.is_chat, style.has_stakes
         self.settings = NotebookSettings(reading.options.game)
         self.deals = DealCollector(self.settings, style.has_deal_lines)
-        self.cast = Cast(reading, file, self.settings, self.deals, self.in_chat)
+        self.cast = Cast(reading, file, self.settings, self.deals, style.senders)
         self.notes = Notes(reading, file, self.in_chat)
         self.payments = Payments(file, self.settings, self.notes)
         self.message = chat.TypedLine("")
@@ -46,19 +55,33 @@ class Notebook:
         """Each text before a colon that has turned out to be a player's, with the name."""
         self.understood = False
         """Some line has shown that this is a notebook."""
+        self.has_runs = False
+        """Some result is written as names with amounts, or as a cash game."""
+        self.is_no_run_until = 0
+        """The last line of a list that has turned out to be no result."""
+        self.cash_game: CashGame | None = None
+        self.ledgers: dict[tuple[str, ...], list[dict[str, int]]] = {}
+        """The nets of each finished cash game, by its place."""
 
-    def unstamped(self, lines: Iterable[str]) -> Iterator[str]:
-        """The lines of a chat as they were typed. Each sets `message` before it is given."""
-        for number, typed in enumerate(chat.messages(lines), 1):
-            self.message = typed._replace(sender=self.settings.players.name_of_sender(typed.sender))
-            self.cast.add_sender(self.message.sender)
-            self.deals.after_blank |= typed.after_pause and not self.deals.has_deal_lines
-            self.settings.set_night(typed.night)
-            if typed.is_notice:
-                self.pass_over("", number)
-                for name in _QUOTED.findall(typed.text):
-                    self.add_title(name, number)
-            yield "" if typed.is_notice else typed.text
+    def begin_message(self, typed: chat.TypedLine, number: int) -> None:
+        """Take what a chat's stamp says of a line, and pass over one of WhatsApp's notices."""
+        self.message = typed._replace(sender=self.settings.players.name_of_sender(typed.sender))
+        self.cast.add_sender(self.message.sender)
+        self.deals.after_blank |= typed.after_pause and not self.deals.has_deal_lines
+        self.settings.set_night(typed.night)
+        if typed.is_notice:
+            self.pass_over("", number)
+            for name in _QUOTED.findall(typed.text):
+                self.add_title(name, number)
+
+    def set_date(self, text: str, number: int) -> None:
+        """Take a date that has no key. No money hangs on whether its day or its month is first."""
+        bad = self.reading.dates.read([text])[1].get(0)
+        self.settings.set_date_of_night(text, number, is_sure=not bad)
+        self.deals.after_blank |= not self.deals.has_deal_lines
+        if bad:
+            self.notes.warn(number, f"{bad.cause}, so it only names the session", bad.fix, "time")
+        self.notes.mark(number, "setting", f"date: {text}")
 
     def begin_deal(self, label: str, number: int, is_tentative: bool = False) -> TypedDeal:
         """A tentative deal is no error if nothing follows: its line may have been a remark."""

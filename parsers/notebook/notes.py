@@ -1,6 +1,6 @@
 """Gives their roles to the lines of a notebook that belong to no deal, and warns of them."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.account import Role
@@ -42,6 +42,21 @@ class UnreadWords(NamedTuple):
         return not (self.is_title or self.is_name or self.is_comment or self.in_chat)
 
 
+FiguresKind = Literal["total", "first total", "aside", "recorded", "unlike", "rare", "debt"]
+"""A total is only checked, but one that has no result above it counts. An aside does not count,
+and a recorded result yields to its cards. A result that is unlike the last, or is rare, counts
+and may be a total. A debt counts, and may repeat what the deals left."""
+
+
+class Figures(NamedTuple):
+    """Amounts that were read, and that the deals above may put in doubt."""
+
+    kind: FiguresKind
+    note: UnreadWords
+    amounts: dict[str, int]
+    """In hundredths, by the keys of the players' names."""
+
+
 class Notes:
     """What is no part of a deal. A warning waits to the end, as it may become a doubt."""
 
@@ -50,6 +65,9 @@ class Notes:
         self.last_marked = 0
         """The last line that was given a role here, and so is no line of a deal."""
         self.passed: list[UnreadWords] = []
+        self.figures: list[Figures] = []
+        self.unsigned: list[UnreadWords] = []
+        """The runs of names with amounts that show no gain or loss."""
         self.titles: list[UnreadWords] = []
         """The comments, and the names of the file and its sessions. These may name a setting."""
         self._warnings: dict[int, tuple[str, str, str]] = {}
@@ -61,9 +79,17 @@ class Notes:
         self.last_marked = number
         self._reading.mark(self._file, [number], role, detail)
 
-    def warn(self, number: int, cause: str, fix: str) -> None:
+    def title_above(self, number: int, sender: str) -> str:
+        """The words that were passed over just above a line, with at most a blank between."""
+        note = self.passed[-1] if self.passed else None
+        if not note or note.sender != sender or note.number != self.last_marked:
+            return ""
+        is_near = note.number == number - 1 or (note.number == number - 2 and not self._in_chat)
+        return note.text if is_near else ""
+
+    def warn(self, number: int, cause: str, fix: str, code: str = "note") -> None:
         self.mark(number, "note", cause)
-        self._warnings[number] = cause, fix, "note"
+        self._warnings[number] = cause, fix, code
 
     def doubt(self, number: int, cause: str, fix: str, code: str) -> None:
         """It takes the place of the line's warning."""

@@ -8,6 +8,7 @@ from scorepad.parsers.deals.payments import PaidLine
 from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.notes import Notes, UnreadWords
 from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
+from scorepad.parsers.notebook.written import read_debt
 from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.money import to_decimal
@@ -43,8 +44,9 @@ class Payments:
         """Both must be players here, or look like names: "Bob paid for pizza 12" is no payment."""
         for note, paid in self._worded:
             with suppress(InvalidValue):
-                names = read_payment(paid.text, names_met)[:2]
-                if all(cast.is_known(name) or _looks_like_a_name(name) for name in names):
+                payer, payee, _, is_owed = read_payment(paid.text, names_met)
+                names = payer, payee
+                if is_owed or all(cast.is_known(n) or _looks_like_a_name(n) for n in names):
                     self.ready.append((paid, note.standing))
                     self._strangers += [(note, name) for name in names if not cast.is_known(name)]
                     continue
@@ -58,8 +60,11 @@ class Payments:
         known = set(map(player_key, [*listed, *named]))
         for note, name in self._strangers:
             if player_key(name) not in known:
-                cause = f"{quoted(note.text)} was read as a payment, but {name} is in no deal"
-                fix = "if it counts, write it as in 'paid: Bob to Cy 2', and else start it with #"
+                what, how = "a payment", "it as in 'paid: Bob to Cy 2'"
+                if read_debt(note.text):
+                    what, how = "a debt", "'debt:' before it"
+                cause = f"{quoted(note.text)} was read as {what}, but {name} is in no deal"
+                fix = f"if it counts, write {how}, and else start it with #"
                 self._notes.doubt(note.number, cause, fix, "not-a-player")
 
     def doubt_the_repeated(self) -> None:
@@ -67,7 +72,7 @@ class Payments:
         first_lines: dict[tuple[object, ...], int] = {}
         for paid in sorted(self.read, key=lambda payment: payment.line):
             same = paid.payer, paid.payee, paid.amount, self._deal_above[paid.line]
-            if (first := first_lines.setdefault(same, paid.line)) != paid.line:
+            if (first := first_lines.setdefault(same, paid.line)) != paid.line and paid.amount > 0:
                 amount = to_decimal(paid.amount)
                 cause = f"line {first} also says that {paid.payer} paid {paid.payee} {amount}"
                 fix = f"take one out, or write one payment of {2 * amount} if both were made"

@@ -1,18 +1,21 @@
 """Reads a notebook: plain text, as typed at the table or into a chat."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.notebook import casual, chat, unused_settings
+from scorepad.parsers.notebook import cash_games, casual, chat, unused_settings
+from scorepad.parsers.notebook.ahead import LinesAhead, NumberedLine
 from scorepad.parsers.notebook.batches import as_raw_deals, on_the_side, scores_of
 from scorepad.parsers.notebook.deals import TypedDeal
 from scorepad.parsers.notebook.doubted_deals import DoubtedDeals
 from scorepad.parsers.notebook.grammar import take_line
 from scorepad.parsers.notebook.lines import deal_label, tidied
 from scorepad.parsers.notebook.notebook import Notebook, Style
+from scorepad.parsers.notebook.passages import take_passage
 from scorepad.parsers.notebook.unread import UnreadLines
 from scorepad.parsers.options import Reading
-from scorepad.schemas.errors import InvalidValue, UnreadableFile
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 
 _ROWS_TO_A_DEAL = 8
 """A batch of a notebook holds as many deals as so many rows of a table would make."""
@@ -54,41 +57,61 @@ def read_notebook(
 
 def _style_of(lines: Callable[[], Iterable[str]]) -> Style:
     is_chat = chat.is_chat(lines())
-    said = [tidied(each.text) for each in chat.messages(lines())] if is_chat else []
+    messages = list(chat.messages(lines())) if is_chat else []
+    said, senders = [tidied(each.text) for each in messages], {each.sender for each in messages}
     labels = (deal_label(tidied(text), is_chat) for text in said or lines())
     has_deal_lines = any(label is not None for label in labels)
-    return Style(is_chat, has_deal_lines, any(map(casual.shows_stakes, said)))
+    return Style(is_chat, has_deal_lines, any(map(casual.shows_stakes, said)), frozenset(senders))
 
 
 def _deals(book: Notebook, lines: Iterable[str]) -> Iterator[list[TypedDeal]]:
     """Hand each line to the grammar, and give the deals a batch at a time."""
     options, deals, has_text = book.reading.options, book.deals, False
-    for number, raw in enumerate(book.unstamped(lines) if book.in_chat else lines, 1):
-        if not (line := tidied(raw)):
+    ahead = LinesAhead(chat.messages(lines) if book.in_chat else map(chat.TypedLine, lines))
+    while line := ahead.at(0):
+        if book.in_chat:
+            book.begin_message(line.typed, line.number)
+        if not line.text or line.typed.is_notice:
             deals.after_blank = True
+            ahead.take(1)
             continue
-        has_text = has_text or line[0] != "#"
-        try:
-            take_line(book, line, number)
-        except InvalidValue as bad:
-            deals.spoil(number, bad)
-        if options.keep_roles and deals.open and book.notes.last_marked != number:
-            deals.open.line_numbers.append(number)
+        has_text = has_text or line.text[0] != "#"
+        ahead.take(take_passage(book, ahead, line) or _take_one(book, line))
         if len(deals.closed) >= max(options.batch_rows // _ROWS_TO_A_DEAL, 1):
             book.cast.add_deals(deals.closed)
-            yield deals.closed
+            yield from _of_one_kind(deals.closed)
             deals.closed = []
+    cash_games.finish(book)
     deals.close()
     book.cast.add_deals(deals.closed)
     book.payments.judge_the_worded(book.cast, book.reading.players)
     if has_text and not (book.understood or deals.closed or book.payments.ready):
         cause = "this is neither a notebook nor a table of deals"
         fix = (
-            "a notebook has lines such as 'deal 1' and 'Ann: QQ4 / 99952 / AAAKK', and a "
-            "table has the columns deal and player"
+            "a notebook has lines such as 'Ann +12' and 'Bob -12', or 'Ann: QQ4 / 99952 / AAAKK', "
+            "and a table has the columns deal and player"
         )
+        for note in book.notes.unsigned[:1]:
+            cause = f"{quoted(note.text)} on line {note.number} does not say who won and who lost"
+            fix = "write signs, as in 'Ann +12' and 'Bob -12', or a cash game as 'Ann in 20 out 32'"
         raise UnreadableFile(book.reading.accounts[book.file].file, cause, fix)
-    yield deals.closed
+    yield from _of_one_kind(deals.closed) or [[]]
+
+
+def _take_one(book: Notebook, line: NumberedLine) -> int:
+    deals, number = book.deals, line.number
+    try:
+        take_line(book, line.text, number)
+    except InvalidValue as bad:
+        deals.spoil(number, bad)
+    if book.reading.options.keep_roles and deals.open and book.notes.last_marked != number:
+        deals.open.line_numbers.append(number)
+    return 1
+
+
+def _of_one_kind(deals: list[TypedDeal]) -> list[list[TypedDeal]]:
+    """Ledgers have columns of their own, so they share no batch with other deals."""
+    return [list(some) for _, some in groupby(deals, lambda deal: deal.is_ledger)]
 
 
 def _question_what_was_not_used(
@@ -97,7 +120,7 @@ def _question_what_was_not_used(
     """The deals are read and scored a second time only if something has to be held against them."""
     reading, file, notes = book.reading, book.file, book.notes
     notes.passed.sort(key=lambda note: note.number)
-    unread = UnreadLines(notes, book.cast.mentions(), book.payments.read)
+    unread = UnreadLines(book)
     unused = [
         *unused_settings.cancelled(book.settings),
         *unused_settings.late(book.settings),

@@ -28,6 +28,10 @@ class SettingsInForce(NamedTuple):
         texts = [setting.text for setting in self.rules if setting.name == key]
         return self.game if key == "game" else "".join(texts[-1:])
 
+    def in_money(self) -> "SettingsInForce":
+        """The same, for a result that is money whatever the stake."""
+        return self._replace(rules=(*self.rules, Setting("result_in", "money")))
+
 
 def slot_of(key: str, text: str) -> str:
     """A setting takes the place of the last one in its slot. Each game keeps its own rule set."""
@@ -59,6 +63,8 @@ class NotebookSettings:
         self._game_line = 0
         self.players = PlayerList()
         self._night = ""
+        self._unsure_date = ""
+        self._date_is_for_a_night = False
 
     def set_players(self, players: PlayerList) -> None:
         self.players, self._standing = players, None
@@ -66,7 +72,14 @@ class NotebookSettings:
     def set_night(self, night: str) -> None:
         """A chat's night names the session, where nothing else does."""
         if night != self._night:
+            if self._date_is_for_a_night:
+                self.set("date", "", 0)
             self._night, self._standing = night, None
+
+    def set_date_of_night(self, text: str, line: int, is_sure: bool) -> None:
+        """One that may be two dates names the session. In a chat it holds for this night only."""
+        self.set("date", text if is_sure else "", line)
+        self._unsure_date, self._date_is_for_a_night = "" if is_sure else text, True
 
     def is_a_later_night(self, standing: SettingsInForce) -> bool:
         return standing.night != self._night
@@ -82,7 +95,8 @@ class NotebookSettings:
             elif key in self._place:
                 nothing = key == "table" and text.casefold() in NOTHING
                 self._place[key] = "" if nothing else clean(text)
-                self._date_line = line if key == "date" else self._date_line
+                if key == "date":
+                    self._date_line, self._unsure_date, self._date_is_for_a_night = line, "", False
             else:
                 if key in KEYS and KEYS[key].names_a_player and text.casefold() not in NOTHING:
                     text = self.players.full_name(text)
@@ -106,6 +120,7 @@ class NotebookSettings:
     def standing(self) -> SettingsInForce:
         if not self._standing:
             session, date, table = self._place.values()
+            session = f"{session} {self._unsure_date}".strip()
             place = (session or ("" if date else self._night), date, table)
             rules = tuple(self._rules.values())
             self._standing = SettingsInForce(

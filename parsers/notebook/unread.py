@@ -5,17 +5,18 @@ Such a line is a doubt, unless the deals or the payments around it show that it 
 
 import re
 from bisect import bisect
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.notebook import casual
 from scorepad.parsers.notebook.batches import DealResult
 from scorepad.parsers.notebook.deals import TypedDeal
-from scorepad.parsers.notebook.notes import Notes, UnreadWords
+from scorepad.parsers.notebook.notebook import Notebook
+from scorepad.parsers.notebook.notes import Figures, UnreadWords
 from scorepad.parsers.notebook.outline import Outline, outline_of
-from scorepad.schemas.deals import Payment
+from scorepad.parsers.notebook.sums import SumsSoFar
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
 
@@ -23,8 +24,11 @@ _PAYMENT = re.compile(
     r"[PI]w?V[PIY](.*[NMS]|$)"  # Bob paid Ann two, Bob settled up with Ann
     r"|[PI]w?[VG][NM][PIY]"  # Bob sent 3 to Ann
     r"|[PI]w?G[PIY](M|N(?!w))"  # Bob gave Ann 3, but not 3 beers
-    r"|^P(w{0,2}P[NM]|w?[NM]G?w?P)$"  # the same in any language
 )
+_THINGS = re.compile(
+    r"\d (?!pesos|francs|reais|rupees|r[ou]+bles)([a-z]+s|min|more|in a row)\b", re.I
+)
+"""A number that counts something else than money, as in "2 beers"."""
 _RESULT = re.compile(r"[PI]w?S(?!w)|P[NM](?!w)")
 _LONE_RESULT = re.compile(r"[PI]w?SP|P.*[NM]w?O[NM]")
 """As in "Ann won 5 from Bob", or "Ann buys in 20, cashes out 45"."""
@@ -55,21 +59,21 @@ class _Claim(NamedTuple):
 class UnreadLines:
     """Holds what the notes say of the play against the deals, as these come a second time."""
 
-    def __init__(self, notes: Notes, names: Mapping[str, str], paid: Sequence[Payment]) -> None:
-        self._notes, self._paid = notes, sorted(paid, key=lambda payment: payment.line)
-        self._claims: deque[_Claim] = deque()
+    def __init__(self, book: Notebook) -> None:
+        notes, names = book.notes, book.cast.mentions()
+        self._notes, self._has_runs = notes, book.has_runs
+        self._paid = sorted(book.payments.read, key=lambda payment: payment.line)
         self._previous: TypedDeal | None = None
-        self._score: DealResult | None = None
-        self._place: tuple[str, ...] = ()
-        self._tonight: Counter[str] = Counter()
-        self._in_all: Counter[str] = Counter()
-        self._deals_tonight = 0
+        self._sums = SumsSoFar(notes, book.reading.options.scale)
         outlined = [(note, outline_of(note.text, names, note.sender)) for note in notes.passed]
-        claims = [*self._results(outlined), *self._hands(outlined)]
-        self._claims.extend(sorted(claims, key=lambda claim: claim.note.number))
+        claims: list[_Claim | Figures] = [*self._results(outlined), *self._hands(outlined)]
+        self._claims = deque(sorted(claims + notes.figures, key=lambda claim: claim.note.number))
         for note, outline in outlined:
             self._check_payment(note, outline)
             self._check_void(note)
+        for note in notes.unsigned if book.has_runs else ():
+            if len(set(outline_of(note.text, names, note.sender).players)) > 1:
+                self._doubt(note, "a result", "if it counts, give each loss its sign")
 
     @property
     def needs_the_deals(self) -> bool:
@@ -77,16 +81,12 @@ class UnreadLines:
 
     def add(self, deals: list[TypedDeal], scores: Mapping[int, DealResult]) -> None:
         """Judge each claim when the deal after it comes."""
-        for deal in deals if self._claims else ():
-            while self._claims and self._claims[0].note.number < deal.line:
+        for deal in deals:
+            # A result that counts is held against the deals above it, so it comes before its own.
+            while self._claims and self._claims[0].note.number <= deal.line:
                 self._judge(self._claims.popleft(), deal)
-            assert deal.standing
-            if deal.standing.place != self._place:
-                self._place, self._tonight, self._deals_tonight = deal.standing.place, Counter(), 0
-            self._previous, self._score = deal, scores.get(deal.line)
-            self._deals_tonight += 1
-            for totals in (self._tonight, self._in_all) if self._score else ():
-                totals.update(_by_key(scores[deal.line].nets))
+            self._previous = deal
+            self._sums.add(deal, scores.get(deal.line))
 
     def finish(self) -> None:
         for claim in self._claims:
@@ -98,7 +98,8 @@ class UnreadLines:
         letters, players = outline.letters.replace("X", ""), set(outline.players)
         if note.in_chat and re.match("w?[VG]", letters):
             letters, players = "I" + letters, players | {player_key(note.sender)}
-        if not (_PAYMENT.search(letters) or (not note.in_chat and re.fullmatch("PV[NM]", letters))):
+        is_to_nobody = not note.in_chat and re.fullmatch("PV[NM]", letters)
+        if not (_PAYMENT.search(letters) or is_to_nobody or _is_between_two(note, outline)):
             return
         start = bisect(self._paid, note.number - _NEAR, key=lambda payment: payment.line)
         for paid in self._paid[start : start + 2 * _NEAR] if note.in_chat else ():
@@ -119,9 +120,12 @@ class UnreadLines:
     def _results(self, outlined: list[tuple[UnreadWords, Outline]]) -> Iterator[_Claim]:
         """One name with an amount is talk in a chat, unless others' amounts cancel it out."""
         singles: deque[tuple[UnreadWords, str, int]] = deque(maxlen=_MOST_PLAYERS)
-        for note, (letters, players, amounts) in _joined(outlined):
+        for note, (letters, players, amounts) in outlined:
             is_signed, pairs = "S" in letters, len(_RESULT.findall(letters))
             are_strangers = bool(re.fullmatch("([wP]SR?){2,}", letters)) and not sum(amounts)
+            is_stray = are_strangers or (
+                self._has_runs and re.search("S(?!w)|^w?[Pw]S|^S", letters)
+            )
             is_single = bool(re.fullmatch("[PI]?S" if note.in_chat else "PS", letters))
             if is_single and note.in_chat:
                 singles.append((note, (players or [player_key(note.sender)])[0], amounts[0]))
@@ -132,7 +136,7 @@ class UnreadLines:
                         yield _Claim(run[0][0], results)
                         singles.clear()
                         break
-            elif is_single or (is_signed and pairs > 1) or (are_strangers and not note.in_chat):
+            elif is_single or (is_signed and pairs > 1) or (is_stray and not note.in_chat):
                 results = dict(zip(players, amounts, strict=False))
                 is_whole = len(results) == len(players) == len(amounts)
                 yield _Claim(note, results if is_whole else {"": 0}, letters[0] in "wRX")
@@ -151,26 +155,20 @@ class UnreadLines:
             elif letters == "wwF" and " ".join(note.text.split()[:2]).istitle():
                 yield _Claim(note, player=_SOMEONE_NEW)
 
-    def _judge(self, claim: _Claim, following: TypedDeal | None) -> None:
+    def _judge(self, claim: _Claim | Figures, following: TypedDeal | None) -> None:
+        if isinstance(claim, Figures):
+            self._sums.judge(claim)
+            return
         place = claim.note.standing.place
         before, after = (
             deal if deal and deal.standing and deal.standing.place == place else None
             for deal in (self._previous, following)
         )
-        if claim.results and not self._repeats_the_deals(claim, before):
+        if claim.results and not self._sums.repeats(claim.results, claim.is_labelled, place):
             self._doubt(claim.note, "a result", "if it counts, write 'result: Ann +3, Bob -3'")
         elif claim.player and self._is_a_missing_hand(claim, before, after):
             fix = "if it is, write the name, a colon and only the hand, as in 'Cy: foul'"
             self._doubt(claim.note, "a player's hand", fix)
-
-    def _repeats_the_deals(self, claim: _Claim, before: TypedDeal | None) -> bool:
-        """Whether it is the result of the cards above it, or the totals so far."""
-        known: list[Mapping[str, int]] = []
-        if before and self._score and any(seat.cells.keys() - {"result"} for seat in before.seats):
-            known += map(_by_key, self._score)
-        if claim.is_labelled or self._deals_tonight > 1:
-            known += [self._tonight, self._in_all]
-        return any(claim.results.items() <= each.items() for each in known)
 
     def _is_a_missing_hand(
         self, claim: _Claim, before: TypedDeal | None, after: TypedDeal | None
@@ -178,7 +176,7 @@ class UnreadLines:
         """Whether a deal beside it has hands, and none of this player's."""
         above, below = _hands_in(before), _hands_in(after)
         if claim.is_about_anyone:
-            has_played = claim.player in self._tonight or claim.player in below
+            has_played = claim.player in self._sums.tonight.nets or claim.player in below
             is_a_report = bool(re.match(r"(\w+\W+)?\w+ed\b", claim.note.text))
             if any(map(HAND_WORDS.search, above.values())) or not (has_played or is_a_report):
                 return False
@@ -191,28 +189,13 @@ class UnreadLines:
         self._notes.doubt(note.number, cause, f"{fix}, and else put a # before it", "unread-line")
 
 
-def _joined(outlined: Iterable[tuple[UnreadWords, Outline]]) -> list[tuple[UnreadWords, Outline]]:
-    """Lines that follow each other and hold a name and an amount each, as one."""
-    joined: list[tuple[UnreadWords, Outline]] = []
-    last_line = -1
-    for note, outline in outlined:
-        is_an_entry = bool(re.fullmatch("[Pw][NMS]", outline.letters))
-        if is_an_entry and note.number == last_line + 1 and (note.goes_on or not note.in_chat):
-            first, above = joined[-1]
-            letters = above.letters + outline.letters
-            above.players.extend(outline.players)
-            above.amounts.extend(outline.amounts)
-            joined[-1] = first, above._replace(letters=letters)
-        else:
-            joined.append((note, Outline(outline.letters, [*outline.players], [*outline.amounts])))
-        last_line = note.number if is_an_entry else -1
-    return joined
+def _is_between_two(note: UnreadWords, outline: Outline) -> bool:
+    """Whether it names two players and an amount, which in any language may be a payment."""
+    is_of_two = len(set(outline.players)) > 1 and outline.letters.replace("PRP", "P").count("P") > 1
+    has_amount = "M" in outline.letters or (outline.amounts and not _THINGS.search(note.text))
+    return is_of_two and bool(has_amount) and "S" not in outline.letters
 
 
 def _hands_in(deal: TypedDeal | None) -> dict[str, str]:
-    seats = [seat for seat in deal.seats if seat.cells.keys() - {"result"}] if deal else []
+    seats = [seat for seat in deal.seats if seat.has_play] if deal else []
     return {player_key(seat.name): " ".join(seat.cells.values()) for seat in seats}
-
-
-def _by_key(amounts: Mapping[str, int]) -> dict[str, int]:
-    return {player_key(name): amount for name, amount in amounts.items()}

@@ -149,7 +149,7 @@ def _guess(header: Header, index: int, has_players: bool) -> tuple[str, int] | N
         return None
     if name == "player" and _are_results(cells) and "seat" not in header.cells:
         return None
-    if name == "paid" and not all(" to " in cell.lower() for cell in cells):
+    if name == "paid" and not all(re.search(" (to|owes) ", cell, re.I) for cell in cells):
         return None
     return name, rank
 

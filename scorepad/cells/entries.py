@@ -17,13 +17,13 @@ _T = TypeVar("_T")
 LONGEST_ENTRY = 500
 _CURRENCY = rf"(?:[$€£¥₽₱₹₴]|{CURRENCY_WORDS})"
 _DIGITS = r"[0-9](?:[0-9]|[.,'’](?=[0-9])|\s(?=[0-9]{3}\b))*"
-_NUMBER = rf"(?:{_CURRENCY}\s?)?(?:{_DIGITS}|[.,][0-9]+)(?:\s?{_CURRENCY}(?!\w))?"
-_SIGNED = rf"(?:{_CURRENCY}?[{MINUS_SIGNS}+]\s?{_NUMBER}|\({_NUMBER}\))"
-AMOUNT = rf"(?:{_SIGNED}|{_NUMBER})"
+NUMBER = rf"(?:{_CURRENCY}\s?)?(?:{_DIGITS}|[.,][0-9]+)(?:\s?{_CURRENCY}(?!\w))?"
+SIGNED = rf"(?:{_CURRENCY}?[{MINUS_SIGNS}+]\s?{NUMBER}|\({NUMBER}\))"
+AMOUNT = rf"(?:{SIGNED}|{NUMBER})"
 
-_TO = "(?:to|->|→)"
+_TO = "(?:to|->|→|owes)"
 ENTRY = re.compile(r'(?:"[^"]*"|(?<=[0-9]),(?=[0-9])|[^,;，])+')
-_RESULTS = [rf"[\s:=]({_SIGNED})\.?$", rf"[\s:=]({_NUMBER})\.?$", r"\s(\S+)$", rf"({_SIGNED})\.?$"]
+_RESULTS = [rf"[\s:=]({SIGNED})\.?$", rf"[\s:=]({NUMBER})\.?$", r"\s(\S+)$", rf"({SIGNED})\.?$"]
 _QUOTES = {'"': '"', "“": "”“", "„": "“”", "«": "»", "'": "'", "‘": "’"}
 
 
@@ -74,19 +74,23 @@ def read_result(text: str, known: Container[str]) -> Iterator[tuple[str, str]]:
         yield ways[0]
 
 
-def read_payment(text: str, known: Container[str]) -> tuple[str, str, str]:
-    """The payer, the payee and the amount. `known` holds the names met so far."""
+def read_payment(text: str, known: Container[str]) -> tuple[str, str, str, bool]:
+    """The payer, the payee, the amount, and whether it is only owed, as in `Bob owes Ann 2`.
+
+    `known` holds the names met so far.
+    """
     text = " ".join(text.split())
     ways = []
     for cut in re.finditer(f"(?= ({_TO}) )", text if len(text) <= LONGEST_ENTRY else "", re.I):
         payer = text[: cut.start()]
         if payer.count('"') % 2 == 0:
             for payee, amount in _result_readings(text[cut.end(1) :]):
-                ways.append((unquote(payer), payee.removesuffix(","), amount))
+                is_owed = cut[1].casefold() == "owes"
+                ways.append((unquote(payer), payee.removesuffix(","), amount, is_owed))
     ways.sort(key=lambda way: (way[0] not in known) + (way[1] not in known))
     if not ways:
         raise InvalidValue(f"{quoted(text)} is not a payment", "write it as in 'paid: Bob to Cy 2'")
-    payer, payee, amount = ways[0]
+    payer, payee, *_ = ways[0]
     # An unknown name is some other text if it has a second "to", or a number after a known name.
     for name in payer, payee:
         before = re.split(r"\s\d", name)[0]
@@ -95,7 +99,7 @@ def read_payment(text: str, known: Container[str]) -> tuple[str, str, str]:
             raise InvalidValue(
                 f"{quoted(text)} is not one payment", "write each as in 'Bob to Cy 2'"
             )
-    return payer, payee, amount
+    return ways[0]
 
 
 def split_payments(text: str) -> list[str]:

@@ -112,6 +112,7 @@ class PaymentRegister:
                 cause += ", and counts once"
                 fix, code = "if it was made twice, write both in one file", COUNTS_ONCE
             else:
-                cause += f": {paid.payer} has paid {amount_text(paid.amount)} once, or twice"
+                verb = "owes" if paid.amount < 0 else "has paid"
+                cause += f": {paid.payer} {verb} {amount_text(abs(paid.amount))} once, or twice"
                 fix, code = "take one out, or write both in one file", "paid-twice"
             yield Problem("warning", paid.file, paid.line, cause, fix, code)

@@ -90,7 +90,7 @@ def question(table: wide.WideRows, amounts: Array, is_total: Mask) -> None:
         sign = "the closing row repeats the last"
     elif starts_from_zero:
         sign = "the rows start from zero"
-    elif len(rows) >= FEWEST_ROWS and _change_ratio(rows) < _usual_least_ratio(rows):
+    elif change_little(rows):
         sign = "the rows change far less than their size"
     elif (last == before).all() and _is_no_chance(rows):
         sign = "the closing row repeats the last"
@@ -102,6 +102,12 @@ def question(table: wide.WideRows, amounts: Array, is_total: Mask) -> None:
     cause = f"{sign}, as running totals do: {name} has {last_total} if they are, and else {added}"
     fix = f"pass --shape {NAME}, or --shape scores to add the rows up"
     table.section.warn(table.section.layout.line, cause, fix, "running-totals")
+
+
+def change_little(rows: Array) -> bool:
+    """Whether there are enough rows to tell, and they change far less than their size."""
+    is_enough = len(rows) >= FEWEST_ROWS and bool(rows.any())
+    return is_enough and _change_ratio(rows) < _usual_least_ratio(rows)
 
 
 def _change_ratio(rows: Array) -> float:

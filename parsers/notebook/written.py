@@ -1,0 +1,303 @@
+"""Names with amounts, as people write them down: `Ann +12`, `Bob down 7`, `Cy in 20 out 45`.
+
+This reads single lines. `runs.py` and `cash_games.py` say what lines make together.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from scorepad.cells.dates import is_date, lacks_year
+from scorepad.cells.entries import AMOUNT, LONGEST_ENTRY, NUMBER, SIGNED, unquote
+from scorepad.parsers.deals.vocabulary import TEXT_KEYS, is_hand, is_setting_value, key_of
+from scorepad.parsers.notebook import casual
+from scorepad.parsers.notebook.casual import IsKnown
+from scorepad.parsers.notebook.lines import REMARKS
+from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.money import MINUS_SIGNS, parse_amount
+from scorepad.schemas.names import keyword
+
+_DECORATION = re.compile(
+    "[*•◦▪‣·\u2600-\u265f\u2668-\u27bf\u2b50\ufe0f\u200d\U0001f300-\U0001faff]"
+)
+"""Bullets and emoji, but not the suits."""
+_BULLET = re.compile(rf"[{MINUS_SIGNS}>]\s*(?=[^\W\d]|\")")
+_ASIDE = re.compile(r"\s\(([^()\d]+)\)$")
+_GAP = re.compile(rf"\s*[:=,]\s*|\s+(?:[{MINUS_SIGNS}]\s+)?|\s+|(?=[{MINUS_SIGNS}+])")
+_END = r"(?:[.!]*$|\s*[,;/|.&]\s*(?:and\s+)?(?=[^\W\d]|\"|$)|\s+(?:and\s+)?(?=[^\W\d]|\"))"
+_SUM = rf"{NUMBER}(?:\s*\+\s*{NUMBER})*"
+_BUYS = r"(?:buys?|bought)[ -]?ins?|re-?(?:buys?|bought)"
+_CASHES = r"cash(?:e[sd])?[ -]?outs?"
+_FOR = r"(?:\s+(?:for|with))?[\s:=]*"
+_FORMS = [
+    re.compile(form + _END, re.I)
+    for form in (
+        rf"(?:{_BUYS}|in){_FOR}(?P<ins>{_SUM})[\s,;/]*(?:{_CASHES}|out){_FOR}(?P<outs>{_SUM})"
+        rf"(?:[\s,=(]+(?:net[\s:]*)?(?P<amount>{AMOUNT})\)?)?",
+        rf"(?:{_BUYS}){_FOR}(?P<ins>{_SUM})",
+        rf"{_CASHES}{_FOR}(?P<outs>{_SUM})",
+        rf"(?:is\s+)?(?P<word>up|won|wins)[\s:]+(?P<amount>{NUMBER})",
+        rf"(?:is\s+)?(?P<word>down|lost|loses)[\s:]+[{MINUS_SIGNS}]?(?P<amount>{NUMBER})",
+        rf"(?-i:up|won)\s+(?P<amount>\+{NUMBER})",
+        r"(?:is\s+|broke\s+)?(?P<word>even)",
+        rf"(?P<amount>{_SUM}|{SIGNED})",
+    )
+]
+_SIGN = re.compile(rf"\+|[{MINUS_SIGNS}](?!\s)")
+"""A dash with a space after it may only part a name from its amount, so it proves nothing."""
+_WORD = r"[^\W\d_][\w'’]*(?:[-.][^\W\d_]+)*\.?"
+_NAME = re.compile(rf"{_WORD}(?: {_WORD}){{0,2}}|(?:player|team|seat|guest) \d+", re.I)
+_LONGEST_NAME = 60
+_NUMBERED = r"(?:game|round|hand|deal|match|week|night|day|[rgh])\s?#?\d+"
+_TOTAL = (
+    r"(?:sub)?totals?|overall|standings?|so far|to date|leaderboard|season|balances?|nets?|sum"
+    r"|summe|gesamt|totale|итого|всего"
+)
+_LABEL = re.compile(
+    rf"(?P<bullet>\d{{1,4}})[.)]\s+|(?P<words>[^:]{{1,60}}):\s*"
+    rf"|(?P<bare>(?:{_NUMBERED}|(?:\w+ )?(?:{_TOTAL}))\b)[\s.){MINUS_SIGNS}]*",
+    re.I,
+)
+_MONTH = (
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    r"|oct(ober)?|nov(ember)?|dec(ember)?"
+)
+_SURELY_A_DATE = re.compile(
+    rf"\b({_MONTH})\b|\D\b(19|20)\d\d\b|^\d{{4}}\D|\d/\d|\d[.-]\d+[.-]|\d\. [^\W\d]", re.I
+)
+_DEBT = re.compile(
+    rf"(?:(?P<label>[^:]+):\s*)?(?P<debtor>[^:]+?)\s+(?:still\s+)?owes?\s+"
+    rf"(?:(?P<first>{NUMBER})\s+to\s+(?P<to>.+?)|(?P<creditor>.+?):?\s+(?P<amount>{NUMBER}))"
+    r"(?P<old>,?\s+\(?from (?:last \w+|before|earlier)\)?)?[.!]?",
+    re.I,
+)
+DEBT_KEY = "debt"
+
+
+class Entry(NamedTuple):
+    """A name with its amount, or with what they bought in and cashed out."""
+
+    name: str
+    amount: str = ""
+    """With the sign that a word gave it. Beside buy-ins, it is the net that they should make."""
+    sign: str = ""
+    """What shows a gain or a loss: `mark`, `word`, or nothing."""
+    ins: str = ""
+    outs: str = ""
+    line: int = 0
+
+    @property
+    def is_cash(self) -> bool:
+        return bool(self.ins or self.outs)
+
+
+class WrittenLine(NamedTuple):
+    """A line of entries. One with none is a heading."""
+
+    label: str
+    entries: list[Entry]
+    aside: str = ""
+    """The words in brackets at its end."""
+
+
+def plain(line: str) -> tuple[str, str]:
+    """A line without its bullets and emoji, and apart from it the words in brackets at its end."""
+    text = " ".join(_DECORATION.sub(" ", line).split())
+    text = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
+    aside = _ASIDE.search(text)
+    return (text[: aside.start()], aside[1]) if aside else (text, "")
+
+
+def read_line(line: str, is_known: IsKnown, number: int = 0) -> WrittenLine | None:
+    """None for any other line, and for one that is a hand, a setting or a payment.
+
+    >>> found = read_line("R1: Ann up $6 / Mary Lou -6", lambda name: False)
+    >>> found.label, [entry[:2] for entry in found.entries]
+    ('R1', [('Ann', '+$6'), ('Mary Lou', '-6')])
+    """
+    if line[:1] in ("", "#") or len(line) > 4 * LONGEST_ENTRY:
+        return None
+    text, aside = plain(casual.without_remark(line, is_known) if "#" in line else line)
+    found = _labelled(text, is_known, number)
+    if not found or _means_something_else(text, found, is_known):
+        return None
+    return found._replace(aside=aside)
+
+
+def _labelled(text: str, is_known: IsKnown, number: int) -> WrittenLine | None:
+    """`Ann: +3` is an entry, and `Game 2` is none."""
+    label, entries = _LABEL.match(text), _entries(text, is_known, number)
+    words = (label["bullet"] or label["words"] or label["bare"]).strip() if label else ""
+    is_our_label = (is_numbered(words) or is_total(words)) and not is_known(words)
+    if label and (is_our_label or not entries):
+        rest = _entries(text[label.end() :], is_known, number)
+        if rest is not None and (rest or not is_known(words)):
+            return WrittenLine("" if label["bullet"] and len(rest) == 1 else words, rest)
+    return WrittenLine("", entries) if entries else None
+
+
+def _entries(text: str, is_known: IsKnown, number: int) -> list[Entry] | None:
+    """Where a name could end in two places, a known one wins, and else the shortest."""
+    entries, at = [], 0
+    while at < len(text):
+        ways = [*_ways(text, at)]
+        known = (way for way in ways if is_known(unquote(way[0])))
+        way = next(known, None) or next((way for way in ways if is_name(way[0])), None)
+        if not way:
+            return None
+        entries.append(_entry(unquote(way[0]), way[1].groupdict(""), number))
+        at = way[1].end()
+    return entries
+
+
+def _ways(text: str, start: int) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each text from here on that an amount follows. A dash is first tried as a minus."""
+    for gap in _GAP.finditer(text, start + 1, start + _LONGEST_NAME):
+        places = dict.fromkeys([gap.start() + gap[0].startswith(" "), gap.end()])
+        if found := next(filter(None, (f.match(text, at) for at in places for f in _FORMS)), None):
+            yield text[start : gap.start()], found
+
+
+def _entry(name: str, parts: dict[str, str], number: int) -> Entry:
+    amount, word = parts.get("amount", ""), parts.get("word", "").casefold()
+    if word:
+        sign = "-" if word in ("down", "lost", "loses") else "+"
+        return Entry(name, sign + amount if amount else "0", "word", line=number)
+    is_signed = _SIGN.search(amount) and len(terms(amount)) == 1
+    ins, outs = parts.get("ins", ""), parts.get("outs", "")
+    return Entry(name, amount, "mark" if is_signed else "", ins, outs, number)
+
+
+def is_name(text: str) -> bool:
+    """A name that is new must be one word, or have capitals, or stand in quotes."""
+    if text[:1] in '"“' and unquote(text) != text:
+        return True
+    words = text.split()
+    has_capitals = not any(word[0].islower() for word in words[1:] and words)
+    return bool(_NAME.fullmatch(text)) and (has_capitals or words[-1].isdigit())
+
+
+def _means_something_else(text: str, found: WrittenLine, is_known: IsKnown) -> bool:
+    """A key keeps its meaning unless a sign follows that it could not take."""
+    head, colon, value = text.partition(":")
+    signs = any(entry.sign or (entry.ins and entry.outs) for entry in found.entries)
+    if colon and (key := key_of(head)):
+        is_a_round = is_numbered(head) and any(value_of(e.amount) < 0 for e in found.entries)
+        if key in TEXT_KEYS:
+            return not (is_a_round or (key == "result" and not found.entries))
+        return not signs or is_setting_value(key, value.strip())
+    if colon and (keyword(head) in (*REMARKS, "players", "allow") or is_hand(value, False)):
+        return not is_known(head) or is_hand(value, False)
+    for entry in found.entries:
+        is_ours = key_of(entry.name) or casual.is_rebuy(entry.name) or is_total(entry.name)
+        if is_ours and not (entry.sign or is_known(entry.name)):
+            return True
+        if re.search(r"\s(paid|owes)\b", entry.name, re.I):
+            return True
+    is_cash = any(entry.is_cash for entry in found.entries)
+    return not (signs or is_cash) and bool(casual.name_and_hand(text, is_known))
+
+
+def is_numbered(label: str) -> bool:
+    """As `R1`, `Game 2` and `3` are."""
+    return bool(re.fullmatch(rf"#?\d+|{_NUMBERED}", label.strip(), re.I))
+
+
+def is_total(label: str) -> bool:
+    """Whether these words call what follows a total."""
+    return bool(re.search(rf"\b({_TOTAL})\b", label, re.I))
+
+
+def block_of(heading: str) -> str:
+    """`ins` for the heading of buy-ins, `outs` for that of cash-outs, and else nothing."""
+    found = re.fullmatch(rf"(?P<ins>{_BUYS}|ins?)|(?P<outs>{_CASHES}|outs?)", heading, re.I)
+    return str(found.lastgroup) if found else ""
+
+
+def terms(amount: str) -> list[str]:
+    """
+    >>> terms("20 + 20"), terms("+20"), terms("")
+    (['20', '20'], ['+20'], [])
+    """
+    is_a_sum = re.fullmatch(_SUM, amount, re.I)
+    return re.split(r"\s*\+\s*", amount) if is_a_sum else [amount] if amount else []
+
+
+def value_of(amount: str) -> int:
+    """In hundredths, for checking sums. What is wrong with an amount is told when it is read."""
+    with suppress(InvalidValue):
+        return sum(parse_amount(term).value for term in terms(amount))
+    return 0
+
+
+def sum_of(entries: Iterable[Entry]) -> int:
+    return sum(value_of(entry.amount) for entry in entries)
+
+
+def only_a_date(line: str) -> str:
+    """The date, if the line is nothing else. `Marco 5`, `2 decks` and `2-1` are none."""
+    text = plain(line)[0].rstrip(":")
+    is_tidy = not re.search(rf"\+|(^|\s)[{MINUS_SIGNS}]|[$€£]|^#|\D:", text)
+    is_one = is_tidy and _SURELY_A_DATE.search(text) and (is_date(text) or lacks_year(text))
+    return text if is_one else ""
+
+
+def row_of_amounts(line: str) -> list[str]:
+    """The cells of a row that is parted by spaces. The first may be a label, and `-` a blank."""
+    label = _LABEL.match(line)
+    is_label = label and not label["bullet"] and line[label.end() - 1] in " :" + MINUS_SIGNS
+    cut = len(label[0].rstrip(" " + MINUS_SIGNS)) if label and is_label else 0
+    cells = [*filter(None, [line[:cut]]), *line[cut:].split()]
+    return cells if len(cells) > 1 and all(map(is_cell, cells[1:])) else []
+
+
+def is_cell(text: str) -> bool:
+    """An amount in a row of scores, or the mark of a player who sat out."""
+    return bool(re.fullmatch(rf"{AMOUNT}|[{MINUS_SIGNS}x]", text, re.I))
+
+
+class Debt(NamedTuple):
+    """What a line such as `Bob owes Ann 20` says."""
+
+    debtor: str
+    creditor: str
+    amount: str
+    is_old: bool
+    """Its words say that it is from before this night."""
+    is_declared: bool
+    """It stands after `debt:`, which leaves no doubt."""
+
+
+def read_debt(line: str) -> Debt | None:
+    if "owe" not in line.casefold() or line[0] == "#" or len(line) > LONGEST_ENTRY:
+        return None
+    text, aside = plain(re.sub(r"(?<=\d)\s+#\s.*", "", line))
+    if not (found := _DEBT.fullmatch(f"{text} {aside}".strip())):
+        return None
+    label = keyword(found["label"] or "")
+    if label and not re.match(f"{DEBT_KEY}|old|carried|last", label):
+        return None
+    creditor, amount = found["to"] or found["creditor"], found["first"] or found["amount"]
+    return Debt(found["debtor"], creditor, amount, bool(label or found["old"]), label == DEBT_KEY)
+
+
+def outweighs_a_table(lines: Iterable[str]) -> bool:
+    """Whether as many lines are written results as have a cell with only an amount in it.
+
+    `Ann +12, Bob -7` has a comma, and so has `Ann +12,50`, but neither is a table's row.
+    """
+    results = rows = 0
+    for line in filter(None, map(str.strip, lines)):
+        has_cells = re.search(r"\t|[^\W\d]\"?\s*[,;|]\s*\"?\W{0,2}\d|\d,\d+,\W?\d", line)
+        found = None if has_cells else read_line(line, lambda name: False)
+        if found:
+            results += any(entry.sign or entry.is_cash for entry in found.entries)
+        elif "\t" not in line and (cells := row_of_amounts(line)):
+            results += all(map(is_cell, cells))
+        elif not only_a_date(line) and len(cells := re.split("[,;\t|]", line)) > 1:
+            rows += any(is_cell(cell.strip(' "')) or is_hand(cell, False) for cell in cells)
+        results += bool(block_of(plain(line)[0].rstrip(":")) or (not has_cells and read_debt(line)))
+        if rows > results + 5:
+            break
+    return results >= max(rows, 1)
