@@ -21,7 +21,7 @@ from scorepad.parsers.formats.text import TextFile
 from scorepad.parsers.hand_history import is_hand_history, read_hand_history
 from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
-from scorepad.parsers.notebook.reader import read_notebook
+from scorepad.parsers.notebook.reader import NotANotebook, read_notebook
 from scorepad.parsers.notebook.written import outweighs_a_table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import IGNORE, KEY_COLUMNS, may_mean, meaning_of, our_name
@@ -83,9 +83,7 @@ def _read_text(reading: Reading, file: int, text: TextFile) -> Iterator[RawDeals
     """Text that is no table is a notebook. If it is none either, say what it seems to be."""
     try:
         yield from read_notebook(reading, file, text.lines)
-    except UnreadableFile as error:
-        if "neither a notebook" not in error.cause:
-            raise
+    except NotANotebook:
         lines = list(islice(text.lines(), SAMPLE_ROWS))
         tables = [delimited.first_rows(lines, each) for each in delimited.likely_separators(lines)]
         raise unknown_text(text.file, lines, tables) from None

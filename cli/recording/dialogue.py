@@ -10,6 +10,7 @@ from scorepad.cli.views.deal_view import deal_lines
 from scorepad.games.recorder import OWN_LINE, Answer
 from scorepad.games.registry import HAND_WORDS
 from scorepad.games.rule_sets import describe
+from scorepad.library.recording.jottings import Jottings
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.refusals import NeedsConfirming
 from scorepad.library.recording.seating import find_player, read_names
@@ -33,6 +34,7 @@ class Dialogue:
 
     def __init__(self, night: Night, keyboard: Keyboard) -> None:
         self._night, self._keyboard = night, keyboard
+        self._jottings = Jottings(night)
         self._heading = self._rules = self._seating = self._hint = ""
         """Each as it was last shown."""
         self._typed: list[str] = []
@@ -58,7 +60,9 @@ class Dialogue:
             screen.hint(seating)
         self._heading, self._rules, self._seating = heading, rules, seating
 
-        if question := night.question:
+        if self._jottings.prompt:
+            prompt = self._jottings.prompt
+        elif question := night.question:
             if question.hint and question.hint != self._hint:
                 screen.hint(question.hint)
                 self._hint = question.hint
@@ -78,7 +82,7 @@ class Dialogue:
         """Gives whether the night goes on."""
         night = self._night
         if typed.casefold() in _ENDINGS:
-            if night.deal.entries and not confirmed:
+            if (night.deal.entries or self._jottings.prompt) and not confirmed:
                 raise NeedsConfirming("the open deal would be lost", right_if="that is meant")
             return False
         if night.follow_the_file():
@@ -89,6 +93,8 @@ class Dialogue:
         label, count = night.label, night.books.deal_count
         if night.doubts and (typed.casefold() in _YES or (typed and [typed] == self._typed[-1:])):
             screen.answers(night.confirm())
+        elif (warnings := self._jottings.take(typed, confirmed)) is not None:
+            screen.warn(warnings)
         elif not self._change(typed, confirmed):
             screen.warn(self._enter(typed, confirmed))
         if night.steps > len(self._typed):
@@ -108,6 +114,9 @@ class Dialogue:
         elif word == "show":
             last = night.books.last_outcome()
             say(fitted(deal_lines(last)) if last else "No deal has been played yet.")
+        elif word in ("undo", "undo deal") and self._jottings.prompt:
+            self._jottings.drop()
+            screen.remark("Took back the lines that were not whole yet.")
         elif word in ("undo", "undo deal"):
             count = night.books.deal_count
             night.undo(whole_deal=word == "undo deal")

@@ -136,7 +136,7 @@ def is_banter(text: str) -> bool:
 
 def is_only_a_stake(line: str) -> bool:
     """As `in 10` and `Ann all in` are, and `folded in 10` is not."""
-    found = re.fullmatch(r"([^\W\d]+ )??(all[ -]?)?in( for)?( \d+)?\W*", line, re.I)
+    found = re.fullmatch(r"((?:[^\W\d]+ ){1,2}?)??(all[ -]?)?in( for)?( \d+)?\W*", line, re.I)
     return bool(found and not (found[1] and (is_hand(found[1]) or HAND_WORDS.search(found[1]))))
 
 

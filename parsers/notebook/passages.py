@@ -107,6 +107,14 @@ def is_row(line: str) -> bool:
     return bool((found := _ROW.fullmatch(line)) and ONLY_CARDS.fullmatch(found[4]))
 
 
+def is_written_play(line: str) -> bool:
+    """Whether a line may be part of a result, a cash game or a hand in these forms."""
+    found = written.read_line(line, lambda name: False)
+    is_a_row = line[:1] != "#" and ":" not in line and written.row_of_amounts(line)
+    is_a_setting = key_of(line.partition(":")[0]) and not (found and found.label)
+    return bool((found and found.entries and not is_a_setting) or is_a_row or is_row(line))
+
+
 def _hand_in_rows(book: Notebook, ahead: LinesAhead, line: NumberedLine) -> int:
     """A name with `Top:`, `Mid:` and `Bot:` below it. In a chat, the sender needs no name."""
     if not _ROW.match(ahead.text(1)):

@@ -21,6 +21,10 @@ _ROWS_TO_A_DEAL = 8
 """A batch of a notebook holds as many deals as so many rows of a table would make."""
 
 
+class NotANotebook(UnreadableFile):
+    """No line of a text was understood."""
+
+
 def read_notebook(
     reading: Reading, file: int, lines: Callable[[], Iterable[str]]
 ) -> Iterator[RawDeals]:
@@ -86,16 +90,17 @@ def _deals(book: Notebook, lines: Iterable[str]) -> Iterator[list[TypedDeal]]:
     book.cast.add_deals(deals.closed)
     book.payments.judge_the_worded(book.cast, book.reading.players)
     if has_text and not (book.understood or deals.closed or book.payments.ready):
-        cause = "this is neither a notebook nor a table of deals"
-        fix = (
-            "a notebook has lines such as 'Ann +12' and 'Bob -12', or 'Ann: QQ4 / 99952 / AAAKK', "
-            "and a table has the columns deal and player"
-        )
-        for note in book.notes.unsigned[:1]:
-            cause = f"{quoted(note.text)} on line {note.number} does not say who won and who lost"
-            fix = "write signs, as in 'Ann +12' and 'Bob -12', or a cash game as 'Ann in 20 out 32'"
-        raise UnreadableFile(book.reading.accounts[book.file].file, cause, fix)
+        raise _refusal(book)
     yield from _of_one_kind(deals.closed) or [[]]
+
+
+def _refusal(book: Notebook) -> UnreadableFile:
+    name = book.reading.accounts[book.file].file
+    for note in book.notes.unsigned:
+        cause = f"{quoted(note.text)} does not say who won and who lost"
+        fix = "write signs, as in 'Ann +12' and 'Bob -12', or a cash game as 'Ann in 20 out 32'"
+        return UnreadableFile(name, cause, fix, note.number)
+    return NotANotebook(name, "this is no notebook", "write lines such as 'Ann +12' and 'Bob -12'")
 
 
 def _take_one(book: Notebook, line: NumberedLine) -> int:

@@ -41,6 +41,8 @@ _NEAR = 12
 """A payment that was read within so many lines may be the one that a remark is about."""
 _MOST_PLAYERS = 10
 _SOMEONE_NEW = "?"
+_NOBODYS = {_SOMEONE_NEW: 1}
+"""Stands for amounts that cannot be given to players, and so repeat no deal."""
 
 
 class _Claim(NamedTuple):
@@ -139,9 +141,9 @@ class UnreadLines:
             elif is_single or (is_signed and pairs > 1) or (is_stray and not note.in_chat):
                 results = dict(zip(players, amounts, strict=False))
                 is_whole = len(results) == len(players) == len(amounts)
-                yield _Claim(note, results if is_whole else {"": 0}, letters[0] in "wRX")
+                yield _Claim(note, results if is_whole else _NOBODYS, letters[0] in "wRX")
             elif _LONE_RESULT.search(letters) and "X" not in letters:
-                yield _Claim(note, dict(zip(players[:1], amounts, strict=False)) or {"": 0})
+                yield _Claim(note, dict(zip(players[:1], amounts, strict=False)) or _NOBODYS)
 
     def _hands(self, outlined: list[tuple[UnreadWords, Outline]]) -> Iterator[_Claim]:
         for note, (letters, players, _) in outlined:

@@ -41,7 +41,7 @@ _FORMS = [
         rf"(?:is\s+)?(?P<word>down|lost|loses)[\s:]+[{MINUS_SIGNS}]?(?P<amount>{NUMBER})",
         rf"(?-i:up|won)\s+(?P<amount>\+{NUMBER})",
         r"(?:is\s+|broke\s+)?(?P<word>even)",
-        rf"(?P<amount>{_SUM}|{SIGNED})",
+        rf"(?P<amount>{NUMBER}(?:(?:\+| \+ ){NUMBER})*|{SIGNED})",
     )
 ]
 _SIGN = re.compile(rf"\+|[{MINUS_SIGNS}](?!\s)")
@@ -166,7 +166,7 @@ def _entry(name: str, parts: dict[str, str], number: int) -> Entry:
         return Entry(name, sign + amount if amount else "0", "word", line=number)
     is_signed = _SIGN.search(amount) and len(terms(amount)) == 1
     ins, outs = parts.get("ins", ""), parts.get("outs", "")
-    return Entry(name, amount, "mark" if is_signed else "", ins, outs, number)
+    return Entry(name, "+".join(terms(amount)), "mark" if is_signed else "", ins, outs, number)
 
 
 def is_name(text: str) -> bool:
@@ -291,7 +291,9 @@ def outweighs_a_table(lines: Iterable[str]) -> bool:
     for line in filter(None, map(str.strip, lines)):
         has_cells = re.search(r"\t|[^\W\d]\"?\s*[,;|]\s*\"?\W{0,2}\d|\d,\d+,\W?\d", line)
         found = None if has_cells else read_line(line, lambda name: False)
-        if found:
+        if not found and casual.is_name_then_cards(line.partition(", ")[0], lambda name: False):
+            results += ", " in line and not re.search(r"[;\t]|,\S", line)
+        elif found:
             results += any(entry.sign or entry.is_cash for entry in found.entries)
         elif "\t" not in line and (cells := row_of_amounts(line)):
             results += all(map(is_cell, cells))

@@ -215,7 +215,7 @@ class _Splitter:
             self._reading.mark(self._file, [row.line], "header", "the header again")
             return False
         paid = row.cells[layout.columns["paid"] :][:1] if "paid" in layout.columns else []
-        if any(" to " in cell.lower() for cell in paid) or _has_hands(cells, layout):
+        if any(re.search(" (to|owes) ", cell, re.I) for cell in paid) or _has_hands(cells, layout):
             return True
         title = read_title(row.cells)
         if len(cells) == 1 and is_date(cells[0]) and not looks_like_amount(cells[0]):

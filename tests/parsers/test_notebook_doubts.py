@@ -65,7 +65,7 @@ DOUBTS = [
     *(
         ("unread-line", f"{ONE}\n{line}", "may be a payment")
         for line in (
-            "Bob paid Ann two", "Bob gave Ann 3", "Bob → Ann €3", "Bob owes Ann 20", "Bob paid 3",
+            "Bob paid Ann two", "Bob gave Ann 3", "Bob → Ann €3", "Bob hat Ann 3 gegeben", "Bob paid 3",
             "Bob ha pagato Ann 3", "Bob sent 3 to Ann", "Bob settled up with Ann", "bob paid anm 3",
             "note: Bob paid Ann 3", "Bob gave Ann 3 for last week",
         )

@@ -21,10 +21,12 @@ from scorepad.library.recording.refusals import NotAtTheTable, NotUnderstood
 from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
 from scorepad.parsers.notebook.casual import without_remark
 from scorepad.parsers.notebook.lines import REMARKS, is_notebook_line, tidied
+from scorepad.parsers.notebook.passages import is_written_play
 from scorepad.parsers.notebook.players import PlayerList
 from scorepad.parsers.notebook.settings import slot_of
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, listed
+from scorepad.schemas.money import currency_of
 from scorepad.schemas.names import keyword, player_key
 from scorepad.schemas.problems import Checker, Problem
 
@@ -100,7 +102,7 @@ def with_setting(draft: Draft, key: str, text: str) -> Draft:
         return False
 
     lines = draft.saved.splitlines(keepends=True)
-    played = [at for at, line in enumerate(lines) if is_notebook_line(line) and not _is_paid(line)]
+    played = [at for at, line in enumerate(lines) if _is_play(line.strip())]
     settings = [*(line for line in draft.settings if not is_replaced(line)), f"{key}: {text}"]
     for at in range(max(played, default=0), len(lines)) if key not in PLACE_KEYS else ():
         if is_replaced(line := lines[at]):
@@ -118,8 +120,9 @@ def without_plans(text: str) -> str:
     return _PLAN.sub("", text) if PLAN_NOTE in text else text
 
 
-def _is_paid(line: str) -> bool:
-    return key_of(line.partition(":")[0]) == "paid"
+def _is_play(line: str) -> bool:
+    is_paid = key_of(line.partition(":")[0]) == "paid"
+    return (is_notebook_line(line) and not is_paid) or is_written_play(line)
 
 
 def extended(text: str, *paragraphs: Iterable[str]) -> str:
@@ -212,7 +215,9 @@ def _deal_lines(draft: Draft, coming: Upcoming) -> list[str]:
             earlier = by_key.get(entry.topic, []) if entry.topic[-1].isdigit() else []
             by_key[entry.topic] = [*earlier, entry.text] if entry.text else earlier
     for key, texts in by_key.items():
-        if texts:
+        if key == "result" and texts and currency_of(texts[0].split()[-1]) and "-" in texts[0]:
+            lines += texts  # Without its key, a result with a currency is money.
+        elif texts:
             lines.append(f"{re.sub('_|(?=[0-9])', ' ', key)}: {', '.join(texts)}")
     return lines
 

@@ -46,6 +46,7 @@ from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.rules import Rules
+from scorepad.scoring.result_only import UNBALANCED
 
 
 class _State(NamedTuple):
@@ -285,9 +286,22 @@ class Night:
         """Save a payment at once. It is in a notebook's words, such as `Bob paid Ann 3`."""
         return self._write_now(line, confirmed)
 
+    def write_down(self, lines: Sequence[str], confirmed: bool = False) -> list[Problem]:
+        """Save some lines of a notebook at once, such as a cash game's or a total."""
+        if self.deal.entries:
+            raise InvalidValue("this deal has begun", "finish it, or undo it")
+        return self._write_now("\n".join(lines), confirmed, is_a_payment=False)
+
+    def is_a_whole_deal(self, lines: Sequence[str]) -> bool:
+        """Whether they would be scored. Any error but that they do not balance yet is raised."""
+        _, books = _with_line(self._now.draft, "\n".join(lines))
+        errors = errors_among(books.problems)
+        raise_first_error([e for e in errors if e.code != UNBALANCED and "buy-ins" not in e.cause])
+        return books.deal_count > self.books.deal_count
+
     def note(self, text: str, confirmed: bool = False) -> list[Problem]:
         """Save a note at once."""
-        return self._write_now(f"# note: {text}", confirmed)
+        return self._write_now(f"# note: {text}", confirmed, is_a_payment=False)
 
     def undo(self, whole_deal: bool = False) -> None:
         """Take back the last change, or all back to a deal's first entry, from the file too."""
@@ -345,7 +359,7 @@ class Night:
         draft = dealt_in(draft, coming, self.books.last_outcome())
         return self._keep(draft, coming, judge(draft, coming))
 
-    def _write_now(self, line: str, confirmed: bool) -> list[Problem]:
+    def _write_now(self, line: str, confirmed: bool, is_a_payment: bool = True) -> list[Problem]:
         """Save a line that need not wait for a deal."""
         draft, before = self._now.draft, self.books
         settings = draft.settings if not before.deal_count else _about_the_night(draft)
@@ -353,7 +367,7 @@ class Night:
         draft = draft._replace(settings=settings)
         text, books = _with_line(draft, line)
         raise_first_error(books.problems)
-        if len(books.payments) == len(before.payments) and not line.startswith("#"):
+        if is_a_payment and len(books.payments) == len(before.payments):
             for unread in _on_the_last_line(text, books):
                 raise InvalidValue(unread.cause, "write a payment as in 'Bob paid Ann 3'")
         if doubts_among(books.problems):
@@ -413,7 +427,7 @@ def _ready(draft: Draft, books: Books, coming: Upcoming | None = None) -> _State
 
 
 def _with_line(draft: Draft, line: str) -> tuple[str, Books]:
-    text = extended(draft.saved, draft.settings, [line])
+    text = extended(draft.saved, draft.settings, line.split("\n"))
     return text, books_of(draft.file, text)
 
 
