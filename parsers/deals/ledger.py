@@ -17,6 +17,10 @@ IN_LEDGER = "in a ledger"
 WORKING_COLUMNS = (ON_TABLE, CARRIED, IN_LEDGER)
 """Columns that a shape makes, and that no header names."""
 PAID_IN, TAKEN_OUT = ("buy_in", "rebuy"), ("cash_out", ON_TABLE)
+RUNNING_TOTALS = "running-totals"
+"""The name of that shape."""
+FEWEST_ROWS = 5
+"""Fewer rows than this say too little of how they change."""
 
 
 def _blank_as_zero(amounts: Array) -> Array:
@@ -65,3 +69,25 @@ def one_seat_each(batch: Deals) -> Deals:
         is_written = np.bincount(same, batch.seats["rake"] != NO_AMOUNT) > 0
         seats = seats.replace(rake=np.where(is_written, rake, NO_AMOUNT)[order])
     return replace(batch, deals=batch.deals.replace(size=sizes), seats=seats)
+
+
+def change_little(rows: Array) -> bool:
+    """Whether there are enough rows to tell, and they change far less than their size."""
+    is_enough = len(rows) >= FEWEST_ROWS and bool(rows.any())
+    return is_enough and change_ratio(rows) < _usual_least_ratio(rows)
+
+
+def change_ratio(rows: Array) -> float:
+    """The squared changes from row to row over the squared rows.
+
+    This is the Durbin-Watson statistic. It is near 2 for independent results, and near 0 for
+    their running totals.
+    """
+    sizes = rows.astype(float)
+    return float((np.diff(sizes, axis=0) ** 2).sum() / (sizes**2).sum())
+
+
+def _usual_least_ratio(rows: Array) -> float:
+    """What honest sheets stay above. More rows and more players keep their ratio nearer to 2."""
+    free_amounts = np.count_nonzero(rows) - len(rows)
+    return min(0.03 * free_amounts, 0.065 * len(rows), 0.7)

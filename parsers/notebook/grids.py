@@ -4,12 +4,11 @@ import re
 
 import numpy as np
 
-from scorepad.parsers.deals.ledger import CARRIED
+from scorepad.parsers.deals.ledger import CARRIED, RUNNING_TOTALS, change_little
 from scorepad.parsers.notebook import runs, written
 from scorepad.parsers.notebook.ahead import LinesAhead
 from scorepad.parsers.notebook.notebook import Notebook
 from scorepad.parsers.notebook.written import Entry, is_cell, value_of
-from scorepad.parsers.tables.shapes import running_totals
 from scorepad.schemas.errors import InvalidValue, counted, listed
 from scorepad.schemas.names import player_key
 
@@ -42,9 +41,9 @@ def take_grid(book: Notebook, ahead: LinesAhead) -> int:
             if _add_row(book, names, label, cells, line.number, before):
                 rows.append(list(map(value_of, cells)))
         place += 1
-    if not book.reading.options.shape and running_totals.change_little(np.array(rows)):
+    if not book.reading.options.shape and change_little(np.array(rows)):
         cause = "the rows change far less than their size, as running totals do"
-        fix = f"pass --shape {running_totals.NAME}, or --shape scores to add the rows up"
+        fix = f"pass --shape {RUNNING_TOTALS}, or --shape scores to add the rows up"
         book.notes.doubt(header.number, cause, fix, "running-totals")
     return place
 
@@ -59,7 +58,7 @@ def _columns(book: Notebook, header: str, first: list[str]) -> tuple[list[str], 
             names = names[1:]
         known = sum(map(book.cast.may_be_named, names))
         are_names = all(written.is_name(name) or book.cast.may_be_named(name) for name in names)
-        is_talk = book.in_chat and known < 2 and sum(amounts[has_labels:])
+        is_talk = book.in_chat and known < 2 and sum(amounts[int(has_labels) :]) != 0
         fits = len(set(map(player_key, names))) == len(names) == len(first) - has_labels > 1
         if fits and are_names and not is_talk:
             return [book.cast.meant_by(name, book.message.sender) for name in names], has_labels
@@ -91,7 +90,7 @@ def _add_row(
         book.reading.mark(book.file, [line], "note", "nobody has an amount in it")
         return False
     book.deals.close()
-    if book.reading.options.shape == running_totals.NAME:
+    if book.reading.options.shape == RUNNING_TOTALS:
         for seat in deal.seats:
             seat.cells[CARRIED] = before.get(seat.name, "")
             before[seat.name] = seat.cells.get("result", "")

@@ -47,7 +47,8 @@ _FORMS = [
 _SIGN = re.compile(rf"\+|[{MINUS_SIGNS}](?!\s)")
 """A dash with a space after it may only part a name from its amount, so it proves nothing."""
 _WORD = r"[^\W\d_][\w'’]*(?:[-.][^\W\d_]+)*\.?"
-_NAME = re.compile(rf"{_WORD}(?: {_WORD}){{0,2}}|(?:player|team|seat|guest) \d+", re.I)
+_NAME = re.compile(rf"(?!(?:up|down)$){_WORD}(?: {_WORD}){{0,2}}")
+_NAME_WITH_A_NUMBER = re.compile(r"(?:player|team|seat|guest) \d+", re.I)
 _LONGEST_NAME = 60
 _NUMBERED = r"(?:game|round|hand|deal|match|week|night|day|[rgh])\s?#?\d+"
 _TOTAL = (
@@ -142,7 +143,11 @@ def _entries(text: str, is_known: IsKnown, number: int) -> list[Entry] | None:
     entries, at = [], 0
     while at < len(text):
         ways = [*_ways(text, at)]
-        known = (way for way in ways if is_known(unquote(way[0])))
+        known = (
+            way
+            for way in ways
+            if is_known(unquote(way[0])) or _NAME_WITH_A_NUMBER.fullmatch(way[0])
+        )
         way = next(known, None) or next((way for way in ways if is_name(way[0])), None)
         if not way:
             return None
@@ -175,7 +180,7 @@ def is_name(text: str) -> bool:
         return True
     words = text.split()
     has_capitals = not any(word[0].islower() for word in words[1:] and words)
-    return bool(_NAME.fullmatch(text)) and (has_capitals or words[-1].isdigit())
+    return bool((_NAME.fullmatch(text) and has_capitals) or _NAME_WITH_A_NUMBER.fullmatch(text))
 
 
 def _means_something_else(text: str, found: WrittenLine, is_known: IsKnown) -> bool:

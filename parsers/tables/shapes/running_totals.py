@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scorepad.parsers.deals.ledger import CARRIED
+from scorepad.parsers.deals.ledger import CARRIED, RUNNING_TOTALS, change_little, change_ratio
 from scorepad.parsers.tables.columns import SITS_OUT
 from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows
@@ -14,9 +14,7 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.money import amount_text
 
-NAME = "running-totals"
-FEWEST_ROWS = 5
-"""Fewer rows than this say too little of how they change."""
+NAME = RUNNING_TOTALS
 
 
 def identify(header: Header) -> Layout | None:
@@ -83,7 +81,7 @@ def question(table: wide.WideRows, amounts: Array, is_total: Mask) -> None:
         closing, deals = [deals[-1]], deals[:-1]
     rows = amounts[deals]
     is_start = table.rows.match(r"^(0+|start\w*)\s*$", "deal") & table.is_filled
-    starts_from_zero = is_start[: deals[0]].any() and _change_ratio(rows) < 1
+    starts_from_zero = is_start[: deals[0]].any() and change_ratio(rows) < 1
     if any(
         (amounts[row] == rows[-1]).all() and (rows.sum(axis=0) != rows[-1]).any() for row in closing
     ):
@@ -104,28 +102,6 @@ def question(table: wide.WideRows, amounts: Array, is_total: Mask) -> None:
     table.section.warn(table.section.layout.line, cause, fix, "running-totals")
 
 
-def change_little(rows: Array) -> bool:
-    """Whether there are enough rows to tell, and they change far less than their size."""
-    is_enough = len(rows) >= FEWEST_ROWS and bool(rows.any())
-    return is_enough and _change_ratio(rows) < _usual_least_ratio(rows)
-
-
-def _change_ratio(rows: Array) -> float:
-    """The squared changes from row to row over the squared rows.
-
-    This is the Durbin-Watson statistic. It is near 2 for independent results, and near 0 for
-    their running totals.
-    """
-    sizes = rows.astype(float)
-    return float((np.diff(sizes, axis=0) ** 2).sum() / (sizes**2).sum())
-
-
-def _usual_least_ratio(rows: Array) -> float:
-    """What honest sheets stay above. More rows and more players keep their ratio nearer to 2."""
-    free_amounts = np.count_nonzero(rows) - len(rows)
-    return min(0.03 * free_amounts, 0.065 * len(rows), 0.7)
-
-
 def _is_no_chance(rows: Array) -> bool:
     """Whether the last two rows are too unlikely to be equal by chance."""
     earlier = rows[:-1]
@@ -134,5 +110,5 @@ def _is_no_chance(rows: Array) -> bool:
         all_differ
         and len(rows) >= 3
         and len(np.unique(np.abs(rows[-1]))) >= 3
-        and _change_ratio(rows) < 1.2
+        and change_ratio(rows) < 1.2
     )
