@@ -66,6 +66,7 @@ class TypedDeal:
     title: str = ""
     """A run's label, or the note above it."""
     has_one_line: bool = False
+    follows_a_blank: bool = False
 
     @property
     def has_play(self) -> bool:

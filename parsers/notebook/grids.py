@@ -14,12 +14,13 @@ from scorepad.schemas.names import player_key
 
 
 def take_grid(book: Notebook, ahead: LinesAhead) -> int:
-    """Gives how many lines it has. Its first row must have a loss, as a deal's has."""
+    """Gives how many lines it has. Its first row has a loss or only zeros, as a deal's has."""
     header, place = ahead.at(0), 1
     if (rule := ahead.at(1)) and not re.search(r"\w", rule.text):
         place = 2
     first = written.row_of_amounts(ahead.text(place))
-    if not header or not any(value_of(cell) < 0 for cell in first if is_cell(cell)):
+    amounts = [value_of(cell) for cell in first if is_cell(cell)]
+    if not header or not amounts or (min(amounts) >= 0 and any(amounts[1:])):
         return 0
     names, has_labels = _columns(book, header.text, first)
     if not names:

@@ -17,6 +17,11 @@ from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import player_key
 
 _ROW = re.compile(r"(?:(top|front)|(mid|middle)|(bot|bottom|back))\s*[:\s]\s*(.+)", re.I)
+_PLAINLY_OTHER = re.compile(
+    r"deal \d+|(result|vela|last bet): .+|round \d: .* (calls|checks|folds)"
+    r"|\w+: ((?:[2-9TJQKA][hdcs]|\?\?)[ /]*){5,},.*"
+)
+"""The commonest lines of other kinds, which need no closer look."""
 _MOST_IN_FRONT = 4
 """A slip may add a card. With more, Top is a player."""
 
@@ -25,7 +30,7 @@ def take_passage(book: Notebook, ahead: LinesAhead, line: NumberedLine) -> int:
     """`line` is the next of those ahead, and is not blank."""
     if line.text[0] == "#" or colon_lines.is_plainly_a_hand(book, line.text):
         return 0
-    if re.fullmatch(r"deal \d+|result: .+", line.text):
+    if _PLAINLY_OTHER.fullmatch(line.text):
         return 0
     forms = (_debt, _entries, _date, _grid, _hand_in_rows)
     return next(filter(None, (form(book, ahead, line) for form in forms)), 0)

@@ -163,8 +163,8 @@ def add_run(
         book.reading.mark(book.file, numbers, "note", "it may only repeat the deals above")
         return None
 
-    is_apart = deals.after_blank or is_numbered
-    if follows_hands and is_apart:
+    follows_a_blank = deals.after_blank
+    if follows_hands and (follows_a_blank or is_numbered):
         note("recorded")
     elif not awaits:
         deals.begin("", start).is_numbered = is_numbered
@@ -174,7 +174,7 @@ def add_run(
     assert deal and deal.standing
     deal.line_numbers += numbers
     deal.is_a_run, deal.title = not follows_hands, title
-    deal.has_one_line = run[0].line == run[-1].line
+    deal.has_one_line, deal.follows_a_blank = run[0].line == run[-1].line, follows_a_blank
     if any(currency_of(entry.amount) for entry in run):
         deal.standing = deal.standing.in_money()
     book.cast.add_run([entry.name for entry in run], run[0].line)
@@ -203,7 +203,8 @@ def _in_question(
         return "unlike"
     sizes = [abs(value_of(entry.amount)) for entry in run]
     others = (2 * max(sizes) // (gcd(*sizes) or 1) + 1) ** min(len(run) - 1, 9)
-    return "rare" if others >= _NO_CHANCE or (deal.title and not last) else None
+    is_set_apart = deal.follows_a_blank > last.follows_a_blank if last else deal.title
+    return "rare" if others >= _NO_CHANCE or is_set_apart else None
 
 
 def _question_the_title(book: Notebook, title: str, last: TypedDeal, number: int) -> None:

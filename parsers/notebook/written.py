@@ -73,6 +73,7 @@ _DEBT = re.compile(
     r"(?P<old>,?\s+\(?from (?:last \w+|before|earlier)\)?)?[.!]?",
     re.I,
 )
+_GAIN = re.compile(r"\+|\b(up|won|out)\b", re.I)
 DEBT_KEY = "debt"
 
 
@@ -285,6 +286,13 @@ def read_debt(line: str) -> Debt | None:
         return None
     creditor, amount = found["to"] or found["creditor"], found["first"] or found["amount"]
     return Debt(found["debtor"], creditor, amount, bool(label or found["old"]), label == DEBT_KEY)
+
+
+def tells_of_a_gain(line: str) -> bool:
+    """Whether a line is surely someone's note of a result or a cash game, as `Ann +12` is."""
+    found = read_line(line.strip(), lambda name: False) if _GAIN.search(line) else None
+    entries = found.entries if found else []
+    return any(each.is_cash or (each.sign and value_of(each.amount) > 0) for each in entries)
 
 
 def outweighs_a_table(lines: Iterable[str]) -> bool:

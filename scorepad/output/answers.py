@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from scorepad.output.formats import PLACES
 from scorepad.parsers.notebook.lines import is_notebook_line
+from scorepad.parsers.notebook.written import tells_of_a_gain
 from scorepad.schemas import results
 
 _START = 1 << 16
@@ -119,7 +120,10 @@ def _has_notebook_lines(path: str) -> bool:
     """As it has if somebody typed a night below an answer."""
     with _opened(path) as file:
         lines = iter(lambda: file.readline(_START), "")
-        return any(":" in line and line[0] != " " and is_notebook_line(line) for line in lines)
+        typed = (line for line in lines if line[0] != " ")
+        return any(
+            (":" in line and is_notebook_line(line)) or tells_of_a_gain(line) for line in typed
+        )
 
 
 def _parquet_columns(path: str) -> list[str]:

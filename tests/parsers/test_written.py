@@ -79,7 +79,7 @@ def test_one_night_gives_the_same_nets_in_every_form(judged, seed):
         ROUNDS, "Ann +6\nBob -6\nAnn -1\nBob +1", "1) Ann +6, Bob -6\n2) Ann -1, Bob +1",
         "Round 1: Ann +6, Bob -6\nRound 2: Ann -1, Bob +1\noverall Ann +5, Bob -5",
         "deal 1\nAnn +6\nBob -6\nHand 2: Ann -1, Bob +1", "players: Ann, Bob\na +5, b -5",
-        "Runde Ann Bob\n1 6 -6\n2 -1 1\nTotal 5 -5", "Ann Bob\n-------\nR1 6 -6\nR2 -1 1",
+        "Ann Bob\n0 0\n5 -5", "Runde Ann Bob\n1 6 -6\n2 -1 1\nTotal 5 -5", "Ann Bob\n-------\nR1 6 -6\nR2 -1 1",
         "game: chinese\nunit: 0.50\nAnn +10, Bob -10\nTotal: Ann +$5, Bob -$5",
         "game: chinese\nunit: 0.50\nAnn +$5, Bob -$5", f"game: chinese\nunit: 0.50\n{CASH}",
         f"{CASH}\nNet:\nAnn +5\nBob -5", "Ann: bought in $20, cashed out $25 (+5)\nBob in 9 out 4",
@@ -106,6 +106,7 @@ def test_ann_wins_five(judged, text):
         ("total-differs", "Ann in 20 out 25 = +6\nBob in 20 out 15", "given as 6"),
         ("maybe-total", f"{ROUNDS}Final: Ann +5, Bob -5", "sum of the results above"),
         ("maybe-total", f"{ROUNDS}\nAnn +5\nBob -5", "sum of the results above"),
+        ("maybe-total", f"{ROUNDS}\nAnn +5, Bob -5", "sum of the results above"),
         ("maybe-total", f"Total: Ann +5, Bob -5\n\n{ROUNDS}", "move it there"),
         ("deal-label", f"{ROUNDS}Correction: Ann -2, Bob +2", "every deal counts"),
         ("posted-twice", "R1: Ann +5, Bob -5\nR1: Ann +4, Bob -4", "also called 'R1'"),
@@ -179,6 +180,12 @@ def test_a_debt_changes_what_is_owed_and_no_net_wherever_it_goes(write, run, net
     assert (
         "with the 2 debts carried in, after the 1 payment" in (tmp_path / "page.html").read_text()
     )
+
+
+def test_a_night_typed_below_an_answer_is_not_written_over(write, run, tmp_path):
+    run("settle", write(ROUNDS), "-o", "answer.txt")
+    (tmp_path / "answer.txt").write_text((tmp_path / "answer.txt").read_text() + "Cy +2\nDee -2\n")
+    run("settle", "night.txt", "-o", "answer.txt", status=2)
 
 
 NUMBERS = [

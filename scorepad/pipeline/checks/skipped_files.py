@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 
 from scorepad.parsers.formats.sources import Source, Sources, find
 from scorepad.parsers.notebook.lines import is_notebook_line
+from scorepad.parsers.notebook.written import tells_of_a_gain
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.intake import Intake
 from scorepad.pipeline.spool import Spool
@@ -42,7 +43,8 @@ def _holds_deals(source: Source, options: ReadOptions) -> bool:
         return False
     with source.open() as stream:
         lines = stream.read(_RICH_TEXT_BYTES).decode("latin-1").splitlines()
-    return any(is_notebook_line(line.rstrip("\\}")) for line in lines)
+    typed = (line.rstrip("\\}") for line in lines)
+    return any(is_notebook_line(line) or tells_of_a_gain(line) for line in typed)
 
 
 def _is_part_of(source: Source, other: Source | None) -> bool:
