@@ -60,7 +60,8 @@ def _date(book: Notebook, ahead: LinesAhead, line: NumberedLine) -> int:
     """In a chat, a date is talk unless play follows in its message."""
     if not (date := written.only_a_date(line.text)):
         return 0
-    if book.in_chat and not (runs.line_at(book, ahead, 1) or runs.line_at(book, ahead, 2)):
+    below = (runs.line_at(book, ahead, place) for place in (1, 2) if ahead.text(place))
+    if book.in_chat and not any(below):
         return 0
     book.set_date(date, line.number)
     return 1

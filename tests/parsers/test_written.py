@@ -174,7 +174,9 @@ def test_a_debt_changes_what_is_owed_and_no_net_wherever_it_goes(write, run, net
         settled = run("settle", *source)
         assert settled.stdout == "Bob pays Ann 20.00\n"
         assert "Bob owes Ann 20.00" in settled.stderr
-        assert nets(*(source or [name])) == {"Ann": 5, "Bob": -5}
+    for source in (name, "copy.txt", "copy.csv"):
+        assert nets(source) == {"Ann": 5, "Bob": -5}
+    assert [row["net"] for row in ask("stats", "leaderboard")] == [5, -5]
     assert [(r["carried"], r["paid"]) for r in ask("settle", "--explain")] == [(16, 0), (-16, 1)]
     run("report", "-o", "page.html")
     assert (
