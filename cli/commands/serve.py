@@ -8,7 +8,7 @@ import segno
 
 from scorepad.cli.output.terminal import bold, say
 from scorepad.cli.recording import screen
-from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.cash import CashGame, FileWithCashGame
 from scorepad.library.recording.shared import SharedNight
 from scorepad.schemas.errors import ScorepadError, counted
 from scorepad.web import server
@@ -33,7 +33,7 @@ def command(file: str, lan: bool, port: int | None) -> None:
     Example:
       scorepad serve friday.txt --lan
     """
-    notebook = NotebookFile(file)
+    notebook = FileWithCashGame(file)
     with notebook.held():
         night = SharedNight(notebook)
         addresses = server.own_addresses() if lan else [server.LOOPBACK]
@@ -66,9 +66,12 @@ def _invite(links: list[str], lan: bool) -> None:
     sys.stdout.flush()
 
 
-def _close(file: NotebookFile) -> None:
+def _close(file: FileWithCashGame) -> None:
     books = file.books()
     say()
+    if CashGame.of(file.read()).is_open:
+        screen.remark(f"The cash game in {file.name} is still open. Run serve again to go on.")
+        return
     screen.remark(f"{file.name} holds {counted(books.deal_count, 'deal')}.")
     if books.deal_count:
         screen.settlement(books)

@@ -100,6 +100,17 @@ def _correct(night: SharedNight, form: Fields) -> str:
     return night.correct(form.stamp, line, form.hands(), form.results(), form.confirmed)
 
 
+def _purse(night: SharedNight, form: Fields) -> str:
+    buy_ins = [amount for amount in form.getlist("in") if amount.strip()]
+    return night.set_purse(
+        form.stamp, form.text("player"), buy_ins, form.text("out"), form.confirmed
+    )
+
+
+def _take_back(night: SharedNight, form: Fields) -> str:
+    return night.take_back(form.stamp, form.number("line"), form.confirmed)
+
+
 ACTIONS: Mapping[str, Callable[[SharedNight, Fields], str]] = {
     "begin": _begin,
     "terms": lambda night, form: night.agree(form.stamp, form.terms()),
@@ -108,9 +119,8 @@ ACTIONS: Mapping[str, Callable[[SharedNight, Fields], str]] = {
     "finish": lambda night, form: night.finish(form.stamp, form.confirmed),
     "redeal": lambda night, form: night.redeal(form.stamp),
     "result": lambda night, form: night.add_result(form.stamp, form.results(), form.confirmed),
+    "purse": _purse,
     "correct": _correct,
-    "take-back": lambda night, form: night.take_back(
-        form.stamp, form.number("line"), form.confirmed
-    ),
+    "take-back": _take_back,
     "pay": lambda night, form: night.pay(form.stamp, form.confirmed),
 }

@@ -141,8 +141,8 @@ class Phones:
 
     async def report(self, request: Request) -> Response:
         night = self._night.night
-        if not night.books.deal_count:
-            raise HTTPException(404, "No deal has been played yet.")
+        if not night.books.deal_count or self._night.cash_game.is_open:
+            raise HTTPException(404, "The night has no result yet.")
         name = os.path.basename(night.file.name)
         page = await run_in_threadpool(screens.report, name, night.text)
         saved_as = quote(f"{os.path.splitext(name)[0]}.html", errors="replace")

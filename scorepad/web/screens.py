@@ -23,6 +23,7 @@ from scorepad.report.build import build_report
 from scorepad.report.templates import template
 from scorepad.schemas import cards
 from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.money import amount_text
 from scorepad.schemas.rules import UNSET, Rules
 from scorepad.web.actions import LONGEST_NAME, Fields
 
@@ -43,7 +44,7 @@ def _templates() -> jinja2.Environment:
     own = jinja2.FileSystemLoader(os.path.join(os.path.dirname(__file__), "templates"))
     templates = pages.overlay(loader=jinja2.ChoiceLoader([own, pages.loader]), auto_reload=False)
     templates.globals = pages.globals | {"deck": cards, "LONGEST_NAME": LONGEST_NAME}
-    templates.filters = pages.filters | {"sentence": sentence}
+    templates.filters = pages.filters | {"sentence": sentence, "typed": amount_text}
     return templates
 
 
@@ -123,6 +124,17 @@ def _hand_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
     return {"player": player, "form": form}
 
 
+def _purse_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
+    """The buy-in that is offered is the player's last, or else the table's first."""
+    player, purses = asked.text("player"), shared.purses()
+    if shared.way != "cash" or player not in purses:
+        raise OutOfDate
+    usual = purses[player].buy_ins[-1:] or [
+        each.buy_ins[0] for each in purses.values() if each.buy_ins
+    ]
+    return {"player": player, "purse": purses[player], "usual": usual[0] if usual else 0}
+
+
 def _correct_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
     outcome = shared.saved_deal(line := asked.number("line"))
     deal = outcome.deals
@@ -150,6 +162,7 @@ SHEETS: Mapping[str, Callable[[SharedNight, Fields], Mapping[str, Any]]] = {
     "hand": _hand_sheet,
     "result": lambda shared, _: {"unit": _unit(shared.night.game, shared.night.rules)},
     "deal": lambda shared, asked: {"saved": _explained(shared, asked.number("line"))},
+    "purse": _purse_sheet,
     "correct": _correct_sheet,
     "deals": _deals_sheet,
     "seats": lambda shared, _: {"seats": shared.seats},

@@ -11,7 +11,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
-from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.cash import FileWithCashGame
 from scorepad.library.recording.shared import SharedNight
 from scorepad.web import server
 
@@ -23,7 +23,7 @@ THIRD = "2h 3s 5c 6s 6d 4h 7h 8c Ks Kd Qs Jc 9h"
 
 class Host:
     def __init__(self, file):
-        night = SharedNight(NotebookFile(file))
+        night = SharedNight(FileWithCashGame(file))
         listener, link = server.listen(file, server.LOOPBACK, 0)
         self.link, self._server = link.at(server.LOOPBACK), server.Server(night, link.secret)
         self._thread = threading.Thread(target=self._server.run, args=([listener],))
@@ -127,6 +127,10 @@ class Phone:
     def result(self, *amounts, status=200):
         results = {f"{place}.result": amount for place, amount in enumerate(amounts)}
         return self.send("result", self.form("result", "result") | results, status)
+
+    def purse(self, player, *ins, out="", status=200):
+        form = self.form("purse", "purse", player=player)
+        return self.send("purse", form | {"in": ins, "out": out}, status)
 
     def lines(self):
         """Where each saved deal begins, the first deal first."""

@@ -169,3 +169,51 @@ def test_an_old_file_asks_for_the_night_and_keeps_its_notation(write, serve, ask
     phone.deal(Ann=BEST, Bob=SECOND)
     assert "A♥ K♥ 8♥ 6♥ 3♥" in saved()
     assert len({row["date"] for row in ask("score", "night.txt", "--by", "deal")}) == 2
+
+
+def test_a_cash_game_is_open_until_it_balances(serve, run, nets):
+    phone = serve().phone()
+    phone.begin("telesina", "Ann", "Bob", "Smith, J.", way="cash")
+    phone.purse("Ann", "20")
+    first = phone.form("purse", "purse", player="Bob")
+    phone.send("purse", first)
+    phone.send("purse", first, 409)
+    assert "still open" in run("settle", "night.txt", status=1).output
+    phone.purse("Smith, J.", "20", "10,5")
+    phone.purse("Bob", "-5", status=422)
+    phone.send("terms", phone.form("terms", "terms") | {"way": "cards"}, 422)
+
+    phone = serve().phone()
+    assert "70.50 on the table" in phone.screen()
+    phone.purse("Ann", "20", "20", out="45")
+    phone.purse("Bob", "20", out="0")
+    said = words(phone.purse("Smith, J.", "20", "10.50", out="44.50")["screen"])
+    assert "1.00 less than the buy-ins" in said and "pays" not in said
+    phone.purse("Smith, J.", "20", "10.50", out="45.50")
+    assert "Ann in 20+20 out 45\nBob in 20 out 0\n" in saved()
+    assert phone.standings() == nets("night.txt") == {"Smith, J.": 15, "Ann": 5, "Bob": -20}
+    phone.send("pay", phone.form("pay"))
+    phone = serve().phone()
+    assert "Bob paid" in words(phone.screen()) and phone.request("page").status == 200
+    assert "pays" not in words(phone.purse("Bob", "20", "20")["screen"])
+
+
+def test_a_cash_game_follows_older_nights_but_not_tonights_deals(write, serve, ask):
+    write(
+        "game: chinese\ndate: 2020-01-03\nAnn in 10 out 13\nBob in 10 out 7\nBob owes Ann 4 from before\n"
+    )
+    phone = serve().phone()
+    phone.send("begin", phone.form("begin") | {"way": "cash"})
+    phone.purse("Ann", "5", out="0")
+    said = words(phone.purse("Bob", "5", out="10")["screen"])
+    assert "Bob pays Ann 2.00" in said and "Bob already owed Ann 4.00" in said
+    assert len({row["date"] for row in ask("score", "night.txt", "--by", "deal")}) == 2
+    old = phone.form("correct", "correct", line=phone.lines()[0])
+    phone.send("correct", old | {"0.result": "1", "1.result": "-1"}, 422)
+
+    phone = serve("other.txt").phone()
+    phone.begin("chinese", "Ann", "Bob")
+    phone.result("1", "-1")
+    assert (
+        "has deals" in phone.send("terms", phone.form("terms", "terms") | {"way": "cash"}, 422).text
+    )

@@ -9,6 +9,7 @@ from scorepad.library.recording.draft import recorder_of, written
 from scorepad.schemas.cards import UNSEEN
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, listed, quoted
+from scorepad.schemas.money import parse_amount
 
 SHARED = ""
 """It stands in place of a player's name for what belongs to nobody, such as the Vela."""
@@ -65,13 +66,20 @@ def result_entry(players: Sequence[str], results: Mapping[str, str]) -> Answer:
     return Answer("result", None, text)
 
 
+def cents(typed: str) -> int:
+    """Money that is bought in or cashed out."""
+    if (value := parse_amount(amount(typed)).value) < 0:
+        raise InvalidValue(f"{quoted(typed)} is below zero", "leave out the sign")
+    return value
+
+
 def amount(typed: str) -> str:
     """An amount from a number pad, with its sign.
 
     >>> amount("2,5"), amount("−3"), amount(".5"), amount("-0")
     ('+2.5', '-3', '+0.5', '0')
     """
-    found = re.fullmatch(r"([+−-]?)(?=[.,]?[0-9])([0-9]{0,12})(?:[.,]([0-9]{0,2}))?", typed.strip())
+    found = re.fullmatch(r"([+−-]?)(?=[.,]?[0-9])([0-9]{0,9})(?:[.,]([0-9]{0,2}))?", typed.strip())
     if not found:
         raise InvalidValue(f"{quoted(typed)} is not an amount", "give at most two decimals")
     number = f"{int(found[2] or 0)}.{found[3] or ''}".rstrip(".")

@@ -14,6 +14,7 @@ from scorepad.library.recording.books import (
     errors_among,
     raise_first_error,
 )
+from scorepad.library.recording.cash import CashGame
 from scorepad.library.recording.draft import (
     PLAN_NOTE,
     Draft,
@@ -256,6 +257,19 @@ class Night:
             text, settings = extended(text, [*settings, *seats, *notes]), ()
         books = books_of(draft.file, text)
         self._move_to(_ready(draft._replace(saved=text, settings=settings), books))
+
+    def save_cash_game(self, game: CashGame, confirmed: bool = False) -> None:
+        """Save tonight's buy-ins and cash-outs. The file must be a `FileWithCashGame`."""
+        draft = self._now.draft
+        settings = _about_the_night(draft)
+        waiting = tuple(each for each in draft.settings if each not in settings)
+        text = game.written_in(extended(without_plans(draft.saved), settings))
+        text = extended(text, [PLAN_NOTE + line for line in waiting])
+        draft, books = revising.sound(draft._replace(saved=text, settings=waiting), confirmed)
+        nets = {player: purse.net for player, purse in game.purses.items()}
+        if nets and not game.is_open and nets not in (r.nets for r in books.results(books.lines())):
+            raise InvalidValue("the cash game would not be read as entered", f"edit {draft.file}")
+        self._move_to(_ready(draft, books))
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:

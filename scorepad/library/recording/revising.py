@@ -63,7 +63,12 @@ def corrected(
                 lines[at] = (new if at == places[0] else "") + CORRECTED + lines[at]
     if added:
         lines[own[-1]] += f"{added}{CORRECTED}nothing{end}"
-    return _checked(draft._replace(saved="".join(lines)), books, line, 0, confirmed)
+    draft, after = _checked(draft._replace(saved="".join(lines)), books, line, 0, confirmed)
+    # A result may be money only by the way in which it was written, as a ledger is.
+    now = after.outcome_at(after.lines()[books.lines().index(line)])
+    if deal.is_ledger().any() or not now or now.deals.rules_of(0) != deal.rules_of(0):
+        raise InvalidValue("the way in which this is written would be lost", "edit the file")
+    return draft, after
 
 
 def taken_back(draft: Draft, books: Books, line: int, confirmed: bool) -> tuple[Draft, Books]:
@@ -86,8 +91,7 @@ def _checked(
     draft: Draft, before: Books, line: int, fewer: int, confirmed: bool
 ) -> tuple[Draft, Books]:
     """The file must still be without errors and doubts, and every other deal as it was."""
-    books = books_of(draft.file, draft.saved)
-    raise_first_error(books.problems)
+    draft, books = sound(draft, confirmed)
     old, new = before.lines(), books.lines()
     if line in old and not fewer and len(new) == len(old):
         del new[old.index(line)]
@@ -96,6 +100,13 @@ def _checked(
         books.deal_count != before.deal_count - fewer
     ):
         raise InvalidValue("that would change how other deals are read", f"edit {draft.file}")
+    return draft, books
+
+
+def sound(draft: Draft, confirmed: bool) -> tuple[Draft, Books]:
+    """Refuse a saved text that has an error. Its doubts are answered once they are confirmed."""
+    books = books_of(draft.file, draft.saved)
+    raise_first_error(books.problems)
     if doubts := doubts_among(books.problems):
         if not confirmed:
             raise NeedsConfirming(doubts[0].cause)

@@ -19,10 +19,10 @@ from scorepad.games import registry
 from scorepad.games.recorder import Answer, Form, Hand, seat_of
 from scorepad.games.rule_sets import built_in
 from scorepad.library.recording import revising
+from scorepad.library.recording.cash import CashGame, FileWithCashGame, Purse
 from scorepad.library.recording.draft import written
-from scorepad.library.recording.forms import SHARED, entries_of, forms_of, result_entry
+from scorepad.library.recording.forms import SHARED, cents, entries_of, forms_of, result_entry
 from scorepad.library.recording.night import Night
-from scorepad.library.recording.notebook_file import NotebookFile
 from scorepad.library.recording.opening import Opening
 from scorepad.library.recording.refusals import (
     NeedsConfirming,
@@ -37,7 +37,7 @@ from scorepad.schemas.money import amount_text, to_decimal
 from scorepad.schemas.names import clean
 from scorepad.scoring.outcome import Outcome
 
-WAYS = {"cards": "The cards", "results": "Each deal's result"}
+WAYS = {"cards": "Cards", "results": "Results", "cash": "Buy-ins"}
 """What a table may enter."""
 _WAY_NOTE = "# entered on phones: "
 
@@ -87,7 +87,7 @@ class SharedNight:
     `InvalidValue`, nothing has changed.
     """
 
-    def __init__(self, file: NotebookFile) -> None:
+    def __init__(self, file: FileWithCashGame) -> None:
         self.file = file
         self.opening = Opening(file)
         self._opened_with = file.read()
@@ -109,6 +109,14 @@ class SharedNight:
     def way(self) -> str:
         """One of `WAYS`. A note in the file keeps it."""
         return _way_in(self._night.text if self._night else self._opened_with)
+
+    @property
+    def cash_game(self) -> CashGame:
+        return CashGame.of(self.night.text)
+
+    def purses(self) -> dict[str, Purse]:
+        """Those of everyone at the table, and of all who bought in and have left."""
+        return dict.fromkeys(self.night.deal.table, Purse()) | dict(self.cash_game.purses)
 
     @property
     def has_begun(self) -> bool:
@@ -153,8 +161,9 @@ class SharedNight:
     def deal_stamp(self) -> str:
         """It lasts as long as the open deal, even if the program is started again."""
         night = self.night
+        is_cash = self.way == "cash"
         again = night.text.count(f"{revising.TAKEN_BACK}deal {night.label}")
-        return _stamp(night.sample.identify(0)[:4], night.label, again, self._redeals)
+        return _stamp(night.sample.identify(0)[:4], night.label, again, self._redeals, is_cash)
 
     def hand_stamp(self, player: str) -> str:
         sealed = self._sealed.get(player)
@@ -309,6 +318,28 @@ class SharedNight:
             self.news = f"{what[0]} was taken back."
         return self.news
 
+    def purse_stamp(self, player: str) -> str:
+        return _stamp(
+            self.night.sample.identify(0)[:2], self.way, player, self.purses().get(player)
+        )
+
+    def set_purse(
+        self, stamp: str, player: str, buy_ins: Sequence[str], cash_out: str, confirmed: bool
+    ) -> str:
+        """Save all of a player's buy-ins, and their cash-out unless that is empty."""
+        with self._changing(stamp, lambda: self.purse_stamp(player)):
+            purse = Purse(tuple(map(cents, buy_ins)), cents(cash_out) if cash_out else None)
+            if cash_out and not buy_ins:
+                raise InvalidValue(f"{player} has not bought in", "give the buy-in too")
+            purses = dict(self.cash_game.purses) | {player: purse}
+            game = CashGame({name: each for name, each in purses.items() if each.buy_ins})
+            self.night.save_cash_game(game, confirmed)
+            self.news = f"{player} is in for {to_decimal(sum(purse.buy_ins))}"
+            self.news += (
+                "." if purse.cash_out is None else f", and out with {to_decimal(purse.cash_out)}."
+            )
+        return self.news
+
     def payment_stamp(self, payment: Transfer) -> str:
         """A debt that is paid and then run up again is another one."""
         paid = [each for each in self.night.books.payments if each.payer == payment.payer]
@@ -317,7 +348,7 @@ class SharedNight:
     def pay(self, stamp: str, confirmed: bool) -> str:
         """Save the one of the payments due that has this stamp."""
         with self._changing():
-            for due in self.night.books.payments_due():
+            for due in [] if self.cash_game.is_open else self.night.books.payments_due():
                 if self.payment_stamp(due) == stamp:
                     parties = f"{written(due.payer)} to {written(due.payee)}"
                     self.night.pay(f"paid: {parties} {amount_text(due.amount)}", confirmed)
@@ -388,6 +419,8 @@ class SharedNight:
 
 
 def _way_in(text: str) -> str:
+    if CashGame.of(text).purses:
+        return "cash"
     noted = re.findall(f"{_WAY_NOTE}({'|'.join(WAYS)})", text)
     return noted[-1] if noted else next(iter(WAYS))
 
@@ -396,6 +429,13 @@ def _agree(night: Night, terms: Terms) -> None:
     """Put the terms in force and on disk."""
     if terms.way and terms.way not in WAYS:
         raise InvalidValue(f"{quoted(terms.way)} cannot be entered", f"use {listed(WAYS, 'or')}")
+    # A night that had both deals and a cash game would count twice.
+    if terms.way not in ("", "cash") and CashGame.of(night.text).purses:
+        raise InvalidValue("this night has buy-ins", "keep to them, or clear them first")
+    if terms.way == "cash" != _way_in(night.text) and night.books.names_in(
+        night.sample.identify(0)
+    ):
+        raise InvalidValue("this night has deals", "keep its buy-ins in another file")
     with night.all_or_nothing():
         if terms.game and terms.game != night.game:
             night.set("game", registry.parse_game(terms.game))

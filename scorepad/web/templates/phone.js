@@ -107,7 +107,7 @@ async function openSheet(address) {
   sheet.prepend(cutOff);
   all("form", sheet).forEach(restore);
   all(".hand", sheet).forEach(hand => drawHand(hand));
-  all(".pad", sheet).forEach(pad => choose(pad, $(".field input", pad)));
+  all(".pad", sheet).forEach(pad => choose(pad, $("[data-first]", pad)));
   if (!sheet.open) {
     sheet.showModal();
     history.pushState("sheet", "");
@@ -260,6 +260,7 @@ function press(pad, key) {
 
 // Whole hundredths are exact here. The server checks the sum again.
 function fillInTheLast(pad, typedIn) {
+  if (!("sumsToZero" in pad.dataset)) return;
   typedIn.classList.remove("filled-in");
   const fields = all(".field input", pad);
   const open = fields.filter(field => field !== typedIn && (!field.value || field.matches(".filled-in")));
