@@ -125,14 +125,12 @@ def _hand_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
 
 
 def _purse_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
-    """The buy-in that is offered is the player's last, or else the table's first."""
+    """A player who has not bought in is offered the table's first buy-in."""
     player, purses = asked.text("player"), shared.purses()
     if shared.way != "cash" or player not in purses:
         raise OutOfDate
-    usual = purses[player].buy_ins[-1:] or [
-        each.buy_ins[0] for each in purses.values() if each.buy_ins
-    ]
-    return {"player": player, "purse": purses[player], "usual": usual[0] if usual else 0}
+    usual = next((each.buy_ins[0] for each in purses.values() if each.buy_ins), 0)
+    return {"player": player, "purse": purses[player], "usual": usual}
 
 
 def _correct_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:

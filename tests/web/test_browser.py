@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -97,7 +98,7 @@ def test_chinese_poker_with_a_clash_and_a_lost_connection(begin, nets):
     expect(cy.locator(".players .in")).to_have_count(2)
     cy.reload()
     enter(cy, " ".join(THIRD.split()[8:]))
-    expect(ann.get_by_text("Ann and Bob both hold Q♥")).to_be_visible()
+    expect(ann.locator(".hitch")).to_contain_text("Ann and Bob both hold Q♥")
     press(bob, "Check my hand")
     press(bob, "front 1: queen of hearts")
     enter(bob, "Jh", opener=None)
@@ -108,8 +109,16 @@ def test_chinese_poker_with_a_clash_and_a_lost_connection(begin, nets):
     expect(bob.locator(".pad input").last).to_have_value("3")
     press(bob, "Save the deal")
     assert totals(phones, 3) == nets("night.txt") == {"Ann": 7, "Bob": -4, "Cy": -3}
-    press(cy, "Cy has paid Ann 3.00")
-    expect(ann.locator(".payment.done")).to_contain_text("Cy paid Ann")
+    cy.wait_for_timeout(500)
+    # A second tap comes just as the next payment has taken the place of the first.
+    cy.evaluate("""() => {
+        const tap = () => document.querySelector(".payment button").click();
+        new MutationObserver((_, own) => own.disconnect() || tap()).observe(view, {childList: true});
+        tap();
+    }""")
+    expect(cy.locator(".payment.done")).to_have_count(1)
+    expect(ann.locator(".payment.done")).to_contain_text("Bob paid Ann")
+    assert Path("night.txt").read_text("utf-8").count("paid:") == 1
 
 
 def test_open_face_with_fantasyland_and_a_correction(begin, nets):

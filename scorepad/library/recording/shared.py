@@ -334,10 +334,8 @@ class SharedNight:
             purses = dict(self.cash_game.purses) | {player: purse}
             game = CashGame({name: each for name, each in purses.items() if each.buy_ins})
             self.night.save_cash_game(game, confirmed)
-            self.news = f"{player} is in for {to_decimal(sum(purse.buy_ins))}"
-            self.news += (
-                "." if purse.cash_out is None else f", and out with {to_decimal(purse.cash_out)}."
-            )
+            out = "" if purse.cash_out is None else f", and out with {to_decimal(purse.cash_out)}"
+            self.news = f"{player} is in for {to_decimal(sum(purse.buy_ins))}{out}."
         return self.news
 
     def payment_stamp(self, payment: Transfer) -> str:
@@ -427,15 +425,6 @@ def _way_in(text: str) -> str:
 
 def _agree(night: Night, terms: Terms) -> None:
     """Put the terms in force and on disk."""
-    if terms.way and terms.way not in WAYS:
-        raise InvalidValue(f"{quoted(terms.way)} cannot be entered", f"use {listed(WAYS, 'or')}")
-    # A night that had both deals and a cash game would count twice.
-    if terms.way not in ("", "cash") and CashGame.of(night.text).purses:
-        raise InvalidValue("this night has buy-ins", "keep to them, or clear them first")
-    if terms.way == "cash" != _way_in(night.text) and night.books.names_in(
-        night.sample.identify(0)
-    ):
-        raise InvalidValue("this night has deals", "keep its buy-ins in another file")
     with night.all_or_nothing():
         if terms.game and terms.game != night.game:
             night.set("game", registry.parse_game(terms.game))
@@ -448,8 +437,20 @@ def _agree(night: Night, terms: Terms) -> None:
             value, is_unsaid = keys[name].parse(name, text), f"{name}:" not in night.text
             if value != getattr(night.rules, name) or (is_unsaid and name in night.recorder.stakes):
                 night.set(name, keys[name].text(value))
-        is_new = terms.way not in ("", _way_in(night.text))
-        night.save_plans(*([_WAY_NOTE + terms.way] if is_new else []))
+        night.save_plans()
+        if terms.way not in ("", _way_in(night.text)):
+            _check_way(night, terms.way)
+            night.save_plans(_WAY_NOTE + terms.way)
+
+
+def _check_way(night: Night, way: str) -> None:
+    """A night that had both deals and a cash game would count twice."""
+    if way not in WAYS:
+        raise InvalidValue(f"{quoted(way)} cannot be entered", f"use {listed(WAYS, 'or')}")
+    if CashGame.of(night.text).purses:
+        raise InvalidValue("this night has buy-ins", "keep to them, or clear them first")
+    if way == "cash" and night.books.names_in(night.sample.identify(0)):
+        raise InvalidValue("this night has deals", "keep its buy-ins in another file")
 
 
 def _is_same(one: Hand, other: Hand) -> bool:

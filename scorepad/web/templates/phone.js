@@ -50,6 +50,8 @@ async function ask(address, options = {}, stop = new AbortController()) {
   }
 }
 
+let shownAt = 0;
+
 function show({ version, screen }) {
   if (!screen) return;
   const [run, count] = version.split("-"), [oldRun, oldCount] = view.dataset.version.split("-");
@@ -57,6 +59,9 @@ function show({ version, screen }) {
   const focused = view.contains(document.activeElement) && document.activeElement.dataset.open;
   view.dataset.version = version;
   view.innerHTML = screen;
+  shownAt = performance.now();
+  const headline = all("h1, .news, .alert", view).map(each => each.textContent).join(". ");
+  if ($("#headline").textContent !== headline) $("#headline").textContent = headline;
   markMine();
   all("[data-open]", view).find(each => each.dataset.open === focused)?.focus({ preventScroll: true });
 }
@@ -153,6 +158,8 @@ async function send(form, isConfirmed) {
 
 document.addEventListener("submit", event => {
   event.preventDefault();
+  // The second tap of a double one would land on whichever button has moved under the thumb.
+  if (event.target.closest(".payment") && performance.now() - shownAt < 500) return;
   if (!event.target.dataset.ask || confirm(event.target.dataset.ask)) send(event.target);
 });
 
