@@ -253,6 +253,10 @@ def judge(draft: Draft, coming: Upcoming) -> Verdict:
     first_line = line_count(without_plans(draft.saved)) + 1
     if errors := errors_among(books.problems):
         return Verdict(deal, [], fault=errors[0])
+    last = books.results(line for line in books.lines() if line >= first_line)
+    names = {player_key(deal.player(seat)) for seat in deal.seats_of(0)}
+    if [set(map(player_key, result.nets)) for result in last] != [names]:
+        raise NotUnderstood("below the rest of the file, that would not be read as this deal")
     own = [problem for problem in books.problems if (problem.line or 0) >= first_line]
     return Verdict(deal, _warnings_among(own), books=books, doubts=doubts_among(books.problems))
 

@@ -408,7 +408,9 @@ class Night:
             if text != whole_text(draft, coming):
                 books = books_of(draft.file, text)
             saved = draft._replace(saved=text, settings=(), deal=next_deal)
-            self._move_to(_ready(saved, books, coming._replace(label=str(int(coming.label) + 1))))
+            # With no new setting, the reader need not be asked what is in force.
+            following = coming._replace(label=str(int(coming.label) + 1))
+            self._move_to(_ready(saved, books, None if draft.settings else following))
         else:
             self._move_to(_State(draft, coming, verdict, self.books))
         return warnings
