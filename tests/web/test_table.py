@@ -217,3 +217,13 @@ def test_a_cash_game_follows_older_nights_but_not_tonights_deals(write, serve, a
     assert (
         "has deals" in phone.send("terms", phone.form("terms", "terms") | {"way": "cash"}, 422).text
     )
+
+
+def test_results_jotted_by_hand_can_be_corrected_and_taken_back(write, serve, nets):
+    write("Ann +12\nBob -7\nCy -5\n\nAnn -1\nBob +1\nBob paid Ann 2\n")
+    phone = serve().phone()
+    phone.send("begin", phone.form("begin"))
+    form = phone.form("correct", "correct", line=phone.lines()[0])
+    phone.send("correct", form | {"0.result": "10", "1.result": "-5"})
+    phone.send("take-back", phone.form("take-back", "deal", line=phone.lines()[1]))
+    assert nets("night.txt") == {"Ann": 10, "Bob": -5, "Cy": -5} and "\nBob paid Ann 2" in saved()

@@ -10,6 +10,7 @@ from scorepad.library.recording.draft import PLAN_NOTE, Draft, extended, written
 from scorepad.library.recording.refusals import NeedsConfirming, OutOfDate
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.names import player_key
 
 CORRECTED, TAKEN_BACK = "# corrected, was: ", "# taken back: "
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
@@ -34,7 +35,17 @@ def own_lines(lines: Sequence[str], books: Books, line: int) -> list[int]:
     deal = outcome.deals
     known = [line, *deal.deals["result_line"], *deal.seats["line"], *deal.actions["line"]]
     keyed = [at for at in span_of(books, line, len(lines)) if _is_of_a_deal(_key(lines[at]))]
-    return sorted({*(int(number) - 1 for number in known if number), *keyed})
+    own = sorted({*(int(number) - 1 for number in known if number), *keyed})
+    if outcome.result_only:
+        # A result may go on with a line for each player, and only its first line is known.
+        names = [player_key(deal.player(seat)) for seat in deal.seats_of(0)]
+        paid = [payment.line - 1 for payment in books.payments]
+        for at in span_of(books, line, len(lines)):
+            has_a_name = any(name in player_key(lines[at]) for name in names)
+            is_other = lines[at].startswith(("#", "players")) or at in paid or _key(lines[at])
+            if at == own[-1] + 1 and has_a_name and not is_other:
+                own.append(at)
+    return own
 
 
 def corrected(
@@ -51,7 +62,8 @@ def corrected(
         if entry.player:
             places = [int(deal.seats["line"][seat_of(deal, entry.player)]) - 1]
         elif entry.topic == "result":
-            places = sorted({int(number) - 1 for number in deal.seats["line"]})
+            first = int(deal.seats["line"].min()) - 1
+            places = [at for at in own if at >= first and _key(lines[at]) in (None, "result")]
         else:
             places = [at for at in own if _key(lines[at]) == entry.topic]
         head = written(entry.player) if entry.player else entry.topic.replace("_", " ")
@@ -95,10 +107,9 @@ def _checked(
     old, new = before.lines(), books.lines()
     if line in old and not fewer and len(new) == len(old):
         del new[old.index(line)]
-    others = before.results(at for at in old if at != line)
-    if [each.nets for each in others] != [each.nets for each in books.results(new)] or (
-        books.deal_count != before.deal_count - fewer
-    ):
+    others = before.results(at for at in old if at != line), books.results(new)
+    were, are = ([(each.id.session, each.id.date, each.nets) for each in own] for own in others)
+    if were != are or books.deal_count != before.deal_count - fewer:
         raise InvalidValue("that would change how other deals are read", f"edit {draft.file}")
     return draft, books
 
