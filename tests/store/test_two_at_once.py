@@ -82,18 +82,18 @@ def test_a_first_import_that_another_overtakes_joins_its_database(monkeypatch, w
     assert sorted(os.listdir()) == ["night.txt", "other.txt", "scorepad.duckdb"]
 
 
-def test_several_processes_write_side_by_side_and_lose_nothing(write, run, ask):
+def test_eight_processes_write_side_by_side_and_lose_nothing(write, run, ask):
     def side_by_side(commands):
         for process in [started(*command) for command in commands]:
             _, said = process.communicate()
             assert process.returncode == 0, said
 
-    names = [write(f"deal 1\nresult: Ann {n}00, Bob -{n}00", f"{n}.txt") for n in range(1, 6)]
-    side_by_side(["import", name] for name in names[:3])
-    payments = [["pay", "Bob", "Ann", amount] for amount in (1, 2)]
-    side_by_side([*payments, *(["import", name] for name in names[3:])])
-    assert run("settle").stdout == f"Bob pays Ann {1500 - 3}.00\n"
-    assert len(ask("log")) == 7
+    names = [write(f"deal 1\nresult: Ann {n}00, Bob -{n}00", f"{n}.txt") for n in range(1, 9)]
+    side_by_side(["import", name] for name in names[:4])
+    payments = [["pay", "Bob", "Ann", amount] for amount in (1, 2, 3, 4)]
+    side_by_side([*payments, *(["import", name] for name in names[4:])])
+    assert run("settle").stdout == f"Bob pays Ann {3600 - 10}.00\n"
+    assert len(ask("log")) == 12
     assert sorted(os.listdir()) == [*names, "scorepad.duckdb"]
 
 
