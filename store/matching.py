@@ -206,7 +206,10 @@ def _counted_twice(connection: Connection) -> Iterator[Problem]:
         fix = "leave the file out, or 'scorepad remove' the stored session first"
         cause += ", so if they are one night, it would count twice"
         yield Problem("warning", path, None, cause, fix, "copy")
+    told = {(old_session, old_day) for _, _, _, old_session, old_day, _ in copies}
     for path, session, day in _rows(connection, "from given_elsewhere order by all"):
+        if (session, day) in told:
+            continue
         old = f"the stored session {session_title(session, day)}"
         cause = f"it no longer has {old}, and gives some of that elsewhere, which would count twice"
         fix = "'scorepad remove' the stored session first"

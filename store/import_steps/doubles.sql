@@ -57,7 +57,25 @@ from lost join stored.seats as old using (deal_id)
 join (from incoming join new_hands using (number) where state <> 'unchanged') as new
     using (file, deal, player_id)
 where coalesce(old.cards, old.result::varchar) = coalesce(new.cards, new.result::varchar)
-group by all;
+group by all
+union
+-- So may an undated night without cards that was mended as it got its date, if a third of its
+-- results come again. Otherwise the file's name was used for another night.
+select min(new.path), session, date
+from (
+    select deal_id, session_id, absent.deal, absent.file from absent
+    semi join (from earlier where result_only) using (deal_id)
+    anti join incoming using (session_id)
+) as old
+join stored.sessions using (session_id)
+join stored.seats as seat using (deal_id)
+left join (
+    select file, deal, player_id, result, path
+    from incoming join new_hands using (number) where state = 'added'
+) as new using (file, deal, player_id, result)
+where date is null and session_id not in (select session_id from lost join stored.deals using (deal_id))
+group by session_id, session, date
+having 3 * count(new.path) >= count(*);
 
 -- Stored nights of one result that their file no longer gives, and that equal all its deals together.
 create temporary table stored_totals as

@@ -225,3 +225,11 @@ def test_a_session_named_like_a_date_is_filtered_and_ordered_by_it(write, run, a
         run("import", write(f"{head}\nresult: Ann {won}, Bob -{won}", f"{name}.txt"))
     assert [row["running"] for row in ask("stats", "sessions", "--player", "Ann")] == [4, 6, 7]
     assert run("settle", "--since", "2026-03-10").output == "Bob pays Ann 3.00\n"
+
+
+def test_a_night_that_is_mended_as_it_gets_its_date_is_not_counted_twice(write, run):
+    run("import", write("Ann +12\nBob -7\nCy -5"))
+    mended = write("6 March 2026\nAnn +12\nBob -8\nCy -4")
+    assert "--allow copy" in run("import", mended, "--replace", status=1).stderr
+    run("import", write("13 March 2026\nAnn -2\nBob +3\nCy -1"))
+    assert run("settle").stdout == "Bob pays Ann 4.00\nCy pays Ann 6.00\n"
