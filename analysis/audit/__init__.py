@@ -45,7 +45,7 @@ NO_FINDINGS = (COUNTS_TWICE, CURRENCIES)
 """The doubts that are about adding deals up, which an audit does not do."""
 
 
-class Terms(NamedTuple):
+class AuditTerms(NamedTuple):
     """How an audit is to be made."""
 
     scope: Scope = Scope()
@@ -135,14 +135,14 @@ class Audit:
         return np.isin(self.found.numbers, np.concatenate(numbers)) & is_mismatch
 
 
-def read_terms(strict: bool, tolerance: str | int | Decimal, accepted: Sequence[str]) -> Terms:
+def read_terms(strict: bool, tolerance: str | int | Decimal, accepted: Sequence[str]) -> AuditTerms:
     """From the options of those names. `accepted` are the paths of earlier findings."""
     text = value_text(tolerance)
     try:
         cents = _TOLERANCE.parse("the tolerance", text)
     except InvalidValue as bad:
         raise ScorepadError(f"--tolerance {text}: {bad}") from None
-    return Terms(strict=strict, tolerance=cents, accepted=AcceptedFindings(accepted))
+    return AuditTerms(strict=strict, tolerance=cents, accepted=AcceptedFindings(accepted))
 
 
 def is_told_by_audit(level: Level, code: str | None) -> bool:
@@ -156,8 +156,8 @@ def _is_finding(level: Level, code: str | None) -> bool:
     return level in ("error", "doubt") or code in (*BREACHES, *MISMATCHES, DUPLICATE)
 
 
-def audit(batches: Iterable[Batch], terms: Terms | None = None) -> Audit:
-    auditor = Auditor(terms or Terms())
+def audit(batches: Iterable[Batch], terms: AuditTerms | None = None) -> Audit:
+    auditor = Auditor(terms or AuditTerms())
     for batch in batches:
         auditor.add(batch)
     return auditor.finish()
@@ -166,7 +166,7 @@ def audit(batches: Iterable[Batch], terms: Terms | None = None) -> Audit:
 class Auditor:
     """An audit that is given its batches one by one."""
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: AuditTerms) -> None:
         self.terms, self.scope = terms, terms.scope
         self.coverage = AuditCoverage(passed_over=list(terms.passed_over))
         self.not_stored = [each for each in terms.notices if not each.doubt]

@@ -12,7 +12,7 @@ import numpy as np
 from scorepad.games.open_face.scoring import OpenFaceOutcome
 from scorepad.games.open_face.strategy.fantasyland import best_settings
 from scorepad.games.open_face.strategy.last_streets import street_3, street_4
-from scorepad.games.open_face.strategy.worth import Board, Play, row_texts, worth_under
+from scorepad.games.open_face.strategy.worth import Board, Placement, row_texts, worth_under
 from scorepad.games.typed_cards import rest_of_deck
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, cards_text
@@ -32,8 +32,8 @@ class Decision(NamedTuple):
 
     name: str
     drawn: Sequence[int]
-    played: Play
-    best: Play
+    played: Placement
+    best: Placement
 
 
 class _Hand(NamedTuple):
@@ -172,7 +172,7 @@ def _face_up(batch: Deals, seat: int, street: int) -> list[int] | None:
 
 
 def _in_words(decision: Decision) -> dict[str, str]:
-    def text(play: Play) -> str:
+    def text(play: Placement) -> str:
         is_finished = decision.name != "street 3"
         return " / ".join(row_texts(play.board)) + (" (foul)" if is_finished and play.foul else "")
 

@@ -12,7 +12,7 @@ _MOST_STRETCHES = 100
 """A subtotal may reach back over so many others."""
 
 
-class Sum(NamedTuple):
+class TallyKey(NamedTuple):
     """What is added up: one column, of one player or of all."""
 
     player: str
@@ -23,8 +23,8 @@ class Total(NamedTuple):
     """A row of totals, as it is written."""
 
     line: int
-    amounts: Mapping[Sum, int]
-    names: Mapping[Sum, str]
+    amounts: Mapping[TallyKey, int]
+    names: Mapping[TallyKey, str]
     """What a message calls each sum."""
     stake: int = WHOLE_POINT
     """The rows may count units at this stake, and their total money."""
@@ -35,7 +35,7 @@ class Total(NamedTuple):
 
 class _Stretch(NamedTuple):
     first_line: int
-    sums: Mapping[Sum, int]
+    sums: Mapping[TallyKey, int]
 
 
 class Tally:
@@ -45,7 +45,7 @@ class Tally:
         self.totals: list[Total] = []
         self._stretches: list[_Stretch] = []
 
-    def add(self, first_line: int, sums: Mapping[Sum, int]) -> None:
+    def add(self, first_line: int, sums: Mapping[TallyKey, int]) -> None:
         """Count a run of rows with no total among them."""
         self._stretches.append(_Stretch(first_line, sums))
 
@@ -54,7 +54,7 @@ class Tally:
 
         It may be that of all the rows, of those above it, or of the latest few runs of them.
         """
-        every, above, counted = Counter[Sum](), Counter[Sum](), 0
+        every, above, counted = Counter[TallyKey](), Counter[TallyKey](), 0
         for stretch in self._stretches:
             every.update(stretch.sums)
         for total in sorted(self.totals, key=lambda total: total.line):
@@ -71,7 +71,7 @@ class Tally:
             yield total, f"{total.names[key]} {written}, and the rows {where} {right}"
 
     def _fits_latest(self, total: Total, end: int) -> bool:
-        sums = Counter[Sum]()
+        sums = Counter[TallyKey]()
         for stretch in reversed(self._stretches[max(end - _MOST_STRETCHES, 0) : end]):
             sums.update({key: stretch.sums.get(key, 0) for key in total.amounts})
             if _fits(total, sums):
@@ -79,7 +79,7 @@ class Tally:
         return False
 
 
-def _fits(total: Total, sums: Counter[Sum]) -> bool:
+def _fits(total: Total, sums: Counter[TallyKey]) -> bool:
     return any(
         all(amount * WHOLE_POINT == sums[key] * stake for key, amount in total.amounts.items())
         for stake in {WHOLE_POINT, total.stake}

@@ -14,7 +14,7 @@ from scorepad.parsers.tables.columns import LEDGER_SYNONYMS, bare, our_name
 from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.rows import Rows, trimmed
 from scorepad.parsers.tables.section import Section, TableReading
-from scorepad.parsers.tables.tally import Sum, Total
+from scorepad.parsers.tables.tally import TallyKey, Total
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.money import NO_AMOUNT
@@ -62,8 +62,8 @@ def labelled_totals(rows: Rows, free_text: Sequence[pa.Array]) -> Mask:
 def keep_total(
     section: Section,
     line: int,
-    written: Mapping[Sum, int],
-    names: Mapping[Sum, str],
+    written: Mapping[TallyKey, int],
+    names: Mapping[TallyKey, str],
     is_average: bool,
 ) -> None:
     """Keep a row of totals, to be checked when the whole table is read."""
@@ -119,7 +119,7 @@ def keep_summary(of_table: TableReading, layout: Layout, header: Row, chunk: Chu
             fix = "if it is part of a deal, give it a label"
             of_table.pass_over(row, list(row.cells), "it is in a summary of the players", fix)
         elif nets and not re.match(IS_TOTAL, name, re.I):
-            key = Sum(player_key(name), "result")
+            key = TallyKey(player_key(name), "result")
             total = Total(row.line, {key: int(nets[0][at])}, {key: name}, stake_of(layout))
             of_table.tally.totals.append(total._replace(checks_money=not layout.has_hands))
         else:
@@ -136,8 +136,8 @@ def stretches(is_total: Mask) -> list[tuple[slice, int | None]]:
 def tally_columns(
     section: Section,
     rows: Rows,
-    amounts: Mapping[Sum, Array],
-    names: Mapping[Sum, str],
+    amounts: Mapping[TallyKey, Array],
+    names: Mapping[TallyKey, str],
     is_total: Mask,
     is_average: Mask,
 ) -> None:

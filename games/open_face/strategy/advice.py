@@ -11,7 +11,13 @@ from scorepad.games.advice import Position
 from scorepad.games.open_face.rules import OpenFaceRules
 from scorepad.games.open_face.strategy.fantasyland import best_settings
 from scorepad.games.open_face.strategy.last_streets import DRAWN, ROW_SIZES, street_3, street_4
-from scorepad.games.open_face.strategy.worth import FOUL_WORTH, Board, Play, row_texts, worth_under
+from scorepad.games.open_face.strategy.worth import (
+    FOUL_WORTH,
+    Board,
+    Placement,
+    row_texts,
+    worth_under,
+)
 from scorepad.games.typed_cards import check_distinct, read_cards, rest_of_deck
 from scorepad.schemas import results
 from scorepad.schemas.cards import HAND_SIZE, ROWS, cards_text
@@ -66,7 +72,7 @@ def _read_board(text: str, notation: str) -> Board:
 
 def _street_plays(
     board: Board, drawn: Sequence[int], unseen: Sequence[int], rules: OpenFaceRules
-) -> list[Play]:
+) -> list[Placement]:
     street = _STREETS.get(placed := sum(map(len, board)))
     if street is None:
         fix = "give the 9 that lay there before street 3, or the 11 before street 4"
@@ -84,7 +90,7 @@ def _street_plays(
     return street_3(board, drawn, unseen, worth_under(rules, False))
 
 
-def _on_the_given_setting(text: str, rules: OpenFaceRules, best: Play) -> Iterator[str]:
+def _on_the_given_setting(text: str, rules: OpenFaceRules, best: Placement) -> Iterator[str]:
     """A hand is a setting if it is written as three rows. Its discards may follow the back."""
     parts = _BETWEEN_ROWS.split(text, maxsplit=2)
     if len(parts) < len(ROWS):
@@ -106,7 +112,7 @@ def _on_worth(rules: OpenFaceRules) -> Iterator[str]:
     yield "The rows won from opponents are left out. foul and fantasyland are in percent."
 
 
-def _row(play: Play, best: Play) -> dict[str, object]:
+def _row(play: Placement, best: Placement) -> dict[str, object]:
     return {
         **dict(zip(ROWS, row_texts(play.board), strict=True)),
         "expected": _rounded(play.worth),

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.open_face.strategy.worth import Play, Worth
+from scorepad.games.open_face.strategy.worth import Placement, Worth
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.scoring.choices import choices
 from scorepad.scoring.strength import from_keys, front_from_keys, hand_keys
@@ -32,7 +32,7 @@ class Group(NamedTuple):
     fantasyland: float
 
 
-def best_settings(cards: Sequence[int], worth: Worth) -> Iterator[Play]:
+def best_settings(cards: Sequence[int], worth: Worth) -> Iterator[Placement]:
     """The best legal setting for each way to earn royalties, the richest first.
 
     A setting is skipped if an earlier one is at least as strong in every row.
@@ -50,7 +50,7 @@ def best_settings(cards: Sequence[int], worth: Worth) -> Iterator[Play]:
                 found.append(strengths)
                 board = [[cards[place] for place in ladder.places(hand)] for hand in hands]
                 discards = [code for code in cards if not any(code in row for row in board)]
-                yield Play(board, discards, *worth.of_boards(strengths).tolist())
+                yield Placement(board, discards, *worth.of_boards(strengths).tolist())
 
 
 def _worth_of(groups: Sequence[Group]) -> float:

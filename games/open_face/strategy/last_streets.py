@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.open_face.strategy.worth import Board, Play, Worth
+from scorepad.games.open_face.strategy.worth import Board, Placement, Worth
 from scorepad.games.rows.comparing import row_strengths
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE, NO_CARD, ROW_SLICES, SUITLESS
@@ -20,17 +20,19 @@ DRAWN = 3
 """The cards of each street after the first."""
 
 
-def street_4(board: Board, drawn: Sequence[int], worth: Worth) -> list[Play]:
+def street_4(board: Board, drawn: Sequence[int], worth: Worth) -> list[Placement]:
     """Every play on a board of 11, best first. Of two that are worth the same, the one with the
     stronger rows is first."""
     ways = list(_placements(board, drawn))
     strengths = row_strengths(np.array([list(chain(*rows)) for rows, _ in ways], np.uint8))
     figures = worth.of_boards(strengths)
     order = np.lexsort([*strengths[::-1], figures[0]])[::-1]
-    return [Play(*ways[way], *figures[:, way].tolist()) for way in order.tolist()]
+    return [Placement(*ways[way], *figures[:, way].tolist()) for way in order.tolist()]
 
 
-def street_3(board: Board, drawn: Sequence[int], unseen: Sequence[int], worth: Worth) -> list[Play]:
+def street_3(
+    board: Board, drawn: Sequence[int], unseen: Sequence[int], worth: Worth
+) -> list[Placement]:
     """Every play on a board of 9, best first, by the mean over all draws of street 4.
 
     Each play is finished with every two sorts of unseen card, both ways round. A draw is then as
@@ -52,7 +54,7 @@ def street_3(board: Board, drawn: Sequence[int], unseen: Sequence[int], worth: W
     times_best = np.bincount(best.ravel(), draws.times(copies).repeat(len(ways)), count)
     totals = (figures * times_best).reshape(len(figures), -1, len(ways)).sum(axis=1)
     means = totals / comb(len(unseen), DRAWN)
-    plays = [Play(*way, *own) for way, own in zip(ways, means.T.tolist(), strict=True)]
+    plays = [Placement(*way, *own) for way, own in zip(ways, means.T.tolist(), strict=True)]
     return sorted(plays, key=lambda play: (-play.worth, play.foul))
 
 

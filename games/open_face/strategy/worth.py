@@ -28,7 +28,7 @@ Board = Sequence[Sequence[int]]
 """The cards of the front, the middle and the back. A row need not be full."""
 
 
-class Play(NamedTuple):
+class Placement(NamedTuple):
     """One way to play some cards, and what is expected of it if the rest is played as well as
     it can be."""
 
@@ -63,7 +63,7 @@ class Worth(NamedTuple):
         return self.royalties[row][kinds], self.fantasyland[row][kinds], self.earns[row][kinds]
 
     def of_boards(self, strengths: Sequence[Array] | Array) -> Array:
-        """A column for each finished board, with the four figures of a `Play`."""
+        """A column for each finished board, with the four figures of a `Placement`."""
         front, middle, back = strengths
         legal = is_legal(front, middle, back, self.allows_equal_rows)
         paid, next_deal, earned = zip(*map(self.of_row, range(3), strengths), strict=True)
@@ -71,10 +71,10 @@ class Worth(NamedTuple):
         worth = np.where(legal, royalties + reduce(np.maximum, next_deal), FOUL_WORTH)
         return np.array([worth, royalties, ~legal, reduce(np.logical_or, earned) & legal])
 
-    def of_play(self, board: Board, discards: Sequence[int]) -> Play:
+    def of_play(self, board: Board, discards: Sequence[int]) -> Placement:
         """The play that ends in this finished board."""
         cards = np.array([[code for row in board for code in row]], np.uint8)
-        return Play(board, discards, *self.of_boards(row_strengths(cards))[:, 0].tolist())
+        return Placement(board, discards, *self.of_boards(row_strengths(cards))[:, 0].tolist())
 
 
 @lru_cache(maxsize=64)

@@ -25,7 +25,7 @@ from scorepad.parsers.tables.odd_results import question_results
 from scorepad.parsers.tables.results import Results
 from scorepad.parsers.tables.rows import Rows, trimmed
 from scorepad.parsers.tables.section import Section
-from scorepad.parsers.tables.tally import Sum
+from scorepad.parsers.tables.tally import TallyKey
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.deals import LEDGER_LABEL
@@ -169,7 +169,9 @@ def _last(where: Mask) -> int:
 
 def _tally(section: Section, rows: Rows, is_total: Mask, nights: list[int]) -> None:
     rough = section.reading.amounts.rough
-    amounts = {Sum("", str(index)): rough(rows.cells[str(index)], NO_AMOUNT) for index in nights}
+    amounts = {
+        TallyKey("", str(index)): rough(rows.cells[str(index)], NO_AMOUNT) for index in nights
+    }
     names = {key: clean(section.layout.header[int(key.column)]) for key in amounts}
     is_average = rows.match(totals.IS_AVERAGE, "player")
     totals.tally_columns(section, rows, amounts, names, is_total, is_average)

@@ -21,7 +21,7 @@ from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows, first_bytes, starts_with_digit
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes.long_results import SectionRows
-from scorepad.parsers.tables.tally import Sum
+from scorepad.parsers.tables.tally import TallyKey
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.names import player_key
@@ -147,7 +147,7 @@ def _tally(section: Section, rows: Rows, is_total: Mask) -> None:
         row = rows.part(np.s_[total : total + 1])
         name = "" if row.match(_TOTAL_AS_NAME, "player")[0] else players.at(total)
         written = {
-            Sum(player_key(name), n): int(amounts[n][total])
+            TallyKey(player_key(name), n): int(amounts[n][total])
             for n in summed
             if row.match(r"\d", n)[0]
         }
@@ -158,13 +158,13 @@ def _tally(section: Section, rows: Rows, is_total: Mask) -> None:
         totals.keep_total(section, rows.lines[total], written, names, is_average)
 
 
-def _sums(players: Words, amounts: dict[str, Array]) -> dict[Sum, int]:
+def _sums(players: Words, amounts: dict[str, Array]) -> dict[TallyKey, int]:
     """Each column's sum for each player and for all."""
     used, codes = np.unique(players.codes, return_inverse=True)
     keys = [player_key(players.words[code]) for code in used.tolist()]
-    sums = Counter[Sum]()
+    sums = Counter[TallyKey]()
     for name, values in amounts.items():
         for key, amount in zip(keys, arrays.sum_by(codes, values, len(keys)).tolist(), strict=True):
-            for each in {Sum(key, name), Sum("", name)}:
+            for each in {TallyKey(key, name), TallyKey("", name)}:
                 sums[each] += amount
     return sums

@@ -32,7 +32,7 @@ from scorepad.parsers.tables.rows import Rows, trimmed
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import per_player
 from scorepad.parsers.tables.shapes.player_columns import Player, find_players
-from scorepad.parsers.tables.tally import Sum
+from scorepad.parsers.tables.tally import TallyKey
 from scorepad.parsers.tables.timing import night_keys
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
@@ -138,8 +138,8 @@ class WideRows:
         return f"{field} of {player.name}"
 
     @staticmethod
-    def sum_of(player: Player) -> Sum:
-        return Sum(player_key(player.name), "result")
+    def sum_of(player: Player) -> TallyKey:
+        return TallyKey(player_key(player.name), "result")
 
     def _labels_without_a_header(self) -> dict[str, int]:
         """A first column holds the labels if it has no header, or counts 1, 2, 3 beside deals."""
@@ -160,7 +160,7 @@ class WideRows:
         return {"deal": first}
 
     @cached_property
-    def _written(self) -> dict[Sum, Array]:
+    def _written(self) -> dict[TallyKey, Array]:
         rough = self.section.reading.amounts.rough
         return {
             self.sum_of(player): rough(self.rows.cells[name], NO_AMOUNT)
@@ -168,7 +168,7 @@ class WideRows:
             if (name := self.cell_name(player, "result")) in self.rows.cells
         }
 
-    def results(self) -> dict[Sum, Array]:
+    def results(self) -> dict[TallyKey, Array]:
         """Each player's column of results, as far as it can be read."""
         return {key: np.where(own == NO_AMOUNT, 0, own) for key, own in self._written.items()}
 
@@ -229,7 +229,7 @@ class WideRows:
         names = [player.name for player in self.players]
         for index in (index for index in self.section.unread if is_row_total(header[index])):
             named = players_named(header[index].replace("_", " "), names)
-            if len(named) != 1 or (own := results.get(Sum(min(named), "result"))) is None:
+            if len(named) != 1 or (own := results.get(TallyKey(min(named), "result"))) is None:
                 continue
             written = self.section.reading.amounts.rough(self.chunk.columns[index], NO_AMOUNT)
             rows = np.flatnonzero(counts & (written != NO_AMOUNT))
