@@ -283,3 +283,10 @@ def test_an_import_knows_who_has_sat_together(write, run):
     later = write("date: 2026-03-13\n" + wins(("Maria", "Cy"), ("Mario", "Cy")), "later.txt")
     run("import", later, "--db", "other.duckdb", status=1)
     assert run("import", later).stderr == ""
+
+
+def test_a_result_that_differs_and_a_folders_other_files_change_no_net(write, nets):
+    write(f"deal 1\n{CHINESE}result: Ann +1, Bob -1", "season/friday.txt")
+    write(b"\x89PNG\r\n", "season/table.png")
+    assert sorted(codes("season")) == ["other-files", "results-differ"]
+    assert nets("season") == nets(write(f"deal 1\n{CHINESE}")) == {"Ann": 3, "Bob": -3}
