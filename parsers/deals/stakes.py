@@ -1,6 +1,7 @@
 """Doubts about the stake: it is another game's, or a bare result may be money and not units."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 import numpy as np
 
@@ -55,6 +56,8 @@ def question_results(reading: Reading, raw: RawDeals, batch: Deals, is_bare: Mas
     `batch` has the deals of `raw`, which are of one game, with their results read.
     """
     game = registry.BY_NAME.get(batch.game)
+    if "buy_in" in raw.cells and (not game or game.has_pots):
+        _question_ledgers(reading, raw, batch)
     if "result" not in raw.cells or not is_bare.any() or (game and not reading.amounts.currencies):
         return
     results, written = batch.seats["result"], raw.deals.deals["rules"]
@@ -90,6 +93,28 @@ def question_results(reading: Reading, raw: RawDeals, batch: Deals, is_bare: Mas
             )
             fix = "name the game with 'game: NAME', or write 'result_in: money'"
         reading.warn(raw.file, line, cause, fix, "money-or-units" if game else "unused-stake")
+
+
+def _question_ledgers(reading: Reading, raw: RawDeals, batch: Deals) -> None:
+    """A ledger is money, but under a stake of its own file it may have been written in chips."""
+    for code in np.unique(raw.deals.deals["rules"]).tolist():
+        lines = {each.name: each.line for each in raw.settings[code] if each.name != "result_in"}
+        is_answered = any(each.name == "result_in" and each.line for each in raw.settings[code])
+        values = values_in_force(reading, raw.settings[code], batch.game)[0]
+        stake = _stake({key: values[key] for key in lines if key in values}, batch)
+        if not stake or is_answered or reading.options.scale != 1:
+            continue
+        if not any(map(currency_of, Words.of(raw.cells["buy_in"]).words)):
+            cause = f"buy-ins and cash-outs count as money, so {stake[0]} does nothing to them"
+            fix = ledger_fix(str(Decimal(stake[1]) / WHOLE_POINT))
+            reading.warn(raw.file, lines[stake[0]] or None, cause, fix, "unused-stake")
+
+
+def ledger_fix(stake: str) -> str:
+    """How to say whether a ledger under this stake is in chips."""
+    return (
+        f"if they are chips, pass --scale {stake}, and else take this out, or add a currency sign"
+    )
 
 
 def _stake(values: dict[str, object], batch: Deals) -> tuple[str, int] | None:

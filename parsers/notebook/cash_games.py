@@ -1,16 +1,22 @@
 """A cash game's buy-ins and cash-outs, which make the night's ledger."""
 
+from decimal import Decimal
+
 from scorepad.parsers.deals.ledger import IN_LEDGER
+from scorepad.parsers.deals.stakes import ledger_fix
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.parsers.notebook import runs, written
 from scorepad.parsers.notebook.ahead import LinesAhead
 from scorepad.parsers.notebook.deals import Line, Seat, TypedDeal
 from scorepad.parsers.notebook.notebook import CashGame, Notebook
+from scorepad.parsers.notebook.unused_settings import stakes_in_words
 from scorepad.parsers.notebook.written import Entry, WrittenLine, terms, value_of
 from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import InvalidValue, quoted
-from scorepad.schemas.money import amount_text
+from scorepad.schemas.money import amount_text, currency_of
 from scorepad.schemas.names import player_key
+
+_MOST_TITLES = 20
 
 
 def take_cash(book: Notebook, ahead: LinesAhead, first: WrittenLine) -> int:
@@ -94,9 +100,23 @@ def finish(book: Notebook, stays_open: bool = False) -> None:
         fix = "take one out, or write a date above this one"
         book.notes.doubt(deal.line, cause, fix, "posted-twice")
     earlier.append(nets)
+    _question_the_chips(book, game)
+    book.run_lines.update(deal.line_numbers)
     book.understood = book.has_runs = book.reading.has_ledger = True
     book.cast.add_run([entry.name for entry in game.entries], game.entries[0].line)
     book.deals.add_whole(deal, game.lines[-1].number, stays_open)
+
+
+def _question_the_chips(book: Notebook, game: CashGame) -> None:
+    """A title may say what a chip is worth, and the amounts may then be chips."""
+    is_answered = game.standing.text("result_in") or book.reading.options.scale != 1
+    if is_answered or any(currency_of(term) for e in game.entries for term in terms(e.ins)):
+        return
+    for note in book.notes.passed[-_MOST_TITLES:]:
+        stake = next(stakes_in_words(note.text), "1")
+        if note.is_title and "chip" in note.text.casefold() and Decimal(stake) != 1:
+            cause = f"{quoted(note.text)} names a stake, but buy-ins and cash-outs count as money"
+            book.notes.doubt(note.number, cause, ledger_fix(stake), "unused-stake")
 
 
 def _is_a_ledger(book: Notebook, game: CashGame, is_whole: bool) -> bool:

@@ -159,11 +159,16 @@ class DealCollector:
         self.last_line = 0
         """The last line that was part of a deal."""
         self._last_closed: TypedDeal | None = None
+        self._night_players: set[str] = set()
 
     def last_of_the_night(self) -> TypedDeal | None:
         """The open deal, or else the last one, unless another place has been named since."""
         deal, now = self.open or self._last_closed, self._settings.standing()
         return deal if deal and (deal.standing or now).place == now.place else None
+
+    def may_have_played(self, name: str) -> bool:
+        """Whether they are in a deal of the last night. An open deal may have anyone."""
+        return bool(self.open) or player_key(name) in self._night_players
 
     def has_deals_at(self, place: tuple[str, ...]) -> bool:
         """Whether a deal other than a ledger has been played there."""
@@ -255,5 +260,9 @@ class DealCollector:
         if not deal.is_ledger:
             self._last_number[standing.place] = int(deal.label) if is_number else count
         deal.finish()
+        before = self._last_closed and self._last_closed.standing
+        if before and before.place != standing.place:
+            self._night_players.clear()
+        self._night_players.update(player_key(seat.name) for seat in deal.seats)
         self._last_closed = deal
         self.closed.append(deal)

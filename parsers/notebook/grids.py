@@ -12,6 +12,10 @@ from scorepad.parsers.notebook.written import Entry, is_cell, value_of
 from scorepad.schemas.errors import InvalidValue, counted, listed
 from scorepad.schemas.names import player_key
 
+_LABEL_HEADER = re.compile(
+    r"(date|session|no|nr|rd|rnd|runde|spiel|mano|partita|раунд|игра)\.?", re.I
+)
+
 
 def take_grid(book: Notebook, ahead: LinesAhead) -> int:
     """Gives how many lines it has. Its first row has a loss or only zeros, as a deal's has."""
@@ -50,20 +54,34 @@ def take_grid(book: Notebook, ahead: LinesAhead) -> int:
 
 
 def _columns(book: Notebook, header: str, first: list[str]) -> tuple[list[str], bool]:
-    """The names, and whether each row begins with a label. The header may have a word for that."""
+    """The names, and whether each row begins with a label.
+
+    The header may have a word such as Round for that. Any other word is a player, since it may as
+    well be that the row has a blank cell.
+    """
     amounts = list(map(value_of, first))
     is_labelled = not is_cell(first[0]) or (amounts[0] == 100 and not sum(amounts[1:]))
     for names in (re.split(r"\s{2,}|\t", header.rstrip(":")), header.rstrip(":").split()):
         has_labels = is_labelled or len(names) == len(first) - 1
-        if has_labels and len(names) == len(first):
+        if has_labels and len(names) == len(first) and _heads_the_labels(book, names[0]):
             names = names[1:]
         known = sum(map(book.cast.may_be_named, names))
         are_names = all(written.is_name(name) or book.cast.may_be_named(name) for name in names)
         is_talk = book.in_chat and known < 2 and sum(amounts[int(has_labels) :]) != 0
-        fits = len(set(map(player_key, names))) == len(names) == len(first) - has_labels > 1
-        if fits and are_names and not is_talk:
+        fits = len(set(map(player_key, names))) == len(names) and len(first) - has_labels > 1
+        if (
+            fits
+            and len(names) in (len(first), len(first) - has_labels)
+            and are_names
+            and not is_talk
+        ):
             return [book.cast.meant_by(name, book.message.sender) for name in names], has_labels
     return [], False
+
+
+def _heads_the_labels(book: Notebook, word: str) -> bool:
+    is_ours = written.is_numbered(f"{word}1") or _LABEL_HEADER.fullmatch(word)
+    return not book.cast.may_be_named(word) and bool(is_ours or not written.is_name(word))
 
 
 def _add_row(
@@ -77,7 +95,7 @@ def _add_row(
     """Gives whether it is a deal. `before` has each player's last cell above."""
     if len(cells) != len(names):
         cause = f"this row has {counted(len(cells), 'amount')} for {listed(names)}"
-        fix = "write one for each, and - for a player who sat out"
+        fix = "write one for each, and - for a player who sat out; only players' names go on top"
         book.deals.begin("", line).line_numbers.append(line)
         book.deals.spoil(line, InvalidValue(cause, fix))
         book.deals.close()

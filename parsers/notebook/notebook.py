@@ -57,6 +57,8 @@ class Notebook:
         """Some line has shown that this is a notebook."""
         self.has_runs = False
         """Some result is written as names with amounts, or as a cash game."""
+        self.run_lines: set[int] = set()
+        """The lines of those results."""
         self.is_no_run_until = 0
         """The last line of a list that has turned out to be no result."""
         self.cash_game: CashGame | None = None

@@ -72,7 +72,7 @@ def _grid(book: Notebook, ahead: LinesAhead, line: NumberedLine) -> int:
 
 
 def _debt(book: Notebook, ahead: LinesAhead, line: NumberedLine) -> int:
-    """Below a result of its night it may only repeat that, unless it says that it is old."""
+    """Below a result of both players it may only repeat that, unless it says that it is old."""
     if not (debt := written.read_debt(line.text)):
         return 0
     names = [book.cast.meant_by(name, book.message.sender) for name in debt[:2]]
@@ -82,9 +82,10 @@ def _debt(book: Notebook, ahead: LinesAhead, line: NumberedLine) -> int:
     if not debt.is_declared and not (all(are_known) if book.in_chat else are_names):
         return 0
     text = f"{names[0]} owes {names[1]} {debt.amount}"
+    have_played = all(book.deals.may_have_played(unquote(name)) for name in names)
     if debt.is_declared:
         book.payments.add(text, line.number, book.deals.last_line)
-    elif last and (last.seats or last.lines) and not debt.is_old:
+    elif last and (last.seats or last.lines) and have_played and not debt.is_old:
         cause = f"{quoted(line.text)} may only repeat the result above it, and was not counted"
         fix = f"if it is an older debt, write 'debt: {text}', and else put a # before it"
         book.notes.mark(line.number, "note", cause)

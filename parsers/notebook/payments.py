@@ -8,9 +8,9 @@ from scorepad.parsers.deals.payments import PaidLine
 from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.notes import Notes, UnreadWords
 from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
-from scorepad.parsers.notebook.written import read_debt
+from scorepad.parsers.notebook.written import Debt, read_debt
 from scorepad.schemas.deals import Payment
-from scorepad.schemas.errors import InvalidValue, quoted
+from scorepad.schemas.errors import InvalidValue, closest, quoted
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import Roster, player_key
 
@@ -48,7 +48,9 @@ class Payments:
                 names = payer, payee
                 if is_owed or all(cast.is_known(n) or _looks_like_a_name(n) for n in names):
                     self.ready.append((paid, note.standing))
-                    self._strangers += [(note, name) for name in names if not cast.is_known(name)]
+                    is_old = is_owed and _is_a_new_creditor(read_debt(paid.text), cast)
+                    strangers = [name for name in names if not (is_old or cast.is_known(name))]
+                    self._strangers += [(note, name) for name in strangers]
                     continue
             cause = f"{quoted(note.text)} was not read as a payment between two players"
             self._notes.pass_over(note, cause, "if it is one, write it as in 'paid: Bob to Cy 2'")
@@ -77,6 +79,14 @@ class Payments:
                 cause = f"line {first} also says that {paid.payer} paid {paid.payee} {amount}"
                 fix = f"take one out, or write one payment of {2 * amount} if both were made"
                 self._notes.doubt(paid.line, cause, fix, "paid-twice")
+
+
+def _is_a_new_creditor(debt: Debt | None, cast: Cast) -> bool:
+    """A player may owe someone who is not playing, if that is no other spelling of one who is."""
+    if not debt or not cast.is_known(debt.debtor) or not _looks_like_a_name(debt.creditor):
+        return False
+    key, names = player_key(debt.creditor), cast.mentions()
+    return not closest(key, names, 0.6) and not any(key in name or name in key for name in names)
 
 
 def _looks_like_a_name(word: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.notebook import cash_games, casual, chat, unused_settings
+from scorepad.parsers.notebook import cash_games, casual, chat, unused_settings, written
 from scorepad.parsers.notebook.ahead import LinesAhead, NumberedLine
 from scorepad.parsers.notebook.batches import as_raw_deals, on_the_side, scores_of
 from scorepad.parsers.notebook.deals import TypedDeal
@@ -100,6 +100,17 @@ def _refusal(book: Notebook) -> UnreadableFile:
         cause = f"{quoted(note.text)} does not say who won and who lost"
         fix = "write signs, as in 'Ann +12' and 'Bob -12', or a cash game as 'Ann in 20 out 32'"
         return UnreadableFile(name, cause, fix, note.number)
+    passed = [] if book.in_chat else book.notes.passed
+    lines = {note.number: written.read_line(note.text, book.cast.is_known) for note in passed}
+    good = {
+        n for n, line in lines.items() if line and any(e.sign or e.is_cash for e in line.entries)
+    }
+    for note in passed:
+        is_beside = good & {note.number - 1, note.number + 1}
+        if is_beside and not lines[note.number] and written.begins_as_an_entry(note.text):
+            cause = f"{quoted(note.text)} cannot be read as part of the result beside it"
+            fix = "write only a name and its amounts, as in 'Bob -7' or 'Bob in 20+20 out 15'"
+            return UnreadableFile(name, cause, fix, note.number)
     return NotANotebook(name, "this is no notebook", "write lines such as 'Ann +12' and 'Bob -12'")
 
 

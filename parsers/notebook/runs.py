@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from scorepad.cells.entries import quote
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
-from scorepad.parsers.notebook import written
+from scorepad.parsers.notebook import casual, written
 from scorepad.parsers.notebook.ahead import LinesAhead
 from scorepad.parsers.notebook.deals import Line, TypedDeal
 from scorepad.parsers.notebook.notebook import Notebook
 from scorepad.parsers.notebook.notes import Figures, FiguresKind
+from scorepad.parsers.notebook.outline import outline_of
 from scorepad.parsers.notebook.written import Entry, WrittenLine, sum_of, value_of
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.money import currency_of
@@ -19,7 +20,11 @@ from scorepad.schemas.names import player_key
 
 _NO_CHANCE = 200
 """A sum speaks for itself where a result could have been one of so many others."""
-_PAID = re.compile(r"\b(paid|pays?|settled|owes?|sent|venmo\w*|void)\b", re.I)
+_PAID = re.compile(r"\b(paid|pays?|settled|owes?|sent|venmo\w*)\b", re.I)
+_COUNTER = re.compile(
+    r"\d+(st|nd|rd|th)?|\b(first|second|third|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?)\b"
+)
+"""The part of a label that changes from one result to the next."""
 
 
 class Stretch(NamedTuple):
@@ -61,6 +66,13 @@ def take_runs(book: Notebook, ahead: LinesAhead, first: WrittenLine) -> int:
     title = stretch.label or book.notes.title_above(start.number, book.message.sender)
     for aside in stretch.asides:
         question_aside(book, aside)
+    _question_a_star(book, [ahead.text(place) for place in range(stretch.size)], start.number)
+    below = ahead.text(stretch.size) if book.in_chat and not title else ""
+    last = book.deals.last_of_the_night()
+    if re.fullmatch(r"[^\d:#]*[^\W\d][^\d:#]*", below) and not (
+        book.deals.open or line_at(book, ahead, stretch.size)
+    ):
+        _question_the_words(book, below, runs[0], last, start.number, is_label=True)
     for place, run in enumerate(runs):
         lines = sorted({run[0].line if place else start.number, *(entry.line for entry in run)})
         add_run(book, run, "" if place else title, lines, is_label=bool(stretch.label))
@@ -73,9 +85,9 @@ def _stretch(book: Notebook, ahead: LinesAhead, first: WrittenLine) -> Stretch:
     entries, asides, size, place, total = list[Entry](), list[Line](), 0, 0, 0
     found: WrittenLine | None = first
     while found and (line := ahead.at(place)):
+        asides += [Line(found.aside, line.number)] if found.aside else []
         if found.entries:
             entries += found.entries
-            asides += [Line(found.aside, line.number)] if found.aside else []
             size, total = place + 1, total + sum_of(found.entries)
         place += 1
         is_open = not entries or (total and any(entry.sign for entry in entries[-20:]))
@@ -141,6 +153,7 @@ def add_run(
     """
     deals, start = book.deals, numbers[0]
     book.understood = book.has_runs = True
+    book.run_lines.update(numbers)
     last, is_numbered = deals.last_of_the_night(), written.is_numbered(title)
     shown = ", ".join(f"{entry.name} {entry.amount}" for entry in run)
 
@@ -180,6 +193,8 @@ def add_run(
     book.cast.add_run([entry.name for entry in run], run[0].line)
     if not awaits and (kind := _in_question(book, deal, run, last)):
         note(kind)
+    if title and not awaits and not is_numbered and key_of(title) != "result":
+        _question_the_words(book, title, run, last, start, is_label)
     if title and last:
         _question_the_title(book, title, last, start)
     return deal
@@ -207,6 +222,34 @@ def _in_question(
     return "rare" if others >= _NO_CHANCE or is_set_apart else None
 
 
+def _question_the_words(
+    book: Notebook, title: str, run: list[Entry], last: TypedDeal | None, line: int, is_label: bool
+) -> None:
+    """Words that break the pattern of the labels above may lead a total, a quote or a correction.
+
+    In a chat they may also be the sender's last message, unless a pause has followed it.
+    """
+    seated = {player_key(seat.name) for seat in last.seats} if last else set()
+    is_again = sum(player_key(entry.name) in seated for entry in run) > 1
+    patterns = {_COUNTER.sub("#", each.casefold()) for each in (title, last.title if last else "")}
+    breaks = is_again and len(patterns) > 1
+    is_in_the_message = is_label or book.message.goes_on
+    is_no_fact = is_in_the_message and "X" in outline_of(title, {}, "").letters
+    is_recent = is_in_the_message or not book.message.after_pause
+    number_it = "and else number it in place of the words, as in 'R3:'"
+    if is_again and re.search(r"\bafter\b", title, re.I):
+        what, fix, code = "a running total", "if it is, keep only the last", "running-totals"
+    elif book.in_chat and (is_no_fact or (breaks and is_recent)):
+        what, fix = "a correction or a quotation", "take out any result that should not count"
+        code = "posted-twice"
+    elif breaks and not book.in_chat and not book.reading.options.labelled_totals:
+        what, fix, code = "a total", "if it is, call it 'Total:'", "maybe-total"
+    else:
+        return
+    cause = f"the result with {quoted(title)} may be {what}, and counts as one more"
+    book.notes.doubt(line, cause, f"{fix}, {number_it}", code)
+
+
 def _question_the_title(book: Notebook, title: str, last: TypedDeal, number: int) -> None:
     """It may say that this result takes the place of the one above."""
     if written.is_numbered(title) and title == last.title:
@@ -217,11 +260,26 @@ def _question_the_title(book: Notebook, title: str, last: TypedDeal, number: int
 
 
 def question_aside(book: Notebook, aside: Line) -> None:
-    """Words in brackets after an amount are passed over, but `(paid)` bears on what is owed."""
+    """Words in brackets may change what a result means, unless they tell of coming or going."""
     if _PAID.search(aside.text):
         cause = f"{quoted(aside.text)} may tell of a payment, and was not counted"
         fix = "write a payment on its own line, as in 'Bob paid Ann 3', and take this out"
         book.notes.doubt(aside.number, cause, fix, "unread-line")
+    elif aside.text and not casual.is_coming_or_going(aside.text):
+        cause = f"{quoted(aside.text)} stands beside a result, which counts as it is written"
+        fix = "mend the result or take it out, or else put a # before the brackets"
+        book.notes.doubt(aside.number, cause, fix, "deal-label")
+
+
+def _question_a_star(book: Notebook, lines: list[str], number: int) -> None:
+    """A star that is no bullet, and not one of a pair for bold type, marks a correction."""
+    lines = [line for line in lines if re.search(r"\d|\*", line)]
+    may_be_a_list = len(lines) > 1 or not book.in_chat
+    are_bullets = may_be_a_list and all(line.rfind("*") == 0 for line in lines)
+    if "".join(line.partition(" # ")[0] for line in lines).count("*") % 2 and not are_bullets:
+        cause = "this result has a *, as a correction has, and every result counts as it is written"
+        fix = "take out the star, and any result that should not count"
+        book.notes.doubt(number, cause, fix, "posted-twice" if book.in_chat else "deal-label")
 
 
 def close_unless_it_goes_on(book: Notebook, following: str) -> None:

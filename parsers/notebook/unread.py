@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from scorepad.games.registry import HAND_WORDS
-from scorepad.parsers.notebook import casual
+from scorepad.parsers.notebook import casual, written
 from scorepad.parsers.notebook.batches import DealResult
 from scorepad.parsers.notebook.deals import TypedDeal
 from scorepad.parsers.notebook.notebook import Notebook
@@ -37,6 +37,7 @@ _VOID = re.compile(
     r"\b(mis-?deal|void|cancel|scratch|annul|correct(ed|ion))|(not|n['’]?t) count\b", re.I
 )
 _NUMBERED = re.compile(r"(?:^#|^|\b(?:deal|hand|game) ?#?)\d+\b", re.I)
+_DEBT = re.compile(r"(\S+ ){1,4}owes? ", re.I)
 _NEAR = 12
 """A payment that was read within so many lines may be the one that a remark is about."""
 _MOST_PLAYERS = 10
@@ -70,6 +71,7 @@ class UnreadLines:
         outlined = [(note, outline_of(note.text, names, note.sender)) for note in notes.passed]
         claims: list[_Claim | Figures] = [*self._results(outlined), *self._hands(outlined)]
         self._claims = deque(sorted(claims + notes.figures, key=lambda claim: claim.note.number))
+        self._check_left_out(outlined, book.run_lines)
         for note, outline in outlined:
             self._check_payment(note, outline)
             self._check_void(note)
@@ -93,6 +95,28 @@ class UnreadLines:
     def finish(self) -> None:
         for claim in self._claims:
             self._judge(claim, None)
+
+    def _check_left_out(self, outlined: list[tuple[UnreadWords, Outline]], runs: set[int]) -> None:
+        """A name with an amount, directly beside a result or at the start of a debt.
+
+        Above a result a new name may as well begin its title, so it must begin as an entry does.
+        """
+        below = 0
+        for note, outline in outlined:
+            text, number = written.plain(note.text)[0], note.number
+            has_a_date = written.only_a_date(" ".join(text.split()[-2:]))
+            if number in runs or not outline.amounts or _THINGS.search(text) or has_a_date:
+                continue
+            is_above = number + 1 in runs and not note.in_chat
+            is_below = (number - 1 in runs or number == below) and note.goes_on == note.in_chat
+            is_a_players = outline.letters[0] == "P" or written.begins_as_an_entry(text)
+            has_a_name = is_a_players or (not is_above and text.split()[0].istitle())
+            if (is_below and has_a_name) or (is_above and is_a_players):
+                fix = "if it counts, write only 'Cy -5' or 'Cy in 20 out 15' on its line"
+                self._doubt(note, "part of the result beside it", fix)
+                below = number + 1
+            elif not note.in_chat and _DEBT.match(text):
+                self._doubt(note, "a debt", "write each on its own line, as in 'Bob owes Ann 3'")
 
     def _check_payment(self, note: UnreadWords, outline: Outline) -> None:
         if "?" in note.text or re.match("[^VG]*X", outline.letters):

@@ -34,6 +34,9 @@ _STAKE_IN_WORDS = [
         re.I,
     ),
 ]
+_CHIPS_FOR_MONEY = re.compile(
+    rf"\b(?P<chips>[1-9]\d{{0,6}}) chips? ?(?:=|for|is|are)\W{{0,3}}{_MONEY}", re.I
+)
 _SMALL_WORD = re.compile(
     "a|the|is|are|now|from|here|on|to|we|s|let|play(ing)?|switch(ing|ed)?|next|night|round|time"
     "|tonight|rules|scoring",
@@ -195,11 +198,8 @@ def _settings_in(note: UnreadWords, is_known: IsKnown) -> Iterator[tuple[str, st
         yield "game", game
     if note.is_name or note.is_comment:
         return
-    in_figures = re.sub(r"\w+", lambda w: str(NUMBER_WORDS.get(w[0].casefold(), w[0])), note.text)
-    for pattern in _STAKE_IN_WORDS:
-        if found := pattern.search(in_figures[:200]):
-            number = Decimal(found["number"].replace(",", "."))
-            yield _ANY_STAKE, str(number.scaleb(-2) if found["cents"] else number)
+    for stake in stakes_in_words(note.text):
+        yield _ANY_STAKE, stake
     telling = [word for word in words if not _SMALL_WORD.fullmatch(word)]
     may_name_rules = not note.in_chat or re.search("rules|scoring", note.text, re.I)
     for name, before, after in _phrases(words):
@@ -215,6 +215,20 @@ def _settings_in(note: UnreadWords, is_known: IsKnown) -> Iterator[tuple[str, st
                 value = "on"
             if is_setting_value(key, value):
                 yield str(key), value
+
+
+def stakes_in_words(text: str) -> Iterator[str]:
+    """The money for one point or chip.
+
+    >>> [*stakes_in_words("ten cents a point"), *stakes_in_words("100 chips = $10")]
+    ['0.10', '0.1']
+    """
+    in_figures = re.sub(r"\w+", lambda w: str(NUMBER_WORDS.get(w[0].casefold(), w[0])), text)
+    for pattern in (*_STAKE_IN_WORDS, _CHIPS_FOR_MONEY):
+        if found := pattern.search(in_figures[:200]):
+            number = Decimal(found["number"].replace(",", "."))
+            number /= int(found.groupdict().get("chips", 1))
+            yield str(number.scaleb(-2) if found["cents"] else number)
 
 
 def _game_in(words: list[str], note: UnreadWords) -> str:

@@ -52,12 +52,12 @@ _NAME_WITH_A_NUMBER = re.compile(r"(?:player|team|seat|guest) \d+", re.I)
 _LONGEST_NAME = 60
 _NUMBERED = r"(?:game|round|hand|deal|match|week|night|day|[rgh])\s?#?\d+"
 _TOTAL = (
-    r"(?:sub)?totals?|overall|standings?|so far|to date|leaderboard|season|balances?|nets?|sum"
-    r"|summe|gesamt|totale|итого|всего"
+    r"(?:sub)?totals?|overall|standings?|so far|to date|leaderboard|season|all[ -]time|balances?"
+    r"|nets?|sum|summe|gesamt|totale|итого|всего"
 )
 _LABEL = re.compile(
     rf"(?P<bullet>\d{{1,4}})[.)]\s+|(?P<words>[^:]{{1,60}}):\s*"
-    rf"|(?P<bare>(?:{_NUMBERED}|(?:\w+ )?(?:{_TOTAL}))\b)[\s.){MINUS_SIGNS}]*",
+    rf"|(?P<bare>(?:{_NUMBERED}|(?:\w+ )?(?:{_TOTAL}))\b)[{MINUS_SIGNS}\s.)]*",
     re.I,
 )
 _MONTH = (
@@ -293,6 +293,13 @@ def tells_of_a_gain(line: str) -> bool:
     found = read_line(line.strip(), lambda name: False) if _GAIN.search(line) else None
     entries = found.entries if found else []
     return any(each.is_cash or (each.sign and value_of(each.amount) > 0) for each in entries)
+
+
+def begins_as_an_entry(line: str) -> bool:
+    """As `Cy in 20, busted` and `Bob -7 paid` do, whatever follows. `Buy in 20` has no name."""
+    words = rf"{_BUYS}|{_CASHES}|in|out|up|down|won|lost"
+    start = rf"(?!{_BUYS}){_NAME.pattern}:? (?:(?:{words}){_FOR}|[{MINUS_SIGNS}+]){NUMBER}"
+    return bool(re.match(start, plain(line)[0], re.I))
 
 
 def outweighs_a_table(lines: Iterable[str]) -> bool:

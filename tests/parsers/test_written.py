@@ -87,6 +87,13 @@ def test_one_night_gives_the_same_nets_in_every_form(judged, seed):
         f"{HANDS}Ann +3, Bob -3\n\nAnn +2, Bob -2", f"Buy ins\nAnn 20\nBob 20\n\n{ROUNDS}",
         f"milk 2\neggs 12\n\n{ROUNDS}", f"06/03/2026\n{ROUNDS}",
         chat("Ann: me up 5, Bob down 5", "Bob: oh"),
+        "R1 Ann +6, Bob -6\nGame 2 Ann -1, Bob +1",
+        "* Ann +5\n* Bob -5", chat("Ann: *Ann +5, Bob -5*"), "Ann +5, Bob -5 # (doubled)",
+        "Fri: Ann +6, Bob -6\nSat: Ann -1, Bob +1", "After 9 rounds: Ann +5, Bob -5",
+        f"Buy in 20\n{CASH}Bob had 2 beers", f"{CASH}Next game 13 March",
+        f"chip_value: 0.10\nresult_in: money\n{CASH}",
+        "chip_value: 0.10\nAnn in $20 out $25\nBob in $20 out $15",
+        chat("Ann: Game 1\nAnn +6, Bob -6", "Ann: Game 2: Ann -1, Bob +1"),
     ],
 )  # fmt: skip
 def test_ann_wins_five(judged, text):
@@ -121,11 +128,48 @@ def test_ann_wins_five(judged, text):
         ("unread-line", f"{ROUNDS}Bob owes Ann 5", "'debt: Bob owes Ann 5'"),
         ("paid-twice", f"6 May 2026\n{ROUNDS}13 May 2026\nBob owes Ann 5", "nights above"),
         ("paid-twice", f"Bob owes Ann 9\nBob owes Ann 9\n{ROUNDS}", "may repeat line 1"),
+        ("invalid", "    Ann  Bob  Cy\n1    4        -4", "2 amounts for Ann, Bob and Cy"),
+        ("invalid", "Ann Bob Cy\nR1 4 -4\nR2 2 -2", "2 amounts for Ann, Bob and Cy"),
+        ("unused-stake", f"chip_value: 0.10\n{CASH}", "--scale 0.1,"),
+        ("unused-stake", f"100 chips = $10\n{CASH}", "--scale 0.1,"),
+        ("unused-stake", "chip_value: 0.10\nplayer,buy_in,cash_out\nAnn,2,3\nBob,2,1", "--scale"),
+        ("deal-label", "Ann +10, Bob -10 (cancelled)", "beside a result"),
+        ("deal-label", "Ann +10\nBob -10 (doubled)", "beside a result"),
+        ("deal-label", "Ann +10, Bob -10 *", "has a *"),
+        ("posted-twice", chat("Ann: Ann +1 Bob -1", "Ann: *Ann +10 Bob -10"), "has a *"),
+        ("posted-twice", chat("Ann: Ann +1 Bob -1", "Ann: typo: Ann +9 Bob -9"), "correction"),
+        ("posted-twice", chat("Ann: Ann +1 Bob -1", "Ann: oops", "Ann: Ann +9 Bob -9"), "'oops'"),
+        ("posted-twice", chat("Ann: Ann +1 Bob -1", "Ann: Ann +9 Bob -9\ntypo"), "'typo'"),
+        ("posted-twice", chat("Ann: Last week was\nAnn +9 Bob -9", "Bob: oh"), "quotation"),
+        ("posted-twice", chat("Ann: Is this right?\nAnn +9 Bob -9", "Bob: oh"), "quotation"),
+        ("running-totals", "After R1: Ann +5, Bob -5\nAfter R2: Ann +8, Bob -8", "only the last"),
+        ("maybe-total", "Half time: Ann +5, Bob -5\nFinal: Ann +8, Bob -8", "'Final'"),
+        ("maybe-total", f"{ROUNDS}\nEnd of night\nAnn +9\nBob -9", "'End of night'"),
+        ("total-differs", f"{ROUNDS}\nAll time\nAnn +9\nBob -9", "give Ann +5"),
+        ("unread-line", f"{CASH}Cy in 20, busted\nDee in 20, left with 40", "beside it"),
+        ("unread-line", "Bob owes Ann 20\nCy owes Ann 5 and Bob 3", "may be a"),
+        ("not-a-player", f"{ROUNDS}Bob owes pizza 5", "pizza is in no deal"),
         ("running-totals", "Ann Bob\n10 -10\n11 -11\n12 -12\n14 -14\n15 -15", "--shape"),
     ],
 )
 def test_what_stops(judged, code, text, words):
     assert {(found, words in told) for found, told in judged(text)[1]} == {(code, True)}
+
+
+def test_a_ledger_in_chips_is_scaled_when_chosen(write, run):
+    name = write(f"chip_value: 0.10\n{CASH}")
+    assert run("settle", name, "--scale", "0.1").stdout == "Bob pays Ann 0.50\n"
+
+
+def test_a_debt_to_someone_who_is_not_in_the_result_cannot_repeat_it(write, run):
+    assert "Bob pays Dee 20.00" in run("settle", write(f"{ROUNDS}Bob owes Dee 20")).stdout
+
+
+@pytest.mark.parametrize(
+    "text", ["Ann +12\nBob -7 paid\nCy -5", "Ann in 20 out 45\nBob in 2x20 out 15"]
+)
+def test_a_refusal_names_the_line_that_breaks_a_result(write, run, text):
+    assert ":2: 'Bob " in run("settle", write(text), status=2).stderr
 
 
 def test_running_totals_are_read_when_chosen(judged):
