@@ -24,7 +24,10 @@ def unused_stakes(reading: Reading, raw: RawDeals) -> Iterator[Problem]:
     table = raw.deals.deals
     pairs = np.unique(table["rules"] * np.int64(len(registry.NAMES)) + table["game"])
     for code, place in (divmod(pair, len(registry.NAMES)) for pair in pairs.tolist()):
-        if not (game := registry.BY_NAME.get(registry.NAMES[place])):
+        game = registry.BY_NAME.get(registry.NAMES[place])
+        if "buy_in" in raw.cells and (not game or game.has_pots):
+            yield from _ledger_doubt(reading, raw, code, registry.NAMES[place])
+        if not game:
             continue
         for setting in raw.settings[code]:
             owners = [each for each in registry.GAMES if each.stake == setting.name != game.stake]
@@ -56,15 +59,15 @@ def question_results(reading: Reading, raw: RawDeals, batch: Deals, is_bare: Mas
     `batch` has the deals of `raw`, which are of one game, with their results read.
     """
     game = registry.BY_NAME.get(batch.game)
-    if "buy_in" in raw.cells and (not game or game.has_pots):
-        _question_ledgers(reading, raw, batch)
     if "result" not in raw.cells or not is_bare.any() or (game and not reading.amounts.currencies):
         return
     results, written = batch.seats["result"], raw.deals.deals["rules"]
     stakes = {
         code: stake
         for code in np.unique(written[is_bare]).tolist()
-        if (stake := _stake(values_in_force(reading, raw.settings[code], batch.game)[0], batch))
+        if (
+            stake := _stake(values_in_force(reading, raw.settings[code], batch.game)[0], batch.game)
+        )
     }
     if not stakes:
         return
@@ -95,19 +98,21 @@ def question_results(reading: Reading, raw: RawDeals, batch: Deals, is_bare: Mas
         reading.warn(raw.file, line, cause, fix, "money-or-units" if game else "unused-stake")
 
 
-def _question_ledgers(reading: Reading, raw: RawDeals, batch: Deals) -> None:
+def _ledger_doubt(reading: Reading, raw: RawDeals, code: int, game: str) -> Iterator[Problem]:
     """A ledger is money, but under a stake of its own file it may have been written in chips."""
-    for code in np.unique(raw.deals.deals["rules"]).tolist():
-        lines = {each.name: each.line for each in raw.settings[code] if each.name != "result_in"}
-        is_answered = any(each.name == "result_in" and each.line for each in raw.settings[code])
-        values = values_in_force(reading, raw.settings[code], batch.game)[0]
-        stake = _stake({key: values[key] for key in lines if key in values}, batch)
-        if not stake or is_answered or reading.options.scale != 1:
-            continue
-        if not any(map(currency_of, Words.of(raw.cells["buy_in"]).words)):
-            cause = f"buy-ins and cash-outs count as money, so {stake[0]} does nothing to them"
-            fix = ledger_fix(str(Decimal(stake[1]) / WHOLE_POINT))
-            reading.warn(raw.file, lines[stake[0]] or None, cause, fix, "unused-stake")
+    lines = {each.name: each.line for each in raw.settings[code] if each.name != "result_in"}
+    is_answered = any(each.name == "result_in" and each.line for each in raw.settings[code])
+    values = values_in_force(reading, raw.settings[code], game)[0]
+    stake = _stake({key: values[key] for key in lines if key in values}, game)
+    if not stake or is_answered or reading.options.scale != 1:
+        return
+    if not any(map(currency_of, Words.of(raw.cells["buy_in"]).words)):
+        cause = f"buy-ins and cash-outs count as money, so {stake[0]} does nothing to them"
+        fix, file = (
+            ledger_fix(str(Decimal(stake[1]) / WHOLE_POINT)),
+            reading.accounts[raw.file].file,
+        )
+        yield Problem("warning", file, lines[stake[0]] or None, cause, fix, "unused-stake")
 
 
 def ledger_fix(stake: str) -> str:
@@ -117,12 +122,12 @@ def ledger_fix(stake: str) -> str:
     )
 
 
-def _stake(values: dict[str, object], batch: Deals) -> tuple[str, int] | None:
+def _stake(values: dict[str, object], played: str) -> tuple[str, int] | None:
     """The key and the value of a stake other than 1, unless `result_in` has settled the matter."""
-    if values.get("result_in") == "money" or (batch.game and "result_in" in values):
+    if values.get("result_in") == "money" or (played and "result_in" in values):
         return None
     for game in registry.GAMES:
         value = game.rules().changed(values).point_value
-        if batch.game in (game.name, registry.NO_GAME) and value != WHOLE_POINT:
+        if played in (game.name, registry.NO_GAME) and value != WHOLE_POINT:
             return game.stake, value
     return None

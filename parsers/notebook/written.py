@@ -197,7 +197,7 @@ def _means_something_else(text: str, found: WrittenLine, is_known: IsKnown) -> b
         return not is_known(head) or is_hand(value, False)
     for entry in found.entries:
         is_ours = key_of(entry.name) or casual.is_rebuy(entry.name) or is_total(entry.name)
-        if is_ours and not (entry.sign or is_known(entry.name)):
+        if is_ours and not (entry.sign or is_known(entry.name) or f'"{entry.name}"' in text):
             return True
         if re.search(r"\s(paid|owes)\b", entry.name, re.I):
             return True

@@ -81,7 +81,7 @@ DOUBTS = [
         ("unread-line", after_a_deal(*said.split("|")), "was not counted")
         for said in (
             "Cy: I fouled", "Cy: fouled again 😭", "Cy: I have a dragon", "Ann: Cy fouled again",
-            "Bob: sent you 3", "Bob: just paid Ann", "Ann: +5|Bob: -5", "Ann: so far Ann +9, Bob -9",
+            "Bob: sent you 3", "Bob: just paid Ann", "Ann: +5|Bob: -5", "Ann: well then Ann +9, Bob -9",
         )
     ),
 ]  # fmt: skip

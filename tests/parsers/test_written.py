@@ -156,6 +156,10 @@ def test_what_stops(judged, code, text, words):
     assert {(found, words in told) for found, told in judged(text)[1]} == {(code, True)}
 
 
+def test_a_key_in_quotes_is_a_player(judged):
+    assert judged('"Date" in 1 out 6\nBob in 6 out 1') == ({"Date": 5, "Bob": -5}, [])
+
+
 def test_a_ledger_in_chips_is_scaled_when_chosen(write, run):
     name = write(f"chip_value: 0.10\n{CASH}")
     assert run("settle", name, "--scale", "0.1").stdout == "Bob pays Ann 0.50\n"
