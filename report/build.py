@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import chain, islice
 from typing import NamedTuple
 
-from scorepad.analysis.audit import Auditor, Terms
+from scorepad.analysis.audit import Auditor, AuditTerms
 from scorepad.analysis.luck import Luck
 from scorepad.library.database import scope_of
 from scorepad.pipeline.batches import Batch
@@ -49,7 +49,7 @@ def build_report(
     is_own_page = len(set(selection.named_players)) == 1
     batches = restoring.stored_batches(selection) if file_batches is None else file_batches
 
-    auditor, luck = Auditor(Terms(scope_of(selection, is_of_files), checks_names=False)), None
+    auditor, luck = Auditor(AuditTerms(scope_of(selection, is_of_files), checks_names=False)), None
     if with_luck:
         outcomes = restoring.chosen_outcomes(selection, _audited(batches, auditor), is_of_files)
         mistakes = player_page.MOST_MISTAKES if is_own_page else 0

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.audit import Audit, Terms, audit
+from scorepad.analysis.audit import Audit, AuditTerms, audit
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.fairness import Fairness, fairness
 from scorepad.cells.dates import is_date
@@ -97,7 +97,9 @@ class Archive:
         with self.chosen_deals(given) as (outcomes, players):
             return fairness(outcomes, players)
 
-    def audit(self, given: Keywords, terms: Terms, keep: bool = False) -> tuple[Audit, list[Batch]]:
+    def audit(
+        self, given: Keywords, terms: AuditTerms, keep: bool = False
+    ) -> tuple[Audit, list[Batch]]:
         """An audit, and with `keep` the deals that it saw.
 
         It sees every deal, as a chosen one may repeat one that is not chosen.

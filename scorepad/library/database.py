@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.analysis.audit import Audit, Terms
+from scorepad.analysis.audit import Audit, AuditTerms
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.settle import Transfer, balances
 from scorepad.library.archive import Archive, Keywords
@@ -124,7 +124,9 @@ class Database:
         return restoring.chosen_outcomes(selection, self._batches(selection), is_of_files)
 
     @contextmanager
-    def every_deal(self, filters: Filters, terms: Terms) -> Iterator[tuple[Iterable[Batch], Terms]]:
+    def every_deal(
+        self, filters: Filters, terms: AuditTerms
+    ) -> Iterator[tuple[Iterable[Batch], AuditTerms]]:
         """All the deals, for an audit, and its terms with what the filters choose."""
         with self._connected() as connection:
             chosen, is_of_files = Selection(connection, filters), self._archive.is_only_files
