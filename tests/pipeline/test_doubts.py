@@ -287,6 +287,6 @@ def test_an_import_knows_who_has_sat_together(write, run):
 
 def test_a_result_that_differs_and_a_folders_other_files_change_no_net(write, nets):
     write(f"deal 1\n{CHINESE}result: Ann +1, Bob -1", "season/friday.txt")
-    write(b"\x89PNG\r\n", "season/table.png")
+    write("Bring chips", "season/reminder.note")
     assert sorted(codes("season")) == ["other-files", "results-differ"]
     assert nets("season") == nets(write(f"deal 1\n{CHINESE}")) == {"Ann": 3, "Bob": -3}
