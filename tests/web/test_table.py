@@ -4,6 +4,8 @@ import datetime
 from decimal import Decimal
 from pathlib import Path
 
+import pytest
+
 from tests.web.phones import BEST, SECOND, THIRD, words
 
 
@@ -227,3 +229,37 @@ def test_results_jotted_by_hand_can_be_corrected_and_taken_back(write, serve, ne
     phone.send("correct", form | {"0.result": "10", "1.result": "-5"})
     phone.send("take-back", phone.form("take-back", "deal", line=phone.lines()[1]))
     assert nets("night.txt") == {"Ann": 10, "Bob": -5, "Cy": -5} and "\nBob paid Ann 2" in saved()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Buy ins\n\nAnn $20\nBob - 20\nBob 5\nTotal 45\n",
+        "date: 2020-01-03\nAnn buys in 20\nBob buy-in 20  # in coins\nbob rebuys 5\n",
+        "game: telesina\nAnn buy-in 20\nBob buy-in 20+5\n",
+        "Ann buy-in 20\nBob buy-in 20+5\n",
+        "Buy ins: Ann 20, Bob 25\nCash outs\nAnn 3\n",
+    ],
+)
+def test_a_cash_game_that_was_begun_by_hand_goes_on(write, serve, nets, text):
+    write(text)
+    phone = serve().phone()
+    if "A new night" in phone.screen():
+        phone.send("begin", phone.form("begin"))
+    for player, out in ("Ann", "35"), ("Bob", "10"):
+        phone.send("purse", phone.form("purse", "purse", player=player) | {"out": out})
+    assert phone.standings() == nets("night.txt") == {"Ann": 15, "Bob": -15}
+    assert ("in coins" in saved()) == ("in coins" in text)
+
+
+def test_a_rebuy_that_is_added_by_hand_counts(write, serve):
+    phone = serve().phone()
+    phone.begin("chinese", "Ann", "Bob", way="cash")
+    phone.purse("Ann", "20")
+    write(saved() + "Ann rebuys 10\n")
+    assert "50.00 on the table" in phone.purse("Bob", "20")["screen"]
+
+
+def test_buy_ins_beside_deals_make_no_cash_game(write, serve):
+    write("game: chinese\nAnn buy-in 20\nBob buy-in 20\n\ndeal 1\nresult: Ann +1, Bob -1\n")
+    assert serve().phone().standings() == {"Ann": 1, "Bob": -1}

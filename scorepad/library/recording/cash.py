@@ -6,20 +6,28 @@ no file with an error, so meanwhile it is shown them as notes.
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from scorepad.cells.entries import unquote
-from scorepad.library.recording.draft import PLAN_NOTE, extended, written
+from scorepad.library.recording.draft import PLAN_NOTE, extended, is_play, written
 from scorepad.library.recording.notebook_file import NotebookFile
 from scorepad.library.recording.revising import lines_of
-from scorepad.schemas.money import amount_text, parse_amount
-
-_STILL_OPEN = "# still open: "
-_AMOUNT = r"[0-9]{1,9}(?:\.[0-9]{1,2})?"
-_LINE = re.compile(
-    rf'(?:{_STILL_OPEN})?(?P<name>"(?:[^"]|"")+"|[^\W\d_]+) (?:(?P<open>buy-in)|in) '
-    rf"(?P<ins>{_AMOUNT}(?:\+{_AMOUNT})*)(?(open)| out (?P<out>{_AMOUNT}))\s*"
+from scorepad.parsers.notebook.written import (
+    Entry,
+    WrittenLine,
+    block_of,
+    is_total,
+    only_a_date,
+    plain,
+    read_line,
+    terms,
 )
+from scorepad.schemas.money import amount_text, parse_amount
+from scorepad.schemas.names import player_key
+
+_STILL_OPEN, _WAS = "# still open: ", "# was: "
+_HAS_ANY = re.compile(r"buy|bought|cash|\bouts?\b|^ins?\b", re.MULTILINE)
 _NEW_NIGHT = re.compile(rf"(?:{PLAN_NOTE})?(?:date|session) *:", re.IGNORECASE)
 
 
@@ -49,17 +57,18 @@ class CashGame(NamedTuple):
 
     purses: Mapping[str, Purse]
 
-    @classmethod
-    def of(cls, text: str) -> "CashGame":
+    @staticmethod
+    @lru_cache(maxsize=4)
+    def of(text: str) -> "CashGame":
         purses: dict[str, Purse] = {}
-        has_any = "buy-in " in text or " out " in text
-        for found in _tonight(lines_of(text) if has_any else []).values():
-            name = unquote(found["name"])
+        names: dict[str, str] = {}
+        lines = lines_of(text) if _HAS_ANY.search(text.lower()) else []
+        for entry in chain.from_iterable(_tonight(lines).values()):
+            name = names.setdefault(player_key(entry.name), entry.name)
             ins, out = purses.get(name, Purse())
-            ins += tuple(parse_amount(each).value for each in found["ins"].split("+"))
-            out = (out or 0) + parse_amount(found["out"]).value if found["out"] else out
-            purses[name] = Purse(ins, out)
-        return cls(purses)
+            out = (out or 0) + sum(_cents(entry.outs)) if entry.outs else out
+            purses[name] = Purse(ins + _cents(entry.ins), out)
+        return CashGame(purses)
 
     @property
     def on_the_table(self) -> int:
@@ -75,13 +84,19 @@ class CashGame(NamedTuple):
         return bool(self.on_the_table or self.still_playing) or len(self.purses) == 1
 
     def written_in(self, text: str) -> str:
-        """The text with these purses in place of those that it has, as a `Night` is shown it."""
+        """The text with these purses in place of those that it has, as a `Night` is shown it.
+
+        Lines that were written by hand in another form stay as notes.
+        """
         lines, start = lines_of(text), _STILL_OPEN if self.is_open else ""
         own = [start + purse.line(player) for player, purse in self.purses.items()]
-        if not (places := list(_tonight(lines))):
-            return extended(text, own)
+        old = [purse.line(player) for player, purse in self.of(text).purses.items()]
+        places = list(_tonight(lines))
         for at in places:
-            lines[at] = ""
+            line = lines[at].removeprefix(_STILL_OPEN)
+            lines[at] = "" if line.strip() in old else _WAS + line
+        if not places or any(lines[at] for at in places):
+            return extended("".join(lines), own)
         lines[places[0]] = "".join(line + ("\r\n" if "\r\n" in text else "\n") for line in own)
         return "".join(lines)
 
@@ -102,12 +117,46 @@ class FileWithCashGame(NotebookFile):
         super().write(re.sub(f"(?m)^{_STILL_OPEN}", "", text))
 
 
-def _tonight(lines: list[str]) -> dict[int, re.Match[str]]:
-    """The cash game's lines below the last date or session, by their places."""
-    found: dict[int, re.Match[str]] = {}
-    for at, line in enumerate(lines):
-        if _NEW_NIGHT.match(line):
-            found = {}
-        elif match := _LINE.fullmatch(line):
-            found[at] = match
-    return found
+def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
+    """The cash game's lines below the last date or session, by their places.
+
+    A night that has deals has none, since its buy-ins are only notes.
+    """
+    found: dict[int, list[Entry]] = {}
+    block, has_deals = "", False
+    for at, line in enumerate(each.removeprefix(_STILL_OPEN).strip() for each in lines):
+        if not line and found.get(at - 1) == []:
+            continue
+        read = _read(line)
+        block = (block_of(read.label) if read.label else block) if read else ""
+        entries = [_under(block, entry) for entry in read.entries] if read else []
+        if (block or entries) and all(entry.is_cash for entry in entries):
+            found[at] = entries
+        elif at - 1 in found and is_total(line.partition(" ")[0]):
+            found[at] = []
+        elif _NEW_NIGHT.match(line) or only_a_date(line):
+            found, block, has_deals = {}, "", False
+        else:
+            block, has_deals = "", has_deals or is_play(line)
+    return {} if has_deals else found
+
+
+def _read(line: str) -> WrittenLine | None:
+    """A name is known where it stands as `Purse.line` puts it."""
+    if block_of(heading := plain(line)[0].rstrip(":")):
+        return WrittenLine(heading, [])
+    return read_line(
+        line, lambda name: line.startswith((f"{written(name)} buy-in ", f"{written(name)} in "))
+    )
+
+
+def _cents(amounts: str) -> tuple[int, ...]:
+    return tuple(parse_amount(term).value for term in terms(amounts))
+
+
+def _under(block: str, entry: Entry) -> Entry:
+    """A bare amount below `Buy ins` or `Cash outs` is one of those."""
+    if not block or entry.is_cash or entry.sign:
+        return entry
+    amount = entry.amount.lstrip("-–— ")
+    return entry._replace(ins=amount) if block == "ins" else entry._replace(outs=amount)

@@ -102,7 +102,7 @@ def with_setting(draft: Draft, key: str, text: str) -> Draft:
         return False
 
     lines = draft.saved.splitlines(keepends=True)
-    played = [at for at, line in enumerate(lines) if _is_play(line.strip())]
+    played = [at for at, line in enumerate(lines) if is_play(line.strip())]
     settings = [*(line for line in draft.settings if not is_replaced(line)), f"{key}: {text}"]
     for at in range(max(played, default=0), len(lines)) if key not in PLACE_KEYS else ():
         if is_replaced(line := lines[at]):
@@ -120,7 +120,8 @@ def without_plans(text: str) -> str:
     return _PLAN.sub("", text) if PLAN_NOTE in text else text
 
 
-def _is_play(line: str) -> bool:
+def is_play(line: str) -> bool:
+    """Whether a line is part of a deal."""
     is_paid = key_of(line.partition(":")[0]) == "paid"
     return (is_notebook_line(line) and not is_paid) or is_written_play(line)
 

@@ -267,7 +267,8 @@ class Night:
         text = extended(text, [PLAN_NOTE + line for line in waiting])
         draft, books = revising.sound(draft._replace(saved=text, settings=waiting), confirmed)
         nets = {player: purse.net for player, purse in game.purses.items()}
-        if nets and not game.is_open and nets not in (r.nets for r in books.results(books.lines())):
+        is_scored = nets in (result.nets for result in books.results(books.lines()))
+        if CashGame.of(text) != game or (nets and not game.is_open and not is_scored):
             raise InvalidValue("the cash game would not be read as entered", f"edit {draft.file}")
         self._move_to(_ready(draft, books))
 

@@ -7,6 +7,7 @@ from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import OpenDeal, Recorder
 from scorepad.library.recording.books import Books, books_of, errors_among
+from scorepad.library.recording.cash import CashGame
 from scorepad.library.recording.draft import (
     HEADINGS,
     Draft,
@@ -43,7 +44,8 @@ class Opening:
         players = _seat_order(last.deals, self.books) if last else ()
         if last:
             self._draft = _with_heading(self._draft._replace(deal=OpenDeal(players)), self.books)
-        players = noted_seats(text, self.books) or players
+        self._cash_game = CashGame.of(text)
+        players = noted_seats(text, self.books) or tuple(self._cash_game.purses) or players
         self._draft = self._draft._replace(deal=OpenDeal(players, table=players))
         in_force = _sample(self._draft)
         self._date = in_force.identify(0).date
@@ -52,7 +54,7 @@ class Opening:
         if not self.game and last and last.deals.game:
             self.set_game(last.deals.game)
         # An undated file with deals stays so, since a date would make a second session of it.
-        if not self._date and not last:
+        if not self._date and not last and not self._cash_game.is_open:
             self.set_date(datetime.date.today())
 
     def set_game(self, name: str) -> Game:
@@ -72,6 +74,8 @@ class Opening:
     @property
     def old_date(self) -> datetime.date | None:
         """The file's date, unless it is tonight's. That night goes on unless another is set."""
+        if self._cash_game.is_open:
+            return None
         now = datetime.datetime.now()
         return None if self._date in (now.date(), (now - _NIGHT_ENDS).date()) else self._date
 

@@ -212,7 +212,7 @@ class SharedNight:
             opening.set_date(date)
         if not opening.game:
             opening.set_game(terms.game)
-        opening.seat(self._names(names, opening.books.names()), confirmed)
+        opening.seat(self._names(names, [*opening.books.names(), *opening.players]), confirmed)
         night = opening.begin()
         _agree(night, terms)
         self._night = night
@@ -233,7 +233,7 @@ class SharedNight:
         """The parts that are given as they were go on by turns."""
         night, before = self.night, self.seats
         with self._changing(stamp, self.table_stamp), night.all_or_nothing():
-            table = self._names(seats.table, [*night.books.names(), *before.table])
+            table = self._names(seats.table, [*night.books.names(), *self.purses()])
             banker = seats.banker if seats.banker in table else ""
             setting = written(banker) if banker else "none"
             night.seat(table, confirmed, setting if banker != before.banker else None)
