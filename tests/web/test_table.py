@@ -175,7 +175,7 @@ def test_an_old_file_asks_for_the_night_and_keeps_its_notation(write, serve, ask
 
 def test_a_cash_game_is_open_until_it_balances(serve, run, nets):
     phone = serve().phone()
-    phone.begin("telesina", "Ann", "Bob", "Smith, J.", way="cash")
+    phone.begin("telesina", "Ann", "Bob", "Smith, J.", way="cash", chip_value="0.25")
     phone.purse("Ann", "20")
     first = phone.form("purse", "purse", player="Bob")
     phone.send("purse", first)

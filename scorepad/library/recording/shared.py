@@ -437,6 +437,8 @@ def _agree(night: Night, terms: Terms) -> None:
             value, is_unsaid = keys[name].parse(name, text), f"{name}:" not in night.text
             if value != getattr(night.rules, name) or (is_unsaid and name in night.recorder.stakes):
                 night.set(name, keys[name].text(value))
+        if terms.way == "cash" != _way_in(night.text):
+            night.set("result_in", "money")  # Else a stake would raise a doubt about the buy-ins.
         night.save_plans()
         if terms.way not in ("", _way_in(night.text)):
             _check_way(night, terms.way)
