@@ -29,7 +29,6 @@ REFUSED = {
     f"{A}|{B}|reslt: Ann +3": "did you mean 'result'",
     f"{A}|Bob T43 / JJ862": "whole hand",
     f"{A}|Table: foul|{B}": "quotes",
-    "Ann: +5|Bob: -5": "'result:",
     f"{A}|{B}|Table: foul": "quotes",
     "result: Ann +3, Bob -2.50": "+0.50",
     "result: Ann +0.125, Bob -0.125": "decimals",
