@@ -207,11 +207,14 @@ def _delimited(
     """The table under the separator that gives the fullest header, if the text is no notebook."""
     options, candidates, refusals = reading.options, [], []
     lines = list(islice(text.lines(), (options.header_row or HEADER_ROWS) + SAMPLE_ROWS + 10))
+    separators = delimited.likely_separators(lines)
+    if not (separators or options.shape or options.header_row):
+        return None
     if not options.header_row and outweighs_a_table(lines):
         return None
     has_notebook_lines = any(map(is_notebook_line, lines))
     may_be_a_table = not has_notebook_lines
-    for separator in delimited.likely_separators(lines):
+    for separator in separators:
         head = delimited.first_rows(lines, separator)
         # A line inside a quoted cell is no notebook's, and nor is any below a table's first line.
         row_starts = (lines[row.line - 1] for row in head)
