@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.cells.amounts import AmountReader
+from scorepad.cells.backup_entries import Merge, read_left_out, read_merges
 from scorepad.cells.dates import DateReader
-from scorepad.cells.left_out import read_left_out
-from scorepad.cells.merges import Merge, read_merges
 from scorepad.cells.players import PlayerIds
 from scorepad.parsers.account import Account, LinesWithRole, Role
 from scorepad.schemas.arrays import Array

@@ -8,9 +8,8 @@ from itertools import groupby
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scorepad.cells.backup_entries import LEFT_OUT_KEY, MERGE, Merge, left_out_text
 from scorepad.cells.entries import quote
-from scorepad.cells.left_out import LEFT_OUT_KEY, left_out_text
-from scorepad.cells.merges import MERGE, Merge
 from scorepad.games import registry, rule_sets
 from scorepad.games.protocol import ExportedRow
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, PLACE_KEYS, key_of

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from scorepad.cells.merges import Merge
+from scorepad.cells.backup_entries import Merge
 from scorepad.cells.times import DAY
 from scorepad.games import fingerprints, registry
 from scorepad.games.protocol import StoredRows

@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
+from scorepad.cells.backup_entries import LEFT_OUT_KEY, MERGE, is_merge
 from scorepad.cells.entries import unquote
-from scorepad.cells.left_out import LEFT_OUT_KEY
-from scorepad.cells.merges import MERGE, is_merge
 from scorepad.cells.rake import split_rake
 from scorepad.games.rule_sets import not_scored
 from scorepad.parsers.deals import vocabulary

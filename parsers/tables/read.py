@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.cells.backup_entries import LEFT_OUT_KEY, MERGE
 from scorepad.cells.dates import is_date
-from scorepad.cells.left_out import LEFT_OUT_KEY
-from scorepad.cells.merges import MERGE
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.formats.table import HEADER_ROWS, Chunk, Table

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scorepad.cells.left_out import LEFT_OUT_KEY
-from scorepad.cells.merges import MERGE
+from scorepad.cells.backup_entries import LEFT_OUT_KEY, MERGE
 from scorepad.parsers.account import HeaderAccount
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
 from scorepad.parsers.deals.raw import Setting

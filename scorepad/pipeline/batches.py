@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.cells.merges import Merge
+from scorepad.cells.backup_entries import Merge
 from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources

@@ -17,8 +17,8 @@ from contextlib import closing
 import numpy as np
 
 from scorepad.cells.amounts import AmountReader
+from scorepad.cells.backup_entries import Merge
 from scorepad.cells.dates import DateReader
-from scorepad.cells.merges import Merge
 from scorepad.cells.players import PlayerIds
 from scorepad.cells.times import DAY
 from scorepad.games import fingerprints

@@ -1,16 +1,53 @@
-"""What an import left out, as a backup carries it: `leftout: {"session": "Friday", ...}`."""
+"""What a backup carries beside its deals: merged names, and what an import left out.
+
+merge: "annie" into "Ann"
+leftout: {"session": "Friday", "deal": "3", ...}
+"""
 
 import json
+import re
 from datetime import date
+from typing import NamedTuple
 
+from scorepad.cells.entries import quote, unquote
 from scorepad.schemas.errors import InvalidValue, quoted
+from scorepad.schemas.names import ID_PREFIX, player_key
 from scorepad.schemas.notices import LEFT_OUT, Notice
 from scorepad.schemas.problems import Problem
 
-LEFT_OUT_KEY = "leftout"
-"""The key in a notebook, and the column in a table."""
+MERGE, LEFT_OUT_KEY = "merge", "leftout"
+"""Each is a key in a notebook, and a column in a table."""
+_QUOTED = '"(?:[^"]|"")+"'
+_ONE = rf"(id )?({_QUOTED}) into ({_QUOTED})"
+_LIST = re.compile(rf"{_ONE}(?:, {_ONE})*")
 _TEXTS = ("session", "game", "table", "deal", "cause", "file")
 _FIX = "an import left it out before this backup was made"
+
+
+class Merge(NamedTuple):
+    """Another spelling of a player's name, or an id. `key` is as the database keeps it."""
+
+    key: str
+    player: str
+
+    def __str__(self) -> str:
+        prefix = ID_PREFIX if self.key.startswith(ID_PREFIX) else ""
+        return f"{prefix}{quote(self.key.removeprefix(prefix))} into {quote(self.player)}"
+
+
+def is_merge(text: str) -> bool:
+    """Whether a text begins as merges do. Anything else may be a player's, who is called Merge."""
+    return text.strip().startswith(('"', 'id "')) and " into " in text
+
+
+def read_merges(text: str) -> list[Merge]:
+    if not _LIST.fullmatch(text.strip()):
+        fix = 'write it as in "Annie" into "Ann"'
+        raise InvalidValue(f"{quoted(text)} is not a merge", fix)
+    return [
+        Merge(ID_PREFIX + unquote(other) if is_id else player_key(unquote(other)), unquote(player))
+        for is_id, other, player in re.findall(_ONE, text)
+    ]
 
 
 def left_out_text(notice: Notice) -> str:
