@@ -18,8 +18,8 @@ def explain(outcome: Outcome, with_odds: bool = False) -> Explanation:
     batch = outcome.deals
     if batch.game and not outcome.result_only:
         game = registry.BY_NAME[batch.game]
-        play = game.explain(outcome)
-        if with_odds and (odds := game.odds(outcome)):
+        play = game.engine.explain(outcome)
+        if with_odds and (tell_odds := game.odds_teller()) and (odds := tell_odds(outcome)):
             play = play._replace(passages=[*play.passages, odds])
     else:
         play = Explanation(passages=[_NO_PLAY])

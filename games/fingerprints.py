@@ -64,7 +64,7 @@ def seat_records(batch: Deals) -> Array:
     """For each seat, all that was recorded of it and of its deal, but for names and rules."""
     seats, actions = batch.seats, batch.actions
     no_cards = [np.zeros(len(seats), np.uint64)] * 4
-    cards = registry.BY_NAME[batch.game].card_hashes(batch) if batch.game else no_cards
+    cards = registry.BY_NAME[batch.game].engine.card_hashes(batch) if batch.game else no_cards
     step = np.arange(len(actions)) - np.searchsorted(actions["deal"], actions["deal"])
     acts = hashing.combine(step, *(actions[n] for n in ("round", "position", "verb", "amount")))
     shared = arrays.sum_by(actions["deal"], acts, len(batch)) + batch.deals["vela"]

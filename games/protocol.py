@@ -1,12 +1,14 @@
 """What every game offers. Code outside this folder asks the game, and never which game it is."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
-from scorepad.games.explanation import Explanation, Passage
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
@@ -16,6 +18,7 @@ from scorepad.scoring.trials import SlipFinder
 
 if TYPE_CHECKING:
     from scorepad.games.advice import Adviser
+    from scorepad.games.explanation import Explanation, Passage
     from scorepad.games.recorder import Recorder
     from scorepad.scoring.fairness import ShuffleEvidence
     from scorepad.scoring.luck import LuckJudge
@@ -56,49 +59,8 @@ class StoredTables(NamedTuple):
     """Also with `deal` and `position`, which count from 0 as in the deal tables."""
 
 
-class Game(Protocol):
-    """A game subclasses this, and is listed in registry.py.
-
-    It reads, checks, scores, explains and stores its deals. For anything more it offers an object,
-    and a game that cannot do such a thing leaves that method out.
-    """
-
-    code: int
-    """It goes into stored hashes, so it never changes."""
-    name: str
-    title: str
-    spellings: tuple[str, ...] = ()
-    """Its other names, in lower case and without spaces."""
-    rules: type[Rules]
-    rule_sets: tuple[RuleSet, ...]
-    """The built-in ones, with only the values that are not defaults. The first is the default."""
-    stake: str
-    """The key that gives the money for one point."""
-    points: str
-    """What its results count: units or chips."""
-    has_pots: bool = False
-    """Its points are chips, and rake is taken from what a player draws from the pots."""
-    columns: tuple[Column, ...]
-    recorded_with: str
-    """What its deals are recorded with, in words for a message."""
-    is_guessed: bool = True
-    """A deal that names no game is taken for this one if it fills this game's columns."""
-    hand_words: str = ""
-    """A pattern for the words that may stand among a player's cards."""
-    special_hands: tuple[str, ...] = ()
-    """What the column `hands` may hold, beside the categories of poker."""
-    split_line: Callable[[str], Mapping[str, str] | None] | None = None
-    """Parts a player's line into cells, where the line has more than cards. It is asked before
-    the deal's game is known."""
-    breaches: tuple[str, ...] = ()
-    """The codes of the warnings that an audit counts as findings."""
-    mismatches: tuple[str, ...] = ()
-    """The codes of the warnings that the cards contradict something else that was recorded."""
-
-    @property
-    def keys(self) -> Mapping[str, Key]:
-        """Its rule keys, by name."""
-        return self.rules.declared_keys()
+class Engine(Protocol):
+    """Reads, checks, scores, explains and stores the deals of one game."""
 
     def read(self, cells: Cells) -> Deals:
         """The checker's deals, with this game's cells read into them."""
@@ -118,7 +80,7 @@ class Game(Protocol):
     def needs(self, batch: Deals) -> Iterator[Need]:
         """Each key that depends on something else, and whether these played deals have that."""
 
-    def explain(self, outcome: Any) -> Explanation:
+    def explain(self, outcome: Any) -> "Explanation":
         """How the play of an outcome that holds one deal came to its result."""
 
     def card_hashes(self, batch: Deals) -> list[Array]:
@@ -133,29 +95,78 @@ class Game(Protocol):
     def player_line(self, row: ExportedRow) -> list[str]:
         """The parts of a player's line in an exported notebook."""
 
-    # The further abilities. A game imports the module of each only when it is asked for it.
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """A game's names, rule keys and words, which every reader needs, and where its code is."""
+
+    code: int
+    """It goes into stored hashes, so it never changes."""
+    name: str
+    title: str
+    spellings: tuple[str, ...] = ()
+    """Its other names, in lower case and without spaces."""
+    rules: type[Rules]
+    rule_sets: tuple[RuleSet, ...]
+    """The built-in ones, with only the values that are not defaults. The first is the default."""
+    stake: str = "unit"
+    """The key that gives the money for one point."""
+    points: str = "units"
+    """What its results count: units or chips."""
+    has_pots: bool = False
+    """Its points are chips, and rake is taken from what a player draws from the pots."""
+    columns: tuple[Column, ...]
+    recorded_with: str
+    """What its deals are recorded with, in words for a message."""
+    is_guessed: bool = True
+    """A deal that names no game is taken for this one if it fills this game's columns."""
+    hand_words: str = ""
+    """A pattern for the words that may stand among a player's cards."""
+    special_hands: tuple[str, ...] = ()
+    """What the column `hands` may hold, beside the categories of poker."""
+    split_line: Callable[[str], Mapping[str, str] | None] | None = None
+    """Parts a player's line into cells, where the line has more than cards. It is asked before
+    the deal's game is known."""
+    breaches: tuple[str, ...] = ()
+    """The codes of the warnings that an audit counts as findings."""
+    mismatches: tuple[str, ...] = ()
+    """The codes of the warnings that the cards contradict something else that was recorded."""
+    parts: Mapping[str, str]
+    """Where in games/ its `engine` is, and each further ability below that it has. A part is
+    imported when it is first asked for, so that a night loads only the game that it plays."""
+
+    @property
+    def keys(self) -> Mapping[str, Key]:
+        """Its rule keys, by name."""
+        return self.rules.declared_keys()
+
+    @cached_property
+    def engine(self) -> Engine:
+        return self._load("engine")()
 
     def recorder(self) -> "Recorder | None":
         """What `record` asks for to take down a deal, if it can."""
-        return None
+        return kind(self.engine) if (kind := self._load("recorder")) else None
 
     def slip_finder(self) -> SlipFinder:
         """What an audit tries on mismatched deals. The plain one knows no slips of the game."""
-        return SlipFinder(self.score)
+        return (self._load("slip_finder") or SlipFinder)(self.engine)
 
     def adviser(self) -> "Adviser | None":
         """What lists the best plays of a decision, if they can be found."""
-        return None
+        return self._load("adviser")
 
-    def odds(self, outcome: Any) -> Passage | None:
-        """How the chances stood as one deal went on, if that can be counted. It takes too long
-        to be part of every explanation."""
-        return None
+    def odds_teller(self) -> "Callable[[Any], Passage | None] | None":
+        """What tells how the chances stood as one deal went on, if they can be counted."""
+        return self._load("odds_teller")
 
     def luck_judge(self) -> "LuckJudge | None":
         """What splits nets into play and luck, if that can be done."""
-        return None
+        return self._load("luck_judge")
 
     def shuffle_evidence(self) -> "ShuffleEvidence | None":
         """The cards that can test the shuffle, or None if the play decides which are seen."""
-        return None
+        return self._load("shuffle_evidence")
+
+    def _load(self, part: str) -> Any:
+        return resolve_name(f"scorepad.games.{self.parts[part]}") if part in self.parts else None

@@ -7,16 +7,109 @@ from functools import cache
 import numpy as np
 
 from scorepad.cells.rake import split_rake
-from scorepad.games.chinese.game import ChinesePoker
-from scorepad.games.open_face.game import OpenFace
+from scorepad.games.chinese import banker
+from scorepad.games.chinese import rules as chinese
+from scorepad.games.open_face import reading as open_face_reading
+from scorepad.games.open_face import rules as open_face
 from scorepad.games.protocol import Column, Game
-from scorepad.games.telesina.game import Telesina
+from scorepad.games.rows.declarations import DECLARATION, SPECIALS
+from scorepad.games.telesina import codes, player_line
+from scorepad.games.telesina import rules as telesina
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import keyword
 from scorepad.schemas.rules import Key, Rules
 
-GAMES: tuple[Game, ...] = (ChinesePoker(), Telesina(), OpenFace())
+_ROW_COLUMNS = (
+    Column("front", ("top", "fronthand", "frontrow", "toprow", "tophand", "frontcards")),
+    Column(
+        "middle", ("mid", "middlehand", "middlerow", "midrow", "center", "centre", "middlecards")
+    ),
+    Column(
+        "back", ("bottom", "bot", "backhand", "backrow", "bottomrow", "bottomhand", "backcards")
+    ),
+    Column("declared", ("declaration", "declares", "special", "natural")),
+    Column("cards", ("holding",)),
+)
+GAMES = (
+    Game(
+        code=1,
+        name=chinese.NAME,
+        title=chinese.TITLE,
+        spellings=("chinesepoker", "pusoy"),
+        rules=chinese.ChineseRules,
+        rule_sets=chinese.RULE_SETS,
+        columns=(*_ROW_COLUMNS, Column("bet", shows_play=False)),
+        recorded_with="rows of cards",
+        hand_words=f"{DECLARATION.pattern}|{banker.HAND_WORDS}",
+        special_hands=(*(special.name for special in SPECIALS), "surrender"),
+        parts={
+            "engine": "chinese.engine:ChineseEngine",
+            "recorder": "rows.recorder:RowRecorder",
+            "slip_finder": "chinese.slips:ChineseSlipFinder",
+            "adviser": "chinese.strategy.advice:advice_table",
+            "luck_judge": "chinese.luck:JUDGE",
+            "shuffle_evidence": "chinese.fairness:EVIDENCE",
+        },
+    ),
+    Game(
+        code=2,
+        name=telesina.NAME,
+        title=telesina.TITLE,
+        spellings=("teresina",),
+        rules=telesina.TelesinaRules,
+        rule_sets=telesina.RULE_SETS,
+        stake="chip_value",
+        points="chips",
+        has_pots=True,
+        columns=(
+            Column("cards", ("holding",)),
+            Column("put_in", ("in", "totalin", "contribution", "contributed", "invested")),
+            Column("status"),
+            Column("stack", ("startingstack",)),
+            Column("vela", ("communitycard",), of_deal=True),
+            *(Column(name, of_deal=True) for name in codes.ROUND_COLUMNS),
+            Column("last_bet", ("lastbettor",), shows_play=False, names_a_player=True),
+        ),
+        recorded_with="stakes, a Vela or rounds",
+        hand_words=player_line.HAND_WORDS,
+        split_line=player_line.split_line,
+        breaches=codes.BREACHES,
+        mismatches=(codes.WRONG_WINNER,),
+        parts={
+            "engine": "telesina.engine:TelesinaEngine",
+            "recorder": "telesina.recorder:TelesinaRecorder",
+            "slip_finder": "telesina.slips:TelesinaSlipFinder",
+            "odds_teller": "telesina.odds:odds_by_round",
+            "luck_judge": "telesina.luck:JUDGE",
+            "shuffle_evidence": "telesina.fairness:EVIDENCE",
+        },
+    ),
+    Game(
+        code=3,
+        name=open_face.NAME,
+        title=open_face.TITLE,
+        spellings=("ofc", "pineapple", "openfacechinese", "openfacechinesepoker"),
+        rules=open_face.OpenFaceRules,
+        rule_sets=open_face.RULE_SETS,
+        columns=(
+            *_ROW_COLUMNS,
+            Column("discards", ("discard", "discarded"), shows_play=False),
+            Column("in_fantasyland", shows_play=False),
+            Column("stack", shows_play=False),
+        ),
+        recorded_with="rows of cards",
+        is_guessed=False,
+        hand_words=open_face_reading.HAND_WORDS,
+        parts={
+            "engine": "open_face.engine:OpenFaceEngine",
+            "recorder": "open_face.recorder:OpenFaceRecorder",
+            "slip_finder": "open_face.slips:OpenFaceSlipFinder",
+            "adviser": "open_face.strategy.advice:advice_table",
+            "luck_judge": "open_face.luck:JUDGE",
+        },
+    ),
+)
 
 NO_GAME = ""
 """The game of a deal that has only a result, in money."""

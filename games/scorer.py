@@ -38,15 +38,15 @@ def score(batch: Deals) -> ScoredDeals:
 def _score_played(game: Game, batch: Deals) -> ScoredDeals:
     checker = Checker(batch)
     if len(batch):
-        game.check(checker)
+        game.engine.check(checker)
     scored = _settle(batch.only(~checker.bad), partial(_played, game))
     return ScoredDeals(scored.outcomes, checker.problems + scored.problems)
 
 
 def _played(game: Game, checker: Checker) -> Outcome:
-    outcome = rake.taken(checker, game.score(checker))
+    outcome = rake.taken(checker, game.engine.score(checker))
     if not checker.bad.any():
-        game.question(checker, outcome)
+        game.engine.question(checker, outcome)
     return outcome
 
 
@@ -64,9 +64,9 @@ def _points_result(game: Game, checker: Checker) -> Outcome:
         value = checker.deals.rule(lambda rules: rules.point_value)
         paid, raked = find_rake(checker, value, has_pots=True)
         result = checked_result(checker, whole_points=True, raked=raked)
-        return replace(game.score_result(checker, result), rake=paid)
+        return replace(game.engine.score_result(checker, result), rake=paid)
     return rake.taken(
-        checker, game.score_result(checker, checked_result(checker, whole_points=True))
+        checker, game.engine.score_result(checker, checked_result(checker, whole_points=True))
     )
 
 

@@ -56,8 +56,8 @@ def alters(before: Deals, after: Deals, *keys: str) -> bool:
 class SlipFinder:
     """What an audit tries on a game's mismatched deals. A game's subclass adds its own slips."""
 
-    def __init__(self, score: Callable[[Checker], Outcome]) -> None:
-        self._score = score
+    def __init__(self, engine: Any) -> None:
+        self.engine = engine
 
     def slips(self, base: Any) -> Iterator[Slip]:
         """The mistakes to try on the deals of this outcome."""
@@ -77,7 +77,7 @@ class SlipFinder:
 
     def rescore(self, base: Any, checker: Checker) -> Outcome:
         """Score the checker's deals, which are those of `base` under other rules."""
-        return self._score(checker)
+        return self.engine.score(checker)
 
     def without_breaches(self, outcome: Any, among: Mask) -> Deals:
         """The same deals and results. Those `among` lose what the game's warnings were about."""

@@ -126,7 +126,9 @@ def _deal(seats: list[ExportedRow]) -> Iterator[str]:
     first, game = seats[0], registry.BY_NAME.get(seats[0]["game"])
     label = first["deal"][1:] if re.match("'" + _LIKE_A_FLOAT[1:], first["deal"]) else first["deal"]
     yield "deal " + _quoted(label, r"\w([\w-]*\w)?")
-    hands = [", ".join([*(game.player_line(row) if game else ()), *_rake(row)]) for row in seats]
+    hands = [
+        ", ".join([*(game.engine.player_line(row) if game else ()), *_rake(row)]) for row in seats
+    ]
     lines = [
         f"{_key_words(name)}: {first[name]}" for name in DEAL_COLUMNS if first.get(name) is not None
     ]

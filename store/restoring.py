@@ -89,7 +89,7 @@ def _restored(connection: Connection, game: str, ids: Array) -> Deals:
     queries = _DEALS, f"{_SEATS} order by deal_id, seat", _ACTIONS
     stored = StoredTables(*(connection.sql(each, params=span).to_arrow_table() for each in queries))
     batch = _common_columns(stored)
-    return registry.BY_NAME[game].restore(batch, stored) if game else batch
+    return registry.BY_NAME[game].engine.restore(batch, stored) if game else batch
 
 
 def _words(column: pa.ChunkedArray) -> Words:

@@ -100,7 +100,7 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
 def _stored_tables(outcome: Outcome, source: Source) -> dict[str, ResultRows]:
     batch, own = outcome.deals, StoredRows({}, {}, {})
     if not outcome.result_only:
-        own = registry.BY_NAME[batch.game].stored_rows(outcome)
+        own = registry.BY_NAME[batch.game].engine.stored_rows(outcome)
     deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, source) | own.deals)
     seats = tables.seat_rows(outcome)
     seats.columns.update(own.seats)

@@ -24,7 +24,7 @@ from scorepad.scoring.outcome import multiply_within_limit
 HAND_WORDS = rf"[,;]\s*bets?[\s:=]*{AMOUNT}"
 """A bet counts only after something else: alone, the word may be a player's name."""
 _AROUND_A_BET = r"(?is)^(?P<before>.*?)[\s,;]*\bbets?(?P<after>[^a-z].*|)$"
-_AMOUNT_FIRST = re.compile(rf"[\s:=]*({AMOUNT})(.*)", re.I | re.S)
+_AMOUNT_FIRST = rf"(?is)[\s:=]*({AMOUNT})(.*)"
 
 
 def split_bets(cells: Cells) -> None:
@@ -34,7 +34,7 @@ def split_bets(cells: Cells) -> None:
         return
     before, after = pc.extract_regex(lines, _AROUND_A_BET).flatten()
     tails = Words.of(arrays.fill_nulls(after))
-    found = [_AMOUNT_FIRST.fullmatch(tail) for tail in tails.words]
+    found = [re.fullmatch(_AMOUNT_FIRST, tail) for tail in tails.words]
     if not (has_bet := tails.spread([bool(each) for each in found], bool)).any():
         return
     bets, rests = (

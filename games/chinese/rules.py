@@ -17,6 +17,7 @@ from scorepad.schemas.rules import (
 )
 
 NAME = "chinese"
+TITLE = "Chinese Poker"
 _BANKER = Key("only this player's pairs settle", {"none": ""}, names_a_player=True)
 
 

@@ -40,7 +40,7 @@ class ChineseSlipFinder(RowSlipFinder):
         for place, present in enumerate(base.pairs.grid.present):
             seats = batch.seats.replace(banker=batch.positions == place)
             checker = Checker(replace(batch, seats=seats))
-            trial = Trial(self.game.score_hands(checker, base.hands), checker.bad)
+            trial = Trial(self.engine.score_hands(checker, base.hands), checker.bad)
             yield Slip("other-banker", trial.fits() & present, partial(words, place))
 
     def house_rules(
@@ -82,5 +82,5 @@ class ChineseSlipFinder(RowSlipFinder):
         if alters(base.deals, checker.deals, "banker"):
             every = np.ones(len(base.deals), bool)
             checker.deals = banker.seat_bankers(checker, checker.deals, every)
-            return self.game.score(checker)
+            return self.engine.score(checker)
         return super().rescore(base, checker)

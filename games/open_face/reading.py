@@ -19,9 +19,9 @@ _FIRST_STREET = r"(?<=\b[2-9tjqka][cdhs♠-♧])0\b"
 HAND_WORDS = rf"(?<=[\s,;])(?:{_FANTASYLAND}|{_DISCARDS})|{_FIRST_STREET}"
 """They count only after something else: alone, such a word may be a player's name."""
 _PARTS = {
-    "in_fantasyland": re.compile(_FANTASYLAND, re.I),
-    "stack": re.compile(rf"\bstack[\s:=]*({AMOUNT})", re.I),
-    "discards": re.compile(rf"{_DISCARDS}(.*)", re.I),
+    "in_fantasyland": _FANTASYLAND,
+    "stack": rf"\bstack[\s:=]*({AMOUNT})",
+    "discards": rf"{_DISCARDS}(.*)",
 }
 """What may follow the rows on a player's line. Discards take all that the others leave."""
 
@@ -32,7 +32,8 @@ def split_lines(cells: Cells) -> None:
     if lines is None or not arrays.matches(lines, "fantasy|stack|discard").any():
         return
     texts = lines.to_pylist()
-    for name, pattern in _PARTS.items():
+    for name, words in _PARTS.items():
+        pattern = re.compile(words, re.I)
         column = cells.of_seats[name].to_pylist() if name in cells.of_seats else [""] * len(texts)
         for seat, text in enumerate(texts):
             if found := pattern.search(text):

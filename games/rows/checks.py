@@ -79,7 +79,7 @@ def question_missing_suits(
     suspects = hands.foul & ~mended.foul
     suspects &= unconfirmed(outcome, batch.any_seat(suspects))[batch.deal_of]
     net = outcome.net.copy()
-    for place in np.unique(batch.positions[suspects]):
+    for place in set(batch.positions[suspects].tolist()):
         own = suspects & (batch.positions == place)
         among = batch.any_seat(own)
         seats = among[batch.deal_of]

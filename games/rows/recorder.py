@@ -21,7 +21,7 @@ from scorepad.games.recorder import (
 )
 from scorepad.games.rows import checks, declarations
 from scorepad.games.rows.comparing import MAX_PLAYERS, judge_hands, unwritten_fouls
-from scorepad.games.rows.game import RowGame
+from scorepad.games.rows.engine import RowEngine
 from scorepad.games.rows.reading import read_one_hand
 from scorepad.schemas.cards import HAND_SIZE, NO_SUIT, RANKS, ROW_SLICES, ROWS, SUITS, cards_text
 from scorepad.schemas.deals import Deals
@@ -47,18 +47,18 @@ class RowRecorder(Recorder):
         ("..., bet 5", "after the rows: the money for one unit against the banker"),
     )
 
-    def __init__(self, game: RowGame) -> None:
-        self._game = game
+    def __init__(self, engine: RowEngine) -> None:
+        self._engine = engine
 
     def player_text(self, deal: OpenDeal, player: str) -> str:
         entries = deal.about(player)
         return entries[-1].text if entries else _STAND_IN
 
     def check(self, checker: Checker, deal: OpenDeal) -> None:
-        self._game.check(checker)
+        self._engine.check(checker)
         if not checker.bad.any():
-            outcome = self._game.score(checker)
-            checks.question_missing_suits(checker, outcome, self._game.score_hands)
+            outcome = self._engine.score(checker)
+            checks.question_missing_suits(checker, outcome, self._engine.score_hands)
 
     def question(self, deal: OpenDeal, read: Deals) -> Question | None:
         for player in deal.players:

@@ -7,8 +7,8 @@ from itertools import combinations, product
 import numpy as np
 
 from scorepad.games.rows.comparing import RowOutcome, judge_hands, unwritten_fouls
+from scorepad.games.rows.engine import RowEngine
 from scorepad.games.rows.explain import foul_words
-from scorepad.games.rows.game import RowGame
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.errors import listed
 from scorepad.schemas.problems import Checker
@@ -18,14 +18,12 @@ from scorepad.scoring.trials import Slip, SlipFinder, alters, attempt
 class RowSlipFinder(SlipFinder):
     """The slips of any game of three rows. A subclass adds those in what the rows were paid."""
 
-    def __init__(self, game: RowGame) -> None:
-        super().__init__(game.score)
-        self.game = game
+    engine: RowEngine
 
     def slips(self, base: RowOutcome) -> Iterator[Slip]:
-        yield from _missed_fouls(base, self.game.score_hands)
+        yield from _missed_fouls(base, self.engine.score_hands)
         yield from self.payout_slips(base)
-        yield from _misjudged_rows(base, self.game.pay)
+        yield from _misjudged_rows(base, self.engine.pay)
 
     def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
         """The mistakes in what rightly compared rows were paid."""
@@ -33,8 +31,8 @@ class RowSlipFinder(SlipFinder):
 
     def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
         if alters(base.deals, checker.deals, "equal_rows", "wheel", "banker_ties"):
-            return self.game.score_hands(checker, judge_hands(checker.deals))
-        return self.game.pay(checker, base.hands, base.pairs)
+            return self.engine.score_hands(checker, judge_hands(checker.deals))
+        return self.engine.pay(checker, base.hands, base.pairs)
 
 
 def _missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> Iterator[Slip]:

@@ -21,13 +21,13 @@ def _runs(length: int) -> list[list[int]]:
 
 
 @cache
-def _three_runs() -> list[int]:
-    """The counts of ranks that runs of 5, 5 and 3 can have."""
+def _three_runs() -> Array:
+    """The counts of ranks that runs of 5, 5 and 3 can have, lowest first."""
 
     def runs(length: int) -> list[int]:
         return [sum(1 << 4 * rank for rank in run) for run in _runs(length)]
 
-    return [sum(rows) for rows in product(runs(5), runs(5), runs(3))]
+    return np.sort([sum(rows) for rows in product(runs(5), runs(5), runs(3))])
 
 
 @cache
@@ -70,11 +70,11 @@ def all_in_suits(cards: Array, *suits: int) -> Mask:
 def has_suits_of(cards: Array, *lengths: int) -> Mask:
     """The cards part into groups of these lengths, each of one suit. A suit may serve twice."""
     ways = product([1 << 4 * suit for suit in range(4)], repeat=len(lengths))
-    return np.isin(_suit_counts(cards), np.array(list(ways)) @ lengths)
+    return among_sorted(_suit_counts(cards), np.sort(np.array(list(ways)) @ lengths))
 
 
 def is_three_runs(cards: Array) -> Mask:
-    return np.isin(rank_counts(cards), _three_runs())
+    return among_sorted(rank_counts(cards), _three_runs())
 
 
 def is_three_suited_runs(cards: Array) -> Mask:

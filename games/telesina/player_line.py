@@ -11,15 +11,14 @@ from scorepad.schemas.money import MINUS_SIGNS
 
 ALL_IN = rf"all[\s{MINUS_SIGNS[1:]}_-]?in"
 FOLDED = "fold(?:ed|s)?"
-PART = re.compile(
+PART = (
     rf"(?<![^\W\d_])(?:({ALL_IN}|in|stack)(?:\sfor)?[\s:=]*({AMOUNT})"
-    rf"|({ALL_IN}|{FOLDED}|muck(?:ed|s)?|won|wins)\b)",
-    re.I,
+    rf"|({ALL_IN}|{FOLDED}|muck(?:ed|s)?|won|wins)\b)"
 )
 _WON = r"(?:won|wins)\b"
-HAND_WORDS = rf"(?!{_WON}){PART.pattern}|(?<=[,;0-9])\s*{_WON}|^{_WON}(?=[,;]|\s+(?:in|all))"
+HAND_WORDS = rf"(?!{_WON}){PART}|(?<=[,;0-9])\s*{_WON}|^{_WON}(?=[,;]|\s+(?:in|all))"
 """`won` counts only beside something else: alone, it may be a player's name."""
-_WON_AN_AMOUNT = re.compile(rf"\b{_WON}\s+\+?[0-9]{{1,4}}\s*(?:$|[,;.]|in\b)", re.I)
+_WON_AN_AMOUNT = rf"\b{_WON}\s+\+?[0-9]{{1,4}}\s*(?:$|[,;.]|in\b)"
 _MAY_HAVE_PARTS = re.compile("[nNkKlL]")
 """Each word of PART has one of these letters, so a line without any is passed over quickly."""
 _RANK = re.compile("10|[2-9tjqkaткдв]", re.I)
@@ -49,7 +48,7 @@ def split_line(text: str) -> Mapping[str, str] | None:
 def _split(text: str) -> Mapping[str, str] | None:
     cells: dict[str, str] = {}
     statuses = set()
-    for word, amount, mark in PART.findall(text):
+    for word, amount, mark in re.findall(PART, text, re.I):
         initial = (word or mark)[0].lower()
         if word:
             name = "stack" if initial == "s" else "put_in"
@@ -57,13 +56,13 @@ def _split(text: str) -> Mapping[str, str] | None:
                 raise InvalidValue(f"the line gives two amounts for {name}", "keep one")
         if initial in _STATUS_BY_INITIAL:
             statuses.add(_STATUS_BY_INITIAL[initial])
-    if "won" in statuses and _WON_AN_AMOUNT.search(text):
+    if "won" in statuses and re.search(_WON_AN_AMOUNT, text, re.I):
         raise InvalidValue("'won' takes no amount", "give the stake, as in 'won, in 10'")
     if ("folded" in statuses and len(statuses) > 1) or statuses >= {"mucked", "won"}:
         raise InvalidValue(f"a player cannot be both {' and '.join(sorted(statuses))}", "keep one")
     if statuses:
         cells["status"] = ", ".join(sorted(statuses))
-    cards = PART.sub("", text).strip(" ,;.")
+    cards = re.sub(PART, "", text, flags=re.I).strip(" ,;.")
     if cells == {"status": "folded"} and (not cards or len(_RANK.findall(cards)) > _MOST_RANKS):
         # In Chinese Poker this is a surrender, so it says nothing about the game.
         return None

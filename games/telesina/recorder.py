@@ -8,7 +8,7 @@ import numpy as np
 
 from scorepad.cells.entries import AMOUNT
 from scorepad.games.explanation import held
-from scorepad.games.protocol import Game
+from scorepad.games.protocol import Engine
 from scorepad.games.recorder import (
     OWN_LINE,
     Answer,
@@ -65,8 +65,8 @@ class TelesinaRecorder(Recorder):
         ("QsQdQc9h9s, m, w", "the showdown: five cards, mucked, won with cards not kept"),
     )
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
 
     def player_text(self, deal: OpenDeal, player: str) -> str:
         cards, parts = "", list[str]()
@@ -80,7 +80,7 @@ class TelesinaRecorder(Recorder):
         return ", ".join([cards, *parts] if cards else parts) or _NO_CARDS
 
     def check(self, checker: Checker, deal: OpenDeal) -> None:
-        self._game.check(checker)
+        self._engine.check(checker)
         if checker.bad.any():
             return
         if _has_betting(deal):
@@ -187,7 +187,7 @@ def _cells(text: str) -> Mapping[str, str]:
 
 def _parts(text: str) -> list[str]:
     """All but the cards, such as `in 15` and `folded`."""
-    return [part[0] for part in PART.finditer(text)]
+    return [part[0] for part in re.finditer(PART, text, re.I)]
 
 
 def _outlasts(part: str, correction: str) -> bool:

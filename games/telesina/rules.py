@@ -7,6 +7,7 @@ from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.rules import POINT_VALUE_PLACES, UNSET, Key, Rules, RuleSet, choice, stake
 
 NAME = "telesina"
+TITLE = "Telesina"
 BY_PLAYERS = 0
 """The value of `lowest_rank: players`."""
 _LOWEST_RANK = Key("the lowest card of the deck", {"players": BY_PLAYERS}, range(2, 10))

@@ -23,9 +23,6 @@ from scorepad.scoring.trials import Alternatives, Slip, SlipFinder, alters, atte
 class TelesinaSlipFinder(SlipFinder):
     """Tries other showdowns, other decks and other ways to share the chips."""
 
-    def __init__(self) -> None:
-        super().__init__(score)
-
     def slips(self, base: TelesinaOutcome) -> Iterator[Slip]:
         def fits(how: Showdown) -> Mask:
             return attempt(base, partial(score, stakes=base.stakes, how=how)).fits()

@@ -78,7 +78,7 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
         if game.is_guessed:
             cells.other_game_hint = registry.unnamed_game_hint
         played = raw.fills(*(column.name for column in game.columns if column.shows_play))
-        batch = game.read(cells)
+        batch = game.engine.read(cells)
 
     seats = batch.seats
     if (result := ledger.results(cells)) is not None:

@@ -2,8 +2,7 @@
 
 import pytest
 
-from scorepad.games.chinese.game import ChinesePoker
-from scorepad.games.protocol import Game
+from scorepad.games import registry
 
 DEAL = "Ann: A98 / KK762 / 555QJ\nBob: foul\nresult: Ann -3, Bob +3"
 
@@ -11,7 +10,7 @@ DEAL = "Ann: A98 / KK762 / 555QJ\nBob: foul\nresult: Ann -3, Bob +3"
 @pytest.fixture(autouse=True)
 def plain_game(monkeypatch):
     for ability in "recorder", "slip_finder", "luck_judge", "shuffle_evidence":
-        monkeypatch.setattr(ChinesePoker, ability, getattr(Game, ability))
+        monkeypatch.delitem(registry.BY_NAME["chinese"].parts, ability)
 
 
 def test_an_audit_still_finds_the_slips_of_writing(write, run):

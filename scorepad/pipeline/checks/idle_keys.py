@@ -44,7 +44,7 @@ class IdleKeys:
             return
         batch, game = batch.without_unused_rules(), registry.BY_NAME[batch.game]
         self._changed.update(*(rules.differences() for rules in batch.rules))
-        for need in (*game.needs(batch), rake.need(batch)):
+        for need in (*game.engine.needs(batch), rake.need(batch)):
             if need.is_met:
                 self._met.update(need.keys)
                 continue
@@ -116,7 +116,7 @@ def _would_matter(name: str, batch: Deals, owner_name: str) -> bool:
         return _nets(as_theirs, {}) != _nets(batch, {})
     if name in BUILT_IN:
         return _nets(batch, BUILT_IN[name].values) != _nets(batch, {})
-    needs = [need.turn_on for need in owner.needs(as_theirs) if name in need.keys]
+    needs = [need.turn_on for need in owner.engine.needs(as_theirs) if name in need.keys]
     low, high = ({**needs[0], name: value} if needs else {name: value} for value in _two(name))
     return _nets(as_theirs, low) != _nets(as_theirs, high)
 

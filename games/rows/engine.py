@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from scorepad.cells.batch import Cells
-from scorepad.games.protocol import Column, ExportedRow, Game, StoredRows, StoredTables
+from scorepad.games.protocol import Engine, ExportedRow, StoredRows, StoredTables
 from scorepad.games.rows import checks, comparing, declarations
 from scorepad.games.rows.comparing import Hands, Pairs, RowOutcome
 from scorepad.games.rows.reading import read_hands
@@ -19,26 +19,9 @@ from scorepad.schemas.problems import Checker
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.result_only import result_lines
 
-ROW_COLUMNS = (
-    Column("front", ("top", "fronthand", "frontrow", "toprow", "tophand", "frontcards")),
-    Column(
-        "middle", ("mid", "middlehand", "middlerow", "midrow", "center", "centre", "middlecards")
-    ),
-    Column(
-        "back",
-        ("bottom", "bot", "backhand", "backrow", "bottomrow", "bottomhand", "backcards"),
-    ),
-    Column("declared", ("declaration", "declares", "special", "natural")),
-    Column("cards", ("holding",)),
-)
 
-
-class RowGame(Game, Protocol):
+class RowEngine(Engine, Protocol):
     """A subclass says what the pairs pay, once the rows have been compared."""
-
-    stake: str = "unit"
-    points: str = "units"
-    recorded_with: str = "rows of cards"
 
     def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> RowOutcome:
         """What the pairs pay for rows that have been compared."""

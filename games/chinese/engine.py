@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
 from scorepad.games.chinese import banker, checks, scoring
 from scorepad.games.chinese.explain import ChineseExplainer
-from scorepad.games.chinese.rules import BONUS_KEYS, NAME, RULE_SETS, ChineseRules
+from scorepad.games.chinese.rules import BONUS_KEYS, TITLE
 from scorepad.games.chinese.scoring import ChineseOutcome
 from scorepad.games.explanation import Explanation
-from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables
+from scorepad.games.protocol import ExportedRow, StoredRows, StoredTables
 from scorepad.games.rows import declarations
 from scorepad.games.rows.checks import check_seats
 from scorepad.games.rows.comparing import MAX_PLAYERS, Hands, Pairs, RowOutcome
-from scorepad.games.rows.game import ROW_COLUMNS, RowGame
+from scorepad.games.rows.engine import RowEngine
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
@@ -25,34 +24,17 @@ from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import amounts_from_arrow, amounts_to_arrow
 from scorepad.schemas.rules import Need
 from scorepad.scoring.deck import check_deck
-from scorepad.scoring.trials import SlipFinder
-
-if TYPE_CHECKING:
-    from scorepad.games.advice import Adviser
-    from scorepad.games.recorder import Recorder
-    from scorepad.scoring.fairness import ShuffleEvidence
-    from scorepad.scoring.luck import LuckJudge
 
 
-class ChinesePoker(RowGame):
+class ChineseEngine(RowEngine):
     """Each player sets 13 cards in three rows, unseen by the others."""
-
-    code = 1
-    name = NAME
-    title = "Chinese Poker"
-    spellings = ("chinesepoker", "pusoy")
-    rules = ChineseRules
-    rule_sets = RULE_SETS
-    columns = (*ROW_COLUMNS, Column("bet", shows_play=False))
-    hand_words = f"{declarations.DECLARATION.pattern}|{banker.HAND_WORDS}"
-    special_hands = (*(special.name for special in declarations.SPECIALS), "surrender")
 
     def read(self, cells: Cells) -> Deals:
         banker.split_bets(cells)
         return banker.read(cells, super().read(cells))
 
     def check(self, checker: Checker) -> None:
-        check_seats(checker, self.title)
+        check_seats(checker, TITLE)
         check_deck(checker, checker.deals.seats["cards"])
         checks.check_agreed(checker)
         checks.check_specials(checker)
@@ -113,28 +95,3 @@ class ChinesePoker(RowGame):
     def player_line(self, row: ExportedRow) -> list[str]:
         bet = [] if row.get("bet") is None else [f"bet {decimal_text(row['bet'])}"]
         return [*super().player_line(row), *bet]
-
-    def recorder(self) -> "Recorder":
-        from scorepad.games.rows.recorder import RowRecorder
-
-        return RowRecorder(self)
-
-    def slip_finder(self) -> SlipFinder:
-        from scorepad.games.chinese.slips import ChineseSlipFinder
-
-        return ChineseSlipFinder(self)
-
-    def adviser(self) -> "Adviser":
-        from scorepad.games.chinese.strategy.advice import advice_table
-
-        return advice_table
-
-    def luck_judge(self) -> "LuckJudge":
-        from scorepad.games.chinese.luck import JUDGE
-
-        return JUDGE
-
-    def shuffle_evidence(self) -> "ShuffleEvidence":
-        from scorepad.games.chinese.fairness import EVIDENCE
-
-        return EVIDENCE

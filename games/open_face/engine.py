@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -11,11 +10,10 @@ from scorepad.cells.batch import Cells
 from scorepad.games.explanation import Explanation
 from scorepad.games.open_face import reading, scoring, streets
 from scorepad.games.open_face.explain import OpenFaceExplainer
-from scorepad.games.open_face.rules import NAME, RULE_SETS, TITLE, OpenFaceRules
 from scorepad.games.open_face.scoring import OpenFaceOutcome
-from scorepad.games.protocol import Column, ExportedRow, StoredRows, StoredTables
+from scorepad.games.protocol import ExportedRow, StoredRows, StoredTables
 from scorepad.games.rows.comparing import Hands, Pairs, RowOutcome
-from scorepad.games.rows.game import ROW_COLUMNS, RowGame
+from scorepad.games.rows.engine import RowEngine
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
@@ -24,31 +22,10 @@ from scorepad.schemas.money import decimal_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import amounts_from_arrow, amounts_to_arrow
 from scorepad.schemas.rules import Need
-from scorepad.scoring.trials import SlipFinder
-
-if TYPE_CHECKING:
-    from scorepad.games.advice import Adviser
-    from scorepad.games.recorder import Recorder
-    from scorepad.scoring.luck import LuckJudge
 
 
-class OpenFace(RowGame):
+class OpenFaceEngine(RowEngine):
     """The three rows are built face up, and strong ones earn royalties."""
-
-    code = 3
-    name = NAME
-    title = TITLE
-    spellings = ("ofc", "pineapple", "openfacechinese", "openfacechinesepoker")
-    rules = OpenFaceRules
-    rule_sets = RULE_SETS
-    columns = (
-        *ROW_COLUMNS,
-        Column("discards", ("discard", "discarded"), shows_play=False),
-        Column("in_fantasyland", shows_play=False),
-        Column("stack", shows_play=False),
-    )
-    is_guessed = False
-    hand_words = reading.HAND_WORDS
 
     def read(self, cells: Cells) -> Deals:
         reading.split_lines(cells)
@@ -117,23 +94,3 @@ class OpenFace(RowGame):
         if row.get("discards"):
             parts.append(f"discards {row['discards']}")
         return parts
-
-    def recorder(self) -> "Recorder":
-        from scorepad.games.open_face.recorder import OpenFaceRecorder
-
-        return OpenFaceRecorder(self)
-
-    def slip_finder(self) -> SlipFinder:
-        from scorepad.games.open_face.slips import OpenFaceSlipFinder
-
-        return OpenFaceSlipFinder(self)
-
-    def adviser(self) -> "Adviser":
-        from scorepad.games.open_face.strategy.advice import advice_table
-
-        return advice_table
-
-    def luck_judge(self) -> "LuckJudge":
-        from scorepad.games.open_face.luck import JUDGE
-
-        return JUDGE
