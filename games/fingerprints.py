@@ -3,8 +3,6 @@
 The database holds `holdings` and `seat_records`, so a change to either is a change of format.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from scorepad.games import registry
@@ -22,24 +20,19 @@ _COUNTED_CARDS = 5
 """Looking at this many cards of each hand is enough to tell whether FEWEST_CARDS are known."""
 
 
-def _of_words(words: Words, key: Callable[[str], str]) -> Array:
-    keys = arrays.strings([key(word) for word in words.words])
-    return words.spread(hashing.of_text(keys), np.uint64)
-
-
 def place(deals: Frame) -> Array:
     """A deal's date, session, table and label."""
     return hashing.combine(
         hashing.of_text(deals.arrow("deal")),
-        _of_words(deals.words("session"), session_key),
-        _of_words(deals.words("table"), session_key),
+        hashing.of_words(deals.words("session"), session_key),
+        hashing.of_words(deals.words("table"), session_key),
         deals["date"],
     )
 
 
 def identity(deals: Frame, places: Array | None = None) -> Array:
     """A deal is known by its place and its game. `places` spares working those out again."""
-    return (place(deals) if places is None else places) ^ _of_words(deals.words("game"), str)
+    return (place(deals) if places is None else places) ^ hashing.of_words(deals.words("game"))
 
 
 def holdings(batch: Deals, by_name: bool = True) -> Array:
@@ -49,7 +42,7 @@ def holdings(batch: Deals, by_name: bool = True) -> Array:
     cards, shared = batch.seats["cards"], batch.deals["vela"]
     held = hashing.of_cards(cards)
     if by_name:
-        held += _of_words(batch.seats.words("player"), player_key)
+        held += hashing.of_words(batch.seats.words("player"), player_key)
     game = np.uint64(registry.BY_NAME[batch.game].code)
     whole = batch.total(hashing.mix(held)) + hashing.of_cards(shared[:, None]) + game
     seen = np.sum([each < UNSEEN for each in cards.T[:_COUNTED_CARDS]], axis=0, dtype=np.int8)
@@ -85,6 +78,6 @@ def rule_texts(batch: Deals) -> Words:
 
 def contents(batch: Deals) -> Array:
     """For each deal, all that was recorded."""
-    players = _of_words(batch.seats.words("player"), player_key)
+    players = hashing.of_words(batch.seats.words("player"), player_key)
     seats = batch.total(hashing.combine(seat_records(batch), players))
-    return hashing.combine(seats, _of_words(rule_texts(batch), str))
+    return hashing.combine(seats, hashing.of_words(rule_texts(batch)))

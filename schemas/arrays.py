@@ -148,6 +148,16 @@ def first_rows(groups: Array) -> Array:
     return np.flatnonzero(is_first)
 
 
+def distinct(values: Array) -> list[int]:
+    """The different numbers, lowest first. `np.unique` would load all of `numpy.ma` for this.
+
+    >>> distinct(np.array([2, 0, 2]))
+    [0, 2]
+    """
+    ordered = np.sort(values[first_rows(values)])
+    return ordered[first_rows(ordered)].tolist()
+
+
 def stable_order(keys: Array) -> Array:
     """The places of some numbers from 0 up, lowest first. Equal ones keep their order.
 
@@ -229,6 +239,10 @@ class Words(NamedTuple):
 
     def select(self, rows: Array | slice) -> "Words":
         return Words(self.codes[rows], self.words)
+
+    def in_use(self) -> list[str]:
+        """The words that some cell has."""
+        return [self.words[code] for code in distinct(self.codes)]
 
     def at(self, row: int) -> str:
         return self.words[self.codes[row]]

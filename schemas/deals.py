@@ -232,6 +232,11 @@ class Deals:
         seats = self.seats.take(self.seat_rows(chosen))
         return Deals(self.deals.take(chosen), seats, actions, self.rules)
 
+    def not_in(self, others: Sequence["Deals"]) -> Mask:
+        """The deals that none of some other batches of the same run has."""
+        numbers = np.concatenate([np.zeros(0, int), *(other.deals["number"] for other in others)])
+        return ~np.isin(self.deals["number"], numbers)
+
     def without_unused_rules(self) -> "Deals":
         is_used = np.bincount(self.deals["rules"], minlength=len(self.rules)) > 0
         if is_used.all():

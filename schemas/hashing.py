@@ -1,10 +1,12 @@
 """64-bit hashes of whole columns. The database stores some, so these functions never change."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Array
+from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.cards import NO_CARD, UNSEEN
 
 
@@ -40,6 +42,11 @@ def of_text(column: pa.Array) -> Array:
         spare_bits = (64 - 8 * np.minimum(sizes[rows] - done, 8)).astype(np.uint64)
         state[rows] = mix(state[rows] ^ (eights[offsets[:-1][rows] + done] << spare_bits))
     return state
+
+
+def of_words(column: Words, key: Callable[[str], str] = str) -> Array:
+    """One hash per cell. Words that have the same `key` have the same hash."""
+    return column.spread(of_text(arrays.strings([key(word) for word in column.words])), np.uint64)
 
 
 _CARD = np.where(np.arange(NO_CARD + 1) < UNSEEN, mix(np.arange(NO_CARD + 1)), np.uint64(0))

@@ -73,11 +73,11 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
         staged.noted += batch.scored.problems.only(
             lambda level, code: level == "error" or (level == "warning" and code in _NOTED)
         )
-        staged.merges = batch.merges or staged.merges
-        staged.listed_players.update(batch.listed_players)
+        staged.merges = batch.players.merges or staged.merges
+        staged.listed_players.update(batch.players.listed)
         staged.allowed |= dict.fromkeys(paths, batch.allowed)
         if not staged.player_ids:
-            staged.player_ids = {name: own_id for own_id, name in batch.player_ids.items()}
+            staged.player_ids = {name: own_id for own_id, name in batch.players.ids.shown.items()}
         staged.payments += [(file, payment) for payment in batch.payments]
         if len(batch.scored.problems.of_level("error")):
             staged.with_errors.add(file)

@@ -14,10 +14,10 @@ from scorepad.parsers.deals import ledger
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.row_order import question_row_order
 from scorepad.parsers.deals.settings import under_their_rules
-from scorepad.parsers.deals.stakes import question_results
+from scorepad.parsers.deals.stakes import question_results, unused_stakes
 from scorepad.parsers.deals.vocabulary import EXTRA_COLUMNS
 from scorepad.parsers.options import Reading
-from scorepad.schemas import limits
+from scorepad.schemas import arrays, limits
 from scorepad.schemas.cards import ROWS
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker, Problems
@@ -44,17 +44,17 @@ def build(reading: Reading, raw: RawDeals) -> DealTables:
     checker.listed(raw.deal_problems)
     _check_names(checker)
     batches, problems, games = [], checker.problems, raw.deals.deals["game"]
-    for code in np.flatnonzero(np.bincount(games[~checker.bad])):
+    for code in arrays.distinct(games[~checker.bad]):
         own = raw.only((games == code) & ~checker.bad)
         own_checker = under_their_rules(reading, own)
         batch = _read(reading, own, own_checker)
         problems += own_checker.problems
         if len(batch):
             batches.append(batch)
+    reading.problems += unused_stakes(reading, raw)
     if sum(map(len, batches)) == len(raw.deals):
         return DealTables(batches, problems)
-    read = np.concatenate([np.zeros(0, int), *(batch.deals["number"] for batch in batches)])
-    unread = raw.only(~np.isin(raw.deals.deals["number"], read))
+    unread = raw.only(raw.deals.not_in(batches))
     return DealTables(batches, problems, list(_roughly_read(reading, unread)))
 
 
@@ -145,7 +145,7 @@ def _roughly_read(reading: Reading, raw: RawDeals) -> Iterator[Deals]:
     """Who played in the deals that are left out, and for how much, in a batch for each game."""
     aside = reading.aside()
     games = raw.deals.deals["game"]
-    for code in np.unique(games):
+    for code in arrays.distinct(games):
         own = raw.only(games == code)
         batch = under_their_rules(aside, own).deals
         cells = Cells(Checker(batch), dict(own.cells), own.deal_cells, aside.amounts)

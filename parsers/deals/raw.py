@@ -114,10 +114,6 @@ class RawDeals:
     keys_filled: tuple[str, ...] = ()
     """The rule columns that are filled, though perhaps only for deals of another game."""
 
-    @property
-    def with_results(self) -> Mask:
-        return self.fills("result", "buy_in")
-
     def fills(self, *names: str) -> Mask:
         """The deals that have something in one of these columns."""
         batch, found = self.deals, np.zeros(len(self.deals), bool)

@@ -22,8 +22,8 @@ from scorepad.schemas.rules import WHOLE_POINT
 def unused_stakes(reading: Reading, raw: RawDeals) -> Iterator[Problem]:
     """A doubt for each setting of the file that such deals stand under."""
     table = raw.deals.deals
-    pairs = np.unique(table["rules"] * np.int64(len(registry.NAMES)) + table["game"])
-    for code, place in (divmod(pair, len(registry.NAMES)) for pair in pairs.tolist()):
+    pairs = arrays.distinct(table["rules"] * np.int64(len(registry.NAMES)) + table["game"])
+    for code, place in (divmod(pair, len(registry.NAMES)) for pair in pairs):
         game = registry.BY_NAME.get(registry.NAMES[place])
         if "buy_in" in raw.cells and (not game or game.has_pots):
             yield from _ledger_doubt(reading, raw, code, registry.NAMES[place])
@@ -64,7 +64,7 @@ def question_results(reading: Reading, raw: RawDeals, batch: Deals, is_bare: Mas
     results, written = batch.seats["result"], raw.deals.deals["rules"]
     stakes = {
         code: stake
-        for code in np.unique(written[is_bare]).tolist()
+        for code in arrays.distinct(written[is_bare])
         if (
             stake := _stake(values_in_force(reading, raw.settings[code], batch.game)[0], batch.game)
         )

@@ -1,18 +1,15 @@
 """Read, then score, batch by batch. Every command and the Python API come through here."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-import numpy as np
-
-from scorepad.cells.backup_entries import Merge
 from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.checks.review import Review
-from scorepad.pipeline.intake import Intake
+from scorepad.pipeline.intake import Intake, RunPlayers
 from scorepad.pipeline.repeats import DealRegister, PaymentRegister
 from scorepad.pipeline.spool import ParsedBatch, Spool
 from scorepad.schemas.deals import Deals, Payment
@@ -34,16 +31,12 @@ class Batch(NamedTuple):
     has_results: bool = False
     accounts: Sequence[Account] = ()
     """How the file was read. They come with its last batch."""
-    player_ids: Mapping[str, str] = {}
-    """The name under which each id of the run is shown."""
     left_out: Sequence[Deals] = ()
     """The deals that have an error or came twice, as far as they could be read."""
     allowed: frozenset[str] = frozenset()
     """The codes of the doubts that the options or the file itself answer."""
-    listed_players: frozenset[str] = frozenset()
-    """The names on the `players:` lines of the run."""
-    merges: Sequence[tuple[Merge, str, int]] = ()
-    """Those that the run's files carry, each with its file and line."""
+    players: RunPlayers = RunPlayers()
+    """Those of the whole run."""
 
 
 class _BatchWithRepeats(NamedTuple):
@@ -58,8 +51,8 @@ def read_and_score(
     """The scored deals of some files, each once. `progress` is told how many more were read."""
     with closing(Spool()) as spool:
         intake = Intake(options, spool, progress)
-        for index, source in enumerate(sources.files):
-            intake.read(index, source)
+        for source in sources.files:
+            intake.read(source)
         deals, payments = DealRegister(intake.repeated_identities()), PaymentRegister()
         review = Review(intake, options, sources)
         checked = (
@@ -71,7 +64,7 @@ def read_and_score(
 
         is_long = spool.seats >= ROWS_WORTH_A_THREAD
         for parsed, scored in two_at_a_time(_score, checked) if is_long else map(_score, checked):
-            problems = scored.problems + Problems.of(review.batch(parsed, scored))
+            problems = scored.problems + Problems.of(review.add(parsed, scored))
             allowed = intake.allowed(parsed.file)
             yield Batch(
                 sources.files[parsed.source],
@@ -81,13 +74,11 @@ def read_and_score(
                 parsed.file,
                 parsed.has_results,
                 parsed.accounts,
-                intake.ids.shown,
-                _left_out(parsed, scored),
+                [*parsed.left_out, *_not_scored(parsed, scored)],
                 allowed,
-                intake.listed_players,
-                intake.merges,
+                intake.players,
             )
-    last = [*review.closing(), *payments.problems(deals.sources_with_shared_deals)]
+    last = [*review.problems(), *payments.problems(deals.sources_with_shared_deals)]
     if last:
         judged = Problems.of(problem.judged(intake.allowed(problem.file)) for problem in last)
         yield Batch(Source(""), ScoredDeals([], judged), [])
@@ -103,11 +94,9 @@ def _score(checked: _BatchWithRepeats) -> tuple[ParsedBatch, ScoredDeals]:
     return checked.parsed, scored
 
 
-def _left_out(parsed: ParsedBatch, scored: ScoredDeals) -> list[Deals]:
-    """The deals that could not be read, and those that could not be scored."""
-    numbers = [outcome.deals.deals["number"] for outcome in scored.outcomes]
-    if sum(map(len, numbers)) == sum(map(len, parsed.batches)):
-        return list(parsed.left_out)
-    done = np.concatenate([np.zeros(0, int), *numbers])
-    rest = (batch.only(~np.isin(batch.deals["number"], done)) for batch in parsed.batches)
-    return [*parsed.left_out, *filter(len, rest)]
+def _not_scored(parsed: ParsedBatch, scored: ScoredDeals) -> list[Deals]:
+    """The deals that could be read, but had an error or came twice."""
+    done = [outcome.deals for outcome in scored.outcomes]
+    if sum(map(len, done)) == sum(map(len, parsed.batches)):
+        return []
+    return [batch.only(rest) for batch in parsed.batches if (rest := batch.not_in(done)).any()]

@@ -13,6 +13,7 @@ until all is read, so whoever takes the batches sees each deal once.
 
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -22,9 +23,7 @@ from scorepad.cells.dates import DateReader
 from scorepad.cells.players import PlayerIds
 from scorepad.cells.times import DAY
 from scorepad.games import fingerprints
-from scorepad.parsers.deals.build import build
-from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.deals.stakes import unused_stakes
+from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.options import Reading, ReadOptions
 from scorepad.parsers.read import read_source
@@ -35,8 +34,20 @@ from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import NO_TIME, to_date
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.frame import Frame
-from scorepad.schemas.names import Roster, session_key
+from scorepad.schemas.names import Roster, printable, session_key
 from scorepad.schemas.problems import Problem
+
+
+@dataclass
+class RunPlayers:
+    """Who is who, by all the files of a run."""
+
+    roster: Roster = field(default_factory=Roster)
+    ids: PlayerIds = field(default_factory=PlayerIds)
+    listed: set[str] = field(default_factory=set)
+    """The names on `players:` lines, none of which is a slip for another."""
+    merges: list[tuple[Merge, str, int]] = field(default_factory=list)
+    """Those that a backup carries, each with its file and line."""
 
 
 class Intake:
@@ -44,47 +55,39 @@ class Intake:
 
     def __init__(self, options: ReadOptions, spool: Spool, progress: Callable[[int], None]) -> None:
         self._options, self._spool, self._progress = options, spool, progress
-        self._players, self._sessions, self._deals_read = Roster(), Roster(session_key), 0
+        self._sessions, self._deals_read = Roster(session_key), 0
         self._identities: list[Array] = []
-        self.ids = PlayerIds()
+        self._allowed: dict[str, frozenset[str]] = {}
+        self.players = RunPlayers()
+        self.accounts: list[list[Account]] = []
+        """For each file that was read, in order."""
         self.has_ledger = False
         self.renames_used: set[str] = set()
         self.default_sessions: dict[str, str] = {}
         """For each file and sheet, the session of a deal that has neither a session nor a date."""
-        self.listed_players = frozenset[str]()
-        self.merges: list[tuple[Merge, str, int]] = []
         self.currencies: dict[str, tuple[str, int]] = {}
         """Each that was named, with the file and the line where it first was."""
-        self._allowed: dict[str, frozenset[str]] = {}
 
     def allowed(self, file: str) -> frozenset[str]:
         """The doubts about a file or a sheet that the options or the file itself answer."""
         return self._allowed.get(file, self._options.allowed)
 
-    def names(self) -> list[str]:
-        """Every player's name in the run."""
-        return self._players.names()
-
-    def vouched_for(self) -> set[str]:
-        """The names that have an id, or stand on a `players:` line."""
-        return {self._players(name) for name in (*self.ids.shown.values(), *self.listed_players)}
-
     def repeated_identities(self) -> Array:
         """Those that more than one deal of the run has."""
         return _repeated(self._identities)
 
-    def read(self, index: int, source: Source) -> None:
-        """`index` is the file's place among those of the run."""
-        reading = self._reading(source.name)
-        batches, players, sessions = len(self._spool), len(self._players), len(self._sessions)
+    def read(self, source: Source) -> None:
+        """Put a file's batches in the spool, and last one with its problems and accounts."""
+        reading, roster = self._reading(source.name), self.players.roster
+        batches, players, sessions = len(self._spool), len(roster), len(self._sessions)
 
         def forget_the_file() -> None:
             self._spool.cut(batches)
-            self._players.cut(players)
+            roster.cut(players)
             self._sessions.cut(sessions)
 
         try:
-            while (identities := self._attempt(index, source, reading)) is None:
+            while (identities := self._attempt(source, reading)) is None:
                 forget_the_file()
                 self._progress(self._deals_read - reading.deals_read)
                 reading = self._reading(source.name, reading)
@@ -96,30 +99,38 @@ class Intake:
             problems = [Problem.unreadable(error)]
         else:
             reading.report_conventions()
-            self.ids = reading.ids
-            self.has_ledger |= reading.has_ledger
-            problems = reading.problems
-            self._deals_read = reading.deals_read
+            self._learn_from(reading)
             self._identities += identities
-            self.merges += reading.merges
-            self.currencies = reading.amounts.currencies | self.currencies
-            self.listed_players |= reading.listed_players
-            self.default_sessions |= {each.file: each.session for each in reading.accounts}
-            for account in reading.accounts if reading.allowed else ():
-                self._allowed[account.file] = self._options.allowed | reading.allowed
+            problems = reading.problems
         self.renames_used |= reading.renames_used
         self._spool.append(
-            ParsedBatch(index, source.name, problems=problems, accounts=reading.accounts)
+            ParsedBatch(
+                len(self.accounts), source.name, problems=problems, accounts=reading.accounts
+            )
         )
+        self.accounts.append(reading.accounts)
+
+    def _learn_from(self, reading: Reading) -> None:
+        """Keep what a file that was read whole tells of the run."""
+        self._deals_read = reading.deals_read
+        self.players.ids = reading.ids
+        self.players.listed |= reading.listed_players
+        self.players.merges += reading.merges
+        self.has_ledger |= reading.has_ledger
+        self.currencies = reading.amounts.currencies | self.currencies
+        for account in reading.accounts:
+            self.default_sessions[account.file] = account.session
+            if reading.allowed:
+                self._allowed[account.file] = self._options.allowed | reading.allowed
 
     def _reading(self, file: str, earlier: Reading | None = None) -> Reading:
         """A fresh start, which knows what an earlier reading of the file found out."""
         options = self._options
         reading = Reading(
             options,
-            self._players,
+            self.players.roster,
             self._sessions,
-            self.ids.for_next_file(),
+            self.players.ids.for_next_file(),
             DateReader(options.date_order, options.year),
             AmountReader(file, options.decimal_mark, options.scale),
             self._deals_read,
@@ -131,7 +142,7 @@ class Intake:
             reading.rows_are_scattered = earlier.rows_are_scattered
         return reading
 
-    def _attempt(self, index: int, source: Source, reading: Reading) -> list[Array] | None:
+    def _attempt(self, source: Source, reading: Reading) -> list[Array] | None:
         """The identities of the file's deals, or None if it must be read again."""
         identities, places = [], []
         with closing(read_source(reading, source)) as batches:
@@ -143,18 +154,12 @@ class Intake:
                 # An early look spares reading most of a shuffled file in vain.
                 if count in (2, 16, 128) and _finds_rows_scattered(reading, places):
                     return None
-                self._keep(index, reading, raw)
+                self._spool.append(ParsedBatch.of(len(self.accounts), reading, raw))
                 self._progress(len(raw.deals))
         readers = reading.dates, reading.amounts, reading.ids
         if _finds_rows_scattered(reading, places) or any(each.guessed_wrongly for each in readers):
             return None
         return identities
-
-    def _keep(self, index: int, reading: Reading, raw: RawDeals) -> None:
-        self._spool.append(
-            ParsedBatch.of(index, reading.accounts[raw.file].file, raw, build(reading, raw))
-        )
-        reading.problems += unused_stakes(reading, raw)
 
 
 def _finds_rows_scattered(reading: Reading, places: list[Array]) -> bool:
@@ -187,3 +192,11 @@ def _repeated(hashes: list[Array]) -> Array:
     every = np.concatenate([np.zeros(0, np.uint64), *hashes])
     every.sort()
     return every[1:][every[1:] == every[:-1]]
+
+
+def read_alone(source: Source, options: ReadOptions) -> tuple[list[ParsedBatch], frozenset[str]]:
+    """One file's batches, not scored, and the doubts that are answered for it."""
+    with closing(Spool()) as spool:
+        intake = Intake(options, spool, lambda deals: None)
+        intake.read(source)
+        return list(spool.drain()), intake.allowed(printable(source.name))

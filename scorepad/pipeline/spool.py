@@ -6,13 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import IO, NamedTuple
 
-import numpy as np
-
-from scorepad.games import registry
 from scorepad.parsers.account import Account
-from scorepad.parsers.deals.build import DealTables
+from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.settings import settings_named
+from scorepad.parsers.options import Reading
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.problems import Problem, Problems
@@ -42,19 +40,20 @@ class ParsedBatch(NamedTuple):
     """The deals with errors, as far as they could be read."""
 
     @classmethod
-    def of(cls, source: int, file: str, raw: RawDeals, built: DealTables) -> "ParsedBatch":
-        games = np.flatnonzero(np.bincount(raw.deals.deals["game"])) if len(raw.deals) else ()
+    def of(cls, source: int, reading: Reading, raw: RawDeals) -> "ParsedBatch":
+        """Have the games read the cells of some raw deals."""
+        built = build(reading, raw)
         return cls(
             source,
-            file,
+            reading.accounts[raw.file].file,
             built.batches,
             built.problems,
             left_out=built.left_out,
             payments=raw.payments,
-            games={registry.NAMES[code] for code in games},
+            games=set(raw.deals.deals.words("game").in_use()),
             settings=settings_named(raw),
             ignored=raw.ignored,
-            has_results=bool(len(games) and raw.with_results.any()),
+            has_results=bool(raw.fills("result", "buy_in").any()),
         )
 
 

@@ -1,7 +1,6 @@
 """Puts notebook text through the reader and the scorer that every command uses."""
 
 from collections.abc import Iterable
-from contextlib import closing
 from io import BytesIO
 from typing import NamedTuple
 
@@ -13,11 +12,10 @@ from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import Batch, read_and_score
-from scorepad.pipeline.intake import Intake
-from scorepad.pipeline.spool import Spool
+from scorepad.pipeline.intake import read_alone
 from scorepad.schemas.deals import DealId, Deals, Payment
 from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.names import player_key, printable
+from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.tables import Totals
@@ -123,16 +121,13 @@ class DealResult(NamedTuple):
 
 def read(name: str, text: str) -> Unscored:
     """Read a text whose last deal may be unfinished."""
-    with closing(Spool()) as spool:
-        intake = Intake(_OPTIONS, spool, lambda deals: None)
-        intake.read(0, _source(name, text))
-        parts = list(spool.drain())
+    parts, allowed = read_alone(_source(name, text), _OPTIONS)
     return Unscored(
         [batch for part in parts for batch in part.batches],
         [problem for part in parts for problem in (*part.problems, *part.deal_problems)],
         [account for part in parts for account in part.accounts],
         any(part.payments for part in parts),
-        intake.allowed(printable(name)),
+        allowed,
     )
 
 

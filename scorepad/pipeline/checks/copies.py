@@ -20,12 +20,13 @@ import numpy as np
 
 from scorepad.games import fingerprints
 from scorepad.pipeline.checks.nights import night_hashes
+from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.deals import NO_DATE, Deals, Payment, to_date
+from scorepad.schemas.deals import NO_DATE, Deals, to_date
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
-from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.outcome import Outcome, ScoredDeals
 
 _ODDS = 100
 _ENTRY = np.dtype([("night", "i4"), ("number", "i8"), ("result", "u8"), ("cards", "u8")])
@@ -52,13 +53,16 @@ class CopyCheck:
         self._payments: dict[str, Counter[object]] = defaultdict(Counter)
         self._first_payment: dict[str, _Night] = {}
 
-    def add_payment(self, paid: Payment) -> None:
-        if paid.date == NO_DATE and session_key(paid.session) == self._sessions.get(paid.file):
-            self._payments[paid.file][paid.payer, paid.payee, paid.amount] += 1
-            night = _Night(paid.file, paid.line, paid.session, is_named_by_file=True)
-            self._first_payment.setdefault(paid.file, night)
+    def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
+        for outcome in scored.outcomes:
+            self._add_deals(parsed.file, outcome)
+        for paid in parsed.payments:
+            if paid.date == NO_DATE and session_key(paid.session) == self._sessions.get(paid.file):
+                self._payments[paid.file][paid.payer, paid.payee, paid.amount] += 1
+                night = _Night(paid.file, paid.line, paid.session, is_named_by_file=True)
+                self._first_payment.setdefault(paid.file, night)
 
-    def add(self, file: str, outcome: Outcome) -> None:
+    def _add_deals(self, file: str, outcome: Outcome) -> None:
         if len(self._sessions) == 1 and not outcome.result_only:
             return
         batch = outcome.deals
@@ -69,12 +73,11 @@ class CopyCheck:
             return
         entries = np.zeros(len(batch), _ENTRY)
         entries["night"], entries["number"] = self._numbered(batch, by_file), batch.deals["number"]
-        players = batch.seats.words("player")
-        names = players.spread(hashing.of_text(arrays.strings(players.words)), np.uint64)
+        names = hashing.of_words(batch.seats.words("player"))
         entries["result"] = batch.total(hashing.combine(names, outcome.points))
         if outcome.result_only:
             ways = np.bincount(entries["night"], _variety(batch, outcome.points))
-            self._variety.update({n: ways[n] for n in np.unique(entries["night"]).tolist()})
+            self._variety.update({n: ways[n] for n in arrays.distinct(entries["night"])})
         else:
             held = fingerprints.holdings(batch)
             labelled = hashing.combine(held, hashing.of_text(batch.deals.arrow("deal")))
@@ -96,7 +99,8 @@ class CopyCheck:
         return np.array([self._index[key] for key in keys.tolist()])[places]
 
     def problems(self) -> Iterator[Problem]:
-        """Call this when every deal and payment has been added."""
+        if len(self._nights) + len(self._payments) < 2:
+            return
         entries = np.concatenate(self._entries)
         entries = entries[np.lexsort((entries["number"], entries["night"]))]
         told = set()

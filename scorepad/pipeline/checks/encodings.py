@@ -1,17 +1,18 @@
 """Finds a player whom a wrongly guessed encoding has split in two."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-import numpy as np
-
+from scorepad.parsers.account import Account
 from scorepad.parsers.formats.text import CODE_PAGES
+from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
+from scorepad.scoring.outcome import ScoredDeals
 
 _OTHER_ENCODINGS = (
     *CODE_PAGES, "cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "mac-roman", "cp850",
@@ -21,21 +22,23 @@ _OTHER_ENCODINGS = (
 
 
 class EncodingCheck:
-    def __init__(self) -> None:
-        self._guessed: dict[str, str] = {}
-        self._names: dict[str, set[str]] = defaultdict(set)
-        """By file: the code page that was guessed, and the names that are not plain ASCII."""
+    """`accounts` has those of each file of the run."""
 
-    def add(self, parsed: ParsedBatch) -> None:
-        for account in parsed.accounts:
-            if account.encoding in CODE_PAGES:
-                self._guessed[account.file] = account.encoding
-        names = {name for paid in parsed.payments for name in (paid.payer, paid.payee)}
-        for batch in parsed.batches:
-            codes, words = batch.seats.words("player")
-            if not all(map(str.isascii, words)):
-                names.update(words[code] for code in np.flatnonzero(np.bincount(codes)).tolist())
-        self._names[parsed.file].update(name for name in names if not name.isascii())
+    def __init__(self, options: ReadOptions, accounts: Sequence[Sequence[Account]]) -> None:
+        self._guessed = {
+            account.file: account.encoding
+            for own in accounts
+            for account in own
+            if account.encoding in CODE_PAGES and not options.encoding
+        }
+        self._names: dict[str, set[str]] = defaultdict(set)
+        """By file, the names that are not plain ASCII."""
+
+    def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
+        if self._guessed:
+            names = [name for paid in parsed.payments for name in (paid.payer, paid.payee)]
+            names += [n for batch in parsed.batches for n in batch.seats.words("player").in_use()]
+            self._names[parsed.file].update(name for name in names if not name.isascii())
 
     def problems(self) -> Iterator[Problem]:
         """One for each file at most."""

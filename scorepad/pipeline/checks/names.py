@@ -6,19 +6,22 @@ would have a debt of its own there. In different sessions they are a warning, if
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from scorepad.pipeline.checks.nights import night_hashes
 from scorepad.pipeline.checks.typos import MOST_COMPARED, has_same_letters, lookalikes
-from scorepad.schemas import hashing
+from scorepad.pipeline.intake import RunPlayers
+from scorepad.pipeline.spool import ParsedBatch
+from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import quoted
-from scorepad.schemas.names import HOUSE
+from scorepad.schemas.names import HOUSE, player_key
 from scorepad.schemas.problems import Problem
+from scorepad.scoring.outcome import ScoredDeals
 
 RARE = 3
 """A name in no more deals than this may be a typo of one that is in twice as many."""
@@ -36,19 +39,15 @@ class _Place(NamedTuple):
 
 
 class NameCheck:
-    """`names` are all those of the run. Any two of `vouched_for` are different players.
+    """`knows_both` tells whether a database has settled who two names are."""
 
-    `knows_both` tells whether a database has settled who two names are.
-    """
-
-    def __init__(
-        self,
-        names: Sequence[str],
-        vouched_for: Set[str],
-        knows_both: Callable[[str, str], bool] | None,
-    ) -> None:
+    def __init__(self, players: RunPlayers, knows_both: Callable[[str, str], bool] | None) -> None:
         self._knows_both = knows_both
-        self._names, self._vouched_for = list(names), vouched_for
+        self._names = names = players.roster.names()
+        self._vouched_for = vouched_for = {
+            players.roster(name) for name in (*players.ids.shown.values(), *players.listed)
+        }
+        """Any two of these are different players."""
         self._index = {name: place for place, name in enumerate(names)}
         compared = names if len(names) <= MOST_COMPARED else ()
         self._pairs = {
@@ -62,14 +61,17 @@ class NameCheck:
         self._files: dict[str, int] = {}
         self._paid: dict[str, _Place] = {}
 
-    def add_payment(self, payment: Payment) -> None:
-        for name in (payment.payer, payment.payee):
-            if name != HOUSE:
-                self._paid.setdefault(name, _Place(payment.file, payment.line))
-
-    def add_deals(self, batch: Deals) -> None:
+    def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
         if len(self._names) > MOST_COMPARED:
             return
+        for outcome in scored.outcomes:
+            self._add_deals(outcome.deals)
+        for paid in parsed.payments:
+            for name in (paid.payer, paid.payee):
+                if name != HOUSE:
+                    self._paid.setdefault(name, _Place(paid.file, paid.line))
+
+    def _add_deals(self, batch: Deals) -> None:
         players = batch.seats.words("player")
         names = players.spread([self._index.get(word, 0) for word in players.words], np.int32)
         self._deals += np.bincount(names, minlength=len(self._names))
@@ -88,7 +90,7 @@ class NameCheck:
                 break
             one, other = names[gap:][same_deal], names[:-gap][same_deal]
             pairs = np.maximum(one, other) * len(self._names) + np.minimum(one, other)
-            for pair in np.unique(pairs).tolist():
+            for pair in arrays.distinct(pairs):
                 self._pairs.pop(divmod(pair, len(self._names)), None)
 
     def _note_visits(self, batch: Deals, names: Array) -> None:
@@ -103,8 +105,7 @@ class NameCheck:
         self._visits.append(visits)
 
     def problems(self) -> Iterator[Problem]:
-        """Call this when every deal and payment has been added."""
-        if len(self._names) > MOST_COMPARED or not self._deals.any():
+        if not self._deals.any():
             return
         visits = np.sort(np.concatenate(self._visits), order=["name", "number"])
         visits = visits[np.sort(np.unique(visits[["name", "night"]], return_index=True)[1])]
@@ -157,3 +158,16 @@ class NameCheck:
 
     def _place(self, visit: np.void) -> _Place:
         return _Place(list(self._files)[visit["file"]], int(visit["line"]))
+
+
+def merged_names_in_use(players: RunPlayers) -> Iterator[Problem]:
+    """Only a database applies a merge, so no file may use the spelling that it merges."""
+    names = {player_key(name): name for name in players.roster.names()}
+    for merge, file, line in players.merges:
+        if merge.key in names and merge.key != player_key(merge.player):
+            cause = (
+                f"{quoted(names[merge.key])} is merged into {quoted(merge.player)} here, but is "
+                "read as a player in these files"
+            )
+            fix = "import this file alone, and then the others"
+            yield Problem("unreadable", file, line, cause, fix)

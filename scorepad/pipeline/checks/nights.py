@@ -8,12 +8,14 @@ import numpy as np
 
 from scorepad.cells.dates import day_named
 from scorepad.games.registry import NO_GAME
-from scorepad.schemas import arrays, hashing
+from scorepad.pipeline.spool import ParsedBatch
+from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import NO_TIME, Deals, to_date
 from scorepad.schemas.errors import listed_briefly
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
+from scorepad.scoring.outcome import ScoredDeals
 
 COUNTS_TWICE = "counts-twice"
 """The code of the doubt that a night comes both as a ledger and as deals."""
@@ -23,9 +25,7 @@ _SAME_SITTING = 3 * 3600
 
 def night_hashes(batch: Deals) -> Array:
     """For each deal, a number that stands for its session and date."""
-    sessions = batch.deals.words("session")
-    names = sessions.spread(hashing.of_text(arrays.strings(sessions.words)), np.uint64)
-    return hashing.combine(names, batch.deals["date"])
+    return hashing.combine(hashing.of_words(batch.deals.words("session")), batch.deals["date"])
 
 
 @dataclass
@@ -42,8 +42,9 @@ class _Night:
 
 
 class NightCheck:
+    """Without a ledger in the run, only deals with times need looking at."""
+
     def __init__(self, has_ledger: bool) -> None:
-        """Without a ledger in the run, only deals with times need looking at."""
         self._has_ledger = has_ledger
         self._timed: dict[tuple[str, str, int], _Night] = {}
         """By file, the session's own name if it has one, and date."""
@@ -51,9 +52,12 @@ class NightCheck:
         self._ledgers: dict[object, _Night] = {}
         """These two go by the date, or by the session's name where there is none."""
 
-    def add(self, file: str, batch: Deals) -> None:
-        if not self._has_ledger and not batch.deals.has("time"):
-            return
+    def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
+        for outcome in scored.outcomes:
+            if self._has_ledger or outcome.deals.deals.has("time"):
+                self._add_deals(parsed.file, outcome.deals)
+
+    def _add_deals(self, file: str, batch: Deals) -> None:
         is_ledger = batch.is_ledger()
         keys = np.stack([is_ledger, batch.deals["session"], batch.deals["date"]])
         order = np.lexsort(keys)
@@ -75,11 +79,11 @@ class NightCheck:
             night.last_time = max(night.last_time, int(times.max()))
         if self._has_ledger:
             key = to_date(day) or day_named(session) or session_key(session)
-            players = batch.seats.words("player")
-            codes = np.unique(players.codes[batch.seat_rows(deals)]).tolist()
             night = night_in(self._ledgers if is_ledger else self._played, key)
             night.games.add(batch.game)
-            night.players.update(players.words[code] for code in codes)
+            night.players.update(
+                batch.seats.words("player").select(batch.seat_rows(deals)).in_use()
+            )
 
     def problems(self) -> Iterator[Problem]:
         told = set()

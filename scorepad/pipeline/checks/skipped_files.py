@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from scorepad.parsers.formats.sources import Source, Sources, find
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.notebook.written import tells_of_a_gain
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline.intake import Intake
-from scorepad.pipeline.spool import Spool
+from scorepad.pipeline.intake import read_alone
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import printable
 from scorepad.schemas.problems import Problem
@@ -35,10 +34,9 @@ def skipped_files(sources: Sources, options: ReadOptions) -> Iterator[Problem]:
 def _holds_deals(source: Source, options: ReadOptions) -> bool:
     if os.path.isdir(source.name):
         return any(_holds_deals(each, options) for each in find([source.name]).files)
-    with closing(Spool()) as spool:
-        Intake(options, spool, lambda deals: None).read(0, source)
-        if any(any(map(len, parsed.batches)) or parsed.payments for parsed in spool.drain()):
-            return True
+    batches, _ = read_alone(source, options)
+    if any(parsed.batches or parsed.payments for parsed in batches):
+        return True
     if not source.name.lower().endswith(".rtf"):
         return False
     with source.open() as stream:

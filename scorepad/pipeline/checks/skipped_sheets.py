@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from scorepad.cells.amounts import rough_amounts
+from scorepad.parsers.account import Account
 from scorepad.parsers.formats.table import SkippedSheet
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import ReadOptions
@@ -14,23 +15,27 @@ from scorepad.schemas import arrays
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
-from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.outcome import ScoredDeals
 from scorepad.scoring.tables import Totals
 
 
 class SkippedSheetCheck:
-    def __init__(self, options: ReadOptions) -> None:
-        self._options = options
-        self._totals: dict[int, Totals] = defaultdict(Totals)
-        self._skipped: list[tuple[int, SkippedSheet]] = []
-        """These two go by the workbook's place in the run."""
+    """`accounts` has those of each file of the run."""
 
-    def add(self, parsed: ParsedBatch, outcomes: Sequence[Outcome], is_sheet: bool) -> None:
-        for account in parsed.accounts:
-            if isinstance(account, SkippedSheet):
-                self._skipped.append((parsed.source, account))
-        for outcome in outcomes if is_sheet else ():
-            self._totals[parsed.source].add(outcome)
+    def __init__(self, options: ReadOptions, accounts: Sequence[Sequence[Account]]) -> None:
+        self._options = options
+        self._skipped = [
+            (source, account)
+            for source, own in enumerate(accounts)
+            for account in own
+            if isinstance(account, SkippedSheet)
+        ]
+        self._totals = {source: Totals() for source, _ in self._skipped}
+
+    def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
+        if parsed.source in self._totals:
+            for outcome in scored.outcomes:
+                self._totals[parsed.source].add(outcome)
 
     def problems(self) -> Iterator[Problem]:
         for source, sheet in self._skipped:

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas.errors import listed_briefly
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.problems import Problem
-from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.outcome import ScoredDeals
 from scorepad.scoring.tables import Totals
 
 
@@ -25,14 +26,15 @@ class SummaryCheck:
     """Adds up each sheet and each file, to hold it against the others."""
 
     def __init__(self) -> None:
-        self._parts: dict[str, dict[str, _Part]] = defaultdict(lambda: defaultdict(_Part))
+        self._parts: dict[int, dict[str, _Part]] = defaultdict(lambda: defaultdict(_Part))
         """By the file that was given, and then by its sheet."""
 
-    def add(self, source: str, file: str, outcome: Outcome) -> None:
-        part = self._parts[source][file]
-        part.deals += len(outcome.deals)
-        part.has_cards |= not outcome.result_only
-        part.totals.add(outcome)
+    def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
+        for outcome in scored.outcomes:
+            part = self._parts[parsed.source][parsed.file]
+            part.deals += len(outcome.deals)
+            part.has_cards |= not outcome.result_only
+            part.totals.add(outcome)
 
     def problems(self) -> Iterator[Problem]:
         """A workbook's sheets are held against each other, and then all parts of the run."""

@@ -4,7 +4,7 @@ Such a setting is a doubt where the money would differ if it had one, and a warn
 tell which, the deals are scored again under the rules that may have been meant.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from typing import Any
 
@@ -12,18 +12,85 @@ from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.rule_sets import BUILT_IN
 from scorepad.games.scorer import score
+from scorepad.parsers.deals.stakes import stake_doubt
+from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import listed_briefly
-from scorepad.schemas.problems import Problem, Problems
-from scorepad.schemas.rules import Key, Need, Rules
+from scorepad.schemas.errors import listed_briefly, quoted
+from scorepad.schemas.names import keyword
+from scorepad.schemas.problems import Problem
+from scorepad.schemas.rules import Key, Need, Rules, RuleSet
 from scorepad.scoring import rake
+from scorepad.scoring.outcome import ScoredDeals
 
 _MOST_NAMED = 3
+_SET = "--set"
 
 
-class IdleKeys:
-    """Watches the deals of one file, or of a whole run. `where` is what its problems name."""
+class IdleSettingCheck:
+    """Watches the settings of each file, and the options. `renames_used` are the `--column`
+    headers that some table had."""
+
+    def __init__(self, options: ReadOptions, renames_used: Set[str]) -> None:
+        self._options, self._renames_used = options, renames_used
+        self._of_files: dict[str, _WrittenKeys] = {}
+        self._of_run = _WrittenKeys(_SET)
+        for layer in options.overrides:
+            if layer.name == _SET:
+                self._of_run.written = dict.fromkeys(layer.values, 0)
+        self._at_default_stake: set[str] = set()
+        """The games of which some deal is scored at 1 a point."""
+
+    def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
+        of_file = self._of_files.setdefault(parsed.file, _WrittenKeys(parsed.file))
+        of_file.written = {**parsed.settings, **of_file.written}
+        of_file.add(parsed.games, scored)
+        self._of_run.add(parsed.games, scored)
+        for outcome in scored.outcomes:
+            if self._of_run.written and (outcome.points == outcome.before_rake).all():
+                self._at_default_stake.add(outcome.deals.game)
+
+    def problems(self) -> Iterator[Problem]:
+        for keys in self._of_files.values():
+            yield from keys.problems()
+        if not self._of_run.games:
+            return
+        yield from self._of_run.problems()
+        for layer in self._options.overrides:
+            yield from self._unused_stake(layer) if layer.name == _SET else self._idle_rules(layer)
+        for theirs, ours in self._options.columns.items():
+            if keyword(theirs) not in self._renames_used:
+                cause, fix = f"no table has a column {quoted(theirs)}", "check its spelling"
+                option = f"--column {theirs}={ours}"
+                yield Problem("warning", option, None, cause, fix, "idle-setting")
+
+    def _idle_rules(self, layer: RuleSet) -> Iterator[Problem]:
+        """`--rules` gave rules for a game that was not played."""
+        # Each entry holds the games of which one must be played for the rules to act.
+        needs = [[layer.game]] if layer.game else [_games_of(name) for name in layer.values]
+        played = self._of_run.games
+        for game in sorted({games[0] for games in needs if games and played.isdisjoint(games)}):
+            cause = f"there is no deal of {registry.title(game)} for this to touch"
+            fix = "check the option and the game"
+            yield Problem("warning", f"--rules {layer.name}", None, cause, fix, "idle-setting")
+
+    def _unused_stake(self, layer: RuleSet) -> Iterator[Problem]:
+        """`--set` gave the stake of a game that was not played, and none for the one that was."""
+        played = [game for game in registry.GAMES if game.name in self._of_run.games]
+        without_stake = [game for game in played if game.name in self._at_default_stake]
+        if not without_stake or any(game.stake in layer.values for game in played):
+            return
+        for other in registry.GAMES:
+            rules = other.rules().changed(layer.values)
+            if rules.point_value != other.rules().point_value:
+                cause, fix = stake_doubt(without_stake[0], other.stake, rules.text(other.stake))
+                yield Problem("warning", _SET, None, cause, fix, "unused-stake")
+                return
+
+
+class _WrittenKeys:
+    """The keys of one file, or of `--set`, and what came of them. `where` names their place."""
 
     def __init__(self, where: str) -> None:
         self._where = where
@@ -36,12 +103,14 @@ class IdleKeys:
         self._worth_money: set[str] = set()
         self._saw_every_deal = True
 
-    def add_problems(self, problems: Problems) -> None:
-        self._saw_every_deal &= not problems.deals_left_out()
+    def add(self, games: Set[str], scored: ScoredDeals) -> None:
+        self.games |= games
+        self._saw_every_deal &= not scored.problems.deals_left_out()
+        for outcome in scored.outcomes:
+            if self.written and not outcome.result_only:
+                self._add_played(outcome.deals)
 
-    def add_deals(self, batch: Deals) -> None:
-        if batch.deals["result_only"][0] or not self.written:
-            return
+    def _add_played(self, batch: Deals) -> None:
         batch, game = batch.without_unused_rules(), registry.BY_NAME[batch.game]
         self._changed.update(*(rules.differences() for rules in batch.rules))
         for need in (*game.engine.needs(batch), rake.need(batch)):
@@ -57,7 +126,7 @@ class IdleKeys:
                 if _nets(batch, need.turn_on) != _nets(batch, {**need.turn_on, **without}):
                     self._worth_money.add(name)
         for name in self.written.keys() - self._worth_money:
-            owners = games_of(name)
+            owners = _games_of(name)
             if owners and game.name not in owners and _would_matter(name, batch, owners[0]):
                 self._worth_money.add(name)
 
@@ -72,14 +141,14 @@ class IdleKeys:
         ]
 
     def problems(self) -> Iterator[Problem]:
-        """Call this when every deal has been added. Another game's stake is told elsewhere."""
+        """Another game's stake is told elsewhere."""
         for need in self._unmet.values() if self._saw_every_deal else ():
             if idle := self._idle(need):
                 verb = "does" if len(idle) == 1 else "do"
                 cause = f"{listed_briefly(idle, _MOST_NAMED)} {verb} nothing {need.lack}"
                 yield self._problem(idle, cause, need.fix)
         for name in self.written if self.games & registry.BY_NAME.keys() else ():
-            owners = games_of(name)
+            owners = _games_of(name)
             is_stake = any(name == game.stake for game in registry.GAMES)
             if owners and not is_stake and not self.games & {*owners}:
                 kind = "a rule set" if name in BUILT_IN else "a key"
@@ -95,7 +164,7 @@ class IdleKeys:
         return Problem("warning", self._where, line, cause, fix, "unused-rule")
 
 
-def games_of(name: str) -> list[str]:
+def _games_of(name: str) -> list[str]:
     """The games whose own key or rule set this is."""
     if name in BUILT_IN:
         return [BUILT_IN[name].game]
