@@ -68,7 +68,7 @@ def test_every_column_of_the_questions_and_views_is_in_the_manual(run):
     }
     common = "deal_id session date table deal game stake time"
     for name, command in asked.items():
-        page = ROOT / "docs" / ("sql.md" if name in VIEWS else "statistics.md")
+        page = ROOT / "docs/statistics.md"
         (row,) = re.findall(rf"^\| `{name}` \|.*", page.read_text("utf-8"), re.M)
         columns = run(*command, "--format", "csv").stdout.splitlines()[0].split(",")
         assert set(columns) <= set(re.findall(r"\w+", f"{row} {common}"))
