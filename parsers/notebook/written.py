@@ -9,43 +9,41 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from scorepad.cells.dates import is_date, lacks_year
-from scorepad.cells.entries import AMOUNT, LONGEST_ENTRY, NUMBER, SIGNED, unquote
+from scorepad.cells.entries import LONGEST_ENTRY, unquote
 from scorepad.parsers.deals.vocabulary import TEXT_KEYS, is_hand, is_setting_value, key_of
 from scorepad.parsers.notebook import casual
 from scorepad.parsers.notebook.casual import IsKnown
 from scorepad.parsers.notebook.lines import REMARKS
 from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.money import MINUS_SIGNS, parse_amount
+from scorepad.schemas.money import CURRENCY_WORDS, MINUS_SIGNS, parse_amount
 from scorepad.schemas.names import keyword
 
 _DECORATION = re.compile(
     "[*•◦▪‣·\u2600-\u265f\u2668-\u27bf\u2b50\ufe0f\u200d\U0001f300-\U0001faff]"
 )
 """Bullets and emoji, but not the suits."""
-_BULLET = re.compile(rf"[{MINUS_SIGNS}>]\s*(?=[^\W\d]|\")")
-_ASIDE = re.compile(r"\s\(([^()\d]+)\)$")
-_GAP = re.compile(rf"\s*[:=,]\s*|\s+(?:[{MINUS_SIGNS}]\s+)?|\s+|(?=[{MINUS_SIGNS}+])")
-_END = r"(?:[.!]*$|\s*[,;/|.&]\s*(?:and\s+)?(?=[^\W\d]|\"|$)|\s+(?:and\s+)?(?=[^\W\d]|\"))"
-_SUM = rf"{NUMBER}(?:\s*\+\s*{NUMBER})*"
+_CURRENCY_WORD = re.compile(rf"(?<![^\W\d]){CURRENCY_WORDS}(?![^\W\d])", re.I)
+_MARKS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-") | dict.fromkeys("€£¥₽₱₹₴", "$") | {"’": "'"})
+
+# The patterns with an amount in them are matched against `_simplified` text.
+_NUMBER = r"(?:[$¤]+ ?)?(?:[0-9]+(?:[.,'][0-9]+| [0-9]{3}\b)*|[.,][0-9]+)(?: ?[$¤]+)?"
+_SIGNED = rf"[$¤]*[-+] ?{_NUMBER}|\({_NUMBER}\)"
+_SUM = rf"{_NUMBER}(?: ?\+ ?{_NUMBER})*"
 _BUYS = r"(?:buys?|bought)[ -]?ins?|re-?(?:buys?|bought)"
 _CASHES = r"cash(?:e[sd])?[ -]?outs?"
-_FOR = r"(?:\s+(?:for|with))?[\s:=]*"
-_FORMS = [
-    re.compile(form + _END, re.I)
-    for form in (
-        rf"(?:{_BUYS}|in){_FOR}(?P<ins>{_SUM})[\s,;/]*(?:{_CASHES}|out){_FOR}(?P<outs>{_SUM})"
-        rf"(?:[\s,=(]+(?:net[\s:]*)?(?P<amount>{AMOUNT})\)?)?",
-        rf"(?:{_BUYS}){_FOR}(?P<ins>{_SUM})",
-        rf"{_CASHES}{_FOR}(?P<outs>{_SUM})",
-        rf"(?:is\s+)?(?P<word>up|won|wins)[\s:]+(?P<amount>{NUMBER})",
-        rf"(?:is\s+)?(?P<word>down|lost|loses)[\s:]+[{MINUS_SIGNS}]?(?P<amount>{NUMBER})",
-        rf"(?-i:up|won)\s+(?P<amount>\+{NUMBER})",
-        r"(?:is\s+|broke\s+)?(?P<word>even)",
-        rf"(?P<amount>{NUMBER}(?:(?:\+| \+ ){NUMBER})*|{SIGNED})",
-    )
-]
-_SIGN = re.compile(rf"\+|[{MINUS_SIGNS}](?!\s)")
-"""A dash with a space after it may only part a name from its amount, so it proves nothing."""
+_FOR = r"(?: for| with)?[ :=]*"
+_FORMS = (
+    rf"(?:{_BUYS}|in){_FOR}(?P<ins>{_SUM})[ ,;/]*(?:{_CASHES}|out){_FOR}(?P<outs>{_SUM})"
+    rf"(?:[ ,=(]+(?:net[ :]*)?(?P<net>{_SIGNED}|{_NUMBER})\)?)?",
+    rf"(?:(?P<buys>{_BUYS})|{_CASHES}){_FOR}(?P<cash>{_SUM})",
+    rf"(?:is )?(?:(?:up|won|wins)[ :]+|(?P<loss>down|lost|loses)[ :]+-?)(?P<size>{_NUMBER})",
+    r"(?:is |broke )?(?P<even>even)",
+    rf"(?:(?-i:up|won) (?=\+))?(?P<amount>{_NUMBER}(?:(?:\+| \+ ){_NUMBER})*|{_SIGNED})",
+)
+_END = r'[.!]*$|(?: ?[,;/|.&] ?| )(?:and )?(?=[^\W\d]|["¤])| ?[,;/|.&]$'
+_AMOUNTS = re.compile(f"(?:{'|'.join(_FORMS)})(?:{_END})", re.I)
+"""All that follows a name, up to the next name."""
+_GAP = re.compile(r" ?[:=,] ?| (?:- )?|(?=[-+])")
 _WORD = r"[^\W\d_][\w'’]*(?:[-.][^\W\d_]+)*\.?"
 _NAME = re.compile(rf"(?!(?:up|down)$){_WORD}(?: {_WORD}){{0,2}}")
 _NAME_WITH_A_NUMBER = re.compile(r"(?:player|team|seat|guest) \d+", re.I)
@@ -68,9 +66,9 @@ _SURELY_A_DATE = re.compile(
     rf"\b({_MONTH})\b|\D\b(19|20)\d\d\b|^\d{{4}}\D|\d/\d|\d[.-]\d+[.-]|\d\. [^\W\d]", re.I
 )
 _DEBT = re.compile(
-    rf"(?:(?P<label>[^:]+):\s*)?(?P<debtor>[^:]+?)\s+(?:still\s+)?owes?\s+"
-    rf"(?:(?P<first>{NUMBER})\s+to\s+(?P<to>.+?)|(?P<creditor>.+?):?\s+(?P<amount>{NUMBER}))"
-    r"(?P<old>,?\s+\(?from (?:last \w+|before|earlier)\)?)?[.!]?",
+    rf"(?:(?P<label>[^:]+): ?)?(?P<debtor>[^:]+?) (?:still )?owes? "
+    rf"(?:(?P<first>{_NUMBER}) to (?P<to>.+?)|(?P<creditor>.+?):? (?P<amount>{_NUMBER}))"
+    r"(?P<old>,? \(?from (?:last \w+|before|earlier)\)?)?[.!]?",
     re.I,
 )
 _GAIN = re.compile(r"\+|\b(up|won|out)\b", re.I)
@@ -106,9 +104,24 @@ class WrittenLine(NamedTuple):
 def plain(line: str) -> tuple[str, str]:
     """A line without its bullets and emoji, and apart from it the words in brackets at its end."""
     text = " ".join(_DECORATION.sub(" ", line).split())
-    text = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
-    aside = _ASIDE.search(text)
+    if bullet := re.match(r'[->] ?(?=[^\W\d]|")', text.translate(_MARKS)):
+        text = text[bullet.end() :]
+    aside = re.search(r" \(([^()\d]+)\)$", text)
     return (text[: aside.start()], aside[1]) if aside else (text, "")
+
+
+def _simplified(text: str) -> str:
+    """The text at the same length, with one kind of dash and two kinds of currency.
+
+    >>> _simplified("Ann −€5, Bob 5 EUR")
+    'Ann -$5, Bob 5 ¤¤¤'
+    """
+    return _CURRENCY_WORD.sub(lambda word: "¤" * len(word[0]), text.translate(_MARKS))
+
+
+def _parts(text: str, found: re.Match[str]) -> dict[str, str]:
+    """The named groups of a match in the simplified text, as they were written."""
+    return {name: text[found.start(name) : found.end(name)] for name in found.re.groupindex}
 
 
 def read_line(line: str, is_known: IsKnown, number: int = 0) -> WrittenLine | None:
@@ -141,37 +154,36 @@ def _labelled(text: str, is_known: IsKnown, number: int) -> WrittenLine | None:
 
 def _entries(text: str, is_known: IsKnown, number: int) -> list[Entry] | None:
     """Where a name could end in two places, a known one wins, and else the shortest."""
-    entries, at = [], 0
+    entries, simple, at = [], _simplified(text), 0
     while at < len(text):
-        ways = [*_ways(text, at)]
-        known = (
-            way
-            for way in ways
-            if is_known(unquote(way[0])) or _NAME_WITH_A_NUMBER.fullmatch(way[0])
-        )
-        way = next(known, None) or next((way for way in ways if is_name(way[0])), None)
-        if not way:
+        ways = {text[at:end]: found for end, found in _ways(simple, at)}
+        known = (n for n in ways if is_known(unquote(n)) or _NAME_WITH_A_NUMBER.fullmatch(n))
+        if not (name := next(known, None) or next(filter(is_name, ways), None)):
             return None
-        entries.append(_entry(unquote(way[0]), way[1].groupdict(""), number))
-        at = way[1].end()
+        entries.append(_entry(unquote(name), _parts(text, ways[name]), number))
+        at = ways[name].end()
     return entries
 
 
-def _ways(text: str, start: int) -> Iterator[tuple[str, re.Match[str]]]:
-    """Each text from here on that an amount follows. A dash is first tried as a minus."""
-    for gap in _GAP.finditer(text, start + 1, start + _LONGEST_NAME):
-        places = dict.fromkeys([gap.start() + gap[0].startswith(" "), gap.end()])
-        if found := next(filter(None, (f.match(text, at) for at in places for f in _FORMS)), None):
-            yield text[start : gap.start()], found
+def _ways(simple: str, start: int) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each place where a name may end, with what follows. A dash is first tried as a minus."""
+    for gap in _GAP.finditer(simple, start + 1, start + _LONGEST_NAME):
+        at_the_dash = gap.start() + gap[0].startswith(" ")
+        if found := _AMOUNTS.match(simple, at_the_dash) or _AMOUNTS.match(simple, gap.end()):
+            yield gap.start(), found
 
 
 def _entry(name: str, parts: dict[str, str], number: int) -> Entry:
-    amount, word = parts.get("amount", ""), parts.get("word", "").casefold()
-    if word:
-        sign = "-" if word in ("down", "lost", "loses") else "+"
-        return Entry(name, sign + amount if amount else "0", "word", line=number)
-    is_signed = _SIGN.search(amount) and len(terms(amount)) == 1
-    ins, outs = parts.get("ins", ""), parts.get("outs", "")
+    if parts["even"]:
+        return Entry(name, "0", "word", line=number)
+    if size := parts["size"]:
+        return Entry(name, f"-{size}" if parts["loss"] else f"+{size}", "word", line=number)
+    ins, outs = parts["ins"], parts["outs"]
+    if cash := parts["cash"]:
+        ins, outs = (cash, "") if parts["buys"] else ("", cash)
+    amount = parts["amount"] or parts["net"]
+    # A dash with a space after it may only part a name from its amount, so it proves nothing.
+    is_signed = re.search(r"\+|-(?! )", amount.translate(_MARKS)) and len(terms(amount)) == 1
     return Entry(name, "+".join(terms(amount)), "mark" if is_signed else "", ins, outs, number)
 
 
@@ -226,8 +238,8 @@ def terms(amount: str) -> list[str]:
     >>> terms("20 + 20"), terms("+20"), terms("")
     (['20', '20'], ['+20'], [])
     """
-    is_a_sum = re.fullmatch(_SUM, amount, re.I)
-    return re.split(r"\s*\+\s*", amount) if is_a_sum else [amount] if amount else []
+    parts = re.split(r" ?\+ ?", amount)
+    return parts if all(re.search(r"\d", part) for part in parts) else [amount] if amount else []
 
 
 def value_of(amount: str) -> int:
@@ -260,7 +272,7 @@ def row_of_amounts(line: str) -> list[str]:
 
 def is_cell(text: str) -> bool:
     """An amount in a row of scores, or the mark of a player who sat out."""
-    return bool(re.fullmatch(rf"{AMOUNT}|[{MINUS_SIGNS}x]", text, re.I))
+    return bool(re.fullmatch(rf"{_SIGNED}|{_NUMBER}|[-xX]", _simplified(text)))
 
 
 class Debt(NamedTuple):
@@ -279,9 +291,11 @@ def read_debt(line: str) -> Debt | None:
     if "owe" not in line.casefold() or line[0] == "#" or len(line) > LONGEST_ENTRY:
         return None
     text, aside = plain(re.sub(r"(?<=\d)\s+#\s.*", "", line))
-    if not (found := _DEBT.fullmatch(f"{text} {aside}".strip())):
+    text = f"{text} {aside}".strip()
+    if not (match := _DEBT.fullmatch(_simplified(text))):
         return None
-    label = keyword(found["label"] or "")
+    found = _parts(text, match)
+    label = keyword(found["label"])
     if label and not re.match(f"{DEBT_KEY}|old|carried|last", label):
         return None
     creditor, amount = found["to"] or found["creditor"], found["first"] or found["amount"]
@@ -297,9 +311,10 @@ def tells_of_a_gain(line: str) -> bool:
 
 def begins_as_an_entry(line: str) -> bool:
     """As `Cy in 20, busted` and `Bob -7 paid` do, whatever follows. `Buy in 20` has no name."""
-    words = rf"{_BUYS}|{_CASHES}|in|out|up|down|won|lost"
-    start = rf"(?!{_BUYS}){_NAME.pattern}:? (?:(?:{words}){_FOR}|[{MINUS_SIGNS}+]){NUMBER}"
-    return bool(re.match(start, plain(line)[0], re.I))
+    text, words = plain(line)[0], rf"{_BUYS}|{_CASHES}|in|out|up|down|won|lost"
+    amount = re.search(rf":? (?:(?:{words}){_FOR}|[-+]){_NUMBER}", _simplified(text), re.I)
+    has_a_name = amount and _NAME.fullmatch(text[: amount.start()])
+    return bool(has_a_name) and not re.match(_BUYS, text, re.I)
 
 
 def outweighs_a_table(lines: Iterable[str]) -> bool:
