@@ -1,17 +1,31 @@
 """Who pays whom: the fewest payments that clear every balance."""
 
+from bisect import bisect_left, bisect_right, insort
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from scorepad.analysis.settle_search import Balances
+from scorepad.pipeline.batches import Batch
+from scorepad.schemas import results
+from scorepad.schemas.errors import counted
+from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import HOUSE, player_key
+from scorepad.schemas.remarks import with_remarks
+from scorepad.scoring.tables import Totals
 
 MOST_FOR_FEWEST = 16
 """With more balances than this, the fewest payments are not searched for."""
+_MOST_LISTED = 5
+_AMOUNTS = ("carried", "last_session", "paid", "received", "balance")
+_ACCOUNTS = pa.schema({"player": pa.string()} | dict.fromkeys(_AMOUNTS, results.TOTAL))
+_LEGEND = (
+    "balance = carried + last_session + paid - received. Above zero, it is owed to",
+    "the player. carried is what stood open before the last session.",
+)
 
 
 class Transfer(NamedTuple):
@@ -74,7 +88,7 @@ def _likely_counts(nets: Mapping[str, int], paid: Sequence[Transfer]) -> Iterato
     most = _might_be_lines(balances(nets, paid), paid)
     if not most:
         return
-    before = Balances(balances(nets, paid[:-most]), MOST_FOR_FEWEST)
+    before = _Lineup(balances(nets, paid[:-most]))
     misfit = 1
     for count in range(most, 0, -1):
         # The payment that ruled out one plan is tried first, as it mostly rules out the next too.
@@ -104,6 +118,61 @@ def _might_be_lines(owed: Mapping[str, int], paid: Sequence[Transfer]) -> int:
             break
         pairs.add((payer, payee))
     return len(pairs)
+
+
+class _Lineup:
+    """Balances that change, against which a payment can be checked without making their plan.
+
+    Past the equal and opposite balances, a large plan lays the debts end to end, the largest first,
+    and the credits beside them. A payer then pays a payee as much as the two overlap.
+    """
+
+    def __init__(self, owed: Mapping[str, int]) -> None:
+        self._owed = Counter[str]()
+        self._unpaired: list[int] = []
+        """The balances that have no opposite, in order."""
+        for name, amount in owed.items():
+            self.add(name, amount)
+
+    def add(self, name: str, amount: int) -> None:
+        # A balance is taken out by entering its opposite.
+        self._enter(-self._owed[name])
+        self._owed[name] += amount
+        self._enter(self._owed[name])
+
+    def _enter(self, balance: int) -> None:
+        at = bisect_left(self._unpaired, -balance)
+        if -balance in self._unpaired[at : at + 1]:
+            del self._unpaired[at]
+        elif balance:
+            insort(self._unpaired, balance)
+
+    def _starts(self, balance: int) -> range:
+        """Where the stretch of each player begins who has this balance."""
+        first, last = bisect_left(self._unpaired, balance), bisect_right(self._unpaired, balance)
+        start = abs(sum(self._unpaired[last:] if balance > 0 else self._unpaired[:first]))
+        return range(start, start + abs(balance) * (last - first), abs(balance))
+
+    def may_have_line(self, payer: str, payee: str, amount: int) -> bool:
+        """False only if the plan for these balances surely has no such payment."""
+        debt, credit = -self._owed[payer], self._owed[payee]
+        if not 0 < amount <= min(debt, credit):
+            return False
+        if debt == credit:
+            return amount == debt
+        debts, credits = self._starts(-debt), self._starts(credit)
+        if not (debts and credits):
+            return False
+        if len(self._unpaired) <= MOST_FOR_FEWEST:
+            return True
+        if amount == min(debt, credit):
+            return min(debts.stop, credits.stop) - max(debts.start, credits.start) >= amount
+        # One stretch must then end by this much after the other begins.
+        return any(
+            start + amount - other.step in other
+            for own, other in ((debts, credits), (credits, debts))
+            for start in own
+        )
 
 
 def settle(owed: Mapping[str, int]) -> list[Transfer]:
@@ -164,3 +233,59 @@ def _clear(group: list[str], owed: Mapping[str, int]) -> Iterator[Transfer]:
             left[side[-1]] -= amount
             if not left[side[-1]]:
                 side.pop()
+
+
+def nets_and_payments(batches: Iterable[Batch]) -> tuple[dict[str, int], list[Transfer]]:
+    """Each player's net in cents, and what was paid."""
+    totals, paid = Totals(), []
+    for batch in batches:
+        paid += [Transfer(each.payer, each.payee, each.amount) for each in batch.payments]
+        for outcome in batch.scored.outcomes:
+            totals.add(outcome)
+    return totals.nets(), paid
+
+
+def payments_table(payments: Sequence[Transfer]) -> pa.Table:
+    rows = (each._asdict() | {"amount": to_decimal(each.amount)} for each in payments)
+    return results.from_rows(results.SETTLEMENT, rows)
+
+
+def plan_table(nets: Mapping[str, int], paid: list[Transfer], only: Sequence[str] = ()) -> pa.Table:
+    """`only` names the players whose part of the plan is wanted, if not everyone's."""
+    settlement, remarks = plan(nets, paid), list[str]()
+    payments = settlement.part_of(only)
+    if paid and payments != plan(nets).part_of(only):
+        theirs = [each for each in paid if each.payer in only or each.payee in only]
+        remarks += _listed("Owed from before, and added", "debt", "owes", theirs or paid, -1)
+        remarks += _listed("Already paid, and taken off", "payment", "paid", theirs or paid, 1)
+    owing = len(balances(nets, paid))
+    if not settlement.is_fewest and owing > MOST_FOR_FEWEST:
+        remarks.append(
+            f"{owing:,} players have a balance. That takes at most {owing - 1:,} payments, "
+            f"but past {MOST_FOR_FEWEST} players these may not be the fewest."
+        )
+    return with_remarks(payments_table(payments), remarks)
+
+
+def _listed(heading: str, noun: str, verb: str, among: list[Transfer], sign: int) -> Iterator[str]:
+    """The payments, or with a sign of -1 the debts."""
+    own = [each for each in among if sign * each.amount > 0]
+    if len(own) > _MOST_LISTED:
+        total = to_decimal(sign * sum(each.amount for each in own))
+        heading += f": {counted(len(own), noun)}, {total} in all. The latest"
+    if own:
+        yield f"{heading}:"
+    for payer, payee, amount in own[-_MOST_LISTED:]:
+        yield f"  {payer} {verb} {payee} {to_decimal(sign * amount)}"
+
+
+def accounts_table(accounts: pa.Table, only: Sequence[str]) -> pa.Table:
+    """Where the nets do not sum to zero, the house has the difference, as it does in the plan."""
+    rows = {row["player"]: row for row in accounts.to_pylist()}
+    for part in "carried", "last_session":
+        if difference := sum(row[part] for row in rows.values()):
+            house = rows.setdefault(HOUSE, {"player": HOUSE} | dict.fromkeys(_AMOUNTS, 0))
+            house[part] -= difference
+            house["balance"] -= difference
+    shown = (row for player, row in rows.items() if not only or player in only)
+    return with_remarks(results.from_rows(_ACCOUNTS, shown), _LEGEND)

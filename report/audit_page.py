@@ -2,52 +2,38 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from scorepad.analysis.audit import NO_FINDINGS, Audit, ledgers
-from scorepad.analysis.audit import summary as audit_summary
+from scorepad.analysis.audit import ledgers, summary
+from scorepad.analysis.audit.auditor import NO_FINDINGS
+from scorepad.analysis.audit.result import Audit
 from scorepad.analysis.audit.scope import Scope
 from scorepad.games import registry
 from scorepad.games.explainer import as_written, explain
 from scorepad.games.explanation import Explanation
-from scorepad.games.rule_sets import describe
 from scorepad.games.scorer import score
 from scorepad.pipeline.batches import Batch
 from scorepad.report.templates import template
 from scorepad.schemas.catalogue import DOUBTS
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import listed_briefly
 from scorepad.schemas.folders import FolderRemover
 from scorepad.schemas.notices import Notice, allowed_in_words
 from scorepad.schemas.rules import Rules
 from scorepad.store.filters import read_filters
 
 MOST_FINDINGS = 200
-_MOST_RULES = 12
-_MOST_SESSIONS = 3
 _MONEY = "money"
-
-
-class _RulesInForce(NamedTuple):
-    """One game's rules at one stake, and where they were played."""
-
-    summary: str
-    sentences: list[str]
-    results: str
-    stake: str
-    deals: int
-    sessions: str
 
 
 def render(
     result: Audit, batches: Sequence[Batch], filters: Mapping[str, Any], paths: Sequence[str]
 ) -> str:
     """`batches` are those that were audited, and `paths` all the files that the user named."""
-    shown = result.found.only(~result.explained())
+    shown = result.unexplained()
     first = list(shown.first(MOST_FINDINGS))
-    deals = dict(_explained(batches, [number for number, rows in first if rows[0]["deal"]]))
+    deals = _explained(batches, [number for number, rows in first if rows[0]["deal"]])
     allowed = [*result.notices, *_allowed(batches, result.scope)]
     files = [*paths, *shown.words("file").words, *(batch.file for batch in batches)]
     files += [each.file for each in result.coverage.passed_over] + [each.file for each in allowed]
@@ -57,26 +43,21 @@ def render(
         deal, points = deals.get(number if row["deal"] else None, (None, _MONEY))
         row |= {name: without_folders(row[name] or "") for name in ("file", "detail")}
         findings.append(([row, *others], deal, _MONEY if row["cause"] == ledgers.CAUSE else points))
-    plan, rules = result.plan(), _rules_in_force(batches, result.scope)
+    is_whole = result.coverage.is_whole and all(each.doubt for each in result.notices)
     return template("audit.html").render(
         filters=read_filters(**filters).in_words(),
-        counts=audit_summary.counts(result),
-        remarks=list(map(without_folders, audit_summary.remarks(result))),
+        counts=summary.counts(result),
+        remarks=list(map(without_folders, summary.remarks(result))),
         allowed=list(map(without_folders, allowed_in_words(allowed))),
-        is_whole=result.coverage.is_whole
-        and not (result.doubts or result.coverage.is_empty)
-        and all(each.doubt for each in result.notices),
-        causes=audit_summary.causes(result),
-        suggestions=list(audit_summary.suggestions(result)),
-        rules=rules[:_MOST_RULES],
-        more_rules=len(rules[_MOST_RULES:]),
-        players=result.by_player().to_pylist(),
+        is_whole=is_whole and not (result.doubts or result.coverage.is_empty),
+        causes=summary.causes(result),
+        suggestions=list(summary.suggestions(result)),
+        in_force=_rules_in_force(batches, result.scope),
+        players=result.table("player").to_pylist(),
         doubts=result.doubts,
-        payments=plan.payments,
-        fewest=plan.is_fewest,
+        plan=result.plan(),
         findings=findings,
-        more=int(shown.starts().sum()) - len(findings),
-        games=registry.BY_NAME,
+        more=shown.total() - len(findings),
     )
 
 
@@ -95,51 +76,40 @@ def _results_in(game: str, rules: Rules) -> str:
     return registry.BY_NAME[game].points if game and rules.result_in != _MONEY else _MONEY
 
 
-def _stake_in_words(game: str, rules: Rules) -> str:
-    if not (played := registry.BY_NAME.get(game)):
-        return ""
-    return f"One {played.points.removesuffix('s')} is worth {rules.text(played.stake)} in money."
+def _rules_in_force(
+    batches: Sequence[Batch], scope: Scope
+) -> list[tuple[str, Rules, str, Counter[str]]]:
+    """Each game and rules of the chosen deals, the commonest first.
 
-
-def _rules_in_force(batches: Sequence[Batch], scope: Scope) -> list[_RulesInForce]:
-    """Those of the chosen deals, the commonest first."""
-    counts = Counter[tuple[str, Rules]]()
-    sessions = defaultdict[tuple[str, Rules], dict[str, None]](dict)
+    With them come what their results count, and how many deals of each session they have.
+    """
+    sessions = defaultdict[tuple[str, Rules], Counter[str]](Counter)
     for deals in (outcome.deals for batch in batches for outcome in batch.scored.outcomes):
-        chosen = scope.deals(deals) & scope.with_its_players(deals)
         names = deals.deals.words("session")
-        pairs = np.stack([deals.deals["rules"], names.codes])[:, chosen]
+        pairs = np.stack([deals.deals["rules"], names.codes])[:, scope.shown(deals)]
         distinct, sizes = np.unique(pairs, axis=1, return_counts=True)
         for (rules, session), size in zip(distinct.T.tolist(), sizes.tolist(), strict=True):
-            counts[deals.game, deals.rules[rules]] += size
-            sessions[deals.game, deals.rules[rules]][names.words[session]] = None
-    return [
-        _RulesInForce(
-            describe(rules, game),
-            list(rules.in_words()),
-            _results_in(game, rules),
-            _stake_in_words(game, rules),
-            count,
-            listed_briefly(list(sessions[game, rules]), _MOST_SESSIONS),
-        )
-        for (game, rules), count in counts.most_common()
-    ]
+            sessions[deals.game, deals.rules[rules]][names.words[session]] += size
+    commonest = sorted(sessions.items(), key=lambda each: -each[1].total())
+    return [(game, rules, _results_in(game, rules), own) for (game, rules), own in commonest]
 
 
 def _explained(
     batches: Sequence[Batch], numbers: list[int]
-) -> Iterator[tuple[int | None, tuple[Explanation, str]]]:
+) -> dict[int | None, tuple[Explanation, str]]:
     """Each of these deals that has cards, by its number, with what its results count."""
+    found: dict[int | None, tuple[Explanation, str]] = {}
     for batch in batches:
         for outcome in batch.scored.outcomes:
             if not outcome.result_only:
                 for number, deal in _one_by_one(outcome.deals, numbers):
                     points = _results_in(deal.game, deal.rules_of(0))
-                    yield number, (explain(score(deal).outcomes[0]), points)
+                    found[number] = explain(score(deal).outcomes[0]), points
         for left_out in batch.left_out:
             if left_out.seats.has("cards"):
                 for number, deal in _one_by_one(left_out, numbers):
-                    yield number, (as_written(deal), _MONEY)
+                    found[number] = as_written(deal), _MONEY
+    return found
 
 
 def _one_by_one(batch: Deals, numbers: list[int]) -> Iterator[tuple[int, Deals]]:

@@ -5,6 +5,8 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+Row = Mapping[str, Any]
+MOST_POINTS = 200
 MOST_IN_ONE_CHART = 8
 """With more players than there are safe colours, each gets a small chart of their own."""
 
@@ -15,13 +17,6 @@ class ChartLine(NamedTuple):
     points: str
 
 
-class AxisLabels(NamedTuple):
-    """The labels under the left and the right of a chart."""
-
-    first: str
-    last: str
-
-
 class RunningChart(NamedTuple):
     """The players' nets over time, ready to be drawn."""
 
@@ -29,16 +24,26 @@ class RunningChart(NamedTuple):
     ticks: list[tuple[str, str]]
     """The height and the label of each."""
     zero: str
-    ends: AxisLabels
+    first: str
+    last: str
+    """These two are the labels under its left and its right."""
 
     @property
     def together(self) -> bool:
         return len(self.lines) <= MOST_IN_ONE_CHART
 
 
-def running(steps: Mapping[str, Sequence[Decimal]], ends: AxisLabels) -> RunningChart:
-    """A line for the running total of each name's steps. All start from zero and share a scale."""
-    totals = {name: list(accumulate(each, initial=Decimal(0))) for name, each in steps.items()}
+def running(steps: Sequence[Row], columns: Mapping[str, tuple[str, str]]) -> RunningChart:
+    """Running totals of the rows of `queries.RUNNING`. All start from zero and share a scale.
+
+    `columns` has the player and the column of each line, by its name.
+    """
+    totals, whole = {}, steps[0]
+    for name, (player, column) in columns.items():
+        won = {row["point"]: row[column] for row in steps if row["player"] == player}
+        totals[name] = list(
+            accumulate(won.get(at, Decimal(0)) for at in range(whole["points"] + 1))
+        )
     ticks = _ticks([total for each in totals.values() for total in each])
 
     def height(value: Decimal) -> str:
@@ -50,7 +55,7 @@ def running(steps: Mapping[str, Sequence[Decimal]], ends: AxisLabels) -> Running
 
     lines = [ChartLine(name, each[-1], points(each)) for name, each in totals.items()]
     labelled = [(height(tick), short(tick, exact=True)) for tick in ticks]
-    return RunningChart(lines, labelled, height(Decimal(0)), ends)
+    return RunningChart(lines, labelled, height(Decimal(0)), whole["first"], whole["last"])
 
 
 def _ticks(values: list[Decimal]) -> list[Decimal]:
@@ -77,36 +82,27 @@ def short(amount: Decimal, exact: bool = False) -> str:
     return f"{sign}{digits.normalize():f}{suffix}" if amount else "0"
 
 
-class GridCell(NamedTuple):
-    """What a player took from one opponent, in the head-to-head grid."""
-
-    opponent: str
-    net: Decimal | None
-    deals: int
-    shade: str
-    """A class of the style sheet."""
-
-
 def heat_map(
-    rows: Iterable[Mapping[str, Any]], players: Sequence[str], opponents: Sequence[str]
-) -> list[tuple[str, list[GridCell]]]:
-    """Four shades each way, by the share of the largest amount."""
+    rows: Iterable[Row], players: Sequence[str], opponents: Sequence[str]
+) -> dict[str, list[Row]]:
+    """Each player's row of head to head against each opponent, with its `shade` in the style sheet.
+
+    There are four shades each way, by the share of the largest amount.
+    """
     met = {(row["player"], row["opponent"]): row for row in rows}
-    most = max((abs(row["net"]) for row in met.values()), default=0)
+    most = largest(met.values(), "net")
 
-    def cell(player: str, opponent: str) -> GridCell:
+    def cell(player: str, opponent: str) -> Row:
         if not (row := met.get((player, opponent))):
-            return GridCell(opponent, None, 0, "none")
-        net = row["net"]
-        shade = (
-            f"{'up' if net > 0 else 'down'}{min(int(4 * abs(net) / most), 3)}" if net else "even"
-        )
-        return GridCell(opponent, net, row["deals"], shade)
+            return {"deals": 0, "shade": "none"}
+        if not (net := row["net"]):
+            return {**row, "shade": "even"}
+        return {**row, "shade": f"{'up' if net > 0 else 'down'}{min(int(4 * abs(net) / most), 3)}"}
 
-    return [(player, [cell(player, opponent) for opponent in opponents]) for player in players]
+    return {player: [cell(player, opponent) for opponent in opponents] for player in players}
 
 
-def largest(rows: Iterable[Mapping[str, Any]], *columns: str) -> Decimal:
+def largest(rows: Iterable[Row], *columns: str) -> Decimal:
     """The amount that fills a bar, where these columns share a scale."""
     sizes = [abs(row[name]) for row in rows for name in columns if row[name]]
     return max(sizes, default=Decimal(0))

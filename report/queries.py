@@ -1,6 +1,9 @@
 """The SQL behind the pages. It draws on the tables of store/chosen.sql."""
 
+from collections.abc import Mapping
 from typing import Any
+
+import pyarrow as pa
 
 from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.store.selection import Selection
@@ -178,6 +181,20 @@ RUNNING = """
 """
 
 
-def rows(selection: Selection, query: str, **parameters: Any) -> list[Row]:
-    """Run one of the queries above."""
-    return selection.select(f"{_OWN}from ({query})", **parameters).to_pylist()
+def rows(
+    selection: Selection, query: str, tables: Mapping[str, pa.Table] = {}, **parameters: Any
+) -> list[Row]:
+    """Run one of the queries above, which may draw on `tables` too."""
+    for name, table in tables.items():
+        selection.connection.register(name, table)
+    found = selection.select(f"{_OWN}from ({query})", **parameters).to_pylist()
+    for name in tables:
+        selection.connection.unregister(name)
+    return found
+
+
+def records(selection: Selection) -> list[Row]:
+    """The rows of `stats records`, each with what `RECORDS` adds."""
+    table = selection.answer("records")
+    added = {row["record"]: row for row in rows(selection, RECORDS, {"records": table})}
+    return [row | added[row["record"]] for row in table.to_pylist()]

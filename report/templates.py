@@ -3,19 +3,24 @@
 import html
 import os
 import re
+import shlex
 import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 
+from scorepad.games import registry
 from scorepad.games.explanation import signed_units
-from scorepad.report import charts, wording
-from scorepad.report.cards import cards_of
-from scorepad.schemas.errors import counted
+from scorepad.games.rule_sets import describe
+from scorepad.report import charts
+from scorepad.schemas.cards import DIAMONDS, HEARTS, NO_CARD, SUIT_SYMBOLS, card_text, cards_in
+from scorepad.schemas.errors import counted, listed, listed_briefly
 from scorepad.schemas.margins import FEWEST_IN_WORDS
 from scorepad.schemas.money import to_decimal
+from scorepad.store.filters import stake_text
 
 LONGEST_WORD = 12
 """A longer word may be broken, as it could push a table off a phone's screen."""
@@ -24,6 +29,13 @@ MOST_ROWS = 500
 MOST_PLAYERS = 40
 """In the charts, in head to head and in one night of a list."""
 MOST_BYTES = 1_000_000
+_MOST_STAKES = 3
+
+
+class CardFace(NamedTuple):
+    rank: str
+    suit: str
+    is_red: bool
 
 
 @cache
@@ -41,21 +53,26 @@ def template(name: str) -> jinja2.Template:
         "short": charts.short,
         "bar": charts.bar,
         "largest": charts.largest,
-        "stakes": wording.stakes,
+        "stakes": _stakes,
         "number": "{:,}".format,
         "counted": counted,
         "cents": to_decimal,
         "units": lambda units: signed_units(units).replace("-", "−"),
-        "drawn": cards_of,
-        "night_command": wording.night_command,
+        "drawn": _faces,
+        "cards_in": cards_in,
+        "briefly": listed_briefly,
+        "described": describe,
+        "longest_word": _longest_word,
+        "night_command": _night_command,
         "whole_dates": _whole_dates,
     }
     templates.globals |= {
+        "games": registry.BY_NAME,
         "most_rows": MOST_ROWS,
+        "LONGEST_WORD": LONGEST_WORD,
         "MOST_PLAYERS": MOST_PLAYERS,
         "FEWEST_IN_WORDS": FEWEST_IN_WORDS,
     }
-    templates.tests["short_worded"] = lambda text: longest_word(text) <= LONGEST_WORD
     return templates.get_template(name)
 
 
@@ -70,10 +87,10 @@ def fitted_page(name: str, **figures: Any) -> str:
         most = max(int(0.9 * most * MOST_BYTES / size), 1)
 
 
-def longest_word(text: str) -> int:
+def _longest_word(text: str) -> int:
     """Its width in letters. A Chinese character is as wide as two.
 
-    >>> longest_word("Ann 陳大文")
+    >>> _longest_word("Ann 陳大文")
     6
     """
     return max((sum(map(_width, word)) for word in text.split()), default=0)
@@ -91,3 +108,36 @@ def _whole_dates(text: str) -> str:
 def _money(amount: Decimal, signed: bool = True) -> str:
     text = f"{amount:+,.2f}" if signed and amount else f"{amount:,.2f}"
     return text.replace("-", "−")
+
+
+def _faces(codes: Iterable[int]) -> list[CardFace]:
+    texts = ((card_text(code, SUIT_SYMBOLS), code >> 4) for code in codes if code != NO_CARD)
+    return [
+        CardFace(text[0].replace("T", "10"), text[1:], suit in (HEARTS, DIAMONDS))
+        for text, suit in texts
+    ]
+
+
+def _stakes(amounts: Sequence[Decimal], game: str) -> str:
+    """A game's stakes, which come lowest first.
+
+    >>> _stakes([Decimal("0.5"), Decimal(1)], "chinese")
+    '0.50 and 1.00 a unit'
+    >>> _stakes([Decimal(n) for n in (1, 2, 5, 10)], "telesina")
+    '4 stakes from 1.00 to 10.00 a chip'
+    """
+    point = registry.BY_NAME[game].points.removesuffix("s")
+    if len(amounts) <= _MOST_STAKES:
+        return f"{listed(map(stake_text, amounts))} a {point}"
+    lowest, highest = stake_text(amounts[0]), stake_text(amounts[-1])
+    return f"{len(amounts):,} stakes from {lowest} to {highest} a {point}"
+
+
+def _night_command(night: Mapping[str, Any], is_of_files: bool) -> str:
+    """The command that makes the page of one row of `queries.NIGHTS`."""
+    words = ["scorepad", "report", *(night["files"] if is_of_files else ())]
+    if night["shares_day"] or not night["day"]:
+        words += ["--session", night["session"]]
+    if night["day"]:
+        words += ["--since", str(night["day"]), "--until", str(night["day"])]
+    return shlex.join([*words, "-o", "night.html"])

@@ -1,7 +1,7 @@
 """Findings that someone has looked at already, from a table that an earlier audit wrote."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from typing import Any
 
@@ -19,41 +19,38 @@ _COLUMNS = (
     "session", "deal", "player", "kind", "recorded", "computed", "detail", "file", "game", "date",
     "table",
 )  # fmt: skip
-_Key = tuple[object, ...]
+FindingKey = tuple[object, ...]
+"""It stays the same when a finding's lines move, and changes when its amounts do."""
 
 
-class AcceptedFindings:
-    """A finding stays accepted when its lines move, and is new again when its amounts change."""
-
-    def __init__(self, paths: Iterable[str] = ()) -> None:
-        self._keys = {key for path in paths for key in _read(path)}
-
-    def among(self, findings: Findings) -> Mask:
-        if not self._keys:
-            return np.zeros(len(findings.numbers), bool)
-        table = findings.table.select(_COLUMNS)
-        rows = (row for batch in table.to_batches(10_000) for row in batch.to_pylist())
-        return np.array([_key(_as_text(row)) in self._keys for row in rows], bool)
+def read_accepted(paths: Iterable[str]) -> frozenset[FindingKey]:
+    return frozenset(key for path in paths for key in _read(path))
 
 
-def _read(path: str) -> list[_Key]:
-    keys = []
+def are_accepted(findings: Findings, accepted: Set[FindingKey]) -> Mask:
+    if not accepted:
+        return np.zeros(len(findings.numbers), bool)
+    table = findings.table.select(_COLUMNS)
+    rows = (row for batch in table.to_batches(10_000) for row in batch.to_pylist())
+    return np.array([_key(_as_text(row)) in accepted for row in rows], bool)
+
+
+def _read(path: str) -> Iterator[FindingKey]:
     for line, row in read_rows(path):
         if missing := [name for name in _COLUMNS if name not in row]:
             cause = f"this is no table of findings, as it lacks {listed(missing)}"
             raise UnreadableFile(path, cause, "write one with 'scorepad audit -o FILE.csv'")
         try:
-            keys.append(_key(row))
+            yield _key(row)
         except InvalidValue as bad:
             raise UnreadableFile(path, bad.cause, bad.fix, line) from None
-    return keys
 
 
 def _as_text(row: Mapping[str, Any]) -> dict[str, str]:
     return {name: "" if value is None else value_text(value) for name, value in row.items()}
 
 
-def _key(row: Mapping[str, str]) -> _Key:
+def _key(row: Mapping[str, str]) -> FindingKey:
     kind = row["kind"]
     if not row["deal"]:
         return kind, os.path.basename(row["file"]), row["detail"]

@@ -11,15 +11,16 @@ from scorepad.games.registry import GAMES
 from scorepad.pipeline.repeats import DUPLICATE
 from scorepad.schemas import arrays, results
 from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.frame import Frame
-from scorepad.schemas.money import to_decimal
-from scorepad.schemas.notices import Notice
 from scorepad.schemas.problems import NO_DEAL, Problem
-from scorepad.schemas.results import AUDIT, TOTAL
+from scorepad.schemas.results import AUDIT
 from scorepad.scoring import tables
 
-BREACHES = tuple(code for game in GAMES for code in game.breaches)
-MISMATCHES = tuple(code for game in GAMES for code in game.mismatches)
+Row = dict[str, Any]
+WARNINGS_FOUND = {code: "breach" for game in GAMES for code in game.breaches}
+"""The kind of finding that each of some warnings is, by its code."""
+WARNINGS_FOUND |= {code: "mismatch" for game in GAMES for code in game.mismatches}
 
 
 class Findings(NamedTuple):
@@ -35,61 +36,37 @@ class Findings(NamedTuple):
     @classmethod
     def in_order(cls, parts: Sequence["Findings"]) -> "Findings":
         """Deal by deal, after those that are about whole files."""
-        parts = [*parts, cls.of_rows([], [])]
-        whole = cls(
-            pa.concat_tables(part.table for part in parts),
-            np.concatenate([part.numbers for part in parts]),
-            np.concatenate([part.owed for part in parts]),
-        )
+        each_table, numbers, owed = zip(*parts, strict=True)
+        whole = cls(pa.concat_tables(each_table), np.concatenate(numbers), np.concatenate(owed))
         if (np.diff(whole.numbers) >= 0).all():
             return whole
         return whole.rows(np.argsort(whole.numbers, kind="stable"))
 
     @classmethod
-    def of_rows(cls, rows: Sequence[dict[str, Any]], numbers: Sequence[int]) -> "Findings":
-        return cls(results.from_rows(AUDIT, rows), np.array(numbers, int), np.zeros(len(rows), int))
+    def of_rows(cls, rows: Sequence[Row]) -> "Findings":
+        """Beside the table's columns, a row may have its deal's `number` and what is `owed`."""
+        numbers = np.array([row.get("number", NO_DEAL) for row in rows], int)
+        owed = np.array([row.get("owed", 0) for row in rows], int)
+        return cls(results.from_rows(AUDIT, rows), numbers, owed)
 
     @classmethod
-    def of_deals(
-        cls, deals: Frame, deal: Array, kind: str, lines: Array, **columns: pa.Array
-    ) -> "Findings":
-        """A row for each entry of `deal`."""
-        columns |= tables.deal_columns(deals, deal) | {
-            "kind": arrays.repeated(kind, len(deal)),
-            "file": deals.words("file").select(deal).to_text(),
-            "line": to_arrow(lines, pa.int64()),
+    def of_deals(cls, deals: Frame, rows: Array, **given: str | pa.Array) -> "Findings":
+        """A row for each of some deals. A column that is given as one text has it in every row."""
+        columns = tables.deal_columns(deals, rows) | {
+            "file": deals.words("file").select(rows).to_text(),
+            "line": to_arrow(deals["line"][rows], pa.int64()),
         }
-        table = tables.assemble(AUDIT, len(deal), columns)
-        return cls(table, deals["number"][deal], np.zeros(len(deal), int))
+        for name, cells in given.items():
+            columns[name] = arrays.repeated(cells, len(rows)) if isinstance(cells, str) else cells
+        table = tables.assemble(AUDIT, len(rows), columns)
+        return cls(table, deals["number"][rows], np.zeros(len(rows), int))
 
     @classmethod
-    def of_problems(cls, problems: Sequence[Problem], last_deal: int) -> "Findings":
-        """A problem that belongs to no deal is placed with the last deal that was read."""
-
-        def row(problem: Problem) -> dict[str, Any]:
-            cause, detail = problem.code, f"{problem.cause}; {problem.fix}"
-            if cause in (*BREACHES, *MISMATCHES):
-                kind, detail = "breach" if cause in BREACHES else "mismatch", problem.cause
-            elif problem.level == "doubt":
-                kind = "doubt"
-            else:
-                kind, cause = "duplicate" if cause == DUPLICATE else "error", None
-            return problem._asdict() | {"kind": kind, "cause": cause, "detail": detail}
-
-        numbers = [last_deal if each.number == NO_DEAL else each.number for each in problems]
-        return cls.of_rows(list(map(row, problems)), numbers)
-
-    @classmethod
-    def of_notices(cls, left_out: Sequence[Notice]) -> "Findings":
-        """What an import left out. These deals are not at hand, and have numbers below NO_DEAL."""
-        fix = "mend the file, and import it again"
-        rows = [
-            each._asdict()
-            | {"kind": "error", "cause": None}
-            | {"detail": f"it was left out of {each.night}: {each.cause}; {fix}"}
-            for each in left_out
-        ]
-        return cls.of_rows(rows, range(NO_DEAL - len(rows), NO_DEAL))
+    def of_seats(cls, batch: Deals, seats: Array, **given: str | pa.Array) -> "Findings":
+        """The same for some seats, each with its player and, unless that is given, its line."""
+        line = to_arrow(batch.seats["line"][seats], pa.int64())
+        columns = {"player": tables.player_names(batch, seats), "line": line} | given
+        return cls.of_deals(batch.deals, batch.deal_of[seats], **columns)
 
     def rows(self, rows: Array) -> "Findings":
         return Findings(arrays.take(self.table, rows), self.numbers[rows], self.owed[rows])
@@ -109,16 +86,24 @@ class Findings(NamedTuple):
         """The numbers of the deals that have a finding of one of these kinds."""
         return np.unique(self.numbers[self.where("kind", *kinds) & self.has("deal")])
 
+    def is_about_any(self, numbers: Array) -> bool:
+        """Whether one of these deals has a finding. The findings must be in order."""
+        return bool(len(self.numbers) and arrays.among_sorted(numbers, self.numbers).any())
+
     def has(self, name: str) -> Mask:
         """The rows that have something in a column."""
         return arrays.to_numpy(arrays.unchunked(self.table[name].is_valid()))
 
-    def first(self, count: int) -> Iterator[tuple[int, list[dict[str, Any]]]]:
+    def first(self, count: int) -> Iterator[tuple[int, list[Row]]]:
         """The first few findings, each as its deal's number and its rows."""
         edges = [*np.flatnonzero(self.starts()).tolist(), len(self.numbers)][: count + 1]
         rows = self.table.slice(0, edges[-1]).to_pylist()
         for start, end in pairwise(edges):
             yield int(self.numbers[start]), rows[start:end]
+
+    def total(self) -> int:
+        """How many findings the rows make."""
+        return int(self.starts().sum())
 
     def starts(self) -> Mask:
         """The first row of each finding. The rows of one deal's wrong results are one finding."""
@@ -127,8 +112,14 @@ class Findings(NamedTuple):
         return ~(is_mismatch & np.roll(is_mismatch, 1) & same_deal)
 
 
-def money_column(cents: Array) -> pa.Array:
-    """Cents as decimals. They are Python's integers where some do not fit in 64 bits."""
-    if cents.dtype != object:
-        return to_arrow(cents, TOTAL)
-    return arrays.strings([str(to_decimal(each)) for each in cents]).cast(TOTAL)
+def problem_row(problem: Problem, last_deal: int) -> Row:
+    """A problem that belongs to no deal is placed with the last deal that was read."""
+    cause, detail = problem.code, f"{problem.cause}; {problem.fix}"
+    if cause in WARNINGS_FOUND:
+        kind, detail = WARNINGS_FOUND[cause], problem.cause
+    elif problem.level == "doubt":
+        kind = "doubt"
+    else:
+        kind, cause = "duplicate" if cause == DUPLICATE else "error", None
+    number = last_deal if problem.number == NO_DEAL else problem.number
+    return problem._asdict() | {"kind": kind, "cause": cause, "detail": detail, "number": number}

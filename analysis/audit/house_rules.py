@@ -5,61 +5,39 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from scorepad.analysis.audit.suspects import (
+    LEAST_MISMATCHES,
+    WITNESSES,
+    Hint,
+    first_few,
+    session_ids,
+)
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.registry import KEYS
 from scorepad.games.rule_sets import BUILT_IN
 from scorepad.games.scorer import score
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.deals import Deals, to_date
+from scorepad.schemas.deals import DealId, Deals
+from scorepad.schemas.errors import quoted
 from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.rules import Rules
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.trials import Trial
 
-LEAST_MISMATCHES = 2
-WITNESSES = 2_000
-"""How many of a session's matching deals, in each batch, are kept to check a setting against."""
 _SEARCHED = 100
-
+"""Every change of settings is tried on so many of a session's mismatched deals."""
 _REGULARS = 6
 
 Change = dict[str, Any]
 """Values by their keys. The key `rules` names a built-in rule set."""
 
 
-class HouseRules(NamedTuple):
-    """The options under which most of a session's mismatched deals are right."""
-
-    session: str
-    date: object
-    flags: str
-    explained: Array
-    """The numbers of the deals that match under these flags."""
-    mismatches: int
-
-
-def session_ids(batch: Deals) -> Array:
-    """A number for each deal's session, counting from 0."""
-    keys = batch.deals["date"].astype(np.int64) << 32 | batch.deals["session"]
-    return np.unique(keys, return_inverse=True)[1]
-
-
-def first_few(sessions: Array, among: Mask, count: Array | int) -> Mask:
-    """Of the deals `among`, the first few of each session. `count` may be given deal by deal."""
-    rows = np.flatnonzero(among)
-    rows = rows[np.argsort(sessions[rows], kind="stable")]
-    place = np.arange(len(rows)) - np.searchsorted(sessions[rows], sessions[rows])
-    chosen = np.zeros(len(among), bool)
-    chosen[rows[place < np.broadcast_to(count, len(among))[rows]]] = True
-    return chosen
-
-
-def find(pool: Deals, wrong: Mask) -> list[HouseRules]:
+def find(pool: Deals, wrong: Mask) -> list[Hint]:
     """`pool` holds one game's mismatched deals, marked in `wrong`, and some that match."""
     sessions = session_ids(pool)
     mismatches = np.bincount(sessions, wrong).astype(int)
@@ -83,22 +61,27 @@ def find(pool: Deals, wrong: Mask) -> list[HouseRules]:
     witnesses = _scored(pool, witness) if witness.any() else None
     best, merit = np.full(len(mismatches), -1), np.zeros(len(mismatches), int)
     for index, (change, mended) in enumerate(hopeful):
-        broken = sessions[witness][~_fits(witnesses, change)] if witnesses else sessions[:0]
+        broken = sessions[witness][~_under(witnesses, change).fits()] if witnesses else sessions[:0]
         gain = mended - 2 * np.bincount(broken, minlength=len(mismatches))
         best[gain > merit], merit = index, np.maximum(gain, merit)
 
     found = []
     for index in np.unique(best[best >= 0]).tolist():
         change, own = hopeful[index][0], wrong & (best[sessions] == index)
-        mended = np.flatnonzero(own)[_fits(_scored(pool, own), change)]
+        mended = np.flatnonzero(own)[_under(_scored(pool, own), change).fits()]
         mended = mended[np.argsort(sessions[mended], kind="stable")]
         flags = " ".join(_flag(key, value) for key, value in change.items())
         for deals in np.split(mended, np.flatnonzero(np.diff(sessions[mended])) + 1):
-            table, total = pool.deals, int(mismatches[sessions[deals[0]]])
+            total = int(mismatches[sessions[deals[0]]])
             if 2 * len(deals) > total:
-                place = table.text("session", deals[0]), to_date(table["date"][deals[0]])
-                found.append(HouseRules(*place, flags, table["number"][deals], total))
+                title = _session_title(pool.identify(deals[0]))
+                found.append(Hint(flags, pool.deals["number"][deals], total, session=title))
     return sorted(found, key=lambda each: each.explained[0])
+
+
+def _session_title(deal: DealId) -> str:
+    has_own_name = deal.date and str(deal.date) != deal.session
+    return quoted(deal.session) + (f" ({deal.date})" if has_own_name else "")
 
 
 def _flag(key: str, value: Any) -> str:
@@ -114,10 +97,6 @@ def _under(base: Outcome, change: Change) -> Trial:
 
 def _scored(pool: Deals, keep: Mask) -> Outcome:
     return score(pool.only(keep)).outcomes[0]
-
-
-def _fits(base: Outcome, change: Change) -> Mask:
-    return _under(base, change).fits()
 
 
 def _trials(base: Outcome) -> list[tuple[Change, Mask]]:
@@ -166,5 +145,5 @@ def _at_a_stake(key: str, change: Change, trial: Trial) -> list[tuple[Change, Ma
             and int(stake) in (KEYS[key].numbers or ())
         ):
             change = change | {"result_in": "money", key: int(stake)}
-            return [(change, _fits(outcome, change))]
+            return [(change, _under(outcome, change).fits())]
     return []

@@ -2,18 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.audit.audited_batch import AuditedBatch
-from scorepad.analysis.audit.findings import Findings
+from scorepad.analysis.audit.audited import AuditedBatch, sum_by_player
+from scorepad.analysis.audit.findings import Row
 from scorepad.analysis.audit.scope import days_of
 from scorepad.cells.dates import day_named
-from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.deals import EPOCH, NO_DATE, DealId, Deals
+from scorepad.schemas.deals import EPOCH, NO_DATE, Deals
 from scorepad.schemas.errors import counted
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.names import session_key
@@ -31,67 +29,81 @@ class _Place(NamedTuple):
     table: str
 
 
-@dataclass(eq=False)
 class _Sitting:
     """The ledger, or the deals, of one game at one table in one session."""
 
-    place: _Place
-    first: DealId
-    file: str
-    line: int
-    is_chosen: bool = False
-    nets: Counter[str] = field(default_factory=Counter)
-    forgiven: Counter[str] = field(default_factory=Counter)
-    lines: dict[str, int] = field(default_factory=dict)
-    numbers: list[int] = field(default_factory=list)
-    unreadable: int = 0
+    def __init__(self, place: _Place, batch: Deals, first: int) -> None:
+        self.place, self.first = place, batch.identify(first)
+        self.file, self.line = batch.deals.text("file", first), int(batch.deals["line"][first])
+        self.is_chosen, self.unreadable = False, 0
+        self.nets, self.as_rounded = Counter[str](), Counter[str]()
+        self.lines: dict[str, int] = {}
+        self.numbers: list[int] = []
+
+    def add(self, audited: AuditedBatch, deals: Array) -> None:
+        batch, seats = audited.batch, audited.batch.seat_rows(deals)
+        names = batch.seats.words("player").select(seats)
+        self.is_chosen |= bool(audited.chosen[deals].any())
+        self.numbers += batch.deals["number"][deals].tolist()
+        self.nets.update(sum_by_player(names, audited.net[seats]))
+        self.as_rounded.update(sum_by_player(names, audited.as_rounded[seats]))
+        for row in np.unique(names.codes, return_index=True)[1]:
+            self.lines.setdefault(names.at(row), int(batch.seats["line"][seats[row]]))
 
 
-@dataclass
-class Comparison:
+class LedgerCheck(NamedTuple):
     """What came of holding ledgers against deals."""
 
-    findings: list[Findings] = field(default_factory=list)
-    ledgers: list[int] = field(default_factory=list)
+    rows: list[Row]
+    """Those of the findings."""
+    ledgers: list[int]
     """The numbers of the ledgers that were compared."""
-    covered: list[int] = field(default_factory=list)
+    covered: list[int]
     """The numbers of the deals whose money a ledger shows."""
 
 
 def compare(
-    seen: Sequence[AuditedBatch],
+    audited: Sequence[AuditedBatch],
     unreadable: Sequence[Deals],
     not_stored: Sequence[Notice],
     tolerance: int,
-) -> Comparison:
+) -> LedgerCheck:
     """Hold each chosen ledger against its night's deals. `tolerance` is in cents."""
-    done = Comparison()
-    marks = [each.batch.is_ledger() for each in seen]
+    check, marks = LedgerCheck([], [], []), [each.batch.is_ledger() for each in audited]
     if not any(each.any() for each in marks) or all(each.all() for each in marks):
-        return done
-    ledgers, played = _sittings(seen, marks), _sittings(seen, [~mark for mark in marks])
-    lost = Counter[_Place]()
-    for batch in unreadable:
-        for place, deals in _by_place(batch, np.ones(len(batch), bool)):
-            lost[place._replace(game="", table="")] += len(deals)
-    for notice in filter(lambda each: each.deal, not_stored):
-        day = notice.date or day_named(notice.session)
-        lost[
-            _Place((day - EPOCH).days if day else NO_DATE, session_key(notice.session), "", "")
-        ] += 1
+        return check
+    lost = _lost_deals(unreadable, not_stored)
     nights: dict[int | str, list[_Sitting]] = defaultdict(list)
-    for place, sitting in played.items():
-        sitting.unreadable = lost.pop(place._replace(game="", table=""), 0)
-        nights[place.day].append(sitting)
-        nights[place.session].append(sitting)
+    for sitting in _sittings(audited, [~mark for mark in marks]):
+        day, session, *_ = sitting.place
+        sitting.unreadable = lost.pop((day, session), 0)
+        nights[day].append(sitting)
+        nights[session].append(sitting)
     # Two ledgers for the same deals, as of a night's two halves, are added up.
     groups: dict[tuple[_Sitting, ...], list[_Sitting]] = defaultdict(list)
-    for ledger in ledgers.values():
-        if ledger.is_chosen and (own := _deals_of(ledger, nights)):
-            groups[own].append(ledger)
-    for own, books in groups.items():
-        _compare(done, books, own, tolerance)
-    return done
+    for ledger in _sittings(audited, marks):
+        if ledger.is_chosen and (played := _deals_of(ledger, nights)):
+            groups[played].append(ledger)
+    for played, books in groups.items():
+        check.rows.extend(_differences(books, played, tolerance))
+        check.ledgers.extend(number for each in books for number in each.numbers)
+        if not any(each.unreadable for each in played):
+            check.covered.extend(number for each in played for number in each.numbers)
+    return check
+
+
+def _lost_deals(
+    unreadable: Sequence[Deals], not_stored: Sequence[Notice]
+) -> Counter[tuple[int, str]]:
+    """How many deals are missing, by day and session."""
+    lost = Counter[tuple[int, str]]()
+    for batch in unreadable:
+        for place, deals in _by_place(batch, np.ones(len(batch), bool)):
+            lost[place.day, place.session] += len(deals)
+    for notice in filter(lambda each: each.deal, not_stored):
+        day = notice.date or day_named(notice.session)
+        lost[(day - EPOCH).days if day else NO_DATE, session_key(notice.session)] += 1
+    return lost
 
 
 def _by_place(batch: Deals, among: Mask) -> Iterator[tuple[_Place, Array]]:
@@ -106,35 +118,17 @@ def _by_place(batch: Deals, among: Mask) -> Iterator[tuple[_Place, Array]]:
         yield _Place(int(days[deals[0]]), session, batch.game, at), deals
 
 
-def _sittings(seen: Sequence[AuditedBatch], among: Sequence[Mask]) -> dict[_Place, _Sitting]:
+def _sittings(audited: Sequence[AuditedBatch], among: Sequence[Mask]) -> list[_Sitting]:
     """Some deals of each batch, gathered in the order in which they were read."""
     parts = [
         (int(each.batch.deals["number"][deals[0]]), place, each, deals)
-        for each, mask in zip(seen, among, strict=True)
+        for each, mask in zip(audited, among, strict=True)
         for place, deals in _by_place(each.batch, mask)
     ]
     sittings: dict[_Place, _Sitting] = {}
     for _, place, each, deals in sorted(parts, key=lambda part: part[0]):
-        _add(sittings, place, each, deals)
-    return sittings
-
-
-def _add(sittings: dict[_Place, _Sitting], place: _Place, seen: AuditedBatch, deals: Array) -> None:
-    batch, names = seen.batch, seen.batch.seats.words("player")
-    file, line = batch.deals.text("file", deals[0]), int(batch.deals["line"][deals[0]])
-    sitting = sittings.setdefault(place, _Sitting(place, batch.identify(deals[0]), file, line))
-    sitting.is_chosen |= bool(seen.chosen[deals].any())
-    sitting.numbers += batch.deals["number"][deals].tolist()
-    seats = batch.seat_rows(deals)
-    codes, first, same = np.unique(names.codes[seats], return_index=True, return_inverse=True)
-    nets = arrays.sum_by(same, seen.net[seats], len(codes)).tolist()
-    if seen.forgiven is not None:
-        sums = arrays.sum_by(same, seen.forgiven[seats], len(codes)).tolist()
-        sitting.forgiven.update(dict(zip((names.words[c] for c in codes), sums, strict=True)))
-    for index in np.argsort(first).tolist():
-        name = names.words[codes[index]]
-        sitting.nets[name] += nets[index]
-        sitting.lines.setdefault(name, int(batch.seats["line"][seats[first[index]]]))
+        sittings.setdefault(place, _Sitting(place, each.batch, deals[0])).add(each, deals)
+    return list(sittings.values())
 
 
 def _deals_of(ledger: _Sitting, nights: dict[int | str, list[_Sitting]]) -> tuple[_Sitting, ...]:
@@ -153,46 +147,30 @@ def _deals_of(ledger: _Sitting, nights: dict[int | str, list[_Sitting]]) -> tupl
     )
 
 
-def _compare(
-    done: Comparison, books: list[_Sitting], played: Sequence[_Sitting], tolerance: int
-) -> None:
-    written, due = Counter[str](), Counter[str]()
-    for sums, sittings in (written, books), (due, played):
-        for sitting in sittings:
-            sums.update(sitting.nets)
-    numbers = [number for each in played for number in each.numbers]
-    detail = (
-        f"the ledger differs from what the night's {counted(len(numbers), 'deal')} "
-        f"at {played[0].file}:{played[0].line} come to"
-    )
+def _differences(
+    books: Sequence[_Sitting], played: Sequence[_Sitting], tolerance: int
+) -> Iterator[Row]:
+    """A finding for each player whose ledger is not what their deals come to."""
+    deals = counted(sum(len(each.numbers) for each in played), "deal")
+    place, first = f"{played[0].file}:{played[0].line}", books[0]
+    detail = f"the ledger differs from what the night's {deals} at {place} come to"
     if unreadable := sum(each.unreadable for each in played):
         detail += f"; {unreadable:,} more cannot be read, so this is not counted as overpaid"
-    first, players = books[0], dict.fromkeys([*written, *due])
-    # A ledger may add up the exact amounts, or the results as the site rounded them.
-    rounded = {name: due[name] + sum(each.forgiven[name] for each in played) for name in players}
-    wrong = [
-        name
-        for name in players
-        if min(abs(written[name] - due[name]), abs(written[name] - rounded[name])) > tolerance
-    ]
-    rows: list[dict[str, Any]] = [
-        first.first._asdict()
-        | {
-            "player": name,
-            "kind": "mismatch",
-            "cause": CAUSE,
-            "recorded": to_decimal(written[name]),
-            "computed": to_decimal(due[name]),
-            "difference": to_decimal(written[name] - due[name]),
-            "detail": detail,
-            "file": first.file,
-            "line": first.lines.get(name, first.line),
-        }
-        for name in wrong
-    ]
-    found = Findings.of_rows(rows, [first.first.number] * len(rows))
-    done.ledgers += [number for each in books for number in each.numbers]
-    if not unreadable:
-        found = found._replace(owed=np.array([written[name] - due[name] for name in wrong], int))
-        done.covered += numbers
-    done.findings.append(found)
+    for name in dict.fromkeys(name for each in (*books, *played) for name in each.nets):
+        written = sum(each.nets[name] for each in books)
+        due = sum(each.nets[name] for each in played)
+        # A ledger may add up the exact amounts, or the results as the site rounded them.
+        as_rounded = sum(each.as_rounded[name] for each in played)
+        if min(abs(written - due), abs(written - as_rounded)) > tolerance:
+            yield first.first._asdict() | {
+                "player": name,
+                "kind": "mismatch",
+                "cause": CAUSE,
+                "recorded": to_decimal(written),
+                "computed": to_decimal(due),
+                "difference": to_decimal(written - due),
+                "owed": 0 if unreadable else written - due,
+                "detail": detail,
+                "file": first.file,
+                "line": first.lines.get(name, first.line),
+            }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.cells.dates import day_named
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array, Mask, among_sorted
 from scorepad.schemas.deals import EPOCH, NO_DATE, Deals
 from scorepad.schemas.errors import ScorepadError, quoted, suggest
 from scorepad.schemas.frame import Frame
@@ -32,11 +32,9 @@ class Scope(NamedTuple):
         return bool(has_filter) or self.outside is not None
 
     def _is_outside(self, numbers: Array) -> Mask:
-        if self.outside is None:
+        if self.outside is None or not len(self.outside):
             return np.zeros(len(numbers), bool)
-        return np.searchsorted(self.outside, numbers, "right") > np.searchsorted(
-            self.outside, numbers
-        )
+        return among_sorted(numbers, self.outside)
 
     def deals(self, batch: Deals) -> Mask:
         chosen = self._at_any_time(batch) & ~self._is_outside(batch.deals["number"])
@@ -71,6 +69,10 @@ class Scope(NamedTuple):
         names = batch.seats.words("player")
         return batch.any_seat(names.spread(list(map(self.has_player, names.words)), bool))
 
+    def shown(self, batch: Deals) -> Mask:
+        """The chosen deals in which one of the players sat."""
+        return self.deals(batch) & self.with_its_players(batch)
+
     def has_problem(self, problem: Problem) -> bool:
         """A problem is kept wherever it is not known to lie outside."""
         if problem.number == NO_DEAL or not self.is_narrowed:
@@ -84,8 +86,8 @@ class Scope(NamedTuple):
         )
 
     def check_names(self, batches: Iterable[Deals]) -> None:
-        """A mistyped name must not pass for an audit that found nothing."""
-        if not (self.players or self.sessions):
+        """A mistyped name must not pass for a clean audit. A database has checked its own."""
+        if self.outside is not None or not (self.players or self.sessions):
             return
         players, sessions = set[str](), set[str]()
         for batch in batches:

@@ -7,16 +7,17 @@ from itertools import combinations
 
 import numpy as np
 
-from scorepad.analysis.audit import short_stack
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.rule_sets import BUILT_IN
+from scorepad.schemas import arrays
+from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.scoring.grid import SeatGrid
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.trials import Slip
 
-UNKNOWN = "unknown"
+_SHORT_STACK = "short-stack"
 
 
 def explain(base: Outcome) -> tuple[list[str], list[str]]:
@@ -29,9 +30,10 @@ def explain(base: Outcome) -> tuple[list[str], list[str]]:
         for deal in np.flatnonzero(fits).tolist():
             if code not in found[deal]:
                 found[deal][code] = words if isinstance(words, str) else words(deal)
+    words = "less changed hands than the cards call for, as if a stack that is not recorded ran out"
     # This fits many results, so it is named only where no slip gives them exactly.
-    for deal in np.flatnonzero(short_stack.fits(base)).tolist():
-        found[deal] = found[deal] or {short_stack.CAUSE: short_stack.WORDS}
+    for deal in np.flatnonzero(_cut_short(base)).tolist():
+        found[deal] = found[deal] or {_SHORT_STACK: words}
     details = [
         "; or ".join(each.values()) or "no single slip gives these results" for each in found
     ]
@@ -41,20 +43,17 @@ def explain(base: Outcome) -> tuple[list[str], list[str]]:
     off = batch.total(np.where(recorded == NO_AMOUNT, 0, recorded)) + raked
     is_off = (np.abs(off) > batch.total(base.allowance())) & ~batch.any_seat(recorded == NO_AMOUNT)
     for deal in np.flatnonzero(is_off).tolist():
-        if not (raked[deal] and short_stack.CAUSE in found[deal]):
+        if not (raked[deal] and _SHORT_STACK in found[deal]):
             what = "the recorded results and the rake" if raked[deal] else "the recorded results"
             details[deal] += f"; {what} sum to {amount_text(off[deal], True)}, not to zero"
-    return [" ".join(each) or UNKNOWN for each in found], details
+    return [" ".join(each) or "unknown" for each in found], details
 
 
 def _of_writing(base: Outcome) -> Iterator[Slip]:
     """Slips in writing down a result that was worked out rightly."""
     grid, name = SeatGrid(base.deals), base.deals.player_at
-    recorded, computed = (
-        grid.spread(base.deals.seats["result"], NO_AMOUNT),
-        grid.spread(base.computed),
-    )
-    free = recorded == NO_AMOUNT
+    recorded = grid.spread(base.deals.seats["result"], NO_AMOUNT)
+    computed, free = grid.spread(base.computed), recorded == NO_AMOUNT
     wrong, allowed = grid.spread(base.differs()), grid.spread(base.allowance())
     wrongs = wrong.sum(axis=0)
 
@@ -70,17 +69,13 @@ def _of_writing(base: Outcome) -> Iterator[Slip]:
         yield Slip("rake-forgotten", fits, "the rake was not taken off")
     for one, other in combinations(range(grid.width), 2):
         both = [one, other]
-        crossed = (
-            free[both] | (np.abs(recorded[both] - computed[both[::-1]]) <= allowed[both])
-        ).all(axis=0)
+        is_others = np.abs(recorded[both] - computed[both[::-1]]) <= allowed[both]
+        crossed = (free[both] | is_others).all(axis=0)
         fits = crossed & (wrongs == wrong[both].sum(axis=0)) & grid.present[other]
         yield Slip("players-swapped", fits, partial(swapped, one, other))
     for place in range(grid.width):
-        fits = (
-            wrong[place]
-            & (wrongs == 1)
-            & (np.abs(recorded[place] + computed[place]) <= allowed[place])
-        )
+        is_opposite = np.abs(recorded[place] + computed[place]) <= allowed[place]
+        fits = wrong[place] & (wrongs == 1) & is_opposite
         yield Slip("sign-lost", fits, partial(sign_lost, place))
 
 
@@ -89,3 +84,48 @@ def _other_rules(game: Game, base: Outcome) -> Iterator[Slip]:
         if rule_set.game == game.name:
             fits = game.slip_finder().under(base, rule_set.values).fits()
             yield Slip("other-rules", fits, f"the results are those of the rules {name}")
+
+
+def _cut_short(base: Outcome) -> Mask:
+    """The deals in which a loser paid less, the others bore the loss, and the results balance.
+
+    Units are never cut short, so only results in money or chips can be.
+    """
+    batch = base.deals
+    recorded, computed, allowed = batch.seats["result"], base.computed, base.allowance()
+    possible = ~batch.any_seat((recorded == NO_AMOUNT) | ~base.is_after_rake)
+    possible &= base.may_be_cut_short()
+    if not possible.any():
+        return possible
+    recorded = np.where(recorded == NO_AMOUNT, 0, recorded)
+    raked, slack = -batch.total(computed), batch.total(allowed)
+    missing = -batch.total(recorded)
+    possible &= (missing >= -slack) & (missing <= raked + slack)
+    paid_less = (recorded - computed > allowed) & (recorded <= allowed)
+    shrank = _between(recorded, computed, allowed)
+    all_shrank = batch.any_seat(paid_less) & ~batch.any_seat(~shrank)
+    return possible & (all_shrank | _one_paid_less(base, recorded, paid_less))
+
+
+def _between(amounts: Array, bound: Array, slack: Array) -> Mask:
+    """Which amounts lie between zero and their bound."""
+    return (amounts >= np.minimum(bound, 0) - slack) & (amounts <= np.maximum(bound, 0) + slack)
+
+
+def _one_paid_less(base: Outcome, recorded: Array, paid_less: Mask) -> Mask:
+    """The deals in which each other player lacks only a part of what one loser owed them."""
+    batch, pairs = base.deals, base.pair_rows()
+    found = np.zeros(len(batch), bool)
+    if pairs is None:
+        return found
+    first, second = pairs.seats["player"], pairs.seats["opponent"]
+    taken, grid = arrays.to_numpy(pairs.columns["net"]), SeatGrid(batch)
+    slack = base.allowance() + base.before_rake - base.net
+    for place in range(grid.width):
+        is_short = batch.positions == place
+        owed = np.zeros(len(recorded), np.int64)
+        owed[first[is_short[second]]] = taken[is_short[second]]
+        owed[second[is_short[first]]] = -taken[is_short[first]]
+        explained = np.where(is_short, paid_less, _between(base.net - recorded, owed, slack))
+        found |= ~batch.any_seat(~explained) & grid.present[place]
+    return found

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.audit.house_rules import session_ids
-from scorepad.analysis.audit.suspects import Suspects, to_cents
+from scorepad.analysis.audit.suspects import Suspects, session_ids, to_cents
 from scorepad.games.registry import KEYS
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
@@ -35,15 +34,12 @@ class Rate(NamedTuple):
     """The results were read as units, and are money."""
 
     def flags(self) -> str:
-        keys = {"rake_percent": self.percent} | (
-            {} if self.cap == UNSET else {"rake_cap": self.cap}
-        )
-        flags = [f"--set {key}={KEYS[key].text(value)}" for key, value in keys.items()]
+        flags = f"--set rake_percent={KEYS['rake_percent'].text(self.percent)}"
+        if self.cap != UNSET:
+            flags += f" --set rake_cap={KEYS['rake_cap'].text(self.cap)}"
         if self.in_money:
-            flags.append("--set result_in=money")
-        if self.tolerance:
-            flags.append(f"--tolerance {amount_text(self.tolerance)}")
-        return " ".join(flags)
+            flags += " --set result_in=money"
+        return f"{flags} --tolerance {amount_text(self.tolerance)}" if self.tolerance else flags
 
     def in_words(self) -> str:
         words = f"a rake of {KEYS['rake_percent'].text(self.percent)}%"
@@ -81,7 +77,8 @@ def find(pool: Suspects) -> list[SteadyRake]:
             break
         games = pool.batch.deals.words("game")
         wrong, sessions = pool.wrong(), session_ids(pool.batch) * len(games.words) + games.codes
-        fits = _errors(pool, rate) <= np.maximum(pool.batch.deals["tolerance"], rate.tolerance)
+        worst = pool.batch.highest(_errors(pool, _paid(pool), rate))
+        fits = worst <= np.maximum(pool.batch.deals["tolerance"], rate.tolerance)
         mended, broken = np.bincount(sessions, wrong & fits), np.bincount(sessions, ~wrong & ~fits)
         is_raked = ((2 * mended > np.bincount(sessions, wrong)) & (mended > 2 * broken))[sessions]
         explained = wrong & fits & is_raked
@@ -107,14 +104,10 @@ def _paid(pool: Suspects) -> Array:
     return recorded
 
 
-def _seat_errors(pool: Suspects, paid: Array, rate: Rate) -> Array:
+def _errors(pool: Suspects, paid: Array, rate: Rate) -> Array:
+    """By how much each recorded result misses what this rate gives."""
     due = pool.before_rake - rake.by_percent(pool.batch, pool.winnings, rate.percent, rate.cap)
     return np.abs(paid - due) * (pool.batch.seats["result"] != NO_AMOUNT)
-
-
-def _errors(pool: Suspects, rate: Rate) -> Array:
-    """For each deal, the most by which a recorded result misses what this rate gives."""
-    return np.maximum.reduceat(_seat_errors(pool, _paid(pool), rate), pool.batch.starts)
 
 
 def _likeliest(pool: Suspects) -> Rate | None:
@@ -128,13 +121,13 @@ def _likeliest(pool: Suspects) -> Rate | None:
     keep = np.zeros(len(batch), bool)
     keep[deals[:: len(deals) // _SAMPLE + 1]] = True
     sample, short = pool.only(keep), short[keep[batch.deal_of]]
-    paid, starts = _paid(sample), sample.batch.starts
+    paid = _paid(sample)
     # A site that rounds writes amounts that end in zeros, and is less than one such step off.
     step = np.where(paid % 100 == 0, 100, np.where(paid % 10 == 0, 10, 2))
 
     def fit(rate: Rate) -> tuple[Mask, Mask, Array]:
-        errors = _seat_errors(sample, paid, rate)
-        worst = np.maximum.reduceat(errors, starts)
+        errors = _errors(sample, paid, rate)
+        worst = sample.batch.highest(errors)
         exact = worst <= sample.batch.deals["tolerance"]
         return exact, exact | ~sample.batch.any_seat(errors >= step), worst
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.audit import Audit
-from scorepad.analysis.audit.house_rules import LEAST_MISMATCHES, HouseRules
-from scorepad.analysis.audit.steady_rake import Rate
+from scorepad.analysis.audit.result import Audit
+from scorepad.analysis.audit.suspects import LEAST_MISMATCHES, Hint
 from scorepad.analysis.settle import MOST_FOR_FEWEST
-from scorepad.schemas.errors import counted, listed_briefly, quoted
+from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.notices import allowed_in_words
 
 _MOST_SESSIONS = 3
@@ -64,11 +63,11 @@ def remarks(result: Audit) -> Iterator[str]:
         yield f"The database is incomplete: an import left out {what}."
     if seen.undated:
         yield f"--since and --until leave out {counted(seen.undated, 'deal')} with no date."
-    if result.forgiven:
-        yield f"--tolerance forgives small differences in {counted(result.forgiven, 'deal')}."
-    if result.accepted:
-        yield f"--accepted leaves out {counted(result.accepted, 'finding')}."
-    if _is_mostly_wrong(result):
+    if seen.forgiven:
+        yield f"--tolerance forgives small differences in {counted(seen.forgiven, 'deal')}."
+    if seen.accepted:
+        yield f"--accepted leaves out {counted(seen.accepted, 'finding')}."
+    if not result.hints and _is_mostly_wrong(result):
         yield (
             "Most deals are mismatched, so check the rules and the stakes before anyone pays. "
             "If the results are money and not units, pass --set result_in=money."
@@ -82,46 +81,46 @@ def remarks(result: Audit) -> Iterator[str]:
         yield NO_DEAL_SEEN
     elif not (seen.compared or seen.ledgers):
         yield "No result was compared, so this says nothing about who was paid what."
-    elif len(result.findings):
+    elif len(result.findings.table):
         return
     elif not seen.is_whole:
         yield "No finding in what was checked, but not all was checked: --strict lists the rest."
     else:
         where = " in what the filters choose" if result.scope.is_narrowed else ""
-        yield f"Nothing {'new was found' if result.accepted else 'is wrong'}{where}."
+        yield f"Nothing {'new was found' if seen.accepted else 'is wrong'}{where}."
 
 
 def _is_mostly_wrong(result: Audit) -> bool:
     """Sessions that are too short for a hint may still all be scored in the wrong way."""
-    wrong = len(result.found.deals_with("mismatch"))
-    has_hint = result.house_rules or result.rakes
-    return not has_hint and wrong >= LEAST_MISMATCHES and 2 * wrong > result.coverage.compared > 0
+    wrong = len(result.findings.deals_with("mismatch"))
+    return wrong >= LEAST_MISMATCHES and 2 * wrong > result.coverage.compared > 0
 
 
-def payment_remarks(result: Audit) -> Iterator[str]:
-    """What to know before making the payments that put it right."""
-    if doubtful := len(result.found.deals_with("duplicate", "error")):
+def caveats(result: Audit, by: str) -> Iterator[str]:
+    """What to know before acting on the table by finding, player or payment."""
+    yield from remarks(result)
+    yield from allowed_in_words(result.notices)
+    if by != "payment":
+        return
+    if doubtful := len(result.findings.deals_with("duplicate", "error")):
         what = counted(doubtful, "duplicate or unreadable deal")
         yield f"The payments do not cover {what}: --by player shows what is at risk."
     if not result.plan().is_fewest:
         yield f"Past {MOST_FOR_FEWEST} players these may not be the fewest payments."
 
 
-def caveats(result: Audit, by: str) -> Iterator[str]:
-    """All that qualifies a table of the audit, in plain sentences."""
+def in_sentences(result: Audit, by: str) -> Iterator[str]:
+    """The counts, the caveats and the suggestions, as the remarks of a table."""
     yield counts(result)
-    yield from remarks(result)
-    yield from allowed_in_words(result.notices)
-    if by == "payment":
-        yield from payment_remarks(result)
+    yield from caveats(result, by)
     for subject, seems, share, flags in suggestions(result):
         yield f"{subject} {seems} {share} are right with: {flags}"
 
 
 def causes(result: Audit) -> list[Cause]:
     """The commonest first."""
-    starts = np.flatnonzero(result.found.starts())
-    kinds, codes = (result.found.words(name).select(starts) for name in ("kind", "cause"))
+    starts = np.flatnonzero(result.findings.starts())
+    kinds, codes = (result.findings.words(name).select(starts) for name in ("kind", "cause"))
     tally = Counter(zip(kinds.codes.tolist(), codes.codes.tolist(), strict=True))
     return [
         Cause(count, kinds.words[kind], codes.words[code].replace(" ", " or "))
@@ -131,22 +130,17 @@ def causes(result: Audit) -> list[Cause]:
 
 def suggestions(result: Audit) -> Iterator[Suggestion]:
     """Each once, however many sessions and games it holds for."""
-    explained, mismatches = Counter[Rate](), Counter[Rate]()
-    for each in result.rakes:
-        explained[each.rate] += len(each.explained)
-        mismatches[each.rate] += len(each.explained) + len(each.others)
-    for rate, count in explained.items():
-        share = f"{count:,} of the {mismatches[rate]:,} mismatched deals of those sessions"
-        yield Suggestion("Winners", f"are short by {rate.in_words()}.", share, rate.flags())
-    by_flags: dict[str, list[HouseRules]] = defaultdict(list)
-    for rules in result.house_rules:
-        by_flags[rules.flags].append(rules)
-    for flags, found in sorted(by_flags.items()):
-        names = [
-            quoted(h.session) + (f" ({h.date})" if h.date and str(h.date) != h.session else "")
-            for h in found
-        ]
-        where = f"the session{'s' if names[1:] else ''} {listed_briefly(names, _MOST_SESSIONS)}"
-        count, total = sum(len(h.explained) for h in found), sum(h.mismatches for h in found)
-        share = f"{count:,} of the {total:,} mismatched deals there"
-        yield Suggestion("House rules", f"seem to be played in {where}.", share, flags)
+    by_flags: dict[str, list[Hint]] = defaultdict(list)
+    for hint in result.hints:
+        by_flags[hint.flags].append(hint)
+    for flags, hints in by_flags.items():
+        explained = sum(len(hint.explained) for hint in hints)
+        share = f"{explained:,} of the {sum(hint.mismatches for hint in hints):,} mismatched deals"
+        if rake := hints[0].rake:
+            yield Suggestion(
+                "Winners", f"are short by {rake}.", f"{share} of those sessions", flags
+            )
+        else:
+            names = listed_briefly([hint.session for hint in hints], _MOST_SESSIONS)
+            seems = f"seem to be played in the session{'s' if hints[1:] else ''} {names}."
+            yield Suggestion("House rules", seems, f"{share} there", flags)

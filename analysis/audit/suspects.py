@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.audit import house_rules
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.rules import WHOLE_POINT
 from scorepad.scoring.outcome import Outcome
 
+LEAST_MISMATCHES = 2
+"""A session with fewer is not searched for house rules."""
+WITNESSES = 2_000
+"""How many of a session's matching deals, in each batch, are kept to check a guess against."""
 _FEWEST_WITNESSES = 3
 """So many matching deals are kept of a session that has only one mismatch."""
 
@@ -22,6 +25,8 @@ class Suspects(NamedTuple):
     batch: Deals
     differs: Mask
     computed: Array
+    overpaid: Array
+    """In millionths of a cent."""
     before_rake: Array
     winnings: Array
     is_after_rake: Mask
@@ -33,14 +38,12 @@ class Suspects(NamedTuple):
         wrong = batch.any_seat(differs) & chosen
         if not wrong.any():
             return None
-        sessions = house_rules.session_ids(batch)
+        sessions = session_ids(batch)
         mismatches = np.bincount(sessions, wrong)[sessions]
         right = batch.any_seat(batch.seats["result"] != NO_AMOUNT) & ~wrong & chosen
-        most = np.where(
-            mismatches >= house_rules.LEAST_MISMATCHES, house_rules.WITNESSES, _FEWEST_WITNESSES
-        )
-        keep = house_rules.first_few(sessions, right & (mismatches > 0), most) | wrong
-        amounts = outcome.computed, outcome.before_rake, outcome.winnings
+        most = np.where(mismatches >= LEAST_MISMATCHES, WITNESSES, _FEWEST_WITNESSES)
+        keep = first_few(sessions, right & (mismatches > 0), most) | wrong
+        amounts = outcome.computed, outcome.overpaid(), outcome.before_rake, outcome.winnings
         return cls(batch, differs, *amounts, outcome.is_after_rake).only(keep)
 
     @classmethod
@@ -60,9 +63,34 @@ class Suspects(NamedTuple):
         return self.batch.any_seat(self.differs)
 
 
-def excess_cents(outcome: Outcome) -> Array:
-    """The money by which each recorded result is too high."""
-    return outcome.recorded_excess() if outcome.in_money.all() else to_cents(outcome.overpaid())
+class Hint(NamedTuple):
+    """Options under which most of the mismatched deals of some sessions are right."""
+
+    flags: str
+    explained: Array
+    """The numbers of the deals that match under these flags."""
+    mismatches: int
+    """How many deals of those sessions are mismatched."""
+    rake: str = ""
+    """A hint has either the rake that was not declared, in words,"""
+    session: str = ""
+    """or the session that seems to play house rules."""
+
+
+def session_ids(batch: Deals) -> Array:
+    """A number for each deal's session, counting from 0."""
+    keys = batch.deals["date"].astype(np.int64) << 32 | batch.deals["session"]
+    return np.unique(keys, return_inverse=True)[1]
+
+
+def first_few(sessions: Array, among: Mask, count: Array | int) -> Mask:
+    """Of the deals `among`, the first few of each session. `count` may be given deal by deal."""
+    rows = np.flatnonzero(among)
+    rows = rows[np.argsort(sessions[rows], kind="stable")]
+    place = np.arange(len(rows)) - np.searchsorted(sessions[rows], sessions[rows])
+    chosen = np.zeros(len(among), bool)
+    chosen[rows[place < np.broadcast_to(count, len(among))[rows]]] = True
+    return chosen
 
 
 def to_cents(millionths: Array) -> Array:

@@ -5,6 +5,7 @@ it out would make its player look lucky. So it stays in, and is taken to hold wh
 count least surprising.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
@@ -13,7 +14,7 @@ import numpy as np
 
 from scorepad.analysis.fairness.sample import ShuffleSample, UsableDeals
 from scorepad.analysis.fairness.tail_odds import Draws, mean, two_sided
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import ACE, RANKS, SUIT_NAMES, card, card_text
 from scorepad.scoring.fairness import (
     RANK_COUNT,
@@ -42,35 +43,30 @@ class ShuffleTest(NamedTuple):
     p_value: float
 
 
-class _HandCounts(NamedTuple):
-    """How many hands each player was dealt from each deck, and how many of those are known."""
+class _Hands(NamedTuple):
+    """How many hands one player was dealt from each deck, and how many of those are known."""
 
-    decks: list[int]
-    dealt: list[list[int]]
-    known: list[list[int]]
+    dealt: dict[int, int]
+    """By the deck's lowest rank."""
+    known: dict[int, int]
 
-    def draws(self, player: int, trait: Trait) -> list[Draws]:
-        pairs = zip(self.dealt[player], self.decks, strict=True)
-        return [Draws(times, trait.odds(deck)) for times, deck in pairs if times]
+    def draws(self, trait: Trait) -> list[Draws]:
+        return [Draws(times, trait.odds(deck)) for deck, times in self.dealt.items()]
 
-    def expected(self, player: int, trait: Trait) -> float:
-        pairs = zip(self.known[player], self.decks, strict=True)
-        return sum(times * mean(trait.odds(deck)) for times, deck in pairs)
+    def expected(self, trait: Trait) -> float:
+        return sum(times * mean(trait.odds(deck)) for deck, times in self.known.items())
 
 
-def _known(sample: ShuffleSample, needs_suits: bool) -> Mask:
-    return (sample.holdings.cards if needs_suits else sample.holdings.ranks) != 0
-
-
-def _seen(sample: ShuffleSample, needs_suits: bool) -> _HandCounts:
-    decks, deck_of = np.unique(sample.lowest_ranks, return_inverse=True)
-    places = sample.players * len(decks) + sample.for_each_hand(deck_of)
-    shape = int(sample.players.max(initial=-1)) + 1, len(decks)
-    dealt, known = (
-        np.bincount(some, minlength=shape[0] * shape[1]).reshape(shape).tolist()
-        for some in (places, places[_known(sample, needs_suits)])
-    )
-    return _HandCounts(decks.tolist(), dealt, known)
+def _hands_by_player(sample: ShuffleSample, needs_suits: bool) -> dict[int, _Hands]:
+    found: dict[int, _Hands] = defaultdict(lambda: _Hands({}, {}))
+    for deck in np.unique(sample.lowest_ranks).tolist():
+        own = sample.for_each_hand(sample.lowest_ranks == deck)
+        dealt = np.bincount(sample.players[own])
+        known = np.bincount(sample.players[own], sample.known(needs_suits)[own])
+        for player in np.flatnonzero(dealt).tolist():
+            found[player].dealt[deck] = int(dealt[player])
+            found[player].known[deck] = int(known[player])
+    return found
 
 
 def _any_ace(offer: ShuffleEvidence) -> Trait:
@@ -106,33 +102,27 @@ def _traits(offer: ShuffleEvidence) -> Iterator[Trait]:
 def player_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
     """A test for each player and each thing that a hand may hold."""
     samples = {False: usable.for_ranks, True: usable.for_suits}
-    tallies = {needs_suits: _seen(sample, needs_suits) for needs_suits, sample in samples.items()}
+    players = {suits: _hands_by_player(sample, suits) for suits, sample in samples.items()}
     for trait in _traits(usable.for_ranks.offer):
-        sample, seen = samples[trait.needs_suits], tallies[trait.needs_suits]
-        totals = np.bincount(sample.players, trait.in_each(sample.holdings)).astype(int)
-        for player, observed in enumerate(totals.tolist()):
-            if known := sum(seen.known[player]):
-                draws = seen.draws(player, trait)
-                hidden = sum(seen.dealt[player]) - known
+        sample = samples[trait.needs_suits]
+        totals = np.bincount(sample.players, trait.in_each(sample.holdings))
+        for player, hands in players[trait.needs_suits].items():
+            if known := sum(hands.known.values()):
+                draws, observed = hands.draws(trait), int(totals[player])
+                hidden = sum(hands.dealt.values()) - known
                 most = observed + hidden * max(len(each.odds) - 1 for each in draws)
-                yield ShuffleTest(
-                    player,
-                    trait.name + sample.offer.label,
-                    known,
-                    observed,
-                    seen.expected(player, trait),
-                    two_sided(draws, observed, most),
-                )
+                name, p_value = trait.name + sample.offer.label, two_sided(draws, observed, most)
+                yield ShuffleTest(player, name, known, observed, hands.expected(trait), p_value)
 
 
-def players_with_too_few(sample: ShuffleSample, threshold: float) -> Iterator[int]:
-    """Those for whom even a gross favour would go unflagged."""
-    seen, trait = _seen(sample, needs_suits=False), _any_ace(sample.offer)
-    for player, known in enumerate(map(sum, seen.known)):
-        if dealt := sum(seen.dealt[player]):
-            favoured = min(round(seen.expected(player, trait) + NOTICEABLE * known), known)
-            if two_sided(seen.draws(player, trait), favoured, dealt) > threshold:
-                yield player
+def enough_hands(sample: ShuffleSample, threshold: float) -> dict[int, bool]:
+    """For each player, whether a gross favour would be flagged."""
+    trait, is_enough = _any_ace(sample.offer), {}
+    for player, hands in _hands_by_player(sample, needs_suits=False).items():
+        dealt, known = sum(hands.dealt.values()), sum(hands.known.values())
+        favoured = min(round(hands.expected(trait) + NOTICEABLE * known), known)
+        is_enough[player] = two_sided(hands.draws(trait), favoured, dealt) <= threshold
+    return is_enough
 
 
 def deck_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
@@ -162,7 +152,7 @@ class _Deck:
         in_deck = SUIT_COUNT * (RANK_COUNT - sample.lowest_ranks)
         sample = sample.only(sample.sizes * self._offer.hand_size < in_deck)
         self.holdings = sample.holdings
-        known = sample.total(_known(sample, needs_suits))
+        known = sample.total(sample.known(needs_suits))
         self._kinds = []
         for lowest in np.unique(sample.lowest_ranks).tolist():
             for size in np.unique(sample.sizes).tolist():

@@ -49,13 +49,12 @@ class ShuffleSample(NamedTuple):
         if deals.all():
             return self
         hands = self.for_each_hand(deals)
-        return ShuffleSample(
-            self.offer,
-            self.holdings.select(hands),
-            self.players[hands],
-            self.sizes[deals],
-            self.lowest_ranks[deals],
-        )
+        of_hands = self.holdings.select(hands), self.players[hands]
+        return ShuffleSample(self.offer, *of_hands, self.sizes[deals], self.lowest_ranks[deals])
+
+    def known(self, needs_suits: bool) -> Mask:
+        """The hands that were shown."""
+        return (self.holdings.cards if needs_suits else self.holdings.ranks) != 0
 
 
 class UsableDeals(NamedTuple):
@@ -63,8 +62,6 @@ class UsableDeals(NamedTuple):
 
     for_ranks: ShuffleSample
     for_suits: ShuffleSample
-    left_out: Counter[str]
-    """How many deals are in neither, by words that finish "3 deals ..."."""
 
 
 @dataclass
@@ -115,8 +112,8 @@ class SampleBuilder:
             self.add(some, DealtCards(Holdings(nothing, nothing), decks))
         return taken
 
-    def usable(self) -> UsableDeals:
-        """Call it once, when every batch has been added."""
+    def usable(self, left_out: Counter[str]) -> UsableDeals:
+        """Call it once, when every batch has been added. It counts the others in `left_out`."""
         columns = {name: np.concatenate(self._parts.pop(name)) for name in list(self._parts)}
         holdings = Holdings(columns["ranks"], columns["cards"])
         sample = ShuffleSample(
@@ -141,13 +138,13 @@ class SampleBuilder:
             is_copy = _copies(sample) & (shown_in_deal > 1)
             reasons["in which the same players hold the same cards as in another"] = is_copy
 
-        kept, left_out = np.ones(len(sessions), bool), Counter[str]()
+        kept = np.ones(len(sessions), bool)
         for why, deals in reasons.items():
-            left_out[why] = int((deals & kept).sum())
+            left_out[why] += int((deals & kept).sum())
             kept &= ~deals
         suited = in_its_session(sample.total(holdings.cards != 0))
         has_suits = (suited > 0) & (suited >= HABIT * shown)
-        return UsableDeals(sample.only(kept), sample.only(kept & has_suits), +left_out)
+        return UsableDeals(sample.only(kept), sample.only(kept & has_suits))
 
 
 def _session_keys(batch: Deals) -> tuple[list[_SessionKey], Array]:

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from scorepad.analysis.audit import NO_FINDINGS, Audit, is_told_by_audit, read_terms
+from scorepad.analysis.audit.auditor import NO_FINDINGS, is_told_by_audit, read_terms
+from scorepad.analysis.audit.result import Audit
 from scorepad.cli.commands.settle import write_payments
 from scorepad.cli.inputs import options
 from scorepad.cli.inputs.history import Request
@@ -18,6 +19,8 @@ from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError
 
 _TABLES = {"finding": results.AUDIT, "player": results.AUDIT_PLAYERS, "payment": results.SETTLEMENT}
+_NOTHING_TO_PAY = "There is nothing to pay for what was checked."
+_IN_DOUBT = "No payments while a doubt is open: 'scorepad audit' lists them."
 
 
 @options.command("audit")
@@ -71,14 +74,16 @@ def command(files: tuple[str, ...], **chosen: Any) -> None:
             from scorepad.report.audit_page import render
 
             output.text(render(result, batches, asked.filters, inputs))
-        _write(result, output, chosen, is_stored=not files)
+            terminal.say("\n".join(audit_view.summary(result, "finding", not files)), err=True)
+        else:
+            _write(result, output, chosen, is_stored=not files)
         if corrected:
             backup = asked.archive.database.corrected(result, batches)
             with corrected.stream(backup.merges) as stream:
                 answers = backup.write(stream, corrected.format)
             lines = audit_view.corrected(result, chosen["corrected"], backup.deals, answers)
             terminal.complain("\n".join(lines))
-    if len(result.findings) or result.coverage.is_empty:
+    if len(result.findings.table) or result.coverage.is_empty:
         raise click.exceptions.Exit(1)
 
 
@@ -94,24 +99,13 @@ def _corrected_output(
 
 
 def _write(result: Audit, output: Output, chosen: Mapping[str, Any], is_stored: bool) -> None:
-    by, summary = chosen["by"], audit_view.summary(result, is_stored)
-    if output.format == "html":
-        terminal.say("\n".join(summary), err=True)
-        return
+    by, summary = chosen["by"], audit_view.summary(result, chosen["by"], is_stored)
     if by == "finding" and output.for_reading:
         in_full = chosen["all_problems"] or output.path is not None
         output.lines(audit_view.findings(result, in_full) + summary)
-    elif by == "finding":
-        output.table(result.findings)
+    elif by == "payment":
+        write_payments(result.table(by), output, _IN_DOUBT if result.doubts else _NOTHING_TO_PAY)
     else:
-        # The table is the summary's money, so only what qualifies it is left to say.
-        summary = audit_view.caveats(result, by, is_stored)
-        if by == "player":
-            output.table(result.by_player())
-        else:
-            nothing = "There is nothing to pay for what was checked."
-            if result.doubts:
-                nothing = "No payments while a doubt is open: 'scorepad audit' lists them."
-            write_payments(result.by_payment(), output, nothing)
+        output.table(result.table(by))
     if output.path or not output.for_reading or by != "finding":
         terminal.say("\n".join(summary), err=True)

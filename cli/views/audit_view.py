@@ -1,18 +1,15 @@
 """An audit for the terminal: the findings deal by deal, the summary, and the payments."""
 
-from itertools import chain
-from typing import Any
-
 import click
 
-from scorepad.analysis.audit import Audit
 from scorepad.analysis.audit import summary as audit_summary
+from scorepad.analysis.audit.findings import Row
+from scorepad.analysis.audit.result import Audit
 from scorepad.cli.inputs.files import LISTED_IN_FULL
 from scorepad.cli.output.terminal import bold, dim, grid, paragraph, wrapped
 from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.money import decimal_text, to_decimal
 from scorepad.schemas.names import player_key, printable
-from scorepad.schemas.notices import allowed_in_words
 
 _FIRST_FEW = 20
 _MOST_PLAYERS = 40
@@ -20,8 +17,8 @@ _MOST_PLAYERS = 40
 
 def findings(result: Audit, in_full: bool) -> list[str]:
     """Mismatches that house rules or a rake explain are left to the summary, which says so once."""
-    shown = result.found if in_full else result.found.only(~result.explained())
-    count = int(shown.starts().sum())
+    shown = result.findings if in_full else result.unexplained()
+    count = shown.total()
     most = count if in_full or count <= LISTED_IN_FULL else _FIRST_FEW
     lines = [line for _, rows in shown.first(most) for line in (*_finding(rows), "")]
     if count > most:
@@ -29,7 +26,7 @@ def findings(result: Audit, in_full: bool) -> list[str]:
     return lines
 
 
-def _finding(rows: list[dict[str, Any]]) -> list[str]:
+def _finding(rows: list[Row]) -> list[str]:
     first = rows[0]
     place = first["file"] + (f":{first['line']}" if first["line"] else "")
     place += f": deal {first['deal']}" if first["deal"] else ""
@@ -38,77 +35,54 @@ def _finding(rows: list[dict[str, Any]]) -> list[str]:
     lines += wrapped(printable(first["detail"]), 78, "  ", "  ")
     if first["recorded"] is not None:
         cells = [
-            [
-                row["player"],
-                dim("recorded"),
-                decimal_text(row["recorded"], signed=True),
-                dim("computed"),
-                decimal_text(row["computed"], signed=True),
-            ]
-            for row in rows
+            [row["player"], *_amount(row, "recorded"), *_amount(row, "computed")] for row in rows
         ]
         lines += grid(cells, [False, False, True, False, True], "  ")
     return lines
 
 
-def summary(result: Audit, is_stored: bool) -> list[str]:
-    """The counts, the causes, the money, and the options that would explain the rest."""
-    lines = _opening(result)
-    if causes := audit_summary.causes(result):
-        rows = [[f"{cause.findings:,}", cause.kind, cause.words] for cause in causes]
-        lines += ["", bold("Findings by cause"), *grid(rows, [True], "  ")]
-    overpaid = {name: n for name, n in result.overpaid.items() if result.scope.has_player(name)}
-    if overpaid:
-        lines += ["", bold("In money, by the rules in force"), *_overpaid(overpaid)]
-    return lines + _suggestions(result, is_stored)
+def _amount(row: Row, column: str) -> tuple[str, str]:
+    return dim(column), decimal_text(row[column], signed=True)
 
 
-def _opening(result: Audit) -> list[str]:
-    said = [*audit_summary.remarks(result), *allowed_in_words(result.notices)]
-    remarks = (paragraph(printable(remark)) for remark in said)
-    return [bold(audit_summary.counts(result)), *chain(*remarks)]
+def summary(result: Audit, by: str, is_stored: bool) -> list[str]:
+    """The counts and caveats, and the options that would explain many mismatches.
 
-
-def _overpaid(overpaid: dict[str, int]) -> list[str]:
-    names = sorted(overpaid, key=lambda name: (-abs(overpaid[name]), player_key(name)))
-    rows = [
-        [
-            name,
-            "overpaid" if overpaid[name] > 0 else "underpaid",
-            str(to_decimal(abs(overpaid[name]))),
-        ]
-        for name in sorted(names[:_MOST_PLAYERS], key=lambda name: -overpaid[name])
-    ]
-    lines = grid(rows, [False, False, True], "  ")
-    if len(names) > _MOST_PLAYERS:
-        lines.append(f"  ... and {len(names) - _MOST_PLAYERS:,} with less")
-    return lines
-
-
-def _suggestions(result: Audit, is_stored: bool) -> list[str]:
-    lines = []
+    The findings get their causes and their money too. The other tables are that money.
+    """
+    lines = [bold(audit_summary.counts(result))]
+    for caveat in audit_summary.caveats(result, by):
+        lines += paragraph(printable(caveat))
+    if by == "finding":
+        lines += _causes(result) + _overpaid(result)
     for subject, seems, share, flags in audit_summary.suggestions(result):
         lines += ["", f"{bold(subject)} {seems}", f"{share} are right with: {bold(flags)}"]
-    if lines and is_stored:
+    if result.hints and is_stored:
         lines += [
             "",
             "Stored deals keep their rules: give the rules to 'scorepad import --replace'.",
         ]
+    if result.hints and by != "finding":
+        lines += ["", bold("Do not pay these amounts yet. They do not go by those options.")]
     return lines
 
 
-def caveats(result: Audit, by: str, is_stored: bool) -> list[str]:
-    """What to know before acting on the table by player or by payment."""
-    lines = _opening(result)
-    if by == "payment":
-        lines += chain(*map(paragraph, audit_summary.payment_remarks(result)))
-    if suggestions := _suggestions(result, is_stored):
-        lines += [
-            *suggestions,
-            "",
-            bold("Do not pay these amounts yet. They do not go by those options."),
-        ]
-    return lines
+def _causes(result: Audit) -> list[str]:
+    rows = [[f"{count:,}", kind, words] for count, kind, words in audit_summary.causes(result)]
+    return ["", bold("Findings by cause"), *grid(rows, [True], "  ")] if rows else []
+
+
+def _overpaid(result: Audit) -> list[str]:
+    cents = {name: n for name, n in result.overpaid.items() if result.scope.has_player(name)}
+    names = sorted(cents, key=lambda name: (-abs(cents[name]), player_key(name)))
+    rows = [
+        [name, "overpaid" if cents[name] > 0 else "underpaid", str(to_decimal(abs(cents[name])))]
+        for name in sorted(names[:_MOST_PLAYERS], key=lambda name: -cents[name])
+    ]
+    lines = ["", bold("In money, by the rules in force"), *grid(rows, [False, False, True], "  ")]
+    if len(names) > _MOST_PLAYERS:
+        lines.append(f"  ... and {len(names) - _MOST_PLAYERS:,} with less")
+    return lines if names else []
 
 
 def corrected(result: Audit, path: str, deals: int, answers: list[str]) -> list[str]:
@@ -126,6 +100,6 @@ def corrected(result: Audit, path: str, deals: int, answers: list[str]) -> list[
         text += f" It gives only the stakes of {counted(len(done.breaches), 'deal')} with a breach."
     if answers:
         text += f" It takes the deals as they stand despite {listed(answers)}."
-    if result.house_rules or result.rakes:
+    if result.hints:
         text += " Its results go by the rules in force, and not by the flags that are suggested."
     return paragraph(text)

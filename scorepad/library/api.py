@@ -7,7 +7,7 @@ from typing import Unpack
 
 import pyarrow as pa
 
-from scorepad.analysis import audit as auditing
+from scorepad.analysis.audit import auditor
 from scorepad.analysis.audit.summary import NO_DEAL_SEEN
 from scorepad.games import registry
 from scorepad.games.advice import Position
@@ -107,21 +107,21 @@ def audit(
     was left out, an open doubt, and an audit with no deal to look at give a `ScorepadWarning`.
     """
     found = find_sources(source)
-    terms = auditing.read_terms(strict, tolerance, paths(accepted))
+    terms = auditor.read_terms(strict, tolerance, paths(accepted))
     terms = terms._replace(passed_over=found.passed_over)
-    result = auditing.audit(_telling_currencies(scored_batches(found, options)), terms)
-    errors = int(result.found.where("kind", "error").sum())
+    result = auditor.audit(_telling_currencies(scored_batches(found, options)), terms)
+    errors = int(result.findings.where("kind", "error").sum())
     if errors or result.doubts:
         _warn(f"{_in_words(errors, result.doubts)}; see the findings")
     elif result.coverage.is_empty:
         _warn(NO_DEAL_SEEN)
-    return result.findings
+    return result.findings.table
 
 
 def _telling_currencies(batches: Iterable[Batch]) -> Iterator[Batch]:
     """Several currencies are no finding, so a warning is the only place to say it."""
     for batch in batches:
-        for problem in batch.scored.problems.only(lambda _, code: code == auditing.CURRENCIES):
+        for problem in batch.scored.problems.only(lambda _, code: code == auditor.CURRENCIES):
             warnings.warn(f"{problem.file}: {problem.cause}", ScorepadWarning, stacklevel=4)
         yield batch
 

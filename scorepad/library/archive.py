@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.audit import Audit, AuditTerms, audit
+from scorepad.analysis.audit.auditor import AuditTerms, audit
+from scorepad.analysis.audit.result import Audit
 from scorepad.analysis.audit.scope import Scope
-from scorepad.analysis.fairness import Fairness, fairness
+from scorepad.analysis.fairness.shuffle import Fairness, fairness
 from scorepad.cells.dates import is_date
 from scorepad.library.scored_files import ScoredFiles
 from scorepad.pipeline.batches import Batch

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.analysis.audit import Audit, AuditTerms
+from scorepad.analysis.audit.auditor import AuditTerms
+from scorepad.analysis.audit.result import Audit
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.settle import Transfer, balances
 from scorepad.library.archive import Archive, Keywords
@@ -132,7 +133,6 @@ class Database:
             chosen, is_of_files = Selection(connection, filters), self._archive.is_only_files
             terms = terms._replace(
                 scope=scope_of(chosen, is_of_files),
-                checks_names=False,
                 notices=() if is_of_files else chosen.notices(),
             )
             yield self._batches(Selection(connection, Filters())), terms
@@ -159,7 +159,7 @@ class Database:
                 payments = [Payment(*row) for row in connection.execute(_PAYMENTS).fetchall()]
             batches = [*batches, Batch(Source("database"), ScoredDeals([], Problems()), payments)]
         with (
-            database_of(audit.corrections.applied(batches, audit.scope)) as mended,
+            database_of(audit.corrected(batches)) as mended,
             database.reopened(mended) as connection,
         ):
             return Backup(Selection(connection, Filters()), merges)

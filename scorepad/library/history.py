@@ -9,11 +9,10 @@ from typing import Literal, TypeVar, Unpack
 
 import pyarrow as pa
 
-from scorepad.analysis import settlement
-from scorepad.analysis.audit import read_terms
 from scorepad.analysis.audit import summary as audit_summary
+from scorepad.analysis.audit.auditor import read_terms
 from scorepad.analysis.luck import Luck
-from scorepad.analysis.settle import Transfer
+from scorepad.analysis.settle import Transfer, accounts_table, nets_and_payments, plan_table
 from scorepad.library.archive import Archive
 from scorepad.library.arguments import (
     Amount,
@@ -226,9 +225,9 @@ class History:
         archive, chosen = self._archive, read_settling_filters(**filters)
         allowed = allowed_codes(allow)
         if archive.is_only_files and chosen == Filters() and not explain:
-            nets, paid = settlement.nets_and_payments(archive.files)
+            nets, paid = nets_and_payments(archive.files)
             archive.files.insist(skip_bad, _NOT_SETTLED)
-            return settlement.plan_table(nets, paid)
+            return plan_table(nets, paid)
         with archive.database.selected(filters) as selection:
             archive.files.insist(skip_bad, _NOT_SETTLED)
             if doubts := selection.doubts(allowed | archive.files.allowed):
@@ -237,10 +236,10 @@ class History:
                 archive.listener.warnings.append("no deal is among those chosen")
             archive.listener.warnings += selection.payment_warnings()
             if explain:
-                table = settlement.accounts_table(selection.accounts(), selection.players)
+                table = accounts_table(selection.accounts(), selection.players)
             else:
                 paid = [Transfer(*each) for each in selection.payments()]
-                table = settlement.plan_table(selection.nets(), paid, selection.players)
+                table = plan_table(selection.nets(), paid, selection.players)
             notices = [] if archive.is_only_files else selection.notices()
         archive.listener.warnings += left_out_in_words(notices)
         table = with_remarks(table, [*remarks_of(table), *allowed_in_words(notices)])
@@ -269,12 +268,12 @@ class History:
         check_choice("table of an audit by", by, ("finding", "player", "payment"))
         terms = read_terms(strict, tolerance, paths(accepted))
         result, _ = self._archive.audit(filters, terms)
-        return self._answer(with_remarks(result.table(by), audit_summary.caveats(result, by)))
+        return self._answer(with_remarks(result.table(by), audit_summary.in_sentences(result, by)))
 
     def fairness(self, **filters: Unpack[GivenFilters]) -> pa.Table:
         """Every test of the shuffle, and whether it is flagged."""
         result = self._archive.fairness(filters)
-        return self._answer(with_remarks(result.table, result.limits()))
+        return self._answer(with_remarks(result.table, result.limits))
 
     def _answer(self, answer: _T) -> _T:
         self._archive.listener.finished()

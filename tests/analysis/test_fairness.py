@@ -6,8 +6,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from scorepad.analysis.fairness import fairness
 from scorepad.analysis.fairness.repeats import _chance_of_same_ranks
+from scorepad.analysis.fairness.shuffle import fairness
 from scorepad.games.chinese.fairness import EVIDENCE
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
@@ -109,7 +109,7 @@ def test_of_200_fair_ledgers_at_most_2_percent_are_flagged(ledger):
         )
         for seed in range(200)
     ]
-    assert [each.coverage.deals for each in found] == [*range(40, 190), *[100] * 50]
+    assert [each.deals for each in found] == [*range(40, 190), *[100] * 50]
     assert sum(each.is_flagged for each in found) <= 4
 
 

@@ -2,7 +2,6 @@ from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from scorepad.analysis.luck import Luck
 from scorepad.parsers.formats import sources
@@ -93,8 +92,6 @@ def test_a_players_deals_sum_to_their_row():
         for part in ("net", "cards", "play", "chance"):
             assert abs(sum(deal[part] or 0 for deal in own) - (row[part] or 0)) <= Decimal("0.01")
         assert all(d["expected"] == d["net"] - (d["cards"] or 0) - d["chance"] for d in own)
-    with pytest.raises(ValueError, match="by_deal"):
-        Luck([]).deals()
 
 
 def test_deals_under_many_rules_are_judged_as_each_is_alone(write):

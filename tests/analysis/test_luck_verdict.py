@@ -8,8 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from scorepad.analysis.luck import Luck
-from scorepad.analysis.luck.verdict import Play
+from scorepad.analysis.luck import Luck, Play
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.self_play import deal_hands

@@ -2,20 +2,20 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, sqrt
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from scorepad.analysis.luck.verdict import Play
 from scorepad.games import registry
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import counted
 from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
 from scorepad.schemas.money import to_decimal
@@ -31,23 +31,45 @@ _DEALS = pa.schema(
     [("number", pa.int64()), ("player", pa.string()), ("game", pa.string())]
     + [(name, _EXACT) for name in ("net", *_PARTS, "expected")]
 )
+_Sums = dict[str, Any]
+"""Of one player in one game. It has only what that game measures."""
+VERDICT_ERRORS = 3
+"""A verdict needs more, because a table tests many players at once. Noise alone goes this far for
+about one player in 400. The bar is fixed, so that a verdict does not depend on who else is shown.
+"""
 
 
-@dataclass
-class _Tally:
-    """One player in one game. `sums` has only what that game measures."""
+class Play(NamedTuple):
+    """One player's `play` over their deals, in any one unit of money."""
 
-    unjudged: int = 0
-    sums: dict[str, Any] = field(default_factory=lambda: defaultdict(int))
+    deals: int
+    total: float
+    squares: float
+    """The sum of each deal's square."""
+    variance_among_equals: float
+    """How much the total would vary, were the players of each deal equally good."""
 
+    def standard_error(self) -> float:
+        """The player's own spread, or that of their tables where it is greater.
 
-class _Mistake(NamedTuple):
-    """These sort with the costliest first, and then in the order of play."""
+        A foul is rare and dear. The deals of someone who has merely not fouled yet vary far too
+        little, and by their own spread alone they would often seem the better player.
+        """
+        own = (self.deals * self.squares - self.total**2) / (self.deals - 1)
+        return sqrt(max(own, self.variance_among_equals))
 
-    negative_cost: int
-    deal_number: int
-    decision: int
-    row: dict[str, Any]
+    def margin(self) -> float | None:
+        return MARGIN_ERRORS * self.standard_error() if self.deals >= FEWEST_DEALS else None
+
+    def verdict(self, holds_the_cards: bool) -> str:
+        """Where `play` holds good and bad cards too, the words make no claim of skill."""
+        if self.deals < FEWEST_DEALS:
+            return "too few deals"
+        if abs(self.total) <= VERDICT_ERRORS * self.standard_error():
+            return "unclear"
+        if holds_the_cards:
+            return "ahead" if self.total > 0 else "behind"
+        return "better" if self.total > 0 else "worse"
 
 
 class Luck:
@@ -65,22 +87,20 @@ class Luck:
         by_deal: bool = False,
     ) -> None:
         self._players, self._most_mistakes, self._progress = set(players), mistakes, progress
-        self._tallies: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
-        self._mistakes: list[_Mistake] = []
-        self._unjudged: Counter[str] = Counter()
-        self._caveats: Counter[str] = Counter()
+        self._sums: dict[tuple[str, str], _Sums] = defaultdict(lambda: defaultdict(int))
+        self._mistakes: list[dict[str, Any]] = []
+        self._unjudged, self._caveats = Counter[str](), Counter[str]()
         self._stakes: dict[str, set[int]] = defaultdict(set)
         self._by_deal = by_deal
         self._deal_tables = [results.from_rows(_DEALS, [])]
         for outcome, chosen in outcomes:
             self._add(outcome, chosen)
 
-    def _wants(self, name: str) -> bool:
-        return not self._players or name in self._players
-
     def _add(self, outcome: Outcome, chosen: Mask) -> None:
         batch, names = outcome.deals, outcome.deals.seats.words("player")
-        shown = names.spread([self._wants(name) for name in names.words], bool)
+        shown = names.spread(
+            [not self._players or each in self._players for each in names.words], bool
+        )
         wanted = chosen & batch.any_seat(shown)
         if outcome.result_only:
             split = LuckSplit({"with only a result": wanted})
@@ -95,46 +115,29 @@ class Luck:
             self._unjudged += Counter({why: int(deals.sum())})
         for what, deals in split.caveats.items():
             self._caveats += Counter({what: int(deals.sum())})
-        passed_over = Counter(names.codes[(wanted & ~judged)[batch.deal_of]].tolist())
-        for code, count in passed_over.items():
-            self._tallies[names.words[code], batch.game].unjudged += count
+        passed_over = np.flatnonzero((wanted & ~judged)[batch.deal_of])
+        self._add_up(batch, passed_over, {"unjudged": np.ones(len(batch.seats), int)})
 
         if not judged.any():
             return
         stakes = batch.rule(lambda rules: rules.point_value)[judged]
         self._stakes[batch.game].update(np.unique(stakes).tolist())
         seats = np.flatnonzero(judged[batch.deal_of] & shown)
-        self._tally(outcome, split, seats)
+        self._add_up(batch, seats, _seat_columns(outcome, split))
         if split.mistakes:
             self._keep_mistakes(outcome, split.mistakes, seats)
         if self._by_deal:
             self._deal_tables.append(_deal_table(outcome, split, seats))
 
-    def _tally(self, outcome: Outcome, split: LuckSplit, seats: Array) -> None:
-        batch, names = outcome.deals, outcome.deals.seats.words("player")
-        columns = {"deals": np.ones(len(batch.seats), object), "net": outcome.net.astype(object)}
-        columns |= {**split.parts, **split.variances}
-        columns["play_squared"] = split.parts["play"].astype(float) ** 2
-        if outcome.rake is not None:
-            columns["rake"] = outcome.rake.astype(object)
-            columns["raked"] = rake.applies(batch)[batch.deal_of].astype(int)
-        if split.mistakes:
-            given_away, is_judged = split.mistakes.by_seat(len(batch.seats))
-            given_away = given_away.astype(object)
-            columns["hands"] = is_judged.astype(int)
-            columns["given_away"] = given_away
-            columns["given_away_squared"] = given_away**2
-            columns["best_found"] = (is_judged & (given_away == 0)).astype(int)
-        if split.compared is not None:
-            columns["compared"] = split.compared.astype(int)
-
+    def _add_up(self, batch: Deals, seats: Array, columns: Mapping[str, Array]) -> None:
+        """Add some seats' values to their players' sums."""
+        names = batch.seats.words("player")
         seats = seats[np.argsort(names.codes[seats], kind="stable")]
         codes, firsts = np.unique(names.codes[seats], return_index=True)
-        tallies = [self._tallies[names.words[code], batch.game] for code in codes.tolist()]
-        for name, values in columns.items():
+        for column, values in columns.items():
             totals = np.add.reduceat(values[seats], firsts).tolist()
-            for tally, total in zip(tallies, totals, strict=True):
-                tally.sums[name] += total
+            for code, total in zip(codes.tolist(), totals, strict=True):
+                self._sums[names.words[code], batch.game][column] += total
 
     def _keep_mistakes(self, outcome: Outcome, mistakes: Mistakes, seats: Array) -> None:
         batch, cost = outcome.deals, mistakes.cost
@@ -147,9 +150,10 @@ class Luck:
                 **mistakes.describe(decision),
                 "gives_away": in_units(mistakes.given_away[decision]),
                 "cost": to_decimal(round(Fraction(cost[decision], MILLION))),
+                "order": (-cost[decision], deal.number, decision),
             }
-            self._mistakes.append(_Mistake(-cost[decision], deal.number, decision, row))
-        self._mistakes = heapq.nsmallest(self._most_mistakes, self._mistakes)
+            self._mistakes.append(row)
+        self._mistakes = heapq.nsmallest(self._most_mistakes, self._mistakes, itemgetter("order"))
 
     def remarks(self, unjudged_are: str = "not in net") -> list[str]:
         """What was not judged, what the values leave out, and what they pool."""
@@ -160,7 +164,7 @@ class Luck:
         caveats = [
             f"In {counted(count, 'deal')}, {what}." for what, count in sorted(self._caveats.items())
         ]
-        if margin := max((_sample_margin(each.sums) for each in self._tallies.values()), default=0):
+        if margin := max(map(_sample_margin, self._sums.values()), default=0):
             caveats.append(f"Sampling may move a player's chance and play by {margin} (95%).")
         pooled = [
             f"{registry.BY_NAME[game].title} pools {len(stakes):,} stakes, so a deal at a higher "
@@ -175,27 +179,41 @@ class Luck:
 
         The three parts less `rake` are `net`, of the judged deals.
         """
-        rows: list[dict[str, Any]] = [
-            {"player": name, "game": game, "unjudged": tally.unjudged} | _columns(tally.sums)
-            for (name, game), tally in self._tallies.items()
-            if tally.sums
-        ]
+        rows = [_row(*whose, sums) for whose, sums in self._sums.items() if "deals" in sums]
         rows.sort(key=lambda row: (-row["play"], player_key(row["player"])))
         rows.sort(key=lambda row: (row["game"], row["compared"] == 0))
         return results.from_rows(results.LUCK, rows)
 
     def mistakes(self) -> pa.Table:
         """The costliest plays, each beside the better one."""
-        return results.from_rows(results.MISTAKES, (mistake.row for mistake in self._mistakes))
+        return results.from_rows(results.MISTAKES, self._mistakes)
 
     def deals(self) -> pa.Table:
-        """A row for each wanted player in each judged deal, in no set order.
+        """With `by_deal`, a row for each wanted player in each judged deal, in no set order.
 
         `number` is the deal's, and `expected` is `net` less `cards` and `chance`.
         """
-        if not self._by_deal:
-            raise ValueError("the deals were not kept; pass by_deal=True")
         return pa.concat_tables(self._deal_tables)
+
+
+def _seat_columns(outcome: Outcome, split: LuckSplit) -> dict[str, Array]:
+    """What is summed for each player. Money is in Python's integers, which cannot overflow."""
+    batch = outcome.deals
+    columns = {"deals": np.ones(len(batch.seats), object), "net": outcome.net.astype(object)}
+    columns |= {**split.parts, **split.variances}
+    columns["play_squared"] = split.parts["play"].astype(float) ** 2
+    if outcome.rake is not None:
+        columns["rake"] = outcome.rake.astype(object)
+        columns["raked"] = rake.applies(batch)[batch.deal_of].astype(int)
+    if split.mistakes:
+        given_away, is_judged = split.mistakes.by_seat(len(batch.seats))
+        columns["hands"] = is_judged.astype(int)
+        columns["given_away"] = given_away.astype(object)
+        columns["given_away_squared"] = columns["given_away"] ** 2
+        columns["best_found"] = (is_judged & (given_away == 0)).astype(int)
+    if split.compared is not None:
+        columns["compared"] = split.compared.astype(int)
+    return columns
 
 
 def _deal_table(outcome: Outcome, split: LuckSplit, seats: Array) -> pa.Table:
@@ -212,20 +230,29 @@ def _deal_table(outcome: Outcome, split: LuckSplit, seats: Array) -> pa.Table:
     return results.from_rows(_DEALS, rows)
 
 
-def _columns(sums: dict[str, Any]) -> dict[str, Any]:
-    row = {"deals": sums["deals"], "compared": sums.get("compared")}
-    row |= _money_columns(sums) | _verdict_columns(sums)
-    if margin := _sample_margin(sums):
-        row["sample_margin"] = margin
+def _row(player: str, game: str, sums: _Sums) -> dict[str, Any]:
+    compared = sums["compared" if "compared" in sums else "deals"]
+    play = Play(compared, sums["play"], sums["play_squared"], sums["play_variance"])
+    margin = play.margin()
+    row = _money_columns(sums) | {
+        "player": player,
+        "game": game,
+        "deals": sums["deals"],
+        "unjudged": sums["unjudged"],
+        "compared": sums.get("compared"),
+        "play_margin": None if margin is None else to_decimal(round(margin / MILLION)),
+        "verdict": play.verdict(holds_the_cards="cards" not in sums),
+        "sample_margin": _sample_margin(sums) or None,
+    }
     return row | _setting_columns(sums) if sums.get("hands") else row
 
 
-def _sample_margin(sums: dict[str, Any]) -> Decimal:
+def _sample_margin(sums: _Sums) -> Decimal:
     """How far samples may have moved `chance`, and so `play`. It is 0 only where none was taken."""
     return to_decimal(ceil(MARGIN_ERRORS * sqrt(sums.get("sample_variance", 0)) / MILLION))
 
 
-def _money_columns(sums: dict[str, Any]) -> dict[str, Any]:
+def _money_columns(sums: _Sums) -> dict[str, Any]:
     cents = {name: round(Fraction(sums[name], MILLION)) for name in _PARTS if name in sums}
     # The part that is "all the rest" takes up the rounding, so that the parts sum to net.
     rest = "chance" if "cards" in cents else "play"
@@ -236,17 +263,7 @@ def _money_columns(sums: dict[str, Any]) -> dict[str, Any]:
     return {name: to_decimal(amount) for name, amount in cents.items()}
 
 
-def _verdict_columns(sums: dict[str, Any]) -> dict[str, Any]:
-    deals = sums.get("compared", sums["deals"])
-    play = Play(deals, sums["play"], sums["play_squared"], sums["play_variance"])
-    margin = play.margin()
-    return {
-        "play_margin": None if margin is None else to_decimal(round(margin / MILLION)),
-        "verdict": play.verdict(holds_the_cards="cards" not in sums),
-    }
-
-
-def _setting_columns(sums: dict[str, Any]) -> dict[str, Any]:
+def _setting_columns(sums: _Sums) -> dict[str, Any]:
     count = sums["hands"]
     row = {
         "gives_away": in_units(sums["given_away"] / count),
