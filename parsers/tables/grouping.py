@@ -16,7 +16,7 @@ from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import KEY_COLUMNS, RULE_COLUMNS, SEAT_COLUMNS
 from scorepad.parsers.tables.deal_cells import RuleColumns, one_for_each_deal
-from scorepad.parsers.tables.deal_keys import UNKNOWN_GAME, DealKeys, KeyReader
+from scorepad.parsers.tables.keys import UNKNOWN_GAME, DealKeys, KeyReader
 from scorepad.parsers.tables.rows import Rows
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.arrays import Array, Mask, Words

@@ -15,14 +15,14 @@ from scorepad.parsers.deals.vocabulary import is_hand
 from scorepad.parsers.formats.table import HEADER_ROWS, Chunk, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import ALLOW, SITS_OUT, bare, looks_like_amount
+from scorepad.parsers.tables.doubts.unread_text import Trials
 from scorepad.parsers.tables.grouping import Grouper
 from scorepad.parsers.tables.header_doubts import question_header
 from scorepad.parsers.tables.headers import FoundHeader
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section, TableReading
-from scorepad.parsers.tables.sections import sections
 from scorepad.parsers.tables.shapes import SHAPES
-from scorepad.parsers.tables.trials import Trials
+from scorepad.parsers.tables.splitter import sections
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.errors import quoted

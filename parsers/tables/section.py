@@ -21,12 +21,12 @@ from scorepad.parsers.tables.columns import (
     is_row_total,
     may_mean,
 )
+from scorepad.parsers.tables.doubts.unread_text import Trials, UnreadSetting
 from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.notes import Note
 from scorepad.parsers.tables.rows import Rows, first_bytes, trimmed, unguarded
 from scorepad.parsers.tables.tally import Tally
 from scorepad.parsers.tables.titles import game_in, stakes_in
-from scorepad.parsers.tables.trials import Trials, UnreadSetting
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed_briefly, quoted

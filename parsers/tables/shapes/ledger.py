@@ -17,7 +17,7 @@ from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.refusals import own_log
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
-from scorepad.parsers.tables.shapes import per_player
+from scorepad.parsers.tables.shapes import player_rows
 from scorepad.parsers.tables.shapes.long_results import SectionRows
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
@@ -49,7 +49,7 @@ def has_buy_ins(header: Header) -> bool:
 
 
 def identify(header: Header) -> Layout | None:
-    if not per_player.fits(header):
+    if not player_rows.fits(header):
         return None
     if not header.shape_chosen and (not has_no_play(header) or is_from_pokernow(header)):
         return None
@@ -58,13 +58,13 @@ def identify(header: Header) -> Layout | None:
         unread = tuple(
             name for name in (*SEAT_COLUMNS, "seat") if name not in (*LEDGER_COLUMNS, "rake")
         )
-        layout = per_player.laid_out(header, NAME, without=unread)
+        layout = player_rows.laid_out(header, NAME, without=unread)
         header.require(layout, "buy_in", "cash_out")
         layout.in_money = True
         return layout
     if "deal" in header.claims and not header.shape_chosen:
         return None
-    layout = per_player.laid_out(header, NAME, without=(*LEDGER_COLUMNS, *HAND_COLUMNS))
+    layout = player_rows.laid_out(header, NAME, without=(*LEDGER_COLUMNS, *HAND_COLUMNS))
     if not header.shape_chosen and not layout.columns.keys() & {"session", "date"}:
         # Without nights, a list of players and their nets may well be the standings.
         titles = listed_briefly([quoted(title) for title in header.cells if title.strip()], 8)
@@ -151,7 +151,7 @@ def night_rows(
 ) -> Rows:
     """All the rows at once, as a night's rows may stand anywhere. Each night is one result."""
     rows = Rows.concat(
-        list(per_player.read(section, sample or SectionRows(section), extra_columns))
+        list(player_rows.read(section, sample or SectionRows(section), extra_columns))
     )
     section.reading.has_ledger = True
     if "deal" not in rows.cells:

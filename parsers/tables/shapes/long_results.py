@@ -5,9 +5,9 @@ import pyarrow as pa
 
 from scorepad.parsers.deals.ledger import PAID_IN, TAKEN_OUT
 from scorepad.parsers.formats.table import Chunk
-from scorepad.parsers.tables import unread_columns
 from scorepad.parsers.tables.columns import KEY_COLUMNS
-from scorepad.parsers.tables.odd_results import question_results
+from scorepad.parsers.tables.doubts import columns as unread_columns
+from scorepad.parsers.tables.doubts.results import question_results
 from scorepad.parsers.tables.results import Results, as_above
 from scorepad.parsers.tables.rows import trimmed
 from scorepad.parsers.tables.section import Section

@@ -9,7 +9,7 @@ import numpy as np
 
 from scorepad.cells.dates import is_date, lacks_year
 from scorepad.parsers.formats.table import Chunk
-from scorepad.parsers.tables import totals, unread_columns
+from scorepad.parsers.tables import totals
 from scorepad.parsers.tables.columns import (
     ALLOW,
     COLUMNS,
@@ -20,8 +20,9 @@ from scorepad.parsers.tables.columns import (
     looks_like_amount,
     our_name,
 )
+from scorepad.parsers.tables.doubts import columns as unread_columns
+from scorepad.parsers.tables.doubts.results import question_results
 from scorepad.parsers.tables.layout import Header, Layout
-from scorepad.parsers.tables.odd_results import question_results
 from scorepad.parsers.tables.results import Results
 from scorepad.parsers.tables.rows import Rows, trimmed
 from scorepad.parsers.tables.section import Section

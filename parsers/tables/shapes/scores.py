@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from scorepad.parsers.formats.table import SAMPLE_ROWS
+from scorepad.parsers.tables.doubts.results import question_results
 from scorepad.parsers.tables.layout import Header, Layout
-from scorepad.parsers.tables.odd_results import question_results
 from scorepad.parsers.tables.refusals import only_places, without_results
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section

@@ -8,7 +8,7 @@ from scorepad.parsers.tables.columns import SEAT_COLUMNS
 from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
-from scorepad.parsers.tables.shapes import ledger, per_player
+from scorepad.parsers.tables.shapes import ledger, player_rows
 from scorepad.parsers.tables.shapes.long_results import SectionRows
 from scorepad.schemas.cards import ROWS
 
@@ -16,11 +16,11 @@ NAME = "seats"
 
 
 def identify(header: Header) -> Layout | None:
-    if not per_player.fits(header):
+    if not player_rows.fits(header):
         return None
     if not header.shape_chosen and "deal" not in header.claims and ledger.has_no_play(header):
         return None
-    layout = per_player.laid_out(header, NAME, without=LEDGER_COLUMNS)
+    layout = player_rows.laid_out(header, NAME, without=LEDGER_COLUMNS)
     header.require(layout, "deal")
     if layout.columns.keys() & {*ROWS}:
         header.require(layout, *ROWS)
@@ -34,5 +34,5 @@ def identify(header: Header) -> Layout | None:
 def read(section: Section) -> Iterator[Rows]:
     section.explain_columns({}, section.layout.others)
     sample = SectionRows(section)
-    yield from per_player.read(section, sample)
+    yield from player_rows.read(section, sample)
     sample.question()

@@ -13,7 +13,7 @@ from scorepad.games import registry
 from scorepad.parsers.deals.ledger import CARRIED
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand, may_be_a_name
 from scorepad.parsers.formats.table import Chunk
-from scorepad.parsers.tables import totals, unread_columns
+from scorepad.parsers.tables import totals
 from scorepad.parsers.tables.columns import (
     KEY_COLUMNS,
     RULE_COLUMNS,
@@ -25,12 +25,13 @@ from scorepad.parsers.tables.columns import (
     looks_like_amount,
     split_title,
 )
+from scorepad.parsers.tables.doubts import columns as unread_columns
 from scorepad.parsers.tables.layout import NAMED, Header, Layout
 from scorepad.parsers.tables.notes import players_named
 from scorepad.parsers.tables.results import Results
 from scorepad.parsers.tables.rows import Rows, trimmed
 from scorepad.parsers.tables.section import Section
-from scorepad.parsers.tables.shapes import per_player
+from scorepad.parsers.tables.shapes import player_rows
 from scorepad.parsers.tables.shapes.player_columns import Player, find_players
 from scorepad.parsers.tables.tally import TallyKey
 from scorepad.parsers.tables.timing import night_keys
@@ -48,7 +49,7 @@ _OF_ONE_PLAYER = ("player", "player_id", "seat", *SEAT_COLUMNS)
 def identify(header: Header, shape: str) -> Layout | None:
     """The layout, if two or more headers are names with amounts or cards below them."""
     if not header.shape_chosen and (
-        per_player.fits(header) or header.claims.keys() - {"ignore"} == {"player"}
+        player_rows.fits(header) or header.claims.keys() - {"ignore"} == {"player"}
     ):
         return None
     layout = header.laid_out(

@@ -1,0 +1,1 @@
+"""What a table may mean in another way than it was read."""
