@@ -233,7 +233,7 @@ def _delimited(
         except UnreadableFile as error:
             refusals += [] if in_notebook else [error]
             continue
-        if found and (not in_notebook or found.layout.row_per_player):
+        if found and (not in_notebook or found.row_per_player):
             candidates.append((FoundTable(file, table, found), separator))
     if candidates:
         best, separator = max(candidates, key=lambda each: _fullness(each[0]))
@@ -248,7 +248,7 @@ def _delimited(
 
 
 def _fullness(found: FoundTable) -> tuple[bool, int]:
-    layout = found.header.layout
+    layout = found.layout
     return layout.row_per_player, sum(map(bool, layout.header))
 
 

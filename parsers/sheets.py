@@ -9,13 +9,9 @@ from scorepad.parsers.formats.table import HEADER_ROWS, SkippedSheet
 from scorepad.parsers.formats.workbook import Sheet, read_sheets
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import Reading
-from scorepad.parsers.tables.columns import (
-    HAND_COLUMNS,
-    KEY_COLUMNS,
-    holds_money_or_cards,
-    is_row_total,
-)
-from scorepad.parsers.tables.headers import FoundHeader, find_header
+from scorepad.parsers.tables import columns as names
+from scorepad.parsers.tables.columns import holds_money_or_cards
+from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.read import FoundTable, read_table
 from scorepad.parsers.tables.refusals import unknown_table
@@ -46,11 +42,8 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
             header, why, fix = None, error.cause, error.fix
             refusals += [error] if not chosen or sheet in chosen else []
         if header and len(sheets) > 1 and sheet not in chosen and _is_summary(sheet, header):
-            header, why, fix = (
-                None,
-                "it looks like a summary",
-                "if it holds deals, name it with --sheet",
-            )
+            header = None
+            why, fix = "it looks like a summary", "if it holds deals, name it with --sheet"
         # The first sheet of deals that has no name of its own takes the workbook's, chosen or not.
         if header and _UNNAMED.fullmatch(sheet.name):
             own_name = f"{account.session} {sheet.name}"
@@ -65,7 +58,7 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
     if not tables:
         raise refusals[0] if refusals else _no_table(account.file, chosen or sheets)
     for sheet, found in tables:
-        _blank_unworked_checks(sheet, found.header.layout)
+        _blank_unworked_checks(sheet, found.layout)
         try:
             # A sheet counts whole or not at all, and the others count without it.
             batches = list(read_table(reading, found))
@@ -85,9 +78,8 @@ def _no_table(file: str, sheets: list[Sheet]) -> UnreadableFile:
         rows = [row for row in sheet.table.head[:HEADER_ROWS] if sum(map(bool, row.cells)) > 1]
         if rows:
             seen = unknown_table(file, rows)
-            return UnreadableFile(
-                file, f"{cause}; as for {quoted(sheet.name)}, {seen.cause}", seen.fix
-            )
+            cause += f"; as for {quoted(sheet.name)}, {seen.cause}"
+            return UnreadableFile(file, cause, seen.fix)
     fix = "a sheet needs the columns deal and player, or a column for each player"
     return UnreadableFile(file, cause, fix)
 
@@ -106,8 +98,8 @@ def _check_hidden(
         fix = "unhide it, or name the sheets that count with --sheet"
         reading.warn(found.file, None, cause, fix, "hidden")
         return
-    layout = found.header.layout
-    places = {layout.columns.get(name) for name in (*KEY_COLUMNS, "seat", "time")}
+    layout = found.layout
+    places = {layout.columns.get(name) for name in (*names.KEY_COLUMNS, "seat", "time")}
     lines = [
         line
         for line, cells in sheet.table.head
@@ -129,14 +121,10 @@ def _has_stakes(cells: Sequence[str], but: Collection[int | None]) -> bool:
 def _blank_unworked_checks(sheet: Sheet, layout: Layout) -> None:
     """A formula that only checks other columns, as a ledger's net does, says nothing at 0."""
     titles = {index: layout.header[index] for index in layout.others}
-    checks = {
-        index
-        for index, title in titles.items()
-        if is_row_total(title) or (layout.row_per_player and _NET.search(title))
-    }
     rows = {row.line: cast(list[str], row.cells) for row in sheet.table.head}
     for line, index in sheet.unworked:
-        if index in checks:
+        title = titles.get(index, "")
+        if names.is_row_total(title) or (layout.row_per_player and _NET.search(title)):
             rows[line][index] = ""
 
 
@@ -144,7 +132,7 @@ def _check_unworked(reading: Reading, found: FoundTable, cells: list[tuple[int, 
     """Only those in a column that is read can change the money."""
     columns = (each for header in reading.accounts[found.file].headers for each in header.columns)
     read = {title for title, became in columns if not _MOVES_NO_MONEY.search(became)}
-    titles = dict(enumerate(map(clean, found.header.layout.header)))
+    titles = dict(enumerate(map(clean, found.layout.header)))
     if cells := [(line, index) for line, index in cells if titles.get(index) in read]:
         line, index = cells[0]
         cause = (
@@ -165,8 +153,10 @@ def _chosen(reading: Reading, file: str, sheets: list[Sheet]) -> list[Sheet]:
     return [by_key[session_key(name)] for name in reading.options.sheets]
 
 
-def _is_summary(sheet: Sheet, header: FoundHeader) -> bool:
-    return bool(_SUMMARY.search(sheet.name)) and not header.layout.columns.keys() & {*HAND_COLUMNS}
+def _is_summary(sheet: Sheet, layout: Layout) -> bool:
+    return bool(_SUMMARY.search(sheet.name)) and layout.columns.keys().isdisjoint(
+        names.HAND_COLUMNS
+    )
 
 
 def _pass_over(reading: Reading, file: int, sheet: Sheet, why: str, fix: str | None) -> None:
@@ -177,6 +167,5 @@ def _pass_over(reading: Reading, file: int, sheet: Sheet, why: str, fix: str | N
     if fix and any(holds_money_or_cards(cell) or is_notebook_line(cell) for cell in cells):
         cause = f"this sheet was passed over, rows {rows[0].line} to {rows[-1].line}, as {why}"
         warning = Problem("warning", sheet.table.file, None, cause, fix, PASSED_OVER)
-        reading.accounts[file] = SkippedSheet(
-            **vars(reading.accounts[file]), rows=rows, why=warning
-        )
+        account = vars(reading.accounts[file])
+        reading.accounts[file] = SkippedSheet(**account, rows=rows, why=warning)

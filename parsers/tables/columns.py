@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import lru_cache
 
 from scorepad.cells.amounts import BLANK
+from scorepad.cells.backup_entries import LEFT_OUT_KEY, MERGE
+from scorepad.cells.dates import is_date
 from scorepad.games import registry
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, is_hand
@@ -16,6 +18,8 @@ from scorepad.schemas.names import clean, keyword
 KEY_COLUMNS = ("session", "date", "table", "deal")
 _OF_SEATS = [column for column in registry.COLUMNS.values() if not column.of_deal]
 HAND_COLUMNS = tuple(column.name for column in _OF_SEATS if column.shows_play)
+PLAY_COLUMNS = {*HAND_COLUMNS} - {"stack", "status"}
+"""Those of them that no ledger has."""
 SEAT_COLUMNS = (*(column.name for column in _OF_SEATS), "result", *LEDGER_COLUMNS)
 RULE_COLUMNS = tuple(registry.KEY_SPELLINGS.values())
 COLUMNS = (
@@ -24,7 +28,7 @@ COLUMNS = (
 )  # fmt: skip
 IGNORE = "ignore"
 ALLOW = "allow"
-"""The header of a column that answers doubts. It belongs to no deal, and so to no layout."""
+COMPASS = ("north", "east", "south", "west")
 SAT_OUT = ("x", "out", "sat out", "absent", "away", "dnp")
 """In a player's column, the words that mean the same as a blank."""
 SITS_OUT = rf"{BLANK}|^({'|'.join(SAT_OUT)})\s*$"
@@ -72,19 +76,20 @@ LEDGER_SYNONYMS = {
     ),
 }  # fmt: skip
 """These count only in a table with a player column that has no other cards or result."""
+NET_TITLES = ("net", *LEDGER_SYNONYMS["result"])
+"""The headers of a result in money."""
+TOTAL_TITLES = ("total", "totals", "sum", "overall", "balance", "result", "+/", *NET_TITLES)
+"""The headers of a column that has each player's total."""
 _MAY_MEAN = {"units": "result", "chips": "result", "stake": "unit", "stakes": "unit"}
 """Headers that could mean several things, and so are only suggested."""
 
 
 def check_renames(renames: Mapping[str, str]) -> None:
     """Refuse a `--column` that names none of our columns."""
+    every = f"use one of: {', '.join(COLUMNS[: -len(RULE_COLUMNS)])}, or a rule key"
     for theirs, ours in renames.items():
         if keyword(ours) not in (*_OURS, IGNORE):
-            fix = suggest(
-                ours,
-                COLUMNS,
-                f"use one of: {', '.join(COLUMNS[: -len(RULE_COLUMNS)])}, or a rule key",
-            )
+            fix = suggest(ours, COLUMNS, every)
             raise ScorepadError(f"--column {theirs}={ours}: we have no such column; {fix}")
 
 
@@ -113,6 +118,11 @@ def is_ours(title: str) -> bool:
     return bare(title) in _OURS
 
 
+def of_whole_file(title: str) -> str:
+    """The name of a column that belongs to no deal, as one that answers doubts does, or nothing."""
+    return bare(title) if bare(title) in (ALLOW, MERGE) or title == LEFT_OUT_KEY else ""
+
+
 def may_mean(title: str) -> str | None:
     """The column that an unread header was most likely meant to be."""
     return None if our_name(title) else _MAY_MEAN.get(bare(title)) or closest(title, COLUMNS, 0.8)
@@ -126,6 +136,20 @@ def is_remark(title: str) -> bool:
 def is_row_total(title: str) -> bool:
     """Whether a header says that its column adds up or checks others."""
     return bool(_TOTAL.search(title.replace("_", " ")))
+
+
+def is_aside(title: str) -> bool:
+    """A column of remarks or of totals is nobody's, and no night."""
+    return is_remark(title) or is_row_total(title)
+
+
+def is_payment(cell: str) -> bool:
+    return bool(re.search(" (to|owes) ", cell, re.I))
+
+
+def is_full_date(text: str) -> bool:
+    """A number that a spreadsheet would take for a date is more likely an amount."""
+    return is_date(text) and not looks_like_amount(text)
 
 
 @lru_cache(maxsize=4096)

@@ -1,27 +1,27 @@
 """A table's rows gathered into deals, in seat order, with what belongs to the whole deal."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from scorepad.cells.batch import DealCells
 from scorepad.cells.times import DAY
 from scorepad.games import registry
 from scorepad.parsers.deals.ledger import WORKING_COLUMNS
 from scorepad.parsers.deals.payments import PaidLine, add_payments
-from scorepad.parsers.deals.raw import RawDeals, unread_deals
-from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
+from scorepad.parsers.deals.raw import RawDeals, Setting, unread_deals
+from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, STAKES, is_setting_value
 from scorepad.parsers.options import Reading
-from scorepad.parsers.tables.columns import KEY_COLUMNS, RULE_COLUMNS, SEAT_COLUMNS
-from scorepad.parsers.tables.deal_cells import RuleColumns, one_for_each_deal
+from scorepad.parsers.tables.columns import COMPASS, KEY_COLUMNS, RULE_COLUMNS, SEAT_COLUMNS
 from scorepad.parsers.tables.keys import UNKNOWN_GAME, DealKeys, KeyReader
-from scorepad.parsers.tables.rows import Rows
+from scorepad.parsers.tables.rows import Rows, last_where
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.deals import NO_DATE, NO_TIME
-from scorepad.schemas.errors import InvalidValue, quoted
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.names import keyword, player_key
 from scorepad.schemas.problems import DealProblem
 from scorepad.schemas.threads import two_at_a_time
@@ -30,11 +30,7 @@ _READ_FIRST = (*KEY_COLUMNS, "player")
 """These columns are read before the rows are put in order, and so need not be moved."""
 _NUMBER = r"^(\pL{1,6}\.? ?)?#? ?\d+"
 _WORDS_AFTER = r"(\W*[ (]\W*\pL{2}|\W*\pL{4,}$)"
-_COMPASS = {
-    word: number
-    for number, name in enumerate(("north", "east", "south", "west"), 1)
-    for word in (name, name[0])
-}
+_SEATS = {word: number for number, name in enumerate(COMPASS, 1) for word in (name, name[0])}
 
 
 class _RowPlaces(NamedTuple):
@@ -60,14 +56,14 @@ class Grouper:
     def __init__(self, reading: Reading, file: int, rows_are_deals: bool) -> None:
         self._reading, self._file = reading, file
         self._keys = KeyReader(reading, rows_are_deals)
-        self._rules = RuleColumns(reading.accounts[file].file, reading.options.fill_down)
+        self._rules = _RuleColumns(reading.accounts[file].file, reading.options.fill_down)
 
     def raw_deals(self, rows: Rows) -> Iterator[RawDeals]:
         keys = self._keys.read(rows)
         run_of = np.repeat(np.arange(len(keys.starts)), np.diff(keys.starts, append=len(rows)))
         players = self._players(rows, keys, run_of)
         placed = _in_order(rows, keys, run_of, players)
-        unread = replace(rows, cells={n: c for n, c in rows.cells.items() if n not in _READ_FIRST})
+        unread = rows.narrowed(*(name for name in rows.cells if name not in _READ_FIRST))
         for own_rows, own in _in_batches(unread, placed, 2 * self._reading.options.batch_rows):
             yield self._batch(keys, own_rows, own, players.words)
         if len(paid_rows := np.flatnonzero(rows.filled("paid"))):
@@ -80,10 +76,9 @@ class Grouper:
         pairs = Words.of(arrays.joined([rows.cells["player_id"], rows.cells["player"]], "\0"))
         earliest = np.full(len(pairs.words), np.iinfo(np.int64).max)
         days = keys.places.days.astype(np.int64)
-        times = np.where((keys.times == NO_TIME) & (days != NO_DATE), days * DAY, keys.times)[
-            run_of
-        ]
-        np.minimum.at(earliest, pairs.codes, np.where(times == NO_TIME, earliest[0], times))
+        midnights = np.where(days == NO_DATE, earliest[0], days * DAY)
+        times = np.where(keys.times == NO_TIME, midnights, keys.times)
+        np.minimum.at(earliest, pairs.codes, times[run_of])
         written = [[part.strip() for part in pair.split("\0", 1)] for pair in pairs.words]
         ids = self._reading.ids
         for (player_id, name), time in zip(written, earliest.tolist(), strict=True):
@@ -111,11 +106,8 @@ class Grouper:
         first_rows = arrays.first_rows(placed.deal)
         runs, lines = placed.run[first_rows], rows.lines[first_rows]
         np.minimum.at(lines, placed.deal, rows.lines)
-        places, games, labels = (
-            keys.places.select(runs),
-            keys.games[runs],
-            arrays.take(keys.labels, runs),
-        )
+        places, games = keys.places.select(runs), keys.games[runs]
+        labels = arrays.take(keys.labels, runs)
 
         problems = raw.deal_problems
         for row in np.flatnonzero(rows.spoiled).tolist():
@@ -127,19 +119,15 @@ class Grouper:
             problems.append(DealProblem(deal, lines[deal], cause, fix))
         self._question_labels(labels, lines)
         if games.max() == UNKNOWN_GAME:
-            problems += _unknown_games(
-                keys.written_games.select(placed.run), placed.deal, rows.lines
-            )
+            problems += _unknown_games(keys.written_games.select(placed.run), placed, rows)
             games = games % UNKNOWN_GAME
         of_deals = {
-            name: one_for_each_deal(name, rows, placed.deal, len(runs), problems)
+            name: _one_for_each_deal(name, rows, placed.deal, len(runs), problems)
             for name in (*DEAL_COLUMNS, *RULE_COLUMNS)
             if name in rows.cells
         }
         raw.deal_cells = {name: of_deals.pop(name) for name in DEAL_COLUMNS if name in of_deals}
-        raw.keys_filled = tuple(
-            name for name in of_deals if name != "rules" and rows.filled(name).any()
-        )
+        raw.keys_filled = tuple(n for n in of_deals if n != "rules" and rows.filled(n).any())
         rules = {name: Words.of(cells.texts) for name, cells in of_deals.items()}
         codes, raw.settings = self._rules.settings(rules, games, lines)
         deals = {
@@ -158,7 +146,7 @@ class Grouper:
             first_rows = arrays.first_rows(placed.deal)
         sizes, seat = np.diff(first_rows, append=len(rows)), placed.seat
         if "seat" in rows.cells:
-            problems += _seat_problems(rows, placed.deal, seat, placed.bad_seat)
+            problems += _seat_problems(rows, placed)
         if not seat.all():
             by_order = np.arange(1, len(seat) + 1) - first_rows[placed.deal]
             seat = np.where(seat, seat, by_order) if seat.any() else by_order
@@ -170,12 +158,12 @@ class Grouper:
         raw.deals = unread_deals(
             self._reading, places.sessions, places.days, deals, Words(placed.player, names), **seats
         )
-        raw.cells = {n: rows.cells[n] for n in (*SEAT_COLUMNS, *WORKING_COLUMNS) if n in rows.cells}
+        raw.cells = rows.narrowed(*SEAT_COLUMNS, *WORKING_COLUMNS).cells
         return raw
 
     def _question_labels(self, labels: pa.Array, lines: Array) -> None:
         """Among plain numbers, `1 corrected` or `2 misdeal` may stand for a deal too many."""
-        if arrays.has_only_digits(labels):
+        if arrays.has_only_digits(labels) or not arrays.matches(labels, r"\d\D").any():
             return
         worded = np.flatnonzero(arrays.matches(labels, _NUMBER + _WORDS_AFTER))
         if len(worded) and arrays.matches(labels, f"{_NUMBER}$").any():
@@ -199,8 +187,9 @@ def _in_order(rows: Rows, keys: DealKeys, run_of: Array, players: Words) -> _Row
     """The rows that belong to a deal, deal by deal and in seat order."""
     is_seat = rows.filled("player", *SEAT_COLUMNS) | rows.spoiled
     deal_of = keys.deals[run_of]
+    seats, bad_seats = _seat_numbers(rows)
     placed = _RowPlaces(
-        np.arange(len(rows)), run_of, deal_of, is_seat, *_seat_numbers(rows), players.codes
+        np.arange(len(rows)), run_of, deal_of, is_seat, seats, bad_seats, players.codes
     )
     if not is_seat.all():
         has_seat = np.bincount(deal_of[is_seat], minlength=deal_of.max() + 1) > 0
@@ -228,15 +217,13 @@ def _in_batches(rows: Rows, placed: _RowPlaces, size: int) -> Iterator[tuple[Row
     return two_at_a_time(gathered, parts) if len(parts) > 1 else map(gathered, parts)
 
 
-def _unknown_games(written: Words, deal_of: Array, lines: Array) -> Iterator[DealProblem]:
+def _unknown_games(written: Words, placed: _RowPlaces, rows: Rows) -> Iterator[DealProblem]:
     for code, word in enumerate(written.words):
         try:
             registry.parse_game(word)
         except InvalidValue as bad:
-            is_bad = written.codes == code
-            yield from (
-                DealProblem.of(deal_of[row], lines[row], bad) for row in np.flatnonzero(is_bad)
-            )
+            for row in np.flatnonzero(written.codes == code):
+                yield DealProblem.of(placed.deal[row], rows.lines[row], bad)
 
 
 def _seat_numbers(rows: Rows) -> tuple[Array, Mask]:
@@ -248,22 +235,19 @@ def _seat_numbers(rows: Rows) -> tuple[Array, Mask]:
         digits = text.strip().removesuffix(".0").casefold().removeprefix("seat").strip()
         if digits.isascii() and digits.isdigit() and len(digits) < 6:
             return int(digits) if 0 < int(digits) <= limits.PLAYERS_IN_A_RESULT else -1
-        return _COMPASS.get(keyword(text), -1) if text else 0
+        return _SEATS.get(keyword(text), -1) if text else 0
 
     cells = Words.of(rows.cells["seat"])
     seats = cells.spread([number(word) for word in cells.words], np.int16)
     return np.maximum(seats, 0), seats < 0
 
 
-def _seat_problems(rows: Rows, deal_of: Array, seat: Array, unreadable: Mask) -> list[DealProblem]:
-    problems = []
-    for row in np.flatnonzero(unreadable).tolist():
+def _seat_problems(rows: Rows, placed: _RowPlaces) -> Iterator[DealProblem]:
+    deal, seat, lines = placed.deal, placed.seat, rows.lines
+    for row in np.flatnonzero(placed.bad_seat).tolist():
         cause = f"there is no seat {quoted(rows.cells['seat'][row].as_py())}"
-        problems.append(
-            DealProblem(deal_of[row], rows.lines[row], cause, "use 1 to 6, or N, E, S, W")
-        )
-    same_deal = deal_of[1:] == deal_of[:-1]
-    clash = same_deal & (seat[1:] > 0) & ((seat[1:] == seat[:-1]) | (seat[:-1] == 0))
+        yield DealProblem(deal[row], lines[row], cause, "use 1 to 6, or N, E, S, W")
+    clash = (deal[1:] == deal[:-1]) & (seat[1:] > 0) & ((seat[1:] == seat[:-1]) | (seat[:-1] == 0))
     for row in np.flatnonzero(clash).tolist():
         if seat[row]:
             cause, fix = (
@@ -272,5 +256,86 @@ def _seat_problems(rows: Rows, deal_of: Array, seat: Array, unreadable: Mask) ->
             )
         else:
             cause, fix = "only some players have a seat", "give every seat, or none"
-        problems.append(DealProblem(deal_of[row], rows.lines[row + bool(seat[row])], cause, fix))
-    return problems
+        yield DealProblem(deal[row], lines[row + bool(seat[row])], cause, fix)
+
+
+def _one_for_each_deal(
+    name: str, rows: Rows, deal_of: Array, deals: int, problems: list[DealProblem]
+) -> DealCells:
+    """A cell that may stand on one row of a deal or on all, and must then agree."""
+    filled = np.flatnonzero(rows.filled(name))
+    texts, deal = rows.cells[name], deal_of
+    if len(filled) < len(rows):
+        texts, deal = arrays.take(texts, filled), deal[filled]
+    first, differs = arrays.first_rows(deal), arrays.changes(texts)
+    differs[first] = False
+    for at in np.flatnonzero(differs).tolist():
+        above, here = texts[at - 1].as_py(), texts[at].as_py()
+        if not _same(name, above, here):
+            cause = f"its rows give {name} as both {quoted(above)} and {quoted(here)}"
+            problems.append(DealProblem(deal[at], rows.lines[filled[at]], cause, "make them agree"))
+    if len(first) == deals:
+        return DealCells(arrays.take(texts, first), rows.lines[filled[first]])
+    source, lines = np.full(deals, len(texts)), np.zeros(deals, np.int32)
+    source[deal[first]], lines[deal[first]] = first, rows.lines[filled[first]]
+    return DealCells(arrays.take(pa.concat_arrays([texts, arrays.strings([""])]), source), lines)
+
+
+def _same(name: str, one: str, other: str) -> bool:
+    if key := registry.KEYS.get(name):
+        with suppress(InvalidValue):
+            return bool(key.parse(name, one) == key.parse(name, other))
+    plain = keyword if name == "rules" else player_key
+    return plain(one) == plain(other)
+
+
+class _RuleColumns:
+    """A rule column must be filled for all of a game's deals or for none, over the whole table."""
+
+    def __init__(self, file: str, fill_down: bool) -> None:
+        self._file, self._fill_down = file, fill_down
+        self._last_filled: dict[tuple[str, str], str] = {}
+        self._first_blank: dict[tuple[str, str], int] = {}
+        """By column and game, the line of the first deal that leaves it blank."""
+
+    def settings(
+        self, columns: dict[str, Words], games: Array, lines: Array
+    ) -> tuple[Array, list[tuple[Setting, ...]]]:
+        """Each deal's combination of the columns' cells, and the settings of each combination."""
+        whole = {name: self._complete(name, columns[name], games, lines) for name in columns}
+        combination, examples = np.zeros(len(games), np.int64), np.zeros(1, int)
+        for cells in whole.values():
+            both = combination * len(cells.words) + cells.codes
+            if both.min() != both.max():
+                _, examples, combination = np.unique(both, return_index=True, return_inverse=True)
+        return combination, [
+            tuple(Setting(name, cells.at(deal)) for name, cells in whole.items() if cells.at(deal))
+            for deal in examples
+        ]
+
+    def _complete(self, name: str, cells: Words, games: Array, lines: Array) -> Words:
+        """The column for the deals that it bears on, and blank for the others."""
+        codes, words = cells.codes.copy(), [*cells.words, ""]
+        is_blank = cells.spread([not word for word in cells.words], bool)
+        for game in registry.GAMES:
+            own, key = np.flatnonzero(games == registry.NAMES.index(game.name)), (name, game.name)
+            if name != "rules" and name not in game.keys:
+                # Another game's stake stays, so that it is seen if these deals lack their own.
+                is_stake = [name in STAKES and is_setting_value(name, w) for w in cells.words]
+                codes[own[~cells.spread(is_stake, bool)[own]]] = len(cells.words)
+                continue
+            blank, carried = is_blank[own], self._last_filled.get(key, "")
+            if blank.any():
+                self._first_blank.setdefault(key, int(lines[own[blank][0]]))
+            if not blank.all():
+                self._last_filled[key] = cells.at(own[~blank][-1])
+            if key in self._first_blank and key in self._last_filled:
+                if not self._fill_down:
+                    some = f"some deals of {game.title}"
+                    cause = f"the column {name} is filled for {some} and blank for others"
+                    fix = "fill it in, or pass --fill-down if a blank means the same as above"
+                    raise UnreadableFile(self._file, cause, fix, self._first_blank[key])
+                source = last_where(~blank)
+                codes[own] = np.where(source < 0, len(words), codes[own[source]])
+                words.append(carried)
+        return Words(codes, words)

@@ -2,99 +2,75 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from scorepad.cells.times import CLOCK
 from scorepad.games.registry import NAMING_KEYS
-from scorepad.parsers.deals.vocabulary import (
-    EXTRA_COLUMNS,
-    STAKES,
-    is_hand,
-    is_setting_value,
-    is_surely_a_hand,
-)
+from scorepad.parsers.deals import vocabulary
+from scorepad.parsers.deals.vocabulary import EXTRA_COLUMNS, STAKES, is_hand
 from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Row, check_width
 from scorepad.parsers.options import ReadOptions
-from scorepad.parsers.tables.columns import (
-    HAND_COLUMNS,
-    IGNORE,
-    KEY_COLUMNS,
-    LEDGER_SYNONYMS,
-    RULE_COLUMNS,
-    SITS_OUT,
-    bare,
-    is_ours,
-    is_whole_deal,
-    looks_like_amount,
-    our_name,
-    split_title,
-)
+from scorepad.parsers.tables import columns as names
+from scorepad.parsers.tables.columns import HAND_COLUMNS, bare, looks_like_amount, our_name
 from scorepad.parsers.tables.layout import NAMED, OURS, USUAL, VAGUE, Claim, Header, Layout
 from scorepad.parsers.tables.refusals import without_results
 from scorepad.parsers.tables.shapes import SHAPES
-from scorepad.parsers.tables.shapes.wide import begins_with_a_deal
 from scorepad.parsers.tables.titles import read_title
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import keyword
 
-_BESIDE_RAKE = (*KEY_COLUMNS, *HAND_COLUMNS, "result", "buy_in")
+_BESIDE_RAKE = {*names.KEY_COLUMNS, *HAND_COLUMNS, "result", "buy_in"}
 """With none of these, a table has its nights across the top, and a rake has no deal."""
 _VAGUE_WORDS = ("round", "#", "no", "week")
 
 
-class FoundHeader(NamedTuple):
-    place: int
-    """Among the rows that were searched."""
-    layout: Layout
-
-
 def find_header(
     file: str, rows: Sequence[Row], options: ReadOptions, only_first: bool = False
-) -> FoundHeader | None:
+) -> Layout | None:
     """The header among a table's first rows.
 
     A title may pass for a row of players' names, so such a row gives way to a fuller header
     below it unless a deal plainly follows.
     """
-    candidates = range(min(len(rows), 1 if only_first else HEADER_ROWS))
-    row_chosen = bool(options.header_row) and not only_first
-    if row_chosen:
-        place = next((n for n, row in enumerate(rows) if row.line == options.header_row), None)
-        candidates = range(0) if place is None else range(place, place + 1)
-    found: FoundHeader | None = None
+    places = list(range(len(rows)))[: 1 if only_first else HEADER_ROWS]
+    if row_chosen := bool(options.header_row) and not only_first:
+        places = [place for place, row in enumerate(rows) if row.line == options.header_row][:1]
+    found: Layout | None = None
     refusal: UnreadableFile | None = None
-    for place in candidates:
+    for place in places:
         check_width(file, rows[place])
         below = rows[place + 1 : place + 1 + SAMPLE_ROWS]
         body = [row.cells for row in below if any(map(str.strip, row.cells))]
-        header = Header(file, list(rows[place].cells), body, {}, bool(options.shape), row_chosen)
+        header = Header(file, rows[place].cells, body, bool(options.shape), row_chosen)
         _add_claims(header, options.columns)
-        layouts, error = _fitting(header, options.shape)
-        if not layouts:
-            if error and not refusal and not read_title(header.cells).lists:
-                refusal = without_results(file, header.cells, body) or error
-            continue
-        layout, *others = layouts
-        layout.line, layout.other_shapes = rows[place].line, [other.shape for other in others]
-        if layout.row_per_player or not (found or refusal):
-            found = FoundHeader(place, layout)
-            if layout.row_per_player or begins_with_a_deal(layout, header):
+        layout, error = _fitting(header, options.shape)
+        if layout and (layout.row_per_player or not (found or refusal)):
+            found, layout.line = layout, rows[place].line
+            if layout.row_per_player or _begins_with_a_deal(layout, header):
                 break
+        elif not layout and error and not refusal and not read_title(header.cells).lists:
+            refusal = without_results(header) or error
     if refusal and not found:
         raise refusal
     return found
 
 
-def _fitting(header: Header, chosen: str | None) -> tuple[list[Layout], UnreadableFile | None]:
-    """The layout of each shape that fits, and why the first that nearly fits does not."""
-    layouts, errors = [], []
+def _fitting(header: Header, chosen: str | None) -> tuple[Layout | None, UnreadableFile | None]:
+    """The layout of the first shape that fits, and why the first that nearly fits does not."""
+    first: Layout | None = None
+    refusal: UnreadableFile | None = None
     for shape in [SHAPES[chosen]] if chosen else SHAPES.values():
         try:
-            if layout := shape.identify(header):
-                layouts.append(layout)
+            if (layout := shape.identify(header)) and first:
+                first.other_shapes.append(layout.shape)
+            first = first or layout
         except UnreadableFile as error:
-            errors.append(error)
-    return layouts, errors[0] if errors else None
+            refusal = refusal or error
+    return first, refusal
+
+
+def _begins_with_a_deal(layout: Layout, header: Header) -> bool:
+    first = header.body[0] if header.body else []
+    return names.is_whole_deal([first[i].strip() for i in layout.others if i < len(first)])
 
 
 def _add_claims(header: Header, renames: Mapping[str, str]) -> None:
@@ -103,19 +79,18 @@ def _add_claims(header: Header, renames: Mapping[str, str]) -> None:
     named = {i: renames[keyword(t)] for i, t in enumerate(header.cells) if keyword(t) in renames}
     said = {our_name(title) for title in [*header.cells, *named.values()]}
     has_players = bool(said & {"player", "player_id"})
-    for index in range(len(header.cells)):
-        if index in named:
-            name, rank = our_name(named[index]) or IGNORE, NAMED
-        elif not (guess := _guess(header, index, has_players)):
-            continue
-        else:
-            name, rank = guess
-        header.claims.setdefault(name, []).append(Claim(rank, index))
+    guesses = {
+        i: _guess(header, i, has_players) for i in range(len(header.cells)) if i not in named
+    }
+    guesses |= {index: (our_name(ours) or names.IGNORE, NAMED) for index, ours in named.items()}
+    for index, guess in sorted(guesses.items()):
+        if guess:
+            header.claims.setdefault(guess[0], []).append(Claim(guess[1], index))
 
-    has_play = header.claims.keys() & {*HAND_COLUMNS, "result"} - {"stack", "status"}
-    if has_players and not has_play and not header.claims.keys() >= {"buy_in", "cash_out"}:
+    is_whole = "result" in header.claims or header.claims.keys() >= {"buy_in", "cash_out"}
+    if has_players and not header.has_play and not is_whole:
         for index, title in enumerate(header.cells):
-            for name, synonyms in LEDGER_SYNONYMS.items():
+            for name, synonyms in names.LEDGER_SYNONYMS.items():
                 if bare(title) in synonyms and index not in named:
                     header.claims.setdefault(name, []).append(Claim(VAGUE, index))
 
@@ -124,7 +99,7 @@ def _guess(header: Header, index: int, has_players: bool) -> tuple[str, int] | N
     """The column that a header and the first cells below it point to, and how sure that is."""
     title, word = header.cells[index], bare(header.cells[index])
     name, cells = our_name(title), header.below(index)
-    rank = OURS if is_ours(title) else VAGUE if word in _VAGUE_WORDS else USUAL
+    rank = OURS if names.is_ours(title) else VAGUE if word in _VAGUE_WORDS else USUAL
     if word in ("in", "out") and {"in", "out"} <= set(map(bare, header.cells)):
         return "buy_in" if word == "in" else "cash_out", rank
     if word == "hand" and any(map(is_hand, cells)):
@@ -138,18 +113,17 @@ def _guess(header: Header, index: int, has_players: bool) -> tuple[str, int] | N
     if not name:
         return None
     if name == "deal_rake" and not has_players:
-        return (
-            None if any(map(_is_a_players_cell, cells)) or title.strip() != name else (name, rank)
-        )
-    if name in ("rake", "deal_rake") and not set(map(our_name, header.cells)) & {*_BESIDE_RAKE}:
+        is_a_player = any(map(_is_a_players_cell, cells)) or title.strip() != name
+        return None if is_a_player else (name, rank)
+    if name in ("rake", "deal_rake") and not set(map(our_name, header.cells)) & _BESIDE_RAKE:
         return None
     if name in (*EXTRA_COLUMNS, "player_id") and not has_players:
         return None
-    if name in RULE_COLUMNS and not has_players and not _is_a_rule(header, index, name):
+    if name in names.RULE_COLUMNS and not has_players and not _is_a_rule(header, index, name):
         return None
     if name == "player" and _are_results(cells) and "seat" not in header.cells:
         return None
-    if name == "paid" and not all(re.search(" (to|owes) ", cell, re.I) for cell in cells):
+    if name == "paid" and not all(map(names.is_payment, cells)):
         return None
     return name, rank
 
@@ -160,27 +134,29 @@ def _is_a_rule(header: Header, index: int, key: str) -> bool:
     What the results are worth can be set beside any. A rule of play must have a value of its own,
     and stand beside hands, or beside results that are whole without it.
     """
-    values = [cell for cell in header.below(index) if not re.match(SITS_OUT, cell, re.I)]
+    values = [cell for cell in header.below(index) if not re.match(names.SITS_OUT, cell, re.I)]
     if any(map(_is_a_players_cell, header.below(index))):
         return False
     if key in (*STAKES, "result_in", "rules"):
         return True
     if not values:
         return header.cells[index].strip() == key
-    if not any(is_setting_value(key, cell) for cell in values):
+    if not any(vocabulary.is_setting_value(key, cell) for cell in values):
         return False
     if _has_hands(header):
         return key not in NAMING_KEYS or "foul" not in values
     others = [n for n, title in enumerate(header.cells) if n != index and not our_name(title)]
     rows = [row for row in header.body if index < len(row) and row[index].strip(" 0")]
     rests = ([row[n] for n in others if n < len(row) and looks_like_amount(row[n])] for row in rows)
-    return key not in NAMING_KEYS and (not rows or any(map(is_whole_deal, rests)))
+    return key not in NAMING_KEYS and (not rows or any(map(names.is_whole_deal, rests)))
 
 
 def _has_hands(header: Header) -> bool:
-    has_rows = any(split[1] in HAND_COLUMNS for split in map(split_title, header.cells) if split)
+    has_rows = any(
+        name in HAND_COLUMNS for _, name in filter(None, map(names.split_title, header.cells))
+    )
     cells = (cell for row in header.body for cell in row if not looks_like_amount(cell))
-    return has_rows or any(map(is_surely_a_hand, cells))
+    return has_rows or any(map(vocabulary.is_surely_a_hand, cells))
 
 
 def _are_results(cells: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Which deal each row of a table belongs to.
+"""Which night and deal each row of a table belongs to.
 
 Rows whose key cells are spelled alike form a run. The work is done on runs, which in a tidy table
 are the deals themselves.
@@ -12,25 +12,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorepad.cells.dates import NOTHING
+from scorepad.cells.times import DAY, NO_CLOCK, NO_ZONE, ahead_of_utc, split_clock
 from scorepad.games import registry
 from scorepad.parsers.deals.raw import Places, read_places
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import KEY_COLUMNS
-from scorepad.parsers.tables.rows import Rows
-from scorepad.parsers.tables.timing import date_cells, read_times
+from scorepad.parsers.tables.rows import Rows, last_where
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
-from scorepad.schemas.deals import NO_TIME
+from scorepad.schemas.deals import NO_DATE, NO_TIME, to_date
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import clean
 
+LONGEST_PAUSE = 6 * 3600
+"""Rows of one label that are closer in time than this are one deal, whatever their dates."""
 _PLACING = (*KEY_COLUMNS, "time", "game")
 """A run ends where one of these columns changes."""
 UNKNOWN_GAME = len(registry.NAMES)
 _UNSAID = -1
-_NEVER_GUESSED = np.isin(
-    [*registry.NAMES, "?"], [g.name for g in registry.GAMES if not g.is_guessed]
-)
+_NAMED_GAMES = [game.name for game in registry.GAMES if not game.is_guessed]
+_NEVER_GUESSED = np.isin([*registry.NAMES, "?"], _NAMED_GAMES)
 """By a game's place among the names. The last entry is for one that is unknown or unsaid."""
 
 
@@ -70,7 +71,7 @@ class _AsAbove:
         may_change = "" in cells.words and (self._meant or any(cells.words))
         if may_change and (blank := _blank(cells)).any():
             is_own = ~blank | (elsewhere & ~np.append(not self._written, blank[:-1]))
-            source = np.maximum.accumulate(np.where(is_own, np.arange(len(blank)), -1))
+            source = last_where(is_own)
             codes = np.where(source < 0, len(cells.words), cells.codes[source])
             filled = Words(codes, [*cells.words, self._meant]).mapped(str)
         self._written, self._meant = cells.at(-1), filled.at(-1)
@@ -93,12 +94,7 @@ class KeyReader:
         if suggested.min() != suggested.max():
             new_run = new_run | (np.diff(suggested, prepend=0) != 0)
         starts = np.flatnonzero(new_run)
-
-        def of_runs(*names: str) -> Rows:
-            cells = {name: rows.cells[name] for name in names if name in rows.cells}
-            return Rows(cells, rows.lines, rows.files).select(starts)
-
-        runs = of_runs("deal")
+        runs = rows.narrowed("deal").select(starts)
 
         def words(name: str) -> Words:
             """A session or a date lasts for many runs, so it is read only where it changes."""
@@ -109,12 +105,7 @@ class KeyReader:
             changed = Words.of(arrays.take(rows.cells[name], np.flatnonzero(changes[name])))
             return changed.mapped(clean).select(np.cumsum(changes[name][starts]) - 1)
 
-        sessions, dates, tables, written = (
-            words("session"),
-            words("date"),
-            words("table"),
-            words("game"),
-        )
+        sessions, dates, tables, written = map(words, ("session", "date", "table", "game"))
         labels, last_label = self._labels(runs)
         times = np.full(len(runs), NO_TIME)
         if "time" in rows.cells or any(map(_may_have_a_time, dates.words)):
@@ -122,7 +113,8 @@ class KeyReader:
             if not self._rows_are_deals:
                 filled = [_AsAbove().fill(each).codes for each in (sessions, tables)]
                 same_deal = _number(filled, labels)
-            dates, times = read_times(reading, date_cells(of_runs("date", "time")), same_deal)
+            timed = rows.narrowed("date", "time").select(starts)
+            dates, times = read_times(reading, _date_cells(timed), same_deal)
 
         new_session = above["session"].written_anew(sessions)
         new_date = above["date"].written_anew(dates)
@@ -229,6 +221,58 @@ def _part_by_game(deals: Array, games: Array) -> tuple[Array, Array]:
     order = np.argsort(deals, kind="stable")
     known = np.empty_like(games)
     is_own = (games[order] > 0) | (np.diff(deals[order], prepend=-1) != 0)
-    known[order] = games[order][np.maximum.accumulate(np.arange(len(games)) * is_own)]
+    known[order] = games[order][last_where(is_own)]
     games = np.where(several, np.maximum(known, lowest[deals]), highest[deals])
     return _by_appearance(arrays.to_arrow(deals * (UNKNOWN_GAME + 1) + games)), games
+
+
+def _date_cells(rows: Rows) -> pa.Array:
+    """The dates, each with the time that a column of its own may give."""
+    dates = rows.column("date")
+    if "time" not in rows.cells:
+        return dates
+    if "date" not in rows.cells:
+        return arrays.choose(rows.match(r"^\d+[./-]\d|^\d{5}", "time"), rows.cells["time"], dates)
+    takes_time = rows.filled("date") & rows.filled("time") & ~arrays.matches(dates, r":|^\d{5}")
+    return arrays.choose(takes_time, arrays.joined([dates, rows.cells["time"]], " "), dates)
+
+
+def read_times(
+    reading: Reading, cells: pa.Array, deal_keys: Array | None = None
+) -> tuple[Words, Array]:
+    """Each cell's date, which with a time of day is that of its night, and its time.
+
+    Cells with equal `deal_keys` that are close in time all get the date of the earliest.
+    """
+    written, clock, ahead = split_clock(cells)
+    dates, times = Words.of(written).mapped(clean), np.full(len(cells), NO_TIME)
+    if (clock == NO_CLOCK).all():
+        return dates, times
+    days = dates.spread(reading.dates.read(dates.words)[0], np.int64)
+    timed = np.flatnonzero((clock != NO_CLOCK) & (days != NO_DATE))
+    times[timed] = days[timed] * DAY + clock[timed]
+    if zone := reading.options.time_zone:
+        zoned = timed[ahead[timed] != NO_ZONE]
+        in_utc = times[zoned] - ahead[zoned]
+        times[zoned] = in_utc + ahead_of_utc(zone, in_utc)
+    starts = times[timed] if deal_keys is None else _starts_of_deals(deal_keys[timed], times[timed])
+    nights, codes = np.unique((starts - reading.options.day_starts) // DAY, return_inverse=True)
+    recoded = dates.codes.copy()
+    recoded[timed] = len(dates.words) + codes
+    words = dates.words + [str(to_date(night)) for night in nights]
+    return Words(recoded, words).mapped(str), times
+
+
+def _starts_of_deals(keys: Array, times: Array) -> Array:
+    order = np.lexsort((times, keys))
+    goes_on = (np.diff(keys[order]) == 0) & (np.diff(times[order]) < LONGEST_PAUSE)
+    starts = np.empty_like(times)
+    starts[order] = times[order][last_where(np.append(True, ~goes_on))[: len(order)]]
+    return starts
+
+
+def night_keys(reading: Reading, rows: Rows) -> Words:
+    """What the spellings of one night's date share; empty where there is no date."""
+    dates = read_times(reading, _date_cells(rows))[0]
+    days = dict(zip(dates.words, reading.dates.read(dates.words)[0], strict=True))
+    return dates.mapped(lambda text: text if days[text] == NO_DATE else str(days[text]))

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scorepad.parsers.tables.columns import HAND_COLUMNS, IGNORE
+from scorepad.games import registry
+from scorepad.parsers.deals.vocabulary import is_setting_value
+from scorepad.parsers.tables.columns import IGNORE, PLAY_COLUMNS
 from scorepad.schemas.errors import UnreadableFile, listed, listed_briefly, quoted
+from scorepad.schemas.names import clean
+from scorepad.schemas.rules import WHOLE_POINT
 
 NAMED, OURS, USUAL, VAGUE = range(4)
 """How sure a claim is, surest first: by `--column`, by our own name, or by a synonym."""
@@ -39,18 +43,25 @@ class Layout:
     line: int = 0
     other_shapes: list[str] = field(default_factory=list)
     """Those that fit its header too."""
+    summary: Sequence[str] = ()
+    """Where the rows only sum up the players of the table above, their own header."""
+
+    def title(self, index: int) -> str:
+        return clean(self.header[index])
 
     @property
     def has_hands(self) -> bool:
         """Its deals are scored from their play, whatever results stand beside that."""
-        return self.shape == "deals" or bool(
-            self.columns.keys() & {*HAND_COLUMNS} - {"stack", "status"}
-        )
+        return self.shape == "deals" or bool(self.columns.keys() & PLAY_COLUMNS)
 
     @property
-    def naming_columns(self) -> list[int]:
-        """Those in which a moment in time is a name, and so stands for its date alone."""
-        return [self.columns[name] for name in ("session", "table") if name in self.columns]
+    def stake(self) -> int:
+        """The stake that its settings give, in millionths."""
+        for game in registry.GAMES:
+            if is_setting_value(game.stake, text := self.settings.get(game.stake, "")):
+                value = registry.KEYS[game.stake].parse(game.stake, text)
+                return game.rules().changed({game.stake: value}).point_value
+        return WHOLE_POINT
 
 
 @dataclass
@@ -58,25 +69,35 @@ class Header:
     """What a shape is shown, to say whether it fits."""
 
     file: str
-    cells: list[str]
+    cells: Sequence[str]
     body: Sequence[Sequence[str]]
     """The first few rows below it that are not empty."""
-    claims: dict[str, list[Claim]]
-    shape_chosen: bool
+    shape_chosen: bool = False
     """The user named the shape, so it should take what it can."""
-    row_chosen: bool
+    row_chosen: bool = False
     """The user said that this row is the header."""
+    claims: dict[str, list[Claim]] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return listed_briefly([quoted(title) for title in self.cells if title.strip()], 8)
 
     def below(self, index: int) -> list[str]:
         """The filled cells at the top of a column."""
         return [cell for row in self.body if index < len(row) and (cell := row[index].strip())]
 
-    def named_as(self, name: str) -> bool:
-        return any(claim.rank == NAMED for claim in self.claims.get(name, ()))
+    @property
+    def has_play(self) -> bool:
+        """A ledger may have a column of stacks or statuses, and none of cards or stakes."""
+        return bool(self.claims.keys() & PLAY_COLUMNS)
+
+    @property
+    def has_only_players(self) -> bool:
+        """The only one of our columns that it has is that of the players."""
+        return self.claims.keys() - {IGNORE} == {"player"}
 
     def laid_out(self, shape: str, row_per_player: bool, without: Sequence[str] = ()) -> Layout:
         """Give each of our columns to its surest claim, but for the columns `without`."""
-        layout, taken = Layout(shape, self.cells, row_per_player), set()
+        layout, taken = Layout(shape, list(self.cells), row_per_player), set()
         for name, claims in self.claims.items():
             layout.named |= {claim.column: name for claim in claims if claim.rank == NAMED}
             first, *rest = sorted(claims)
@@ -93,6 +114,7 @@ class Header:
         return layout
 
     def require(self, layout: Layout, *names: str) -> None:
+        """Refuse the table unless it has these columns."""
         for name in names:
             if name not in layout.columns:
                 spares = [quoted(self.cells[i]) for i in layout.others if self.cells[i].strip()]
@@ -100,6 +122,5 @@ class Header:
                 if "player" in layout.named.values():
                     fix += ", or --shape scores if each column is a player's"
                 what = "cards or result" if name == "result" else name
-                titles = [quoted(title) for title in self.cells if title.strip()]
-                cause = f"the table has no {what} column, only {listed_briefly(titles, 8)}"
+                cause = f"the table has no {what} column, only {self}"
                 raise UnreadableFile(self.file, cause, fix if spares else "add one")

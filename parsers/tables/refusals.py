@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from scorepad.cells.dates import is_date, lacks_year
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Row
 from scorepad.parsers.tables.columns import KEY_COLUMNS, bare, looks_like_amount, meaning_of
-from scorepad.schemas.errors import UnreadableFile, listed_briefly, quoted
+from scorepad.parsers.tables.layout import Header
+from scorepad.schemas.errors import UnreadableFile, quoted
 
 _ORDINAL = r"\d\d?(?:st|nd|rd|th)"
 _PLACE = re.compile(r"(final|finish|finishing)?(place|position|pos|rank)(ment|ing|s)?|finish(ed)?")
@@ -14,8 +15,6 @@ _WHO_CAME = re.compile(rf"({_ORDINAL}|first|second|third)(place)?|place\d|winner
 _MONEY = re.compile(r"prize|pay|paid|winnings|won|amount|cash|money|earn")
 _PLACED_LINE = re.compile(rf"(?:{_ORDINAL}(?: place)?\W+|#?\d\d?[.):] *)\D+|\D+ {_ORDINAL}", re.I)
 _NO_RESULTS = "it holds no results between players"
-
-Body = Sequence[Sequence[str]]
 
 
 def only_places(file: str, seen: str) -> UnreadableFile:
@@ -28,29 +27,29 @@ def own_log(file: str, seen: str) -> UnreadableFile:
     return UnreadableFile(file, f"{_NO_RESULTS}, only one player's own log ({seen})", fix)
 
 
-def without_results(file: str, header: Sequence[str], body: Body) -> UnreadableFile | None:
+def without_results(header: Header) -> UnreadableFile | None:
     """The refusal of a table of finishing places or of one player's nights, if it is one."""
-    columns = _columns(header, body)
+    columns = _columns(header)
     money = [title for title in columns if meaning_of(title) in ("result", "buy_in", "cash_out")]
     amounts = [title for title in columns if _are_amounts(columns[title])]
     signed = [title for title in amounts if not "".join(columns[title]).isdigit()]
     has_money = money or signed or any(_MONEY.search(bare(title)) for title in amounts)
     if not has_money and any(_has_places(title, cells) for title, cells in columns.items()):
-        return only_places(file, _seen(header))
+        return only_places(header.file, _seen(header))
     days = next((cells for cells in columns.values() if _are_dates(cells)), [])
     names = (cells for title, cells in columns.items() if meaning_of(title) == "player")
     # Where several play, each night has several rows.
     if money and 2 * len(set(days)) > len(days) > 1 and all(len({*each}) < 2 for each in names):
-        return own_log(file, _seen(header))
+        return own_log(header.file, _seen(header))
     return None
 
 
 def unknown_table(file: str, rows: Sequence[Row], nested: Collection[str] = ()) -> UnreadableFile:
     """`rows` begin with the header. `nested` are the columns that hold objects or lists."""
-    header, body = rows[0].cells, [row.cells for row in rows[1 : SAMPLE_ROWS + 1]]
-    if refusal := without_results(file, header, body):
+    header = Header(file, rows[0].cells, [row.cells for row in rows[1 : SAMPLE_ROWS + 1]])
+    if refusal := without_results(header):
         return refusal
-    columns = _columns(header, body)
+    columns = _columns(header)
     found = {meaning_of(title) for title in columns}
     spare = {title: cells for title, cells in columns.items() if not meaning_of(title)}
     amounts = [title for title, cells in spare.items() if _are_amounts(cells)]
@@ -101,17 +100,14 @@ def unknown_text(file: str, lines: Sequence[str], tables: Sequence[list[Row]]) -
     return UnreadableFile(file, cause, fix)
 
 
-def _seen(header: Sequence[str]) -> str:
-    titles = [quoted(title) for title in header if title.strip()]
-    return f"it has the column{'s' * (len(titles) != 1)} {listed_briefly(titles, 8)}"
+def _seen(header: Header) -> str:
+    is_one = sum(bool(title.strip()) for title in header.cells) == 1
+    return f"it has the column{'' if is_one else 's'} {header}"
 
 
-def _columns(header: Sequence[str], body: Body) -> dict[str, list[str]]:
+def _columns(header: Header) -> dict[str, list[str]]:
     """The filled cells under each title that has some."""
-    columns = {
-        title.strip(): [cell for row in body if index < len(row) and (cell := row[index].strip())]
-        for index, title in enumerate(header)
-    }
+    columns = {title.strip(): header.below(index) for index, title in enumerate(header.cells)}
     return {title: cells for title, cells in columns.items() if title and cells}
 
 

@@ -30,24 +30,30 @@ class Rows:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def select(self, rows: Array) -> "Rows":
-        cells = {name: arrays.take(column, rows) for name, column in self.cells.items()}
+    def select(self, rows: Array | slice) -> "Rows":
+        cells = {
+            name: column[rows] if isinstance(rows, slice) else arrays.take(column, rows)
+            for name, column in self.cells.items()
+        }
         errors = None if self.errors is None else self.errors[rows]
         return Rows(cells, self.lines[rows], self.files[rows], errors)
 
     def only(self, keep: Mask) -> "Rows":
         return self if keep.all() else self.select(np.flatnonzero(keep))
 
-    def part(self, rows: slice) -> "Rows":
-        cells = {name: column[rows] for name, column in self.cells.items()}
-        errors = None if self.errors is None else self.errors[rows]
-        return Rows(cells, self.lines[rows], self.files[rows], errors)
+    def narrowed(self, *names: str) -> "Rows":
+        """With only those of these columns that it has."""
+        return replace(self, cells={name: self.cells[name] for name in names if name in self.cells})
 
     def column(self, name: str) -> pa.Array:
         return self.cells[name] if name in self.cells else arrays.repeated("", len(self))
 
     def with_cells(self, **cells: pa.Array) -> "Rows":
         return replace(self, cells=self.cells | cells)
+
+    def with_texts(self, **texts: str) -> "Rows":
+        """With some columns that each have one text in every row."""
+        return self.with_cells(**{name: arrays.repeated(texts[name], len(self)) for name in texts})
 
     def with_errors(self, found: Mapping[int, InvalidValue]) -> "Rows":
         """A row keeps only its first error."""
@@ -90,6 +96,13 @@ class Rows:
             joined_errors([(part.errors, len(part)) for part in parts]),
         )
 
+    @staticmethod
+    def interleaved(parts: Sequence[tuple["Rows", Mask]]) -> "Rows":
+        """Of parts that are equally long, the rows that their masks keep: all first rows first."""
+        places = np.concatenate([np.flatnonzero(keep) for _, keep in parts])
+        kept = Rows.concat([rows.only(keep) for rows, keep in parts])
+        return kept.select(np.argsort(places, kind="stable"))
+
 
 def first_bytes(column: pa.Array) -> Array:
     """The first byte of each cell. What it is for an empty cell means nothing."""
@@ -111,3 +124,13 @@ def trimmed(column: pa.Array) -> pa.Array:
 def unguarded(column: pa.Array) -> pa.Array:
     """The cells without the apostrophe that our CSV puts before what looks like a formula."""
     return pc.replace_substring_regex(column, f"^'({FORMULA})", r"\1")
+
+
+def last_where(where: Mask) -> Array:
+    """For each row, the last one up to it where this holds, or -1."""
+    return np.maximum.accumulate(np.where(where, np.arange(len(where)), -1))
+
+
+def as_above(column: pa.Array) -> pa.Array:
+    """With each blank filled from the cell above it."""
+    return arrays.take(column, np.maximum(last_where(arrays.filled(column)), 0))

@@ -9,14 +9,9 @@ from scorepad.cells.dates import is_date
 from scorepad.games import registry
 from scorepad.games.registry import KEYS, NAMING_KEYS
 from scorepad.games.rule_sets import BUILT_IN
+from scorepad.parsers.deals import vocabulary
 from scorepad.parsers.deals.raw import Setting
-from scorepad.parsers.deals.vocabulary import (
-    PLACE_KEYS,
-    STAKES,
-    is_setting_value,
-    key_of,
-    misspelt_key,
-)
+from scorepad.parsers.deals.vocabulary import PLACE_KEYS, STAKES, is_setting_value, key_of
 from scorepad.parsers.tables.columns import RULE_COLUMNS, looks_like_amount, our_name
 from scorepad.schemas.errors import closest
 from scorepad.schemas.money import parse_amount
@@ -111,7 +106,9 @@ def _takes(key: str, text: str) -> bool:
 def _near_miss(head: str, text: str, key: str | None = None) -> NearMiss | None:
     """`key` is the one that the head spells, if any."""
     is_bad_value = key in RULE_COLUMNS and bool(text)
-    meant = "rake_percent" if keyword(head) == "rake" and "%" in text else misspelt_key(head)
+    meant = (
+        "rake_percent" if keyword(head) == "rake" and "%" in text else vocabulary.misspelt_key(head)
+    )
     meant = key if is_bad_value else meant
     if meant in (*RULE_COLUMNS, "game"):
         fix = f"did you mean '{meant}'?"

@@ -1,52 +1,38 @@
 """Rows of totals. They may sum to zero like any deal, and must never count as one."""
 
 import re
+from bisect import bisect
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from scorepad.games import registry
-from scorepad.games.registry import KEYS
-from scorepad.parsers.deals.vocabulary import is_hand, is_setting_value
-from scorepad.parsers.formats.table import Chunk, Row
-from scorepad.parsers.tables.columns import LEDGER_SYNONYMS, bare, our_name
+from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.layout import Layout
-from scorepad.parsers.tables.rows import Rows, trimmed
-from scorepad.parsers.tables.section import Section, TableReading
-from scorepad.parsers.tables.tally import TallyKey, Total
+from scorepad.parsers.tables.rows import Rows
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.money import NO_AMOUNT
-from scorepad.schemas.names import player_key
+from scorepad.schemas.arrays import Array, Mask, Words
+from scorepad.schemas.money import NO_AMOUNT, amount_text
+from scorepad.schemas.names import Roster
 from scorepad.schemas.rules import WHOLE_POINT
 
 _AVERAGE = "average|avg|mean"
-_WORDS = f"sum|summe|gesamt|totale|итого|всего|合計|合计|balance|net|overall|{_AVERAGE}"
-SAYS_TOTAL = rf"\b(sub)?totals?\b|^({_WORDS})s?:?\s*$"
+_SUM = "sum|summe|gesamt|totale|итого|всего|合計|合计"
+SAYS_TOTAL = rf"\b(sub)?totals?\b|^({_SUM}|balance|net|overall|{_AVERAGE})s?:?\s*$"
 """For a column in which such a word can mean nothing else, as that of dates or labels."""
 ENDS_IN_TOTAL = r"(^|[ -])(sub)?totals?:?\s*$"
 """For a column of names of sessions, of which one may be Total Chaos."""
 _KIND = "(grand|sub|season|running|final|night|session|net|overall|year)"
 _OF_WHAT = "(balances?|scores?|results?|net|so far|to date|(for|after) .{1,30})"
-IS_TOTAL = (
-    rf"^\s*(({_KIND} ?-? ?)?totals?( {_OF_WHAT})?|sum|summe|gesamt|totale"
-    r"|итого|всего|合計|合计):?\s*$"
-)
+IS_TOTAL = rf"^\s*(({_KIND} ?-? ?)?totals?( {_OF_WHAT})?|{_SUM}):?\s*$"
 """For a column of free text, in which "Total wipeout" is a remark."""
-IS_AVERAGE = f"^({_AVERAGE})"
-NET_TITLES = (
-    "total",
-    "totals",
-    "sum",
-    "overall",
-    "balance",
-    "net",
-    "result",
-    "+/",
-    *LEDGER_SYNONYMS["result"],
-)
-"""The headers of a column that has each player's total."""
+_MOST_RUNS = 100
+"""A subtotal may reach back over so many others."""
+
+SumKey = tuple[str, str]
+"""What is added up: a player's name, or nothing for all, and a column."""
 
 
 def labelled_totals(rows: Rows, free_text: Sequence[pa.Array]) -> Mask:
@@ -59,96 +45,118 @@ def labelled_totals(rows: Rows, free_text: Sequence[pa.Array]) -> Mask:
     return (found | rows.match(SAYS_TOTAL, "date", "deal", "seat", "game")) & ~rows.filled("paid")
 
 
-def keep_total(
-    section: Section,
-    line: int,
-    written: Mapping[TallyKey, int],
-    names: Mapping[TallyKey, str],
-    is_average: bool,
-) -> None:
-    """Keep a row of totals, to be checked when the whole table is read."""
-    amounts = {key: amount for key, amount in written.items() if amount != NO_AMOUNT}
-    total = Total(
-        line, amounts, names, stake_of(section.layout), is_average, not section.layout.has_hands
-    )
-    section.of_table.tally.totals.append(total)
+class _Total(NamedTuple):
+    """A row of totals, as it is written."""
+
+    line: int
+    amounts: dict[SumKey, int]
+    layout: Layout
+    is_average: bool
+
+    def fits(self, sums: Counter[SumKey]) -> bool:
+        """The rows may count units at the table's stake, and their total money."""
+        return any(
+            all(amount * WHOLE_POINT == sums[key] * stake for key, amount in self.amounts.items())
+            for stake in (WHOLE_POINT, self.layout.stake)
+        )
 
 
-def stake_of(layout: Layout) -> int:
-    """The stake that a table's settings give, in millionths."""
-    for game in registry.GAMES:
-        if is_setting_value(game.stake, text := layout.settings.get(game.stake, "")):
-            return (
-                game.rules()
-                .changed({game.stake: KEYS[game.stake].parse(game.stake, text)})
-                .point_value
-            )
-    return WHOLE_POINT
+class Tally:
+    """A table's rows of totals, and the sums of the runs of rows between them."""
 
+    def __init__(self) -> None:
+        self._totals: list[_Total] = []
+        self._run_lines: list[int] = []
+        self._run_sums: list[Counter[SumKey]] = []
+        self._name = Roster()
 
-def check_totals(of_table: TableReading) -> None:
-    """Give each row of totals its role. One that its rows do not bear out is a doubt."""
-    reading, file = of_table.reading, of_table.file
-    for total, difference in of_table.tally.differences():
-        if total.is_average or not difference:
-            why = "it is an average" if total.is_average else "the deals bear it out"
+    def add_total(
+        self, layout: Layout, line: int, amounts: Mapping[SumKey, int], is_average: bool = False
+    ) -> None:
+        """Keep a row of totals, to be checked when the whole table is read."""
+        written = {(self._name(p), c): int(a) for (p, c), a in amounts.items() if a != NO_AMOUNT}
+        self._totals.append(_Total(line, written, layout, is_average))
+
+    def add_rows(
+        self,
+        layout: Layout,
+        lines: Array,
+        amounts: Mapping[SumKey, Array],
+        is_total: Mask,
+        labels: Sequence[pa.Array],
+        players: Words | None = None,
+    ) -> None:
+        """Keep each row of totals, and add up the others. A blank amount is NO_AMOUNT.
+
+        `labels` may call a row an average. `players` says whose each row is, if it is one player's.
+        """
+        start = 0
+        for end in [*np.flatnonzero(is_total).tolist(), len(lines)]:
+            if start < end:
+                run = {key: own[start:end] for key, own in amounts.items()}
+                self._run_lines.append(lines[start])
+                self._run_sums.append(self._sums(run, players and players.select(np.s_[start:end])))
+            if end < len(lines):
+                whose = players.at(end) if players else ""
+                written = {(whose or p, column): own[end] for (p, column), own in amounts.items()}
+                is_average = any(re.match(_AVERAGE, each[end].as_py(), re.I) for each in labels)
+                self.add_total(layout, lines[end], written, is_average)
+            start = end + 1
+
+    def _sums(self, amounts: Mapping[SumKey, Array], players: Words | None) -> Counter[SumKey]:
+        sums = Counter[SumKey]()
+        for (whose, column), written in amounts.items():
+            values = np.where(written == NO_AMOUNT, 0, written)
+            sums[self._name(whose), column] = int(values.sum())
+            if players:
+                by_player = arrays.sum_by(players.codes, values, len(players.words))
+                for code in np.flatnonzero(by_player).tolist():
+                    if name := self._name(players.words[code]):
+                        sums[name, column] += int(by_player[code])
+        return sums
+
+    def check(self, reading: Reading, file: int) -> None:
+        """Give each row of totals its role. One that its rows do not bear out is a doubt.
+
+        It may be that of all the rows, of those above it, or of the latest few runs of them.
+        """
+        every, above, counted = Counter[SumKey](), Counter[SumKey](), 0
+        for sums in self._run_sums:
+            every.update(sums)
+        for total in sorted(self._totals, key=lambda total: total.line):
+            end = bisect(self._run_lines, total.line)
+            for sums in self._run_sums[counted:end]:
+                above.update(sums)
+            counted = end
+            if total.is_average:
+                why = "it is an average"
+            elif total.fits(above) or total.fits(every) or self._fits_latest(total, end):
+                why = "the deals bear it out"
+            else:
+                why = (
+                    _difference(total, above, "above")
+                    if end
+                    else _difference(total, every, "below")
+                )
+                if total.layout.has_hands:
+                    reading.warn(file, total.line, why, "the cards count: check it", "total-row")
+                else:
+                    fix = "the rows count, so mend whichever is wrong"
+                    reading.warn(file, total.line, why, fix, "total-differs")
             reading.mark(file, [total.line], "total", why)
-            continue
-        cause = f"the totals row gives {difference}"
-        reading.mark(file, [total.line], "total", cause)
-        if total.checks_money:
-            fix = "the rows count, so mend whichever is wrong"
-            reading.warn(file, total.line, cause, fix, "total-differs")
-        else:
-            reading.warn(file, total.line, cause, "the cards count: check it", "total-row")
+
+    def _fits_latest(self, total: _Total, end: int) -> bool:
+        latest = Counter[SumKey]()
+        for sums in reversed(self._run_sums[max(end - _MOST_RUNS, 0) : end]):
+            latest.update({key: sums[key] for key in total.amounts})
+            if total.fits(latest):
+                return True
+        return False
 
 
-def keep_summary(of_table: TableReading, layout: Layout, header: Row, chunk: Chunk) -> None:
-    """A list of the players below a table may give their totals, in a column that sums to zero
-    or that says so."""
-    amounts = [of_table.reading.amounts.rough(trimmed(column)) for column in chunk.columns]
-    titles = dict(zip(range(len(amounts)), map(bare, header.cells), strict=False))
-    ours = {our_name(title): amounts[index] for index, title in reversed(titles.items())}
-    nets = [amounts[i] for i, title in titles.items() if title in NET_TITLES]
-    nets += [each for each in amounts if each.any() and not each.sum()]
-    if "buy_in" in ours and "cash_out" in ours:
-        nets.append(ours["cash_out"] - ours["buy_in"] - ours.get("rebuy", 0))
-    for at, row in enumerate(chunk.rows()):
-        name = row.cells[next(index for index, title in titles.items() if title)]
-        if any(is_hand(cell, or_empty=False) for cell in row.cells[1:]):
-            fix = "if it is part of a deal, give it a label"
-            of_table.pass_over(row, list(row.cells), "it is in a summary of the players", fix)
-        elif nets and not re.match(IS_TOTAL, name, re.I):
-            key = TallyKey(player_key(name), "result")
-            total = Total(row.line, {key: int(nets[0][at])}, {key: name}, stake_of(layout))
-            of_table.tally.totals.append(total._replace(checks_money=not layout.has_hands))
-        else:
-            of_table.reading.mark(of_table.file, [row.line], "total", "it is in a summary")
-
-
-def stretches(is_total: Mask) -> list[tuple[slice, int | None]]:
-    """Each run of other rows, which may be empty, with the row of totals that follows it."""
-    totals = np.flatnonzero(is_total).tolist()
-    starts = [0, *(row + 1 for row in totals)]
-    return [(slice(start, end), end) for start, end in zip(starts, [*totals, None], strict=True)]
-
-
-def tally_columns(
-    section: Section,
-    rows: Rows,
-    amounts: Mapping[TallyKey, Array],
-    names: Mapping[TallyKey, str],
-    is_total: Mask,
-    is_average: Mask,
-) -> None:
-    """Keep each row of totals, and the sums of the columns. A blank amount is NO_AMOUNT."""
-    for others, total in stretches(is_total):
-        if len(lines := rows.lines[others]):
-            sums = {
-                key: int(own[others].sum(where=own[others] != NO_AMOUNT))
-                for key, own in amounts.items()
-            }
-            section.of_table.tally.add(lines[0], sums)
-        if total is not None:
-            written = {key: int(column[total]) for key, column in amounts.items()}
-            keep_total(section, rows.lines[total], written, names, is_average[total])
+def _difference(total: _Total, sums: Counter[SumKey], where: str) -> str:
+    player, column = key = next(key for key, amount in total.amounts.items() if sums[key] != amount)
+    what = f"{player}'s {column} as" if player else f"{column} as"
+    what = what if total.layout.row_per_player else player
+    written, right = amount_text(total.amounts[key]), amount_text(sums[key])
+    return f"the totals row gives {what} {written}, and the rows {where} {right}"

@@ -27,7 +27,7 @@ from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.options import Reading, ReadOptions
 from scorepad.parsers.read import read_source
-from scorepad.parsers.tables.timing import LONGEST_PAUSE
+from scorepad.parsers.tables.keys import LONGEST_PAUSE
 from scorepad.pipeline.spool import ParsedBatch, Spool
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words

@@ -1,4 +1,4 @@
-"""Whether a column that was not read may hold money, rules, or dates that part the deals."""
+"""What a header says beside its columns, and what the columns that were not read may hold."""
 
 import re
 
@@ -6,66 +6,109 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.cells.dates import is_date
-from scorepad.parsers.deals.vocabulary import STAKES, misspelt_key
-from scorepad.parsers.formats.table import Chunk
-from scorepad.parsers.tables.columns import (
-    SITS_OUT,
-    bare,
-    is_remark,
-    is_row_total,
-    looks_like_amount,
-    may_mean,
-    our_name,
-)
-from scorepad.parsers.tables.notes import AS_A_PAYMENT, PAYING, players_named
-from scorepad.parsers.tables.rows import trimmed
+from scorepad.games import registry
+from scorepad.parsers.deals.raw import Setting
+from scorepad.parsers.deals.vocabulary import STAKES, is_setting_value, misspelt_key
+from scorepad.parsers.formats.table import HEADER_ROWS, Chunk
+from scorepad.parsers.tables import columns as names
+from scorepad.parsers.tables.columns import bare, is_remark, may_mean, our_name
+from scorepad.parsers.tables.doubts.unread_text import AS_A_PAYMENT, PAYING, players_named
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.titles import readings_of
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
-from scorepad.schemas.errors import quoted
+from scorepad.schemas.errors import listed, quoted
 from scorepad.schemas.money import currency_of
-from scorepad.schemas.names import clean
 
+_CURRENCY = re.compile(r"[(\[]\s*(?:in )?(\w{0,2}[^\w\s]|USD|EUR|GBP|CHF|CAD|AUD|HKD)\s*[)\]]\s*$")
+_OF_GUESSED_GAMES = {c.name for game in registry.GAMES if game.is_guessed for c in game.columns}
 _VALUES_TRIED = 5
 _SAYS_PLAY = ("declared", "status", "bet", "banker", "stack", "in_fantasyland", "rake", "deal_rake")
 """The columns that a table of hands can do without, and that change its money."""
 _EXTRA_MONEY = r"\b(bonus(es)?|penalt\w+|bount\w+|side|fines?|debts?|adjust\w*)\b"
 _OF_PAYMENTS = "payment|paid|settlement|transfer|transaction"
-_NOTHING = rf"{SITS_OUT}|^(0+([.,]0+)?|false|no)$"
+_NOTHING = rf"{names.SITS_OUT}|^(0+([.,]0+)?|false|no)$"
 
 
-def question_settings_and_remarks(section: Section, chunk: Chunk, players: list[str]) -> None:
-    """`chunk` has the section's rows, or the first of them."""
+def question_header(section: Section) -> None:
+    """Raise the doubts about its shape, its game, its settings and its currency."""
+    layout, line = section.layout, section.layout.line
+    section.unread_text.game_is_named |= "game" in (*layout.columns, *layout.settings)
+    # A ledger settles for itself whether it can be a table of seats.
+    if layout.other_shapes and (layout.shape, layout.other_shapes) != ("ledger", ["seats"]):
+        doubt_two_shapes(section)
+
+    for game in (game for game in registry.GAMES if not game.is_guessed):
+        own = [column.name for column in game.columns if column.name not in _OF_GUESSED_GAMES]
+        for name in [name for name in own if name in layout.columns][:1]:
+            cause = f"the column {name} belongs to {game.title}, but no game is named"
+            fix = "write 'game: NAME' above the header, or pass --set game=NAME"
+            section.hint(line, [Setting("game", game.name)], cause, fix, "unread-column")
+
+    for key, text in layout.settings.items():
+        if key in layout.columns and key in names.RULE_COLUMNS and is_setting_value(key, text):
+            cause = f"{quoted(f'{key}: {text}')} gives way to the blanks in the column {key}"
+            fix = "fill the column in, or take it out"
+            section.hint(line, [Setting(key, text)], cause, fix, "unused-rule")
+
+    amounts = {index: name for name, index in layout.columns.items() if name in names.SEAT_COLUMNS}
+    for index in (*amounts, *layout.others):
+        title = layout.title(index)
+        found = _CURRENCY.search(title) if index in amounts or not layout.row_per_player else None
+        if found and currency_of(found[1]):
+            section.reading.amounts.note_currency(found[1], line)
+        elif bare(title) != "currency":
+            continue
+        if amounts.get(index, "result") == "result":
+            cause = f"the header {quoted(title)} says that the results are money"
+            fix = "write 'result_in: money' above the header, or 'result_in: units'"
+            section.hint(line, [Setting("result_in", "money")], cause, fix, "money-or-units")
+
+    for index in layout.others if "date" not in layout.columns else ():
+        title = layout.title(index)
+        cells = (cell for row in section.table.head[:HEADER_ROWS] for cell in row.cells[index:][:1])
+        if bare(title) == "time" and any(map(is_date, cells)):
+            cause = f"the column {quoted(title)} has dates, and was not read"
+            section.warn(None, cause, f"to read them, pass --column '{title}=date'", "time")
+
+
+def doubt_two_shapes(section: Section) -> None:
+    layout = section.layout
+    shapes = [layout.shape, *layout.other_shapes]
+    cause = f"the header fits the shapes {listed(shapes)}, and was read as {layout.shape}"
+    fix = f"pass {listed((f'--shape {shape}' for shape in shapes), 'or')}"
+    section.warn(layout.line, cause, fix, "two-shapes")
+
+
+def question_remarks(section: Section, chunk: Chunk, players: list[str]) -> None:
+    """An unread column may hold payments or a setting. `chunk` has the first rows, or all."""
     for index in section.unread:
-        title, column = clean(section.layout.header[index]), trimmed(chunk.column(index))
+        title, column = section.layout.title(index), chunk.columns[index]
+        fix = f"{AS_A_PAYMENT}, or pass --column '{title}=ignore'"
         for row in np.flatnonzero(arrays.matches(column, rf"{PAYING}|\S to \S.*\d$")).tolist():
             text, line = column[row].as_py(), int(chunk.lines[row])
             if len(players_named(text, players)) > 1 and line not in section.doubted_lines:
                 cause = f"{quoted(text)} may be a payment, and was read as a remark"
-                fix = f"{AS_A_PAYMENT}, or pass --column '{title}=ignore'"
                 section.warn(line, cause, fix, "unread-line")
-        if title in section.of_table.table.nested and re.search(_OF_PAYMENTS, title, re.I):
+        if title in section.table.nested and re.search(_OF_PAYMENTS, title, re.I):
             cause = f"{quoted(title)} was not read, and may hold payments that were made"
-            fix = f"{AS_A_PAYMENT}, or pass --column '{title}=ignore'"
-            section.warn(section.of_table.table.nested[title] or None, cause, fix, "unread-column")
+            section.warn(section.table.nested[title], cause, fix, "unread-column")
         meant = None if is_remark(title) else may_mean(title) or misspelt_key(title)
         values = [text for text in column.unique().to_pylist() if text][:_VALUES_TRIED]
         if readings := [each for text in values for each in readings_of(meant, text)]:
             fix = f"pass --column '{title}={meant}', or --column '{title}=ignore'"
             cause = f"the column {quoted(title)} was not read as a setting"
-            section.of_table.hint(section.layout.line, readings, cause, fix, "misspelt-setting")
+            section.hint(section.layout.line, readings, cause, fix, "misspelt-setting")
 
 
 def question_amounts(section: Section, chunk: Chunk, deal_of: Array, results: Array) -> None:
     """Where each row is a player's: `deal_of` has its deal or night, and `results` its result."""
     for index in section.unread:
-        title, column = clean(section.layout.header[index]), trimmed(chunk.column(index))
+        title, column = section.layout.title(index), chunk.columns[index]
         if arrays.matches(column, _NOTHING).all():
             continue
-        if why := _parts_deals(section, column, deal_of) or _holds_money(
-            section, title, column, deal_of, results
-        ):
+        why = _parts_deals(section, column, deal_of)
+        if why := why or _holds_money(section, title, column, deal_of, results):
             cause = f"the column {quoted(title)} was not read, and {why}"
             fix = f"pass --column '{title}=NAME' to read it, or --column '{title}=ignore'"
             section.warn(section.layout.line, cause, fix, "unread-column")
@@ -76,7 +119,7 @@ def _parts_deals(section: Section, column: pa.Array, deal_of: Array) -> str | No
     if not section.layout.has_hands or "date" in section.layout.columns:
         return None
     days = Words.of(column).mapped(lambda text: re.sub(r"[ T]\d?\d:\d\d.*", "", text))
-    is_day = days.spread([is_date(d) and not looks_like_amount(d) for d in days.words], bool)
+    is_day = days.spread([names.is_full_date(day) for day in days.words], bool)
     pairs, sizes = np.unique([deal_of[is_day], days.codes[is_day]], axis=1, return_counts=True)
     deals = pairs[0][sizes > 1]
     return "has two dates within one deal" if (deals[1:] == deals[:-1]).any() else None
@@ -88,8 +131,8 @@ def _holds_money(
     layout, meant = section.layout, may_mean(title)
     if layout.has_hands and meant in _SAYS_PLAY and meant not in layout.columns:
         return f"may be meant for {meant}"
-    amounts = section.reading.amounts.rough(column)
-    if not amounts.any() or is_row_total(title) or (amounts == results).all():
+    amounts = section.amounts(column)
+    if not amounts.any() or names.is_row_total(title) or (amounts == results).all():
         return None
     if re.search(PAYING, title.replace("_", " "), re.I) and not is_remark(title):
         return "may hold payments"
@@ -107,6 +150,6 @@ def _holds_money(
     if 2 * np.count_nonzero(sums) < len(sums):
         return "its amounts sum to zero as results do"
     is_extra = re.search(_EXTRA_MONEY, title.replace("_", " "), re.I)
-    has_signs = any(map(currency_of, filter(looks_like_amount, column.unique().to_pylist())))
+    has_signs = any(map(currency_of, filter(names.looks_like_amount, column.unique().to_pylist())))
     is_play = re.search("buy|cash|stack|stake|blind|pot", bare(title))
     return "may hold money" if is_extra or (has_signs and not is_play) else None

@@ -1,27 +1,167 @@
 """Results that may be no play: a total under any name, a repayment, or the house's share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from scorepad.parsers.tables.notes import AS_A_PAYMENT, PAYING, players_named
-from scorepad.parsers.tables.results import Pattern, Results
+from scorepad.cells.dates import DateReader
+from scorepad.parsers.tables.doubts.unread_text import AS_A_PAYMENT, PAYING, players_named
+from scorepad.parsers.tables.rows import as_above
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.totals import SAYS_TOTAL
-from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Mask
+from scorepad.schemas import arrays, hashing
+from scorepad.schemas.arrays import Array, Mask, Words
+from scorepad.schemas.deals import NO_DATE
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.money import amount_text
+from scorepad.schemas.names import clean
 
 _MAY_SAY_TOTAL = rf"{SAYS_TOTAL}|\b(standings?|season|ytd|so far|to date|all|summary)\b"
 _NO_CHANCE = 200
 """A sum speaks for itself where a result could have been one of so many others."""
 _HOUSE = r"(the )?(rake|house|kitty|pot|bank|fees?|tips?|jackpot|expenses?)\W*"
 _STEADY_GAINS = 8
-_CALL_IT_TOTAL = "if it is no play, call it Total; if it counts, pass --totals labelled"
-_TAKE_IT_OUT = "if it is no play, take it out; if it counts, pass --totals labelled"
+_IF_NO_PLAY = "if it is no play, {}; if it counts, pass --totals labelled"
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """Written results side by side, one for each deal or night, whatever the table's shape.
+
+    The first fields have an entry for each result, and the others one for each amount.
+    """
+
+    lines: Array
+    keys: Mapping[str, pa.Array]
+    """Those of session, date, time and deal that the table has, as they are written."""
+    remarks: Sequence[pa.Array]
+    is_total: Mask
+    """It calls itself a total."""
+    after_a_gap: Mask
+    result_of: Array
+    players: Words
+    amounts: Array
+    paid_in: Array | None = None
+    """A ledger's buy-ins, which a total adds up too."""
+
+    @classmethod
+    def of_grid(
+        cls,
+        lines: Array,
+        keys: Mapping[str, pa.Array],
+        remarks: Sequence[pa.Array],
+        is_total: Mask,
+        players: Words,
+        amounts: Array,
+    ) -> "Results":
+        """`amounts` has a row for each result, and a column for each of the players."""
+        row, column = np.nonzero(amounts)
+        gaps = np.diff(lines, prepend=lines[0]) > 1
+        return cls(
+            lines, keys, remarks, is_total, gaps, row, players.select(column), amounts[row, column]
+        )
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def key(self, name: str) -> pa.Array:
+        return self.keys[name] if name in self.keys else arrays.repeated("", len(self))
+
+    @property
+    def labels(self) -> list[pa.Array]:
+        """The columns that label a result or remark on it."""
+        return [*(self.keys[n] for n in ("deal", "session") if n in self.keys), *self.remarks]
+
+    def texts(self, result: int) -> list[str]:
+        """Its filled labels and remarks, and then its date."""
+        columns = [*self.labels, self.key("date")]
+        return [text for column in columns if (text := clean(column[result].as_py()))]
+
+    @cached_property
+    def hashes(self) -> list[int]:
+        """A number for each result. That of a sum of results is the sum of theirs."""
+        weights = hashing.mix(self.players.codes) >> np.uint64(2)
+        values = self.amounts.astype(object) * weights.astype(object)
+        if self.paid_in is not None:
+            values += self.paid_in.astype(object) * hashing.mix(weights).astype(object)
+        sums = np.zeros(len(self), object)
+        np.add.at(sums, self.result_of, values)
+        return list(sums)
+
+    @cached_property
+    def player_counts(self) -> Array:
+        """How many won or lost something in each."""
+        return np.bincount(self.result_of[self.amounts != 0], minlength=len(self))
+
+    @cached_property
+    def sizes(self) -> Array:
+        """The largest gain or loss in each."""
+        sizes = np.zeros(len(self), np.int64)
+        np.maximum.at(sizes, self.result_of, np.abs(self.amounts))
+        return sizes
+
+    @cached_property
+    def largest_gains(self) -> Array:
+        """For each, the place of its highest amount."""
+        order = np.lexsort((-self.amounts, self.result_of))
+        return order[np.searchsorted(self.result_of[order], np.arange(len(self))) % len(order)]
+
+    @cached_property
+    def counts(self) -> Mask:
+        return (self.player_counts > 0) & ~self.is_total
+
+    @cached_property
+    def is_numbered(self) -> Mask:
+        """Its label is a number, or has one as the label above has. A time of day does as well."""
+        labels = self.key("deal")
+        found = arrays.matches(labels, r"^\d+([.,]0+)?\W*$") | arrays.filled(self.key("time"))
+        if not (found | self.is_total).all():
+            forms = _forms(labels)
+            is_like_others = ~arrays.changes(forms) | _usual(Words.of(forms).codes, self.counts)
+            found |= is_like_others & arrays.matches(labels, r"\d")
+            for column in self.remarks:
+                found |= arrays.matches(column, r"^\S*\s?\d?\d:\d\d[\s\d:.apmz+-]*$")
+        return found
+
+
+class _Pattern:
+    """Which results keep to the way in which the others are labelled, and which break it."""
+
+    def __init__(self, results: Results, date_order: str | None) -> None:
+        counts, sessions, dates = results.counts, results.key("session"), results.key("date")
+        new_session, new_date = _written_anew(sessions), _written_anew(dates)
+        self.opens = new_session | new_date | results.after_a_gap
+        """It is the first of a night, or of a block of rows."""
+        self.closes = np.append(self.opens | ~counts, True)[1:]
+        self.has_own_date = new_date & (2 * (new_date & counts).sum() > counts.sum())
+
+        labels = Words.of(_forms(results.key("deal"))).codes
+        names, nights = Words.of(_forms(sessions)).codes, counts & new_session
+        self.has_odd_label = _odd(labels, counts)
+        self.has_odd_label |= _odd(names, nights) & new_session & self.closes
+        if "deal" in results.keys:
+            self.has_odd_label |= ~arrays.filled(results.keys["deal"])
+            self.has_odd_label |= ~results.is_numbered & results.is_numbered.any()
+
+        days = Words.of(dates)
+        numbers = days.spread(DateReader(date_order).read(days.words)[0], np.int64)
+        weekdays = np.select([~new_date, numbers == NO_DATE], [-1, -2], numbers % 7)
+        self.is_regular = results.is_numbered | (_usual(names, nights) & new_session & self.opens)
+        self.is_regular |= _usual(weekdays, counts) & new_date
+
+        self.has_odd_text, self.has_unique_text = np.zeros((2, len(results)), bool)
+        texts = [Words.of(_forms(each)).codes for each in (*results.remarks, as_above(sessions))]
+        layout = [each.astype(int) for each in (results.after_a_gap, self.opens & self.closes)]
+        for codes in (*texts, weekdays + 2, *layout):
+            is_odd = _odd(codes, counts)
+            self.has_odd_text |= is_odd
+            self.has_unique_text |= is_odd & (np.bincount(codes, counts)[codes] == 1)
 
 
 def question_results(section: Section, results: Results, noun: str = "row") -> Mask:
@@ -33,7 +173,7 @@ def question_results(section: Section, results: Results, noun: str = "row") -> M
     _question_the_house(section, results)
     if (results.is_numbered | ~results.counts).all():
         return unlabelled
-    pattern = Pattern(results, section.reading.options)
+    pattern = _Pattern(results, section.reading.options.date_order)
     sums = [] if section.reading.options.labelled_totals else sorted(_sums(results, pattern))
 
     def doubt(at: int, what: str, fix: str, code: str) -> None:
@@ -47,25 +187,25 @@ def question_results(section: Section, results: Results, noun: str = "row") -> M
         if "deal" in results.keys and not results.keys["deal"][at].as_py():
             unlabelled[at] = not section.layout.row_per_player
         if not unlabelled[at]:
-            doubt(at, "is the sum of others", _CALL_IT_TOTAL, "maybe-total")
+            doubt(at, "is the sum of others", _IF_NO_PLAY.format("call it Total"), "maybe-total")
     repayments = list(_repayments(results, pattern))
     for at in repayments:
         doubt(at, "may be a payment", AS_A_PAYMENT, "repayment")
     if not section.reading.options.labelled_totals:
         below = np.flatnonzero(_below_the_totals(results, pattern, unlabelled)).tolist()
         for at in sorted({*below} - {*sums, *repayments}):
-            doubt(at, "stands below the totals", _TAKE_IT_OUT, "maybe-total")
+            doubt(at, "stands below the totals", _IF_NO_PLAY.format("take it out"), "maybe-total")
     return unlabelled
 
 
-def _sums(results: Results, pattern: Pattern) -> Iterator[int]:
+def _sums(results: Results, pattern: _Pattern) -> Iterator[int]:
     """The results that add up two or more others, where something else marks them too.
 
     A sum alone proves little: between two players it comes about by chance in one sheet of ten.
     """
     hashes, counted = results.hashes, np.flatnonzero(results.counts)
     is_marked = pattern.has_odd_label.copy()
-    for column in (results.key("deal"), results.key("session"), *results.remarks):
+    for column in results.labels:
         is_marked |= arrays.matches(column, _MAY_SAY_TOTAL) & arrays.changes(column)
     may_be_one = results.counts & ~results.is_numbered & (results.player_counts > 1)
 
@@ -129,16 +269,15 @@ class _Run(NamedTuple):
     before: int
 
 
-def _repayments(results: Results, pattern: Pattern) -> Iterator[int]:
+def _repayments(results: Results, pattern: _Pattern) -> Iterator[int]:
     """A result that is called a payment, or that puts everyone back to zero under an odd label."""
     says_paid = np.zeros(len(results), bool)
-    for column in (results.key("deal"), results.key("session"), *results.remarks):
+    for column in results.labels:
         says_paid |= arrays.matches(column, PAYING)
     players = results.players.words
     is_even = np.cumsum(np.array(results.hashes, object) * results.counts) == 0
-    for at in np.flatnonzero(
-        (says_paid | is_even) & results.counts & ~results.is_numbered
-    ).tolist():
+    may_be_one = (says_paid | is_even) & results.counts & ~results.is_numbered
+    for at in np.flatnonzero(may_be_one).tolist():
         texts, clears = results.texts(at), is_even[at]
         names_both = any(len(players_named(text, players)) > 1 for text in texts)
         is_short = any(re.search(PAYING, t, re.I) and len(t.split()) <= 2 for t in texts)
@@ -147,7 +286,7 @@ def _repayments(results: Results, pattern: Pattern) -> Iterator[int]:
             yield at
 
 
-def _below_the_totals(results: Results, pattern: Pattern, unlabelled: Mask) -> Mask:
+def _below_the_totals(results: Results, pattern: _Pattern, unlabelled: Mask) -> Mask:
     """Below the last totals, where the play does not go on, `In dollars` is hardly a deal."""
     is_total, places = results.is_total | unlabelled, np.arange(len(results))
     last_total = places[is_total].max(initial=-1)
@@ -182,3 +321,23 @@ def _question_the_house(section: Section, results: Results) -> None:
             cause = f"{quoted(name)} never loses and may be the house, but wins {total} as a player"
             fix = f"call a column of rake deal_rake, or put 'players: {name}' above the header"
             section.warn(section.layout.line, cause, fix, "not-a-player")
+
+
+def _forms(column: pa.Array) -> pa.Array:
+    """What `Week 1` and `week 12` share."""
+    return pc.replace_substring_regex(pc.utf8_lower(column), r"\d+", "0")
+
+
+def _written_anew(column: pa.Array) -> Mask:
+    return arrays.changes(as_above(column)) & arrays.filled(column)
+
+
+def _usual(codes: Array, among: Mask) -> Mask:
+    """The cells whose code most of those `among` have, which are two at the least."""
+    values, times = np.unique(codes[among], return_counts=True)
+    return np.isin(codes, values[(2 * times > among.sum()) & (times > 1)])
+
+
+def _odd(codes: Array, among: Mask) -> Mask:
+    usual = _usual(codes, among)
+    return ~usual & usual.any()

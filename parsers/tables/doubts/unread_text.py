@@ -1,23 +1,52 @@
-"""What a table says and was not read. It is judged at the end, and a setting is tried."""
+"""What a table says and was not read: notes, and words that may be meant as settings.
 
-from collections.abc import Sequence
+They are judged once the table's players and deals are known.
+"""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.cells.entries import AMOUNT
 from scorepad.games import registry
 from scorepad.games.scorer import score
 from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.raw import RawDeals, Setting
+from scorepad.parsers.formats.table import Row
 from scorepad.parsers.options import Reading
-from scorepad.parsers.tables.notes import Note, question_note
+from scorepad.parsers.tables.columns import holds_money_or_cards, is_whole_deal
 from scorepad.schemas.arrays import Words
+from scorepad.schemas.errors import quoted
 from scorepad.schemas.money import amount_text
+from scorepad.schemas.names import player_key
 from scorepad.schemas.rules import Rules
 
+PAYING = (
+    r"\b((re)?(paid|pays?|payments?)|owe[sd]|settle(d|ment)?|sent|gave|transfer(red)?|venmo(ed)?"
+    r"|paypal|zelle)\b|->|→"
+)
+"""Words for money that changes hands."""
+AS_A_PAYMENT = "write a payment as 'Bob to Ann 5' in a column called paid"
+_WORD = re.compile(r"[^\s,;:=()]+")
+_AMOUNT_NEXT = re.compile(rf"[\s,:=]+(?!(?:19|20)\d\d\b)({AMOUNT})(?![-/:.]?\d)", re.I)
+_LONGEST_NOTE = 500
+_WORDS_IN_A_NAME = 3
 _MOST_DEALS = 5000
-"""Of a longer table only so many are tried."""
+"""Of a longer table only so many are tried under a setting."""
+
+
+class Note(NamedTuple):
+    """A row that was passed over."""
+
+    file: int
+    row: Row
+    values: list[str]
+    """Those of its cells that are no label, date or the like."""
+    why: str
+    fix: str
 
 
 class UnreadSetting(NamedTuple):
@@ -39,11 +68,11 @@ class _Money(NamedTuple):
     nets: dict[tuple[int, str], int]
     """By the deal's number and the player."""
     rules: set[Rules]
-    has_unused_stake: bool
+    stake_lacks_game: bool
 
 
-class Trials:
-    """Keeps a table's first deals, as a setting may stand below the last."""
+class UnreadText:
+    """It keeps a table's first deals to try the settings on, as one may stand below the last."""
 
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
@@ -53,7 +82,7 @@ class Trials:
         self._deals: list[RawDeals] = []
         self._room = _MOST_DEALS
 
-    def add(self, raw: RawDeals) -> None:
+    def add_deals(self, raw: RawDeals) -> None:
         if self._room > 0 and len(raw.deals):
             keep = np.arange(len(raw.deals)) < self._room
             keep[[problem.deal for problem in raw.deal_problems]] = False
@@ -62,18 +91,32 @@ class Trials:
 
     def question(self) -> None:
         """Give each setting and each note its doubt, or else a warning, once all is read."""
-        as_read = self._money(self._deals) if self.settings else None
-        for unread in self.settings:
-            assert as_read
-            changes = (self._change(as_read, each, unread.is_hint) for each in unread.readings)
-            if change := next(filter(None, changes), None):
-                cause = f"{unread.cause}, and {change}"
-                self._reading.warn(unread.file, unread.line, cause, unread.fix, unread.code)
-            elif not unread.is_hint:
-                cause = unread.cause + (", but no money depends on it" if unread.readings else "")
-                self._reading.warn(unread.file, unread.line, cause, unread.fix, "idle-setting")
+        if self.settings:
+            as_read = self._money(self._deals)
+            for setting in self.settings:
+                self._question_setting(setting, as_read)
         for note in self.notes:
-            question_note(self._reading, note)
+            self._question_note(note)
+
+    def _question_note(self, note: Note) -> None:
+        text, fix = ", ".join(filter(None, note.row.cells)), note.fix
+        if _speaks_of_money(text, self._reading.players):
+            fix, code = f"{AS_A_PAYMENT}, or begin a note with #", "unread-line"
+        elif any(map(holds_money_or_cards, note.values)):
+            code = "unread-line" if is_whole_deal(note.values) else "note"
+        else:
+            return
+        cause = f"{quoted(text)} was not counted, as {note.why}"
+        self._reading.warn(note.file, note.row.line, cause, fix, code)
+
+    def _question_setting(self, unread: UnreadSetting, as_read: _Money) -> None:
+        changes = (self._change(as_read, each, unread.is_hint) for each in unread.readings)
+        if change := next(filter(None, changes), None):
+            cause = f"{unread.cause}, and {change}"
+            self._reading.warn(unread.file, unread.line, cause, unread.fix, unread.code)
+        elif not unread.is_hint:
+            cause = unread.cause + (", but no money depends on it" if unread.readings else "")
+            self._reading.warn(unread.file, unread.line, cause, unread.fix, "idle-setting")
 
     def _change(self, as_read: _Money, setting: Setting, is_hint: bool) -> str | None:
         """What the setting would do to the money, in words."""
@@ -90,7 +133,7 @@ class Trials:
             if self._room < 0 or before == after:
                 return f"{words} change what {player} wins or loses"
             return f"{words} give {player} {after} and not {before}"
-        if tried.has_unused_stake and not as_read.has_unused_stake:
+        if tried.stake_lacks_game and not as_read.stake_lacks_game:
             return f"{words} change every result, once its game is named"
         if self._room < 0 and not is_hint and tried.rules != as_read.rules:
             return f"{words} change the rules of the deals"
@@ -105,7 +148,11 @@ class Trials:
             seats = zip(numbers, outcome.deals.seats.arrow("player").to_pylist(), strict=True)
             nets.update(zip(seats, outcome.net.tolist(), strict=True))
         rules = {each for batch in batches for each in batch.rules}
-        return _Money(nets, rules, any(each.code == "unused-stake" for each in aside.problems))
+        lacks_game = any(
+            "result" in raw.cells and not raw.deals.deals["game"].all() for raw in deals
+        )
+        has_unused_stake = any(each.code == "unused-stake" for each in aside.problems)
+        return _Money(nets, rules, lacks_game and has_unused_stake)
 
 
 def _under(raw: RawDeals, setting: Setting, gives_way: bool) -> RawDeals:
@@ -115,3 +162,34 @@ def _under(raw: RawDeals, setting: Setting, gives_way: bool) -> RawDeals:
         return replace(raw, deals=replace(raw.deals, deals=raw.deals.deals.replace(game=games)))
     settings = [(setting, *own) if gives_way else (*own, setting) for own in raw.settings]
     return replace(raw, settings=settings)
+
+
+def players_named(text: str, players: Iterable[str]) -> set[str]:
+    """The keys of those players whom a text names."""
+    keys = set(map(player_key, players))
+    return {key for key, _ in _names(text[:_LONGEST_NOTE], keys)}
+
+
+def _names(text: str, players: Container[str]) -> Iterator[tuple[str, int]]:
+    """The key of each player's name in a text, with where it ends. `players` holds keys."""
+    words = list(_WORD.finditer(text))
+    for at, first in enumerate(words):
+        for last in words[at : at + _WORDS_IN_A_NAME]:
+            name = text[first.start() : last.end()]
+            for key in {player_key(name), player_key(name.rstrip(".!"))}:
+                if key in players and not key.isdigit():
+                    yield key, last.end()
+
+
+def _speaks_of_money(text: str, players: Container[str]) -> bool:
+    """As `Bob paid Ann`, `Bob paid 5`, `Ann +5` and `Bob to Ann 5` do."""
+    text = text[:_LONGEST_NOTE]
+    names = list(_names(text, players))
+    named = {key for key, _ in names}
+    if re.search(PAYING, text, re.I) and len(named) + bool(re.search(r"\d\W*$", text)) > 1:
+        return True
+    for amount in filter(None, (_AMOUNT_NEXT.match(text, end) for _, end in names)):
+        ends_a_part = re.match(r"\s*($|[,;.])", text[amount.end() :])
+        if amount[1][0] in "+-−" or (len(named) > 1 and ends_a_part):
+            return True
+    return False

@@ -2,21 +2,30 @@
 
 from collections.abc import Iterator
 
+from scorepad.parsers.tables.columns import SITS_OUT
 from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
-from scorepad.parsers.tables.shapes import wide
+from scorepad.parsers.tables.shapes import deal_rows
+from scorepad.schemas.cards import ROWS
 
 NAME = "deals"
+_NO_HAND = rf"{SITS_OUT}|^\W*\d{{1,2}}\W*$|^'*[(+−-]"
 
 
 def identify(header: Header) -> Layout | None:
-    layout = wide.identify(header, NAME)
-    return layout if layout and (header.shape_chosen or wide.has_hands(layout, header)) else None
+    layout = deal_rows.identify(header, NAME)
+    return (
+        layout if layout and (header.shape_chosen or deal_rows.has_hands(layout, header)) else None
+    )
 
 
 def read(section: Section) -> Iterator[Rows]:
-    table = wide.WideRows(section)
-    is_total = table.labelled_totals() & ~table.rows_with_hands()
+    """A row with a hand is a deal, whatever it calls itself."""
+    table = deal_rows.DealRows(section)
+    is_total = table.labelled_totals()
+    for seats in table.players.values() if is_total.any() else ():
+        for field in seats.cells.keys() & {*ROWS, "cards"}:
+            is_total &= seats.match(_NO_HAND, field)
     table.tally(is_total)
     yield table.as_seat_rows(~is_total)

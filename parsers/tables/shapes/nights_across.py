@@ -9,30 +9,19 @@ import numpy as np
 
 from scorepad.cells.dates import is_date, lacks_year
 from scorepad.parsers.formats.table import Chunk
-from scorepad.parsers.tables import totals
-from scorepad.parsers.tables.columns import (
-    ALLOW,
-    COLUMNS,
-    SITS_OUT,
-    bare,
-    is_remark,
-    is_row_total,
-    looks_like_amount,
-    our_name,
-)
-from scorepad.parsers.tables.doubts import columns as unread_columns
-from scorepad.parsers.tables.doubts.results import question_results
+from scorepad.parsers.tables import columns as names
+from scorepad.parsers.tables.columns import bare, is_full_date, looks_like_amount
+from scorepad.parsers.tables.doubts.columns import question_amounts, question_remarks
+from scorepad.parsers.tables.doubts.results import Results, question_results
 from scorepad.parsers.tables.layout import Header, Layout
-from scorepad.parsers.tables.results import Results
-from scorepad.parsers.tables.rows import Rows, trimmed
+from scorepad.parsers.tables.rows import Rows, last_where
 from scorepad.parsers.tables.section import Section
-from scorepad.parsers.tables.tally import TallyKey
+from scorepad.parsers.tables.totals import SAYS_TOTAL
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Array, Mask, Words
+from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import UnreadableFile, quoted
 from scorepad.schemas.money import NO_AMOUNT, amount_text
-from scorepad.schemas.names import clean
 from scorepad.schemas.rules import WHOLE_POINT
 
 NAME = "nights-across"
@@ -45,30 +34,25 @@ _SUMMARY = re.compile(
 
 def identify(header: Header) -> Layout | None:
     """Unless the shape was chosen, two or more headers must be full dates."""
-    has_only_players = header.claims.keys() - {"ignore"} == {"player"}
-    if not (header.shape_chosen or has_only_players or any(map(_is_full_date, header.cells))):
+    if not (header.shape_chosen or header.has_only_players or any(map(is_full_date, header.cells))):
         return None
-    layout = header.laid_out(NAME, True, without=COLUMNS)
-    names = [claim.column for claim in sorted(header.claims.get("player", []))]
-    names += [index for index in layout.others if _holds_names(header.below(index))][:1]
-    if not names or not header.body:
+    layout = header.laid_out(NAME, True, without=names.COLUMNS)
+    players = [claim.column for claim in sorted(header.claims.get("player", []))]
+    players += [index for index in layout.others if _holds_names(header.below(index))][:1]
+    if not players or not header.body:
         return None
-    layout.columns["player"] = names[0]
-    layout.others.remove(names[0])
-    nights = [
-        index for index in _nights(layout) if any(map(looks_like_amount, header.below(index)))
-    ]
-    full_dates = sum(_is_full_date(header.cells[index]) for index in nights)
-    if full_dates >= 2 or (
-        header.shape_chosen
-        and nights
-        and (header.row_chosen or len(_nights(layout)) > 1 or "player" in header.claims)
+    layout.columns["player"] = players[0]
+    layout.others.remove(players[0])
+    every = _nights(layout)
+    nights = [index for index in every if any(map(looks_like_amount, header.below(index)))]
+    is_likely = nights and (header.row_chosen or len(every) > 1 or "player" in header.claims)
+    if sum(is_full_date(header.cells[i]) for i in nights) >= 2 or (
+        header.shape_chosen and is_likely
     ):
         return layout
-    if has_only_players and len(nights) > 1:
+    if header.has_only_players and len(nights) > 1:
         cause = "the players run down the side, and no column is a result"
-        fix = f"if each column is a night, pass --shape {NAME}"
-        raise UnreadableFile(header.file, cause, fix)
+        raise UnreadableFile(header.file, cause, f"if each column is a night, pass --shape {NAME}")
     return None
 
 
@@ -76,151 +60,117 @@ def _holds_names(cells: list[str]) -> bool:
     return bool(cells) and not any(looks_like_amount(cell) or is_date(cell) for cell in cells[:3])
 
 
-def _is_full_date(title: str) -> bool:
-    """A number that a spreadsheet would take for a date is more likely an amount here."""
-    return is_date(title) and not looks_like_amount(title)
-
-
-def _begins_with_a_date(title: str) -> bool:
-    return any(is_date(text) or lacks_year(text) for text in (title, title.partition(" ")[0]))
+def _is_day(title: str) -> bool:
+    return is_date(title) or lacks_year(title)
 
 
 def _nights(layout: Layout) -> list[int]:
     """The columns under dates if there are any, and else all but those that sum up."""
-    titles = {index: clean(layout.header[index]) for index in layout.others}
+    titles = {index: layout.title(index) for index in layout.others}
     asked_for = [index for index in titles if layout.named.get(index) == "result"]
-    dated = [index for index, title in titles.items() if _begins_with_a_date(title)]
+    dated = [i for i, title in titles.items() if _is_day(title) or _is_day(title.partition(" ")[0])]
     plain = [
-        i
-        for i, t in titles.items()
-        if t and not (_SUMMARY.search(t) or is_row_total(t) or is_remark(t) or bare(t) == ALLOW)
+        index
+        for index, title in titles.items()
+        if title
+        and not (_SUMMARY.search(title) or names.is_aside(title) or bare(title) == names.ALLOW)
     ]
     return sorted({*(dated or plain), *asked_for})
 
 
 def read(section: Section) -> Iterator[Rows]:
-    layout, nights = section.layout, _nights(section.layout)
-    chunk = Chunk.concat(list(section.chunks))
-    nights, candidates = _without_sums(section, chunk, nights), nights
+    layout, chunk, candidates = section.layout, section.whole(), _nights(section.layout)
+    nights = _without_sums(section, chunk, candidates)
     others = [index for index in layout.others if index not in nights]
     summaries = [i for i in others if i in candidates or _SUMMARY.search(layout.header[i])]
     meanings = dict.fromkeys(nights, "a night") | dict.fromkeys(summaries, "a summary, not read")
-    section.explain_columns(meanings, [index for index in others if index not in summaries])
+    section.explain_columns(meanings)
     section.reading.has_ledger = True
 
-    rows = section.rows(chunk, layout.columns | {str(index): index for index in nights})
-    plays = {index: ~rows.match(SITS_OUT, str(index)) for index in nights}
-    is_total = rows.match(totals.SAYS_TOTAL, "player")
+    columns = {f"column {index + 1} ({layout.title(index)})": index for index in nights}
+    rows = section.rows(chunk, layout.columns | columns)
+    is_total = rows.match(SAYS_TOTAL, "player")
     if not section.reading.options.labelled_totals:
-        is_total |= ~rows.filled("player") & (np.arange(len(rows)) > _last(rows.filled("player")))
-    _tally(section, rows, is_total & ~rows.spoiled, nights)
-    if len(players := np.flatnonzero(~is_total & rows.filled("player"))) and nights:
-        _question(section, chunk.select(players), nights)
+        is_total |= np.arange(len(rows)) > last_where(rows.filled("player"))[-1]
+    amounts = {("", name): section.amounts(rows.cells[name], NO_AMOUNT) for name in columns}
     counts = ~is_total | rows.spoiled
-    section.pass_over(chunk, counts & ~np.any([*plays.values()], axis=0), others, "it has no night")
+    section.tally.add_rows(layout, rows.lines, amounts, ~counts, [rows.cells["player"]])
+    if len(players := np.flatnonzero(~is_total & rows.filled("player"))):
+        _question(section, chunk.select(players), nights)
+    plays = [counts & ~rows.match(names.SITS_OUT, name) for name in columns]
+    section.pass_over(chunk, counts & ~np.any(plays, axis=0), others, "it has no night")
 
     seen, parts = Counter[str](), []
-    for index in nights:
-        title, own = clean(layout.header[index]), rows.only(counts & plays[index])
+    for (name, index), played in zip(columns.items(), plays, strict=True):
+        title = layout.title(index)
         seen[title] += 1
-        is_day = is_date(title) or lacks_year(title)
-        constants = {
-            "session": "" if is_day else title,
-            "date": title if is_day else "none",
-            "deal": LEDGER_LABEL if seen[title] == 1 else f"{LEDGER_LABEL} {seen[title]}",
-        }
-        cells = {name: arrays.repeated(text, len(own)) for name, text in constants.items()}
-        cells |= {"player": own.cells["player"], "result": own.cells[str(index)]}
-        parts.append(Rows(cells, own.lines, own.files, own.errors))
+        label = LEDGER_LABEL if seen[title] == 1 else f"{LEDGER_LABEL} {seen[title]}"
+        session, date = ("", title) if _is_day(title) else (title, "none")
+        own = rows.narrowed("player").with_cells(result=rows.cells[name]).only(played)
+        parts.append(own.with_texts(session=session, date=date, deal=label))
     yield Rows.concat(parts)
 
 
 def _without_sums(section: Section, chunk: Chunk, nights: list[int]) -> list[int]:
     """A column that adds up two or more nights is no night, unless its header is like theirs."""
-    layout, rough = section.layout, section.reading.amounts.rough
-    amounts = {index: rough(trimmed(chunk.column(index))) for index in nights}
-    patterns = {index: re.sub(r"\d+", "0", clean(layout.header[index])) for index in nights}
+    layout = section.layout
+    amounts = {index: section.amounts(chunk.columns[index]) for index in nights}
+    patterns = {index: re.sub(r"\d+", "0", layout.title(index)) for index in nights}
     counts = Counter(patterns.values())
-    usual = {p for p, count in counts.items() if count == max(counts.values()) > 1}
-    says_total = {index: our_name(layout.header[index]) == "result" for index in nights}
+    usual = {pattern for pattern, count in counts.items() if count == max(counts.values()) > 1}
     kept: list[int] = []
     since_last_sum: list[int] = []
     for index in nights:
+        title = layout.title(index)
+        says_total = names.our_name(title) == "result"
         in_doubt = patterns[index] not in usual and index not in layout.named
-        in_doubt &= says_total[index] or not section.reading.options.labelled_totals
+        in_doubt &= says_total or not section.reading.options.labelled_totals
         rivals = (kept, since_last_sum, [] if kept else nights[1:]) if in_doubt else ()
-        sums = (
-            np.sum([amounts[each] for each in some], axis=0) for some in rivals if len(some) > 1
-        )
-        if amounts[index].any() and any((each == amounts[index]).all() for each in sums):
-            title, since_last_sum = clean(layout.header[index]), []
+        sums = (sum(amounts[each] for each in some) for some in rivals if len(some) > 1)
+        if amounts[index].any() and any((amounts[index] == each).all() for each in sums):
             cause = f"the column {quoted(title)} adds up other nights, and was not counted"
             fix = f"pass --column '{title}=result' if it is a night, or else '{title}=ignore'"
-            code = "total-row" if says_total[index] else "maybe-total"
-            section.warn(layout.line, cause, fix, code)
+            section.warn(layout.line, cause, fix, "total-row" if says_total else "maybe-total")
+            since_last_sum = []
         else:
             kept.append(index)
             since_last_sum.append(index)
     return kept
 
 
-def _last(where: Mask) -> int:
-    return int(np.flatnonzero(where).max(initial=-1))
-
-
-def _tally(section: Section, rows: Rows, is_total: Mask, nights: list[int]) -> None:
-    rough = section.reading.amounts.rough
-    amounts = {
-        TallyKey("", str(index)): rough(rows.cells[str(index)], NO_AMOUNT) for index in nights
-    }
-    names = {key: clean(section.layout.header[int(key.column)]) for key in amounts}
-    is_average = rows.match(totals.IS_AVERAGE, "player")
-    totals.tally_columns(section, rows, amounts, names, is_total, is_average)
-
-
 def _question(section: Section, chunk: Chunk, nights: list[int]) -> None:
     """Raise the doubts about the players' rows."""
-    layout, rough = section.layout, section.reading.amounts.rough
-    amounts = np.array([rough(trimmed(chunk.column(index))) for index in nights])
-    players = Words.of(trimmed(chunk.column(layout.columns["player"])))
-    titles = [clean(layout.header[index]) for index in nights]
-    is_day = [is_date(title) or lacks_year(title) for title in titles]
+    layout, titles = section.layout, [section.layout.title(index) for index in nights]
+    amounts = np.array([section.amounts(chunk.columns[index]) for index in nights])
+    players, sums = Words.of(chunk.columns[layout.columns["player"]]), amounts.sum(axis=0)
     keys = {
-        name: arrays.strings(
-            [t if day == (name == "date") else "" for t, day in zip(titles, is_day, strict=True)]
-        )
-        for name in ("session", "date")
+        "session": arrays.strings(["" if _is_day(title) else title for title in titles]),
+        "date": arrays.strings([title if _is_day(title) else "" for title in titles]),
     }
     # A column that the user calls a result is no total, and so is left out of this.
-    amounts_in_doubt = amounts * [[index not in layout.named] for index in nights]
-    night_of, row = np.nonzero(amounts_in_doubt)
-    nothing = np.zeros(len(nights), bool)
-    lines = np.full(len(nights), layout.line)
-    results = Results(
-        lines, keys, [], nothing, nothing, night_of, players.select(row), amounts[night_of, row]
+    amounts[[index in layout.named for index in nights]] = 0
+    lines, is_total = np.full(len(nights), layout.line), np.zeros(len(nights), bool)
+    question_results(
+        section, Results.of_grid(lines, keys, [], is_total, players, amounts), "column"
     )
-    question_results(section, results, "column")
-    sums = amounts.sum(axis=0)
-    unread_columns.question_amounts(section, chunk, np.zeros(len(chunk), int), sums)
-    unread_columns.question_settings_and_remarks(section, chunk, players.words)
+    question_amounts(section, chunk, np.zeros(len(chunk), int), sums)
+    question_remarks(section, chunk, players.words)
     _question_totals(section, chunk, players, sums)
 
 
 def _question_totals(section: Section, chunk: Chunk, players: Words, sums: Array) -> None:
     """One of the columns of totals must agree with the nights. The others may be in any terms."""
-    layout, scale, wrong = section.layout, section.reading.options.scale, []
-    for index in (i for i in layout.others if bare(layout.header[i]) in totals.NET_TITLES):
-        written = section.reading.amounts.rough(trimmed(chunk.column(index)), NO_AMOUNT)
-        stakes = (1, scale, Fraction(totals.stake_of(layout), WHOLE_POINT))
+    layout, wrong = section.layout, []
+    stakes = (1, section.reading.options.scale, Fraction(layout.stake, WHOLE_POINT))
+    for index in (i for i in layout.others if bare(layout.header[i]) in names.TOTAL_TITLES):
+        written = section.amounts(chunk.columns[index], NO_AMOUNT)
         rows = np.flatnonzero(written != NO_AMOUNT).tolist()
-        off = min(
-            ([r for r in rows if int(written[r]) != int(sums[r]) * s] for s in stakes), key=len
-        )
-        if not off:
+        offs = [[row for row in rows if int(written[row]) != int(sums[row]) * s] for s in stakes]
+        if not all(offs):
             return
-        wrong.append((index, off[0], written[off[0]]))
-    for index, row, amount in wrong[:1]:
-        title = clean(layout.header[index])
+        row = min(offs, key=len)[0]
+        wrong.append((layout.title(index), row, written[row]))
+    for title, row, amount in wrong[:1]:
         amounts = f"{amount_text(amount)}, and the nights {amount_text(sums[row])}"
         cause = f"the column {quoted(title)} gives {players.at(row)} {amounts}"
         fix = f"the nights count, so mend whichever is wrong, or pass --column '{title}=ignore'"

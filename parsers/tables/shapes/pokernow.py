@@ -7,20 +7,19 @@ import numpy as np
 from scorepad.cells.times import DAY
 from scorepad.parsers.deals.ledger import ON_TABLE
 from scorepad.parsers.tables.columns import bare
+from scorepad.parsers.tables.keys import read_times
 from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import ledger
-from scorepad.parsers.tables.timing import read_times
+from scorepad.parsers.tables.shapes.player_rows import PlayerRows
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import NO_TIME
 from scorepad.schemas.money import amount_text, to_decimal
 
 NAME = "pokernow"
 _STARTED = "started"
 _ESCROW = "money in escrow"
-_AMOUNTS = ("buy_in", "cash_out", ON_TABLE)
 _EVENING_IN_AMERICA = 8 * 3600
 """Until this time in UTC, it is still the day before on the west coast."""
 _COLUMNS = {
@@ -51,36 +50,29 @@ def identify(header: Header) -> Layout | None:
 def read(section: Section) -> Iterator[Rows]:
     """The night has the date on which its first player sat down, and is named by its file."""
     layout = section.layout
-    unread = [index for index in layout.others if bare(layout.header[index]) != "sessionendat"]
-    section.explain_columns({}, unread)
-    rows = ledger.night_rows(section)
+    ends = [index for index in layout.others if bare(layout.header[index]) == "sessionendat"]
+    section.explain_columns(dict.fromkeys(ends, "not read"))
+    rows = ledger.night_rows(section, PlayerRows(section))
     _check_for_cents(section, rows)
     rows = _with_escrow_on_the_table(section, rows)
     starts = rows.column(_STARTED).to_pylist()
     if any(starts) and "date" not in rows.cells:
         # In order of time, so that each player has the name that they first sat down under.
         order = sorted(range(len(rows)), key=lambda row: (not starts[row], starts[row]))
-        rows = rows.select(np.array(order)).with_cells(
-            date=arrays.repeated(starts[order[0]], len(rows))
-        )
+        rows = rows.select(np.array(order)).with_texts(date=starts[order[0]])
         _tell_of_utc(section, starts[order[0]])
         if "session" not in rows.cells and "session" not in layout.settings:
-            night = section.reading.accounts[section.of_table.file].session
-            rows = rows.with_cells(session=arrays.repeated(night, len(rows)))
+            rows = rows.with_texts(session=section.reading.accounts[section.file].session)
     yield rows.with_errors(ledger.wrong_nets(section, rows))
-
-
-def _amounts(section: Section, rows: Rows, name: str) -> Array:
-    return section.reading.amounts.rough(rows.column(name))
 
 
 def _with_escrow_on_the_table(section: Section, rows: Rows) -> Rows:
     """What a player has staked on the side game that PokerNow calls the nit is still theirs."""
-    escrow = _amounts(section, rows, _ESCROW)
+    escrow = section.total_of(rows, _ESCROW)
     if not escrow.any():
         return rows
     mark = "," if section.reading.options.decimal_mark == "comma" else "."
-    sums = (escrow + _amounts(section, rows, ON_TABLE)).tolist()
+    sums = section.total_of(rows, _ESCROW, ON_TABLE).tolist()
     texts = arrays.strings([amount_text(each).replace(".", mark) for each in sums])
     return rows.with_cells(**{ON_TABLE: arrays.choose(escrow != 0, texts, rows.column(ON_TABLE))})
 
@@ -92,9 +84,11 @@ def _check_for_cents(section: Section, rows: Rows) -> None:
     if options.scale_is_chosen or any("result_in" in each for each in settings):
         return
     section.guess("the amounts are whole money, and not cents", "--scale 0.01")
-    paid_in, *taken_out = (_amounts(section, rows, name) for name in _AMOUNTS)
-    nets = sum(taken_out, _amounts(section, rows, _ESCROW)) - paid_in
-    if rows.match(r"\d[.,]\d\d?(\D|$)|\p{Sc}", *_AMOUNTS).any() or not nets.any():
+    nets = section.total_of(rows, "cash_out", ON_TABLE, _ESCROW) - section.total_of(rows, "buy_in")
+    if (
+        rows.match(r"\d[.,]\d\d?(\D|$)|\p{Sc}", "buy_in", "cash_out", ON_TABLE).any()
+        or not nets.any()
+    ):
         return
     row = int(np.abs(nets).argmax())
     name, net = rows.cells["player"][row].as_py(), int(nets[row])
@@ -110,7 +104,7 @@ def _tell_of_utc(section: Section, start: str) -> None:
     if section.reading.options.time_zone or not start.endswith("Z"):
         return
     section.guess("the night has the date that it had in UTC", "--time-zone")
-    (time,) = read_times(section.reading, arrays.strings([start])).times.tolist()
+    (time,) = read_times(section.reading, arrays.strings([start]))[1].tolist()
     if time != NO_TIME and section.reading.options.day_starts <= time % DAY < _EVENING_IN_AMERICA:
         cause = f"the night is dated {start[:10]}, as it began at {start[11:16]} in UTC"
         fix = "for your own date, pass --time-zone, as in --time-zone America/New_York"

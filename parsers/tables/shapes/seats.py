@@ -9,7 +9,6 @@ from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import ledger, player_rows
-from scorepad.parsers.tables.shapes.long_results import SectionRows
 from scorepad.schemas.cards import ROWS
 
 NAME = "seats"
@@ -18,7 +17,7 @@ NAME = "seats"
 def identify(header: Header) -> Layout | None:
     if not player_rows.fits(header):
         return None
-    if not header.shape_chosen and "deal" not in header.claims and ledger.has_no_play(header):
+    if not header.shape_chosen and "deal" not in header.claims and not header.has_play:
         return None
     layout = player_rows.laid_out(header, NAME, without=LEDGER_COLUMNS)
     header.require(layout, "deal")
@@ -32,7 +31,7 @@ def identify(header: Header) -> Layout | None:
 
 
 def read(section: Section) -> Iterator[Rows]:
-    section.explain_columns({}, section.layout.others)
-    sample = SectionRows(section)
-    yield from player_rows.read(section, sample)
-    sample.question()
+    section.explain_columns({})
+    rows = player_rows.PlayerRows(section)
+    yield from rows
+    rows.question()
