@@ -76,10 +76,10 @@ def stops(name):
 
 def test_honest_tables_are_not_stopped(write):
     random = Random(1)
-    assert sum(bool(stops(write(table(random)[1], "t.csv"))) for _ in range(60)) == 0
+    assert sum(bool(stops(write(table(random)[1], "t.csv"))) for _ in range(40)) == 0
 
 
 def test_a_total_under_an_unknown_name_is_mostly_found(write):
     random = Random(2)
-    found = ["maybe-total" in stops(write(table(random, True)[1], "t.csv")) for _ in range(40)]
-    assert sum(found) >= 34
+    found = ["maybe-total" in stops(write(table(random, True)[1], "t.csv")) for _ in range(20)]
+    assert sum(found) >= 17

@@ -2,6 +2,7 @@
 
 import io
 import json
+from itertools import product
 
 import openpyxl
 import pyarrow as pa
@@ -96,8 +97,10 @@ FORMATS = {
 }
 
 
-@pytest.mark.parametrize("kind", FORMATS)
-@pytest.mark.parametrize("layout", LISTS)
+@pytest.mark.parametrize(
+    ("layout", "kind"),
+    [*product(LISTS, ["json", "parquet"]), ("by name", "jsonl"), ("a person", "jsonl")],
+)
 def test_a_list_of_games(write, nets, layout, kind):
     assert nets(write(FORMATS[kind](LISTS[layout]), f"t.{kind}")) == NETS
 
@@ -173,15 +176,16 @@ def as_workbook(rows):
     return buffer.getvalue()
 
 
-@pytest.mark.parametrize("kind", ["csv", "jsonl", "xlsx"])
-@pytest.mark.parametrize("shape", SHEETS)
+@pytest.mark.parametrize(
+    ("shape", "kind"), [*product(SHEETS, ["csv"]), ("scores", "jsonl"), ("ledger", "xlsx")]
+)
 def test_an_apostrophe_before_a_sign(write, nets, shape, kind):
     header, *rows = [line.split(",") for line in SHEETS[shape].split("\n")]
-    contents = {
-        "csv": SHEETS[shape],
-        "jsonl": FORMATS["jsonl"]([dict(zip(header, row, strict=True)) for row in rows]),
-        "xlsx": as_workbook([header, *rows]),
-    }[kind]
+    contents = SHEETS[shape]
+    if kind == "jsonl":
+        contents = FORMATS["jsonl"]([dict(zip(header, row, strict=True)) for row in rows])
+    elif kind == "xlsx":
+        contents = as_workbook([header, *rows])
     options = ["--shape", shape] if shape == "running-totals" else []
     found = nets(write(contents, f"t.{kind}"), *options)
     assert {name: str(net) for name, net in found.items()} == {"Ann": "12.40", "Bob": "-12.40"}

@@ -1,7 +1,5 @@
 """Every row has one role, whatever the size of the batches and whatever things are called."""
 
-from random import Random
-
 import pytest
 
 import scorepad
@@ -53,26 +51,37 @@ NAMES = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet", "xlsx"])
-def test_export_then_import_is_exact_for_any_names(write, run, suffix):
-    random, lines = Random(suffix), []
+def quoted(name):
+    return '"' + name.replace('"', '""') + '"'
 
-    def quoted(name):
-        return '"' + name.replace('"', '""') + '"'
 
-    for number, session in enumerate(NAMES):
-        one, other, table, label = map(quoted, random.sample(NAMES, 4))
-        lines += [f"session: {quoted(session)}", f"table: {table}", f"deal {label}"]
+@pytest.fixture(scope="module")
+def history(tmp_path_factory, run):
+    """A notebook in which each name is a session, a table, a label and a player, and its database."""
+    folder, names, lines = tmp_path_factory.mktemp("names"), [*map(quoted, NAMES)] * 2, []
+    for number in range(len(NAMES)):
+        session, one, other, table, label = names[number : number + 5]
+        lines += [f"session: {session}", f"table: {table}", f"deal {label}"]
         if number % 2:
             lines += [f"{one}: JJ5 / 88864 / AQ973d", f"{other}: foul", f"paid: {other} to {one} 1"]
         else:
             lines += [f"result: {one} +2, {other} -2"]
-    run("import", write("\n".join(lines)), "--db", "first.duckdb")
-    run("export", "-o", f"all.{suffix}", "--db", "first.duckdb")
-    run("import", f"all.{suffix}", "--db", "second.duckdb")
-    for query in "from seats", "select * exclude (file, line) from payments":
-        first, second = (
-            run("sql", f"{query} order by all", "--db", db, "--format", "jsonl").stdout
-            for db in ("first.duckdb", "second.duckdb")
-        )
-        assert first == second != ""
+    (notebook := folder / "night.txt").write_text("\n".join(lines), encoding="utf-8")
+    run("import", notebook, "--db", folder / "first.duckdb")
+    return recorded(notebook), folder / "first.duckdb"
+
+
+def recorded(file):
+    """Each seat and each payment of a file, wherever in it they stand."""
+    batches = list(read_and_score(sources.find([str(file)]), ReadOptions()))
+    seats = scorepad.Scores([batch.scored for batch in batches]).deals.to_pylist()
+    paid = [each._replace(file="", line=0) for batch in batches for each in batch.payments]
+    return sorted(map(str, seats)), sorted(paid)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "jsonl", "parquet", "xlsx"])
+def test_an_export_is_read_back_exactly_for_any_names(history, run, suffix):
+    (seats, payments), database = history
+    assert (len(seats), len(payments)) == (2 * len(NAMES), len(NAMES) // 2)
+    run("export", "-o", f"all.{suffix}", "--db", database)
+    assert recorded(f"all.{suffix}") == (seats, payments)

@@ -1,12 +1,13 @@
 """Ledgers, running totals and the other shapes, as people keep them."""
 
 from decimal import Decimal
-from itertools import accumulate
 from random import Random
 
+import numpy as np
 import pytest
 
 import scorepad
+from scorepad.parsers.deals.ledger import change_little
 
 POKERNOW = """
     player_nickname,player_id,session_start_at,session_end_at,buy_in,buy_out,stack,net
@@ -120,23 +121,21 @@ def test_a_night_as_deals_and_as_a_ledger(write, run):
     assert "counts twice" in run("score", deals, ledger, status=1).stderr
 
 
-def test_honest_sheets_seldom_pass_for_running_totals_and_running_totals_mostly_do(write):
-    random, sheets = Random(2), {"honest": [], "running": []}
-    for number in range(60):
+def test_honest_sheets_seldom_pass_for_running_totals_and_running_totals_mostly_do(write, run):
+    random, sheets = Random(2), []
+    for _ in range(60):
         players, deals = random.randint(3, 5), random.randint(8, 20)
-        columns = [random.choices(range(-9, 10), k=deals) for _ in range(players - 1)]
-        columns.append([-sum(row) for row in zip(*columns, strict=True)])
-        for kind, own in ("honest", columns), ("running", map(accumulate, columns)):
-            rows = [("Hand", *"ABCDE"[:players]), *zip(range(1, deals + 1), *own, strict=True)]
-            text = "\n".join(",".join(map(str, row)) for row in rows)
-            if kind == "honest" or number < 20:
-                sheets[kind].append(write(text, f"{kind}{number}.csv"))
-
-    def warned(names):
-        return sum("running-totals" in f for f in scorepad.score(names).problems["fix"].to_pylist())
-
-    assert warned(sheets["honest"]) == 0
-    assert warned(sheets["running"]) > 15
+        columns = np.array([random.choices(range(-9, 10), k=deals) for _ in range(players - 1)])
+        sheets.append(np.column_stack([*columns, -columns.sum(axis=0)]))
+    assert not any(map(change_little, sheets))
+    found = [totals for rows in sheets if change_little(totals := rows.cumsum(axis=0))]
+    assert len(found) > 45
+    rows = [
+        ("Hand", *"ABCDE"[: found[0].shape[1]]),
+        *((n, *row) for n, row in enumerate(found[0], 1)),
+    ]
+    text = "\n".join(",".join(map(str, row)) for row in rows)
+    assert "--shape running-totals" in run("score", write(text, "t.csv"), status=1).stderr
 
 
 TIMED = """
@@ -148,12 +147,12 @@ TIMED = """
 """
 
 
-def test_midnight_splits_no_deal_and_with_day_starts_no_night(write, ask, run):
+def test_midnight_splits_no_deal_and_with_day_starts_no_night(write, run):
     name = write(TIMED, "t.csv")
     assert "--day-starts" in run("score", name).stderr
-    for flags, sessions in ([], 2), (["--day-starts", "06:00"], 1):
-        best = ask("stats", "leaderboard", name, *flags)[0]
-        assert (best["net"], best["deals"], best["sessions"]) == (3, 2, sessions)
+    for day_starts, second in (None, "2026-03-07"), ("06:00", "2026-03-06"):
+        dates = scorepad.score(name, day_starts=day_starts).deals["date"].to_pylist()
+        assert list(map(str, dates)) == ["2026-03-06", "2026-03-06", second, second]
 
 
 @pytest.mark.parametrize("time", ["1772827260", "1772827260000", "1772827260.5"])

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+import scorepad
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import read_and_score
@@ -30,10 +31,15 @@ ROWS = [
         json.dumps(ROWS),
     ],
 )
-def test_a_table_answers_a_doubt(write, run, nets, text):
-    run("score", write(text.replace("urrencies", "opy").replace(": all", ": copy")), status=1)
-    assert nets(write(text, "t.csv")) == {"Ann": 3, "Bob": -3}
-    assert "not read" not in run("score", "t.csv").stderr
+def test_a_table_answers_a_doubt(write, text):
+    scores = scorepad.score(write(text, "t.csv"))
+    assert scores.players["net"].to_pylist() == [3, -3]
+    (problem,) = scores.problems.to_pylist()
+    assert (problem["level"], problem["code"]) == ("warning", "currencies")
+
+
+def test_an_answer_to_another_doubt_is_none(write, run):
+    run("score", write(f"allow: copy\n{SHEET}", "t.csv"), status=1)
 
 
 def test_parquet_answers_a_doubt(nets):

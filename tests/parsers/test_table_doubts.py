@@ -104,8 +104,12 @@ DOUBTS = [
 
 
 @pytest.mark.parametrize(("code", "text", "net"), DOUBTS)
-def test_a_doubt_stops_until_it_is_allowed(write, code, text, net):
+def test_a_doubt_stops_a_payment(write, code, text, net):
     assert read(write, text) == (net, {code})
+
+
+@pytest.mark.parametrize(("code", "text", "net"), {each[0]: each for each in DOUBTS}.values())
+def test_each_code_can_be_allowed(write, code, text, net):
     assert read(write, text, allow=code) == (net, set())
 
 

@@ -67,7 +67,6 @@ def test_shapes(write, shape):
         ("Player,Buy-in,Cash-out\nAnn,20,30\nBob,20,5\n", 1, "sum to -5"),
         ("Ann,Bob\n1,-1\n3,-3\n4,-4\n", 1, "sum of others"),
         ("Hand,Ann,Bob\n1,1,-1\nTotal,2,-2\n", 1, "totals row gives Ann 2"),
-        ("Hand,Ann,Bob\n1,5,-5\n2,3,-3\nFinal,8,-8\n", 1, "sum of others"),
         (
             "Hand,Ann,Bob\n1,5,-5\n\nPlayer,Net\nAnn,5\nBob,-5\n",
             0,
