@@ -49,18 +49,26 @@ GROUPS = {
 }
 """The first line of each command's help stands here too, so that `--help` need load none."""
 COMMANDS = [name for names in GROUPS.values() for name in names]
+_SHARED_MODULES = {
+    **dict.fromkeys(("advise", "odds"), "advice"),
+    **dict.fromkeys(("stats", "find", "sql"), "questions"),
+    **dict.fromkeys(("import", "export", "pay", "remove", "merge", "undo", "log"), "history"),
+}
+"""Any other command lives in the module of its name."""
 
 
 class _Commands(click.Group):
-    """Each command lives in the module of its name, which is loaded only when it is wanted."""
+    """A command's module is loaded only when the command is wanted."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            module = "import_" if cmd_name == "import" else cmd_name
-            return import_module(f"scorepad.cli.commands.{module}").command
+            module = f"scorepad.cli.commands.{_SHARED_MODULES.get(cmd_name, cmd_name)}"
+            for each in vars(import_module(module)).values():
+                if isinstance(each, click.Command) and each.name == cmd_name:
+                    return each
         if not ctx.resilient_parsing and not cmd_name.startswith("-"):
             fix = suggest(cmd_name, COMMANDS, "to score a file, run 'scorepad score FILE'")
             ctx.fail(f"there is no command {quoted(cmd_name)}; {fix}")

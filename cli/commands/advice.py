@@ -1,5 +1,8 @@
-"""`scorepad advise`"""
+"""The commands that ask about some cards, and read no deals: advise and odds."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -8,9 +11,9 @@ import pyarrow as pa
 from scorepad.cli.inputs import options
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
-from scorepad.cli.output.library_warnings import warnings_told
-from scorepad.library.api import advise
+from scorepad.library import api
 from scorepad.schemas.cards import ROWS, cards_in
+from scorepad.schemas.errors import ScorepadWarning
 from scorepad.schemas.remarks import remarks_of
 
 
@@ -25,7 +28,7 @@ from scorepad.schemas.remarks import remarks_of
 )
 @options.rules
 @options.output
-def command(
+def advise(
     cards: tuple[str, ...], board: str | None, dead: tuple[str, ...], top: int, **chosen: Any
 ) -> None:
     """Say how to play a hand of Chinese Poker or Open Face.
@@ -42,8 +45,8 @@ def command(
     """
     output = Output(chosen, chosen["rules"])
     rules = {"rules": chosen["rules"], "settings": dict(chosen["settings"])}
-    with warnings_told():
-        advice = advise(cards, board=board, dead=dead, top=top, **rules)
+    with _warnings_told():
+        advice = api.advise(cards, board=board, dead=dead, top=top, **rules)
     _write_advice(advice, output)
 
 
@@ -64,3 +67,38 @@ def _write_advice(advice: pa.Table, output: Output) -> None:
     lines = terminal.grid(cells, [False] * len(of_cards) + [True] * len(figures))
     units = terminal.dim("Expected units are against each opponent.")
     output.lines([*lines, "", *remarks_of(advice), units])
+
+
+@click.command("odds")
+@click.argument("hands", nargs=-1, required=True, metavar="HAND HAND...")
+@click.option("--vela", default="", metavar="CARD", help="The Vela, if it has been turned.")
+@click.option("--dead", multiple=True, metavar="CARDS", help="Cards that are out of the deck.")
+@options.rules
+@options.output
+def odds(hands: tuple[str, ...], vela: str, dead: tuple[str, ...], **chosen: Any) -> None:
+    """Give each Telesina hand's chances of taking the pot.
+
+    A hand is from one to five cards, in quotes. ?? is a card that was dealt and not seen.
+
+    \b
+    Example:
+      scorepad odds "Ah As Kd" "?? Qh Jh"
+      scorepad odds "Ah As Kd 9c 9s" "?? Qh Jh Th 7c" --vela 8h --dead "Ks Kc"
+    """
+    output = Output(chosen, chosen["rules"])
+    rules = {"rules": chosen["rules"], "settings": dict(chosen["settings"])}
+    with _warnings_told():
+        table = api.odds(hands, vela=vela, dead=dead, **rules)
+    output.table(table, remarks_of(table))
+    if not output.for_reading:
+        for remark in remarks_of(table):
+            terminal.complain(remark)
+
+
+@contextmanager
+def _warnings_told() -> Iterator[None]:
+    """Each `ScorepadWarning` that is given inside becomes a line on standard error."""
+    with warnings.catch_warnings(record=True, action="always", category=ScorepadWarning) as heard:
+        yield
+    for warning in heard:
+        terminal.complain(f"warning: {warning.message}", "yellow")
