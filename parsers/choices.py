@@ -1,15 +1,14 @@
 """Checks the reading options that a user chose, before any file is opened."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
-from datetime import tzinfo
+from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any, TypeVar
 
 from scorepad.cells import times
 from scorepad.games.registry import parse_game
 from scorepad.games.rule_sets import overrides
-from scorepad.parsers.formats.text import check_encoding
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.tables.columns import check_renames
 from scorepad.parsers.tables.shapes import SHAPES
@@ -19,78 +18,60 @@ from scorepad.schemas.errors import InvalidValue, ScorepadError, quoted, suggest
 from scorepad.schemas.money import DECIMAL_MARKS
 from scorepad.schemas.names import keyword
 
+_T = TypeVar("_T")
+
 
 def read_options(
     rules: Iterable[str] = (),
     settings: Iterable[tuple[str, str]] = (),
     columns: Mapping[str, str] | None = None,
-    fill_down: bool = False,
-    encoding: str | None = None,
-    date_order: str | None = None,
-    decimal_mark: str | None = None,
-    shape: str | None = None,
-    header_row: int | None = None,
     sheet: str | Iterable[str] | None = None,
     totals: str | None = None,
     scale: str | int | float | Decimal | None = None,
-    year: int | None = None,
     unbalanced: str | None = None,
     day_starts: str | None = None,
     allow: str | Iterable[str] | None = None,
     time_zone: str | None = None,
+    **others: Any,
 ) -> ReadOptions:
-    """The options as the readers take them. One that makes no sense is refused."""
-    check_renames(columns or {})
-    if encoding:
-        check_encoding(encoding)
-    check_choice("date order", date_order, ("dmy", "mdy"))
-    check_choice("decimal mark", decimal_mark, DECIMAL_MARKS)
-    check_choice("shape", shape, SHAPES)
+    """The options as the readers take them, which is as they come for the `others`.
+
+    One that makes no sense is refused.
+    """
+    options = ReadOptions(columns=dict(columns or {}), **others)
+    check_renames(options.columns)
+    _check_encoding(options.encoding or "utf-8")
+    check_choice("date order", options.date_order, ("dmy", "mdy"))
+    check_choice("decimal mark", options.decimal_mark, DECIMAL_MARKS)
+    check_choice("shape", options.shape, SHAPES)
     check_choice("way to find totals", totals, ("auto", "labelled"))
-    check_number("--header-row", header_row, range(1, limits.HEADER_ROW + 1))
-    check_number("--year", year, range(1000, 9000))
+    check_number("--header-row", options.header_row, range(1, limits.HEADER_ROW + 1))
+    check_number("--year", options.year, range(1000, 9000))
     game, keys = "", []
     for key, text in settings:
         if keyword(key) == "game":
-            game = _game(text)
+            game = _parsed(f"--set game={text}", parse_game, text)
         else:
             keys.append((key, text))
     if unbalanced:
         keys.append(("unbalanced", unbalanced))
-    return ReadOptions(
+    return options._replace(
         overrides=overrides(rules, keys),
         game=game,
-        columns=columns or {},
-        fill_down=fill_down,
-        encoding=encoding,
-        date_order=date_order,
-        decimal_mark=decimal_mark,
-        shape=shape,
-        header_row=header_row,
-        sheets=(sheet,) if isinstance(sheet, str) else tuple(sheet or ()),
+        sheets=_several(sheet),
         labelled_totals=totals == "labelled",
         scale=Fraction(1) if scale is None else _scale(str(scale)),
         scale_is_chosen=scale is not None,
-        time_zone=_zone(str(time_zone)) if time_zone else None,
-        year=year,
+        time_zone=_parsed("--time-zone", times.time_zone, str(time_zone)) if time_zone else None,
         day_starts=_seconds(str(day_starts)) if day_starts else 0,
-        allowed=allowed_doubts(allow),
+        allowed=_parsed("--allow", read_allowed, _several(allow)),
     )
-
-
-def allowed_doubts(allow: str | Iterable[str] | None) -> frozenset[str]:
-    """The codes that `--allow` names."""
-    try:
-        return read_allowed([allow] if isinstance(allow, str) else allow or ())
-    except InvalidValue as bad:
-        raise ScorepadError(f"--allow: {bad}") from None
 
 
 def check_choice(what: str, text: str | None, choices: Collection[str]) -> None:
     if text is not None and text not in choices:
-        raise ScorepadError(
-            f"there is no {what} {quoted(str(text))}; {suggest(str(text), choices)}"
-        )
+        fix = suggest(str(text), choices)
+        raise ScorepadError(f"there is no {what} {quoted(str(text))}; {fix}")
 
 
 def check_number(option: str, number: int | None, allowed: range) -> None:
@@ -98,18 +79,23 @@ def check_number(option: str, number: int | None, allowed: range) -> None:
         raise ScorepadError(f"{option} {number}: give a number from {allowed[0]} to {allowed[-1]}")
 
 
-def _game(text: str) -> str:
+def _parsed(option: str, parse: Callable[[Any], _T], given: Any) -> _T:
     try:
-        return parse_game(text)
+        return parse(given)
     except InvalidValue as bad:
-        raise ScorepadError(f"--set game={text}: {bad}") from None
+        raise ScorepadError(f"{option}: {bad}") from None
 
 
-def _zone(name: str) -> tzinfo:
+def _several(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())
+
+
+def _check_encoding(encoding: str) -> None:
     try:
-        return times.time_zone(name)
-    except InvalidValue as bad:
-        raise ScorepadError(f"--time-zone: {bad}") from None
+        b"a".decode(encoding, "ignore")
+    except (LookupError, ValueError):
+        fix = "use a name such as utf-8, windows-1252 or koi8-r"
+        raise ScorepadError(f"--encoding {encoding}: there is no such encoding; {fix}") from None
 
 
 def _scale(text: str) -> Fraction:

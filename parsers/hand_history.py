@@ -23,9 +23,7 @@ from scorepad.schemas import arrays
 from scorepad.schemas.cards import HAND_SIZE
 from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.money import currency_of
-from scorepad.schemas.problems import Problem
 
-_START = re.compile(r'\s*\{.*"handData"\s*:', re.S)
 _NOT_BLANK = re.compile(r"[^\s\0\x1a\ufeff]")
 """Files that were joined into one may keep the marks of their starts and ends."""
 _LONGEST_DEAL = 1 << 14
@@ -45,11 +43,6 @@ class _AppDeal(NamedTuple):
 
     def text(self, field: str) -> str:
         return _text(self.fields, field)
-
-
-def is_hand_history(start: str) -> bool:
-    """Whether a file that starts like this is one."""
-    return bool(_START.match(start))
 
 
 def read_hand_history(reading: Reading, file: int, text: str) -> Iterator[RawDeals]:
@@ -82,9 +75,7 @@ def _deals(reading: Reading, file: int, text: str) -> Iterator[_AppDeal]:
             last = first + text[stray.start() : end].rstrip().count("\n")
             cause = f"the text from here to line {last} is no whole deal of a hand history"
             fix = "mend it or take it out; a file that was cut short ends like this"
-            reading.problems.append(
-                Problem("error", reading.accounts[file].file, first, cause, fix)
-            )
+            reading.error(file, first, cause, fix)
             reading.mark(file, range(first, last + 1), "error", cause)
 
     at = 0
@@ -129,8 +120,8 @@ def _each_once(reading: Reading, file: int, deals: Iterator[_AppDeal]) -> Iterat
             reading.warn(file, line, f"{cause}, and counts once", "take one out", "duplicate")
             reading.mark(file, deal.lines, "note", cause)
         else:
-            name, cause = reading.accounts[file].file, f"{cause}, but differs otherwise"
-            reading.problems.append(Problem("error", name, line, cause, "take the wrong one out"))
+            cause += ", but differs otherwise"
+            reading.error(file, line, cause, "take the wrong one out")
             reading.mark(file, deal.lines, "error", cause)
 
 

@@ -99,6 +99,10 @@ class Reading:
         name, number = self.accounts[file].file, int(line) if line else None
         self.problems.append(Problem("warning", name, number, cause, fix, code))
 
+    def error(self, file: int, line: int, cause: str, fix: str) -> None:
+        """An error that belongs to no deal."""
+        self.problems.append(Problem("error", self.accounts[file].file, line, cause, fix))
+
     def allow(self, text: str) -> None:
         """Take the value of an `allow` line or cell. A wrong code raises `InvalidValue`."""
         self.allowed |= read_allowed([text])
@@ -109,15 +113,14 @@ class Reading:
         try:
             self.merges += [(merge, name, line) for merge in read_merges(text)]
         except InvalidValue as bad:
-            self.problems.append(Problem("error", name, line, bad.cause, bad.fix))
+            self.error(file, line, bad.cause, bad.fix)
 
     def note_left_out(self, file: int, text: str, line: int) -> None:
         """Take the value of a `leftout` line or cell."""
         try:
             self.problems += read_left_out(text)
         except InvalidValue as bad:
-            name = self.accounts[file].file
-            self.problems.append(Problem("error", name, line, bad.cause, bad.fix))
+            self.error(file, line, bad.cause, bad.fix)
 
     def mark(
         self,

@@ -10,15 +10,12 @@ from typing import IO
 import numpy as np
 import pyarrow as pa
 
+from scorepad.parsers import formats
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.formats import archives, datasets, delimited
-from scorepad.parsers.formats.arrow import arrow_table, parquet_table
-from scorepad.parsers.formats.json_rows import json_table
-from scorepad.parsers.formats.records import Meaning
+from scorepad.parsers.formats import datasets, delimited, format_of
 from scorepad.parsers.formats.sources import Source
-from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Table
-from scorepad.parsers.formats.text import TextFile
-from scorepad.parsers.hand_history import is_hand_history, read_hand_history
+from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Meaning, Table
+from scorepad.parsers.formats.text import CODE_PAGES, TextFile
 from scorepad.parsers.notebook.chat import is_chat
 from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.notebook.reader import NotANotebook, read_notebook
@@ -31,8 +28,7 @@ from scorepad.parsers.tables.refusals import unknown_table, unknown_text
 from scorepad.schemas.errors import UnreadableFile, listed, quoted
 from scorepad.schemas.names import keyword, printable
 
-_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
-_ARROW_STREAM = b"\xff\xff\xff\xff"
+_HAND_HISTORY = re.compile(r'\s*\{.*"handData"\s*:', re.S)
 _JSON = re.compile(r'(?:(?:#|//|```).*\n)*\s*(\{\s*["}]|\[\s*[{\]])')
 
 
@@ -44,10 +40,8 @@ def read_source(reading: Reading, source: Source) -> Generator[RawDeals, None, N
             reading.accounts[file].format = f"a dataset of {len(source.parts):,} files"
             yield from _read_dataset(reading, file, source)
         elif source.table is not None:
-            options = reading.options
-            table = arrow_table(
-                source.name, source.table, options.batch_rows, _meaning(reading), options.time_zone
-            )
+            meaning = _meaning(reading)
+            table = formats.arrow.memory_table(source.name, source.table, reading.options, meaning)
             if found := _with_header(reading, file, table, "Arrow"):
                 yield from read_table(reading, found)
         else:
@@ -67,12 +61,14 @@ def _refusing_damage(name: str) -> Iterator[None]:
 
 
 def _read_file(reading: Reading, file: int, stream: IO[bytes]) -> Iterator[RawDeals]:
-    if archives.is_zip(stream) or stream.read(4) == _OLD_WORKBOOK:
+    if format_of(stream) in ("zip", "xls"):
         from scorepad.parsers.sheets import read_workbook
 
         return read_workbook(reading, file, stream)
     found = _open_file(reading, file, stream, {})
-    if isinstance(found, TextFile) and is_hand_history(found.start()):
+    if isinstance(found, TextFile) and _HAND_HISTORY.match(found.start()):
+        from scorepad.parsers.hand_history import read_hand_history
+
         return read_hand_history(reading, file, found.whole())
     if isinstance(found, TextFile):
         return _read_text(reading, file, found)
@@ -155,38 +151,23 @@ def _open_file(
     reading: Reading, file: int, stream: IO[bytes], constants: dict[str, str]
 ) -> FoundTable | TextFile | None:
     """A table with its header, or text that is no table, or None for a table with no rows."""
-    account, size = reading.accounts[file], reading.options.batch_rows
+    account, options = reading.accounts[file], reading.options
     reading.amounts.separator = ""
-    stream.seek(0)
-    start = stream.read(6)
-    stream.seek(0)
-    if start.startswith((b"PAR1", b"ARROW1", _ARROW_STREAM)):
-        zone = reading.options.time_zone
-        if start.startswith(b"PAR1"):
-            table, name = (
-                parquet_table(account.file, stream, size, _meaning(reading), zone),
-                "Parquet",
-            )
-        else:
-            opener = pa.ipc.open_file if start == b"ARROW1" else pa.ipc.open_stream
-            whole = opener(stream.read()).read_all()
-            table, name = arrow_table(account.file, whole, size, _meaning(reading), zone), "Arrow"
+    if (kind := format_of(stream)) in ("parquet", "arrow", "arrow stream"):
+        table = formats.arrow.file_table(account.file, stream, options, _meaning(reading))
+        name = "Parquet" if kind == "parquet" else "Arrow"
         return _with_header(reading, file, table.with_constants(constants), name)
-
-    text = TextFile(account.file, stream, reading.options.encoding)
-    account.encoding = text.encoding
-    reading.problems += text.warnings()
+    text = TextFile(account.file, stream, options.encoding)
+    account.encoding, start = text.encoding, text.start()
     if text.is_guess:
         account.guess(f"the encoding is {text.encoding}", "--encoding")
-    if is_hand_history(text.start()) or is_chat(text.start().splitlines()):
+        if page := CODE_PAGES.get(text.encoding):
+            cause = f"this is not UTF-8, so it was read as {page} ({text.encoding})"
+            reading.warn(file, None, cause, "if names look wrong, pass --encoding", "encoding")
+    if _HAND_HISTORY.match(start) or is_chat(start.splitlines()):
         return text
-    if _JSON.match(text.start()):
-        table, comments = json_table(account.file, text.whole(), size, _meaning(reading))
-        for line, (comment,) in comments:
-            reading.mark(file, [line], "note", "it is a comment")
-            if "{" in comment:
-                cause = "this object was not counted, as it is in a comment"
-                reading.warn(file, line, cause, "if it should count, take out the mark", "note")
+    if _JSON.match(start):
+        table = formats.json_rows.json_table(reading, file, text.whole(), _meaning(reading))
         return _with_header(reading, file, table.with_constants(constants), "JSON")
     return _delimited(reading, file, text, constants) or text
 
@@ -222,14 +203,10 @@ def _delimited(
         if not head or (in_notebook and is_notebook_line(lines[0])):
             continue
         may_be_a_table |= not in_notebook
-        table = delimited.delimited_table(
-            text, separator, head, options.batch_rows, reading.problems.append
-        )
-        table = table.with_constants(constants)
+        table = delimited.delimited_table(reading, text, separator, head).with_constants(constants)
         try:
-            found = find_header(
-                text.file, table.head, options, only_first=in_notebook or bool(constants)
-            )
+            only_first = in_notebook or bool(constants)
+            found = find_header(text.file, table.head, options, only_first=only_first)
         except UnreadableFile as error:
             refusals += [] if in_notebook else [error]
             continue
@@ -255,6 +232,5 @@ def _fullness(found: FoundTable) -> tuple[bool, int]:
 def _no_such_header(file: str, shape: str | None, line: int | None) -> UnreadableFile:
     where = f"line {line} is no header" if line else "no row is a header"
     cause = f"{where} of a table of the shape {shape}" if shape else f"{where} of a table of deals"
-    return UnreadableFile(
-        file, cause, "check --shape and --header-row, or name its columns with --column"
-    )
+    fix = "check --shape and --header-row, or name its columns with --column"
+    return UnreadableFile(file, cause, fix)

@@ -19,6 +19,8 @@ def detect(data: bytes) -> Encoding | None:
     Cards and amounts look untidy to it, so no reading is ruled out for that. Of its readings we
     take UTF-8 where there is one: it ranks a code page higher for a sheet that is full of € signs.
     """
+    if not data:
+        return Encoding("utf_8", False)
     from charset_normalizer import from_bytes
 
     found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)

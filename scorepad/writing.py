@@ -37,6 +37,11 @@ def whole_file(path: str, check: Callable[[str], None] | None = None) -> Iterato
         publish(draft, target)
 
 
+def spool() -> IO[bytes]:
+    """A temporary file, which stays in memory while it is small."""
+    return tempfile.SpooledTemporaryFile(1 << 24)
+
+
 @contextmanager
 def draft_for(target: str) -> Iterator[str]:
     """The path of a hidden file beside the target, which is removed unless it is published."""

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import tzinfo
 from decimal import Decimal
+from functools import partial
 from typing import IO
 
 import numpy as np
@@ -11,8 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorepad.cells.times import ahead_of_utc, time_zone
-from scorepad.parsers.formats.records import Meaning, Record, may_hold_rows, records_table
-from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row, Table, cell_text
+from scorepad.parsers.formats import format_of
+from scorepad.parsers.formats.records import Record, may_hold_rows, records_table
+from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Meaning, Row, Table, cell_text
+from scorepad.parsers.options import ReadOptions
 from scorepad.schemas import arrays
 from scorepad.schemas.errors import InvalidValue
 
@@ -23,11 +26,32 @@ _PERIOD_UNITS |= {"min": "m", "T": "m", "S": "s"} | {unit: unit for unit in _TIC
 """The lengths of pandas's periods that NumPy has too, by their old and their new names."""
 
 
-def column_text(column: pa.Array, as_date: bool = False, zone: tzinfo | None = None) -> pa.Array:
+def memory_table(file: str, table: pa.Table, options: ReadOptions, meaning: Meaning) -> Table:
+    def batches(rows: int) -> Iterator[pa.RecordBatch]:
+        for at in range(0, len(table), rows):
+            yield from table.slice(at, rows).combine_chunks().to_batches()
+
+    table.validate(full=True)
+    return _table(file, table.schema, batches, options, meaning)
+
+
+def file_table(file: str, stream: IO[bytes], options: ReadOptions, meaning: Meaning) -> Table:
+    """From Parquet, which is read as it is wanted, or from an Arrow file or stream."""
+    if (kind := format_of(stream)) != "parquet":
+        opener = pa.ipc.open_file if kind == "arrow" else pa.ipc.open_stream
+        return memory_table(file, opener(stream.read()).read_all(), options, meaning)
+    import pyarrow.parquet as parquet
+
+    source = parquet.ParquetFile(stream, pre_buffer=False)
+    batches = partial(source.iter_batches, use_threads=False)
+    return _table(file, source.schema_arrow, batches, options, meaning)
+
+
+def _as_text(column: pa.Array, as_date: bool = False, zone: tzinfo | None = None) -> pa.Array:
     """A moment that has a time zone is given as the clocks of `zone` show it, or else its own."""
     kind, types = column.type, pa.types
     if types.is_dictionary(kind):
-        words = column_text(column.dictionary, as_date, zone)
+        words = _as_text(column.dictionary, as_date, zone)
         return arrays.fill_nulls(words.take(column.indices))
     if types.is_timestamp(kind) and kind.tz:
         column = _on_the_clock(column, zone)
@@ -40,9 +64,7 @@ def column_text(column: pa.Array, as_date: bool = False, zone: tzinfo | None = N
     elif types.is_floating(kind) or (types.is_decimal(kind) and kind.scale > 2):
         # It goes by way of its shortest text, which a 32-bit 0.1 shares with a 64-bit one.
         number = float if types.is_floating(kind) else _decimal
-        distinct = arrays.Words.of(arrays.fill_nulls(pc.cast(column, pa.string())))
-        words = [cell_text(number(word)) if word else "" for word in distinct.words]
-        return arrays.take(arrays.strings(words), distinct.codes)
+        return _respelled(column, lambda word: cell_text(number(word)))
     try:
         return arrays.fill_nulls(pc.cast(column, pa.string()))
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
@@ -74,30 +96,35 @@ def _periods_as_text(column: pa.Array, length: str, as_date: bool) -> pa.Array:
     """A period is stored as its number since 1970, which would pass for a spreadsheet's date."""
     unit = _PERIOD_UNITS.get(length.lstrip("0123456789").removesuffix("-DEC"))
 
-    def spelled(number: int) -> str:
+    def spelled(number: str) -> str:
         if not unit:
             return f"period {number} ({length})"
-        start = np.array(number).astype(f"M8[{unit}]")
+        start = np.array(int(number)).astype(f"M8[{unit}]")
         return str(start if unit in "YMD" else start.astype("M8[D]" if as_date else "M8[s]"))
 
-    numbers = arrays.Words.of(column_text(getattr(column, "storage", column)))
-    words = [spelled(int(word)) if word else "" for word in numbers.words]
-    return arrays.take(arrays.strings(words), numbers.codes)
+    return _respelled(getattr(column, "storage", column), spelled)
+
+
+def _respelled(numbers: pa.Array, spell: Callable[[str], str]) -> pa.Array:
+    """`spell` is given Arrow's own text for each distinct number."""
+    distinct = arrays.Words.of(arrays.fill_nulls(pc.cast(numbers, pa.string())))
+    words = [word and spell(word) for word in distinct.words]
+    return arrays.take(arrays.strings(words), distinct.codes)
 
 
 def _decimal(text: str) -> Decimal:
     return Decimal(f"{Decimal(text).normalize():f}")
 
 
-def batches_table(
+def _table(
     file: str,
     schema: pa.Schema,
     batches: Callable[[int], Iterable[pa.RecordBatch]],
-    size: int,
+    options: ReadOptions,
     meaning: Meaning,
-    zone: tzinfo | None,
 ) -> Table:
     """`batches` gives the rows from the start, so many at a time. A row's line is its number."""
+    size = options.batch_rows
     if any(_holds_records(field, meaning) for field in schema):
         rows = (row for batch in batches(size) for row in batch.to_pylist())
         return records_table(file, [Record(row, line) for line, row in enumerate(rows, 1)], meaning)
@@ -105,7 +132,7 @@ def batches_table(
     def text(index: int, column: pa.Array, as_date: bool) -> pa.Array:
         if length := _period_length(schema.field(index)):
             return _periods_as_text(column, length, as_date)
-        return column_text(column, as_date, zone)
+        return _as_text(column, as_date, options.time_zone)
 
     def chunks(rows: int, as_dates: Collection[int]) -> Iterator[Chunk]:
         line = 1
@@ -143,33 +170,4 @@ def _has_our_field(kind: pa.DataType, meaning: Meaning) -> bool:
     fields = [kind.field(n) for n in range(kind.num_fields)]
     return any(
         meaning(f.name) or f.name == "out" or _has_our_field(f.type, meaning) for f in fields
-    )
-
-
-def arrow_table(
-    file: str, table: pa.Table, size: int, meaning: Meaning, zone: tzinfo | None = None
-) -> Table:
-    """A table in memory, in chunks of `size` rows."""
-
-    def batches(rows: int) -> Iterator[pa.RecordBatch]:
-        for at in range(0, len(table), rows):
-            yield from table.slice(at, rows).combine_chunks().to_batches()
-
-    table.validate(full=True)
-    return batches_table(file, table.schema, batches, size, meaning, zone)
-
-
-def parquet_table(
-    file: str, stream: IO[bytes], size: int, meaning: Meaning, zone: tzinfo | None = None
-) -> Table:
-    import pyarrow.parquet as parquet
-
-    source = parquet.ParquetFile(stream, pre_buffer=False)
-    return batches_table(
-        file,
-        source.schema_arrow,
-        lambda rows: source.iter_batches(rows, use_threads=False),
-        size,
-        meaning,
-        zone,
     )

@@ -16,14 +16,10 @@ def names_in(path: str) -> list[str]:
     return path.replace(os.path.altsep or os.path.sep, os.path.sep).split(os.path.sep)
 
 
-def _folders(path: str) -> list[str]:
-    return names_in(os.path.dirname(path))
-
-
 def partition_values(path: str) -> dict[str, str]:
     """The columns that the folders above a file give, as `date=2026-03-01` does."""
     values = {}
-    for found in filter(None, map(_PARTITION.fullmatch, _folders(path))):
+    for found in filter(None, map(_PARTITION.fullmatch, names_in(os.path.dirname(path)))):
         values[unquote(found[1])] = "" if found[2] in _NO_VALUE else unquote(found[2])
     if values.keys() >= {"year", "month", "day"}:
         values["date"] = "-".join(values.pop(name) for name in ("year", "month", "day"))
@@ -34,29 +30,19 @@ def partition_values(path: str) -> dict[str, str]:
 
 def partitioned_root(path: str) -> str | None:
     """The dataset that a table belongs to by lying in `key=value` folders."""
-    folders = _folders(path)
+    folders = names_in(os.path.dirname(path))
     first = next((n for n, name in enumerate(folders) if _PARTITION.fullmatch(name)), None)
     if first is None or not re.search(f"{_TABLE}$", path, re.I):
         return None
     return os.path.sep.join(folders[:first]) or os.curdir
 
 
-def numbered_parts(names: Iterable[str]) -> list[str]:
-    """Those of a folder's files that are parts. Programs count from 0, and people from 1."""
-    parts = [found for found in map(_PART.fullmatch, names) if found]
-    return [found[0] for found in parts] if any(int(p["number"]) == 0 for p in parts) else []
-
-
 def roots_of(paths: list[str]) -> dict[str, str]:
     """For each of the files found in a folder that is part of a dataset, that dataset's folder."""
-    by_folder: dict[str, list[str]] = {}
-    for path in paths:
-        by_folder.setdefault(os.path.dirname(path), []).append(os.path.basename(path))
-    numbered = {
-        os.path.join(folder, name): folder
-        for folder, names in by_folder.items()
-        for name in numbered_parts(names)
-    }
+    parts = {path: found for path in paths if (found := _PART.fullmatch(os.path.basename(path)))}
+    # Programs count from 0, and people from 1.
+    folders = {os.path.dirname(path) for path, found in parts.items() if not int(found["number"])}
+    numbered = {path: folder for path in parts if (folder := os.path.dirname(path)) in folders}
     return numbered | {path: root for path in paths if (root := partitioned_root(path))}
 
 

@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from io import BytesIO
 
 import numpy as np
@@ -13,6 +14,7 @@ import pyarrow.csv as arrow_csv
 
 from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.formats.text import TextFile
+from scorepad.parsers.options import Reading
 from scorepad.schemas import limits
 from scorepad.schemas.errors import UnreadableFile, counted, quoted
 from scorepad.schemas.problems import Problem
@@ -21,7 +23,7 @@ SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _FIGURES = re.compile(r"(?=.*\d)[\W\d]+|(?:\W{0,3}(?:10|[2-9TJQKA?])[hdcs]?){3,}\W{0,3}")
 _LONGEST_USUAL_ROW = 256
 _SMALL_BLOCK = 1 << 16
-TINY_BLOCK = 1 << 12
+_TINY_BLOCK = 1 << 12
 """Python's reader is done with so many bytes before Arrow's has started its thread."""
 
 
@@ -49,19 +51,18 @@ def _rows(lines: Iterable[str], separator: str, first_line: int) -> Iterator[Row
         line = first_line + reader.line_num
 
 
-def delimited_table(
-    text: TextFile, separator: str, head: list[Row], size: int, warn: Callable[[Problem], None]
-) -> Table:
-    """`size` is about how many rows a chunk should hold."""
+def delimited_table(reading: Reading, text: TextFile, separator: str, head: list[Row]) -> Table:
+    """`head` is what `first_rows` gave."""
     row_bytes = sum(len(separator.join(row.cells)) for row in head) // len(head) + 2
 
     def body(after: int, as_dates: Collection[int]) -> Iterator[Chunk]:
         above = head[after - 1]
         first_line = above.line + 1 + sum(cell.count("\n") for cell in above.cells)
-        blocks = text.blocks(size * min(row_bytes, _LONGEST_USUAL_ROW))
-        return _Reader(text, separator, _from_line(blocks, first_line), first_line, warn).chunks()
+        blocks = text.blocks(reading.options.batch_rows * min(row_bytes, _LONGEST_USUAL_ROW))
+        blocks = _from_line(blocks, first_line)
+        return map(_BlockReader(reading, text, separator, blocks, first_line).chunk, blocks)
 
-    return Table(text.file, head, body, from_spreadsheet=True, guarded=True)
+    return Table(text.file, head, body, from_spreadsheet=True)
 
 
 def _from_line(blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
@@ -72,40 +73,32 @@ def _from_line(blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
             yield rest
 
 
-class _Reader:
-    def __init__(
-        self,
-        text: TextFile,
-        separator: str,
-        blocks: Iterator[bytes],
-        line: int,
-        warn: Callable[[Problem], None],
-    ) -> None:
-        self._text, self._separator, self._blocks, self._warn = text, separator, blocks, warn
-        self._line = line
-        """The first line that is in no row yet."""
+@dataclass
+class _BlockReader:
+    reading: Reading
+    text: TextFile
+    separator: str
+    blocks: Iterator[bytes]
+    """Those that are still to come."""
+    line: int
+    """The first line that is in no row yet."""
 
-    def chunks(self) -> Iterator[Chunk]:
-        for block in self._blocks:
-            regular = self._regular(block) if len(block) > TINY_BLOCK else None
-            yield regular or self._irregular(block)
-
-    def _irregular(self, block: bytes) -> Chunk:
+    def chunk(self, block: bytes) -> Chunk:
         """One odd row, such as a note, sends only a small part of its block the slow way.
 
         A block with quotation marks is not cut, as a cell may run over several lines.
         """
+        if len(block) > _TINY_BLOCK and (regular := self._regular(block)):
+            return regular
         if len(block) <= _SMALL_BLOCK or b'"' in block:
-            return Chunk.of_rows(self._text.file, list(self._any(block)))
-        stream, parts = BytesIO(block), []
-        while part := stream.read(_SMALL_BLOCK) + stream.readline():
-            rows = self._regular(part) or Chunk.of_rows(self._text.file, list(self._any(part)))
-            parts.append(rows)
-        return Chunk.concat(parts)
+            return self._any(block)
+        stream = BytesIO(block)
+        parts = iter(lambda: stream.read(_SMALL_BLOCK) + stream.readline(), b"")
+        return Chunk.concat([self._regular(part) or self._any(part) for part in parts])
 
     def _regular(self, block: bytes) -> Chunk | None:
         """The block's rows, if each line is one row and all are as wide."""
-        separator, has_quotes = self._separator, b'"' in block
+        separator, has_quotes = self.separator, b'"' in block
         first = block[: block.index(b"\n")].decode(errors="replace")
         width = len(next(csv.reader([first], delimiter=separator)))
         if not 0 < width <= limits.COLUMNS or block.startswith(b"\xef\xbb\xbf"):
@@ -113,8 +106,10 @@ class _Reader:
         if has_quotes and (block.count(b'"') % 2 or f'{separator} "'.encode() in block):
             return None
         names = [str(index) for index in range(width)]
+        edges = pa.py_buffer(np.array([0, len(block)], np.int64))
         try:
-            _check_utf8(block)
+            # Arrow checks that one long text is UTF-8 far faster than that each of its cells is.
+            pa.LargeStringArray.from_buffers(1, edges, pa.py_buffer(block)).validate(full=True)
             table = arrow_csv.read_csv(
                 pa.py_buffer(block),
                 arrow_csv.ReadOptions(
@@ -129,57 +124,62 @@ class _Reader:
             )
         except pa.ArrowInvalid:
             return None
-        if has_quotes and (len(table) != block.count(b"\n") or _ends_in_quotes(table)):
+        # Arrow takes the end of a block for a closing quotation mark.
+        ends_in_quotes = table.columns[-1][-1].as_py().endswith("\n")
+        if has_quotes and (len(table) != block.count(b"\n") or ends_in_quotes):
             return None
         columns = [column.chunk(0) for column in table.columns]
-        self._line += len(table)
-        return Chunk(columns, np.arange(self._line - len(table), self._line, dtype=np.int32))
+        self.line += len(table)
+        return Chunk(columns, np.arange(self.line - len(table), self.line, dtype=np.int32))
 
-    def _any(self, block: bytes) -> Iterator[Row]:
+    def _any(self, block: bytes) -> Chunk:
         """The block's rows. Where its last one goes on in the next block, that is read too."""
-        waiting = deque(self._lines(block, self._line))
+        waiting = deque(self._lines(block, self.line))
         of_row: list[str] = []
 
         def lines() -> Iterator[str]:
             while waiting or of_row:
                 if not waiting:
-                    if not (more := next(self._blocks, None)):
+                    if not (more := next(self.blocks, None)):
                         raise csv.Error("the file ends inside quotation marks")
-                    waiting.extend(self._lines(more, self._line + len(of_row)))
+                    waiting.extend(self._lines(more, self.line + len(of_row)))
                 of_row.append(waiting.popleft())
                 yield of_row[-1]
 
+        rows = []
         try:
-            for row in _rows(lines(), self._separator, self._line):
+            for row in _rows(lines(), self.separator, self.line):
                 if len(of_row) > 1:
                     self._check_long_row(row, of_row)
-                self._line += len(of_row)
+                self.line += len(of_row)
                 of_row.clear()
-                yield row
+                rows.append(row)
         except csv.Error:
             cause, fix = "a quotation mark is never closed", "close it, or take it out"
-            raise UnreadableFile(self._text.file, cause, fix, self._line) from None
+            raise UnreadableFile(self.text.file, cause, fix, self.line) from None
+        return Chunk.of_rows(self.text.file, rows)
 
     def _lines(self, block: bytes, first_line: int) -> list[str]:
-        return [f"{line}\n" for line in self._text.decode(block, first_line).split("\n")[:-1]]
+        return [f"{line}\n" for line in self.text.decode(block, first_line).split("\n")[:-1]]
 
     def _check_long_row(self, row: Row, lines: list[str]) -> None:
         """Two stray quotation marks also make a row of several lines, and swallow those between."""
-        list(csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True))
+        list(csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True))
         inner = [line for cell in row.cells for line in _lines_within(cell)]
-        if f"{self._separator} " not in re.sub('"[^"]*"', "", "".join(lines)):
+        if f"{self.separator} " not in re.sub('"[^"]*"', "", "".join(lines)):
             # A sentence has a blank after each comma, as this table's rows have not.
-            inner = [line for line in inner if re.search(rf"[{self._separator}](?! )", line)]
-        parted = (line.split(self._separator) for line in inner)
+            inner = [line for line in inner if re.search(rf"[{self.separator}](?! )", line)]
+        parted = (line.split(self.separator) for line in inner)
         swallowed = [cells for cells in parted if _is_like_a_row(cells, row.cells)]
         if swallowed:
-            last, shown = row.line + len(lines) - 1, quoted(self._separator.join(swallowed[0]))
+            last, shown = row.line + len(lines) - 1, quoted(self.separator.join(swallowed[0]))
             cause = (
                 f"a quoted cell runs on to line {last}, and holds what looks like "
                 f"{counted(len(swallowed), 'row')}, such as {shown}"
             )
             fix = "if rows were meant, take the quotation marks out"
-            self._warn(Problem("warning", self._text.file, row.line, cause, fix, "swallowed-rows"))
+            problem = Problem("warning", self.text.file, row.line, cause, fix, "swallowed-rows")
+            self.reading.problems.append(problem)
 
 
 def _figures(cells: Sequence[str]) -> set[int]:
@@ -204,14 +204,3 @@ def _is_like_a_row(cells: list[str], model: Sequence[str]) -> bool:
     own, is_full = _figures(cells), len(cells) >= width - 1
     is_sparse = "" in cells[:-1] and any(map(str.isdigit, "".join(cells)))
     return len(own) > 1 or (is_full and (is_sparse or bool(own & _figures(model))))
-
-
-def _check_utf8(block: bytes) -> None:
-    """Arrow checks one long text far faster than each of its cells."""
-    edges = pa.py_buffer(np.array([0, len(block)], np.int64))
-    pa.LargeStringArray.from_buffers(1, edges, pa.py_buffer(block)).validate(full=True)
-
-
-def _ends_in_quotes(table: pa.Table) -> bool:
-    """Arrow takes the end of a block for a closing quotation mark."""
-    return bool(table.columns[-1][-1].as_py().endswith("\n"))

@@ -10,37 +10,25 @@ from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.json as arrow_json
 
-from scorepad.parsers.formats.arrow import arrow_table
-from scorepad.parsers.formats.records import (
-    OF_THE_DEAL,
-    Meaning,
-    ObjectOnLine,
-    Record,
-    records_table,
-)
-from scorepad.parsers.formats.table import Row, Table, cell_text
+from scorepad.parsers.formats.arrow import memory_table
+from scorepad.parsers.formats.records import OF_THE_DEAL, ObjectOnLine, Record, records_table
+from scorepad.parsers.formats.table import Meaning, Row, Table, cell_text
+from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 
 _TINY_TEXT = 1 << 13
 """Python's reader is done with so many characters before Arrow's has got going."""
 _COMMENT_MARKS = ("#", "//", "```")
-_COMMENT = re.compile(f"^(?:{'|'.join(_COMMENT_MARKS)}).*", re.M)
 _BROKEN = InvalidValue("the line is not one JSON object with each key once", "mend it")
 
 
-def json_table(file: str, text: str, size: int, meaning: Meaning) -> tuple[Table, list[Row]]:
-    """The table, and the lines that are comments."""
-    found = _COMMENT.finditer(text) if any(mark in text for mark in _COMMENT_MARKS) else ()
-    comments, line, counted = [], 1, 0
-    for comment in found:
-        line, counted = line + text.count("\n", counted, comment.start()), comment.start()
-        comments.append(Row(line, [comment[0]]))
-    data = _COMMENT.sub("", text) if comments else text
-    return _table(file, data, size, meaning), comments
-
-
-def _table(file: str, text: str, size: int, meaning: Meaning) -> Table:
+def json_table(reading: Reading, place: int, text: str, meaning: Meaning) -> Table:
+    """`place` is the file's among the accounts."""
+    file = reading.accounts[place].file
+    if any(mark in text for mark in _COMMENT_MARKS):
+        text = _without_comments(reading, place, text.split("\n"))
     if text.lstrip().startswith("["):
         start = text.index("[")
         records, end = _list_records(file, text, start, text.count("\n", 0, start) + 1)
@@ -48,16 +36,25 @@ def _table(file: str, text: str, size: int, meaning: Meaning) -> Table:
             raise _not_a_list(file, text.count("\n", 0, end) + 1)
         return records_table(file, records, meaning)
     if len(text) > _TINY_TEXT and (table := _regular(text)):
-        return arrow_table(file, table, size, meaning)
+        return memory_table(file, table, reading.options, meaning)
     if wrapped := _wrapped(file, text):
         return records_table(file, [wrapped], meaning)
     return records_table(file, _line_records(file, text.split("\n"), meaning), meaning)
 
 
+def _without_comments(reading: Reading, place: int, lines: list[str]) -> str:
+    for number, line in enumerate(lines, 1):
+        if line.startswith(_COMMENT_MARKS):
+            lines[number - 1] = ""
+            reading.mark(place, [number], "note", "it is a comment")
+            if "{" in line:
+                cause = "this object was not counted, as it is in a comment"
+                reading.warn(place, number, cause, "if it should count, take out the mark", "note")
+    return "\n".join(lines)
+
+
 def _regular(text: str) -> pa.Table:
     """The table, if each line is an object and each key keeps to one plain type."""
-    import pyarrow.json as arrow_json
-
     kinds = {str: pa.string(), bool: pa.bool_(), int: pa.int64(), float: pa.float64()}
     with suppress(ValueError, RecursionError, AttributeError, KeyError, pa.ArrowException):
         found: dict[str, pa.DataType] = {}

@@ -8,7 +8,8 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from scorepad.parsers.formats import archives, delimited
+from scorepad.parsers import formats
+from scorepad.parsers.formats import delimited
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.table import cell_text
 from scorepad.parsers.formats.text import TextFile
@@ -30,19 +31,14 @@ def read_rows(path: str) -> Rows:
 
 
 def _read(path: str, stream: IO[bytes]) -> Rows:
-    if archives.is_zip(stream):
-        from scorepad.parsers.formats.workbook import read_sheets
-
-        sheets = read_sheets(path, stream)[:1]
+    if (kind := formats.format_of(stream)) == "zip":
+        sheets = formats.workbook.read_sheets(path, stream)[:1]
         return _under_header([row.cells for sheet in sheets for row in sheet.table.head])
-    stream.seek(0)
-    start = stream.read(4)
-    stream.seek(0)
-    if start == b"PAR1":
+    if kind == "parquet":
         import pyarrow.parquet as parquet
 
         return _records(parquet.ParquetFile(stream).read().to_pylist())
-    text = TextFile(path, stream, None).whole().strip() if start else ""
+    text = TextFile(path, stream, None).whole().strip()
     if text.startswith("["):
         return _records(json.loads(text))
     if text.startswith("{"):

@@ -3,7 +3,7 @@
 It may hold them in a list, or in an object whose keys are names, dates or numbers.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from itertools import count
 from typing import Any, NamedTuple
@@ -11,14 +11,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scorepad.cells.dates import is_date
-from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row, Table, cell_text, check_width
+from scorepad.parsers.formats.table import (
+    SAMPLE_ROWS,
+    Chunk,
+    Meaning,
+    Row,
+    Table,
+    cell_text,
+    check_width,
+)
 from scorepad.schemas import arrays
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed, quoted
 from scorepad.schemas.names import keyword, player_key
 
 Object = dict[str, Any]
-Meaning = Callable[[str], str | None]
-"""Gives the column of ours that a key stands for, if any."""
 
 OF_THE_DEAL = frozenset({"session", "date", "table", "deal"})
 _OUTCOMES = frozenset({"result", "cash_out", "cards", "front", "put_in"})

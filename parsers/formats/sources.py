@@ -3,16 +3,16 @@
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
 from typing import IO, Any, NamedTuple
 
-from scorepad.parsers.formats import archives, datasets
+from scorepad.parsers import formats
+from scorepad.parsers.formats import datasets, format_of
 from scorepad.schemas.errors import ScorepadError, UnreadableFile, listed, listed_briefly, suggest
 from scorepad.schemas.names import clean, printable
 from scorepad.schemas.problems import PASSED_OVER, Problem
+from scorepad.writing import spool
 
 DEAL_SUFFIXES = (
     ".txt", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".arrows",
@@ -23,7 +23,6 @@ _MARKDOWN = ".md"
 _NEVER_DEALS = (".py", ".pyc", ".toml", ".html", ".duckdb", ".wal", ".png", ".jpg", ".pdf")
 STANDARD_INPUT, _TABLE, _STREAM = NAMELESS = "<stdin>", "<table>", "<stream>"
 """What stands for the name of a source that has none. Two of these need not be the same thing."""
-NAME_IT = "if it holds deals, name it on the command line"
 
 
 class Source(NamedTuple):
@@ -36,7 +35,7 @@ class Source(NamedTuple):
     table: Any = None
     archive: "Source | None" = None
     member: str | None = None
-    parts: tuple["Source", ...] = ()
+    parts: Sequence["Source"] = ()
 
     @property
     def base_name(self) -> str:
@@ -44,7 +43,8 @@ class Source(NamedTuple):
 
     @property
     def stem(self) -> str:
-        return stem_of(self.base_name)
+        """Its name without the extension, which names a session that has no name or date."""
+        return os.path.splitext(re.sub(r"(?i)\.gz$", "", self.base_name))[0].strip("<>")
 
     def paths(self) -> list[str]:
         """The files on disk that it is read from."""
@@ -59,19 +59,15 @@ class Source(NamedTuple):
             with ExitStack() as opened:
                 if self.archive:
                     packed = opened.enter_context(self.archive.open())
-                    stream = opened.enter_context(archives.unpacked(self.name, packed, self.member))
+                    member = formats.archives.unpacked(self.name, packed, self.member)
+                    stream = opened.enter_context(member)
                 else:
                     stream = self.copy or opened.enter_context(open(self.name, "rb"))
-                if archives.is_gzip(stream):
-                    stream = opened.enter_context(archives.unpacked(self.name, stream))
+                if format_of(stream) == "gzip":
+                    stream = opened.enter_context(formats.archives.unpacked(self.name, stream))
                 yield stream
         except OSError as error:
             raise _cannot_be_read(self.name, error) from None
-
-
-def stem_of(base_name: str) -> str:
-    """A file's name without its extension. It names a session that has no name or date."""
-    return os.path.splitext(re.sub(r"(?i)\.gz$", "", base_name))[0].strip("<>")
 
 
 def _cannot_be_read(name: str, error: OSError) -> UnreadableFile:
@@ -80,12 +76,20 @@ def _cannot_be_read(name: str, error: OSError) -> UnreadableFile:
 
 
 class Sources(NamedTuple):
+    """What a run is to read."""
+
     files: list[Source]
     problems: list[Problem]
-    passed_over: Sequence[Problem] = ()
-    """One for each file of a folder that was not read, which `problems` name only briefly."""
     skipped: Sequence[Source] = ()
-    """Those same files, and notes in Markdown. Whether they hold deals is yet to be seen."""
+    """The files of a folder that are not read. Whether they hold deals is yet to be seen."""
+
+    @property
+    def passed_over(self) -> list[Problem]:
+        """A warning for each skipped file, which `problems` name only briefly."""
+        cause = "it was passed over, as it is not named like a file of deals"
+        fix = "if it holds deals, name it on the command line"
+        names = (each.name for each in self.skipped if not each.name.lower().endswith(_MARKDOWN))
+        return [Problem("warning", printable(n), None, cause, fix, PASSED_OVER) for n in names]
 
 
 def find(inputs: Iterable[Any]) -> Sources:
@@ -93,7 +97,9 @@ def find(inputs: Iterable[Any]) -> Sources:
     finder = _Finder()
     for given in inputs:
         if hasattr(given, "read"):
-            finder.add_contents(_open_file(given))
+            name = getattr(given, "name", None)
+            name = name if isinstance(name, str) and name else _STREAM
+            finder.add_contents(Source(name, _copy_of(given)))
         elif not isinstance(given, str | os.PathLike):
             finder.found.append(Source(_TABLE, table=given))
         elif os.path.isdir(name := os.fsdecode(given)):
@@ -101,75 +107,42 @@ def find(inputs: Iterable[Any]) -> Sources:
             finder.add_folder(name, {path: Source(path) for path in files}, links)
         else:
             finder.add_file(_named_file(name), datasets.partitioned_root(name))
-    skipped = finder.skipped()
-    cause = "it was passed over, as it is not named like a file of deals"
-    passed_over = [
-        Problem("warning", printable(each.name), None, cause, NAME_IT, PASSED_OVER)
-        for each in skipped
-        if not each.name.lower().endswith(_MARKDOWN)
-    ]
-    return Sources(finder.sources(), finder.problems, passed_over, skipped)
+    skipped = [each for path, each in finder.skipped.items() if not finder.has_read(path)]
+    return Sources(finder.found, finder.problems, skipped)
 
 
 class _Finder:
     def __init__(self) -> None:
-        self.found: list[Source | str] = []
-        """A dataset stands here as its folder's real path, at the place of its first part."""
+        self.found: list[Source] = []
         self.problems: list[Problem] = []
-        self._datasets: dict[str, tuple[str, list[Source]]] = {}
+        self.skipped: dict[str, Source] = {}
         self._seen: set[str] = set()
-        self._skipped: dict[str, Source] = {}
-        self._real_folder = cache(os.path.realpath)
+        self._parts: dict[str, list[Source]] = {}
+        """Of each dataset, by its folder's real path."""
 
-    def skipped(self) -> list[Source]:
-        """A file that was also named by itself was read after all."""
-        return [each for each in self._skipped.values() if not self._was_seen(each.name)]
-
-    def _was_seen(self, path: str) -> bool:
-        """A link to a folder was, if all the files that it leads to were."""
+    def has_read(self, path: str) -> bool:
+        """A skipped file may be named by itself too, and so may all that a link leads to."""
         paths = _walk(path)[0] if os.path.isdir(path) else [path]
         wanted = [each for each in paths if each == path or _is_named_like_deals(each)]
         return bool(wanted) and all(os.path.realpath(each) in self._seen for each in wanted)
 
-    def sources(self) -> list[Source]:
-        sets = {
-            key: Source(name, parts=tuple(parts)) for key, (name, parts) in self._datasets.items()
-        }
-        return [sets[each] if isinstance(each, str) else each for each in self.found]
-
-    def add_file(self, source: Source, dataset: str | None = None) -> None:
+    def add_file(self, source: Source, dataset: str | None) -> None:
+        """A dataset stands at the place of its first part."""
         is_in_a_copy = source.archive is not None and source.archive.copy is not None
-        if (real := self._real_path(source.name)) in self._seen and not is_in_a_copy:
+        if (real := os.path.realpath(source.name)) in self._seen and not is_in_a_copy:
             return
         self._seen.add(real)
         if dataset:
-            if (key := os.path.realpath(dataset)) not in self._datasets:
-                self.found.append(key)
-            self._datasets.setdefault(key, (dataset, []))[1].append(source)
+            if not (parts := self._parts.setdefault(os.path.realpath(dataset), [])):
+                self.found.append(Source(dataset, parts=parts))
+            parts.append(source)
         else:
             self.add_contents(source)
-
-    def _real_path(self, path: str) -> str:
-        """A folder's own real path is looked up once for all its files."""
-        folder, name = os.path.split(path)
-        if os.path.islink(path):
-            return os.path.realpath(path)
-        return os.path.join(self._real_folder(folder), name)
 
     def add_contents(self, source: Source) -> None:
         """The file itself, or the members of a zip archive."""
         if not source.archive and (members := _zip_members(source)):
-            inside = {
-                os.path.join(source.name, *meant.split("/")): name
-                for name, meant in members.items()
-            }
-            if len(inside) < len(members):
-                cause = "two of its files have the same name"
-                raise UnreadableFile(source.name, cause, "unpack it, and rename one")
-            files = {
-                path: Source(path, archive=source, member=name) for path, name in inside.items()
-            }
-            self.add_folder(source.name, files, [])
+            self.add_folder(source.name, members, [])
         else:
             self.found.append(source)
 
@@ -185,7 +158,7 @@ class _Finder:
         if not wanted:
             fix = f"a folder is read for files that end in {listed(DEAL_SUFFIXES, 'or')}"
             raise UnreadableFile(folder, "holds no deal files", fix)
-        self._skipped |= {path: files.get(path) or Source(path) for path in skipped}
+        self.skipped |= {path: files.get(path) or Source(path) for path in skipped}
         if names := [os.path.basename(p) for p in skipped if not p.lower().endswith(_MARKDOWN)]:
             cause = f"passed over {listed_briefly(names, 5)}"
             fix = "if one holds deals, name it on the command line"
@@ -194,12 +167,14 @@ class _Finder:
             self.add_file(files[path], roots.get(path))
 
 
-def _zip_members(source: Source) -> dict[str, str] | None:
-    """A file that cannot be opened is refused later, when it is read."""
+def _zip_members(source: Source) -> dict[str, Source]:
+    """By their paths. A file that cannot be opened is refused later, when it is read."""
     with suppress(OSError), ExitStack() as opened:
         stream = source.copy or opened.enter_context(open(source.name, "rb"))
-        return archives.zip_members(source.name, stream)
-    return None
+        if format_of(stream) == "zip":
+            members = formats.archives.zip_members(source.name, stream)
+            return {path: Source(path, archive=source, member=members[path]) for path in members}
+    return {}
 
 
 def _is_named_like_deals(path: str) -> bool:
@@ -255,14 +230,9 @@ def _named_file(path: str) -> Source:
         raise _cannot_be_read(path, error) from None
 
 
-def _open_file(file: IO[Any]) -> Source:
-    """A file object is read from where it stands to its end, and left open."""
-    name = getattr(file, "name", None)
-    return Source(name if isinstance(name, str) and name else _STREAM, _copy_of(file))
-
-
 def _copy_of(stream: IO[Any]) -> IO[bytes]:
-    copy = tempfile.SpooledTemporaryFile(1 << 24)  # noqa: SIM115 - it lives as long as the run
+    """A file object is read from where it stands to its end, and left open."""
+    copy = spool()
     while block := stream.read(1 << 20):
         if isinstance(block, str):
             # The byte order mark says that this is UTF-8, whatever encoding was named for files.

@@ -21,6 +21,8 @@ HEADER_ROWS = 50
 """How far down a header is looked for."""
 SAMPLE_ROWS = 20
 """How many rows below a header are looked at to tell what its columns hold."""
+Meaning = Callable[[str], str | None]
+"""Gives the column of ours that a key stands for, if any."""
 
 
 class Row(NamedTuple):
@@ -116,9 +118,7 @@ class Table:
     has_header: bool = False
     """The format names the columns itself. They are the first row of the head, on line 0."""
     from_spreadsheet: bool = False
-    """A cell such as #REF! is an error, and not text."""
-    guarded: bool = False
-    """A leading apostrophe may be a guard against formulas."""
+    """A cell such as #REF! is an error, and a leading apostrophe may guard against formulas."""
     nested: Mapping[str, int] = field(default_factory=dict)
     """The titles of the columns that hold objects or lists, each with such a line, or 0."""
 

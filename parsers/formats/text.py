@@ -6,26 +6,16 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import IO
 
-from scorepad.parsers.formats.archives import starts_with
+from scorepad.parsers.formats import format_of
 from scorepad.schemas import limits
 from scorepad.schemas.encoding import detect
-from scorepad.schemas.errors import ScorepadError, UnreadableFile
-from scorepad.schemas.problems import Problem
+from scorepad.schemas.errors import UnreadableFile
 
 _SAMPLE_BYTES = 1 << 18
 _FIRST_BLOCK = 1 << 20
 _LONGEST_LINE = 4 * limits.LINE_LENGTH + 8
 """In bytes. No more of a line is read, as that many are over the limit in any encoding."""
-_RICH_TEXT = b"{\\rtf"
 CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}
-
-
-def check_encoding(encoding: str) -> None:
-    try:
-        b"a".decode(encoding, "ignore")
-    except (LookupError, ValueError):
-        fix = "use a name such as utf-8, windows-1252 or koi8-r"
-        raise ScorepadError(f"--encoding {encoding}: there is no such encoding; {fix}") from None
 
 
 class TextFile:
@@ -33,7 +23,7 @@ class TextFile:
 
     def __init__(self, file: str, stream: IO[bytes], chosen: str | None) -> None:
         self.file, self._stream = file, stream
-        if starts_with(stream, _RICH_TEXT):
+        if format_of(stream) == "rtf":
             cause = "this is rich text (RTF), whatever its name says"
             fix = "save it as plain text; in TextEdit, choose Format > Make Plain Text"
             raise UnreadableFile(file, cause, fix)
@@ -51,26 +41,15 @@ class TextFile:
 
     def _converted(self, encoding: str) -> BytesIO:
         """It ends in the first line that is far too long, which is refused when it is reached."""
-        decoder, copy = codecs.getincrementaldecoder(encoding)(), BytesIO()
-        self._stream.seek(0)
-        while True:
-            block = self._stream.read(_FIRST_BLOCK * 2)
-            try:
-                text = decoder.decode(block, final=not block).encode(errors="replace")
-            except UnicodeError as error:
-                raise self._not_in_encoding(error, 1 + copy.getvalue().count(b"\n")) from None
-            copy.write(text)
-            if not block or _is_endless(text):
-                return copy
-
-    def warnings(self) -> list[Problem]:
-        if not self.is_guess or self.encoding not in CODE_PAGES:
-            return []
-        cause = (
-            f"this is not UTF-8, so it was read as {CODE_PAGES[self.encoding]} ({self.encoding})"
-        )
-        fix = "if names look wrong, pass --encoding"
-        return [Problem("warning", self.file, None, cause, fix, "encoding")]
+        copy = BytesIO()
+        try:
+            for text in codecs.iterdecode(_pieces(self._stream, 2 * _FIRST_BLOCK), encoding):
+                copy.write(piece := text.encode(errors="replace"))
+                if _is_endless(piece):
+                    break
+        except UnicodeError as error:
+            raise self._not_in_encoding(error, 1 + copy.getvalue().count(b"\n")) from None
+        return copy
 
     def blocks(self, size: int) -> Iterator[bytes]:
         """The whole file from its start, in blocks of whole lines.
@@ -109,8 +88,7 @@ class TextFile:
 
     def whole(self) -> str:
         """The file in one piece. A JSON document may be one long line, if objects end in it."""
-        self._stream.seek(0)
-        while block := self._stream.read(_FIRST_BLOCK):
+        for block in _pieces(self._stream, _FIRST_BLOCK):
             if _is_endless(block):
                 raise self._too_long(self._stream.tell() - len(block))
         self._stream.seek(0)
@@ -155,32 +133,30 @@ class TextFile:
         return UnreadableFile(self.file, "this is not a text file", fix)
 
 
+def _pieces(stream: IO[bytes], size: int) -> Iterator[bytes]:
+    stream.seek(0)
+    return iter(lambda: stream.read(size), b"")
+
+
 def _sample(stream: IO[bytes]) -> bytes:
     """The first block that says something of the encoding: plain ASCII could be any of them."""
-    stream.seek(0)
-    while block := stream.read(_SAMPLE_BYTES):
+    for block in _pieces(stream, _SAMPLE_BYTES):
         if b"\0" in block:
             return block
         if not block.isascii():
             block += (rest := stream.readline(_LONGEST_LINE))
-            return block if len(rest) < _LONGEST_LINE else _whole_characters(block)
-        if _has_no_end(block):
+            if len(rest) < _LONGEST_LINE:
+                return block
+            # The last character of UTF-8 may have been cut short.
+            return block[:-4] + block[-4:].rstrip(bytes(range(0x80, 0xC0)))[:-1]
+        if _is_endless(block, _SAMPLE_BYTES):
             break
     return b""
 
 
-def _whole_characters(block: bytes) -> bytes:
-    """Without the last character of UTF-8, which may have been cut short."""
-    return block[:-4] + block[-4:].rstrip(bytes(range(0x80, 0xC0)))[:-1]
-
-
-def _has_no_end(block: bytes) -> bool:
-    """Whether neither a line nor an object of JSON ends in it."""
-    return not any(end in block for end in (b"\n", b"\r", b"}"))
-
-
-def _is_endless(block: bytes) -> bool:
-    return len(block) >= _LONGEST_LINE and _has_no_end(block)
+def _is_endless(block: bytes, length: int = _LONGEST_LINE) -> bool:
+    """Whether it has this length, and neither a line nor an object of JSON ends in it."""
+    return len(block) >= length and not any(end in block for end in (b"\n", b"\r", b"}"))
 
 
 def _line_feeds(data: bytes) -> bytes:

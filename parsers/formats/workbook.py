@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from scorepad.parsers.formats.archives import is_zip
+from scorepad.parsers.formats import format_of
 from scorepad.parsers.formats.table import HEADER_ROWS, Chunk, Row, Table, cell_text
 from scorepad.parsers.formats.workbook_checks import (
     ODS_CONTENT,
@@ -29,6 +29,12 @@ _FEW_CELLS = 20_000
 _NEEDS_GUARD = re.compile(f"{SPREADSHEET_ERROR}|'(?:{FORMULA})")
 _LONGEST_GAP = HEADER_ROWS
 """So many empty rows in a row are kept, which is as far as a reader looks ahead."""
+_STAND_INS = {
+    CellKind.ERROR: "#ERROR",
+    CellKind.UNSAVED: "#FORMULA with no saved value",
+    CellKind.ZERO_TOTAL: "",
+}
+"""A broken cell says so, and a total that was never worked out is a blank."""
 _XLSX_PLACE = re.compile(rb"""(<(?:\w+:)?(?:c|row)\s(?:[^<>]*?\s)?r=["'])([A-Z]*)(\d+)""")
 _XLSX_EXTENT = re.compile(rb"<(?:\w+:)?dimension\s[^<>]*/>")
 _ODS_EMPTY_ROWS = re.compile(
@@ -51,7 +57,7 @@ def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
     """Every sheet, hidden or not, in the workbook's order."""
     try:
         written = surveys = survey(file, stream)
-        if any(map(_is_mostly_empty, written.values())) and is_zip(stream):
+        if any(map(_is_mostly_empty, written.values())) and format_of(stream) == "zip":
             stream = _without_gaps(stream, written)
             surveys = survey(file, stream)
         if any(each.span > limits.WORKBOOK_CELLS for each in surveys.values()):
@@ -70,18 +76,12 @@ def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
     sheets = []
     for index, (sheet, grid) in enumerate(zip(about, grids, strict=True)):
         found, name = surveys[index], clean(sheet.name)
-        _guard(grid)
         _mend(grid, found)
         lines = dict(zip(sorted(found.rows), sorted(written[index].rows), strict=True))
-        sheets.append(
-            Sheet(
-                name,
-                sheet.visible != SheetVisibleEnum.Visible,
-                _table(f"{file}[{name}]", dict(_numbered(grid, lines))),
-                written[index].hidden_rows,
-                [(lines[c.row], c.column - 1) for c in found.unworked if c.kind is CellKind.ZERO],
-            )
-        )
+        table = _table(f"{file}[{name}]", dict(_numbered(grid, lines)))
+        unworked = [(lines[row], column - 1) for row, column in found.places(CellKind.ZERO)]
+        is_hidden = sheet.visible != SheetVisibleEnum.Visible
+        sheets.append(Sheet(name, is_hidden, table, written[index].hidden_rows, unworked))
     return sheets
 
 
@@ -90,14 +90,16 @@ def _is_mostly_empty(sheet: Survey) -> bool:
 
 
 def _mend(grid: list[list[Any]], sheet: Survey) -> None:
-    """A broken cell says so, and a total that was never worked out is a blank."""
-    texts = [(cell, cell.kind.value) for cell in sheet.broken]
-    texts += [(cell, "") for cell in sheet.unworked if cell.kind is CellKind.ZERO_TOTAL]
-    for cell, text in texts:
-        grid += [[] for _ in range(cell.row - len(grid))]
-        row = grid[cell.row - 1]
-        row += [""] * (cell.column - len(row))
-        row[cell.column - 1] = text
+    """Text that only looks like an error gets the guard that it has in our CSV, and stays text."""
+    for cells in grid:
+        for place, cell in enumerate(cells):
+            if cell and isinstance(cell, str) and _NEEDS_GUARD.match(cell):
+                cells[place] = f"'{cell}"
+    for kind, text in _STAND_INS.items():
+        for row, column in sheet.places(kind):
+            grid += [[] for _ in range(row - len(grid))]
+            grid[row - 1] += [""] * (column - len(grid[row - 1]))
+            grid[row - 1][column - 1] = text
 
 
 def _numbered(grid: list[list[Any]], lines: Mapping[int, int]) -> Iterator[tuple[int, list[Any]]]:
@@ -108,14 +110,6 @@ def _numbered(grid: list[list[Any]], lines: Mapping[int, int]) -> Iterator[tuple
         gap = gap + 1 if cells.count("") == len(cells) else 0
         if gap <= _LONGEST_GAP:
             yield line, cells
-
-
-def _guard(grid: list[list[Any]]) -> None:
-    """Text that only looks like an error gets the guard that it has in our CSV, and stays text."""
-    for row in grid:
-        for place, cell in enumerate(row):
-            if cell and isinstance(cell, str) and _NEEDS_GUARD.match(cell):
-                row[place] = f"'{cell}"
 
 
 def _table(file: str, by_line: dict[int, list[Any]]) -> Table:
@@ -129,7 +123,7 @@ def _table(file: str, by_line: dict[int, list[Any]]) -> Table:
             chunk.columns[index] = arrays.strings([cell_text(cell, as_date=True) for cell in cells])
         yield chunk
 
-    return Table(file, rows, body, from_spreadsheet=True, guarded=True)
+    return Table(file, rows, body, from_spreadsheet=True)
 
 
 def _without_gaps(stream: IO[bytes], sheets: Mapping[int, Survey]) -> IO[bytes]:

@@ -112,7 +112,7 @@ class Section:
             if first.view(np.int8).min(initial=127) <= ord(" "):
                 first = first_bytes(column := trimmed(column))
             errors = dict(self._error_cells(index, column, first)) | errors
-            is_guarded = self.table.guarded and (first == ord("'")).any()
+            is_guarded = self.table.from_spreadsheet and (first == ord("'")).any()
             cells[name] = unguarded(column) if is_guarded else column
         # An error in a column that is not read can change no money, so it costs no deal.
         for index in sorted({*self.layout.others} - {*columns.values()}):
