@@ -2,15 +2,16 @@
 
 import os
 import re
+import signal
 import sys
+import threading
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from scorepad import writing
-from scorepad.cli import interrupts
 from scorepad.cli.output.terminal import STORED, complain
 from scorepad.schemas.errors import ScorepadError, quoted, suggest
 
@@ -55,6 +56,13 @@ _SHARED_MODULES = {
     **dict.fromkeys(("import", "export", "pay", "remove", "merge", "undo", "log"), "history"),
 }
 """Any other command lives in the module of its name."""
+_CHANGING = ("import", "pay", "merge", "remove", "undo")
+_INTERACTIVE = ("record", "serve")
+"""A prompt and a server need the first thread, and deal with Ctrl-C themselves."""
+_INTERRUPTED = 130
+_SECONDS_FOR_A_COMMIT = 1.5
+_NO_MEMORY = r"out of memory|cannot allocate|bad_alloc|(start new|launch worker) thread|map segment"
+"""Each library has its own error for it, and so has a thread or a module that finds no room."""
 
 
 class _Commands(click.Group):
@@ -89,7 +97,7 @@ class _Commands(click.Group):
         except Exception as error:
             if isinstance(error, ScorepadError):
                 complain(str(error), "red")
-            elif _is_out_of_memory(error):
+            elif isinstance(error, MemoryError) or re.search(_NO_MEMORY, str(error), re.I):
                 fix = "close other programs, or give it fewer files or deals at a time"
                 complain(f"scorepad ran out of memory; {fix}", "red")
             elif isinstance(error, OSError):
@@ -103,12 +111,6 @@ class _Commands(click.Group):
                 complain(f"{STORED} all the same.")
                 ctx.exit(0)
             ctx.exit(2)
-
-
-def _is_out_of_memory(error: Exception) -> bool:
-    """Each library has its own error for it, and so has a thread or a module that finds no room."""
-    words = r"out of memory|cannot allocate|bad_alloc|(start new|launch worker) thread|map segment"
-    return isinstance(error, MemoryError) or bool(re.search(words, str(error), re.IGNORECASE))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -127,21 +129,56 @@ def cli() -> None:
 
 
 def main() -> None:
-    """Run the command line as a program of its own, which ends the process."""
+    """Run the command line as a program of its own, which ends the process.
+
+    Python sees Ctrl-C only between calls, and one call into DuckDB or Arrow can take hours. So a
+    command runs in a second thread, while the first only waits.
+    """
     # NumPy's linear algebra is not used, and its idle threads would compete with ours.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             # A pipe would get the console's code page, which lacks most of the world's names.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    command = sys.argv[1] if sys.argv[1:] else ""
+    if command in _INTERACTIVE:
+        _run_and_exit()
     try:
-        interrupts.run(lambda: cli(prog_name="scorepad"), sys.argv[1] if sys.argv[1:] else "")
+        (worker := threading.Thread(target=_run_and_exit)).start()
+        while worker.is_alive():
+            worker.join(0.1)  # Windows cannot interrupt a wait that has no end.
+    except KeyboardInterrupt:
+        _stop(command)
+    sys.exit(1)  # The worker has ended in a traceback.
+
+
+def _run_and_exit() -> None:
+    try:
+        cli(prog_name="scorepad")
     except SystemExit as ending:
-        # All is written and closed. Taking NumPy and Arrow apart would take a tenth of a
-        # night's run.
         for stream in filter(None, (sys.stdout, sys.stderr)):
             with suppress(OSError):
                 stream.flush()
-        if isinstance(ending.code, int):
-            os._exit(ending.code)
-        raise
+        # All is written and closed. Taking NumPy and Arrow apart would take a tenth of a
+        # night's run.
+        with writing.publishing:
+            os._exit(int(ending.code or 0))
+
+
+def _stop(command: str) -> NoReturn:
+    """Ending here is as safe as a kill: a transaction that is open was never stored."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    is_known = writing.publishing.acquire(timeout=_SECONDS_FOR_A_COMMIT)
+    if command not in _CHANGING:
+        words = "Interrupted."
+    elif not is_known:
+        words = "Interrupted while storing. 'scorepad log' shows if all was stored, or nothing."
+    elif writing.is_stored():
+        words = "Interrupted, but the change was stored."
+    else:
+        words = "Interrupted. Nothing was changed."
+    writing.remove_drafts()
+    # The other thread may hold the lock of sys.stderr.
+    with suppress(OSError):
+        os.write(2, f"\n{words}\n".encode())
+    os._exit(_INTERRUPTED)

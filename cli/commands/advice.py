@@ -1,8 +1,7 @@
 """The commands that ask about some cards, and read no deals: advise and odds."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import click
@@ -44,18 +43,14 @@ def advise(
       scorepad advise Ah 7c 2d --board "Qs Qd / Ac 8d 8s / 4h 9h Jh Kh" --set game=open-face
     """
     output = Output(chosen, chosen["rules"])
-    rules = {"rules": chosen["rules"], "settings": dict(chosen["settings"])}
-    with _warnings_told():
-        advice = api.advise(cards, board=board, dead=dead, top=top, **rules)
-    _write_advice(advice, output)
+    advice = _ask(api.advise, chosen, cards=cards, board=board, dead=dead, top=top)
+    if output.for_reading:
+        output.lines(_advice_lines(advice))
+    else:
+        output.data(advice)
 
 
-def _write_advice(advice: pa.Table, output: Output) -> None:
-    if not output.for_reading:
-        output.table(advice)
-        for remark in remarks_of(advice):
-            terminal.complain(remark)
-        return
+def _advice_lines(advice: pa.Table) -> list[str]:
     filled = [name for name in advice.column_names if advice[name].null_count < len(advice)]
     of_cards = [name for name in (*ROWS, "discards") if name in filled]
     figures = [name for name in filled if name not in (*of_cards, "note")]
@@ -66,7 +61,7 @@ def _write_advice(advice: pa.Table, output: Output) -> None:
         cells.append([*held, *(str(row[name]) for name in figures), mark])
     lines = terminal.grid(cells, [False] * len(of_cards) + [True] * len(figures))
     units = terminal.dim("Expected units are against each opponent.")
-    output.lines([*lines, "", *remarks_of(advice), units])
+    return [*lines, "", *remarks_of(advice), units]
 
 
 @click.command("odds")
@@ -86,19 +81,17 @@ def odds(hands: tuple[str, ...], vela: str, dead: tuple[str, ...], **chosen: Any
       scorepad odds "Ah As Kd 9c 9s" "?? Qh Jh Th 7c" --vela 8h --dead "Ks Kc"
     """
     output = Output(chosen, chosen["rules"])
-    rules = {"rules": chosen["rules"], "settings": dict(chosen["settings"])}
-    with _warnings_told():
-        table = api.odds(hands, vela=vela, dead=dead, **rules)
-    output.table(table, remarks_of(table))
-    if not output.for_reading:
-        for remark in remarks_of(table):
-            terminal.complain(remark)
+    table = _ask(api.odds, chosen, hands=hands, vela=vela, dead=dead)
+    if output.for_reading:
+        output.table(table, remarks_of(table))
+    else:
+        output.data(table)
 
 
-@contextmanager
-def _warnings_told() -> Iterator[None]:
-    """Each `ScorepadWarning` that is given inside becomes a line on standard error."""
+def _ask(question: Callable[..., pa.Table], chosen: Mapping[str, Any], **given: Any) -> pa.Table:
+    """The library's answer under the chosen rules. Its warnings go to standard error."""
     with warnings.catch_warnings(record=True, action="always", category=ScorepadWarning) as heard:
-        yield
+        answer = question(rules=chosen["rules"], settings=dict(chosen["settings"]), **given)
     for warning in heard:
-        terminal.complain(f"warning: {warning.message}", "yellow")
+        terminal.warn(str(warning.message))
+    return answer

@@ -95,7 +95,7 @@ def _corrected_output(
     if path == "-" or (output.path and os.path.realpath(output.path) == os.path.realpath(path)):
         raise ScorepadError(f"--corrected {path}: the findings go there; name a file of its own")
     own = {"output": path, "force": chosen["force"]}
-    return Output(own, inputs, SUFFIXES_FOR_DEALS, "--corrected", of_deals=True)
+    return Output(own, inputs, SUFFIXES_FOR_DEALS, "--corrected")
 
 
 def _write(result: Audit, output: Output, chosen: Mapping[str, Any], is_stored: bool) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from scorepad.cli.inputs import options
-from scorepad.cli.inputs.files import Files
-from scorepad.cli.inputs.history import Request, Terminal, given_options
+from scorepad.cli.inputs.files import Files, given_options
+from scorepad.cli.inputs.history import Request, Terminal
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
 from scorepad.library.archive import Archive
@@ -52,12 +52,10 @@ def import_(
     try:
         done = database.add(ScoredFiles(run.batches()), replace, skip_bad, dry_run)
     except Refusal as refusal:
-        run.add_found(refusal.problems)
-        run.finish(refusal.verdict)
-    else:
-        run.add_found(done.problems)
-        _tell_import(path, done, dry_run, output)
-        run.finish()
+        run.refuse(refusal)
+    run.add_found(done.problems)
+    _tell_import(path, done, dry_run, output)
+    run.finish()
 
 
 def _tell_import(path: str, done: ImportResult, dry_run: bool, output: Output) -> None:
@@ -92,13 +90,7 @@ def _counts_in_words(path: str, done: ImportResult) -> list[str]:
 
 
 @click.command("export")
-@click.option(
-    "-o",
-    "--output",
-    type=options.PATH,
-    metavar="FILE",
-    help="Write to a file; .txt gives a notebook.",
-)
+@options.output_file(metavar="FILE", help="Write to a file; .txt gives a notebook.")
 @click.option(
     "--format",
     type=click.Choice(["notebook", *FORMATS]),
@@ -115,7 +107,7 @@ def export(**chosen: Any) -> None:
       scorepad export -o deals.parquet
     """
     asked = Request((), chosen)
-    output = Output(chosen, asked.inputs, SUFFIXES_FOR_DEALS, of_deals=True)
+    output = Output(chosen, asked.inputs, SUFFIXES_FOR_DEALS)
     backup = asked.archive.database.backup()
     with output.stream(backup.merges) as stream:
         backup.write(stream, output.format)

@@ -36,7 +36,8 @@ def command(files: tuple[str, ...], **chosen: Any) -> None:
       scorepad inspect sheet.xlsx
       scorepad inspect sheet.csv --shape running-totals --format csv
     """
-    run = Files(files, chosen, inspecting=True)
+    run = Files(files, chosen)
+    run.options = run.options._replace(keep_roles=True)
     output, inspected = Output(chosen, run.inputs), inspect(run.batches())
     if output.for_reading and not chosen["format"]:
         output.lines([line for file in inspected for line in (*_description(file), "")][:-1])

@@ -6,7 +6,8 @@ import click
 import pyarrow as pa
 
 from scorepad.cli.inputs import options
-from scorepad.cli.inputs.history import Request, given_options
+from scorepad.cli.inputs.files import given_options
+from scorepad.cli.inputs.history import Request
 from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
 from scorepad.cli.views.deal_view import deal_lines
@@ -52,9 +53,7 @@ def stats(question: str | None, files: tuple[str, ...], by: tuple[str, ...], **c
             below = [terminal.dim(note) for note in notes(question, answer)]
             output.table(with_cuts_in_words(answer), below, CUTS)
         else:
-            output.table(answer)
-            for remark in remarks_of(answer):
-                terminal.complain(remark)
+            output.data(answer)
 
 
 _FOR_READING = ["session", "deal", "player", "net", "hands", "foul", "game", "date", "table"]

@@ -17,14 +17,7 @@ from scorepad.schemas.errors import counted
 
 @options.command("report")
 @options.files(required=False)
-@click.option(
-    "-o",
-    "--output",
-    type=options.PATH,
-    required=True,
-    metavar="FILE.html",
-    help="The page to write.",
-)
+@options.output_file(required=True, metavar="FILE.html", help="The page to write.")
 @options.force
 @click.option("--title", metavar="TEXT", help="The page's heading.")
 @click.option("--no-luck", is_flag=True, help="Leave out luck and play, the one slow part.")
@@ -63,11 +56,10 @@ def command(
         archive.listener.finished()
         output.text(report.html)
         tell(report.doubts)
-        if chosen["problems"]:
-            chosen["problems"].add(report.doubts)
+        asked.files.write_down(report.doubts)
         if report.findings:
             cause = f"an audit of these deals has {counted(report.findings, 'finding')}"
-            terminal.complain(f"warning: {cause}; see 'scorepad audit'", "yellow")
+            terminal.warn(f"{cause}; see 'scorepad audit'")
         if output.path:
             terminal.complain(f"Wrote {output.path}")
     if report.doubts:

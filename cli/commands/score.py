@@ -19,9 +19,9 @@ from scorepad.schemas import results
 from scorepad.schemas.errors import counted
 from scorepad.schemas.rules import Rules
 from scorepad.scoring import tables
-from scorepad.scoring.outcome import Outcome
 
 _MOST_RULES = 8
+_ADDED_UP = "The rows were added up. For running totals, pass --shape running-totals."
 
 
 @options.command("score")
@@ -47,61 +47,56 @@ def command(files: tuple[str, ...], by: str, **chosen: Any) -> None:
     """
     run = Files(files, chosen)
     output = Output(chosen, run.inputs)
-    _write_scores(run.batches(), by, output)
+    footer = _Footer()
+    batches = map(footer.noting, run.batches()) if output.for_reading else run.batches()
+    schema = results.PLAYERS if by == "player" else tables.SCHEMAS[by]
+    output.tables(schema, _tables(batches, by), footer.lines())
     run.finish()
 
 
-def _write_scores(batches: Iterator[Batch], by: str, output: Output) -> None:
-    remarks: list[str] = []
+def _tables(batches: Iterator[Batch], by: str) -> Iterator[pa.Table]:
+    if by != "player":
+        yield from (tables.table(batch.scored, by) for batch in batches)
+        return
+    totals = tables.Totals()
+    for batch in batches:
+        for outcome in batch.scored.outcomes:
+            totals.add(outcome)
+    yield totals.table()
 
-    def parts() -> Iterator[pa.Table]:
-        totals, in_force, left_out = tables.Totals(), Counter[tuple[Rules, str]](), 0
-        added_up = False
-        for batch in batches:
-            added_up |= any(map(_was_taken_for_scores, batch.accounts))
-            left_out += batch.scored.problems.deals_left_out()
-            if output.for_reading:
-                _count_rules(in_force, batch.scored.outcomes)
-            if by == "player":
-                for part in batch.scored.outcomes:
-                    totals.add(part)
-            else:
-                yield tables.table(batch.scored, by)
-        if by == "player":
-            yield totals.table()
-        if output.for_reading:
-            remarks.extend(_remarks(in_force, left_out, added_up))
 
-    output.tables(results.PLAYERS if by == "player" else tables.SCHEMAS[by], parts(), remarks)
+class _Footer:
+    """What stands below the table: the rules in force, and what may have gone wrong."""
+
+    def __init__(self) -> None:
+        self._deals_by_rules: Counter[tuple[Rules, str]] = Counter()
+        """Game by game, and within a game as they first come."""
+        self._left_out, self._was_added_up = 0, False
+
+    def noting(self, batch: Batch) -> Batch:
+        self._left_out += batch.scored.problems.deals_left_out()
+        self._was_added_up |= any(map(_was_taken_for_scores, batch.accounts))
+        for deals in (outcome.deals for outcome in batch.scored.outcomes):
+            used = np.unique(deals.deals["rules"], return_index=True, return_counts=True)
+            for rules, _, count in sorted(zip(*used, strict=True), key=lambda each: each[1]):
+                self._deals_by_rules[deals.rules[rules], deals.game] += int(count)
+        return batch
+
+    def lines(self) -> Iterator[str]:
+        described: Counter[str] = Counter()
+        for (rules, game), deals in self._deals_by_rules.items():
+            described[describe(rules, game)] += deals
+        for text, deals in list(described.items())[:_MOST_RULES]:
+            yield terminal.dim(f"{counted(deals, 'deal')}: {text}")
+        if len(described) > _MOST_RULES:
+            yield terminal.dim(f"... and {len(described) - _MOST_RULES:,} other settings")
+        if self._was_added_up:
+            yield terminal.dim(_ADDED_UP)
+        if self._left_out:
+            yield terminal.bold(f"{counted(self._left_out, 'deal')} left out")
 
 
 def _was_taken_for_scores(account: Account) -> bool:
     """A short sheet of running totals cannot be told from one of scores."""
     is_guessed = any(guess.override == "--shape" for guess in account.guesses)
     return is_guessed and any(header.shape == "scores" for header in account.headers)
-
-
-def _count_rules(in_force: Counter[tuple[Rules, str]], outcomes: list[Outcome]) -> None:
-    """They are listed game by game, and within a game as they first come."""
-    for batch in (outcome.deals for outcome in outcomes):
-        used, firsts, counts = np.unique(
-            batch.deals["rules"], return_index=True, return_counts=True
-        )
-        for place in np.argsort(firsts):
-            in_force[batch.rules[used[place]], batch.game] += int(counts[place])
-
-
-def _remarks(in_force: Counter[tuple[Rules, str]], left_out: int, added_up: bool) -> Iterator[str]:
-    described: Counter[str] = Counter()
-    for (rules, game), deals in in_force.items():
-        described[describe(rules, game)] += deals
-    for text, deals in list(described.items())[:_MOST_RULES]:
-        yield terminal.dim(f"{counted(deals, 'deal')}: {text}")
-    if len(described) > _MOST_RULES:
-        yield terminal.dim(f"... and {len(described) - _MOST_RULES:,} other settings")
-    if added_up:
-        yield terminal.dim(
-            "The rows were added up. For running totals, pass --shape running-totals."
-        )
-    if left_out:
-        yield terminal.bold(f"{counted(left_out, 'deal')} left out")

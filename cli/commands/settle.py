@@ -8,7 +8,7 @@ import pyarrow as pa
 from scorepad.cli.inputs import options
 from scorepad.cli.inputs.history import Request
 from scorepad.cli.output import terminal
-from scorepad.cli.output.destination import Output
+from scorepad.cli.output.destination import Output, tell_remarks
 from scorepad.schemas.remarks import remarks_of
 
 
@@ -50,5 +50,4 @@ def write_payments(payments: pa.Table, output: Output, if_none: str) -> None:
         output.lines(lines or [if_none])
     else:
         output.table(payments)
-    for remark in remarks_of(payments):
-        terminal.complain(remark)
+    tell_remarks(payments)

@@ -2,14 +2,16 @@
 
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from scorepad.cli.output import terminal
+from scorepad.library.arguments import Options
+from scorepad.library.scored_files import Refusal
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
 from scorepad.pipeline.batches import Batch, read_and_score
@@ -17,63 +19,35 @@ from scorepad.schemas.catalogue import Level
 from scorepad.schemas.errors import counted
 from scorepad.schemas.problems import Problem, Problems
 
-READING_OPTIONS = {
-    "rules": "--rules",
-    "settings": "--set",
-    "columns": "--column",
-    "fill_down": "--fill-down",
-    "encoding": "--encoding",
-    "date_order": "--date-order",
-    "decimal_mark": "--decimal-mark",
-    "shape": "--shape",
-    "header_row": "--header-row",
-    "sheet": "--sheet",
-    "totals": "--totals",
-    "scale": "--scale",
-    "year": "--year",
-    "unbalanced": "--unbalanced",
-    "day_starts": "--day-starts",
-    "time_zone": "--time-zone",
-}
 LISTED_IN_FULL = 50
 """With more problems of one level than this, only the first few are listed."""
 _FIRST_FEW = 20
-_LEVELS: tuple[Level, ...] = ("warning", "doubt", "error", "unreadable")
-_NOUNS = {"warning": "warning", "doubt": "doubt", "error": "error", "unreadable": "unreadable file"}
-
+_STATUSES: dict[Level, int] = {"warning": 0, "doubt": 1, "error": 1, "unreadable": 2}
+"""The levels in the order in which they are told, each with the exit status that it calls for."""
 
 Told = Callable[[Level, str | None], bool]
 """Given a problem's level and code, whether the command tells it in its own way."""
 
 
-def none_told(level: Level, code: str | None) -> bool:
-    return False
-
-
 class Files:
-    """The files that a command names, to be read as its options say."""
+    """The files that a command names, if any, to be read as its options say."""
 
-    def __init__(
-        self, names: Iterable[str], options: Mapping[str, Any], inspecting: bool = False
-    ) -> None:
-        chosen = {name: options[name] for name in READING_OPTIONS}
-        chosen["columns"] = dict(chosen["columns"])
-        reading = read_options(**chosen, allow=options["allow"])
-        self.options = reading._replace(keep_roles=inspecting)
+    def __init__(self, names: Iterable[str], chosen: Mapping[str, Any]) -> None:
+        self.options = read_options(**given_options(chosen, Options.__annotations__))
         self.sources = sources.find(names)
         self.inputs = [path for source in self.sources.files for path in source.paths()]
-        self.inputs += options["rules"]
-        self._problem_file = options["problems"]
+        self.inputs += chosen.get("rules", ())
+        self._problem_file = chosen.get("problems")
         if self._problem_file:
             self._problem_file.spare(self.inputs)
-        self._most = None if options["all_problems"] else LISTED_IN_FULL
-        self._untold: list[Problem] = []
-        self._told: Counter[Level] = Counter()
+        self._lists_all, self._status = chosen.get("all_problems"), 0
+        self._counts: Counter[Level] = Counter()
+        self._worded: dict[Level, list[Problem]] = defaultdict(list)
+        """How many problems are yet to be told, and as many of them as may be listed."""
         self._tables: set[str] = set()
         """The files that were read as tables, where the reading itself may be at fault."""
-        self.counts: Counter[Level] = Counter()
 
-    def batches(self, told: Told = none_told) -> Iterator[Batch]:
+    def batches(self, told: Told | None = None) -> Iterator[Batch]:
         """Run the pipeline, and then tell its problems, but not those that are `told` otherwise.
 
         So the problems stand above the totals that they spoil.
@@ -84,9 +58,8 @@ class Files:
                 problems = batch.scored.problems
                 if batch.scored.outcomes or batch.payments or problems.of_level("error"):
                     anything = True
-                if self._problem_file:
-                    self._problem_file.add(problems)
-                self._add(problems.only(lambda level, code: not told(level, code)))
+                self.write_down(problems)
+                self._add(problems.only(lambda level, code: not (told and told(level, code))))
                 self._tables |= {account.file for account in batch.accounts if account.headers}
                 yield batch
         finally:
@@ -94,50 +67,62 @@ class Files:
         if self._problem_file:
             self._problem_file.is_whole = True
         self._tell()
-        if self.counts["unreadable"] and not anything and not self.options.keep_roles:
+        if self._status == _STATUSES["unreadable"] and not (anything or self.options.keep_roles):
             self.finish()
 
-    def _add(self, problems: Problems) -> None:
-        """Count them all, and word only as many as may be listed."""
-        for level in _LEVELS if len(problems) else ():
-            own, untold = problems.of_level(level), self.counts[level] - self._told[level]
-            self._untold += islice(own, max(self._most - untold, 0) if self._most else None)
-            self.counts[level] += len(own)
-
-    def add_found(self, problems: Iterable[Problem]) -> None:
-        """Problems that the command found itself, which keep their order."""
-        problems = list(problems)
+    def write_down(self, problems: Iterable[Problem]) -> None:
+        """Add them to the file that `--problems` names, if it names one."""
         if self._problem_file:
             self._problem_file.add(problems)
+
+    def add_found(self, problems: Sequence[Problem]) -> None:
+        """Problems that the command found itself, which keep their order."""
+        self.write_down(problems)
         for problem in problems:
             self._add(Problems.of([problem]))
 
-    def finish(self, last_word: str = "") -> None:
+    def finish(self) -> None:
         """Tell the problems that are still untold, and exit with the status that all call for."""
         self._tell()
-        if last_word:
-            terminal.complain(last_word)
-        if self.counts["unreadable"]:
-            raise click.exceptions.Exit(2)
-        if self.counts["error"] or self.counts["doubt"]:
-            raise click.exceptions.Exit(1)
+        if self._status:
+            raise click.exceptions.Exit(self._status)
+
+    def refuse(self, refusal: Refusal) -> NoReturn:
+        """End a run that did nothing: with its problems, and then the verdict."""
+        self.add_found(refusal.problems)
+        self._tell()
+        terminal.complain(refusal.verdict)
+        raise click.exceptions.Exit(self._status or 1)
+
+    def _add(self, problems: Problems) -> None:
+        for level in _STATUSES:
+            own, worded = problems.of_level(level), self._worded[level]
+            worded += islice(own, None if self._lists_all else LISTED_IN_FULL - len(worded))
+            self._counts[level] += len(own)
 
     def _tell(self) -> None:
-        for level in _LEVELS:
-            count = self.counts[level] - self._told[level]
-            own = [problem for problem in self._untold if problem.level == level]
+        for level, status in _STATUSES.items():
+            if not (count := self._counts.pop(level, 0)):
+                continue
+            self._status, own = max(self._status, status), self._worded.pop(level)
             own = own if len(own) == count else own[:_FIRST_FEW]
-            if own and level in ("error", "unreadable") and self._may_be_misread(own[-1]):
+            if self._may_be_misread(own[-1]) and not self.options.keep_roles:
                 own[-1] = own[-1]._replace(fix=f"{own[-1].fix} (see 'scorepad inspect')")
             tell(own)
             if count > len(own):
-                more = f"... and {count - len(own):,} more: {counted(count, _NOUNS[level])} in all."
+                total = counted(count, "unreadable file" if level == "unreadable" else level)
+                more = f"... and {count - len(own):,} more: {total} in all."
                 terminal.complain(f"{more} --all-problems lists them.")
-        self._untold, self._told, self._tables = [], self.counts.copy(), set()
+        self._tables.clear()
 
     def _may_be_misread(self, problem: Problem) -> bool:
-        is_refusal = problem.level == "unreadable" or problem.file in self._tables
-        return is_refusal and not self.options.keep_roles
+        is_in_a_table = problem.level == "error" and problem.file in self._tables
+        return is_in_a_table or problem.level == "unreadable"
+
+
+def given_options(chosen: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Those of `names` that the user gave. click has () for a repeatable one that was left out."""
+    return {name: chosen[name] for name in names if chosen.get(name, ()) != ()}
 
 
 def tell(problems: Iterable[Problem]) -> None:

@@ -1,19 +1,21 @@
 """The deals that a command asks about: its files, or else the database."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import click
 
-from scorepad.cli.inputs.files import READING_OPTIONS, Files, Progress, Told, none_told, tell
+from scorepad.cli.inputs.files import Files, Progress, Told, given_options
 from scorepad.cli.output import terminal
 from scorepad.library.archive import Archive, Listener
-from scorepad.library.arguments import FILTERS, database_path
+from scorepad.library.arguments import FILTERS, Options, database_path
 from scorepad.library.history import History, history_of
 from scorepad.library.scored_files import Refusal, ScoredFiles
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.problems import Problem
+
+_FOR_FILES_ONLY = Options.__annotations__.keys() - {"allow"}
 
 
 class Terminal(Listener):
@@ -33,11 +35,6 @@ class Terminal(Listener):
         self._progress.clear()
 
 
-def given_options(chosen: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    """Those of `names` that the user gave. click has () for a repeatable one that was left out."""
-    return {name: chosen[name] for name in names if chosen.get(name, ()) != ()}
-
-
 class Request:
     """The deals of the files that are named, or with none those of the database.
 
@@ -45,23 +42,21 @@ class Request:
     """
 
     def __init__(
-        self, names: Sequence[str], chosen: Mapping[str, Any], told: Told = none_told
+        self, names: Sequence[str], chosen: Mapping[str, Any], told: Told | None = None
     ) -> None:
-        for name, flag in READING_OPTIONS.items():
-            if chosen.get(name) and not names:
-                cause = f"{flag} is for files, and stored deals keep their rules"
+        for option in click.get_current_context().command.params:
+            if option.name in _FOR_FILES_ONLY and chosen[option.name] and not names:
+                cause = f"{option.opts[0]} is for files, and stored deals keep their rules"
                 raise ScorepadError(f"{cause}; name a file, or import it again with --replace")
-        self._files = Files(names, chosen) if names else None
-        self._terminal, path = Terminal(), database_path(chosen["db"])
-        self._problem_file = chosen.get("problems")
-        self.inputs = [path, *(self._files.inputs if self._files else ())]
+        self.files, path = Files(names, chosen), database_path(chosen["db"])
+        self.inputs = [path, *self.files.inputs]
         self.filters = given_options(chosen, FILTERS)
         """As the keywords that a `History` takes."""
-        if self._files:
-            files = ScoredFiles(self._files.batches(told), self._files.sources.passed_over)
-            self.archive = Archive(None, files, self._terminal)
+        if names:
+            scored = ScoredFiles(self.files.batches(told), self.files.sources.passed_over)
+            self.archive = Archive(None, scored, Terminal())
         else:
-            self.archive = Archive(path, listener=self._terminal)
+            self.archive = Archive(path, listener=Terminal())
 
     @contextmanager
     def answering(self) -> Iterator[History]:
@@ -69,23 +64,11 @@ class Request:
         try:
             yield history_of(self.archive)
         except Refusal as refusal:
-            if self._files:
-                self._files.add_found(refusal.problems)
-                self._files.finish(refusal.verdict)
-            if self._problem_file:
-                self._problem_file.add(refusal.problems)
-            tell(refusal.problems)
-            terminal.complain(refusal.verdict)
-            raise click.exceptions.Exit(1) from None
-        for text in self._terminal.warnings:
-            terminal.complain(f"warning: {text}", "yellow")
-        if self._problem_file:
-            self._problem_file.add(map(_of_the_filters, self._terminal.warnings))
-        if self._files:
-            self._files.finish()
-
-
-def _of_the_filters(warning: str) -> Problem:
-    """An archive warns only of what the filters leave out, and the user chose those."""
-    cause, _, fix = warning.partition("; ")
-    return Problem("warning", "", None, cause, fix or "check the filters", "chosen")
+            self.files.refuse(refusal)
+        # An archive warns only of what the filters leave out, and the user chose those.
+        for text in self.archive.listener.warnings:
+            terminal.warn(text)
+            cause, _, fix = text.partition("; ")
+            problem = Problem("warning", "", None, cause, fix or "check the filters", "chosen")
+            self.files.write_down([problem])
+        self.files.finish()

@@ -179,13 +179,15 @@ reading = _several(
     _writing_problems,
 )
 
+output_file = partial(click.option, "-o", "--output", type=PATH)
+
 output = _several(
     click.option(
         "--format",
         type=click.Choice(["table", *FORMATS]),
         help="Default: from the extension of -o, else table.",
     ),
-    click.option("-o", "--output", type=PATH, metavar="PATH", help="Write to a file."),
+    output_file(metavar="PATH", help="Write to a file."),
     force,
 )
 

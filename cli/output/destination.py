@@ -10,9 +10,13 @@ import click
 import pyarrow as pa
 
 from scorepad.cli.output import fitting, terminal
-from scorepad.output.files import SUFFIXES, OutputFile, spool
+from scorepad.output.files import SUFFIXES, OutputFile
 from scorepad.output.formats import write_tables
 from scorepad.schemas.errors import ScorepadError
+from scorepad.schemas.remarks import remarks_of
+from scorepad.writing import spool
+
+_BINARY = {"parquet": "Parquet", "xlsx": "a workbook"}
 
 
 class Output:
@@ -24,7 +28,6 @@ class Output:
         inputs: Iterable[str] = (),
         suffixes: Mapping[str, str] = SUFFIXES,
         flag: str = "-o",
-        of_deals: bool = False,
         texts: Collection[str] = (),
     ) -> None:
         self.path: str | None = None if chosen["output"] == "-" else chosen["output"]
@@ -37,16 +40,14 @@ class Output:
                 force=chosen["force"],
                 inputs=inputs,
                 suffixes=suffixes,
-                of_deals=of_deals,
                 texts=texts,
                 flag=flag,
                 takes_format="format" in chosen,
             )
             self.format = self._file.format
-        elif self.format == "parquet" and sys.stdout.isatty():
-            raise ScorepadError("Parquet is not for the terminal; pass -o FILE.parquet")
-        elif self.format == "xlsx" and sys.stdout.isatty():
-            raise ScorepadError("a workbook is not for the terminal; pass -o FILE.xlsx")
+        elif self.format in _BINARY and sys.stdout.isatty():
+            cause = f"{_BINARY[self.format]} is not for the terminal"
+            raise ScorepadError(f"{cause}; pass -o FILE.{self.format}")
 
     @property
     def for_reading(self) -> bool:
@@ -86,11 +87,16 @@ class Output:
     def table(self, table: pa.Table, remarks: Sequence[str] = (), cuts: Sequence[str] = ()) -> None:
         self.tables(table.schema, [table], remarks, cuts)
 
+    def data(self, table: pa.Table) -> None:
+        """A table for a program to read. Its remarks go to standard error."""
+        self.table(table)
+        tell_remarks(table)
+
     def tables(
         self,
         schema: pa.Schema,
         parts: Iterable[pa.Table],
-        remarks: Sequence[str] = (),
+        remarks: Iterable[str] = (),
         cuts: Sequence[str] = (),
     ) -> None:
         """A table that comes in parts. `remarks` follow the terminal form, and are read last.
@@ -106,3 +112,8 @@ class Output:
         else:
             with self.stream() as stream:
                 write_tables(stream, self.format, schema, parts)
+
+
+def tell_remarks(table: pa.Table) -> None:
+    for remark in remarks_of(table):
+        terminal.complain(remark)

@@ -11,10 +11,10 @@ import pyarrow as pa
 
 from scorepad.cli.output.destination import Output
 from scorepad.library.arguments import database_path
-from scorepad.output.files import spool
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError, UnreadableFile
 from scorepad.schemas.problems import Problem
+from scorepad.writing import spool
 
 _ROWS_AT_ONCE = 10_000
 

@@ -64,6 +64,10 @@ def complain(text: str, colour: str | None = None) -> None:
     say(click.style(text, fg=colour) if colour else text, err=True)
 
 
+def warn(text: str) -> None:
+    complain(f"warning: {text}", "yellow")
+
+
 def say_change(lines: Sequence[str], dry_run: bool) -> None:
     """Say what was done to the database, or what would have been."""
     if dry_run:
@@ -111,13 +115,17 @@ def wrapped(text: str, room: int, first: str = "", rest: str = "") -> list[str]:
     """Text in lines, indented by `first` and `rest`. A word that is too long stays whole."""
     if width(first + text) <= room:
         return [first + text]
-    first_word, *words = text.split() or [""]
-    lines = [first + first_word]
-    for word in words:
-        if width(f"{lines[-1]} {word}") <= room:
-            lines[-1] += f" {word}"
+    return filled(text.split(), room, first, rest)
+
+
+def filled(pieces: Sequence[str], room: int, first: str = "", rest: str = "") -> list[str]:
+    """Words or phrases in lines, which break between them and never inside one."""
+    lines = [first + "".join(pieces[:1])]
+    for piece in pieces[1:]:
+        if width(f"{lines[-1]} {piece}") <= room:
+            lines[-1] += f" {piece}"
         else:
-            lines.append(rest + word)
+            lines.append(rest + piece)
     return lines
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from scorepad.cli.output.terminal import bold, cards, dim, grid, red, signed
+from scorepad.cli.output.terminal import bold, cards, dim, filled, grid, red, signed
 from scorepad.games.explainer import explain
 from scorepad.games.explanation import (
     CardRow,
@@ -32,10 +32,7 @@ def deal_lines(outcome: Outcome, with_odds: bool = False) -> list[str]:
         grid(hands + shared),
         _pairs(deal.pairs) if deal.pairs else [],
         *(list(_passage(passage)) for passage in deal.passages),
-        [
-            bold("Result"),
-            *grid(results, [False, True, True], "  "),
-        ],
+        [bold("Result"), *grid(results, [False, True, True], "  ")],
     ]
     lines = [bold(deal.title), dim(deal.rules)]
     for block in filter(None, blocks):
@@ -83,20 +80,10 @@ def _passage(passage: Passage) -> Iterator[str]:
 
 
 def _moment(moment: Moment) -> Iterator[list[str]]:
-    first, *rest = _in_lines(moment.phrases) or [""]
+    phrases = [*(f"{each}," for each in moment.phrases[:-1]), *moment.phrases[-1:]]
+    first, *rest = filled(phrases, _PHRASES_WIDTH)
     yield [moment.when and dim(moment.when), moment.subject, cards(moment.cards), first]
     yield from (["", "", "", line] for line in rest)
-
-
-def _in_lines(phrases: Sequence[str]) -> list[str]:
-    """The phrases with commas, in lines that break between them and never inside one."""
-    lines: list[str] = []
-    for phrase in [*(f"{each}," for each in phrases[:-1]), *phrases[-1:]]:
-        if lines and len(f"{lines[-1]} {phrase}") <= _PHRASES_WIDTH:
-            lines[-1] += f" {phrase}"
-        else:
-            lines.append(phrase)
-    return lines
 
 
 def _result(result: PlayerResult) -> list[str]:

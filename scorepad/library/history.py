@@ -179,7 +179,6 @@ class History:
             force=force,
             inputs=paths(self._archive.path),
             suffixes=SUFFIXES_FOR_DEALS,
-            of_deals=True,
         )
         backup = self._archive.database.backup()
         with file.stream(backup.merges) as stream:

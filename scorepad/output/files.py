@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import IO
@@ -31,9 +30,9 @@ SUFFIXES_FOR_PAGES = {".html": "html", ".htm": "html"}
 class OutputFile:
     """A file that is checked now, before any work is done, and again just before it is replaced.
 
-    It may never be one of the `inputs`, or a database. `force` lets it be a record, and `of_deals`
-    and `texts` are for the `Guard` that otherwise prevents that. `flag` is the option that named
-    it, and `takes_format` is whether the user could have given a `format`.
+    It may never be one of the `inputs`, or a database. `force` lets it be a record, and `texts`
+    are answers that are known by heart. `flag` is the option that named it, and `takes_format` is
+    whether the user could have given a `format`.
     """
 
     def __init__(
@@ -44,22 +43,20 @@ class OutputFile:
         force: bool = False,
         inputs: Iterable[str] = (),
         suffixes: Mapping[str, str] = SUFFIXES,
-        of_deals: bool = False,
         texts: Collection[str] = (),
         flag: str = "",
         takes_format: bool = True,
     ) -> None:
-        self._path, self._name = path, f"{flag} {path}".lstrip()
+        self._path, self._name, self._force = path, f"{flag} {path}".lstrip(), force
         self._check_place(inputs)
         self.format = format or self._format_by_suffix(suffixes, takes_format)
-        self._guard = None if force else Guard(self._name, path, self.format, of_deals, texts)
-        if self._guard:
-            self._guard.before_the_work()
+        self._guard = Guard(path, self.format, suffixes is SUFFIXES_FOR_DEALS, texts)
+        self._check_contents()
 
     def expect(self, schema: pa.Schema) -> None:
         """Say which table is to come, so that a file that it may not replace is refused now."""
-        if self._guard:
-            self._guard.before_the_table(schema.names)
+        self._guard.columns = schema.names
+        self._check_contents()
 
     @contextmanager
     def stream(self, merges: Mapping[str, str] = {}) -> Iterator[IO[bytes]]:
@@ -67,12 +64,11 @@ class OutputFile:
 
         def check_again(draft: str) -> None:
             self._check_place(())
-            if self._guard:
-                self._guard.before_replacing(draft, merges)
+            self._check_contents(draft, merges)
 
         if os.path.exists(self._path) and not os.path.isfile(self._path):
             # A device or a named pipe cannot be replaced, so it gets a copy.
-            with spool() as whole:
+            with writing.spool() as whole:
                 yield whole
                 whole.seek(0)
                 with open(self._path, "wb") as device:
@@ -84,6 +80,10 @@ class OutputFile:
         except OSError as error:
             cause = f"it cannot be written ({error.strerror or error})"
             raise self._error(cause, "check the folder and the disk") from None
+
+    def _check_contents(self, draft: str = "", merges: Mapping[str, str] = {}) -> None:
+        if not self._force and (cause := self._guard.objection(draft, merges)):
+            raise self._error(cause, "use another name, or pass --force to write over it")
 
     def _format_by_suffix(self, suffixes: Mapping[str, str], takes_format: bool) -> str:
         suffix = os.path.splitext(self._path)[1].lower() or next(iter(suffixes))
@@ -108,11 +108,6 @@ class OutputFile:
 
     def _error(self, cause: str, fix: str = "use another name") -> ScorepadError:
         return ScorepadError(f"{self._name}: {cause}; {fix}")
-
-
-def spool() -> IO[bytes]:
-    """A temporary file, which stays in memory while it is small."""
-    return tempfile.SpooledTemporaryFile(1 << 24)
 
 
 def _is_same_file(name: str, path: str) -> bool:

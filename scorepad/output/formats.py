@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable
-from io import BytesIO
 from typing import IO
 
 import pyarrow as pa
@@ -37,13 +36,15 @@ def write_tables(
         write_workbook(stream, schema, parts)
     elif kind == "csv":
         stream.write((",".join(map(_csv_cell, schema.names)) + "\n").encode())
-        for part in parts:
-            _write_csv(stream, part)
+        stream.writelines(map(_csv_rows, parts))
     elif kind == "jsonl":
-        for part in parts:
-            _write_objects(stream, part, "", "\n")
+        stream.writelines(_json_objects(part, "", "\n") for part in parts)
     else:
-        _write_json(stream, parts)
+        stream.write(b"[")
+        for number, part in enumerate(parts):
+            rows = _json_objects(part, ",\n  ", "")
+            stream.write(rows if number else rows[1:])  # No comma stands before the first.
+        stream.write(b"\n]\n")
 
 
 def is_number(kind: pa.DataType) -> bool:
@@ -69,9 +70,10 @@ def _each_distinct(column: pa.Array, change: Callable[[str], str], when: str) ->
     return arrays.take(arrays.strings([change(word) for word in distinct.words]), distinct.codes)
 
 
-def _write_lines(stream: IO[bytes], parts: list[pa.Array], joint: str, end: str) -> None:
+def _rows(parts: list[pa.Array], joint: str, end: str) -> memoryview:
+    """The text of some rows, each made of its cell of every part."""
     parts[-1] = arrays.joined([parts[-1], arrays.strings([""])[0]], end)
-    stream.write(arrays.string_buffers(arrays.joined(parts, joint))[1].data)
+    return arrays.string_buffers(arrays.joined(parts, joint))[1].data
 
 
 def _csv_cell(text: str) -> str:
@@ -82,32 +84,23 @@ def _csv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if re.search('[,"\n]', text) else text
 
 
-def _write_csv(stream: IO[bytes], table: pa.Table) -> None:
+def _csv_rows(table: pa.Table) -> memoryview:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     cells = []
     for column in table.columns:
         plain = is_number(column.type) or pa.types.is_date(column.type)
         texts = as_text(column)
         cells.append(texts if plain else _each_distinct(texts, _csv_cell, f',"=+-@#{_CONTROLS}'))
-    _write_lines(stream, cells, ",", "\n")
+    return _rows(cells, ",", "\n")
 
 
-def _write_json(stream: IO[bytes], parts: Iterable[pa.Table]) -> None:
-    stream.write(b"[")
-    for number, part in enumerate(parts):
-        _write_objects(buffer := BytesIO(), part, ",\n  ", "")
-        rows = buffer.getvalue()
-        stream.write(rows if number else rows.removeprefix(b","))
-    stream.write(b"\n]\n")
-
-
-def _write_objects(stream: IO[bytes], table: pa.Table, before: str, after: str) -> None:
+def _json_objects(table: pa.Table, before: str, after: str) -> memoryview:
     """Each row as an object, between `before` and `after`."""
     parts: list[pa.Array] = []
     for name, column in zip(table.column_names, table.columns, strict=True):
         key = f"{', ' if parts else before + '{'}{json.dumps(name, ensure_ascii=False)}: "
         parts += [arrays.strings([key])[0], _json_values(arrays.unchunked(column))]
-    _write_lines(stream, parts, "", "}" + after)
+    return _rows(parts, "", "}" + after)
 
 
 def _json_values(column: pa.Array) -> pa.Array:
@@ -115,11 +108,9 @@ def _json_values(column: pa.Array) -> pa.Array:
         return arrays.strings([_nested_json(value) for value in column.to_pylist()])
     if is_number(column.type) or pa.types.is_boolean(column.type):
         texts = as_text(column, "null")
-        return (
-            pc.replace_substring_regex(texts, "^-?(nan|inf)$", "null")
-            if pa.types.is_floating(column.type)
-            else texts
-        )
+        if pa.types.is_floating(column.type):
+            return pc.replace_substring_regex(texts, "^-?(nan|inf)$", "null")
+        return texts
     texts = _each_distinct(as_text(column), lambda text: json.dumps(text)[1:-1], f'"\\{_CONTROLS}')
     empty = arrays.strings([""])[0]
     in_quotes = arrays.joined([empty, texts, empty], '"')

@@ -1,10 +1,14 @@
 """A result table as an Excel workbook: amounts are numbers, and names stay text."""
 
+import re
+import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from math import isfinite
 from typing import IO, Any
+from xml.etree import ElementTree
 
 import pyarrow as pa
 import xlsxwriter
@@ -51,6 +55,21 @@ def write_workbook(stream: IO[bytes], schema: pa.Schema, parts: Iterable[pa.Tabl
                     _write_cell(sheet, number, index, value, styles[index])
 
 
+def written_header(path: str) -> list[str]:
+    """The header, if the workbook is still as we wrote it: one sheet, with the text in its cells.
+
+    A spreadsheet saves text elsewhere.
+    """
+    with suppress(zipfile.BadZipFile, ElementTree.ParseError), zipfile.ZipFile(path) as book:
+        sheets = [name for name in book.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", name)]
+        if len(sheets) == 1:
+            with book.open(sheets[0]) as xml:
+                row = next((e for _, e in ElementTree.iterparse(xml) if e.tag.endswith("}row")), ())
+            if all(cell.get("t") == "inlineStr" for cell in row):
+                return ["".join(cell.itertext()) for cell in row]
+    return []
+
+
 def _number_format(kind: pa.DataType) -> str:
     if pa.types.is_decimal(kind):
         return f"0.{'0' * kind.scale}".rstrip(".")
@@ -61,11 +80,10 @@ def _number_format(kind: pa.DataType) -> str:
 
 def _write_cell(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
     """A number or a date that a spreadsheet would not keep as it is goes in as text."""
+    digits = Decimal(value).as_tuple().digits if isinstance(value, int | Decimal) else ()
     if isinstance(value, bool):
         sheet.write_boolean(row, column, value)
-    elif (
-        isinstance(value, int | Decimal) and len(Decimal(value).as_tuple().digits) <= _EXACT_DIGITS
-    ) or (isinstance(value, float) and isfinite(value)):
+    elif 0 < len(digits) <= _EXACT_DIGITS or (isinstance(value, float) and isfinite(value)):
         sheet.write_number(row, column, value, style)
     elif type(value) is date and value.year >= _FIRST_YEAR:
         sheet.write_datetime(row, column, value, style)

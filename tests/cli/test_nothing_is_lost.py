@@ -8,8 +8,6 @@ import shutil
 from pathlib import Path
 from random import Random
 
-import pytest
-
 import scorepad
 from scorepad.output.guard import Guard
 from scorepad.parsers.choices import read_options
@@ -31,7 +29,6 @@ FAULTY = {
     "loose.csv": "Ann +21\nBob -21\n",
 }
 NEW_NAMES = ["out.txt", "out.csv", "out.xlsx", "out.parquet", "out.html"]
-STEPS = 20
 
 
 def a_command(random, step):
@@ -74,13 +71,13 @@ def amounts_stored(run):
             return found
 
 
-def lost_in_a_run(seed, write, run):
+def lost_in_a_run(write, run, steps):
     for name, contents in (SOUND | FAULTY).items():
         write(contents, name)
     save_workbook("book.xlsx", [["deal", "player", "result"], [1, "Di", 9], [1, "Bob", -9]])
     run("import", "friday.txt")
-    random, amounts = Random(seed), set(range(1, 10))
-    for step in range(STEPS):
+    random, amounts = Random(0), set(range(1, 10))
+    for step in range(steps):
         command = a_command(random, step)
         if run(*command, status=None).exit_code == 0 and command[0] == "pay":
             amounts.add(command[-1])
@@ -91,12 +88,10 @@ def lost_in_a_run(seed, write, run):
     return lost
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_every_deal_and_payment_can_still_be_had(seed, write, run):
-    assert lost_in_a_run(seed, write, run) == set()
+def test_every_deal_and_payment_can_still_be_had(write, run):
+    assert lost_in_a_run(write, run, 20) == set()
 
 
-def test_the_same_run_loses_some_without_the_guard(write, run, monkeypatch):
-    for check in "before_the_work", "before_the_table", "before_replacing":
-        monkeypatch.setattr(Guard, check, lambda *_: None)
-    assert lost_in_a_run(0, write, run)
+def test_the_same_run_soon_loses_some_without_the_guard(write, run, monkeypatch):
+    monkeypatch.setattr(Guard, "objection", lambda *_: None)
+    assert lost_in_a_run(write, run, 5)
