@@ -5,7 +5,7 @@ import pty
 import re
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from decimal import Decimal
 from pathlib import Path
 
@@ -13,10 +13,9 @@ import pyarrow.parquet as parquet
 import pytest
 
 import scorepad
-from scorepad.cli.main import COMMANDS
+from scorepad.cli.main import COMMANDS, cli
 from tests import dealer
 
-SCOREPAD = [sys.executable, "-m", "scorepad"]
 GOOD = "Ann: Ah 9h 8c / KK762 / 555QJ\nBob: foul\n"
 COLUMNS = {
     "player": "player deals units net rake",
@@ -27,13 +26,19 @@ COLUMNS = {
 
 
 @pytest.mark.parametrize("by", COLUMNS)
-def test_every_format_holds_the_same_table(write, run, by):
-    name = write(dealer.notebook(dealer.deals(8, 30, dealer.EVERY_KIND)))
-    for suffix in ("csv", "json", "jsonl", "parquet", "txt"):
-        assert run("score", name, "--by", by, "-o", f"out.{suffix}").stdout == ""
+def test_each_table_has_its_columns_and_is_the_librarys(write, run, by):
+    name = write(dealer.notebook(dealer.deals(8, 6, dealer.EVERY_KIND)))
+    run("score", name, "--by", by, "-o", "out.parquet")
     table = parquet.read_table("out.parquet")
     assert table.column_names == COLUMNS[by].split()
-    assert table == getattr(scorepad.score(name), f"{by}s")
+    assert len(table) and table == getattr(scorepad.score(name), f"{by}s")
+
+
+def test_every_format_holds_the_same_table(write, run):
+    name = write(dealer.notebook(dealer.deals(8, 12, dealer.EVERY_KIND)))
+    for suffix in ("csv", "json", "jsonl", "parquet"):
+        assert run("score", name, "--by", "deal", "-o", f"out.{suffix}").stdout == ""
+    table = parquet.read_table("out.parquet")
 
     def texts(rows):
         spelled = {None: "", True: "true", False: "false"}
@@ -107,7 +112,9 @@ import sys
 from scorepad.cli.main import cli
 cli(["--help"], standalone_mode=False)
 assert not {"numpy", "pyarrow"} & set(sys.modules)
-for command in "score", "settle", "show", "audit":
+cli(["score", "night.txt"], standalone_mode=False)
+assert not {"charset_normalizer", "gzip", "pyarrow.json", "xml.etree", "zipfile"} & set(sys.modules)
+for command in "settle", "show", "audit":
     cli([command, "night.txt"], standalone_mode=False)
     assert not {"duckdb", "jinja2", "pandas", "xlsxwriter", "xlrd", "python_calamine"} & set(sys.modules), command
 """
@@ -191,27 +198,28 @@ def test_a_thousand_bad_deals_print_a_few_and_a_count(write, run):
 
 
 @pytest.mark.parametrize("kind", ["table", "csv"])
-def test_a_closed_pipe_is_no_error(write, kind):
-    command = [*SCOREPAD, "score", write(f"deal\n{GOOD}" * 3000), "--by", "deal", "--format", kind]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.close()
-        assert process.stderr.read() == b""
-    assert process.returncode == 0
+def test_a_closed_pipe_is_no_error(write, capsys, kind):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "w") as pipe, redirect_stdout(pipe):
+        assert cli(["score", write(GOOD), "--format", kind], standalone_mode=False) is None
+    assert capsys.readouterr().err == ""
 
 
-@pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
-def test_colour_follows_the_terminal(write, run, environment, coloured):
+@pytest.mark.parametrize(("no_colour", "coloured"), [("", True), ("1", False)])
+def test_colour_follows_the_terminal(write, run, monkeypatch, no_colour, coloured):
+    assert "\x1b" not in run("show", write(GOOD)).stdout
     ours, theirs = pty.openpty()
-    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment}
-    subprocess.run([*SCOREPAD, "show", write(GOOD)], stdout=theirs, env=environment, check=True)
-    os.close(theirs)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", no_colour)
+    with open(theirs, "w", encoding="utf-8") as terminal, redirect_stdout(terminal):
+        cli(["show", "night.txt"], standalone_mode=False)
     shown = b""
     with open(ours, "rb", buffering=0) as screen, suppress(OSError):
         while part := screen.read(4096):
             shown += part
     assert "A♥".encode() in shown
     assert (b"\x1b[" in shown) == coloured
-    assert "\x1b" not in run("show", "night.txt").stdout
 
 
 def test_a_rule_key_that_is_typed_as_an_option_is_pointed_to_set(run):

@@ -4,32 +4,32 @@ import errno
 import os
 import subprocess
 import sys
+from contextlib import redirect_stdout, suppress
 
 import duckdb
 import pyarrow as pa
 import pytest
 
 from scorepad.cli.inputs import files
+from scorepad.cli.main import cli
 from scorepad.cli.output import destination
 
 NIGHT = "date: 2026-03-06\nresult: Ann 3, Bob -3"
 needs_a_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 
 
-def ended(command, stdout, stderr=subprocess.PIPE):
-    arguments = [sys.executable, "-m", "scorepad", *command.split()]
-    return subprocess.run(arguments, stdout=stdout, stderr=stderr, text=True, timeout=120)
+def status_of(command, stdout):
+    with redirect_stdout(stdout):
+        return cli(command.split(), standalone_mode=False) or 0
 
 
 @needs_a_full_device
-@pytest.mark.parametrize(("command", "changes"), [("import other.txt", 2), ("undo", 0)])
-def test_a_stored_change_is_a_success_though_the_disk_is_full(write, run, ask, command, changes):
-    run("import", write(NIGHT))
-    write("result: Cy 1, Di -1", "other.txt")
-    with open("/dev/full", "w") as full:
-        result = ended(command, full)
-    assert (result.returncode, "The change was stored" in result.stderr) == (0, True)
-    assert len(ask("log")) == changes
+def test_a_stored_change_is_a_success_though_the_disk_is_full(write, ask, capsys):
+    for command, changes in (f"import {write(NIGHT)}", 1), ("undo", 0):
+        with open("/dev/full", "w") as full:
+            assert status_of(command, full) == 0
+        assert "The change was stored" in capsys.readouterr().err
+        assert len(ask("log")) == changes
 
 
 @needs_a_full_device
@@ -38,9 +38,11 @@ def test_it_is_one_though_nothing_can_be_said_at_all(write, run, ask):
     reading, writing = os.pipe()
     os.close(reading)
     with open("/dev/full", "w") as full, open(writing, "w") as closed:
-        assert ended("pay Bob Ann 9", closed, full).returncode == 0
-        assert ended("pay Bob Ann 9 --dry-run", full).returncode == 2
-    assert len(ask("log")) == 2
+        pay = [sys.executable, "-m", "scorepad", "pay", "Bob", "Ann", "9"]
+        assert subprocess.run(pay, stdout=closed, stderr=full, timeout=120).returncode == 0
+    with suppress(OSError), open("/dev/full", "w") as full:
+        status = status_of("pay Bob Ann 9 --dry-run", full)
+    assert (status, len(ask("log"))) == (2, 2)
 
 
 def test_it_is_one_though_its_problems_cannot_be_written(write, run, ask, monkeypatch):

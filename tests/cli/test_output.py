@@ -52,14 +52,14 @@ def test_a_fitted_table_keeps_every_word_whole(seed):
     assert written <= printed <= written | {*names, ""}
 
 
-@pytest.mark.parametrize("target", ["books.csv", "link.csv", "books.csv.wal", "kept.csv"])
-def test_output_replaces_no_database_and_no_read_only_file(write, run, target):
+def test_output_replaces_no_database_and_no_read_only_file(write, run):
     run("import", write(NIGHT), "--db", "books.csv")
     Path("link.csv").symlink_to("books.csv")
     Path(write("mine", "kept.csv")).chmod(0o444)
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    said = run("score", "night.txt", "--format", "csv", "-o", target, status=2).stderr
-    assert ("read-only" if target == "kept.csv" else "a database") in said
+    for target in "books.csv", "link.csv", "books.csv.wal", "kept.csv":
+        said = run("score", "night.txt", "--format", "csv", "-o", target, status=2).stderr
+        assert ("read-only" if target == "kept.csv" else "a database") in said
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 

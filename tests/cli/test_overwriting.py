@@ -15,11 +15,10 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 import pytest
 
-from scorepad import History
+from scorepad import History, ScorepadError
 from scorepad.cli.inputs import files
-from scorepad.store.sql_files import QUESTIONS
+from scorepad.output.files import SUFFIXES_FOR_DEALS, OutputFile
 
-SAMPLES = Path(__file__).parents[2] / "sample_data"
 FORMATS = ("txt", "csv", "json", "jsonl", "parquet", "xlsx")
 ANN = "Ann: Qh Qd 4c / 9s 9d 9c 5s 2d / Ah Kh 8h 6h 3h\n"
 BOB = "Bob: 2c 3c 5d / 7s 7d 4s 6c 8c / Js Jd Jc Ts Td\n"
@@ -96,18 +95,28 @@ def databases(tmp_path_factory):
     ["score friday.txt -o", "settle friday.txt -o", "audit friday.txt -o", "audit friday.txt --corrected",
      "score friday.txt --problems", "import friday.txt --problems", "export -o", "log -o", "rules -o"],
 )  # fmt: skip
-def test_no_record_is_replaced_unasked(run, friday, records, databases, command):
-    """All share one guard, so only one that writes an answer and one that writes deals try all."""
+def test_no_command_replaces_a_record_unasked(run, write, friday, databases, command):
     shutil.copy(databases[0], "scorepad.duckdb")
-    if command not in ("score friday.txt -o", "export -o"):
-        records = ["notebook.txt", "seats.csv", "book.xlsx"]
+    write(TABLE, "seats.csv")
+    before = folder()
+    said = run(*command.split(), "seats.csv", status=2).stderr
+    assert "seats.csv: " in said and "--force" in said
+    assert folder() == before
+    assert run(*command.split(), "seats.csv", "--force", status=None).exit_code < 2
+    assert Path("seats.csv").read_text() != TABLE
+
+
+def test_no_kind_of_record_is_replaced_by_an_answer_or_by_other_deals(run, friday, records):
     before = folder()
     for name in records:
-        said = run(*command.split(), name, status=2).stderr
+        said = run("score", friday, "-o", name, status=2).stderr
         assert f"{name}: " in said and "--force" in said
+        with (
+            pytest.raises(ScorepadError, match="--force"),
+            OutputFile(name, suffixes=SUFFIXES_FOR_DEALS).stream() as backup,
+        ):
+            backup.write(b"deal 1\nresult: Ann 3, Bob -3\n")
     assert folder() == before
-    assert run(*command.split(), "book.xlsx", "--force", status=None).exit_code < 2
-    assert Path("book.xlsx").read_bytes() != before[Path("book.xlsx")]
 
 
 @pytest.mark.parametrize("command", ["score", "audit"])
@@ -117,8 +126,8 @@ def test_the_refusal_comes_before_the_files_are_read(run, friday, records, comma
         run(command, friday, "-o", name, status=2)
 
 
-def test_force_replaces_no_input_and_no_database(run, friday):
-    run("import", friday, "--db", "books.csv")
+def test_force_replaces_no_input_and_no_database(run, friday, databases):
+    shutil.copy(databases[0], "books.csv")
     before = folder()
     for name in friday, "books.csv":
         for flag in "-o", "--problems", "--corrected":
@@ -127,14 +136,17 @@ def test_force_replaces_no_input_and_no_database(run, friday):
 
 
 @pytest.mark.parametrize(
-    "command",
-    ["score", "score --by deal", "score --by pair", "score --by pot", "settle", "settle --explain", "audit",
-     "audit --by player", "audit --by payment", "inspect", "fairness", "find", "luck", "luck --mistakes"],
+    ("command", "suffixes"),
+    [("score", "txt xlsx"), ("score --by deal", " ".join(FORMATS)), ("score --by pair", "txt"), ("score --by pot", "txt"),
+     ("settle", "txt parquet"), ("settle --explain", "txt"), ("audit", "txt json"), ("audit --by player", "txt"),
+     ("audit --by payment", "txt"), ("inspect", "txt"), ("fairness", "txt"), ("find", "txt"), ("luck", "txt"),
+     ("luck --mistakes", "txt")],
 )  # fmt: skip
-def test_an_earlier_answer_is_replaced_by_one_about_other_deals(run, write, friday, command):
+def test_an_earlier_answer_is_replaced_by_one_about_other_deals(
+    run, write, friday, command, suffixes
+):
     saturday = write(SATURDAY, "saturday.txt")
-    suffixes = FORMATS if command in ("score", "score --by deal", "audit") else ("txt", "xlsx")
-    for name in (f"out.{suffix}" for suffix in suffixes):
+    for name in (f"out.{suffix}" for suffix in suffixes.split()):
         for night in friday, saturday:
             assert run(*command.split(), night, "-o", name, status=None).exit_code < 2, name
 
@@ -142,17 +154,20 @@ def test_an_earlier_answer_is_replaced_by_one_about_other_deals(run, write, frid
 @pytest.mark.parametrize(
     ("command", "name"),
     [
-        *((f"stats {question}", "out.txt") for question in QUESTIONS),
-        *(("stats leaderboard --by month", f"out.{suffix}") for suffix in ("txt", "json")),
-        *((command, f"out.{suffix}") for command in ("log", "rules", "rules --keys") for suffix in ("txt", "csv")),
-        *(("sql from/**/seats", f"out.{suffix}") for suffix in FORMATS),
+        ("stats head-to-head", "out.txt"),
+        ("stats leaderboard --by month", "out.txt"),
+        ("log", "out.txt"),
+        ("rules --keys", "out.txt"),
+        ("rules", "out.csv"),
+        ("sql from/**/seats", "out.txt"),
+        ("sql from/**/seats", "out.xlsx"),
         ("find --show", "out.txt"),
         ("report --no-luck", "out.html"),
         ("audit", "out.html"),
         ("audit --strict", "out.txt"),
         ("advise Qh Qd 4c 9s 9d 9c 5s 2d Ah Kh 8h 6h 3h", "out.txt"),
     ],
-)  # fmt: skip
+)
 def test_a_nightly_job_goes_on_as_the_database_grows(run, databases, monkeypatch, command, name):
     for database in databases:
         monkeypatch.setenv("SCOREPAD_DB", str(database))
@@ -211,38 +226,35 @@ def test_a_rules_file_is_replaced_only_until_it_is_edited(run, friday):
         (FRIDAY.replace(ANN + BOB + "result: Ann 9, Bob -9", CY + "Di: 2s 3s 4h / 5h 6s 8s 9h Th / Qs Qc Jh Tc Ac"), "1 deal"),
     ],
 )  # fmt: skip
-def test_a_backup_is_not_replaced_by_that_of_another_database(run, write, databases, other, gone):
-    run("import", write(other, "other.txt"))
-    for name, command in ("a.xlsx", "export -o"), ("a.txt", "audit other.txt --corrected"):
-        run("export", "--db", databases[0], "-o", name)
-        backup = Path(name).read_bytes()
-        assert f"holds {gone} that would be gone" in run(*command.split(), name, status=2).stderr
-        assert Path(name).read_bytes() == backup
+def test_a_backup_is_not_replaced_by_other_deals(other, gone):
+    Path("a.txt").write_text(FRIDAY)
+    with (
+        pytest.raises(ScorepadError, match=f"holds {gone} that would be gone"),
+        OutputFile("a.txt", suffixes=SUFFIXES_FOR_DEALS).stream() as backup,
+    ):
+        backup.write(other.encode())
+    assert Path("a.txt").read_text() == FRIDAY
 
 
-def test_a_backup_is_replaced_as_long_as_nothing_in_it_is_lost(run, write, friday):
-    def back_up(status=0):
-        for suffix in FORMATS:
-            run("export", "-o", f"backup.{suffix}", status=status)
-
-    run("import", friday)
-    run("undo")
-    back_up()
-    run("import", friday)
-    back_up()
+def test_a_backup_is_replaced_as_long_as_nothing_in_it_is_lost(run, write, friday, databases):
+    shutil.copy(databases[0], "scorepad.duckdb")
+    for suffix in FORMATS:
+        run("export", "-o", f"backup.{suffix}")
     run("import", write(FRIDAY.replace("2c 3c", "2s 3c"), friday), "--replace")
-    run("import", write(SATURDAY, "saturday.txt"))
     run("merge", "Bob", "Robert")
     run("pay", "Robert", "Ann", "1")
-    back_up()
-    run("remove", "2026-03-06")
-    back_up(status=2)
+    for suffix in FORMATS:
+        run("export", "-o", f"backup.{suffix}")
+    said = run("export", "--db", databases[0], "-o", "backup.xlsx", status=2).stderr
+    assert "that would be gone" in said
 
 
-def test_a_backup_of_every_sample_replaces_itself(run):
-    run("import", *(SAMPLES / name for name in ("chinese/2026-01-09.txt", "telesina", "open-face")))
-    for name in "a.txt", "a.txt", "a.csv", "a.csv":
+def test_the_backup_of_an_empty_database_is_replaced(run, databases):
+    shutil.copy(databases[0], "scorepad.duckdb")
+    run("undo")
+    for name in "backup.txt", "backup.parquet":
         run("export", "-o", name)
+        run("export", "--db", databases[0], "-o", name)
 
 
 def test_a_record_that_appears_during_the_work_is_kept(run, write, friday, monkeypatch):

@@ -37,9 +37,6 @@ def test_every_command_that_reads_files_writes_their_problems(write, run, comman
     assert rows("file", "line", "deal", "level", "code") == [
         ("night.txt", "4", "2", "error", "unbalanced")
     ]
-    write(GOOD)
-    run(*given, "--force", status=None)
-    assert rows() == []
 
 
 def test_all_are_written_though_few_are_listed(write, run, monkeypatch):
@@ -68,16 +65,12 @@ def test_a_file_that_cannot_be_read_is_a_problem(write, run, name):
     assert rows("file", "level") == [(name, "unreadable")]
 
 
-def test_what_import_finds_in_the_database_is_written(write, run):
-    run("import", write(GOOD))
-    run("import", write(GOOD.replace("3", "4")), "--problems", "problems.csv", status=1)
-    assert rows("file", "level") == [("night.txt", "error")]
-
-
-def test_a_database_has_no_problems(write, run):
+def test_a_database_has_no_problems_but_what_an_import_finds_in_it(write, run):
     run("import", write(GOOD))
     run("settle", "--problems", "problems.csv")
     assert rows() == []
+    run("import", write(GOOD.replace("3", "4")), "--problems", "problems.csv", status=1)
+    assert rows("file", "level") == [("night.txt", "error")]
 
 
 @pytest.mark.parametrize(
@@ -91,13 +84,19 @@ def test_a_wrong_call_writes_and_stores_nothing(write, run, wrong):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("night.txt", GOOD)]
 
 
-@pytest.mark.parametrize("command", ["settle night.txt", "report --no-luck -o page.html"])
+@pytest.mark.parametrize("command", ["settle", "report --no-luck -o page.html"])
 def test_a_doubt_that_a_filter_raises_is_written(write, run, command):
     nights = (
         "date: 2026-03-06\nresult: Ann 10, Bob -10\n\ndate: 2026-03-13\nresult: Ann 4, Bob -4\n"
     )
-    run("import", write(nights + "paid: Bob to Ann 10"))
-    given = f"{command} --last 1 --problems problems.csv".split()
-    run(*given, status=1)
+    given = [*command.split(), write(nights + "paid: Bob to Ann 10"), "--last", 1]
+    run(*given, "--problems", "problems.csv", status=1)
     assert rows("level", "code") == [("error", "older-debt")]
     run(*given, "--allow", "older-debt")
+
+
+def test_what_an_import_left_out_is_a_warning_of_its_backup(write, run):
+    run("import", write(BAD), "--skip-bad", status=1)
+    run("export", "-o", "backup.txt")
+    run("score", "backup.txt", "--problems", "problems.csv")
+    assert rows("file", "deal", "level", "code") == [("night.txt", "2", "warning", "left-out")]

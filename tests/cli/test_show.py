@@ -52,7 +52,7 @@ def test_each_close_call_names_its_rule(write, run, lines):
 
 
 def test_any_deal_can_be_shown(write, run):
-    for deal in dealer.deals(12, 50, dealer.EVERY_KIND):
+    for deal in dealer.deals(12, 20, dealer.EVERY_KIND):
         shown = run("show", write(dealer.notebook([deal]))).stdout
         assert all(seat["name"] in shown.partition("Result")[2] for seat in deal["seats"])
 

@@ -198,7 +198,8 @@ def test_a_dataset_on_windows(monkeypatch, path):
 def test_a_wrong_guess_of_the_encoding_that_splits_a_player(write, run, nets):
     ours = write(NIGHT.replace("Ann", "Paweł"), "a.txt")
     theirs = write("deal 1\nresult: Paweł 5, Bob -5\n".encode("cp1250"), "b.txt")
-    assert "--encoding cp1250" in run("settle", ours, theirs, status=1).stderr
+    said = run("settle", ours, theirs, status=1).stderr
+    assert "--encoding cp1250" in said and "--allow wrong-encoding" in said
     assert nets(ours, theirs, "--encoding", "cp1250") == {"Paweł": 8, "Bob": -8}
 
 

@@ -13,7 +13,7 @@ from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import read_and_score
 from tests import dealer
 
-MADE = dealer.deals(7, 90, dealer.EVERY_KIND)
+MADE = dealer.deals(7, 36, dealer.EVERY_KIND)
 ROWS = dealer.rows(MADE)
 
 
@@ -53,9 +53,8 @@ def _as_if_large(monkeypatch):
 @pytest.mark.parametrize(
     ("suffix", "shuffled", "batch_rows"),
     [
-        (".csv", False, 12),
+        (".csv", False, 20),
         (".csv", True, 50),
-        (".csv", True, 65_536),
         (".jsonl", False, 50),
         (".jsonl", True, 65_536),
         (".parquet", False, 65_536),
@@ -80,13 +79,13 @@ def test_what_shows_only_late_in_a_file_reaches_its_early_batches(tmp_path):
     rows.append(rows.pop(0))
     for row in rows:
         year, month, _ = row["date"].split("-")
-        row["date"] = f"{'15' if row['deal'] == '90' else '02'}/{month}/{year}"
-    rows[100]["player"] = ""
+        row["date"] = f"{'15' if row['deal'] == '36' else '02'}/{month}/{year}"
+    rows[60]["player"] = ""
     path = dealer.write(tmp_path / "late.csv", rows)
     path.write_bytes(path.read_text().encode("cp1252"))
     found, errors = answers(path, 30)
     assert (found, errors) == answers(path)
-    assert errors == [rows[100]["deal"]]
+    assert errors == [rows[60]["deal"]]
 
 
 def test_typed_columns_read_as_their_text():

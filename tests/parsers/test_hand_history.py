@@ -109,11 +109,11 @@ def test_a_label_with_other_cards_is_another_deal_and_a_copy_counts_once(write, 
         (deal("1", stakes=5), "stands at line 1 with the same cards, but differs otherwise"),
     ],
 )
-def test_a_bad_deal_is_an_error_that_spares_the_others(write, run, nets, bad, words):
+def test_a_bad_deal_is_an_error_that_spares_the_others(write, run, bad, words):
     name = write(deal("1") + bad + deal("2", **OTHER_CARDS), "a.hh")
-    assert words in (error := said(run("score", name, status=1)))
-    assert f"a.hh:{LINES + 1}: " in error
-    assert nets(name, status=1) == {"Ann": 24, "Bob": -24}
+    result = run("score", name, "--format", "json", status=1)
+    assert words in said(result) and f"a.hh:{LINES + 1}: " in said(result)
+    assert [row["net"] for row in json.loads(result.stdout)] == [24, -24]
 
 
 @pytest.mark.parametrize(

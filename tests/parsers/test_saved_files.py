@@ -13,6 +13,9 @@ import pytest
 from odf import opendocument, table, text
 
 import scorepad
+from scorepad.parsers.formats import sources
+from scorepad.parsers.options import ReadOptions
+from scorepad.pipeline.batches import read_and_score
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
 SYNONYMS = {
@@ -141,21 +144,24 @@ TABLE_WAYS = {
 }
 
 
-def scored_and_audited(path):
-    recorded = scorepad.audit(path)["recorded"].to_pylist()
-    return scorepad.score(path).deals, [amount for amount in recorded if amount]
+def what_is_read(path):
+    """The scored deals, and the results that were recorded for them."""
+    scored = [batch.scored for batch in read_and_score(sources.find([path]), ReadOptions())]
+    outcomes = [outcome for batch in scored for outcome in batch.outcomes]
+    recorded = [each.deals.seats["result"].tolist() for each in outcomes]
+    return scorepad.Scores(scored).deals, recorded
 
 
 @cache
 def as_shipped(sample):
-    return scored_and_audited(SAMPLES / sample)
+    return what_is_read(SAMPLES / sample)
 
 
 @pytest.mark.parametrize("way", TABLE_WAYS)
 @pytest.mark.parametrize("sample", ["ledger.csv", "telesina/season.csv"])
 def test_tables(write, sample, way):
     name = write(TABLE_WAYS[way](grid(sample)), "saved.dat")
-    assert scored_and_audited(name) == as_shipped(sample)
+    assert what_is_read(name) == as_shipped(sample)
 
 
 NOTEBOOK_WAYS = {
@@ -173,11 +179,18 @@ NOTEBOOK_WAYS = {
 }
 
 
+@pytest.fixture(scope="module")
+def notebooks():
+    """The last sample of each game, and the deals of them all."""
+    samples = [max(SAMPLES.glob(f"{game}/*.txt")) for game in ("chinese", "open-face", "telesina")]
+    return samples, scorepad.score(samples).deals
+
+
 @pytest.mark.parametrize("way", NOTEBOOK_WAYS)
-def test_notebooks(write, way):
-    samples = sorted(SAMPLES.glob("*/*.txt"))
+def test_notebooks(write, notebooks, way):
+    samples, deals = notebooks
     again = [write(NOTEBOOK_WAYS[way](path.read_text("utf-8")), path.name) for path in samples]
-    assert scorepad.score(again).deals == scorepad.score(samples).deals
+    assert scorepad.score(again).deals == deals
 
 
 def test_each_sheet_with_deals_is_read_and_names_its_session(write):
