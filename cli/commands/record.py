@@ -7,8 +7,8 @@ import click
 from scorepad.cli.output.terminal import complain, say
 from scorepad.cli.recording import screen
 from scorepad.cli.recording.dialogue import Dialogue
+from scorepad.cli.recording.first_questions import open_night
 from scorepad.cli.recording.keyboard import Keyboard, ScriptStopped
-from scorepad.cli.recording.opening import open_night
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_file import NotebookFile
 from scorepad.library.recording.opening import Opening

@@ -8,10 +8,10 @@ import segno
 
 from scorepad.cli.output.terminal import bold, say
 from scorepad.cli.recording import screen
-from scorepad.library.recording.cash import CashGame, FileWithCashGame
-from scorepad.library.recording.shared import SharedNight
+from scorepad.library.recording.cash_game import CashGame, FileWithCashGame
 from scorepad.schemas.errors import ScorepadError, counted
 from scorepad.web import server
+from scorepad.web.shared_night import SharedNight
 
 
 @click.command("serve")

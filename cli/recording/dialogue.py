@@ -10,9 +10,9 @@ from scorepad.cli.views.deal_view import deal_lines
 from scorepad.games.recorder import OWN_LINE, Answer
 from scorepad.games.registry import HAND_WORDS
 from scorepad.games.rule_sets import describe
-from scorepad.library.recording.jottings import Jottings
+from scorepad.library.recording.errors import NeedsConfirming
+from scorepad.library.recording.held_lines import Jottings
 from scorepad.library.recording.night import Night
-from scorepad.library.recording.refusals import NeedsConfirming
 from scorepad.library.recording.seating import find_player, read_names
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of, misspelt_key
 from scorepad.parsers.notebook.casual import worded_payment

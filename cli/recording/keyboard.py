@@ -10,7 +10,7 @@ from prompt_toolkit.completion import WordCompleter
 
 from scorepad.cli.output import terminal
 from scorepad.cli.recording import screen
-from scorepad.library.recording.refusals import NeedsConfirming
+from scorepad.library.recording.errors import NeedsConfirming
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, counted
 from scorepad.schemas.names import clean, printable
 

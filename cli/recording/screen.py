@@ -7,13 +7,13 @@ import click
 from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed, wrapped
 from scorepad.games import registry
 from scorepad.games.recorder import OpenDeal, Recorder
-from scorepad.library.recording.books import Books
-from scorepad.library.recording.refusals import (
+from scorepad.library.recording.errors import (
     NeedsConfirming,
     NotAtTheTable,
     NotUnderstood,
     TooFewPlayers,
 )
+from scorepad.library.recording.scored_notebook import Books
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, counted, listed
 from scorepad.schemas.money import amount_text, to_decimal
 from scorepad.schemas.names import printable

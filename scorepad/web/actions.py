@@ -7,9 +7,9 @@ from contextlib import suppress
 from starlette.datastructures import QueryParams
 
 from scorepad.games.recorder import Hand
-from scorepad.library.recording.shared import Seats, SharedNight, Terms
 from scorepad.schemas.cards import cards_in, cards_text
 from scorepad.schemas.errors import InvalidValue, quoted
+from scorepad.web.shared_night import Seats, SharedNight, Terms
 
 MOST_PLAYERS, LONGEST_NAME = 24, 40
 

@@ -18,11 +18,11 @@ from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from scorepad.library.recording.refusals import NeedsConfirming, OutOfDate
-from scorepad.library.recording.shared import SharedNight
+from scorepad.library.recording.errors import NeedsConfirming, OutOfDate
 from scorepad.schemas.errors import ScorepadError
 from scorepad.web import screens
 from scorepad.web.actions import ACTIONS, Fields
+from scorepad.web.shared_night import SharedNight
 
 MOST_BYTES = 16_384
 _SECONDS_TO_WAIT = 10

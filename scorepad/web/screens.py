@@ -12,12 +12,11 @@ from scorepad.games.explainer import explain
 from scorepad.games.recorder import amounts_of
 from scorepad.games.rule_sets import describe
 from scorepad.library.archive import Archive
-from scorepad.library.recording import revising
-from scorepad.library.recording.books import DealResult, scored_batches
-from scorepad.library.recording.draft import recorder_of
-from scorepad.library.recording.forms import forms_of
-from scorepad.library.recording.refusals import OutOfDate
-from scorepad.library.recording.shared import WAYS, SharedNight
+from scorepad.library.recording import corrections
+from scorepad.library.recording.errors import OutOfDate
+from scorepad.library.recording.notebook_text import recorder_of
+from scorepad.library.recording.scored_notebook import DealResult, scored_batches
+from scorepad.library.recording.tapped_entries import forms_of
 from scorepad.library.scored_files import ScoredFiles
 from scorepad.report.build import build_report
 from scorepad.report.templates import template
@@ -26,6 +25,7 @@ from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.rules import UNSET, Rules
 from scorepad.web.actions import LONGEST_NAME, Fields
+from scorepad.web.shared_night import WAYS, SharedNight
 
 _LATEST = 5
 """So many deals are listed on the screen, and the rest on a sheet."""
@@ -80,9 +80,9 @@ def screen(shared: SharedNight) -> str:
 
 def _listed(shared: SharedNight, lines: Sequence[int]) -> list[ListedDeal]:
     """The last deals of the file, which begin on these lines, with the newest first."""
-    text, ends = revising.lines_of(shared.night.text), [*lines[1:], None]
+    text, ends = corrections.lines_of(shared.night.text), [*lines[1:], None]
     deals = (
-        ListedDeal(result, revising.CORRECTED in "".join(text[result.line : end]))
+        ListedDeal(result, corrections.CORRECTED in "".join(text[result.line : end]))
         for result, end in zip(shared.night.books.results(lines), ends, strict=False)
     )
     return list(deals)[::-1]
@@ -151,8 +151,12 @@ def _correct_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
 
 
 def _deals_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
-    lines = revising.lines_of(shared.night.text)
-    gone = [line.removeprefix(revising.TAKEN_BACK) for line in lines if revising.TAKEN_BACK in line]
+    lines = corrections.lines_of(shared.night.text)
+    gone = [
+        line.removeprefix(corrections.TAKEN_BACK)
+        for line in lines
+        if corrections.TAKEN_BACK in line
+    ]
     return {"deals": _listed(shared, shared.night.books.lines()), "taken_back": "".join(gone)}
 
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import ifaddr
 import uvicorn
 
-from scorepad.library.recording.shared import SharedNight
 from scorepad.schemas.errors import ScorepadError
 from scorepad.web.app import Phones, application
+from scorepad.web.shared_night import SharedNight
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
 USUAL_PORT = 8052

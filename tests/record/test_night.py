@@ -5,9 +5,9 @@ import datetime
 import pytest
 
 from scorepad.games.recorder import OWN_LINE, Answer
+from scorepad.library.recording.errors import NeedsConfirming, TooFewPlayers
 from scorepad.library.recording.notebook_file import NotebookFile
 from scorepad.library.recording.opening import Opening
-from scorepad.library.recording.refusals import NeedsConfirming, TooFewPlayers
 from scorepad.schemas.errors import InvalidValue, ScorepadError
 
 # The first wins all three rows. Without its suit its back is no flush, and it fouls.

@@ -11,9 +11,9 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
-from scorepad.library.recording.cash import FileWithCashGame
-from scorepad.library.recording.shared import SharedNight
+from scorepad.library.recording.cash_game import FileWithCashGame
 from scorepad.web import server
+from scorepad.web.shared_night import SharedNight
 
 # Each beats the next in all three rows, and the last is beaten by both.
 BEST = "Qh Qd 4c 9s 9d 9c 5s 2d Ah Kh 8h 6h 3h"

@@ -8,7 +8,7 @@
         night = opening.begin()
         night.answer("JJ5 88864 AQ973d")
 
-`Opening` takes what is settled before the first deal, and `Night` all that follows. Both hold no
-rule of a game: they write notebook text (`draft.py`), which the reader and the scorer of every
-command judge (`books.py`). `SharedNight` is a night that several phones enter at once.
+`Opening` takes what is settled before the first deal, and `Night` all that follows. Neither holds
+a rule of a game: they write notebook text (`notebook_text.py`), which the reader and the scorer of
+every command judge (`scored_notebook.py`).
 """

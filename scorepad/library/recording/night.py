@@ -6,16 +6,12 @@ from typing import NamedTuple
 
 from scorepad.games import registry
 from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder
-from scorepad.library.recording import answers, revising
-from scorepad.library.recording.books import (
-    Books,
-    books_of,
-    doubts_among,
-    errors_among,
-    raise_first_error,
-)
-from scorepad.library.recording.cash import CashGame
-from scorepad.library.recording.draft import (
+from scorepad.library.recording import corrections
+from scorepad.library.recording import doubts as answers
+from scorepad.library.recording.cash_game import CashGame
+from scorepad.library.recording.errors import NeedsConfirming, Unfinished, Unscorable
+from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.notebook_text import (
     PLAN_NOTE,
     Draft,
     Upcoming,
@@ -29,8 +25,13 @@ from scorepad.library.recording.draft import (
     with_setting,
     without_plans,
 )
-from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.refusals import NeedsConfirming, Unfinished, Unscorable
+from scorepad.library.recording.scored_notebook import (
+    Books,
+    books_of,
+    doubts_among,
+    errors_among,
+    raise_first_error,
+)
 from scorepad.library.recording.seating import (
     SEATS_NOTE,
     dealt_in,
@@ -64,7 +65,7 @@ class Night:
     or the mending of a `fault`. A deal is in the file as soon as it is whole and has no doubts.
 
     A method that changes the night gives the warnings that are new. If it raises `InvalidValue`,
-    nothing has changed (see `refusals.py`).
+    nothing has changed (see `errors.py`).
     """
 
     def __init__(self, file: NotebookFile, draft: Draft, books: Books) -> None:
@@ -209,11 +210,11 @@ class Night:
 
     def correct(self, line: int, entries: Sequence[Answer], confirmed: bool = False) -> None:
         """Put these entries in place of their like in the saved deal that begins on a line."""
-        self._rewrite(revising.corrected(self._now.draft, self.books, line, entries, confirmed))
+        self._rewrite(corrections.corrected(self._now.draft, self.books, line, entries, confirmed))
 
     def take_back(self, line: int, confirmed: bool = False) -> None:
         """Make notes of the saved deal or payment that begins on a line."""
-        self._rewrite(revising.taken_back(self._now.draft, self.books, line, confirmed))
+        self._rewrite(corrections.taken_back(self._now.draft, self.books, line, confirmed))
 
     def seat(
         self, players: Sequence[str], confirmed: bool = False, banker: str | None = None
@@ -265,7 +266,7 @@ class Night:
         waiting = tuple(each for each in draft.settings if each not in settings)
         text = game.written_in(extended(without_plans(draft.saved), settings))
         text = extended(text, [PLAN_NOTE + line for line in waiting])
-        draft, books = revising.sound(draft._replace(saved=text, settings=waiting), confirmed)
+        draft, books = corrections.sound(draft._replace(saved=text, settings=waiting), confirmed)
         nets = {player: purse.net for player, purse in game.purses.items()}
         is_scored = nets in (result.nets for result in books.results(books.lines()))
         if CashGame.of(text) != game or (nets and not game.is_open and not is_scored):

@@ -4,7 +4,13 @@ import os
 from contextlib import AbstractContextManager
 
 from scorepad import writing
-from scorepad.library.recording.books import Books, books_of, doubts_among, errors_among, read
+from scorepad.library.recording.scored_notebook import (
+    Books,
+    books_of,
+    doubts_among,
+    errors_among,
+    read,
+)
 from scorepad.parsers.formats.sources import DEAL_SUFFIXES
 from scorepad.schemas.errors import InvalidValue, ScorepadError, UnreadableFile
 from scorepad.store import locks

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import OpenDeal, Recorder
-from scorepad.library.recording.books import Books, books_of, errors_among
-from scorepad.library.recording.cash import CashGame
-from scorepad.library.recording.draft import (
+from scorepad.library.recording.cash_game import CashGame
+from scorepad.library.recording.night import Night
+from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.notebook_text import (
     HEADINGS,
     Draft,
     listed_players,
@@ -17,8 +18,7 @@ from scorepad.library.recording.draft import (
     sample_text,
     sampled,
 )
-from scorepad.library.recording.night import Night
-from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.scored_notebook import Books, books_of, errors_among
 from scorepad.library.recording.seating import noted_seats, seated, with_names_settled
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from scorepad.cells.entries import unquote
-from scorepad.library.recording.books import Books
-from scorepad.library.recording.draft import (
+from scorepad.library.recording.errors import NeedsConfirming, TooFewPlayers
+from scorepad.library.recording.notebook_text import (
     Draft,
     Upcoming,
     listed_players,
@@ -14,7 +14,7 @@ from scorepad.library.recording.draft import (
     upcoming,
     written,
 )
-from scorepad.library.recording.refusals import NeedsConfirming, TooFewPlayers
+from scorepad.library.recording.scored_notebook import Books
 from scorepad.pipeline.checks.typos import lookalikes
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import clean, player_key

@@ -9,8 +9,8 @@ from scorepad.cli.recording import screen
 from scorepad.cli.recording.keyboard import Keyboard
 from scorepad.games import registry
 from scorepad.games.protocol import Game
-from scorepad.library.recording.draft import written
 from scorepad.library.recording.night import Night
+from scorepad.library.recording.notebook_text import written
 from scorepad.library.recording.opening import Opening
 from scorepad.library.recording.seating import read_names
 from scorepad.schemas.errors import InvalidValue, listed, quoted, suggest

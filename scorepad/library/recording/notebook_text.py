@@ -8,7 +8,8 @@ from typing import NamedTuple
 from scorepad.cells.entries import quote
 from scorepad.games import registry
 from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder
-from scorepad.library.recording.books import (
+from scorepad.library.recording.errors import NotAtTheTable, NotUnderstood
+from scorepad.library.recording.scored_notebook import (
     Books,
     Unscored,
     books_of,
@@ -17,7 +18,6 @@ from scorepad.library.recording.books import (
     raise_first_error,
     read,
 )
-from scorepad.library.recording.refusals import NotAtTheTable, NotUnderstood
 from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
 from scorepad.parsers.notebook.casual import without_remark
 from scorepad.parsers.notebook.lines import REMARKS, is_notebook_line, tidied

@@ -18,19 +18,25 @@ from scorepad.analysis.settle import Transfer
 from scorepad.games import registry
 from scorepad.games.recorder import Answer, Form, Hand, seat_of
 from scorepad.games.rule_sets import built_in
-from scorepad.library.recording import revising
-from scorepad.library.recording.cash import CashGame, FileWithCashGame, Purse
-from scorepad.library.recording.draft import written
-from scorepad.library.recording.forms import SHARED, cents, entries_of, forms_of, result_entry
-from scorepad.library.recording.night import Night
-from scorepad.library.recording.opening import Opening
-from scorepad.library.recording.refusals import (
+from scorepad.library.recording import corrections
+from scorepad.library.recording.cash_game import CashGame, FileWithCashGame, Purse
+from scorepad.library.recording.errors import (
     NeedsConfirming,
     OutOfDate,
     Unfinished,
     Unscorable,
 )
+from scorepad.library.recording.night import Night
+from scorepad.library.recording.notebook_text import written
+from scorepad.library.recording.opening import Opening
 from scorepad.library.recording.seating import read_names
+from scorepad.library.recording.tapped_entries import (
+    SHARED,
+    cents,
+    entries_of,
+    forms_of,
+    result_entry,
+)
 from scorepad.schemas.cards import SUIT_SYMBOLS, SUITLESS, UNSEEN, card_text
 from scorepad.schemas.errors import InvalidValue, ScorepadError, listed, quoted
 from scorepad.schemas.money import amount_text, to_decimal
@@ -162,7 +168,7 @@ class SharedNight:
         """It lasts as long as the open deal, even if the program is started again."""
         night = self.night
         is_cash = self.way == "cash"
-        again = night.text.count(f"{revising.TAKEN_BACK}deal {night.label}")
+        again = night.text.count(f"{corrections.TAKEN_BACK}deal {night.label}")
         return _stamp(night.sample.identify(0)[:4], night.label, again, self._redeals, is_cash)
 
     def hand_stamp(self, player: str) -> str:
@@ -181,8 +187,10 @@ class SharedNight:
 
     def saved_stamp(self, line: int) -> str:
         """For the saved deal or payment that begins on a line."""
-        lines = revising.lines_of(self.night.text)
-        return _stamp(line, [lines[at] for at in revising.own_lines(lines, self.night.books, line)])
+        lines = corrections.lines_of(self.night.text)
+        return _stamp(
+            line, [lines[at] for at in corrections.own_lines(lines, self.night.books, line)]
+        )
 
     def follow_the_file(self) -> None:
         """Take up an edit by hand, if there was one."""

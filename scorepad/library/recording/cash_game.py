@@ -10,9 +10,9 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from scorepad.library.recording.draft import PLAN_NOTE, extended, is_play, written
+from scorepad.library.recording.corrections import lines_of
 from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.revising import lines_of
+from scorepad.library.recording.notebook_text import PLAN_NOTE, extended, is_play, written
 from scorepad.parsers.notebook.written import (
     Entry,
     WrittenLine,

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from scorepad.games import registry
 from scorepad.games.recorder import OWN_LINE, Answer
-from scorepad.library.recording.draft import (
+from scorepad.library.recording.notebook_text import (
     Draft,
     Upcoming,
     Verdict,

@@ -4,9 +4,9 @@ import re
 
 from scorepad.cells.entries import unquote
 from scorepad.games.recorder import OWN_LINE, Answer
-from scorepad.library.recording import draft
+from scorepad.library.recording import notebook_text
+from scorepad.library.recording.errors import NeedsConfirming
 from scorepad.library.recording.night import Night
-from scorepad.library.recording.refusals import NeedsConfirming
 from scorepad.library.recording.seating import find_player, require_player
 from scorepad.parsers.notebook import written
 from scorepad.parsers.notebook.passages import hand_of_rows, is_row
@@ -100,7 +100,7 @@ class Jottings:
         return self._enter(run, confirmed)
 
     def _enter(self, run: list[Entry], confirmed: bool) -> list[Problem]:
-        text = ", ".join(f"{draft.written(entry.name)} {entry.amount}" for entry in run)
+        text = ", ".join(f"{notebook_text.written(entry.name)} {entry.amount}" for entry in run)
         warnings = self._night.enter(Answer("result", None, text), confirmed)
         self.drop()
         return warnings

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from scorepad.games.recorder import OWN_LINE, Answer, Form, Hand, parts_of, seat_of, spelled
-from scorepad.library.recording.draft import recorder_of, written
+from scorepad.library.recording.notebook_text import recorder_of, written
 from scorepad.schemas.cards import UNSEEN
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, listed, quoted

@@ -5,9 +5,14 @@ from collections.abc import Sequence
 
 from scorepad.games import registry
 from scorepad.games.recorder import Answer, seat_of
-from scorepad.library.recording.books import Books, books_of, doubts_among, raise_first_error
-from scorepad.library.recording.draft import PLAN_NOTE, Draft, extended, written
-from scorepad.library.recording.refusals import NeedsConfirming, OutOfDate
+from scorepad.library.recording.errors import NeedsConfirming, OutOfDate
+from scorepad.library.recording.notebook_text import PLAN_NOTE, Draft, extended, written
+from scorepad.library.recording.scored_notebook import (
+    Books,
+    books_of,
+    doubts_among,
+    raise_first_error,
+)
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
