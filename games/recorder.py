@@ -12,6 +12,7 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Checker
+from scorepad.schemas.rules import UNSET, Rules
 from scorepad.scoring.outcome import Outcome
 
 OWN_LINE = "line"
@@ -96,11 +97,16 @@ class OpenDeal(NamedTuple):
     def sitting_out(self) -> list[str]:
         return [player for player in self.table if player not in self.players]
 
-    def about(self, player: str) -> list[Answer]:
+    @property
+    def is_bare_result(self) -> bool:
+        """Whether a result is all that was entered."""
+        return bool(self.entries) and all(entry.topic == "result" for entry in self.entries)
+
+    def about(self, player: str | None) -> list[Answer]:
         return [entry for entry in self.entries if entry.player == player]
 
     def has(self, player: str | None, *topics: str) -> bool:
-        return any(entry.player == player and entry.topic in topics for entry in self.entries)
+        return any(entry.topic in topics for entry in self.about(player))
 
 
 class Recorder(Protocol):
@@ -116,6 +122,10 @@ class Recorder(Protocol):
     """Where a deal can be taken down in several ways, each one's name and what it asks for."""
     examples: tuple[tuple[str, str], ...]
     """Answers with their meanings, for the help."""
+
+    def stakes_offered(self, rules: Rules) -> dict[str, str]:
+        """Each stake with the value that is proposed for a new night."""
+        return {k: "1" if getattr(rules, k) == UNSET else rules.text(k) for k in self.stakes}
 
     def player_text(self, deal: OpenDeal, player: str) -> str:
         """What follows a player's name. Something harmless stands in for what is still to come."""
@@ -174,6 +184,12 @@ def parts_of(amounts: Mapping[str, str]) -> list[str]:
     return [f"{word} {amount}" for word, amount in amounts.items()]
 
 
+def players_of(read: Deals, deal: int = 0, marked: str = "") -> list[str]:
+    """In seat order: all of a deal's, or those who are `marked` in a column such as `banker`."""
+    seats = read.seats_of(deal)
+    return [read.player(seat) for seat in seats if not marked or read.seats[marked][seat]]
+
+
 def seat_of(read: Deals, player: str) -> int:
     """A player's place in a batch of one deal."""
-    return [player_key(read.player(seat)) for seat in read.seats_of(0)].index(player_key(player))
+    return [player_key(name) for name in players_of(read)].index(player_key(player))

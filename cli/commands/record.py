@@ -12,7 +12,7 @@ from scorepad.cli.recording.keyboard import Keyboard, ScriptStopped
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_file import NotebookFile
 from scorepad.library.recording.opening import Opening
-from scorepad.schemas.errors import ScorepadError, counted
+from scorepad.schemas.errors import ScorepadError
 
 _LEFT_OUT, _INTERRUPTED = 1, 130
 
@@ -39,8 +39,8 @@ def _take_down(file: NotebookFile) -> None:
     try:
         with suppress(EOFError):
             opening = Opening(file)
-            if opening.books.deal_count:
-                screen.going_on(file.name, opening.books)
+            if opening.scores.deal_count:
+                screen.going_on(file.name, opening.scores)
             night = open_night(opening, keyboard)
             Dialogue(night, keyboard).run()
         _close(file, night, settles=True)
@@ -59,16 +59,7 @@ def _take_down(file: NotebookFile) -> None:
 
 
 def _close(file: NotebookFile, night: Night | None, settles: bool) -> None:
-    """The file is read again, so that this is true wherever the run was stopped."""
     say()
     if night and night.has_unsaved_entries():
-        screen.remark(f"Deal {night.label} is unfinished and was not saved.", "yellow")
-    books = file.books()
-    if not file.read():
-        screen.remark("No deal was finished, so nothing is saved.")
-        return
-    screen.remark(f"{file.name} holds {counted(books.deal_count, 'deal')}.")
-    if not settles:
-        screen.remark("Run record on it again to go on, or settle to see who pays whom.")
-    elif books.deal_count or books.payments:
-        screen.settlement(books)
+        screen.remark(f"Deal {night.terms.label} is unfinished and was not saved.", "yellow")
+    screen.closing(file, settles)

@@ -8,7 +8,7 @@ import segno
 
 from scorepad.cli.output.terminal import bold, say
 from scorepad.cli.recording import screen
-from scorepad.library.recording.cash_game import CashGame, FileWithCashGame
+from scorepad.library.recording.cash_game import CashLedger, FileWithCashGame
 from scorepad.schemas.errors import ScorepadError, counted
 from scorepad.web import server
 from scorepad.web.shared_night import SharedNight
@@ -42,13 +42,17 @@ def command(file: str, lan: bool, port: int | None) -> None:
         old = server.kept_link(file)
         listener, link = server.listen(file, server.EVERY_ADDRESS if lan else server.LOOPBACK, port)
         with listener, suppress(KeyboardInterrupt):
-            if count := night.opening.books.deal_count:
+            if count := night.opening.scores.deal_count:
                 screen.remark(f"Going on from {file}, which holds {counted(count, 'deal')}.")
             if old and old != link:
                 screen.remark("The port has changed, so the phones need this new link.", "yellow")
             _invite([link.at(address) for address in addresses], lan)
             server.Server(night, link.secret).run([listener])
-        _close(notebook)
+        say()
+        if CashLedger.of(notebook.read()).is_open:
+            screen.remark(f"The cash game in {file} is still open. Run serve again to go on.")
+        else:
+            screen.closing(notebook, settles=True)
 
 
 def _invite(links: list[str], lan: bool) -> None:
@@ -64,14 +68,3 @@ def _invite(links: list[str], lan: bool) -> None:
         say("Only this computer can open it. To let phones in, add --lan.")
     say("Ctrl-C stops.")
     sys.stdout.flush()
-
-
-def _close(file: FileWithCashGame) -> None:
-    books = file.books()
-    say()
-    if CashGame.of(file.read()).is_open:
-        screen.remark(f"The cash game in {file.name} is still open. Run serve again to go on.")
-        return
-    screen.remark(f"{file.name} holds {counted(books.deal_count, 'deal')}.")
-    if books.deal_count:
-        screen.settlement(books)

@@ -1,25 +1,22 @@
 """What `record` prints between its prompts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import click
 
 from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed, wrapped
 from scorepad.games import registry
 from scorepad.games.recorder import OpenDeal, Recorder
-from scorepad.library.recording.errors import (
-    NeedsConfirming,
-    NotAtTheTable,
-    NotUnderstood,
-    TooFewPlayers,
-)
-from scorepad.library.recording.scored_notebook import Books
+from scorepad.library.recording.errors import NeedsConfirming, TooFewPlayers
+from scorepad.library.recording.notebook_file import NotebookFile
+from scorepad.library.recording.scored_notebook import ScoredNotebook
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, counted, listed
 from scorepad.schemas.money import amount_text, to_decimal
 from scorepad.schemas.names import printable
 from scorepad.schemas.problems import Problem
 from scorepad.scoring.outcome import Columns
 
+NO_DEAL = "No deal has been played yet."
 _WIDTH = 79
 _COMMANDS = (
     ("undo", "take back the last entry, even if it ended a deal"),
@@ -60,30 +57,18 @@ def seating(deal: OpenDeal) -> str:
 
 def refuse(bad: InvalidValue | UnreadableFile) -> None:
     """Say why a line was not taken, and what to type instead."""
-    match bad:
-        case NeedsConfirming():
-            fix = f"{bad.mend}. If" if bad.mend else "if"
-            text = f"{bad.cause}; {fix} {bad.right_if}, type it again"
-        case NotUnderstood():
-            text = f"{bad.cause}; type help for examples"
-        case TooFewPlayers():
-            text = f"{bad.cause}; put commas between the names; to end the night, type done"
-        case NotAtTheTable():
-            text = f"{bad}, and 'join NAME' adds one"
-        case _:
-            text = str(bad)
+    text = str(bad)
+    if isinstance(bad, NeedsConfirming):
+        fix = f"{bad.mend}. If" if bad.mend else "if"
+        text = f"{bad.cause}; {fix} {bad.right_if}, type it again"
+    elif isinstance(bad, TooFewPlayers):
+        text = f"{bad.cause}; put commas between the names; to end the night, type done"
     remark(f"Not taken: {text}", "red")
 
 
-def warn(warnings: Iterable[Problem]) -> None:
-    for warning in warnings:
-        remark(f"Warning: {warning.cause}; {warning.fix}", "yellow")
-
-
-def doubts(problems: Iterable[Problem]) -> None:
-    """Say why a whole deal is not saved yet."""
-    for doubt in problems:
-        remark(f"Not saved yet: {doubt.cause}; {doubt.fix}", "red")
+def problems(heading: str, found: Iterable[Problem], colour: str) -> None:
+    for problem in found:
+        remark(f"{heading}: {problem.cause}; {problem.fix}", colour)
 
 
 def answers(lines: Iterable[str]) -> None:
@@ -93,9 +78,8 @@ def answers(lines: Iterable[str]) -> None:
             remark(f"The file now says '{line}', so the next such deal gets only a warning.")
 
 
-def table(rows: Iterable[tuple[str, str]]) -> None:
+def table(rows: Sequence[tuple[str, str]]) -> None:
     """Words with their meanings."""
-    rows = list(rows)
     indent = " " * (max(len(word) for word, _ in rows) + 4)
     for word, meaning in rows:
         first = f"  {word}".ljust(len(indent))
@@ -107,21 +91,21 @@ def help_page(recorder: Recorder) -> None:
     table([*recorder.examples, *ways, *_COMMANDS])
 
 
-def going_on(name: str, books: Books) -> None:
+def going_on(name: str, scores: ScoredNotebook) -> None:
     """Say what an existing file holds."""
-    remark(f"Going on from {name}, which holds {counted(books.deal_count, 'deal')}.")
-    for warning in books.problems[:5]:
+    remark(f"Going on from {name}, which holds {counted(scores.deal_count, 'deal')}.")
+    for warning in scores.problems[:5]:
         remark(str(warning), "yellow")
-    if len(books.problems) > 5:
+    if len(scores.problems) > 5:
         remark("'scorepad score' lists the other warnings.", "yellow")
-    totals(books)
+    totals(scores)
 
 
-def deal_result(books: Books) -> None:
+def deal_result(scores: ScoredNotebook) -> None:
     """The last deal's result, beside the running totals."""
-    outcome = books.last_outcome()
+    outcome = scores.last_outcome()
     assert outcome
-    deal, nets = outcome.deals, dict(books.standings())
+    deal, nets = outcome.deals, dict(scores.standings())
     game, columns = registry.BY_NAME[deal.game], outcome.seat_columns()
     has_points = outcome.units is not None or not outcome.result_only
     rows = [[dim(word) for word in ("player", game.points, "net", "total")] + [""]]
@@ -142,19 +126,27 @@ def _hand_text(columns: Columns, seat: int) -> str:
     return dim(own["hands"]) if own.get("hands") else ""
 
 
-def totals(books: Books) -> None:
-    rows = [[name, _money(net)] for name, net in books.standings()]
-    say("\n".join(grid(rows, [False, True], "  ")) if rows else "No deal has been played yet.")
+def totals(scores: ScoredNotebook) -> None:
+    rows = [[name, _money(net)] for name, net in scores.standings()]
+    say("\n".join(grid(rows, [False, True], "  ")) if rows else NO_DEAL)
 
 
-def settlement(books: Books) -> None:
-    """The totals, and who pays whom."""
-    payments = books.payments_due()
-    say("\n" + bold("Totals"))
-    totals(books)
-    say("\n" + bold("To settle up, after what was paid" if books.payments else "To settle up"))
-    lines = [f"  {payer} pays {payee} {to_decimal(amount)}" for payer, payee, amount in payments]
-    say("\n".join(lines) or "  All square: there is nothing to pay.")
+def closing(file: NotebookFile, settles: bool) -> None:
+    """Say what the file holds, and who pays whom. It is read again, wherever the run stopped."""
+    scores = file.scores()
+    if not file.read():
+        remark("No deal was finished, so nothing is saved.")
+        return
+    remark(f"{file.name} holds {counted(scores.deal_count, 'deal')}.")
+    if not settles:
+        remark("Run record on it again to go on, or settle to see who pays whom.")
+    elif scores.deal_count or scores.payments:
+        say("\n" + bold("Totals"))
+        totals(scores)
+        say("\n" + bold("To settle up, after what was paid" if scores.payments else "To settle up"))
+        due = scores.payments_due()
+        lines = [f"  {payer} pays {payee} {to_decimal(amount)}" for payer, payee, amount in due]
+        say("\n".join(lines) or "  All square: there is nothing to pay.")
 
 
 def _money(cents: int) -> str:

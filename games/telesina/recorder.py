@@ -19,6 +19,7 @@ from scorepad.games.recorder import (
     Recorder,
     amounts_of,
     parts_of,
+    players_of,
     seat_of,
 )
 from scorepad.games.telesina.betting import table_so_far
@@ -157,13 +158,11 @@ class TelesinaRecorder(Recorder):
     def shared_form(self, read: Deals) -> Form | None:
         if not read.rules_of(0).velas:
             return None
-        seats = read.seats_of(0)
-        last = [read.player(seat) for seat in seats if read.seats["last_bet"][seat]]
         return Form(
             {"Vela": 1},
-            Hand(held([read.deals["vela"][0]]), last),
+            Hand(held([read.deals["vela"][0]]), players_of(read, marked="last_bet")),
             int(lowest_ranks(read)[0]),
-            choices=[read.player(seat) for seat in seats],
+            choices=players_of(read),
             choices_are="Who bet last, and so shows first",
         )
 

@@ -1,5 +1,5 @@
 """The table's phones: what `scorepad serve` shows them, and what it takes from them.
 
-It holds no rule. `actions.py` turns each form into one call of the library's `SharedNight`,
-`screens.py` draws that night, and `app.py` carries both over HTTP to those who have the link.
+It holds no rule. `actions.py` turns each form into a call of the library's night, `screens.py`
+draws that night, and `app.py` carries both over HTTP to those who have the link.
 """

@@ -19,9 +19,10 @@ from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scorepad.library.recording.errors import NeedsConfirming, OutOfDate
-from scorepad.schemas.errors import ScorepadError
+from scorepad.schemas.errors import InvalidValue, ScorepadError
 from scorepad.web import screens
-from scorepad.web.actions import ACTIONS, Fields
+from scorepad.web.actions import ACTIONS
+from scorepad.web.fields import Fields
 from scorepad.web.shared_night import SharedNight
 
 MOST_BYTES = 16_384
@@ -67,10 +68,10 @@ class Gate:
 class Phones:
     """Answers the phones. Every call of the night is made in one thread, and so one at a time."""
 
-    def __init__(self, night: SharedNight) -> None:
-        self._night, self._run = night, secrets.token_hex(4)
-        self._screen = "", ""
-        """The version that was drawn last, and its HTML."""
+    def __init__(self, shared: SharedNight) -> None:
+        self._shared, self._run, self._changes = shared, secrets.token_hex(4), 0
+        self._screen = ""
+        """The HTML of the present version, once that has been drawn."""
         self._answers: dict[str, str] = {}
         """By the id of each entry that was taken, so that one which comes again counts once."""
         self._news = asyncio.Event()
@@ -78,38 +79,40 @@ class Phones:
 
     @property
     def _version(self) -> str:
-        return f"{self._run}-{self._night.changes}"
+        return f"{self._run}-{self._changes}"
 
     def close(self) -> None:
         """Keep no phone waiting any longer."""
         self._is_closing = True
-        self._wake()
+        self._news.set()
 
-    def _wake(self) -> None:
+    def _changed(self) -> None:
+        """Wake the phones that wait for the next version."""
+        self._changes, self._screen = self._changes + 1, ""
         self._news.set()
         self._news = asyncio.Event()
+
+    def _follow_the_file(self) -> None:
+        if self._shared.follow_the_file():
+            self._changed()
 
     @asynccontextmanager
     async def watching_the_file(self, app: Starlette) -> AsyncIterator[None]:
         async def watch() -> None:
             while True:
                 await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
-                version = self._version
-                self._night.follow_the_file()
-                if version != self._version:
-                    self._wake()
+                self._follow_the_file()
 
         watching = asyncio.create_task(watch())
         yield
         watching.cancel()
 
     def _present(self) -> dict[str, str]:
-        if self._screen[0] != self._version:
-            self._screen = self._version, screens.screen(self._night)
-        return {"version": self._screen[0], "screen": self._screen[1]}
+        self._screen = self._screen or screens.screen(self._shared)
+        return {"version": self._version, "screen": self._screen}
 
     async def page(self, request: Request) -> Response:
-        title = os.path.splitext(os.path.basename(self._night.file.name))[0]
+        title = os.path.splitext(os.path.basename(self._shared.file.name))[0]
         return HTMLResponse(screens.drawn("phone.html", title=title, **self._present()))
 
     async def screen(self, request: Request) -> Response:
@@ -126,7 +129,7 @@ class Phones:
     async def sheet(self, request: Request) -> Response:
         if (name := request.path_params["name"]) not in screens.SHEETS:
             raise HTTPException(404, "There is no such sheet.")
-        return JSONResponse({"sheet": screens.sheet(name, self._night, _asked(request))})
+        return JSONResponse({"sheet": screens.sheet(name, self._shared, _asked(request))})
 
     async def invitation(self, request: Request) -> Response:
         link = str(request.url).partition("?")[0].removesuffix("sheet/invite")
@@ -140,11 +143,11 @@ class Phones:
         return JSONResponse({"words": screens.row_words(_asked(request))})
 
     async def report(self, request: Request) -> Response:
-        night = self._night.night
-        if not night.books.deal_count or self._night.cash_game.is_open:
+        night = self._shared.night
+        if not night.scores.deal_count or self._shared.ledger.is_open:
             raise HTTPException(404, "The night has no result yet.")
         name = os.path.basename(night.file.name)
-        page = await run_in_threadpool(screens.report, name, night.text)
+        page = await run_in_threadpool(screens.report, name, night.draft.saved)
         saved_as = quote(f"{os.path.splitext(name)[0]}.html", errors="replace")
         disposition = f"attachment; filename*=UTF-8''{saved_as}"
         return HTMLResponse(page, headers={"Content-Disposition": disposition})
@@ -164,10 +167,11 @@ class Phones:
         except (UnicodeError, ClientDisconnect):
             raise HTTPException(400, "An entry must be a whole form, in UTF-8.") from None
         if entry not in self._answers:
-            try:
-                self._answers[entry] = action(self._night, form)
-            finally:
-                self._wake()
+            self._follow_the_file()
+            if self._shared.trouble:
+                raise InvalidValue(self._shared.trouble, "mend the file first")
+            self._answers[entry] = action(self._shared, form)
+            self._changed()
             if len(self._answers) > _ANSWERS_KEPT:
                 del self._answers[next(iter(self._answers))]
         return JSONResponse({"message": self._answers[entry], **self._present()})

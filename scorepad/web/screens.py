@@ -1,9 +1,9 @@
 """Draws the night: the screen that every phone shows, and the sheets that open over it."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import jinja2
 
@@ -12,28 +12,26 @@ from scorepad.games.explainer import explain
 from scorepad.games.recorder import amounts_of
 from scorepad.games.rule_sets import describe
 from scorepad.library.archive import Archive
-from scorepad.library.recording import corrections
+from scorepad.library.recording.agreement import WAYS
+from scorepad.library.recording.checking import recorder_of
+from scorepad.library.recording.corrections import CORRECTED, TAKEN_BACK, saved_outcome
 from scorepad.library.recording.errors import OutOfDate
-from scorepad.library.recording.notebook_text import recorder_of
-from scorepad.library.recording.scored_notebook import DealResult, scored_batches
+from scorepad.library.recording.notebook_text import Draft, lines_of
+from scorepad.library.recording.scored_notebook import SavedDeal, scored_batches
 from scorepad.library.recording.tapped_entries import forms_of
 from scorepad.library.scored_files import ScoredFiles
 from scorepad.report.build import build_report
 from scorepad.report.templates import template
 from scorepad.schemas import cards
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import amount_text
-from scorepad.schemas.rules import UNSET, Rules
-from scorepad.web.actions import LONGEST_NAME, Fields
-from scorepad.web.shared_night import WAYS, SharedNight
+from scorepad.schemas.rules import Rules
+from scorepad.web.fields import LONGEST_NAME, Fields
+from scorepad.web.shared_night import SharedNight
 
 _LATEST = 5
 """So many deals are listed on the screen, and the rest on a sheet."""
-
-
-class ListedDeal(NamedTuple):
-    result: DealResult
-    is_corrected: bool
 
 
 @cache
@@ -59,67 +57,60 @@ def drawn(name: str, **facts: Any) -> str:
 
 def screen(shared: SharedNight) -> str:
     """It is the same for every phone, so it has no card of the open deal."""
-    if not shared.has_begun:
+    if not (night := shared.begun):
         opening = shared.opening
-        game = opening.game or registry.GAMES[0]
-        terms = _terms(shared, game.name, opening.rules if opening.game else None)
-        return drawn("begin.html", shared=shared, opening=opening, **terms)
-    night, books = shared.night, shared.night.books
-    latest = _listed(shared, books.lines()[-_LATEST:])
+        game, rules = (opening.game, opening.rules) if opening.game else (registry.GAMES[0], None)
+        return drawn("begin.html", shared=shared, opening=opening, **_terms(game.name, rules))
+    latest = _listed(night.draft, _LATEST)
     return drawn(
         "night.html",
         shared=shared,
         night=night,
-        books=books,
-        rules=describe(night.rules, night.game),
-        forms=shared.forms(),
+        rules=describe(night.terms.rules, night.terms.game.name),
         latest=latest,
-        last=_explained(shared, latest[0].result.line) if latest else None,
+        last=_explained(night.draft, latest[0][0].line) if latest else None,
     )
 
 
-def _listed(shared: SharedNight, lines: Sequence[int]) -> list[ListedDeal]:
-    """The last deals of the file, which begin on these lines, with the newest first."""
-    text, ends = corrections.lines_of(shared.night.text), [*lines[1:], None]
-    deals = (
-        ListedDeal(result, corrections.CORRECTED in "".join(text[result.line : end]))
-        for result, end in zip(shared.night.books.results(lines), ends, strict=False)
-    )
-    return list(deals)[::-1]
+def _listed(draft: Draft, most: int = 0) -> list[tuple[SavedDeal, bool]]:
+    """The last deals or all, with the newest first, and whether each was corrected."""
+    lines, found = lines_of(draft.saved), []
+    for deal in reversed(draft.scores.deals(min(draft.scores.lines()[-most:], default=1) - 1)):
+        found.append((deal, CORRECTED in "".join(lines[deal.line :])))
+        del lines[deal.line :]
+    return found
 
 
-def _explained(shared: SharedNight, line: int) -> dict[str, Any]:
-    outcome, books = shared.saved_deal(line), shared.night.books
-    end = next((at for at in books.lines() if at > line), float("inf"))
+def _explained(draft: Draft, line: int) -> dict[str, Any]:
+    outcome = saved_outcome(draft, line)
+    end = next((at for at in draft.scores.lines() if at > line), float("inf"))
     return {
         "line": line,
         "label": outcome.deals.identify(0).deal,
         "deal": explain(outcome),
-        "warnings": [each for each in books.problems if line <= (each.line or 0) < end],
+        "warnings": [each for each in draft.scores.problems if line <= (each.line or 0) < end],
     }
 
 
-def _terms(shared: SharedNight, chosen: str, in_force: Rules | None) -> dict[str, Any]:
-    stakes, games = {}, [game for game in registry.GAMES if game.recorder()]
-    for game in games:
-        rules = in_force if in_force and game.name == chosen else game.rules()
-        is_new = rules is not in_force
-        stakes[game.name] = {
-            name: "1" if is_new and getattr(rules, name) == UNSET else rules.text(name)
-            for name in recorder_of(game.name).stakes
-        }
+def _terms(chosen: str, in_force: Rules | None) -> dict[str, Any]:
+    """What the form for the game and its rules shows."""
+    games = [game for game in registry.GAMES if game.recorder()]
+    stakes = {game.name: recorder_of(game.name).stakes_offered(game.rules()) for game in games}
+    if in_force:
+        stakes[chosen] = {name: in_force.text(name) for name in stakes[chosen]}
     facts = {"games": games, "chosen": chosen, "stakes": stakes, "ways": WAYS}
     return facts | {"has_rules": in_force is not None, "counts": (in_force or Rules()).result_in}
 
 
-def _unit(game: str, rules: Rules) -> str:
+def _unit(deal: Deals) -> str:
     """What a result counts."""
-    return registry.BY_NAME[game].points if game and rules.result_in == "units" else "money"
+    in_points = deal.game and deal.rules_of(0).result_in == "units"
+    return registry.BY_NAME[deal.game].points if in_points else "money"
 
 
 def _hand_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
     player = asked.text("player")
-    if not (form := shared.forms().get(player)):
+    if not (form := shared.hands.forms().get(player)):
         raise OutOfDate
     return {"player": player, "form": form}
 
@@ -134,7 +125,7 @@ def _purse_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
 
 
 def _correct_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
-    outcome = shared.saved_deal(line := asked.number("line"))
+    outcome = saved_outcome(shared.night.draft, line := asked.number("line"))
     deal = outcome.deals
     results = {
         deal.player(seat): amounts_of(deal, seat, result="result").get("result", "")
@@ -146,29 +137,25 @@ def _correct_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
         "game": deal.game,
         "forms": None if outcome.result_only else forms_of(deal),
         "results": results,
-        "unit": _unit(deal.game, deal.rules_of(0)),
+        "unit": _unit(deal),
     }
 
 
 def _deals_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
-    lines = corrections.lines_of(shared.night.text)
-    gone = [
-        line.removeprefix(corrections.TAKEN_BACK)
-        for line in lines
-        if corrections.TAKEN_BACK in line
-    ]
-    return {"deals": _listed(shared, shared.night.books.lines()), "taken_back": "".join(gone)}
+    draft = shared.night.draft
+    gone = [line.removeprefix(TAKEN_BACK) for line in lines_of(draft.saved) if TAKEN_BACK in line]
+    return {"deals": _listed(draft), "taken_back": "".join(gone)}
 
 
 SHEETS: Mapping[str, Callable[[SharedNight, Fields], Mapping[str, Any]]] = {
     "hand": _hand_sheet,
-    "result": lambda shared, _: {"unit": _unit(shared.night.game, shared.night.rules)},
-    "deal": lambda shared, asked: {"saved": _explained(shared, asked.number("line"))},
+    "result": lambda shared, _: {"unit": _unit(shared.night.state.read)},
+    "deal": lambda shared, asked: {"saved": _explained(shared.night.draft, asked.number("line"))},
     "purse": _purse_sheet,
     "correct": _correct_sheet,
     "deals": _deals_sheet,
-    "seats": lambda shared, _: {"seats": shared.seats},
-    "terms": lambda shared, _: _terms(shared, shared.night.game, shared.night.rules),
+    "seats": lambda shared, _: {},
+    "terms": lambda shared, _: _terms(shared.night.terms.game.name, shared.night.terms.rules),
 }
 
 

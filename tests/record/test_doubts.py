@@ -123,3 +123,18 @@ def test_a_file_with_an_open_doubt_is_told_how_to_answer_it(record, write):
     assert "night.txt:4: no deal follows 'unit: 2'" in said
     assert "a line 'allow: late-setting' takes it as it stands" in said
     assert "--allow" not in said
+
+
+def test_a_file_with_the_other_games_stake_is_asked_about_at_its_first_deal(record, write, nets):
+    write("game: telesina\nunit: 0.50\n")
+    said = record("Ann, Bob", "stakes", "5", "f 3", "chip_value: 0.50")
+    assert "Not saved yet: unit does not count in Telesina" in said
+    assert nets("night.txt") == {"Ann": 1.5, "Bob": -1.5}
+
+
+def test_a_cash_game_under_a_stake_is_confirmed_as_money(record, nets):
+    lines = "Ann in 20 out 25", "Bob in 20 out 15", "Bob in 20 out 15"
+    said = record(*TELESINA, "chip_value: 0.10", *lines)
+    assert "if they are chips, write what they are worth" in said and "--" not in said
+    assert "allow: unused-stake" in saved() and "players:" not in saved()
+    assert nets("night.txt") == {"Ann": 5, "Bob": -5}

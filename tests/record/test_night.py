@@ -23,46 +23,46 @@ def path(tmp_path):
 def night(path, capsys):
     opening = Opening(NotebookFile(str(path)))
     opening.set_game("chinese")
-    opening.set_rule("unit", "0.50")
+    opening.set("unit", "0.50")
     opening.seat(["Ann", "Bob"])
     yield opening.begin()
     assert capsys.readouterr() == ("", "")
 
 
 def test_a_deal_is_saved_when_its_last_hand_is_in(night, path):
-    assert (night.label, night.question.player) == ("1", "Ann")
+    assert (night.terms.label, night.state.question.player) == ("1", "Ann")
     night.enter(Answer(OWN_LINE, "Bob", WEAK))
-    assert (night.question.player, path.exists()) == ("Ann", False)
+    assert (night.state.question.player, path.exists()) == ("Ann", False)
     assert night.has_unsaved_entries()
     night.answer(STRONG)
-    assert (night.label, night.has_unsaved_entries()) == ("2", False)
-    assert night.books.standings() == night.file.books().standings()
-    assert night.books.standings() == [("Ann", 150), ("Bob", -150)]
-    assert night.books.last_outcome().net.tolist() == [150, -150]
+    assert (night.terms.label, night.has_unsaved_entries()) == ("2", False)
+    assert night.scores.standings() == night.file.scores().standings()
+    assert night.scores.standings() == [("Ann", 150), ("Bob", -150)]
+    assert night.scores.last_outcome().net.tolist() == [150, -150]
     night.pay("Bob paid Ann 1")
-    assert night.books.payments_due() == [("Bob", "Ann", 50)]
+    assert night.scores.payments_due() == [("Bob", "Ann", 50)]
 
 
 def test_a_refusal_changes_nothing(night):
     with pytest.raises(InvalidValue, match="12 cards"):
         night.answer(WEAK[:-1])
     with pytest.raises(TooFewPlayers):
-        night.leave("bob")
+        night.seat(["Ann"])
     with pytest.raises(NeedsConfirming, match="for want of a suit"):
         night.answer(NO_SUIT)
-    assert (night.steps, night.deal.entries, night.deal.players) == (0, (), ("Ann", "Bob"))
+    assert (len(night.earlier), night.deal.entries, night.deal.players) == (0, (), ("Ann", "Bob"))
     night.answer(NO_SUIT, confirmed=True)
     night.answer(WEAK)
-    assert night.books.nets() == {"Ann": -150, "Bob": 150}
+    assert night.scores.nets() == {"Ann": -150, "Bob": 150}
 
 
 def test_a_whole_deal_waits_for_its_doubts(night, path):
     night.answer(STRONG)
     night.answer(f"{WEAK}, bet 5")
-    assert [doubt.code for doubt in night.doubts] == ["unused-bet"]
-    assert (night.question, night.fault, path.exists()) == (None, None, False)
+    assert [doubt.code for doubt in night.state.doubts] == ["unused-bet"]
+    assert (night.state.question, night.state.fault, path.exists()) == (None, None, False)
     assert night.confirm() == ["allow: unused-bet"]
-    assert night.books.nets() == {"Ann": 150, "Bob": -150}
+    assert night.scores.nets() == {"Ann": 150, "Bob": -150}
     with pytest.raises(InvalidValue, match="no doubt"):
         night.confirm()
 
@@ -71,11 +71,11 @@ def test_undo_goes_back_a_step_or_a_deal(night, path):
     for hand in STRONG, WEAK, "foul", STRONG:
         night.answer(hand)
     night.undo()
-    assert (night.steps, night.label, night.question.player) == (3, "2", "Bob")
-    assert night.file.books().deal_count == 1
+    assert (len(night.earlier), night.terms.label, night.state.question.player) == (3, "2", "Bob")
+    assert night.file.scores().deal_count == 1
     night.undo(whole_deal=True)
     night.undo(whole_deal=True)
-    assert (night.steps, path.exists()) == (0, False)
+    assert (len(night.earlier), path.exists()) == (0, False)
 
 
 def test_a_change_from_outside_is_never_saved_over(night, path):
@@ -83,10 +83,10 @@ def test_a_change_from_outside_is_never_saved_over(night, path):
     night.answer(WEAK)
     path.write_text(path.read_text() + "paid: Bob to Ann 1\n")
     with pytest.raises(InvalidValue, match="changed from outside"):
-        night.note("pizza")
+        night.write_down(["# pizza"])
     assert night.follow_the_file()
-    night.note("pizza")
-    assert night.file.books().payments_due() == [("Bob", "Ann", 50)]
+    night.write_down(["# pizza"])
+    assert night.file.scores().payments_due() == [("Bob", "Ann", 50)]
 
 
 def test_an_opening_offers_what_the_file_says(path):
@@ -95,10 +95,10 @@ def test_an_opening_offers_what_the_file_says(path):
     assert (opening.game.name, opening.players) == ("chinese", ("Ann", "Bob"))
     assert (opening.old_date, opening.rules.text("unit")) == (datetime.date(2020, 3, 6), "2")
     with pytest.raises(InvalidValue, match="unit"):
-        opening.set_rule("unit", "lots")
-    assert opening.begin().label == "8"
+        opening.set("unit", "lots")
+    assert opening.begin().terms.label == "8"
     opening.set_date(datetime.date(2020, 3, 13))
-    assert opening.begin().label == "1"
+    assert opening.begin().terms.label == "1"
 
 
 def test_only_one_may_hold_a_notebook(path):

@@ -263,3 +263,20 @@ def test_a_rebuy_that_is_added_by_hand_counts(write, serve):
 def test_buy_ins_beside_deals_make_no_cash_game(write, serve):
     write("game: chinese\nAnn buy-in 20\nBob buy-in 20\n\ndeal 1\nresult: Ann +1, Bob -1\n")
     assert serve().phone().standings() == {"Ann": 1, "Bob": -1}
+
+
+def test_players_may_be_named_like_the_words_of_a_cash_game(serve, nets):
+    phone, outs = serve().phone(), {"Total": "25", "Up": "15", "Out": "22", "Rebuy": "18"}
+    phone.begin("chinese", *outs, way="cash")
+    for player, out in outs.items():
+        phone.purse(player, "20", out=out)
+    assert nets("night.txt") == {"Total": 5, "Up": -5, "Out": 2, "Rebuy": -2}
+
+
+def test_a_banker_who_is_changed_before_the_first_deal_has_one_line(phone):
+    phone.seats(banker="Ann")
+    phone.seats(banker="Bob")
+    phone.deal(Ann=BEST, Bob=SECOND, Cy=THIRD)
+    assert saved().count("banker:") == 1
+    # Bob loses three rows to Ann and takes three from Cy. Those two do not meet.
+    assert phone.standings() == {"Ann": 1.5, "Bob": 0, "Cy": -1.5}

@@ -10,19 +10,20 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from scorepad.library.recording.corrections import lines_of
+from scorepad.library.recording.doubts import without_doubts
+from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.notebook_text import PLAN_NOTE, extended, is_play, written
-from scorepad.parsers.notebook.written import (
-    Entry,
-    WrittenLine,
-    block_of,
-    is_total,
-    only_a_date,
-    plain,
-    read_line,
-    terms,
+from scorepad.library.recording.notebook_text import (
+    PLAN_NOTE,
+    extended,
+    is_play,
+    line_end,
+    lines_of,
+    written,
 )
+from scorepad.parsers.notebook import written as notes
+from scorepad.parsers.notebook.written import Entry, WrittenLine
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import amount_text, parse_amount
 from scorepad.schemas.names import player_key
 
@@ -52,14 +53,14 @@ class Purse(NamedTuple):
         return f"{written(player)} in {ins} out {amount_text(self.cash_out)}"
 
 
-class CashGame(NamedTuple):
-    """Tonight's, with the purse of everyone who has bought in."""
+class CashLedger(NamedTuple):
+    """Tonight's cash game: the purse of everyone who has bought in."""
 
     purses: Mapping[str, Purse]
 
     @staticmethod
     @lru_cache(maxsize=4)
-    def of(text: str) -> "CashGame":
+    def of(text: str) -> "CashLedger":
         purses: dict[str, Purse] = {}
         names: dict[str, str] = {}
         lines = lines_of(text) if _HAS_ANY.search(text.lower()) else []
@@ -68,7 +69,7 @@ class CashGame(NamedTuple):
             ins, out = purses.get(name, Purse())
             out = (out or 0) + sum(_cents(entry.outs)) if entry.outs else out
             purses[name] = Purse(ins + _cents(entry.ins), out)
-        return CashGame(purses)
+        return CashLedger(purses)
 
     @property
     def on_the_table(self) -> int:
@@ -97,7 +98,7 @@ class CashGame(NamedTuple):
             lines[at] = "" if line.strip() in old else _WAS + line
         if not places or any(lines[at] for at in places):
             return extended("".join(lines), own)
-        lines[places[0]] = "".join(line + ("\r\n" if "\r\n" in text else "\n") for line in own)
+        lines[places[0]] = "".join(line + line_end(text) for line in own)
         return "".join(lines)
 
 
@@ -106,7 +107,7 @@ class FileWithCashGame(NotebookFile):
 
     def read(self) -> str:
         text = super().read()
-        if not CashGame.of(text).is_open:
+        if not CashLedger.of(text).is_open:
             return text
         lines = lines_of(text)
         for at in _tonight(lines):
@@ -115,6 +116,22 @@ class FileWithCashGame(NotebookFile):
 
     def write(self, text: str) -> None:
         super().write(re.sub(f"(?m)^{_STILL_OPEN}", "", text))
+
+
+def save_purse(night: Night, player: str, purse: Purse, confirmed: bool) -> None:
+    """Save a player's buy-ins and cash-out. The night's file must be a `FileWithCashGame`."""
+    if purse.cash_out is not None and not purse.buy_ins:
+        raise InvalidValue(f"{player} has not bought in", "give the buy-in too")
+    purses = {**CashLedger.of(night.draft.saved).purses, player: purse}
+    ledger = CashLedger({name: each for name, each in purses.items() if each.buy_ins})
+    draft = night.draft.without_plans().saving(night.draft.settings_of_the_night())
+    text = extended(ledger.written_in(draft.saved), draft.plans())
+    draft = without_doubts(draft._replace(saved=text), confirmed)
+    nets = {name: each.net for name, each in ledger.purses.items()}
+    is_scored = nets in (deal.nets for deal in draft.scores.deals())
+    if CashLedger.of(text) != ledger or (nets and not ledger.is_open and not is_scored):
+        raise InvalidValue("the cash game would not be read as entered", f"edit {draft.file}")
+    night.save(draft)
 
 
 def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
@@ -128,13 +145,13 @@ def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
         if not line and found.get(at - 1) == []:
             continue
         read = _read(line)
-        block = (block_of(read.label) if read.label else block) if read else ""
+        block = (notes.block_of(read.label) if read.label else block) if read else ""
         entries = [_under(block, entry) for entry in read.entries] if read else []
         if (block or entries) and all(entry.is_cash for entry in entries):
             found[at] = entries
-        elif at - 1 in found and is_total(line.partition(" ")[0]):
+        elif at - 1 in found and notes.is_total(line.partition(" ")[0]):
             found[at] = []
-        elif _NEW_NIGHT.match(line) or only_a_date(line):
+        elif _NEW_NIGHT.match(line) or notes.only_a_date(line):
             found, block, has_deals = {}, "", False
         else:
             block, has_deals = "", has_deals or is_play(line)
@@ -143,15 +160,13 @@ def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
 
 def _read(line: str) -> WrittenLine | None:
     """A name is known where it stands as `Purse.line` puts it."""
-    if block_of(heading := plain(line)[0].rstrip(":")):
+    if notes.block_of(heading := notes.plain(line)[0].rstrip(":")):
         return WrittenLine(heading, [])
-    return read_line(
-        line, lambda name: line.startswith((f"{written(name)} buy-in ", f"{written(name)} in "))
-    )
+    return notes.read_line(line, lambda name: line.startswith((f"{name} buy-in ", f"{name} in ")))
 
 
 def _cents(amounts: str) -> tuple[int, ...]:
-    return tuple(parse_amount(term).value for term in terms(amounts))
+    return tuple(parse_amount(term).value for term in notes.terms(amounts))
 
 
 def _under(block: str, entry: Entry) -> Entry:

@@ -1,67 +1,54 @@
 """Corrects or takes back what is saved. The old lines stay as notes, so the file shows both."""
 
-import re
 from collections.abc import Sequence
 
 from scorepad.games import registry
-from scorepad.games.recorder import Answer, seat_of
-from scorepad.library.recording.errors import NeedsConfirming, OutOfDate
-from scorepad.library.recording.notebook_text import PLAN_NOTE, Draft, extended, written
-from scorepad.library.recording.scored_notebook import (
-    Books,
-    books_of,
-    doubts_among,
-    raise_first_error,
-)
+from scorepad.games.recorder import Answer, players_of, seat_of
+from scorepad.library.recording.doubts import without_doubts
+from scorepad.library.recording.errors import OutOfDate
+from scorepad.library.recording.night import Night
+from scorepad.library.recording.notebook_text import PLAN_NOTE, Draft, line_end, lines_of, written
+from scorepad.library.recording.scored_notebook import SavedDeal
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
+from scorepad.scoring.outcome import Outcome
 
 CORRECTED, TAKEN_BACK = "# corrected, was: ", "# taken back: "
-_LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 
 
-def lines_of(text: str) -> list[str]:
-    """With their ends, and parted as the reader parts them."""
-    return _LINE.findall(text)
-
-
-def span_of(books: Books, line: int, count: int) -> range:
-    """Of `count` lines, counted from 0, those from a deal's first to the next deal."""
-    return range(line - 1, next((at - 1 for at in books.lines() if at > line), count))
-
-
-def own_lines(lines: Sequence[str], books: Books, line: int) -> list[int]:
-    """The places, from 0, of the lines of the deal or the payment that begins on a line."""
-    if any(paid.line == line for paid in books.payments):
-        return [line - 1]
-    if not (outcome := books.outcome_at(line)):
+def saved_outcome(draft: Draft, line: int) -> Outcome:
+    """That of the deal which a screen says to begin on a line."""
+    if not (outcome := draft.scores.outcome_at(line)):
         raise OutOfDate
+    return outcome
+
+
+def own_lines(draft: Draft, line: int) -> list[int]:
+    """The places, from 0, of the lines of the deal or the payment that begins on a line."""
+    paid = [payment.line - 1 for payment in draft.scores.payments]
+    if line - 1 in paid:
+        return [line - 1]
+    outcome, lines = saved_outcome(draft, line), lines_of(draft.saved)
     deal = outcome.deals
+    span = range(line - 1, next((at - 1 for at in draft.scores.lines() if at > line), len(lines)))
     known = [line, *deal.deals["result_line"], *deal.seats["line"], *deal.actions["line"]]
-    keyed = [at for at in span_of(books, line, len(lines)) if _is_of_a_deal(_key(lines[at]))]
+    keyed = [at for at in span if _key(lines[at]) in DEAL_KEYS and not _is_a_rule(lines[at])]
     own = sorted({*(int(number) - 1 for number in known if number), *keyed})
-    if outcome.result_only:
-        # A result may go on with a line for each player, and only its first line is known.
-        names = [player_key(deal.player(seat)) for seat in deal.seats_of(0)]
-        paid = [payment.line - 1 for payment in books.payments]
-        for at in span_of(books, line, len(lines)):
-            has_a_name = any(name in player_key(lines[at]) for name in names)
-            is_other = lines[at].startswith(("#", "players")) or at in paid or _key(lines[at])
-            if at == own[-1] + 1 and has_a_name and not is_other:
-                own.append(at)
+    # A result may go on with a line for each player, and only its first line is known.
+    for at in span if outcome.result_only else ():
+        has_a_name = any(player_key(name) in player_key(lines[at]) for name in players_of(deal))
+        is_other = lines[at].startswith(("#", "players")) or at in paid or _key(lines[at])
+        if at == own[-1] + 1 and has_a_name and not is_other:
+            own.append(at)
     return own
 
 
-def corrected(
-    draft: Draft, books: Books, line: int, entries: Sequence[Answer], confirmed: bool
-) -> tuple[Draft, Books]:
-    """The draft with each entry in place of its like in a saved deal, and its books."""
-    lines, outcome = lines_of(draft.saved), books.outcome_at(line)
-    if not outcome:
-        raise OutOfDate
-    own, deal = own_lines(lines, books, line), outcome.deals
-    end, added = "\r\n" if "\r\n" in draft.saved else "\n", ""
+def correct(night: Night, line: int, entries: Sequence[Answer], confirmed: bool) -> None:
+    """Put each entry in place of its like in the saved deal that begins on a line."""
+    draft, before = night.draft, night.scores.deals()
+    deal, own = saved_outcome(draft, line).deals, own_lines(draft, line)
+    lines, end, added = lines_of(draft.saved), line_end(draft.saved), ""
     lines[-1] = lines[-1].rstrip("\r\n") + end
     for entry in entries:
         if entry.player:
@@ -80,56 +67,41 @@ def corrected(
                 lines[at] = (new if at == places[0] else "") + CORRECTED + lines[at]
     if added:
         lines[own[-1]] += f"{added}{CORRECTED}nothing{end}"
-    draft, after = _checked(draft._replace(saved="".join(lines)), books, line, 0, confirmed)
+
+    draft = without_doubts(draft._replace(saved="".join(lines)), confirmed)
+    place, after = night.scores.lines().index(line), draft.scores.deals()
+    if place < len(after):
+        before[place] = after[place]
+    _check_deals(draft, before)
     # A result may be money only by the way in which it was written, as a ledger is.
-    now = after.outcome_at(after.lines()[books.lines().index(line)])
-    if deal.is_ledger().any() or not now or now.deals.rules_of(0) != deal.rules_of(0):
+    rules = saved_outcome(draft, after[place].line).deals.rules_of(0)
+    if deal.is_ledger().any() or rules != deal.rules_of(0):
         raise InvalidValue("the way in which this is written would be lost", "edit the file")
-    return draft, after
+    night.save(draft)
 
 
-def taken_back(draft: Draft, books: Books, line: int, confirmed: bool) -> tuple[Draft, Books]:
-    """The draft without a saved deal or payment, and its books."""
-    lines, deals = lines_of(draft.saved), books.lines()
-    for at in own_lines(lines, books, line):
+def take_back(night: Night, line: int, confirmed: bool) -> None:
+    """Make notes of the saved deal or payment that begins on a line."""
+    draft, lines, starts = night.draft, lines_of(night.draft.saved), night.scores.lines()
+    for at in own_lines(draft, line):
         lines[at] = TAKEN_BACK + lines[at]
-    if line in deals[-1:] and (len(deals) > 1 or books.payments):
+    if line in starts[-1:] and (len(starts) > 1 or draft.scores.payments):
         # A rule that no deal uses any longer would be a doubt, so it waits for the next one.
-        first = own_lines(lines, books, deals[-2])[-1] + 1 if len(deals) > 1 else 0
-        rules = [at for at in range(first, line) if _is_a_rule(_key(lines[at]))]
+        first = own_lines(draft, starts[-2])[-1] + 1 if len(starts) > 1 else 0
+        rules = [at for at in range(first, line) if _is_a_rule(lines[at])]
         draft = draft._replace(settings=(*(lines[at].strip() for at in rules), *draft.settings))
         for at in rules:
             lines[at] = PLAN_NOTE + lines[at]
-    draft = draft._replace(saved="".join(lines))
-    return _checked(draft, books, line, int(line in deals), confirmed)
+    draft = without_doubts(draft._replace(saved="".join(lines)), confirmed)
+    _check_deals(draft, [deal for deal in night.scores.deals() if deal.line != line])
+    night.save(draft.with_deal(button="") if line in starts else draft)
 
 
-def _checked(
-    draft: Draft, before: Books, line: int, fewer: int, confirmed: bool
-) -> tuple[Draft, Books]:
-    """The file must still be without errors and doubts, and every other deal as it was."""
-    draft, books = sound(draft, confirmed)
-    old, new = before.lines(), books.lines()
-    if line in old and not fewer and len(new) == len(old):
-        del new[old.index(line)]
-    others = before.results(at for at in old if at != line), books.results(new)
-    were, are = ([(each.id.session, each.id.date, each.nets) for each in own] for own in others)
-    if were != are or books.deal_count != before.deal_count - fewer:
+def _check_deals(draft: Draft, expected: list[SavedDeal]) -> None:
+    """The draft must have just these deals, with their sessions, their dates and their money."""
+    found = [(deal.id[:2], deal.nets) for deal in draft.scores.deals()]
+    if found != [(deal.id[:2], deal.nets) for deal in expected]:
         raise InvalidValue("that would change how other deals are read", f"edit {draft.file}")
-    return draft, books
-
-
-def sound(draft: Draft, confirmed: bool) -> tuple[Draft, Books]:
-    """Refuse a saved text that has an error. Its doubts are answered once they are confirmed."""
-    books = books_of(draft.file, draft.saved)
-    raise_first_error(books.problems)
-    if doubts := doubts_among(books.problems):
-        if not confirmed:
-            raise NeedsConfirming(doubts[0].cause)
-        codes = dict.fromkeys(str(doubt.code) for doubt in doubts)
-        draft = draft._replace(saved=extended(draft.saved, [f"allow: {', '.join(codes)}"]))
-        books = books_of(draft.file, draft.saved)
-    return draft, books
 
 
 def _key(line: str) -> str | None:
@@ -137,9 +109,5 @@ def _key(line: str) -> str | None:
     return key_of(head) if colon and not line.startswith("#") else None
 
 
-def _is_a_rule(key: str | None) -> bool:
-    return key in ("game", "rules", *registry.KEYS)
-
-
-def _is_of_a_deal(key: str | None) -> bool:
-    return key in DEAL_KEYS and not _is_a_rule(key)
+def _is_a_rule(line: str) -> bool:
+    return _key(line) in ("game", "rules", *registry.KEYS)

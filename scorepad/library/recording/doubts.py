@@ -5,66 +5,66 @@ last resort, an `allow:` line, answers other doubts of its kind too.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 
-from scorepad.games import registry
 from scorepad.games.recorder import OWN_LINE, Answer
-from scorepad.library.recording.notebook_text import (
-    Draft,
-    Upcoming,
-    Verdict,
-    judge,
-    recorder_of,
-    with_setting,
-)
-from scorepad.library.recording.seating import find_player, with_names_listed
+from scorepad.library.recording.checking import NightState, check
+from scorepad.library.recording.errors import NeedsConfirming
+from scorepad.library.recording.notebook_text import Draft
+from scorepad.library.recording.scored_notebook import doubts_among, raise_first_error
+from scorepad.library.recording.seating import find_player
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Problem
 
 
-def in_the_hand(draft: Draft, coming: Upcoming, doubt: Problem) -> Iterator[Draft]:
-    """The answers that are a word on the player's own line."""
-    if player := find_player(doubt.player or "", draft.deal.players):
-        line = recorder_of(coming.game).player_text(draft.deal, player)
-        for text in (re.sub(r"(?<![\w-])in(?= ?\d)", "all-in", line), f"{line}, foul"):
-            yield draft.with_entry(Answer(OWN_LINE, player, text))
+def answered_in_the_hand(state: NightState, doubt: Problem) -> NightState | None:
+    """With a word on the player's own line, if one answers the doubt."""
+    deal = state.draft.deal
+    if not (player := find_player(doubt.player or "", deal.players)):
+        return None
+    line = state.terms.recorder.player_text(deal, player)
+    texts = re.sub(r"(?<![\w-])in(?= ?\d)", "all-in", line), f"{line}, foul"
+    tries = ((*deal.entries, Answer(OWN_LINE, player, text)) for text in texts)
+    return _first_that_answers(state, (state.draft.with_deal(entries=each) for each in tries))
 
 
-def above_the_deal(draft: Draft, coming: Upcoming, names: Iterable[str]) -> Iterator[Draft]:
-    """The answers that say who plays, and for what stake."""
-    yield with_names_listed(draft, names)
-    stake = registry.BY_NAME[coming.game].stake
-    yield with_setting(draft, stake, coming.sample.rules_of(0).text(stake))
+def all_answered(state: NightState) -> NightState:
+    """A whole deal with the answer to each of its doubts."""
+    terms, stake = state.terms, state.terms.game.stake
+    for _ in state.doubts:
+        if state.doubts and state.scores:
+            draft, doubt = state.draft, state.doubts[0]
+            names = draft.with_names_listed(state.scores.names())
+            staked = draft.with_setting(stake, terms.rules.text(stake))
+            state = (
+                answered_in_the_hand(state, doubt)
+                or _first_that_answers(state, [names, staked])
+                or check(draft.with_lines(f"allow: {doubt.code}"), terms)
+            )
+    return state
 
 
-def first_that_answers(tries: Iterable[Draft], coming: Upcoming, before: Verdict) -> Draft | None:
-    """The first draft that has fewer doubts and the same money."""
+def without_doubts(draft: Draft, confirmed: bool) -> Draft:
+    """Refuse a saved text that has an error. Its doubts are allowed once they are confirmed."""
+    raise_first_error(draft.scores.problems)
+    if not (doubts := doubts_among(draft.scores.problems)):
+        return draft
+    if not confirmed:
+        raise NeedsConfirming(doubts[0].cause, doubts[0].fix)
+    codes = dict.fromkeys(str(doubt.code) for doubt in doubts)
+    return draft.saving([], [f"allow: {', '.join(codes)}"])
+
+
+def _first_that_answers(before: NightState, tries: Iterable[Draft]) -> NightState | None:
+    """The first that has fewer doubts and the same money."""
     for draft in tries:
-        try:
-            after = judge(draft, coming)
-        except InvalidValue:
-            continue
-        if len(after.doubts) < len(before.doubts) and _nets(after) == _nets(before):
-            return draft
+        with suppress(InvalidValue):
+            after = check(draft, before.terms)
+            if len(after.doubts) < len(before.doubts) and _nets(after) == _nets(before):
+                return after
     return None
 
 
-def allowing(draft: Draft, doubts: Iterable[Problem]) -> Draft:
-    """The draft with an `allow:` line for these doubts."""
-    codes = dict.fromkeys(str(doubt.code) for doubt in doubts)
-    return draft.with_lines(f"allow: {', '.join(codes)}")
-
-
-def with_every_answer(draft: Draft, coming: Upcoming, verdict: Verdict) -> tuple[Draft, Verdict]:
-    """A whole deal with the answer to each of its doubts."""
-    for _ in verdict.doubts:
-        if verdict.doubts and verdict.books:
-            doubt, names = verdict.doubts[0], verdict.books.names()
-            tries = [*in_the_hand(draft, coming, doubt), *above_the_deal(draft, coming, names)]
-            draft = first_that_answers(tries, coming, verdict) or allowing(draft, [doubt])
-            verdict = judge(draft, coming)
-    return draft, verdict
-
-
-def _nets(verdict: Verdict) -> dict[str, int] | None:
-    return verdict.books.nets() if verdict.books else None
+def _nets(state: NightState) -> dict[str, int] | None:
+    return state.scores.nets() if state.scores else None

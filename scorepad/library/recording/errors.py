@@ -1,9 +1,5 @@
-"""The ways in which an entry is refused. The night is then as it was before.
+"""Any `InvalidValue` refuses an entry. To these, a front end adds how its user goes on."""
 
-Any `InvalidValue` is a refusal. To those here, a front end adds how its user goes on.
-"""
-
-from scorepad.games.recorder import Question
 from scorepad.schemas.errors import InvalidValue
 
 
@@ -18,30 +14,9 @@ class NeedsConfirming(InvalidValue):
         """The case in which it should be confirmed."""
 
 
-class NotUnderstood(InvalidValue):
-    def __init__(self, cause: str) -> None:
-        super().__init__(cause, "write it as in a notebook")
-
-
 class TooFewPlayers(InvalidValue):
     def __init__(self) -> None:
         super().__init__("a deal needs two or more players", "seat another")
-
-
-class Unscorable(InvalidValue):
-    """A whole deal that cannot be saved. `player` is the one to mend it, if that is known."""
-
-    def __init__(self, cause: str, fix: str, player: str | None) -> None:
-        super().__init__(cause, fix)
-        self.player = player
-
-
-class Unfinished(InvalidValue):
-    """A deal that was given whole still lacks the answer to a question."""
-
-    def __init__(self, question: Question) -> None:
-        super().__init__(f"the deal lacks an entry ({question.prompt})", "add it")
-        self.question = question
 
 
 class OutOfDate(InvalidValue):
@@ -49,7 +24,3 @@ class OutOfDate(InvalidValue):
 
     def __init__(self) -> None:
         super().__init__("the night has moved on since this screen", "look again")
-
-
-class NotAtTheTable(InvalidValue):
-    """An entry names somebody who is not dealt in."""

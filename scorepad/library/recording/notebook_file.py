@@ -5,11 +5,10 @@ from contextlib import AbstractContextManager
 
 from scorepad import writing
 from scorepad.library.recording.scored_notebook import (
-    Books,
-    books_of,
+    ScoredNotebook,
     doubts_among,
     errors_among,
-    read,
+    score_text,
 )
 from scorepad.parsers.formats.sources import DEAL_SUFFIXES
 from scorepad.schemas.errors import InvalidValue, ScorepadError, UnreadableFile
@@ -62,23 +61,22 @@ class NotebookFile:
             fix = "if it is a notebook, save it as UTF-8; or record into a new file"
             raise UnreadableFile(self.name, "this is not UTF-8 text", fix) from None
 
-    def books(self) -> Books:
+    def scores(self) -> ScoredNotebook:
         """What it holds now. Anything but a notebook without errors and open doubts is refused."""
-        name, text = self.name, self.read()
-        for account in read(name, text).accounts:
+        name, scores = self.name, score_text(self.name, self.read())
+        for account in scores.accounts:
             if account.format not in ("", "a notebook"):
                 kind = "a table" if account.headers else account.format
                 fix = "record into a new file, and give both to the other commands"
                 raise UnreadableFile(name, f"this is {kind}, and record writes only notebooks", fix)
-        books = books_of(name, text)
         doubts = [
             doubt._replace(fix=f"{doubt.fix} (a line 'allow: {doubt.code}' takes it as it stands)")
-            for doubt in doubts_among(books.problems)
+            for doubt in doubts_among(scores.problems)
         ]
-        if errors := errors_among(books.problems) + doubts:
+        if errors := errors_among(scores.problems) + doubts:
             advice = f"{name} is as it was: mend it, or record into a new file."
             raise ScorepadError("\n".join([*map(str, errors[:10]), advice]))
-        return books
+        return scores
 
     def write(self, text: str) -> None:
         """A file that was not there at first is removed when its text is taken back."""

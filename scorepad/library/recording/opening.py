@@ -5,23 +5,16 @@ from collections.abc import Sequence
 
 from scorepad.games import registry
 from scorepad.games.protocol import Game
-from scorepad.games.recorder import OpenDeal, Recorder
-from scorepad.library.recording.cash_game import CashGame
+from scorepad.games.recorder import Recorder, players_of
+from scorepad.library.recording.cash_game import CashLedger
+from scorepad.library.recording.checking import NO_GAME, recorder_of, sample_deal
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.notebook_text import (
-    HEADINGS,
-    Draft,
-    listed_players,
-    plans_in,
-    recorder_of,
-    sample_text,
-    sampled,
-)
-from scorepad.library.recording.scored_notebook import Books, books_of, errors_among
-from scorepad.library.recording.seating import noted_seats, seated, with_names_settled
+from scorepad.library.recording.notebook_text import HEADINGS, PLANS, Draft
+from scorepad.library.recording.scored_notebook import errors_among, score_text
+from scorepad.library.recording.seating import noted_seats, seated
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed
+from scorepad.schemas.errors import InvalidValue, UnreadableFile
 from scorepad.schemas.rules import Rules
 
 _NIGHT_ENDS = datetime.timedelta(hours=6)
@@ -35,107 +28,84 @@ class Opening:
     """
 
     def __init__(self, file: NotebookFile) -> None:
-        self._file = file
-        text = file.read()
-        self._draft = Draft(file.name, text, plans_in(text))
-        self.books = file.books()
+        self._file, self.text = file, file.read()
+        self.scores = file.scores()
         """Of what the file holds already."""
-        last = self.books.last_outcome()
-        players = _seat_order(last.deals, self.books) if last else ()
+        self._draft = Draft(file.name, self.text, tuple(PLANS.findall(self.text)))
+        ledger, last = CashLedger.of(self.text), self.scores.last_outcome()
+        players = self._seat_order(last.deals) if last else ()
         if last:
-            self._draft = _with_heading(self._draft._replace(deal=OpenDeal(players)), self.books)
-        self._cash_game = CashGame.of(text)
-        players = noted_seats(text, self.books) or tuple(self._cash_game.purses) or players
-        self._draft = self._draft._replace(deal=OpenDeal(players, table=players))
-        in_force = _sample(self._draft)
-        self._date = in_force.identify(0).date
+            heading = _heading(self._draft.with_deal(players=players))
+            self._draft = self._draft._replace(heading=heading)
+        players = noted_seats(self._draft) or tuple(ledger.purses) or players
+        self.players: Sequence[str] = players or self._draft.listed_players()
+        """In seat order. At first they are those of the file's last deal, or else of its list."""
+
+        in_force = sample_deal(self._draft)
         self.game: Game | None = registry.BY_NAME.get(in_force.game)
         """None until the file or `set_game` names it."""
         if not self.game and last and last.deals.game:
             self.set_game(last.deals.game)
+        date, now = in_force.identify(0).date, datetime.datetime.now()
+        is_tonight = ledger.is_open or date in (now.date(), (now - _NIGHT_ENDS).date())
+        self.old_date = None if is_tonight else date
+        """The file's date, unless it is tonight's. That night goes on unless another is set."""
         # An undated file with deals stays so, since a date would make a second session of it.
-        if not self._date and not last and not self._cash_game.is_open:
-            self.set_date(datetime.date.today())
-
-    def set_game(self, name: str) -> Game:
-        if not (game := registry.parse_game(name)):
-            raise InvalidValue("a game is needed", f"use {listed(list(registry.BY_NAME), 'or')}")
-        self.game = registry.BY_NAME[game]
-        self._draft = self._draft._replace(settings=(f"game: {game}", *self._draft.settings))
-        return self.game
+        if not date and not last and not ledger.is_open:
+            self.set_date(now.date())
 
     @property
     def recorder(self) -> Recorder:
         """It names the stakes to set and the ways to take a deal down."""
-        if not self.game:
-            raise InvalidValue("a game is needed", "set it first")
-        return recorder_of(self.game.name)
-
-    @property
-    def old_date(self) -> datetime.date | None:
-        """The file's date, unless it is tonight's. That night goes on unless another is set."""
-        if self._cash_game.is_open:
-            return None
-        now = datetime.datetime.now()
-        return None if self._date in (now.date(), (now - _NIGHT_ENDS).date()) else self._date
-
-    def set_date(self, date: datetime.date) -> None:
-        if date != self._date:
-            self._add(f"date: {date}")
-            self._date = date
+        return recorder_of(self.game.name if self.game else "")
 
     @property
     def rules(self) -> Rules:
-        return _sample(self._draft).rules_of(0)
+        return sample_deal(self._draft).rules_of(0)
 
-    def set_rule(self, key: str, text: str) -> None:
+    def set_game(self, name: str) -> Game:
+        if not (game := registry.parse_game(name)):
+            raise InvalidValue(*NO_GAME)
+        self.game = registry.BY_NAME[game]
+        self._draft = self._draft._replace(settings=(f"game: {game}", *self._draft.settings))
+        return self.game
+
+    def set_date(self, date: datetime.date) -> None:
+        if date != sample_deal(self._draft).identify(0).date:
+            self.set("date", str(date))
+
+    def set(self, key: str, value: str) -> None:
         """The key is a stake, a house rule, or `rules` for a whole rule set."""
-        self._add(f"{key}: {text}")
-
-    @property
-    def players(self) -> Sequence[str]:
-        """In seat order. At first they are those of the file's last deal, or else of its list."""
-        return self._draft.deal.players or listed_players(self._draft)
+        draft = self._draft.with_lines(f"{key}: {value}")
+        sample_deal(draft)  # The reader refuses a setting that it cannot read.
+        self._draft = draft
 
     def seat(self, players: Sequence[str], confirmed: bool = False) -> None:
-        draft = with_names_settled(self._draft, seated(self._draft, players), self.books, confirmed)
-        Night(self._file, draft, self.books)  # It refuses players who cannot be dealt in.
-        self._draft = draft
+        draft = seated(self._draft, players, confirmed)
+        Night(self._file, draft)  # It refuses players who cannot be dealt in.
+        self._draft, self.players = draft, players
 
     def begin(self, way: str = "") -> Night:
         """`way` is one of the recorder's ways, and by default the first."""
-        deal = seated(self._draft, self.players).deal
-        deal = deal._replace(way=way or next(iter(self.recorder.ways), ""))
-        return Night(self._file, self._draft._replace(deal=deal), self.books)
+        players, way = tuple(self.players), way or next(iter(self.recorder.ways), "")
+        draft = self._draft.with_deal(table=players, way=way)
+        return Night(self._file, seated(draft, players, confirmed=True))
 
-    def _add(self, line: str) -> None:
-        draft = self._draft.with_lines(line)
-        _sample(draft)  # The reader refuses a setting that it cannot read.
-        self._draft = draft
-
-
-def _seat_order(last: Deals, books: Books) -> tuple[str, ...]:
-    """The players of the last deal, in the order that they had before any button moved."""
-    players = tuple(last.player(seat) for seat in last.seats_of(0))
-    recorder = registry.BY_NAME[last.game].recorder() if last.game else None
-    if not recorder or not recorder.has_button:
-        return players
-    tonight = books.names_in(last.identify(0))
-    first = players.index(min(players, key=tonight.index))
-    return players[first:] + players[:first]
+    def _seat_order(self, last: Deals) -> tuple[str, ...]:
+        """The players of the last deal, in the order that they had before any button moved."""
+        players, first = tuple(players_of(last)), 0
+        if last.game and recorder_of(last.game).has_button:
+            first = players.index(min(players, key=self.scores.names_in(last.identify(0)).index))
+        return players[first:] + players[:first]
 
 
-def _sample(draft: Draft) -> Deals:
-    """A sample of the next deal, even before the players are known."""
-    return sampled(seated(draft, draft.deal.players or ("North", "South")))[0]
-
-
-def _with_heading(draft: Draft, books: Books) -> Draft:
+def _heading(draft: Draft) -> str:
     """The way to begin a deal that leaves the file's own deals as they are."""
+    before = draft.scores
     for heading in HEADINGS:
-        after = books_of(draft.file, sample_text(draft._replace(heading=heading), "0"))
-        is_one_more = after.deal_count == books.deal_count + 1
-        if is_one_more and after.nets() == books.nets() and not errors_among(after.problems):
-            return draft._replace(heading=heading)
+        after = score_text(draft.file, draft._replace(heading=heading).sample_text())
+        is_one_more = after.deal_count == before.deal_count + 1
+        if is_one_more and after.nets() == before.nets() and not errors_among(after.problems):
+            return heading
     cause = "a deal cannot be added without changing how the others are read"
     raise UnreadableFile(draft.file, cause, "record into a new file")

@@ -1,12 +1,18 @@
-"""Puts notebook text through the reader and the scorer that every command uses."""
+"""Puts notebook text through the reader and the scorer that every command uses.
 
+One entry has the same text looked at several times, so the latest answers are kept.
+"""
+
+import re
 from collections.abc import Iterable
+from functools import lru_cache
 from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
 
 from scorepad.analysis.settle import Transfer, plan
+from scorepad.games.recorder import players_of
 from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
@@ -21,34 +27,39 @@ from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.tables import Totals
 
 _OPTIONS = ReadOptions(encoding="utf-8")
+_TEXTS_KEPT = 32
 
 
-class Unscored(NamedTuple):
-    """A text as the reader gives it."""
+class UnscoredNotebook(NamedTuple):
+    """A text as the reader gives it. Its last deal may be unfinished."""
 
     batches: list[Deals]
     problems: list[Problem]
-    accounts: list[Account]
-    has_payments: bool
     allowed: frozenset[str]
     """The doubts that the text answers."""
 
-    @property
-    def is_blank(self) -> bool:
-        """It has neither a deal nor a payment."""
-        return not self.batches and not self.has_payments
-
-    def deal_from(self, line: int) -> Deals | None:
-        """The last deal that begins on this line or below it."""
-        return _last_deal([batch.only(batch.deals["line"] >= line) for batch in self.batches])
+    def last_deal(self, below: int = 0) -> Deals | None:
+        """None unless it begins below that line. An error in the text is raised."""
+        raise_first_error(self.problems)
+        last = max((batch.deals["line"].max(initial=0) for batch in self.batches), default=0)
+        return _deal_at(self.batches, last) if last > below else None
 
 
-class Books(NamedTuple):
-    """A text, scored."""
+class SavedDeal(NamedTuple):
+    """What one deal came to, in cents. It is known by the line on which it begins."""
+
+    line: int
+    id: DealId
+    nets: dict[str, int]
+
+
+class ScoredNotebook(NamedTuple):
+    """The deals and payments of a text, and what they come to."""
 
     outcomes: list[Outcome]
     payments: list[Payment]
     problems: list[Problem]
+    accounts: list[Account]
 
     @property
     def deal_count(self) -> int:
@@ -77,101 +88,85 @@ class Books(NamedTuple):
 
     def names_in(self, night: DealId) -> list[str]:
         """The players in the session of a deal."""
-        names = (
-            batch.player(seat)
-            for batch in (outcome.deals for outcome in self.outcomes)
-            for deal in range(len(batch))
-            if batch.identify(deal)[:2] == night[:2]
-            for seat in batch.seats_of(deal)
-        )
-        return list(dict.fromkeys(names))
+        deals = (deal for deal in self.deals() if deal.id[:2] == night[:2])
+        return list(dict.fromkeys(name for deal in deals for name in deal.nets))
+
+    def problems_on(self, line: int) -> list[Problem]:
+        return [problem for problem in self.problems if problem.line == line]
 
     def lines(self) -> list[int]:
-        """The line on which each deal begins, in order. A saved deal is known by it."""
+        """The line on which each deal begins, in order."""
         return sorted(line for each in self.outcomes for line in each.deals.deals["line"].tolist())
 
-    def results(self, lines: Iterable[int]) -> list["DealResult"]:
-        """Those of the deals that begin on these lines, in order."""
-        found, lines = [], list(lines)
+    def deals(self, below: int = 0) -> list[SavedDeal]:
+        """Those that begin below a line, in order."""
+        found = []
         for outcome in self.outcomes:
-            batch = outcome.deals
-            for deal in np.flatnonzero(np.isin(batch.deals["line"], lines)).tolist():
-                nets = {batch.player(s): int(outcome.net[s]) for s in batch.seats_of(deal)}
-                found.append(DealResult(int(batch.deals["line"][deal]), batch.identify(deal), nets))
-        return sorted(found, key=lambda result: result.line)
+            batch, lines = outcome.deals, outcome.deals.deals["line"]
+            for deal in np.flatnonzero(lines > below).tolist():
+                nets = outcome.net[batch.seats_of(deal)].tolist()
+                by_player = dict(zip(players_of(batch, deal), nets, strict=True))
+                found.append(SavedDeal(int(lines[deal]), batch.identify(deal), by_player))
+        return sorted(found, key=lambda deal: deal.line)
 
     def outcome_at(self, line: int) -> Outcome | None:
         """The deal that begins on a line, scored on its own."""
-        for batch in (outcome.deals for outcome in self.outcomes):
-            if (chosen := batch.deals["line"] == line).any():
-                return score(batch.only(chosen)).outcomes[0]
-        return None
+        deal = _deal_at((outcome.deals for outcome in self.outcomes), line)
+        return score(deal).outcomes[0] if deal else None
 
     def last_outcome(self) -> Outcome | None:
         return self.outcome_at(max(self.lines(), default=0))
 
 
-class DealResult(NamedTuple):
-    """What one saved deal came to, in cents."""
-
-    line: int
-    id: DealId
-    nets: dict[str, int]
-
-
-def read(name: str, text: str) -> Unscored:
-    """Read a text whose last deal may be unfinished."""
-    parts, allowed = read_alone(_source(name, text), _OPTIONS)
-    return Unscored(
+@lru_cache(_TEXTS_KEPT)
+def read_text(name: str, text: str) -> UnscoredNotebook:
+    parts, allowed = read_alone(Source(name, BytesIO(text.encode())), _OPTIONS)
+    return UnscoredNotebook(
         [batch for part in parts for batch in part.batches],
         [problem for part in parts for problem in (*part.problems, *part.deal_problems)],
-        [account for part in parts for account in part.accounts],
-        any(part.payments for part in parts),
         allowed,
     )
 
 
-def books_of(name: str, text: str) -> Books:
+@lru_cache(_TEXTS_KEPT)
+def score_text(name: str, text: str) -> ScoredNotebook:
     """A notebook that has no deal yet is no error here, as it is for the other commands."""
     batches = scored_batches(name, text)
-    books = Books(
-        [outcome for batch in batches for outcome in batch.scored.outcomes],
-        [payment for batch in batches for payment in batch.payments],
-        [problem for batch in batches for problem in batch.scored.problems],
-    )
-    if not books.outcomes and not books.payments and (unscored := read(name, text)).is_blank:
-        return Books([], [], unscored.problems)
-    return books
+    outcomes = [outcome for batch in batches for outcome in batch.scored.outcomes]
+    payments = [payment for batch in batches for payment in batch.payments]
+    problems = [problem for batch in batches for problem in batch.scored.problems]
+    if not (outcomes or payments or read_text(name, text).batches):
+        problems = read_text(name, text).problems
+    accounts = [account for batch in batches for account in batch.accounts]
+    return ScoredNotebook(outcomes, payments, problems, accounts)
 
 
 def scored_batches(name: str, text: str) -> list[Batch]:
-    return list(read_and_score(Sources([_source(name, text)], []), _OPTIONS))
+    return list(read_and_score(Sources([Source(name, BytesIO(text.encode()))], []), _OPTIONS))
 
 
-def errors_among(problems: list[Problem]) -> list[Problem]:
+def errors_among(problems: Iterable[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.level not in ("warning", "doubt")]
 
 
 def doubts_among(problems: Iterable[Problem]) -> list[Problem]:
     """Their fixes name no option, since a night is recorded without any."""
-    doubts = (problem for problem in problems if problem.level == "doubt")
-    return [
-        doubt._replace(fix=doubt.fix.rpartition(" (--allow")[0] or doubt.fix) for doubt in doubts
-    ]
+    doubts = []
+    for problem in problems:
+        if problem.level == "doubt":
+            fix = problem.fix.partition(" (--allow")[0]
+            fix = re.sub(r"pass --scale [\d.]+", "write what they are worth", fix)
+            doubts.append(problem._replace(fix=fix))
+    return doubts
 
 
-def raise_first_error(problems: list[Problem]) -> None:
+def raise_first_error(problems: Iterable[Problem]) -> None:
     for error in errors_among(problems):
         raise InvalidValue(error.cause, error.fix)
 
 
-def _source(name: str, text: str) -> Source:
-    return Source(name, BytesIO(text.encode()))
-
-
-def _last_deal(batches: list[Deals]) -> Deals | None:
-    batches = [batch for batch in batches if len(batch)]
-    if not batches:
-        return None
-    batch = max(batches, key=lambda each: each.deals["line"].max())
-    return batch.only(batch.deals["line"] == batch.deals["line"].max())
+def _deal_at(batches: Iterable[Deals], line: int) -> Deals | None:
+    for batch in batches:
+        if (begins_here := batch.deals["line"] == line).any():
+            return batch.only(begins_here)
+    return None

@@ -4,21 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from scorepad.cells.entries import unquote
+from scorepad.games.recorder import players_of
+from scorepad.library.recording.checking import DealTerms, sample_deal
 from scorepad.library.recording.errors import NeedsConfirming, TooFewPlayers
-from scorepad.library.recording.notebook_text import (
-    Draft,
-    Upcoming,
-    listed_players,
-    players_line,
-    recorder_of,
-    upcoming,
-    written,
-)
-from scorepad.library.recording.scored_notebook import Books
+from scorepad.library.recording.notebook_text import Draft, players_line, written
 from scorepad.pipeline.checks.typos import lookalikes
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import clean, player_key
-from scorepad.scoring.outcome import Outcome
 
 SEATS_NOTE = "# seats: "
 """It lists everyone at the table, since a deal does not show who sat it out."""
@@ -48,7 +40,7 @@ def require_player(text: str, players: Sequence[str]) -> str:
     raise InvalidValue(f"{quoted(text)} is not at the table", suggest(text, players))
 
 
-def seated(draft: Draft, players: Sequence[str]) -> Draft:
+def seated(draft: Draft, players: Sequence[str], confirmed: bool) -> Draft:
     """The draft with these players at the table. `dealt_in` then says which of them play."""
     if len(players) < 2:
         raise TooFewPlayers
@@ -58,35 +50,54 @@ def seated(draft: Draft, players: Sequence[str]) -> Draft:
     for entry in draft.deal.entries:
         if entry.player and entry.player not in players:
             raise InvalidValue(f"{entry.player} is in the open deal", "finish it, or undo it")
-    settings, names = draft.settings, listed_players(draft)
-    if names and (newcomers := [name for name in players if not find_player(name, names)]):
-        settings += (players_line([*names, *newcomers]),)
-    deal = draft.deal._replace(players=tuple(players), table=tuple(players))
-    return draft._replace(settings=settings, deal=deal)
+    listed, is_a_change = draft.listed_players(), tuple(players) != draft.deal.table
+    draft = draft.with_deal(players=tuple(players), table=tuple(players))
+    if listed and (unlisted := _missing(players, listed)):
+        draft = draft.with_lines(players_line([*listed, *unlisted]))
+    if is_a_change:
+        return _with_newcomers_confirmed(draft, listed, confirmed).with_deal(button="")
+    return draft
 
 
-def dealt_in(draft: Draft, coming: Upcoming, last: Outcome | None) -> Draft:
-    """The draft with its players, its button, and what the `last` deal carries over to it."""
-    deal, recorder = draft.deal, recorder_of(coming.game)
-    if last and last.deals.identify(0)[:4] != coming.sample.identify(0)[:4]:
-        last = None
-    before = [last.deals.player(seat) for seat in last.deals.seats_of(0)] if last else []
-    carried = dict(recorder.carried(last)) if last else {}
-    staying = {coming.banker, *carried, *(entry.player for entry in deal.entries)}
+def _with_newcomers_confirmed(draft: Draft, listed: Sequence[str], confirmed: bool) -> Draft:
+    """One whose name is near to one of tonight's must be confirmed, and is then listed."""
+    players, tonight = draft.deal.table, draft.scores.names_in(sample_deal(draft).identify(0))
+    known = [*tonight, *listed]
+    for name, other, _ in lookalikes(_missing(players, known), _missing(known, players)):
+        if not confirmed:
+            cause = f"{quoted(name)} may be {quoted(other)}, and would get a debt of their own"
+            raise NeedsConfirming(cause, "mend the name", "they are two players")
+        return draft if listed else draft.with_names_listed(tonight)
+    return draft
+
+
+def _missing(names: Sequence[str], among: Sequence[str]) -> list[str]:
+    return [name for name in names if not find_player(name, among)]
+
+
+def dealt_in(draft: Draft, terms: DealTerms) -> Draft:
+    """The draft with its players, its button, and what the last deal carries over to it."""
+    deal, recorder, last = draft.deal, terms.recorder, draft.scores.last_outcome()
+    before, carried = list[str](), dict[str, str]()
+    if last and last.deals.identify(0)[:4] == terms.place[:4]:
+        before, carried = players_of(last.deals), dict(recorder.carried(last))
+    staying = {terms.banker, *carried, *(entry.player for entry in deal.entries)}
     willing = [player for player in deal.table if player not in deal.resting]
     if len(willing) < 2:
         raise TooFewPlayers
     queue = sorted(willing, key=lambda name: (name in staying, _turn_out(name, deal.table, before)))
     out = queue[: max(0, len(willing) - recorder.seats)]
     players = tuple(player for player in willing if player not in out)
-    button = deal.button if recorder.has_button else ""
-    if recorder.has_button and button not in players:
-        # A notebook lists the button last. It goes on to the next who plays.
-        had_it = [name for name in before if name in deal.table][-1:]
-        after = deal.table.index(had_it[0]) + 1 if had_it else -1
-        button = next(name for name in deal.table[after:] + deal.table if name in players)
-        button = button if had_it else players[-1]
-    return draft._replace(deal=deal._replace(players=players, button=button, carried=carried))
+    button = deal.button if deal.button in players else _next_button(players, deal.table, before)
+    button = button if recorder.has_button else ""
+    return draft.with_deal(players=players, button=button, carried=carried)
+
+
+def _next_button(players: Sequence[str], table: Sequence[str], before: Sequence[str]) -> str:
+    """A notebook lists the button last. It goes on to the next who plays."""
+    still_here = [name for name in before if name in table]
+    after = table.index(still_here[-1]) + 1 if still_here else table.index(players[-1])
+    return next(name for name in [*table[after:], *table] if name in players)
 
 
 def _turn_out(player: str, table: Sequence[str], before: Sequence[str]) -> int:
@@ -102,42 +113,18 @@ def _turn_out(player: str, table: Sequence[str], before: Sequence[str]) -> int:
     return min(((seat - at) % count for at in absent), default=count - seat)
 
 
-def seats_note(draft: Draft) -> str:
-    return SEATS_NOTE + ", ".join(map(written, draft.deal.table))
+def seats_note(draft: Draft) -> list[str]:
+    """A note of the table, unless the file has that already."""
+    is_noted = noted_seats(draft) == draft.deal.table
+    return [] if is_noted else [SEATS_NOTE + ", ".join(map(written, draft.deal.table))]
 
 
-def noted_seats(text: str, books: Books) -> tuple[str, ...]:
-    """Those on the text's last note of seats, unless a later deal has somebody else."""
-    notes = list(re.finditer(f"^{SEATS_NOTE}(.*)", text, re.MULTILINE))
+def noted_seats(draft: Draft) -> tuple[str, ...]:
+    """Those on the file's last note of seats, unless a later deal has somebody else."""
+    notes = list(re.finditer(f"^{SEATS_NOTE}(.*)", draft.saved, re.MULTILINE))
     if not notes:
         return ()
-    names = read_names(notes[-1][1], books.names())
-    for last in books.results(books.lines()[-1:]):
-        if last.line > text.count("\n", 0, notes[-1].end()) and not set(last.nets) <= set(names):
-            return ()
+    names, last = read_names(notes[-1][1], draft.scores.names()), draft.scores.last_outcome()
+    if last and last.deals.deals["line"][0] > draft.saved.count("\n", 0, notes[-1].end()):
+        return names if set(players_of(last.deals)) <= set(names) else ()
     return names
-
-
-def with_names_listed(draft: Draft, names: Iterable[str]) -> Draft:
-    """The draft with a line that says that these are all different players.
-
-    A file that had no list gets none that lasts, as any other name would be an error under it.
-    """
-    before = listed_players(draft)
-    every = {player_key(name): name for name in [*names, *draft.deal.players, *before]}
-    lines = [players_line(every.values()), *([] if before else ["players: none"])]
-    return draft.with_lines(*lines)
-
-
-def with_names_settled(before: Draft, draft: Draft, books: Books, confirmed: bool) -> Draft:
-    """A newcomer whose name is near to one of tonight's must be confirmed, and is then listed."""
-    players, tonight = draft.deal.players, books.names_in(upcoming(draft).sample.identify(0))
-    known = [*tonight, *listed_players(before)]
-    newcomers = [name for name in players if not find_player(name, known)]
-    absent = [name for name in known if not find_player(name, players)]
-    for name, other, _ in lookalikes(newcomers, absent):
-        if not confirmed:
-            cause = f"{quoted(name)} may be {quoted(other)}, and would get a debt of their own"
-            raise NeedsConfirming(cause, "mend the name", "they are two players")
-        return draft if listed_players(draft) else with_names_listed(draft, tonight)
-    return draft

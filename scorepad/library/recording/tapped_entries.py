@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from scorepad.games.recorder import OWN_LINE, Answer, Form, Hand, parts_of, seat_of, spelled
-from scorepad.library.recording.notebook_text import recorder_of, written
+from scorepad.library.recording.checking import recorder_of
+from scorepad.library.recording.notebook_text import written
 from scorepad.schemas.cards import UNSEEN
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, listed, quoted
@@ -38,6 +39,20 @@ def entries_of(deal: Deals, player: str, hand: Hand) -> list[Answer]:
     amounts = {word: amount(typed).lstrip("+") for word, typed in hand.amounts.items()}
     parts = [text, *hand.words, *parts_of(amounts), *form.kept]
     return [Answer(OWN_LINE, player, ", ".join(filter(None, parts)) or "?? ??")]
+
+
+def changed_entries(deal: Deals, hands: Mapping[str, Hand]) -> list[Answer]:
+    """Those of the hands that are not as a saved deal has them."""
+    entries = []
+    for player, form in forms_of(deal).items():
+        if player in hands and _contents(hands[player]) != _contents(form.filled):
+            entries += entries_of(deal, player, hands[player])
+    return entries
+
+
+def _contents(hand: Hand) -> object:
+    """A form gives its cards back with every place filled."""
+    return [card for card in hand.cards if card != UNSEEN], set(hand.words), hand.amounts
 
 
 def _check(form: Form, hand: Hand) -> None:
