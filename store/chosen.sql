@@ -1,21 +1,20 @@
 -- What every question starts from: the deals, seats and players that the filters leave.
--- A session's day is its date, or else the date that its name is. Filters and order go by that.
-with chosen_sessions as (
-    select * exclude (named_day), coalesce(date, named_day) as day
-    from stored.sessions left join named_days using (session_id)
-    where ($sessions::integer[] is null or session_id in (select unnest($sessions::integer[])))
-        and ($since::date is null or day >= $since)
-        and ($until::date is null or day <= $until)
+-- A query is given only those tables that it names. A line that begins with `and` is a filter, and
+-- is left out where its parameter is not given. lookups.py makes `calendar`.
+with
+chosen_sessions as (
+    from calendar where true
+        and session_id in (select unnest($sessions::integer[]))
+        and day >= $since
+        and day <= $until
 ),
 
 chosen as not materialized (
-    from stored.deals join chosen_sessions using (session_id)
-    where ($game::varchar is null or game = $game)
-        and ($tables::varchar[] is null or list_contains($tables, coalesce(table_key, '')))
-        and ($stakes::decimal(18, 6)[] is null or list_contains($stakes::decimal(18, 6)[], stake))
-        and ($opponents::integer[] is null or deal_id in (
-            select deal_id from stored.seats where list_contains($opponents, player_id)
-        ))
+    from stored.deals join chosen_sessions using (session_id) where true
+        and game = $game
+        and list_contains($tables, coalesce(table_key, ''))
+        and list_contains($stakes::decimal(18, 6)[], stake)
+        and deal_id in (select deal_id from stored.seats where list_contains($opponents, player_id))
 ),
 
 -- The order of play. `night` counts the sessions from 1: by day, and those without one last.
@@ -59,22 +58,19 @@ sides as not materialized (
 
 -- A payment has the game that was being played. One without goes by its session's deals.
 chosen_payments as (
-    from stored.payments join chosen_sessions using (session_id)
-    where $game::varchar is null
-        or coalesce(game = $game, session_id in (select session_id from chosen))
+    from stored.payments join chosen_sessions using (session_id) where true
+        and coalesce(game = $game, session_id in (select session_id from chosen))
 ),
 
 -- The players whose rows are shown. The others still count as their opponents.
 shown as (
-    from stored.players
-    where ($players::integer[] is null or list_contains($players, player_id))
-        and ($min_deals = 0 or player_id in (
-            select player_id from played group by player_id having count(*) >= $min_deals
-        ))
+    from stored.players where true
+        and list_contains($players, player_id)
+        and player_id in (select player_id from played group by 1 having count(*) >= $min_deals)
 ),
 
 -- Those against whom a figure is counted, where it has one opponent.
 shown_opponents as (
-    from stored.players
-    where $opponents::integer[] is null or list_contains($opponents, player_id)
+    from stored.players where true
+        and list_contains($opponents, player_id)
 )

@@ -1,12 +1,12 @@
 -- The sittings that midnight made two sessions of, of which the filters choose only one. This
 -- draws on chosen.sql.
 with timed as (
-    select session_id, session, date, if(session = date::varchar, '', key) as own_name,
+    select session_id, title, date, if(session = date::varchar, '', key) as own_name,
         min(time) as first_time, max(time) as last_time,
         session_id in (select session_id from chosen) as is_chosen
-    from stored.deals join stored.sessions using (session_id)
+    from stored.deals join calendar using (session_id)
     where time is not null and coalesce(game = $game, $game is null)
-    group by session_id, session, date, key
+    group by session_id, session, title, date, key
 ),
 
 players as (
@@ -14,7 +14,7 @@ players as (
     where time is not null
 )
 
-select before.session, before.date, after.session, after.date
+select before.title, after.title
 from timed as before
 join timed as after on after.own_name = before.own_name and after.date = before.date + 1
 where before.is_chosen <> after.is_chosen

@@ -7,26 +7,28 @@ DuckDB holds for this whole process.
 import os
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 import duckdb
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
+from scorepad import writing
 from scorepad.games.open_face.rules import ROYALTY_KEYS, OpenFaceRules
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
-from scorepad.store import migrations
+from scorepad.store import locks, migrations
 from scorepad.store.sql_files import sql_file
 
-TEXT, NUMBER, DATE = pa.string(), pa.int32(), pa.date32()
+_T = TypeVar("_T")
 Tell = Callable[[str], None]
 """Is given a sentence for the user when a call has to wait."""
 SECONDS_TO_WAIT = 10.0
 """For another program to close the database. They start again whenever it is written to."""
-LOCKED = "the database is locked, in use by another program; try again when that has ended"
+_LOCKED = "the database is locked, in use by another program; try again when that has ended"
 _SECONDS_BETWEEN_TRIES = 0.05
 _MOST_BYTES_OF_A_MARK = 128
 """A checkpoint marks its start in a log of about 100 bytes. A log with a change in it is longer."""
@@ -48,12 +50,36 @@ _DAMAGE = (
 )
 
 
-def _connect() -> Connection:
-    return _prepared(duckdb.connect(config=_CONFIG))
+def rows(connection: Connection, query: str, *parameters: object) -> list[Any]:
+    return connection.execute(query, parameters).fetchall()
 
 
-def _prepared(connection: Connection, may_configure: bool = True) -> Connection:
-    if may_configure:
+def value(connection: Connection, query: str, *parameters: object) -> Any:
+    """The answer to a query that gives one cell."""
+    return rows(connection, query, *parameters)[0][0]
+
+
+def has_rows(connection: Connection, *tables: str) -> bool:
+    """Whether any of these has a row. Each is what may follow `from` in a query."""
+    return any(rows(connection, f"select 1 from {table} limit 1") for table in tables)
+
+
+def insert(connection: Connection, table: str, new: Sequence[Sequence[object]]) -> None:
+    """Add Python rows to a table at once. They go as text, which DuckDB reads exactly."""
+    if new:
+        schema = pa.schema({f"column{place}": pa.string() for place in range(len(new[0]))})
+        records = (dict(zip(schema.names, row, strict=True)) for row in new)
+        connection.register("new_rows", results.from_rows(schema, records))
+        connection.execute(f"insert into {table} from new_rows")
+
+
+def is_sealed(connection: Connection) -> bool:
+    """Whether a user's own SQL has run, after which no setting can be changed."""
+    return bool(value(connection, "select current_setting('lock_configuration')"))
+
+
+def _prepared(connection: Connection) -> Connection:
+    if not is_sealed(connection):
         connection.execute("set enable_progress_bar = false")
     royalties = " ".join(f"{key}={OpenFaceRules().text(key)}" for key in ROYALTY_KEYS)
     macros = sql_file("macros").format(
@@ -63,8 +89,8 @@ def _prepared(connection: Connection, may_configure: bool = True) -> Connection:
 
 
 def in_memory() -> Connection:
-    """An empty database, for questions over files."""
-    connection = _connect()
+    """An empty database, for questions over files. It is asked through `reopened`."""
+    connection = duckdb.connect(config=_CONFIG)
     migrations.create(connection)
     return connection
 
@@ -73,20 +99,39 @@ def in_memory() -> Connection:
 def reopened(connection: Connection) -> Iterator[Connection]:
     """A new connection to the same database, which has none of the other's temporary tables."""
     with connection.cursor() as fresh:
-        yield _prepared(fresh, may_configure=not is_sealed(fresh))
+        yield _prepared(fresh)
 
 
-def register(
-    connection: Connection, name: str, rows: Iterable[Sequence[object]], **kinds: pa.DataType
-) -> None:
-    """Offer Python rows as a table that SQL can read. `kinds` gives each column's name and type."""
-    records = (dict(zip(kinds, row, strict=True)) for row in rows)
-    connection.register(name, results.from_rows(pa.schema(kinds), records))
+def change_or_create(path: str, work: Callable[[Connection], _T], dry_run: bool, tell: Tell) -> _T:
+    """Do some work in a database. A new one is built aside, and takes its name when it is whole.
+
+    If another program makes it meanwhile, the work is done again in that one.
+    """
+    if not _is_taken(path):
+        target = os.path.realpath(path)
+        if not os.path.isdir(os.path.dirname(target)):
+            raise ScorepadError(f"{path}: there is no such folder for the database; make it first")
+        if dry_run:
+            with in_memory() as connection:
+                return work(_prepared(connection))
+        with writing.draft_for(target) as draft:
+            with _attached(draft, path, write=True, tell=tell) as connection:
+                migrations.create(connection)
+                done = work(connection)
+                connection.execute("checkpoint")
+            with locks.held(target, SECONDS_TO_WAIT, f"{path}: {_LOCKED}"):
+                if not _is_taken(target):
+                    with suppress(FileNotFoundError):
+                        os.remove(_log_of(target))
+                    writing.publish(draft, target)
+                    return done
+    with opened(path, write=True, dry_run=dry_run, tell=tell) as connection:
+        return work(connection)
 
 
-def is_sealed(connection: Connection) -> bool:
-    """Whether a user's own SQL has run, after which no setting can be changed."""
-    return connection.execute("select current_setting('lock_configuration')").fetchall()[0][0]
+def _is_taken(path: str) -> bool:
+    """An empty file, as a program makes for a temporary name, counts as none."""
+    return os.path.exists(path) and (not os.path.isfile(path) or os.path.getsize(path) > 0)
 
 
 @contextmanager
@@ -105,7 +150,7 @@ def opened(
         raise ScorepadError(f"{path}: {_NOT_OURS}")
     if os.path.exists(_log_of(path)):
         _take_in_the_log(path, tell)
-    with attached(path, path, write, tell) as connection:
+    with _attached(path, path, write, tell) as connection:
         version = _version(connection, path)
         is_old = version < migrations.VERSION
         is_copied = is_old and (dry_run or not (write or _may_be_written(path)))
@@ -139,7 +184,7 @@ def _take_in_the_log(path: str, tell: Tell) -> None:
     """
     log = _log_of(path)
     # While the file is open here, nobody is writing either of the two.
-    with attached(path, path, write=False, tell=tell) as connection:
+    with _attached(path, path, write=False, tell=tell) as connection:
         _version(connection, path)
         if not os.path.exists(log):
             return
@@ -149,7 +194,7 @@ def _take_in_the_log(path: str, tell: Tell) -> None:
             fix = "if you restored a copy, delete that file; if not, 'touch' it to keep its changes"
             raise ScorepadError(f"{path}: {cause}; {fix}")
     if _may_be_written(path):
-        with attached(path, path, write=True, tell=tell, with_log=True) as connection:
+        with _attached(path, path, write=True, tell=tell, with_log=True) as connection:
             connection.execute("checkpoint")
             # With nothing to move, DuckDB leaves the mark, and every reader would come here.
             with suppress(OSError):
@@ -164,7 +209,7 @@ def _last_changed(path: str) -> int:
 
 
 @contextmanager
-def attached(
+def _attached(
     file: str, shown: str, write: bool, tell: Tell, with_log: bool = False
 ) -> Iterator[Connection]:
     """Any DuckDB file, which errors call `shown`.
@@ -184,7 +229,7 @@ def attached(
         mode += f", storage_version '{_STORAGE_VERSION}'"
     waiting = f"{shown}: another program is using the database; waiting for it..."
     try:
-        with _connect() as connection:
+        with _prepared(duckdb.connect(config=_CONFIG)) as connection:
             _attach_in_turn(connection, file, mode, lambda: tell(waiting))
             yield connection
     except duckdb.Error as error:
@@ -208,7 +253,7 @@ def _attach_in_turn(
             connection.execute(f"attach '{literal}' as book (type duckdb, {mode}); use book")
             return
         except duckdb.IOException as error:
-            if _cause(error, file) != LOCKED:
+            if _cause(error, file) != _LOCKED:
                 raise
             if last_written is None:
                 on_wait()
@@ -232,7 +277,7 @@ def _cause(error: Exception, file: str) -> str:
     if any(words in text for words in ("no space left", "quota", "too large", "not enough space")):
         cause = "the disk is full; free some space, and see in 'scorepad log' what was stored"
     elif "could not set lock" in text or "used by another process" in text:
-        cause = LOCKED
+        cause = _LOCKED
     elif "not a valid duckdb database" in text:
         cause = _NOT_OURS
     elif "replaying wal" in text or "wal was created" in text:
@@ -250,7 +295,7 @@ def _cause(error: Exception, file: str) -> str:
 
 def _version(connection: Connection, path: str) -> int:
     try:
-        found = connection.execute("select application, version from stored.format").fetchall()
+        found = rows(connection, "select application, version from stored.format")
     except (duckdb.CatalogException, duckdb.BinderException):
         raise ScorepadError(f"{path}: {_NOT_OURS}") from None
     application, version = found[0] if found else (None, None)

@@ -16,6 +16,8 @@ from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS, PLACE_KEYS, key_of
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.money import decimal_text
+from scorepad.schemas.names import player_key
+from scorepad.store.lookups import spellings
 from scorepad.store.selection import Selection
 from scorepad.store.sql_files import sql_file
 
@@ -51,11 +53,8 @@ def first_cells(texts: Sequence[str], rows: int) -> pa.Array:
 
 def _merges(selection: Selection) -> list[str]:
     """Every spelling and id that means a player, but for the name that is shown."""
-    query = """
-        select key, player from stored.spellings join stored.players using (player_id)
-        where key <> sort_key order by sort_key, key
-    """
-    return [str(Merge(*row)) for row in selection.connection.execute(query).fetchall()]
+    known = spellings(selection.connection).items()
+    return [str(Merge(key, name)) for key, (_, name) in known if key != player_key(name)]
 
 
 def _rule_columns(game_and_rules: pa.Array) -> dict[str, pa.Array]:

@@ -1,70 +1,96 @@
 """What a name means in one database. One that means nothing there is an error."""
 
+from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.cells.dates import NOTHING, day_named, is_date
+from scorepad.schemas.deals import Payment, to_date
 from scorepad.schemas.errors import ScorepadError, listed, listed_briefly, quoted, suggest
 from scorepad.schemas.names import player_key, session_key
-from scorepad.store.database import DATE, NUMBER, register
+from scorepad.store.database import insert, rows
 from scorepad.store.filters import chosen_date, stake_text
 
+SessionName = tuple[str, date | None]
+"""A session's name and its date, which together say which it is."""
 _MOST_LISTED = 8
-_DAYS_OF_PLAY = """
-    select session_id, coalesce(date, named_day) as day
-    from stored.sessions left join named_days using (session_id)
-    where day is not null and session_id in (select session_id from stored.deals)
-    order by day
+_CALENDAR = """
+    create or replace temporary table calendar as
+    select *, date as day,
+        if(date::varchar <> session, session || ' (' || date || ')', session) as title
+    from stored.sessions
+"""
+_NAMED_DAYS = """
+    update calendar set day = named.day
+    from (select unnest(?) as session, unnest(?) as day) as named
+    where date is null and calendar.session = named.session
 """
 
 
-def register_named_days(connection: Connection) -> None:
-    """Offer the table `named_days`, for the undated sessions that are named like a date.
+class StoredSession(NamedTuple):
+    """A row of `calendar`."""
 
-    They stay undated, as that is part of who they are.
+    id: int
+    key: str
+    name: str
+    own_date: date | None
+    day: date | None
+    title: str
+
+
+def make_calendar(connection: Connection) -> None:
+    """Make the table `calendar`, which has each session with its day and its title.
+
+    The day is its date, or else the date that its name is. Such a session stays undated, as that
+    is part of who it is. The title is its name, with its date unless it is named after that.
     """
-    query = "select session_id, session from stored.sessions where date is null"
-    days = [(number, day_named(name)) for number, name in connection.execute(query).fetchall()]
-    register(connection, "named_days", days, session_id=NUMBER, named_day=DATE)
+    connection.execute(_CALENDAR)
+    undated = rows(connection, "select session from calendar where date is null")
+    if days := {name: day for (name,) in undated if (day := day_named(name))}:
+        connection.execute(_NAMED_DAYS, [list(days), list(days.values())])
 
 
-def session_title(name: str, day: object) -> str:
-    """A session's name, with its date unless it is named after that."""
-    return name if day is None or str(day) == name else f"{name} ({day})"
+def stored_sessions(connection: Connection) -> list[StoredSession]:
+    return [StoredSession(*row) for row in rows(connection, "from calendar order by date")]
 
 
-def find_player(connection: Connection, name: str) -> tuple[int, str]:
-    """The id and the shown name of the player whom a spelling means."""
-    query = "select player_id, player from stored.spellings join stored.players using (player_id)"
-    if found := connection.execute(f"{query} where key = ?", [player_key(name)]).fetchall():
-        return found[0][0], found[0][1]
-    names = [row[1] for row in connection.execute(query).fetchall()]
-    fix = suggest(name, names, "'scorepad stats leaderboard' lists them")
-    raise ScorepadError(f"there is no player {quoted(name)}; {fix}")
+def session_of(paid: Payment) -> SessionName:
+    return paid.session, to_date(paid.date)
 
 
-def _find_sessions(connection: Connection, name: str) -> list[tuple[int, str, date | None]]:
-    """The id, name and date of each session of that name."""
-    query = "select session_id, session, date from stored.sessions"
-    if found := connection.execute(
-        f"{query} where key = ? order by date", [session_key(name)]
-    ).fetchall():
-        return [(row[0], row[1], row[2]) for row in found]
-    names = [row[1] for row in connection.execute(query).fetchall()]
-    fix = suggest(name, names, "'scorepad stats sessions' lists them")
+def add_sessions(connection: Connection, names: Iterable[SessionName]) -> dict[SessionName, int]:
+    """The id of each session. Those that are not stored yet are added, in order of date."""
+    stored = rows(connection, "select key, date, session_id from stored.sessions")
+    ids = {(key, day): number for key, day, number in stored}
+    last, new, found = max(ids.values(), default=0), [], {}
+    for name, day in sorted(
+        set(names), key=lambda each: (each[1] or date.max, session_key(each[0]))
+    ):
+        key = session_key(name)
+        if (key, day) not in ids:
+            last = ids[key, day] = last + 1
+            new.append((last, key, name, day))
+        found[name, day] = ids[key, day]
+    insert(connection, "stored.sessions", new)
+    return found
+
+
+def _of_name(sessions: list[StoredSession], name: str) -> list[StoredSession]:
+    if found := [each for each in sessions if each.key == session_key(name)]:
+        return found
+    fix = suggest(name, [each.name for each in sessions], "'scorepad stats sessions' lists them")
     raise ScorepadError(f"there is no session {quoted(name)}; {fix}")
 
 
-def find_session(
-    connection: Connection, name: str, day: date | None, by_date: bool
-) -> tuple[int, str, date | None]:
-    """The one session of that name; with `by_date`, the one that has that day or no day."""
-    every = _find_sessions(connection, name)
-    found = [each for each in every if each[2] == day] if by_date else every
+def find_session(connection: Connection, name: str, given: str | date | None) -> StoredSession:
+    """The one session of that name, and of the date that is `given`, which may be "none"."""
+    day, every = chosen_date("--date", given), _of_name(stored_sessions(connection), name)
+    found = [each for each in every if given is None or each.own_date == day]
     if len(found) != 1:
-        dates = listed([str(each[2] or "none") for each in every], "or")
+        dates = listed([str(each.own_date or "none") for each in every], "or")
         what = "there are several sessions" if found else "that is not the date of the session"
         raise ScorepadError(f"{what} {quoted(name)}; pass --date {dates}")
     return found[0]
@@ -72,19 +98,39 @@ def find_session(
 
 def session_ids(connection: Connection, text: str) -> list[int]:
     """The sessions of that name. If there are none and it is a date, those played on that day."""
-    query = "from stored.sessions where key = ?"
-    is_a_name = connection.execute(query, [session_key(text)]).fetchall()
+    sessions = stored_sessions(connection)
+    is_a_name = any(each.key == session_key(text) for each in sessions)
     # A short number is a mistyped name, rather than a spreadsheet's number for a day.
     if is_a_name or not is_date(text) or (text.isdigit() and not day_named(text)):
-        return [session_id for session_id, _, _ in _find_sessions(connection, text)]
+        return [each.id for each in _of_name(sessions, text)]
     wanted = chosen_date("--session", text)
     assert wanted
-    days: dict[int, date] = dict(connection.execute(_DAYS_OF_PLAY).fetchall())
+    query = "select session_id, day from calendar semi join stored.deals using (session_id)"
+    days: dict[int, date] = dict(rows(connection, f"{query} where day is not null order by day"))
     if found := [session_id for session_id, day in days.items() if day == wanted]:
         return found
     nearest = min(days.values(), key=lambda day: abs(day - wanted), default=None)
     fix = f"the nearest is on {nearest}" if nearest else "no session has a date"
     raise ScorepadError(f"there is no session on {wanted}; {fix}")
+
+
+def spellings(connection: Connection) -> dict[str, tuple[int, str]]:
+    """By the key of each spelling or id, the stored number and the name of the player it means."""
+    query = (
+        "select key, player_id, player from stored.spellings join stored.players using (player_id)"
+    )
+    found = rows(connection, f"{query} order by sort_key, key")
+    return {key: (number, name) for key, number, name in found}
+
+
+def find_player(connection: Connection, name: str) -> tuple[int, str]:
+    """The number and the shown name of the player whom a spelling means."""
+    known = spellings(connection)
+    if player_key(name) in known:
+        return known[player_key(name)]
+    names = [shown for _, shown in known.values()]
+    fix = suggest(name, names, "'scorepad stats leaderboard' lists them")
+    raise ScorepadError(f"there is no player {quoted(name)}; {fix}")
 
 
 def table_key(connection: Connection, name: str) -> str:
@@ -93,8 +139,7 @@ def table_key(connection: Connection, name: str) -> str:
         select coalesce(table_key, '') as key, coalesce(min("table"), 'none') from stored.deals
         group by key order by key
     """
-    tables: dict[str, str] = dict(connection.execute(query).fetchall())
-    key = session_key(name)
+    tables, key = dict(rows(connection, query)), session_key(name)
     if key in tables:
         return key
     if key in NOTHING and "" in tables:
@@ -108,11 +153,10 @@ def table_key(connection: Connection, name: str) -> str:
 def stored_stake(connection: Connection, stake: Decimal) -> Decimal:
     """The stake, if some deal was played at it."""
     query = "select distinct stake from stored.deals where stake is not null"
-    stakes: list[Decimal] = [row[0] for row in connection.execute(query).fetchall()]
+    stakes = [each for (each,) in rows(connection, query)]
     if stake in stakes:
         return stake
     nearest = sorted(sorted(stakes, key=lambda other: abs(other - stake))[:_MOST_LISTED])
-    fix = f"use {listed([stake_text(each) for each in nearest], 'or')}"
-    if not stakes:
-        fix = "a result with no game has no stake"
+    choices = listed(map(stake_text, nearest), "or")
+    fix = f"use {choices}" if stakes else "a result with no game has no stake"
     raise ScorepadError(f"there is no deal at a stake of {stake_text(stake)}; {fix}")

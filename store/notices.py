@@ -6,19 +6,18 @@ notices anew. A deal's notice outlasts that until the deal arrives, or `replace`
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.catalogue import DOUBTS
-from scorepad.schemas.deals import to_date
-from scorepad.schemas.errors import quoted
 from scorepad.schemas.folders import FolderRemover
 from scorepad.schemas.names import session_key
 from scorepad.schemas.problems import Problem
-from scorepad.store.database import NUMBER, TEXT, register
+from scorepad.store.database import insert, rows
+from scorepad.store.lookups import SessionName, add_sessions, session_of
+from scorepad.store.matching import SessionMove
 from scorepad.store.staging import StagedDeals
 
 _OF_COMPARISONS = ("copy", "counts-twice", "maybe-total", "paid-twice", "near-name", "currencies")
@@ -29,25 +28,17 @@ _FIRST_LINES = """
         partition by path order by line
     )
 """
+_STORED_AND_NOT_GIVEN = """
+    select session_id, deal, coalesce(table_key, ''), unnest([game, null])
+    from stored.deals anti join given_again using (deal_id) where deal in (select unnest(?))
+"""
 _ARRIVED = """
     select session_id, deal, coalesce(table_key, ''), game, file, state from incoming
     where deal in (select deal from stored.notices)
 """
 _REPEATED = """
-    select distinct old.session_id, unnest(old.files), new.file
-    from (
-        select old_id as deal_id, file from incoming
-        union all
-        select deal_id, new.file
-        from moved join (select distinct path, file from incoming) as new using (path)
-    ) as new
-    join stored.deals as old using (deal_id)
-"""
-_SOURCES_OF_DEALS = "select distinct session_id, unnest(files) from stored.deals"
-_MOVES = """
-    select session_id, max(new_session_id)
-    from stored.deals left join moved using (deal_id, session_id)
-    group by all having count(new_session_id) = count(*)
+    select distinct session_id, unnest(files), new.file
+    from given_again as new join stored.deals using (deal_id)
 """
 
 
@@ -69,18 +60,30 @@ class StoredNotice(NamedTuple):
         return bool(self.deal and not self.doubt)
 
     @property
+    def deal_key(self) -> tuple[int, str | None, str, str | None]:
+        return self.session_id, self.deal, session_key(self.table or ""), self.game
+
+    @property
     def topic(self) -> tuple[object, ...]:
         """What two notices share if they say the same, whichever file gave them."""
-        said = None if self.is_of_a_lost_deal else (self.doubt, self.cause)
-        return self.session_id, self.game, session_key(self.table or ""), self.deal, said
+        return self.deal_key, None if self.is_of_a_lost_deal else (self.doubt, self.cause)
 
 
-class _Night(NamedTuple):
+class NoticeChanges(NamedTuple):
+    """What an import does to the stored notices."""
+
+    is_changed: bool = False
+    """If only in a line's number, or in a notice's session."""
+    deals_left_out: int = 0
+    """Those that no notice told of before."""
+    problems: Sequence[Problem] = ()
+
+
+class _Stretch(NamedTuple):
     """A session, from the line on which a file begins it."""
 
     line: int
-    session: str
-    date: date | None
+    session: SessionName
     source: str
 
 
@@ -94,83 +97,54 @@ def notices_of(
     problems = [*staged.noted, *(each for each in found if each.code in DOUBTS)]
     if not problems:
         return []
-    nights = _nights_of_files(connection, staged)
-    query = "select key, date, session_id from stored.sessions"
-    ids = {(key, day): number for key, day, number in connection.execute(query).fetchall()}
+    stretches = _stretches_of_files(connection, staged)
+    placed = [(p, stretch) for p in problems for stretch in _stretches_of(p, stretches, staged)]
+    ids = add_sessions(connection, (stretch.session for _, stretch in placed))
     without_folders = FolderRemover([*staged.paths, *(each.file for each in problems)])
     notices = []
-    for problem in problems:
-        for night in _nights_of(problem, nights, staged):
-            key = session_key(night.session), night.date
-            if key not in ids:
-                ids[key] = max(ids.values(), default=0) + 1
-                row = [ids[key], key[0], night.session, night.date]
-                connection.execute("insert into stored.sessions values (?, ?, ?, ?)", row)
-            doubt = problem.code if problem.code in DOUBTS else None
-            what = problem.game or None, problem.table or None, problem.deal or None, doubt
-            where = without_folders(problem.file), problem.line, night.source
-            notices.append(StoredNotice(ids[key], *what, without_folders(problem.cause), *where))
-    return notices
+    for problem, (_, session, source) in placed:
+        doubt = problem.code if problem.code in DOUBTS else None
+        what = problem.game or None, problem.table or None, problem.deal or None, doubt
+        where = without_folders(problem.file), problem.line, source
+        notices.append(StoredNotice(ids[session], *what, without_folders(problem.cause), *where))
+    return list(dict.fromkeys(notices))
 
 
-def _nights_of_files(connection: Connection, staged: StagedDeals) -> dict[str, list[_Night]]:
+def _stretches_of_files(connection: Connection, staged: StagedDeals) -> dict[str, list[_Stretch]]:
     """By the path that a problem names, in order of line."""
-    rows = connection.execute(_FIRST_LINES).fetchall() if staged.tables else []
-    rows += [(p.file, p.line, p.session, to_date(p.date), file) for file, p in staged.payments]
-    rows += [
+    starts = rows(connection, _FIRST_LINES)
+    starts += [(paid.file, paid.line, *session_of(paid), file) for file, paid in staged.payments]
+    starts += [
         (each.file, each.line or 0, each.session, each.date, staged.paths[each.file])
         for each in staged.noted
         if each.session and each.file in staged.paths
     ]
-    nights = defaultdict(list)
-    for path, *night in sorted(rows, key=lambda row: row[1]):
-        nights[path].append(_Night(*night))
-    return nights
+    stretches = defaultdict(list)
+    for path, line, session, day, source in sorted(starts, key=lambda start: start[1]):
+        stretches[path].append(_Stretch(line, (session, day), source))
+    return stretches
 
 
-def _nights_of(
-    problem: Problem, nights: dict[str, list[_Night]], staged: StagedDeals
-) -> Iterable[_Night]:
+def _stretches_of(
+    problem: Problem, stretches: dict[str, list[_Stretch]], staged: StagedDeals
+) -> Iterable[_Stretch]:
     """A line belongs to the night above it. What stands above them all belongs to each."""
-    source, own = staged.paths.get(problem.file, problem.file), nights.get(problem.file, [])
+    source, own = staged.paths.get(problem.file, problem.file), stretches.get(problem.file, [])
     if problem.session:
-        return [_Night(0, problem.session, problem.date, source)]
-    if above := bisect_right(own, problem.line or 0, key=lambda night: night.line):
+        return [_Stretch(0, (problem.session, problem.date), source)]
+    if above := bisect_right(own, problem.line or 0, key=lambda stretch: stretch.line):
         return [own[above - 1]]
     if not own and problem.level == "error" and problem.file in staged.default_sessions:
-        return [_Night(0, staged.default_sessions[problem.file], None, source)]
-    every = own or [night for each in nights.values() for night in each]
-    return dict.fromkeys(night._replace(line=0) for night in every)
-
-
-def add(connection: Connection, notices: Iterable[StoredNotice]) -> None:
-    """Store them after those that are there."""
-    kinds = dict.fromkeys(StoredNotice._fields, TEXT) | {"session_id": NUMBER, "line": NUMBER}
-    register(connection, "new_notices", notices, **kinds)
-    connection.execute("insert into stored.notices by name from new_notices")
-
-
-def forget_near_names(connection: Connection, name: str, other: str) -> None:
-    """A merge answers the doubt whether two names are one player's."""
-    query = "delete from stored.notices where doubt = 'near-name'"
-    both = [quoted(name), quoted(other)]
-    connection.execute(f"{query} and contains(cause, ?) and contains(cause, ?)", both)
-
-
-class NoticeChanges(NamedTuple):
-    """What an import does to the stored notices."""
-
-    added: Sequence[StoredNotice] = ()
-    forgotten: Sequence[StoredNotice] = ()
-    is_changed: bool = False
-    """If only in a line's number, or in a notice's session."""
-    problems: Sequence[Problem] = ()
+        return [_Stretch(0, (staged.default_sessions[problem.file], None), source)]
+    every = own or [stretch for each in stretches.values() for stretch in each]
+    return dict.fromkeys(stretch._replace(line=0) for stretch in every)
 
 
 def change_notices(
     connection: Connection,
     staged: StagedDeals,
     found: Sequence[Problem],
+    moves: Mapping[int, SessionMove],
     replace: bool,
     corrects: bool,
 ) -> NoticeChanges:
@@ -178,13 +152,16 @@ def change_notices(
 
     `corrects` is whether it has `replace`, and changes a stored deal or any payment.
     """
-    before = [StoredNotice(*row) for row in connection.execute("from stored.notices").fetchall()]
+    before = [StoredNotice(*row) for row in rows(connection, "from stored.notices")]
     new = notices_of(connection, staged, found)
     if not (before or new):
         return NoticeChanges()
-    new = list(_without_stored_deals(connection, staged, new))
+    if labels := [each.deal for each in new if each.is_of_a_lost_deal]:
+        # A bad copy of a stored deal leaves nothing out. A second deal under its label does.
+        stored = set(rows(connection, _STORED_AND_NOT_GIVEN, labels))
+        new = [each for each in new if each.doubt or each.deal_key not in stored]
+    old, kept, problems = [_followed(each, moves) for each in before], [], []
     arrivals, topics = _Arrivals(connection, staged, new), {each.topic for each in new}
-    old, kept, problems = [arrivals.followed(each) for each in before], [], []
     for was, notice in zip(before, old, strict=True):
         is_read_again = arrivals.reads_again(was, corrects and not was.is_of_a_lost_deal)
         if notice.topic in topics or arrivals.has_deal_of(notice, is_read_again):
@@ -200,33 +177,16 @@ def change_notices(
     if set(after) == set(before):
         return NoticeChanges(problems=problems)
     connection.execute("delete from stored.notices")
-    add(connection, after)
-    had, has = {each.topic for each in old}, {each.topic for each in after}
-    added = [each for each in after if each.topic not in had]
-    return NoticeChanges(added, [each for each in old if each.topic not in has], True, problems)
+    insert(connection, "stored.notices", after)
+    had = {each.topic for each in old}
+    left_out = sum(each.is_of_a_lost_deal and each.topic not in had for each in after)
+    return NoticeChanges(True, left_out, problems)
 
 
-def _without_stored_deals(
-    connection: Connection, staged: StagedDeals, new: list[StoredNotice]
-) -> Iterator[StoredNotice]:
-    """A bad copy of a stored deal leaves nothing out. A second deal under its label does."""
-    register(connection, "labels", {(each.deal,) for each in new}, deal=TEXT)
-    query = """
-        select session_id, deal, coalesce(table_key, ''), unnest([game, null])
-        from stored.deals semi join labels using (deal)
-    """
-    if staged.tables:
-        query += """
-            where deal_id not in (
-                select old_id from incoming where old_id is not null
-                union all select deal_id from moved
-            )
-        """
-    stored = set(connection.execute(query).fetchall())
-    for each in new:
-        deal = each.session_id, each.deal, session_key(each.table or ""), each.game
-        if each.doubt or deal not in stored:
-            yield each
+def _followed(notice: StoredNotice, moves: Mapping[int, SessionMove]) -> StoredNotice:
+    """In the session to which its whole night has moved."""
+    move = moves.get(notice.session_id)
+    return notice._replace(session_id=move.to[-1]) if move and move.is_whole else notice
 
 
 class _Arrivals:
@@ -235,31 +195,23 @@ class _Arrivals:
     def __init__(
         self, connection: Connection, staged: StagedDeals, new: list[StoredNotice]
     ) -> None:
-        def rows(query: str) -> list[Any]:
-            return connection.execute(query).fetchall()
-
-        def of_deals(query: str) -> list[Any]:
-            return rows(query) if staged.tables else []
-
-        self._files, self._moves = staged.files, dict(of_deals(_MOVES))
-        self._repeated = set(of_deals(_REPEATED))
-        self._with_deals = set(rows(_SOURCES_OF_DEALS))
-        ids = {(key, day): n for n, key, _, day in rows("from stored.sessions")}
-        self._undated = {number for (_, day), number in ids.items() if day is None}
-        self._given = {(each.session_id, each.source) for each in new}
-        self._given.update(of_deals("select distinct session_id, file from incoming"))
-        for file, paid in staged.payments:
-            self._given.add((ids[session_key(paid.session), to_date(paid.date)], file))
-        self._dated = {file for number, file in self._given if number not in self._undated}
-        self._deals, self._added = defaultdict(list), set()
-        for session_id, deal, table, game, file, state in of_deals(_ARRIVED):
-            self._deals[session_id, deal].append((table, game, file, state))
+        self._files, self._repeated = staged.files, set(rows(connection, _REPEATED))
+        sources = "select distinct session_id, unnest(files) from stored.deals"
+        self._with_deals = set(rows(connection, sources))
+        dates = dict(rows(connection, "select session_id, date from stored.sessions"))
+        ids = add_sessions(connection, (session_of(paid) for _, paid in staged.payments))
+        self._given = set(rows(connection, "select distinct session_id, file from incoming"))
+        self._given |= {(ids[session_of(paid)], file) for file, paid in staged.payments}
+        self._given |= {(each.session_id, each.source) for each in new}
+        self._undated = {number for number, day in dates.items() if day is None}
+        self._dated = {file for number, file in self._given if dates[number]}
+        self._added, self._states = set(), defaultdict(set)
+        """The states of the deals that arrive, by the `deal_key` of a notice."""
+        for session_id, deal, table, game, file, state in rows(connection, _ARRIVED):
+            for noted_game in game, None:
+                self._states[session_id, deal, table, noted_game].add(state)
             if state == "added":
                 self._added.add((file, deal))
-
-    def followed(self, notice: StoredNotice) -> StoredNotice:
-        """In the session to which all the deals of its own have moved."""
-        return notice._replace(session_id=self._moves.get(notice.session_id, notice.session_id))
 
     def reads_again(self, notice: StoredNotice, under_any_name: bool) -> bool:
         """Whether the import has the file that gave a notice, and not just one of its name.
@@ -278,12 +230,7 @@ class _Arrivals:
         """Its own file may have mended the deal's night, table or game too."""
         if not notice.is_of_a_lost_deal:
             return False
-        deals = self._deals[notice.session_id, notice.deal]
-        if is_read_again and (notice.source, notice.deal) in self._added:
-            return True
-        return any(
-            table == session_key(notice.table or "")
-            and notice.game in (game, None)
-            and (is_read_again or state != "unchanged")
-            for table, game, _, state in deals
-        )
+        states = self._states[notice.deal_key]
+        if is_read_again:
+            return bool(states) or (notice.source, notice.deal) in self._added
+        return bool(states - {"unchanged"})

@@ -8,10 +8,9 @@ with unsure as (
 ),
 
 earlier_sessions as (
-    select session_id from stored.sessions left join named_days using (session_id)
-    where exists (from unsure) and coalesce(
-        coalesce(date, named_day) <= (select max(coalesce(day, 'infinity')) from unsure), true
-    )
+    select session_id from calendar
+    where exists (from unsure)
+        and coalesce(day <= (select max(coalesce(day, 'infinity')) from unsure), true)
 ),
 
 entries as (
@@ -31,7 +30,7 @@ balances as (
     from entries group by player_id
 )
 
-select payer.player, payee.player, amount, session, date,
+select payer.player, payee.player, amount, title,
     -if(game is null, payers.in_all, payers.in_the_game) as owed
 from unsure
 join balances as payers on payers.player_id = payer_id

@@ -8,57 +8,47 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.errors import ScorepadError
-from scorepad.schemas.names import HOUSE, player_key, session_key
+from scorepad.schemas.names import HOUSE, player_key
 from scorepad.schemas.problems import Problem
-from scorepad.store import notices
+from scorepad.store.database import insert, rows
+from scorepad.store.filters import chosen_date, chosen_game
 from scorepad.store.journal import Change
-from scorepad.store.lookups import find_player, find_session, register_named_days, session_title
+from scorepad.store.lookups import add_sessions, find_player, find_session, make_calendar, spellings
 from scorepad.store.notices import StoredNotice
 
 SESSION = "Payments"
 """The session, one for each date, of the payments that are not for a night."""
 PAID_TWICE = "paid-twice"
 _PLAYED_BETWEEN = """
-    select exists (
-        from stored.sessions left join named_days using (session_id)
-        join stored.deals using (session_id) join stored.seats using (deal_id)
-        where player_id = $payer and (
-            coalesce(date, named_day) > $written and coalesce(date, named_day) <= $other
-            or coalesce(date, named_day) > $other and coalesce(date, named_day) < $written
-        )
-    )
-"""
-_DAY_OF_SESSION = """
-    select coalesce(date, named_day) from stored.sessions left join named_days using (session_id)
-    where session_id = ?
+    select 1 from calendar join stored.deals using (session_id) join stored.seats using (deal_id)
+    where player_id = $1 and (day > $2 and day <= $3 or day > $3 and day < $2) limit 1
 """
 # Those in the session of `pay` came from it too, by way of a backup.
 _WRITTEN = f"""
-    select file, line, session, date, coalesce(date, named_day)
-    from stored.payments join stored.sessions using (session_id)
-    left join named_days using (session_id)
+    select file, line, title, day from stored.payments join calendar using (session_id)
     where (payer_id, payee_id, amount) = (?, ?, ?) and file is not null and session <> '{SESSION}'
     order by payment_id desc
+"""
+_STORE = """
+    insert into stored.payments (payment_id, session_id, game, payer_id, payee_id, amount, files)
+    select coalesce(max(payment_id), 0) + 1, ?, ?, ?, ?, ?, [] from stored.payments
 """
 
 
 class Occasion(NamedTuple):
-    """What a payment belongs to, as far as the user said."""
+    """What a payment belongs to, as the user gave it."""
 
-    day: date | None = None
-    session: str | None = None
-    game: str = ""
-    by_date: bool = False
-    """Whether `day` was given, if only as none."""
+    date: str | date | None
+    session: str | None
+    game: str | None
 
 
 class Receipt(NamedTuple):
     """A payment, with the names as they are stored."""
 
     payer: str
-    payee: str
     words: str
-    doubt: Problem | None
+    doubt: Problem | None = None
     """With a doubt, nothing was stored."""
 
 
@@ -66,42 +56,37 @@ def pay(
     change: Change, payer: str, payee: str, amount: Decimal, occasion: Occasion, allowed: Set[str]
 ) -> Receipt:
     """It has no file, so no import ever removes it, and two equal ones are two."""
-    connection = change.connection
+    connection, game = change.connection, chosen_game(occasion.game)
+    make_calendar(connection)
     (payer_id, payer), (payee_id, payee) = _party(connection, payer), _party(connection, payee)
     if payer_id == payee_id:
         raise ScorepadError(f"both names mean {payer}; a payment needs two different players")
     if occasion.session is None:
-        day = occasion.day or date.today()
-        session_id, when = _session_of_payments(connection, day), f"on {day}"
-        game = occasion.game or _only_game(connection)
+        day: date | None = chosen_date("--date", occasion.date) or date.today()
+        session_id, when = add_sessions(connection, [(SESSION, day)])[SESSION, day], f"on {day}"
+        # Where only one game was ever played, a payment can be for no other.
+        games = rows(connection, "select distinct game from stored.deals")
+        game = game or (games[0][0] if len(games) == 1 else "")
     else:
-        found = find_session(connection, occasion.session, occasion.day, occasion.by_date)
-        session_id, when, game = found[0], f"for {session_title(*found[1:])}", occasion.game
+        session = find_session(connection, occasion.session, occasion.date)
+        session_id, day, when = session.id, session.day, f"for {session.title}"
     words = f"{payer} paid {payee} {amount} {when}"
-    twin = _written_twin(connection, session_id, payer_id, payee_id, amount)
-    if twin:
-        file, line, session = twin
-        cause = (
-            f"this line already has {payer} paying {payee} {amount}, in {session}, and with "
-            f"another payment {payer} would have paid {2 * amount}"
-        )
-        if PAID_TWICE not in allowed:
-            fix = "if they are one, there is nothing to store"
-            doubt = Problem("warning", file, line, cause, fix, PAID_TWICE)
-            change.abandon()
-            return Receipt(payer, payee, words, doubt.judged(allowed))
-        notice = StoredNotice(session_id, None, None, None, PAID_TWICE, cause, file, line, "")
-        notices.add(connection, [notice])
-    connection.execute(
-        """
-        insert into stored.payments
-            (payment_id, session_id, game, payer_id, payee_id, amount, files)
-        select coalesce(max(payment_id), 0) + 1, ?, ?, ?, ?, ?, [] from stored.payments
-        """,
-        [session_id, game or None, payer_id, payee_id, amount],
-    )
+    for file, line, title, its_day in rows(connection, _WRITTEN, payer_id, payee_id, amount):
+        if may_be_one(connection, payer_id, its_day, day):
+            cause = (
+                f"this line already has {payer} paying {payee} {amount}, in {title}, and with "
+                f"another payment {payer} would have paid {2 * amount}"
+            )
+            if PAID_TWICE not in allowed:
+                fix = "if they are one, there is nothing to store"
+                doubt = Problem("warning", file, line, cause, fix, PAID_TWICE)
+                return Receipt(payer, words, doubt.judged(allowed))
+            notice = StoredNotice(session_id, None, None, None, PAID_TWICE, cause, file, line, "")
+            insert(connection, "stored.notices", [notice])
+            break
+    connection.execute(_STORE, [session_id, game or None, payer_id, payee_id, amount])
     change.commit("pay", words)
-    return Receipt(payer, payee, words, None)
+    return Receipt(payer, words)
 
 
 def may_be_one(
@@ -110,53 +95,15 @@ def may_be_one(
     """Given the day under which a file has a payment, and the day of an equal payment.
 
     If the payer played in between, there was a new debt to pay. A file's line may well be for
-    the night before its own, so that night is not between. It needs the table `named_days`.
+    the night before its own, so that night is not between.
     """
-    if written is None or other is None:
-        return True
-    days = {"payer": payer_id, "written": written, "other": other}
-    return not connection.execute(_PLAYED_BETWEEN, days).fetchall()[0][0]
-
-
-def _written_twin(
-    connection: Connection, session_id: int, payer_id: int, payee_id: int, amount: Decimal
-) -> tuple[str, int, str] | None:
-    """The file, line and session of a stored `paid:` line that a new payment may repeat."""
-    register_named_days(connection)
-    day = connection.execute(_DAY_OF_SESSION, [session_id]).fetchall()[0][0]
-    equal = connection.execute(_WRITTEN, [payer_id, payee_id, amount]).fetchall()
-    for file, line, session, written_date, written_day in equal:
-        if may_be_one(connection, payer_id, written_day, day):
-            return file, line, session_title(session, written_date)
-    return None
+    return not (written and other and rows(connection, _PLAYED_BETWEEN, payer_id, written, other))
 
 
 def _party(connection: Connection, name: str) -> tuple[int, str]:
     """A stored player, or the house, which a plan may name though it never played."""
-    if player_key(name) == HOUSE:
-        connection.execute(f"""
-            insert into stored.players
-            select coalesce(max(player_id), 0) + 1, '{HOUSE}', '{HOUSE}' from stored.players
-            having not exists (from stored.spellings where key = '{HOUSE}');
-            insert into stored.spellings
-            select '{HOUSE}', max(player_id) from stored.players
-            having not exists (from stored.spellings where key = '{HOUSE}')
-        """)
+    if player_key(name) == HOUSE and HOUSE not in (known := spellings(connection)):
+        number = max((number for number, _ in known.values()), default=0) + 1
+        insert(connection, "stored.players", [(number, HOUSE, HOUSE)])
+        insert(connection, "stored.spellings", [(HOUSE, number)])
     return find_player(connection, name)
-
-
-def _session_of_payments(connection: Connection, day: date) -> int:
-    query = "select session_id from stored.sessions where key = ? and date = ?"
-    if found := connection.execute(query, [session_key(SESSION), day]).fetchall():
-        return int(found[0][0])
-    insert = """
-        insert into stored.sessions
-        select coalesce(max(session_id), 0) + 1, ?, ?, ? from stored.sessions returning session_id
-    """
-    return int(connection.execute(insert, [session_key(SESSION), SESSION, day]).fetchall()[0][0])
-
-
-def _only_game(connection: Connection) -> str:
-    """Where only one game was ever played, a payment can be for no other."""
-    games = connection.execute("select distinct game from stored.deals").fetchall()
-    return (games[0][0] or "") if len(games) == 1 else ""

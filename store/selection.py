@@ -1,6 +1,7 @@
 """The deals of a database that some filters choose: their statistics and their balances."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+import re
+from collections.abc import Iterable, Sequence, Set
 from copy import copy
 from typing import Any
 
@@ -14,16 +15,12 @@ from scorepad.schemas.notices import Notice
 from scorepad.schemas.problems import Problem
 from scorepad.store.cuts import cut_value, read_cuts, with_cut_columns
 from scorepad.store.filters import Filters
-from scorepad.store.lookups import (
-    find_player,
-    register_named_days,
-    session_ids,
-    session_title,
-    stored_stake,
-    table_key,
-)
+from scorepad.store.lookups import find_player, make_calendar, session_ids, stored_stake, table_key
 from scorepad.store.sql_files import check_question, sql_file
 
+_TABLES = re.findall(r"^((\w+) as .*?^\))", sql_file("chosen"), re.MULTILINE | re.DOTALL)
+"""The text and the name of each table of chosen.sql."""
+_FILTER = re.compile(r" +and .*\$(\w+).*\n")
 _NETS = """
     select player, (100 * sum(net))::hugeint as cents
     from played join stored.players using (player_id) group by player
@@ -49,6 +46,7 @@ _LAST_SESSIONS = """
     select session_id from chosen_sessions anti join stored.deals using (session_id)
     where day >= (select min(day) from last)
 """
+# They stand in no night's play, and were not made before the chosen deals.
 _LOOSE_PAYMENTS = """
     select payment_id from chosen_payments anti join stored.deals using (session_id)
     where coalesce(day >= $first_day::date, true)
@@ -59,15 +57,13 @@ _LATER_PAYMENTS = """
 """
 # A night that has neither a deal nor a date may be of any time: its date may be what was wrong.
 _NOTICES = """
-    select session, date, game, "table", deal, doubt, cause, file, line
-    from stored.notices join stored.sessions using (session_id)
-    left join named_days using (session_id)
+    select title, session, date, game, "table", deal, doubt, cause, file, line
+    from stored.notices join calendar using (session_id)
     where coalesce(game = $game, true) and (
         session_id in (select session_id from chosen_sessions)
-        or $by_time and coalesce(date, named_day) is null
-            and session_id not in (select session_id from stored.deals)
+        or $by_time and day is null and session_id not in (select session_id from stored.deals)
     )
-    order by coalesce(date, named_day) nulls last, session_id, file, line, deal, doubt, cause
+    order by day nulls last, session_id, file, line, deal, doubt, cause
 """
 
 
@@ -76,7 +72,7 @@ class Selection:
 
     def __init__(self, connection: Connection, filters: Filters) -> None:
         self.connection, self.filters = connection, filters
-        register_named_days(connection)
+        make_calendar(connection)
         players = [find_player(connection, name) for name in filters.players]
         self.named_players = [name for _, name in players]
         """Those whom `--player` names, as they are shown."""
@@ -90,7 +86,7 @@ class Selection:
             "opponents": [find_player(connection, name)[0] for name in filters.opponents] or None,
             "tables": [table_key(connection, name) for name in filters.tables] or None,
             "stakes": [stored_stake(connection, stake) for stake in filters.stakes] or None,
-            "min_deals": filters.min_deals,
+            "min_deals": filters.min_deals or None,
         }
         if filters.last:
             last = self.rows(_LAST_SESSIONS, last=filters.last)
@@ -111,18 +107,32 @@ class Selection:
         """The same deals, with every player's rows shown."""
         wider = copy(self)
         wider.filters, wider.named_players = self.filters._replace(players=(), min_deals=0), []
-        wider._parameters = self._parameters | {"players": None, "min_deals": 0}
+        wider._parameters = self._parameters | {"players": None, "min_deals": None}
         return wider
 
     def select(self, query: str, by: Sequence[str] = (), /, **parameters: Any) -> pa.Table:
         """Run a query that may draw on the tables of chosen.sql. `by` fills their `cut`."""
-        whole = _with_chosen(query, by)
-        return self.connection.sql(whole, params=self._parameters | parameters).to_arrow_table()
+        whole, given = self._whole(query, by, parameters)
+        return self.connection.sql(whole, params=given).to_arrow_table()
 
     def rows(self, query: str, by: Sequence[str] = (), /, **parameters: Any) -> list[Any]:
         """As `select`, with each row as a tuple. DuckDB plans the query only once for these."""
-        whole = _with_chosen(query, by)
-        return self.connection.execute(whole, self._parameters | parameters).fetchall()
+        return self.connection.execute(*self._whole(query, by, parameters)).fetchall()
+
+    def _whole(
+        self, query: str, by: Sequence[str], own: dict[str, Any]
+    ) -> tuple[str, dict[str, Any]]:
+        """A query after no more of chosen.sql than it needs, and the parameters that they name.
+
+        On a night's deals, DuckDB takes longer to read and plan a query than to run it.
+        """
+        given, tables = self._parameters | own, list[str]()
+        for table, name in reversed(_TABLES):
+            if re.search(rf"\b{name}\b", " ".join([*tables, query])):
+                table = _FILTER.sub(lambda line: "" if given[line[1]] is None else line[0], table)
+                tables.insert(0, table.replace("{cut}", cut_value(by)))
+        whole = f"with {', '.join(tables)}\nfrom ({query}\n)"
+        return whole, {name: given[name] for name in re.findall(r"\$(\w+)", whole)}
 
     def answer(self, question: str, by: str | Iterable[str] | None = ()) -> pa.Table:
         """Each of `by` cuts the answer into parts, and adds a column before the others."""
@@ -154,29 +164,23 @@ class Selection:
         """
         given, tables = self.filters, self._parameters["tables"]
         by_time = bool(given.last or given.since or given.until) and not given.sessions
-        rows = self.rows(_NOTICES, by_time=by_time)
-        found = (Notice(session_title(*row[:2]), *row) for row in rows)
+        found = (Notice(*row) for row in self.rows(_NOTICES, by_time=by_time))
         return [n for n in found if not (tables and n.deal) or session_key(n.table or "") in tables]
 
     def count(self, condition: str = "true", table: str = "chosen") -> int:
         """How many of the chosen deals, or rows of another table, meet a condition."""
         return self.rows(f"select count(*) from {table} where {condition}")[0][0]
 
-    def undated_left_out(self) -> tuple[int, int]:
-        """How many deals and payments `since` and `until` leave out because they have no date."""
-        if not (self.filters.since or self.filters.until):
-            return 0, 0
-        anytime = self._with(since=None, until=None, last=0)
-        return anytime.count("day is null"), anytime.count("day is null", "chosen_payments")
-
     def warnings(self) -> list[str]:
         """Where the filters may not choose what was meant, because some deals have no date."""
-        found = []
-        undated = zip(self.undated_left_out(), ("deal", "payment"), strict=True)
-        if what := listed(counted(count, noun) for count, noun in undated if count):
-            found.append(f"--since and --until leave out {what} with no date")
-        takes_undated = self.filters.last and self.count("day is null")
-        dated = "day is not null"
+        found, undated, dated = [], "day is null", "day is not null"
+        if self.filters.since or self.filters.until:
+            anytime = self._with(since=None, until=None, last=0)
+            counts = {"deal": anytime.count(undated)}
+            counts["payment"] = anytime.count(undated, "chosen_payments")
+            if what := listed(counted(count, noun) for noun, count in counts.items() if count):
+                found.append(f"--since and --until leave out {what} with no date")
+        takes_undated = self.filters.last and self.count(undated)
         if takes_undated and self._with(last=0).count(dated) > self.count(dated):
             found.append("--last takes the sessions with no date for the latest")
         return found
@@ -184,9 +188,13 @@ class Selection:
     def payment_warnings(self) -> list[str]:
         """Where the filters, as the user chose them, leave out a payment that may be for them."""
         found = []
-        if loose := self.loose_payments_left_out():
-            cause = f"the filters leave out {counted(loose, 'payment')} tied to no game or night"
-            found.append(f"{cause}; 'scorepad pay' takes --game and --session")
+        if self.filters.game or self.filters.sessions:
+            anywhere = self._with(game="", sessions=(), last=0)
+            if loose := self._left_out(anywhere, _LOOSE_PAYMENTS, own_game=self.filters.game):
+                cause = (
+                    f"the filters leave out {counted(loose, 'payment')} tied to no game or night"
+                )
+                found.append(f"{cause}; 'scorepad pay' takes --game and --session")
         if self.filters.last and (unlimited := self._with(last=0)).count() > self.count():
             fix = "without --last, every deal and payment counts"
             if later := self._left_out(unlimited, _LATER_PAYMENTS):
@@ -194,38 +202,23 @@ class Selection:
                 found.append(f"{cause}; {fix}")
         return found
 
-    def doubts(self, allowed: Set[str] = frozenset()) -> list[Problem]:
+    def doubts(self, allowed: Set[str]) -> list[Problem]:
         """Where the filters may settle the wrong amount, unless that doubt is `allowed`."""
         if self.everyone().filters == Filters():
             return []
-        found = (each.judged(allowed) for each in [*self._older_debts(), *self._cut_nights()])
-        return [each for each in found if each.level == "doubt"]
-
-    def _older_debts(self) -> Iterator[Problem]:
-        for payer, payee, amount, session, day, owed in self.rows(sql_file("older_debts")):
+        found = []
+        for payer, payee, amount, session, owed in self.rows(sql_file("older_debts")):
             cause = (
                 f"{payer} paid {payee} {amount}, which would be taken off here, but may be for "
                 f"the {owed} that {payer} owed from play that the filters leave out"
             )
             fix = "settle without filters, or store such a payment with 'pay --session'"
-            yield Problem("warning", session_title(session, day), None, cause, fix, "older-debt")
-
-    def _cut_nights(self) -> Iterator[Problem]:
-        for session, day, next_session, next_day in self.rows(sql_file("cut_nights")):
-            after = session_title(next_session, next_day)
+            found.append(Problem("warning", session, None, cause, fix, "older-debt"))
+        for session, after in self.rows(sql_file("cut_nights")):
             cause = f"its play goes on past midnight as {after}, and the filters take only one part"
             fix = "choose both, or read the file with --day-starts 06:00"
-            yield Problem("warning", session_title(session, day), None, cause, fix, "midnight")
-
-    def loose_payments_left_out(self) -> int:
-        """How many payments `game` and `sessions` leave out that might be meant for those deals.
-
-        They stand in no night's play, and were not made before the chosen deals.
-        """
-        if not (self.filters.game or self.filters.sessions):
-            return 0
-        anywhere = self._with(game="", sessions=(), last=0)
-        return self._left_out(anywhere, _LOOSE_PAYMENTS, own_game=self.filters.game)
+            found.append(Problem("warning", session, None, cause, fix, "midnight"))
+        return [each.judged(allowed) for each in found if each.code not in allowed]
 
     def _left_out(self, wider: "Selection", query: str, **parameters: Any) -> int:
         """How many of the payments that a query finds in a wider selection are not in this one."""
@@ -235,8 +228,3 @@ class Selection:
 
     def _with(self, **changes: Any) -> "Selection":
         return Selection(self.connection, self.filters._replace(**changes))
-
-
-def _with_chosen(query: str, by: Sequence[str]) -> str:
-    chosen = sql_file("chosen").replace("{cut}", cut_value(by))
-    return f"{chosen}\nfrom ({query}\n)"

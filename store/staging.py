@@ -27,7 +27,6 @@ from scorepad.scoring.outcome import Columns, Outcome, ResultRows
 
 _STAKE = pa.decimal128(18, POINT_VALUE_PLACES)
 _NOTED = DOUBTS | {LEFT_OUT}
-_NAME_COLUMNS = {"player": "who", "opponent": "whom"}
 
 
 @dataclass
@@ -56,6 +55,12 @@ class StagedDeals:
     """The file's name, by each path that a problem may name."""
     default_sessions: dict[str, str] = field(default_factory=dict)
     """By path, the session of a deal that has neither a session nor a date."""
+
+    @property
+    def every_name(self) -> list[str]:
+        """Those of the deals, and then those that are only in payments."""
+        paying = (name for _, paid in self.payments for name in (paid.payer, paid.payee))
+        return list(dict.fromkeys([*self.names, *paying]))
 
 
 def stage(batches: Iterable[Batch]) -> StagedDeals:
@@ -87,11 +92,9 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
             players = outcome.deals.seats.words("player")
             who = players.spread([staged.names.get(name, -1) for name in players.words], np.int32)
             for name, rows in _stored_tables(outcome, batch.source).items():
-                columns = rows.columns | {
-                    "number": to_arrow(outcome.deals.deals["number"][rows.deal])
-                }
-                for role, seats in rows.seats.items():
-                    columns[_NAME_COLUMNS[role]] = to_arrow(who[seats])
+                ids = {f"{role}_id": who[seats] for role, seats in rows.seats.items()}
+                ids["number"] = outcome.deals.deals["number"][rows.deal]
+                columns = rows.columns | {key: to_arrow(each) for key, each in ids.items()}
                 table = pa.Table.from_arrays(list(columns.values()), list(columns))
                 staged.tables.setdefault(name, []).append(table)
     return staged
@@ -104,6 +107,7 @@ def _stored_tables(outcome: Outcome, source: Source) -> dict[str, ResultRows]:
     deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, source) | own.deals)
     seats = tables.seat_rows(outcome)
     seats.columns.update(own.seats)
+    seats.columns.setdefault("cards", pa.nulls(len(batch.seats), pa.string()))
     seats.columns["result"] = amounts_to_arrow(batch.seats["result"])
     if batch.seats.has("rake"):
         seats.columns["written_rake"] = amounts_to_arrow(batch.seats["rake"])

@@ -25,9 +25,8 @@ from scorepad.schemas.problems import Problems
 from scorepad.schemas.remarks import with_remarks
 from scorepad.scoring.outcome import Outcome, ScoredDeals
 from scorepad.store import database, editing, finding, journal, paying, players, restoring
-from scorepad.store.creating import change_or_create
 from scorepad.store.cuts import read_cuts
-from scorepad.store.filters import Filters, chosen_date, chosen_game, read_filters
+from scorepad.store.filters import Filters, read_filters
 from scorepad.store.finding import NOTHING_FOUND
 from scorepad.store.importing import ImportResult, database_of, import_deals
 from scorepad.store.journal import Change
@@ -177,23 +176,23 @@ class Database:
 
         def store(connection: Connection) -> ImportResult:
             done = import_deals(Change(connection, dry_run), staged, replace)
-            if done.refused:
-                errors = [problem for problem in done.problems if problem.level != "warning"]
-                raise Refusal("Nothing was imported.", errors, done.problems)
+            if done.errors:
+                raise Refusal("Nothing was imported.", done.errors, done.problems)
             return done
 
         if self._archive.path is None:
             with self._connected(write=True) as connection:
                 return store(connection)
         with _ONE_AT_A_TIME:
-            return change_or_create(self._archive.path, store, dry_run, self._listener.waiting)
+            return database.change_or_create(
+                self._archive.path, store, dry_run, self._listener.waiting
+            )
 
     def pay(
         self, payer: str, payee: str, cents: int, given: Keywords, allowed: Set[str], dry_run: bool
     ) -> str:
         """`given` has the payment's `date`, `session` and `game`."""
-        day, game = chosen_date("--date", given["date"]), chosen_game(given["game"])
-        occasion = paying.Occasion(day, given["session"], game, given["date"] is not None)
+        occasion = paying.Occasion(**given)
         with self._connected(write=True, dry_run=dry_run) as connection:
             before = Selection(connection, Filters())
             owed = balances(before.nets(), [Transfer(*each) for each in before.payments()])
@@ -210,19 +209,15 @@ class Database:
 
     def merge(self, wrong: str, right: str, dry_run: bool) -> str:
         with self._connected(write=True, dry_run=dry_run) as connection:
-            old, new, renamed = editing.merge_players(Change(connection, dry_run), wrong, right)
-        return f"{old} is {'renamed to' if renamed else 'merged into'} {new}, in later imports too."
+            return editing.merge_players(Change(connection, dry_run), wrong, right)
 
     def remove(self, session: str, date: str | datetime.date | None, dry_run: bool) -> str:
-        day = chosen_date("--date", date)
         with self._connected(write=True, dry_run=dry_run) as connection:
-            change = Change(connection, dry_run)
-            return f"Removed {editing.remove_session(change, session, day, date is not None)}."
+            return editing.remove_session(Change(connection, dry_run), session, date)
 
     def undo(self, dry_run: bool) -> str:
         with self._connected(write=True, dry_run=dry_run) as connection:
-            undone = journal.undo(connection, dry_run)
-        return f"Took back the {undone.command} made at {undone.time}:\n  {undone.detail}"
+            return journal.undo(connection, dry_run)
 
 
 def scope_of(selection: Selection, is_of_files: bool) -> Scope:

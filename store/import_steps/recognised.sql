@@ -1,4 +1,4 @@
--- The stored deals that a file shows to be its own, if in a corrected form. This follows moved.sql.
+-- The stored deals that a file shows to be its own, if in a corrected form.
 -- A date, a label and a file's name prove nothing, as they are used again and again.
 
 -- Each new deal beside the stored one of its label and table. This is worked out only for the
@@ -29,12 +29,12 @@ select deal_id, file from counterparts where same_cards
 union
 select old.deal_id, new.file
 from incoming as new join stored.deals as old using (session_id, cards_hash)
-join stored.seats using (deal_id) join new_hands using (number, player_id)
+join stored.seats using (deal_id) join new_seats using (number, player_id)
 where state <> 'unchanged'
 union
 select deal_id, file
 from counterparts join stored.seats as old using (deal_id)
-join new_hands as new using (number, player_id)
+join new_seats as new using (number, player_id)
 where state <> 'unchanged' and old.digest = new.digest
     and length(old.cards) >= 14 and not contains(old.cards, '?');
 
@@ -58,7 +58,7 @@ seats as (
             else coalesce(old.digest = new.digest or old.net = new.net or old.result = new.result, false)
         end as is_alike
     from (from counterparts anti join plain using (session_id, file, old_file)) as pair
-    join stored.seats as old using (deal_id) left join new_hands as new using (number, player_id)
+    join stored.seats as old using (deal_id) left join new_seats as new using (number, player_id)
 )
 from plain
 union
@@ -73,14 +73,14 @@ having (bool_and(same_name) or 2 * how_many(is_back) > count(*)) and (
         and coalesce(max(growth) - min(growth), 0) < 1e-9
 );
 
-create temporary table recognised as
+insert into recognised
 from same_hands
 union
 select deal_id, file from counterparts semi join same_records using (session_id, file, old_file);
 
 -- The files that would take the place of stored deals which are not shown to be theirs.
-create temporary table other_records as
-select session_id, path, session, date, min(old_file) as old_file
+insert into other_records
+select session_id, path, min(old_file)
 from incoming anti join same_records using (session_id, file, old_file)
 where state = 'changed'
 group by all;

@@ -1,5 +1,5 @@
 -- The nights of an import that are new, and begin at rules which the night before did not have.
--- This follows match.sql. Only nights of one game are compared.
+-- Only nights of one game are compared.
 with played as (
     select session_id, game, rules, false as is_new, min(deal_id) as place, null as path
     from stored.deals
@@ -17,9 +17,8 @@ nights as (
     from played group by all
 )
 
-select path, game, session, date, rule_texts[1], lag(session) over in_order,
-    lag(date) over in_order, lag(rule_texts[-1]) over in_order
-from nights join stored.sessions using (session_id) left join named_days using (session_id)
-window in_order as (partition by game order by coalesce(date, named_day) nulls last, opened)
+select path, game, title, lag(title) over in_order, rule_texts[1], lag(rule_texts[-1]) over in_order
+from nights join calendar using (session_id)
+window in_order as (partition by game order by day nulls last, opened)
 qualify is_new_night and not list_contains(lag(rule_texts) over in_order, rule_texts[1])
-order by coalesce(date, named_day) nulls last, opened
+order by day nulls last, opened
