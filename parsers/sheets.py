@@ -41,7 +41,8 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
         except UnreadableFile as error:
             header, why, fix = None, error.cause, error.fix
             refusals += [error] if not chosen or sheet in chosen else []
-        if header and len(sheets) > 1 and sheet not in chosen and _is_summary(sheet, header):
+        may_sum_up = len(sheets) > 1 and sheet not in chosen and _SUMMARY.search(sheet.name)
+        if header and may_sum_up and not header.columns.keys() & {*names.HAND_COLUMNS}:
             header = None
             why, fix = "it looks like a summary", "if it holds deals, name it with --sheet"
         # The first sheet of deals that has no name of its own takes the workbook's, chosen or not.
@@ -98,8 +99,7 @@ def _check_hidden(
         fix = "unhide it, or name the sheets that count with --sheet"
         reading.warn(found.file, None, cause, fix, "hidden")
         return
-    layout = found.layout
-    places = {layout.columns.get(name) for name in (*names.KEY_COLUMNS, "seat", "time")}
+    places = {found.layout.columns.get(name) for name in (*names.KEY_COLUMNS, "seat", "time")}
     lines = [
         line
         for line, cells in sheet.table.head
@@ -151,12 +151,6 @@ def _chosen(reading: Reading, file: str, sheets: list[Sheet]) -> list[Sheet]:
             fix = suggest(name, [sheet.name for sheet in sheets])
             raise UnreadableFile(file, f"it has no sheet {quoted(name)}", fix)
     return [by_key[session_key(name)] for name in reading.options.sheets]
-
-
-def _is_summary(sheet: Sheet, layout: Layout) -> bool:
-    return bool(_SUMMARY.search(sheet.name)) and layout.columns.keys().isdisjoint(
-        names.HAND_COLUMNS
-    )
 
 
 def _pass_over(reading: Reading, file: int, sheet: Sheet, why: str, fix: str | None) -> None:

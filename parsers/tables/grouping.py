@@ -42,8 +42,7 @@ class _RowPlaces(NamedTuple):
     is_seat: Mask
     """A row without a player may still hold a cell of the whole deal, such as its Vela."""
     seat: Array
-    """0 where none is given."""
-    bad_seat: Mask
+    """0 where none is given, and -1 where it cannot be read."""
     player: Array
 
     def select(self, rows: Array | slice) -> "_RowPlaces":
@@ -60,16 +59,15 @@ class Grouper:
 
     def raw_deals(self, rows: Rows) -> Iterator[RawDeals]:
         keys = self._keys.read(rows)
-        run_of = np.repeat(np.arange(len(keys.starts)), np.diff(keys.starts, append=len(rows)))
-        players = self._players(rows, keys, run_of)
-        placed = _in_order(rows, keys, run_of, players)
+        players = self._players(rows, keys)
+        placed = _in_order(rows, keys, players)
         unread = rows.narrowed(*(name for name in rows.cells if name not in _READ_FIRST))
         for own_rows, own in _in_batches(unread, placed, 2 * self._reading.options.batch_rows):
             yield self._batch(keys, own_rows, own, players.words)
         if len(paid_rows := np.flatnonzero(rows.filled("paid"))):
-            yield self._payments(keys, rows.select(paid_rows), run_of[paid_rows])
+            yield self._payments(keys, rows.select(paid_rows), keys.run_of[paid_rows])
 
-    def _players(self, rows: Rows, keys: DealKeys, run_of: Array) -> Words:
+    def _players(self, rows: Rows, keys: DealKeys) -> Words:
         """Where a row has an id, that says who its player is."""
         if "player_id" not in rows.cells:
             return Words.of(rows.cells["player"])
@@ -78,7 +76,7 @@ class Grouper:
         days = keys.places.days.astype(np.int64)
         midnights = np.where(days == NO_DATE, earliest[0], days * DAY)
         times = np.where(keys.times == NO_TIME, midnights, keys.times)
-        np.minimum.at(earliest, pairs.codes, times[run_of])
+        np.minimum.at(earliest, pairs.codes, times[keys.run_of])
         written = [[part.strip() for part in pair.split("\0", 1)] for pair in pairs.words]
         ids = self._reading.ids
         for (player_id, name), time in zip(written, earliest.tolist(), strict=True):
@@ -102,41 +100,24 @@ class Grouper:
         return raw
 
     def _batch(self, keys: DealKeys, rows: Rows, placed: _RowPlaces, names: list[str]) -> RawDeals:
-        raw = RawDeals(self._file)
-        first_rows = arrays.first_rows(placed.deal)
+        raw, first_rows = RawDeals(self._file), arrays.first_rows(placed.deal)
         runs, lines = placed.run[first_rows], rows.lines[first_rows]
         np.minimum.at(lines, placed.deal, rows.lines)
         places, games = keys.places.select(runs), keys.games[runs]
         labels = arrays.take(keys.labels, runs)
-
         problems = raw.deal_problems
         for row in np.flatnonzero(rows.spoiled).tolist():
             assert rows.errors is not None
             problems.append(DealProblem.of(placed.deal[row], rows.lines[row], rows.errors[row]))
-        problems += places.problems(lines)
-        for deal in np.flatnonzero(arrays.lengths(labels) == 0).tolist():
-            cause, fix = "a deal has no label", "fill in its deal column"
-            problems.append(DealProblem(deal, lines[deal], cause, fix))
-        self._question_labels(labels, lines)
+        problems += [*places.problems(lines), *self._check_labels(labels, lines)]
         if games.max() == UNKNOWN_GAME:
             problems += _unknown_games(keys.written_games.select(placed.run), placed, rows)
             games = games % UNKNOWN_GAME
-        of_deals = {
-            name: _one_for_each_deal(name, rows, placed.deal, len(runs), problems)
-            for name in (*DEAL_COLUMNS, *RULE_COLUMNS)
-            if name in rows.cells
-        }
-        raw.deal_cells = {name: of_deals.pop(name) for name in DEAL_COLUMNS if name in of_deals}
-        raw.keys_filled = tuple(n for n in of_deals if n != "rules" and rows.filled(n).any())
-        rules = {name: Words.of(cells.texts) for name, cells in of_deals.items()}
+
+        rules = _read_deal_cells(raw, rows, placed.deal, len(runs))
         codes, raw.settings = self._rules.settings(rules, games, lines)
-        deals = {
-            "line": lines,
-            "game": Words(games, registry.NAMES),
-            "table": keys.tables.select(runs),
-            "deal": labels,
-            "rules": codes,
-        }
+        deals = {"line": lines, "game": Words(games, registry.NAMES), "rules": codes}
+        deals |= {"table": keys.tables.select(runs), "deal": labels}
         if (keys.times != NO_TIME).any():
             deals["time"] = np.maximum.reduceat(keys.times[placed.run], first_rows)
         self._mark(rows, placed)
@@ -144,25 +125,26 @@ class Grouper:
         if not placed.is_seat.all():
             rows, placed = rows.only(placed.is_seat), placed.select(placed.is_seat)
             first_rows = arrays.first_rows(placed.deal)
-        sizes, seat = np.diff(first_rows, append=len(rows)), placed.seat
+        seat = placed.seat
         if "seat" in rows.cells:
             problems += _seat_problems(rows, placed)
-        if not seat.all():
-            by_order = np.arange(1, len(seat) + 1) - first_rows[placed.deal]
-            seat = np.where(seat, seat, by_order) if seat.any() else by_order
+        if seat.min() <= 0:
+            seat = np.where(seat > 0, seat, np.arange(1, len(seat) + 1) - first_rows[placed.deal])
         seats: dict[str, object] = {"seat": seat, "line": rows.lines}
         files = Words(rows.files, [account.file for account in self._reading.accounts])
         if rows.files.min() != rows.files.max():
             seats["file"] = files
-        deals |= {"size": sizes, "file": files.select(first_rows)}
+        deals |= {"size": np.diff(first_rows, append=len(rows)), "file": files.select(first_rows)}
         raw.deals = unread_deals(
             self._reading, places.sessions, places.days, deals, Words(placed.player, names), **seats
         )
         raw.cells = rows.narrowed(*SEAT_COLUMNS, *WORKING_COLUMNS).cells
         return raw
 
-    def _question_labels(self, labels: pa.Array, lines: Array) -> None:
+    def _check_labels(self, labels: pa.Array, lines: Array) -> Iterator[DealProblem]:
         """Among plain numbers, `1 corrected` or `2 misdeal` may stand for a deal too many."""
+        for deal in np.flatnonzero(~arrays.filled(labels)).tolist():
+            yield DealProblem(deal, lines[deal], "a deal has no label", "fill in its deal column")
         if arrays.has_only_digits(labels) or not arrays.matches(labels, r"\d\D").any():
             return
         worded = np.flatnonzero(arrays.matches(labels, _NUMBER + _WORDS_AFTER))
@@ -178,19 +160,16 @@ class Grouper:
         if self._reading.options.keep_roles:
             counted = placed.is_seat | rows.filled(*DEAL_COLUMNS)
             numbers = self._reading.deals_read + placed.deal
-            for file in np.unique(rows.files).tolist():
+            for file in arrays.distinct(rows.files):
                 own = counted & (rows.files == file)
                 self._reading.mark(file, rows.lines[own], "deal", deals=numbers[own])
 
 
-def _in_order(rows: Rows, keys: DealKeys, run_of: Array, players: Words) -> _RowPlaces:
+def _in_order(rows: Rows, keys: DealKeys, players: Words) -> _RowPlaces:
     """The rows that belong to a deal, deal by deal and in seat order."""
     is_seat = rows.filled("player", *SEAT_COLUMNS) | rows.spoiled
-    deal_of = keys.deals[run_of]
-    seats, bad_seats = _seat_numbers(rows)
-    placed = _RowPlaces(
-        np.arange(len(rows)), run_of, deal_of, is_seat, seats, bad_seats, players.codes
-    )
+    run_of, deal_of, seats = keys.run_of, keys.deals[keys.run_of], _seat_numbers(rows)
+    placed = _RowPlaces(np.arange(len(rows)), run_of, deal_of, is_seat, seats, players.codes)
     if not is_seat.all():
         has_seat = np.bincount(deal_of[is_seat], minlength=deal_of.max() + 1) > 0
         # A Vela or a wrong game with no players makes a deal all the same, which is then an error.
@@ -198,7 +177,7 @@ def _in_order(rows: Rows, keys: DealKeys, run_of: Array, players: Words) -> _Row
         is_seat |= is_of_a_deal & ~has_seat[deal_of] & ~rows.filled("paid")
         has_seat[deal_of[is_seat]] = True
         placed = placed._replace(deal=(np.cumsum(has_seat) - 1)[deal_of]).select(has_seat[deal_of])
-    rank = placed.deal * (int(placed.seat.max(initial=0)) + 1) + placed.seat
+    rank = placed.deal * (int(seats.max(initial=0)) + 1) + np.maximum(placed.seat, 0)
     return placed.select(arrays.stable_order(rank)) if (rank[1:] < rank[:-1]).any() else placed
 
 
@@ -226,10 +205,9 @@ def _unknown_games(written: Words, placed: _RowPlaces, rows: Rows) -> Iterator[D
                 yield DealProblem.of(placed.deal[row], rows.lines[row], bad)
 
 
-def _seat_numbers(rows: Rows) -> tuple[Array, Mask]:
-    """Each row's seat, or 0; and the rows whose seat cannot be read."""
+def _seat_numbers(rows: Rows) -> Array:
     if "seat" not in rows.cells:
-        return np.zeros(len(rows.lines), np.int16), np.zeros(len(rows.lines), bool)
+        return np.zeros(len(rows), np.int16)
 
     def number(text: str) -> int:
         digits = text.strip().removesuffix(".0").casefold().removeprefix("seat").strip()
@@ -238,25 +216,35 @@ def _seat_numbers(rows: Rows) -> tuple[Array, Mask]:
         return _SEATS.get(keyword(text), -1) if text else 0
 
     cells = Words.of(rows.cells["seat"])
-    seats = cells.spread([number(word) for word in cells.words], np.int16)
-    return np.maximum(seats, 0), seats < 0
+    return cells.spread([number(word) for word in cells.words], np.int16)
 
 
 def _seat_problems(rows: Rows, placed: _RowPlaces) -> Iterator[DealProblem]:
     deal, seat, lines = placed.deal, placed.seat, rows.lines
-    for row in np.flatnonzero(placed.bad_seat).tolist():
+    for row in np.flatnonzero(seat < 0).tolist():
         cause = f"there is no seat {quoted(rows.cells['seat'][row].as_py())}"
         yield DealProblem(deal[row], lines[row], cause, "use 1 to 6, or N, E, S, W")
     clash = (deal[1:] == deal[:-1]) & (seat[1:] > 0) & ((seat[1:] == seat[:-1]) | (seat[:-1] == 0))
     for row in np.flatnonzero(clash).tolist():
         if seat[row]:
-            cause, fix = (
-                f"two players have seat {seat[row]}",
-                "check the seats and the deal's label",
-            )
+            fix = "check the seats and the deal's label"
+            yield DealProblem(deal[row], lines[row + 1], f"two players have seat {seat[row]}", fix)
         else:
-            cause, fix = "only some players have a seat", "give every seat, or none"
-        yield DealProblem(deal[row], lines[row + bool(seat[row])], cause, fix)
+            fix = "give every seat, or none"
+            yield DealProblem(deal[row], lines[row], "only some players have a seat", fix)
+
+
+def _read_deal_cells(raw: RawDeals, rows: Rows, deal_of: Array, deals: int) -> dict[str, Words]:
+    """Give `raw` the cells that belong to whole deals, and return the columns of rules."""
+    rules = {}
+    for name in rows.narrowed(*DEAL_COLUMNS, *RULE_COLUMNS).cells:
+        cells = _one_for_each_deal(name, rows, deal_of, deals, raw.deal_problems)
+        if name in DEAL_COLUMNS:
+            raw.deal_cells[name] = cells
+        else:
+            rules[name] = Words.of(cells.texts)
+    raw.keys_filled = tuple(name for name in rules if name != "rules" and any(rules[name].words))
+    return rules
 
 
 def _one_for_each_deal(

@@ -36,9 +36,10 @@ _NEVER_GUESSED = np.isin([*registry.NAMES, "?"], _NAMED_GAMES)
 
 
 class DealKeys(NamedTuple):
-    """One entry per run."""
+    """But for the first, each field has one entry per run."""
 
-    starts: Array
+    run_of: Array
+    """For each row."""
     deals: Array
     """Numbered in order of first appearance."""
     places: Places
@@ -54,7 +55,7 @@ class _AsAbove:
     """A key column in which a blank means "as above". It remembers the last batch's last cell."""
 
     def __init__(self) -> None:
-        self._written = self._meant = ""
+        self._written = self.meant = ""
 
     def written_anew(self, cells: Words) -> Mask:
         """The cells that are filled, and differ from the one above."""
@@ -68,13 +69,13 @@ class _AsAbove:
         """A blank right under a written cell stays blank where its row plainly belongs
         `elsewhere`: an undated session may follow a dated one."""
         filled = cells
-        may_change = "" in cells.words and (self._meant or any(cells.words))
+        may_change = "" in cells.words and (self.meant or any(cells.words))
         if may_change and (blank := _blank(cells)).any():
             is_own = ~blank | (elsewhere & ~np.append(not self._written, blank[:-1]))
             source = last_where(is_own)
             codes = np.where(source < 0, len(cells.words), cells.codes[source])
-            filled = Words(codes, [*cells.words, self._meant]).mapped(str)
-        self._written, self._meant = cells.at(-1), filled.at(-1)
+            filled = Words(codes, [*cells.words, self.meant]).mapped(str)
+        self._written, self.meant = cells.at(-1), filled.at(-1)
         return filled
 
 
@@ -106,7 +107,7 @@ class KeyReader:
             return changed.mapped(clean).select(np.cumsum(changes[name][starts]) - 1)
 
         sessions, dates, tables, written = map(words, ("session", "date", "table", "game"))
-        labels, last_label = self._labels(runs)
+        last_label, labels = above["deal"].meant, self._labels(runs)
         times = np.full(len(runs), NO_TIME)
         if "time" in rows.cells or any(map(_may_have_a_time, dates.words)):
             same_deal = None
@@ -123,10 +124,7 @@ class KeyReader:
         new_deal = arrays.changes(labels)
         new_deal[0] = labels[0].as_py() != last_label
         new_deal |= new_session | new_date
-        tables = above["table"].fill(tables, new_deal)
-        tables = tables.mapped(
-            lambda name: "" if name.casefold() in NOTHING else reading.sessions(name)
-        )
+        tables = above["table"].fill(tables, new_deal).mapped(self._table_name)
 
         places = read_places(reading, runs.files, sessions, dates)
         days = places.days.astype(np.int64)
@@ -136,31 +134,29 @@ class KeyReader:
         deals = _number([places.sessions.codes, days, tables.codes], labels)
         games_above = above["game"].fill(written, new_deal)
         deals, games = _part_by_game(deals, self._games(written, games_above, suggested[starts]))
-        return DealKeys(starts, deals, places, times, tables, labels, games, written)
+        run_of = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(rows)))
+        return DealKeys(run_of, deals, places, times, tables, labels, games, written)
 
-    def _labels(self, runs: Rows) -> tuple[pa.Array, str]:
-        """Each run's label, and that of the run before the first."""
+    def _table_name(self, text: str) -> str:
+        return "" if text.casefold() in NOTHING else self._reading.sessions(text)
+
+    def _labels(self, runs: Rows) -> pa.Array:
         labels, above = _clean_labels(runs.cells["deal"]), self._above["deal"]
-        last_label = above.fill(Words.constant("", 1)).at(0)
-        if arrays.lengths(labels).all():
+        if arrays.filled(labels).all():
             above.fill(Words.constant(labels[-1].as_py(), 1))
-            return labels, last_label
-        filled = above.fill(Words.of(labels))
-        return arrays.take(arrays.strings(filled.words), filled.codes), last_label
+            return labels
+        return arrays.fill_nulls(above.fill(Words.of(labels)).to_text())
 
     def _games(self, written: Words, above: Words, suggested: Array) -> Array:
         """A run's game is the one written on it, else the one that its cells suggest, else the
         one written above it. A game that is never guessed holds below its name in any case."""
-        games, as_above = (
-            w.spread([_game(word) for word in w.words], np.int8) for w in (written, above)
-        )
-        chosen = self._reading.options.game
-        if chosen:
+        games = written.spread([*map(_game, written.words)], np.int8)
+        as_above = above.spread([*map(_game, above.words)], np.int8)
+        if chosen := self._reading.options.game:
             as_above[as_above == _UNSAID] = registry.NAMES.index(chosen)
         holds = _NEVER_GUESSED[as_above] | (suggested == 0) | bool(chosen)
-        return np.where(
-            games == _UNSAID, np.where(holds, np.maximum(as_above, 0), suggested), games
-        )
+        unwritten = np.where(holds, np.maximum(as_above, 0), suggested)
+        return np.where(games == _UNSAID, unwritten, games)
 
 
 def _may_have_a_time(date: str) -> bool:
@@ -182,8 +178,8 @@ def _clean_labels(labels: pa.Array) -> pa.Array:
     if not arrays.matches(labels, r"[.,]0+$|[^ -~]|  | $").any():
         return labels
     pattern = r"^(\d+)[.,]0+$|^'('*\d+[.,]0+)$"
-    distinct = Words.of(labels).mapped(lambda text: re.sub(pattern, r"\1\2", clean(text)))
-    return arrays.take(arrays.strings(distinct.words), distinct.codes)
+    cleaned = Words.of(labels).mapped(lambda text: re.sub(pattern, r"\1\2", clean(text)))
+    return arrays.fill_nulls(cleaned.to_text())
 
 
 def _blank(cells: Words) -> Mask:

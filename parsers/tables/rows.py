@@ -48,6 +48,10 @@ class Rows:
     def column(self, name: str) -> pa.Array:
         return self.cells[name] if name in self.cells else arrays.repeated("", len(self))
 
+    def columns(self, *names: str) -> list[pa.Array]:
+        """Those of these columns that it has."""
+        return [self.cells[name] for name in names if name in self.cells]
+
     def with_cells(self, **cells: pa.Array) -> "Rows":
         return replace(self, cells=self.cells | cells)
 
@@ -68,20 +72,24 @@ class Rows:
     def spoiled(self) -> Mask:
         return np.zeros(len(self), bool) if self.errors is None else self.errors.astype(bool)
 
+    @property
+    def after_gaps(self) -> Mask:
+        """The rows that do not stand right below the row before them."""
+        return np.diff(self.lines, prepend=self.lines[:1]) > 1
+
     def filled(self, *names: str) -> Mask:
         """The rows that have something in one of these columns."""
         found = np.zeros(len(self), bool)
-        for name in names:
-            if name in self.cells and not found.all():
-                found |= arrays.filled(self.cells[name])
+        for column in self.columns(*names):
+            if not found.all():
+                found |= arrays.filled(column)
         return found
 
     def match(self, pattern: str, *names: str) -> Mask:
         """The rows in which one of these columns matches a pattern."""
         found = np.zeros(len(self), bool)
-        for name in names:
-            if name in self.cells:
-                found |= arrays.matches(self.cells[name], pattern)
+        for column in self.columns(*names):
+            found |= arrays.matches(column, pattern)
         return found
 
     @staticmethod

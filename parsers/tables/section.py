@@ -1,8 +1,9 @@
 """The rows of a table that stand under one header and one set of settings."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -82,9 +83,9 @@ class Section:
             error = Problem("error", self.table.file, line, f"{names.ALLOW}: {bad.cause}", bad.fix)
             self.reading.problems.append(error)
 
-    def whole(self, chunks: Iterable[Chunk] | None = None) -> Chunk:
+    def whole(self, chunks: Sequence[Chunk] = ()) -> Chunk:
         """All the rows, or those of some `chunks`, at once and without blanks round the cells."""
-        chunk = Chunk.concat(list(chunks or self.chunks))
+        chunk = Chunk.concat(chunks or list(self.chunks))
         columns = [trimmed(chunk.column(index)) for index in range(len(self.layout.header))]
         return Chunk(columns, chunk.lines, chunk.errors)
 
@@ -94,8 +95,7 @@ class Section:
 
     def total_of(self, rows: Rows, *columns: str) -> Array:
         """Each row's amounts in those of these columns that it has, added up."""
-        amounts = (self.amounts(rows.cells[name]) for name in columns if name in rows.cells)
-        return sum(amounts, np.zeros(len(rows), np.int64))
+        return sum(map(self.amounts, rows.columns(*columns)), np.zeros(len(rows), np.int64))
 
     def rows(self, chunk: Chunk, columns: Mapping[str, int]) -> Rows:
         """Some columns of a chunk under our names. An error cell among them spoils its row.
@@ -117,9 +117,8 @@ class Section:
         # An error in a column that is not read can change no money, so it costs no deal.
         for index in sorted({*self.layout.others} - {*columns.values()}):
             column = chunk.column(index)
-            for row, bad in self._error_cells(index, column, first_bytes(column)):
+            for row, bad in islice(self._error_cells(index, column, first_bytes(column)), 1):
                 self.warn(chunk.lines[row], bad.cause, "that column is not read", "error-cell")
-                break
         files = np.full(len(chunk), self.file, np.int32)
         return Rows(cells, chunk.lines, files, chunk.errors).with_errors(errors)
 

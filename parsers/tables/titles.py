@@ -106,10 +106,9 @@ def _takes(key: str, text: str) -> bool:
 def _near_miss(head: str, text: str, key: str | None = None) -> NearMiss | None:
     """`key` is the one that the head spells, if any."""
     is_bad_value = key in RULE_COLUMNS and bool(text)
-    meant = (
-        "rake_percent" if keyword(head) == "rake" and "%" in text else vocabulary.misspelt_key(head)
-    )
-    meant = key if is_bad_value else meant
+    meant = key if is_bad_value else vocabulary.misspelt_key(head)
+    if keyword(head) == "rake" and "%" in text and not is_bad_value:
+        meant = "rake_percent"
     if meant in (*RULE_COLUMNS, "game"):
         fix = f"did you mean '{meant}'?"
         readings = readings_of(meant, text)
@@ -128,9 +127,8 @@ def _near_miss(head: str, text: str, key: str | None = None) -> NearMiss | None:
 
 def readings_of(key: str | None, text: str) -> list[Setting]:
     """What a key may be meant to be set to. One game's stake may be meant for another's."""
-    if key not in (*RULE_COLUMNS, "game"):
+    if not key or key not in (*RULE_COLUMNS, "game"):
         return []
-    assert key
     if not is_setting_value(key, text):
         games = [name for game in registry.GAMES for name in (game.name, *game.spellings)]
         words = games if key == "game" else BUILT_IN if key == "rules" else KEYS[key].words

@@ -1,7 +1,7 @@
 """Results that may be no play: a total under any name, a repayment, or the house's share."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from scorepad.cells.dates import DateReader
 from scorepad.parsers.tables.doubts.unread_text import AS_A_PAYMENT, PAYING, players_named
-from scorepad.parsers.tables.rows import as_above
+from scorepad.parsers.tables.rows import Rows, as_above, last_where
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.totals import SAYS_TOTAL
 from scorepad.schemas import arrays, hashing
@@ -37,9 +37,8 @@ class Results:
     The first fields have an entry for each result, and the others one for each amount.
     """
 
-    lines: Array
-    keys: Mapping[str, pa.Array]
-    """Those of session, date, time and deal that the table has, as they are written."""
+    rows: Rows
+    """With those of session, date, time and deal that the table has, as they are written."""
     remarks: Sequence[pa.Array]
     is_total: Mask
     """It calls itself a total."""
@@ -52,35 +51,20 @@ class Results:
 
     @classmethod
     def of_grid(
-        cls,
-        lines: Array,
-        keys: Mapping[str, pa.Array],
-        remarks: Sequence[pa.Array],
-        is_total: Mask,
-        players: Words,
-        amounts: Array,
+        cls, rows: Rows, remarks: Sequence[pa.Array], is_total: Mask, names: Words, grid: Array
     ) -> "Results":
-        """`amounts` has a row for each result, and a column for each of the players."""
-        row, column = np.nonzero(amounts)
-        gaps = np.diff(lines, prepend=lines[0]) > 1
-        return cls(
-            lines, keys, remarks, is_total, gaps, row, players.select(column), amounts[row, column]
-        )
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    def key(self, name: str) -> pa.Array:
-        return self.keys[name] if name in self.keys else arrays.repeated("", len(self))
+        """The grid has a row of amounts for each result, and a column for each name."""
+        row, own = np.nonzero(grid)
+        return cls(rows, remarks, is_total, rows.after_gaps, row, names.select(own), grid[row, own])
 
     @property
     def labels(self) -> list[pa.Array]:
         """The columns that label a result or remark on it."""
-        return [*(self.keys[n] for n in ("deal", "session") if n in self.keys), *self.remarks]
+        return [*self.rows.columns("deal", "session"), *self.remarks]
 
     def texts(self, result: int) -> list[str]:
         """Its filled labels and remarks, and then its date."""
-        columns = [*self.labels, self.key("date")]
+        columns = [*self.labels, *self.rows.columns("date")]
         return [text for column in columns if (text := clean(column[result].as_py()))]
 
     @cached_property
@@ -90,19 +74,19 @@ class Results:
         values = self.amounts.astype(object) * weights.astype(object)
         if self.paid_in is not None:
             values += self.paid_in.astype(object) * hashing.mix(weights).astype(object)
-        sums = np.zeros(len(self), object)
+        sums = np.zeros(len(self.rows), object)
         np.add.at(sums, self.result_of, values)
         return list(sums)
 
     @cached_property
     def player_counts(self) -> Array:
         """How many won or lost something in each."""
-        return np.bincount(self.result_of[self.amounts != 0], minlength=len(self))
+        return np.bincount(self.result_of[self.amounts != 0], minlength=len(self.rows))
 
     @cached_property
     def sizes(self) -> Array:
         """The largest gain or loss in each."""
-        sizes = np.zeros(len(self), np.int64)
+        sizes = np.zeros(len(self.rows), np.int64)
         np.maximum.at(sizes, self.result_of, np.abs(self.amounts))
         return sizes
 
@@ -110,7 +94,7 @@ class Results:
     def largest_gains(self) -> Array:
         """For each, the place of its highest amount."""
         order = np.lexsort((-self.amounts, self.result_of))
-        return order[np.searchsorted(self.result_of[order], np.arange(len(self))) % len(order)]
+        return order[np.searchsorted(self.result_of[order], np.arange(len(self.rows))) % len(order)]
 
     @cached_property
     def counts(self) -> Mask:
@@ -119,12 +103,11 @@ class Results:
     @cached_property
     def is_numbered(self) -> Mask:
         """Its label is a number, or has one as the label above has. A time of day does as well."""
-        labels = self.key("deal")
-        found = arrays.matches(labels, r"^\d+([.,]0+)?\W*$") | arrays.filled(self.key("time"))
+        found = self.rows.match(r"^\d+([.,]0+)?\W*$", "deal") | self.rows.filled("time")
         if not (found | self.is_total).all():
-            forms = _forms(labels)
-            is_like_others = ~arrays.changes(forms) | _usual(Words.of(forms).codes, self.counts)
-            found |= is_like_others & arrays.matches(labels, r"\d")
+            forms = _forms(self.rows.column("deal"))
+            is_like_others = (np.diff(forms, prepend=-1) == 0) | _usual(forms, self.counts)
+            found |= is_like_others & self.rows.match(r"\d", "deal")
             for column in self.remarks:
                 found |= arrays.matches(column, r"^\S*\s?\d?\d:\d\d[\s\d:.apmz+-]*$")
         return found
@@ -134,31 +117,30 @@ class _Pattern:
     """Which results keep to the way in which the others are labelled, and which break it."""
 
     def __init__(self, results: Results, date_order: str | None) -> None:
-        counts, sessions, dates = results.counts, results.key("session"), results.key("date")
+        rows, counts = results.rows, results.counts
+        sessions, dates = rows.column("session"), rows.column("date")
         new_session, new_date = _written_anew(sessions), _written_anew(dates)
         self.opens = new_session | new_date | results.after_a_gap
         """It is the first of a night, or of a block of rows."""
         self.closes = np.append(self.opens | ~counts, True)[1:]
         self.has_own_date = new_date & (2 * (new_date & counts).sum() > counts.sum())
 
-        labels = Words.of(_forms(results.key("deal"))).codes
-        names, nights = Words.of(_forms(sessions)).codes, counts & new_session
-        self.has_odd_label = _odd(labels, counts)
-        self.has_odd_label |= _odd(names, nights) & new_session & self.closes
-        if "deal" in results.keys:
-            self.has_odd_label |= ~arrays.filled(results.keys["deal"])
+        names, nights = _forms(sessions), counts & new_session
+        self.has_odd_label = _odd(names, nights) & new_session & self.closes
+        if "deal" in rows.cells:
+            self.has_odd_label |= _odd(_forms(rows.cells["deal"]), counts) | ~rows.filled("deal")
             self.has_odd_label |= ~results.is_numbered & results.is_numbered.any()
 
         days = Words.of(dates)
         numbers = days.spread(DateReader(date_order).read(days.words)[0], np.int64)
-        weekdays = np.select([~new_date, numbers == NO_DATE], [-1, -2], numbers % 7)
+        weekdays = np.select([~new_date, numbers == NO_DATE], [7, 8], numbers % 7)
         self.is_regular = results.is_numbered | (_usual(names, nights) & new_session & self.opens)
         self.is_regular |= _usual(weekdays, counts) & new_date
 
-        self.has_odd_text, self.has_unique_text = np.zeros((2, len(results)), bool)
-        texts = [Words.of(_forms(each)).codes for each in (*results.remarks, as_above(sessions))]
+        self.has_odd_text, self.has_unique_text = np.zeros((2, len(results.rows)), bool)
+        texts = [_forms(each) for each in (*results.remarks, as_above(sessions))]
         layout = [each.astype(int) for each in (results.after_a_gap, self.opens & self.closes)]
-        for codes in (*texts, weekdays + 2, *layout):
+        for codes in (*texts, weekdays, *layout):
             is_odd = _odd(codes, counts)
             self.has_odd_text |= is_odd
             self.has_unique_text |= is_odd & (np.bincount(codes, counts)[codes] == 1)
@@ -169,7 +151,7 @@ def question_results(section: Section, results: Results, noun: str = "row") -> M
 
     These add up labelled deals and have no label themselves. `noun` is what a result is here.
     """
-    unlabelled = np.zeros(len(results), bool)
+    rows, unlabelled = results.rows, np.zeros(len(results.rows), bool)
     _question_the_house(section, results)
     if (results.is_numbered | ~results.counts).all():
         return unlabelled
@@ -180,11 +162,11 @@ def question_results(section: Section, results: Results, noun: str = "row") -> M
         texts, best = results.texts(at), results.largest_gains[at]
         name = f"the {noun} {quoted(texts[0])}" if texts else f"this {noun}"
         gain = f"{amount_text(results.amounts[best], signed=True)} for {results.players.at(best)}"
-        section.warn(results.lines[at], f"{name} {what}, and counts as play: {gain}", fix, code)
-        section.doubted_lines.add(int(results.lines[at]))
+        section.warn(rows.lines[at], f"{name} {what}, and counts as play: {gain}", fix, code)
+        section.doubted_lines.add(int(rows.lines[at]))
 
     for at in sums:
-        if "deal" in results.keys and not results.keys["deal"][at].as_py():
+        if "deal" in rows.cells and not rows.cells["deal"][at].as_py():
             unlabelled[at] = not section.layout.row_per_player
         if not unlabelled[at]:
             doubt(at, "is the sum of others", _IF_NO_PLAY.format("call it Total"), "maybe-total")
@@ -271,7 +253,7 @@ class _Run(NamedTuple):
 
 def _repayments(results: Results, pattern: _Pattern) -> Iterator[int]:
     """A result that is called a payment, or that puts everyone back to zero under an odd label."""
-    says_paid = np.zeros(len(results), bool)
+    says_paid = np.zeros(len(results.rows), bool)
     for column in results.labels:
         says_paid |= arrays.matches(column, PAYING)
     players = results.players.words
@@ -288,16 +270,15 @@ def _repayments(results: Results, pattern: _Pattern) -> Iterator[int]:
 
 def _below_the_totals(results: Results, pattern: _Pattern, unlabelled: Mask) -> Mask:
     """Below the last totals, where the play does not go on, `In dollars` is hardly a deal."""
-    is_total, places = results.is_total | unlabelled, np.arange(len(results))
-    last_total = places[is_total].max(initial=-1)
-    below = results.counts & (places > last_total)
+    last_total = last_where(results.is_total | unlabelled)[-1]
+    below = results.counts & (np.arange(len(results.rows)) > last_total)
     if not results.counts[: max(last_total, 0)].any() or (below & pattern.is_regular).any():
-        return np.zeros(len(results), bool)
-    if (below & arrays.matches(results.key("date"), r"\d") & pattern.opens).any():
+        return np.zeros(len(results.rows), bool)
+    if (below & results.rows.match(r"\d", "date") & pattern.opens).any():
         return below & pattern.has_odd_label
     # A night of several results has begun, if one opens a block and does not close it.
     goes_on = (below & pattern.opens & ~pattern.closes & ~results.after_a_gap).any()
-    is_named = arrays.filled(results.key("deal")) | arrays.filled(results.key("session"))
+    is_named = results.rows.filled("deal", "session")
     return below & (pattern.has_odd_label | ((is_named | pattern.has_unique_text) & ~goes_on))
 
 
@@ -307,15 +288,12 @@ def _question_the_house(section: Section, results: Results) -> None:
     codes, names = results.players.codes[counts], results.players.words
     if len(names) < 3 or reading.options.shape == "scores":
         return
-    amounts = results.amounts[counts]
-    least, most = np.full(len(names), np.iinfo(np.int64).max), np.zeros(len(names), np.int64)
-    np.minimum.at(least, codes, amounts)
-    np.maximum.at(most, codes, amounts)
+    amounts, steady = results.amounts[counts], max(results.counts.sum(), _STEADY_GAINS)
     gains = np.bincount(codes[amounts > 0], minlength=len(names))
-    steady = max(results.counts.sum(), _STEADY_GAINS)
-    for code in np.flatnonzero((least >= 0) & (most > 0)).tolist():
+    losses = np.bincount(codes[amounts < 0], minlength=len(names))
+    for code in np.flatnonzero((gains > 0) & (losses == 0)).tolist():
         name = names[code]
-        is_steady = least[code] == most[code] and gains[code] >= steady
+        is_steady = gains[code] >= steady and not np.ptp(amounts[codes == code])
         if (is_steady or re.fullmatch(_HOUSE, name, re.I)) and not section.vouches_for(name):
             total = amount_text(amounts[codes == code].sum())
             cause = f"{quoted(name)} never loses and may be the house, but wins {total} as a player"
@@ -323,9 +301,9 @@ def _question_the_house(section: Section, results: Results) -> None:
             section.warn(section.layout.line, cause, fix, "not-a-player")
 
 
-def _forms(column: pa.Array) -> pa.Array:
-    """What `Week 1` and `week 12` share."""
-    return pc.replace_substring_regex(pc.utf8_lower(column), r"\d+", "0")
+def _forms(column: pa.Array) -> Array:
+    """A code for each cell, which `Week 1` and `week 12` share."""
+    return Words.of(pc.replace_substring_regex(pc.utf8_lower(column), r"\d+", "0")).codes
 
 
 def _written_anew(column: pa.Array) -> Mask:
@@ -334,8 +312,8 @@ def _written_anew(column: pa.Array) -> Mask:
 
 def _usual(codes: Array, among: Mask) -> Mask:
     """The cells whose code most of those `among` have, which are two at the least."""
-    values, times = np.unique(codes[among], return_counts=True)
-    return np.isin(codes, values[(2 * times > among.sum()) & (times > 1)])
+    times = np.bincount(codes, among)[codes]
+    return (2 * times > among.sum()) & (times > 1)
 
 
 def _odd(codes: Array, among: Mask) -> Mask:

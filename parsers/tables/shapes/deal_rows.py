@@ -32,52 +32,47 @@ from scorepad.schemas.names import SPREADSHEET_ERROR, Roster, clean, player_key,
 _OF_ONE_PLAYER = ("player", "player_id", "seat", *names.SEAT_COLUMNS)
 
 
-def identify(header: Header, shape: str) -> Layout | None:
-    """The layout, if two or more headers are names with amounts or cards below them."""
+def identify(header: Header, shape: str, with_hands: bool = False) -> Layout | None:
+    """The layout, if two or more headers are names, with hands or else with amounts below them."""
     if not header.shape_chosen and (player_rows.fits(header) or header.has_only_players):
         return None
     layout = header.laid_out(shape, False, (*_OF_ONE_PLAYER, *_keys_that_are_players(header)))
     titles = {index: layout.title(index) for index in layout.others}
     titles = {i: t for i, t in titles.items() if t.strip("-") and not names.is_remark(t)}
-    if len(titles) < 2:
+    if len(titles) < 2 or not (header.row_chosen or _are_players(header, titles)):
         return None
-    if header.row_chosen:
-        return layout
+    return layout if header.shape_chosen or _has_hands(layout, header) == with_hands else None
+
+
+def _are_players(header: Header, titles: dict[int, str]) -> bool:
     first = next(filter(None, map(str.strip, header.cells)))
     is_a_label = is_date(first) or (first.isdigit() and first[0] != "0")
     mostly_numbers = 2 * sum(map(looks_like_amount, titles.values())) > len(titles)
     if is_a_label or (mostly_numbers and "deal" not in header.claims):
-        return None
+        return False
     for row in header.body[:5]:
-        cells = {
-            i: row[i].strip() for i in titles if i < len(row) and row[i].strip() not in ("", "-")
-        }
-        fit = [
-            i
-            for i, c in cells.items()
-            if looks_like_amount(c) or is_hand(c) or split_title(titles[i])
-        ]
-        if len(fit) >= 2:
-            return layout
-        if len(cells) >= 2 and not re.search(r"\d", "".join(cells.values())):
+        below = [(title, row[i].strip()) for i, title in titles.items() if i < len(row)]
+        below = [(title, cell) for title, cell in below if cell not in ("", "-")]
+        if sum(looks_like_amount(c) or is_hand(c) or bool(split_title(t)) for t, c in below) >= 2:
+            return True
+        if len(below) >= 2 and not any(re.search(r"\d", cell) for _, cell in below):
             break
-    return None
+    return False
 
 
 def _keys_that_are_players(header: Header) -> list[str]:
     """In a shape that was chosen, a header such as Chip is a player's unless the first deal is
     whole without it."""
-    keys = {
-        n: c for n, c in header.claims.items() if n in names.RULE_COLUMNS and c[0].rank != NAMED
-    }
+    rules = {n: own[0] for n, own in header.claims.items() if n in names.RULE_COLUMNS}
     claimed = {claim.column for claims in header.claims.values() for claim in claims}
     rest = ([cell for n, cell in enumerate(row) if n not in claimed] for row in header.body[:5])
     if not header.shape_chosen or all(map(names.is_whole_deal, rest)):
         return []
-    return [n for n, c in keys.items() if all(map(looks_like_amount, header.below(c[0].column)))]
+    cells = {name: header.below(index) for name, (rank, index) in rules.items() if rank != NAMED}
+    return [name for name in cells if all(map(looks_like_amount, cells[name]))]
 
 
-def has_hands(layout: Layout, header: Header) -> bool:
+def _has_hands(layout: Layout, header: Header) -> bool:
     """Whether the players' columns hold hands, and not only results."""
     splits = filter(None, (split_title(header.cells[index]) for index in layout.others))
     cells = {cell for index in layout.others for cell in header.below(index)}
@@ -106,15 +101,12 @@ class DealRows:
         }
         """Each one's own columns, in seat order."""
         self.is_filled = rows.filled(*rows.cells.keys() - shared.keys())
-        self._written = {
-            name: section.amounts(seats.cells["result"], NO_AMOUNT)
-            for name, seats in self.players.items()
-            if "result" in seats.cells
-        }
-        self.names = list(self._written)
+        self.names = [name for name, fields in players.items() if "result" in fields]
         """The players who have results."""
-        written = np.array([*self._written.values()], np.int64).reshape(-1, len(rows)).T
-        self.amounts = np.where(written == NO_AMOUNT, 0, written)
+        columns = [self.players[name].cells["result"] for name in self.names]
+        written = section.amounts(pa.concat_arrays([*columns, arrays.strings([])]), NO_AMOUNT)
+        self._written = written.reshape(len(columns), len(rows))
+        self.amounts = np.where(self._written == NO_AMOUNT, 0, self._written).T
         """Their results as far as they can be read, in a column for each."""
 
     @property
@@ -129,8 +121,8 @@ class DealRows:
         return is_total
 
     def tally(self, is_total: Mask) -> None:
-        amounts = {(name, "result"): own for name, own in self._written.items()}
-        labels = [self.chunk.columns[0], *self.rows.narrowed(*KEY_COLUMNS).cells.values()]
+        amounts = {(name, "result"): self._written[n] for n, name in enumerate(self.names)}
+        labels = [self.chunk.columns[0], *self.rows.columns(*KEY_COLUMNS)]
         self.section.tally.add_rows(self.section.layout, self.rows.lines, amounts, is_total, labels)
 
     def question_a_column_too_many(self, counts: Mask) -> None:
@@ -140,9 +132,8 @@ class DealRows:
         if len(self.names) < 3 or np.count_nonzero(off) < 2:
             return
         for name, own in zip(self.names, amounts.T, strict=True):
-            if 4 * np.count_nonzero(off - own) < np.count_nonzero(off) and not section.vouches_for(
-                name
-            ):
+            balance_without = 4 * np.count_nonzero(off - own) < np.count_nonzero(off)
+            if balance_without and not section.vouches_for(name):
                 cause = f"the rows sum to zero without the column {quoted(name)}"
                 fix = f"if that is no player, pass --column '{name}=ignore'"
                 section.warn(section.layout.line, cause, fix, "not-a-player")
@@ -150,12 +141,10 @@ class DealRows:
     def as_seat_rows(self, counts: Mask) -> Rows:
         """The rows that count, each as a row for what is shared and one for each who played."""
         section, plays = self.section, [_plays(seats) for seats in self.players.values()]
-        is_used = np.any(
-            [*plays, self.rows.filled("paid", *DEAL_COLUMNS), self.rows.spoiled], axis=0
-        )
-        section.pass_over(
-            self.chunk, counts & ~is_used, section.unread, "no player has a result in it"
-        )
+        is_used = np.any(plays, axis=0) | self.rows.filled("paid", *DEAL_COLUMNS)
+        is_used |= self.rows.spoiled
+        why = "no player has a result in it"
+        section.pass_over(self.chunk, counts & ~is_used, section.unread, why)
         if section.unread:
             question_remarks(section, self.chunk.select(np.flatnonzero(is_used)), [*self.players])
         shared = self._labelled(self.rows.only(counts), self.is_filled[counts])
@@ -173,8 +162,7 @@ class DealRows:
                 labels[row] = f"on line {rows.lines[row]}"
                 errors[row] = InvalidValue("it has no label", "give it one")
             return rows.with_cells(deal=arrays.strings(labels)).with_errors(errors)
-        named = rows.narrowed("session", "table").cells.values()
-        places = [Words.of(column).mapped(session_key) for column in named]
+        places = [Words.of(each).mapped(session_key) for each in rows.columns("session", "table")]
         if "date" in rows.cells:
             places.append(night_keys(self.section.reading, rows))
         counted, labels, place = self.section.counted_labels, [], ("",) * len(places)
@@ -256,10 +244,9 @@ def _find_players(
     if len(players) < 2:
         fix = "give each player a column, or have the columns deal and player"
         raise UnreadableFile(file, "the table has no columns for two players", fix)
-    if all(player_key(name) in names.COMPASS for name in players):
-        return dict(
-            sorted(players.items(), key=lambda each: names.COMPASS.index(player_key(each[0])))
-        )
+    by_key = {player_key(name): name for name in players}
+    if by_key.keys() <= {*names.COMPASS}:
+        return {by_key[key]: players[by_key[key]] for key in names.COMPASS if key in by_key}
     return players
 
 

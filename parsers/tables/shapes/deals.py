@@ -14,10 +14,7 @@ _NO_HAND = rf"{SITS_OUT}|^\W*\d{{1,2}}\W*$|^'*[(+−-]"
 
 
 def identify(header: Header) -> Layout | None:
-    layout = deal_rows.identify(header, NAME)
-    return (
-        layout if layout and (header.shape_chosen or deal_rows.has_hands(layout, header)) else None
-    )
+    return deal_rows.identify(header, NAME, with_hands=True)
 
 
 def read(section: Section) -> Iterator[Rows]:

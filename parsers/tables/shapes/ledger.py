@@ -106,13 +106,13 @@ def _with_rebuys_as_rows(rows: Rows, names: list[str]) -> Rows:
 
 def _start_of_summary(section: Section, rows: Rows) -> int | None:
     """Below an empty row, rows of no night that give each player's sum are their totals."""
-    start = int(np.flatnonzero(np.diff(rows.lines) > 1).max(initial=-1)) + 1
+    start = int(np.flatnonzero(rows.after_gaps).max(initial=0))
     in_a_night = rows.filled("date", "session")
     if not start or in_a_night[start:].any() or not in_a_night.any():
         return None
     players = Words.of(rows.cells["player"]).mapped(player_key)
     signs = np.where(np.arange(len(rows)) < start, 1, -1)
-    for column in rows.narrowed("result", *LEDGER_COLUMNS).cells.values():
+    for column in rows.columns("result", *LEDGER_COLUMNS):
         if arrays.sum_by(players.codes, signs * section.amounts(column), len(players.words)).any():
             return None
     return start

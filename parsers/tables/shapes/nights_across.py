@@ -46,9 +46,8 @@ def identify(header: Header) -> Layout | None:
     every = _nights(layout)
     nights = [index for index in every if any(map(looks_like_amount, header.below(index)))]
     is_likely = nights and (header.row_chosen or len(every) > 1 or "player" in header.claims)
-    if sum(is_full_date(header.cells[i]) for i in nights) >= 2 or (
-        header.shape_chosen and is_likely
-    ):
+    full_dates = sum(is_full_date(header.cells[index]) for index in nights)
+    if full_dates >= 2 or (header.shape_chosen and is_likely):
         return layout
     if header.has_only_players and len(nights) > 1:
         cause = "the players run down the side, and no column is a result"
@@ -64,17 +63,16 @@ def _is_day(title: str) -> bool:
     return is_date(title) or lacks_year(title)
 
 
+def _is_no_night(title: str) -> bool:
+    return bool(_SUMMARY.search(title)) or names.is_aside(title) or bare(title) == names.ALLOW
+
+
 def _nights(layout: Layout) -> list[int]:
     """The columns under dates if there are any, and else all but those that sum up."""
     titles = {index: layout.title(index) for index in layout.others}
     asked_for = [index for index in titles if layout.named.get(index) == "result"]
     dated = [i for i, title in titles.items() if _is_day(title) or _is_day(title.partition(" ")[0])]
-    plain = [
-        index
-        for index, title in titles.items()
-        if title
-        and not (_SUMMARY.search(title) or names.is_aside(title) or bare(title) == names.ALLOW)
-    ]
+    plain = [index for index, title in titles.items() if title and not _is_no_night(title)]
     return sorted({*(dated or plain), *asked_for})
 
 
@@ -149,10 +147,9 @@ def _question(section: Section, chunk: Chunk, nights: list[int]) -> None:
     }
     # A column that the user calls a result is no total, and so is left out of this.
     amounts[[index in layout.named for index in nights]] = 0
-    lines, is_total = np.full(len(nights), layout.line), np.zeros(len(nights), bool)
-    question_results(
-        section, Results.of_grid(lines, keys, [], is_total, players, amounts), "column"
-    )
+    rows = Rows(keys, np.full(len(nights), layout.line), np.full(len(nights), section.file))
+    results = Results.of_grid(rows, [], np.zeros(len(nights), bool), players, amounts)
+    question_results(section, results, "column")
     question_amounts(section, chunk, np.zeros(len(chunk), int), sums)
     question_remarks(section, chunk, players.words)
     _question_totals(section, chunk, players, sums)

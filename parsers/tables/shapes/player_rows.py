@@ -10,14 +10,9 @@ import pyarrow.compute as pc
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS, ON_TABLE, PAID_IN, TAKEN_OUT
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.formats.table import Chunk
+from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables import totals
-from scorepad.parsers.tables.columns import (
-    HAND_COLUMNS,
-    KEY_COLUMNS,
-    NET_TITLES,
-    SEAT_COLUMNS,
-    bare,
-)
+from scorepad.parsers.tables.columns import HAND_COLUMNS, KEY_COLUMNS, SEAT_COLUMNS
 from scorepad.parsers.tables.doubts.columns import question_amounts, question_remarks
 from scorepad.parsers.tables.doubts.results import Results, question_results
 from scorepad.parsers.tables.layout import Header, Layout
@@ -36,12 +31,12 @@ columns hold."""
 
 def fits(header: Header) -> bool:
     """Whether the header is of a table with a row for each player, whole or not."""
-    names = set(header.claims)
-    if names & {"player", "player_id"}:
-        return bool(names & {"deal", *SEAT_COLUMNS})
+    ours = header.claims.keys() - {names.IGNORE}
+    if ours & {"player", "player_id"}:
+        return bool(ours & {"deal", *SEAT_COLUMNS})
     spare = len(header.cells) - sum(map(len, header.claims.values()))
-    of_seats = len(names & {*SEAT_COLUMNS})
-    return of_seats > 1 or (of_seats == 1 and len(names - {"ignore"}) > 1 and spare <= 1)
+    of_seats = len(ours & {*SEAT_COLUMNS})
+    return of_seats > 1 or (of_seats == 1 and len(ours) > 1 and spare <= 1)
 
 
 def laid_out(header: Header, shape: str, without: tuple[str, ...] = ()) -> Layout:
@@ -53,7 +48,8 @@ def laid_out(header: Header, shape: str, without: tuple[str, ...] = ()) -> Layou
     if "seat" in columns and not any(header.cells[index] for index in layout.others):
         columns.setdefault("player", columns["seat"])
     header.require(layout, "player")
-    layout.in_money = "result" in columns and bare(header.cells[columns["result"]]) in NET_TITLES
+    if "result" in columns:
+        layout.in_money = names.bare(header.cells[columns["result"]]) in names.NET_TITLES
     return layout
 
 
@@ -108,22 +104,19 @@ class PlayerRows:
         cells = {name: chunk.columns[index] for name, index in columns.items()}
         rows = Rows(cells, chunk.lines, np.full(len(chunk), section.file))
         is_total = np.isin(chunk.lines, self.total_lines)
-        players, paid_in = (
-            Words.of(cells["player"]).mapped(Roster()),
-            section.total_of(rows, *PAID_IN),
-        )
+        players = Words.of(cells["player"]).mapped(Roster())
+        paid_in = section.total_of(rows, *PAID_IN)
         amounts = section.total_of(rows, "result", *TAKEN_OUT) - paid_in
-        keys = map(as_above, rows.narrowed(*KEY_COLUMNS).cells.values())
+        keys = map(as_above, rows.columns(*KEY_COLUMNS))
         deal_of = Words.of(arrays.joined([*keys, arrays.repeated("", len(rows))], "\0")).codes
         if are_all_results and amounts.any():
             result_of = _results(deal_of, players, is_total)
             first = np.unique(result_of, return_index=True)[1]
             results = Results(
-                chunk.lines[first],
-                rows.narrowed(*KEY_COLUMNS, "time").select(first).cells,
+                rows.select(first),
                 [_first_filled(chunk.columns[index], result_of, first) for index in section.unread],
                 is_total[first],
-                (np.diff(chunk.lines, prepend=chunk.lines[0]) > 1)[first],
+                rows.after_gaps[first],
                 result_of,
                 players,
                 amounts,
@@ -152,7 +145,7 @@ def _says_total(section: Section, rows: Rows, free_text: list[pa.Array]) -> Mask
     nobody, has_label = ~rows.filled("player"), rows.filled("deal")
     is_play = ~nobody & (rows.filled(*HAND_COLUMNS) | (rows.filled("seat") & has_label))
     found = totals.labelled_totals(rows, free_text) & ~is_play
-    for column in [*rows.narrowed(*KEY_COLUMNS).cells.values(), *free_text] if nobody.any() else ():
+    for column in [*rows.columns(*KEY_COLUMNS), *free_text] if nobody.any() else ():
         found |= nobody & arrays.matches(column, totals.SAYS_TOTAL) & ~rows.filled("paid")
     has_own_id = rows.filled("player_id") & ~rows.match(_TOTAL_AS_NAME, "player_id")
     found |= rows.match(_TOTAL_AS_NAME, "player") & ~(is_play & has_label) & ~has_own_id
@@ -178,7 +171,7 @@ def _tally(section: Section, rows: Rows, is_total: Mask) -> None:
         for name, own in amounts.items():
             own[is_total & ~rows.match(r"\d", name)] = NO_AMOUNT
     sums = {("", name): own for name, own in amounts.items()}
-    labels = list(rows.narrowed(*KEY_COLUMNS).cells.values())
+    labels = rows.columns(*KEY_COLUMNS)
     section.tally.add_rows(section.layout, rows.lines, sums, is_total, labels, players)
 
 

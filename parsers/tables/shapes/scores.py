@@ -24,22 +24,18 @@ NAME = "scores"
 
 
 def identify(header: Header) -> Layout | None:
-    layout = deal_rows.identify(header, NAME)
-    fits = layout and (header.shape_chosen or not deal_rows.has_hands(layout, header))
-    return layout if fits else None
+    return deal_rows.identify(header, NAME)
 
 
 def read(section: Section) -> Iterator[Rows]:
     table = DealRows(section)
-    rows, is_total = table.rows, table.labelled_totals()
+    is_total = table.labelled_totals()
     if table.names:
         if not section.reading.options.shape:
             _refuse_what_is_no_result(table, table.amounts[~is_total])
             running_totals.question(table, is_total)
         players = Words(np.arange(len(table.names)), table.names)
-        results = Results.of_grid(
-            rows.lines, rows.cells, table.remarks, is_total, players, table.amounts
-        )
+        results = Results.of_grid(table.rows, table.remarks, is_total, players, table.amounts)
         if (unlabelled := question_results(section, results)).any():
             section.guess("a row with no label that adds up others is a total", "--totals labelled")
         is_total = is_total | unlabelled
@@ -66,8 +62,9 @@ def _question_columns_of_totals(table: DealRows, counts: Mask) -> None:
     """A column such as `Ann total` must go on from its last cell, or begin anew at a night."""
     section, layout = table.section, table.section.layout
     results = dict(zip(map(player_key, table.names), table.amounts.T, strict=True))
-    for index in (index for index in section.unread if is_row_total(layout.header[index])):
-        named = players_named(layout.header[index].replace("_", " "), table.players)
+    for index in section.unread:
+        title = layout.title(index)
+        named = players_named(title.replace("_", " "), table.players) if is_row_total(title) else ()
         if len(named) != 1 or (own := results.get(min(named))) is None:
             continue
         written = section.amounts(table.chunk.columns[index], NO_AMOUNT)
@@ -76,9 +73,7 @@ def _question_columns_of_totals(table: DealRows, counts: Mask) -> None:
         expected = np.append(0, written[:-1]) + np.diff(so_far, prepend=0)
         off = np.flatnonzero((written != expected) & (written != own[rows]))
         if len(off) and (written * WHOLE_POINT != so_far * layout.stake).any():
-            amounts = (
-                f"{amount_text(written[off[0]])}, and the results {amount_text(expected[off[0]])}"
-            )
-            cause = f"the column {quoted(layout.title(index))} gives {amounts}"
+            given, right = amount_text(written[off[0]]), amount_text(expected[off[0]])
+            cause = f"the column {quoted(title)} gives {given}, and the results {right}"
             fix = "the results count, so mend whichever is wrong"
             section.warn(table.rows.lines[rows[off[0]]], cause, fix, "total-differs")
