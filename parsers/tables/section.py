@@ -11,13 +11,14 @@ import pyarrow as pa
 from scorepad.parsers.account import HeaderAccount, Role
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
 from scorepad.parsers.deals.raw import Setting
+from scorepad.parsers.deals.vocabulary import STAKES
 from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables import columns as names
-from scorepad.parsers.tables.doubts.unread_text import Note, UnreadSetting, UnreadText
+from scorepad.parsers.tables.doubts.unread_text import SCALE, Note, UnreadSetting, UnreadText
 from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.rows import Rows, first_bytes, trimmed, unguarded
-from scorepad.parsers.tables.titles import game_in, stakes_in
+from scorepad.parsers.tables.titles import game_in, price_in, readings_of
 from scorepad.parsers.tables.totals import Tally
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
@@ -188,8 +189,14 @@ class Section:
         if game := game_in(text):
             cause, fix = f"{quoted(text)} names a game", "write 'game: NAME' above the header"
             self.hint(line, [Setting("game", game)], cause, fix, "game-in-title")
-        if stakes := stakes_in(text):
-            fix = f"write '{stakes[0].name}: {stakes[0].text}' above the header"
+        if price := price_in(text):
+            stakes = readings_of(STAKES[0], price)
+            fix = f"write '{STAKES[0]}: {price}' above the header"
+            # No stake reaches a ledger, and none is finer than a cent.
+            is_of_chips = "chip" in text.lower() and not self.layout.has_hands
+            if is_of_chips or not (stakes or self.layout.in_money):
+                stakes = [Setting(SCALE, price)]
+                fix = f"pass --scale {price} if the amounts are chips, or else --scale 1"
             self.hint(line, stakes, f"{quoted(text)} names a stake", fix, "unused-stake")
 
     def try_setting(

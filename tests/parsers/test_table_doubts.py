@@ -44,6 +44,13 @@ DOUBTS = [
     ("unused-stake", f"Unit: 0.50\n{SHEET}", 11),
     ("unused-stake", f"Friday at 50c a point\n{HANDS}", 3),
     ("unused-stake", "deal,player,put_in,status,unit\n1,Ann,5,,2\n1,Bob,3,folded,2\n", 3),
+    ("unused-stake", f"100 chips = $10\n{SHEET}", 11),
+    ("unused-stake", f"$20 buys 1,000 chips\n{LEDGER}", 11),
+    ("unused-stake", f"1 chip = $0.10\n{SHEET}", 11),
+    ("unused-stake", f"1000 points for $25\n{SHEET}", 11),
+    ("unused-stake", f"10c a chip\n{LEDGER}", 11),
+    ("unused-stake", f"{NETS},,,500 chips for 5 euros\n".replace("Net\n", "Net,Notes\n"), 11),
+    ("unused-stake", f"10 unit = $1\n{HANDS}", 3),
     ("unused-bet", f"Game: ofc\n{with_column('bet', 2, '')}", 18),
     ("money-or-units", "Game: chinese\nUnit: 2\nHand,Ann,Bob\n1,$3,-$3\n", 6),
     ("money-or-units", "Game: chinese\nUnit: 2\ndeal,player,Score ($)\n1,Ann,3\n1,Bob,-3\n", 6),
@@ -121,6 +128,8 @@ def test_each_code_can_be_allowed(write, code, text, net):
         (f"Pineapple night\nGame: chinese\n{HANDS}", {}, 3),
         (f"Unit: 0.50\n{SHEET}", {"settings": {"game": "chinese"}}, Decimal("5.50")),
         ("Game: chinese\nUnit: 2\nResult in: money\nHand,Ann,Bob\n1,$3,-$3\n", {}, 3),
+        (f"100 chips = $10\n{SHEET}", {"scale": "0.1"}, Decimal("1.10")),
+        (f"100 chips = $10\n{LEDGER}", {"scale": 1}, 11),
         (ACROSS("Extra", 2, -2), {"columns": {"Extra": "result"}}, 13),
         (ACROSS("Extra", 2, -2), {"columns": {"Extra": "ignore"}}, 11),
         (f"{SHEET}Stand,11,-11\n", {"totals": "labelled"}, 22),
@@ -147,6 +156,11 @@ def test_the_answer_that_the_message_gives(write, text, options, net):
         (f"Pineapple night\n{SHEET}", 11),
         (f"Buy-in: $20\nPizza: $18.50\nWeek: 4\n{SHEET}", 11),
         (f"Stakes: 0.50\n{LEDGER}", 11),
+        (f"50c a point\n{LEDGER}", 11),
+        (f"3 rows = 6 points\n{SHEET}", 11),
+        (f"20 chips = $20\n{LEDGER}", 11),
+        ("100 chips = $10\nPlayer,In,Out\nAnn,$20,$31\nBob,$20,$9\n", 11),
+        (f"100 chips = $10\nGame: telesina\nChip value: 0.10\n{SHEET}", Decimal("1.10")),
         ("Unit: 0.50\nHand,Ann,Bob\n1,$3,-$3\n", 3),
         ("Game: chinese\nHand,Ann,Bob\n1,$3,-$3\n", 3),
         (with_column("Payout", 3, -3), 3),
@@ -217,6 +231,8 @@ def test_a_warning_changes_no_net(write, code, text, mended):
 def test_a_doubt_gives_both_amounts(write, run):
     said = run("score", write(f"Unti: 0.50\n{HANDS}", "t.csv"), status=1).stderr
     assert "unit 0.50 would give Ann +1.50 and not +3" in said
+    said = run("score", write(f"1,000 chips = $25\n{SHEET}", "t.csv"), status=1).stderr
+    assert "--scale 0.025 if the amounts are chips" in said
 
 
 def test_thirteen_cards_that_are_legal_either_way(write):

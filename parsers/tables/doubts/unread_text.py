@@ -15,6 +15,7 @@ from scorepad.games import registry
 from scorepad.games.scorer import score
 from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.raw import RawDeals, Setting
+from scorepad.parsers.deals.vocabulary import STAKES
 from scorepad.parsers.formats.table import Row
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import holds_money_or_cards, is_whole_deal
@@ -30,6 +31,8 @@ PAYING = (
 )
 """Words for money that changes hands."""
 AS_A_PAYMENT = "write a payment as 'Bob to Ann 5' in a column called paid"
+SCALE = "scale"
+"""What the price of a chip would set where a stake cannot serve."""
 _WORD = re.compile(r"[^\s,;:=()]+")
 _AMOUNT_NEXT = re.compile(rf"[\s,:=]+(?!(?:19|20)\d\d\b)({AMOUNT})(?![-/:.]?\d)", re.I)
 _LONGEST_NOTE = 500
@@ -78,7 +81,8 @@ class UnreadText:
         self._reading = reading
         self.settings: list[UnreadSetting] = []
         self.notes: list[Note] = []
-        self.game_is_named = bool(reading.options.game)
+        self.keys_set = {key for rules in reading.options.overrides for key in rules.values}
+        """Those that the options or the table give a value."""
         self._deals: list[RawDeals] = []
         self._room = _MOST_DEALS
 
@@ -120,8 +124,13 @@ class UnreadText:
 
     def _change(self, as_read: _Money, setting: Setting, is_hint: bool) -> str | None:
         """What the setting would do to the money, in words."""
-        if is_hint and setting.name == "game" and self.game_is_named:
+        options, keys = self._reading.options, self.keys_set
+        if is_hint and setting.name == "game" and (options.game or "game" in keys):
             return None
+        if setting.name == SCALE:
+            is_said = options.scale_is_chosen or keys & {*STAKES, "result_in"}
+            is_money = setting.text == "1" or self._reading.amounts.currencies
+            return None if is_said or is_money else "the amounts may be chips, but count as money"
         tried = self._money([_under(raw, setting, is_hint) for raw in self._deals])
         seats = [seat for seat in as_read.nets if seat in tried.nets]
         words = f"{setting.name} {setting.text} would"
