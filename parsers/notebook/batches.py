@@ -12,14 +12,15 @@ from scorepad.games import registry
 from scorepad.games.scorer import score
 from scorepad.parsers.deals.build import build
 from scorepad.parsers.deals.payments import PaidLine, add_payments
-from scorepad.parsers.deals.raw import Places, RawDeals, read_places, unread_deals
+from scorepad.parsers.deals.raw import RawDeals, read_places, unread_deals
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
-from scorepad.parsers.notebook.deals import Line, TypedDeal
+from scorepad.parsers.notebook.deals import TypedDeal
+from scorepad.parsers.notebook.lines import Line
+from scorepad.parsers.notebook.notebook import Notebook
 from scorepad.parsers.notebook.settings import SettingsInForce
 from scorepad.parsers.options import Reading
 from scorepad.schemas import arrays
-from scorepad.schemas.arrays import Array, Words
-from scorepad.schemas.deals import Deals
+from scorepad.schemas.arrays import Words
 from scorepad.schemas.errors import listed_briefly
 from scorepad.schemas.money import to_decimal
 
@@ -33,7 +34,7 @@ def as_raw_deals(
     paid: Sequence[tuple[PaidLine, SettingsInForce]],
 ) -> RawDeals:
     """Some deals and payments. Many share their settings, which are read once for all of them."""
-    of_each = [deal.standing for deal in deals if deal.standing] + [at for _, at in paid]
+    of_each = [deal.standing for deal in deals] + [at for _, at in paid]
     distinct = {id(standing): standing for standing in of_each}
     index = {key: code for code, key in enumerate(distinct)}
     codes = np.array([index[id(standing)] for standing in of_each], np.int32)
@@ -44,50 +45,26 @@ def as_raw_deals(
         for part in range(3)
     )
     places = read_places(reading, file, sessions, dates)
-    tables = tables.mapped(reading.sessions).select(of_deals)
     for deal, code in zip(deals, of_deals.tolist(), strict=True):
         if bad := places.bad_dates.get(code):
             deal.spoil(standings[code].date_line, bad)
 
     seats = [seat for deal in deals for seat in deal.seats]
-    seat_columns = sorted({name for seat in seats for name in seat.cells})
-    deal_columns = {key for deal in deals for key in deal.lines}
-    raw = RawDeals(
-        file,
-        _unread_deals(reading, file, deals, places.select(of_deals), tables, of_deals),
-        {n: arrays.strings([seat.cells.get(n, "") for seat in seats]) for n in seat_columns},
-        {key: _deal_cells(deals, key) for key in DEAL_COLUMNS if key in deal_columns},
-        [each.rules for each in standings],
-        [deal.problems[0]._replace(deal=n) for n, deal in enumerate(deals) if deal.problems],
-    )
-    add_payments(reading, raw, [line for line, _ in paid], places.select(of_payments))
-    return raw
-
-
-def _unread_deals(
-    reading: Reading,
-    file: int,
-    deals: Sequence[TypedDeal],
-    places: Places,
-    tables: Words,
-    rules: Array,
-) -> Deals:
-    seats = [seat for deal in deals for seat in deal.seats]
     sizes = np.array([len(deal.seats) for deal in deals], np.int32)
     games = np.array([registry.NAMES.index(deal.game) for deal in deals], np.int32)
     batch = unread_deals(
         reading,
-        places.sessions,
-        places.days,
+        places.sessions.select(of_deals),
+        places.days[of_deals],
         {
             "file": Words.constant(reading.accounts[file].file, len(deals)),
             "line": np.array([deal.line for deal in deals]),
             "result_line": _deal_cells(deals, "result").lines,
             "game": Words(games, registry.NAMES),
-            "table": tables,
+            "table": tables.mapped(reading.sessions).select(of_deals),
             "deal": arrays.strings([deal.label for deal in deals]),
             "size": sizes,
-            "rules": rules,
+            "rules": of_deals,
             "in_notebook": np.ones(len(deals), bool),
         },
         player=Words.of(arrays.strings([seat.name for seat in seats])),
@@ -97,7 +74,19 @@ def _unread_deals(
     if reading.options.keep_roles:
         numbers = batch.deals["number"].repeat([len(deal.line_numbers) for deal in deals])
         reading.mark(file, [n for deal in deals for n in deal.line_numbers], "deal", deals=numbers)
-    return batch
+
+    seat_columns = sorted({name for seat in seats for name in seat.cells})
+    deal_columns = {key for deal in deals for key in deal.lines}
+    raw = RawDeals(
+        file,
+        batch,
+        {n: arrays.strings([seat.cells.get(n, "") for seat in seats]) for n in seat_columns},
+        {key: _deal_cells(deals, key) for key in DEAL_COLUMNS if key in deal_columns},
+        [each.rules for each in standings],
+        [deal.problems[0]._replace(deal=n) for n, deal in enumerate(deals) if deal.problems],
+    )
+    add_payments(reading, raw, [line for line, _ in paid], places.select(of_payments))
+    return raw
 
 
 def _deal_cells(deals: Sequence[TypedDeal], key: str) -> DealCells:
@@ -107,7 +96,7 @@ def _deal_cells(deals: Sequence[TypedDeal], key: str) -> DealCells:
     return DealCells(texts, np.array([line.number for line in lines], int))
 
 
-class DealResult(NamedTuple):
+class DealScore(NamedTuple):
     """One deal's result by the players' names, in hundredths."""
 
     nets: dict[str, int]
@@ -127,17 +116,17 @@ def on_the_side(reading: Reading) -> Reading:
     )
 
 
-def scores_of(reading: Reading, file: int, deals: Sequence[TypedDeal]) -> dict[int, DealResult]:
+def scores_of(book: Notebook, deals: Sequence[TypedDeal]) -> dict[int, DealScore]:
     """The score of each deal that has no error, by the deal's first line."""
     if not deals:
         return {}
-    aside, found = on_the_side(reading), {}
-    for batch in build(aside, as_raw_deals(aside, file, deals, [])).batches:
+    aside, found = on_the_side(book.reading), {}
+    for batch in build(aside, as_raw_deals(aside, book.file, deals, [])).batches:
         for outcome in score(batch).outcomes:
             nets, points = outcome.net.tolist(), outcome.points.tolist()
             for deal, line in enumerate(outcome.deals.deals["line"].tolist()):
                 seats = {outcome.deals.player(seat): seat for seat in outcome.deals.seats_of(deal)}
-                found[line] = DealResult(
+                found[line] = DealScore(
                     {name: nets[seat] for name, seat in seats.items()},
                     {name: points[seat] for name, seat in seats.items()},
                 )

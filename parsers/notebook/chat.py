@@ -13,27 +13,23 @@ from typing import NamedTuple
 
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.deals.vocabulary import is_hand
+from scorepad.parsers.notebook.lines import Line, tidied
 
 _IN_DATE = r"(?:[./-]|[^\W\dA-Za-z]) ?"
 _DATE = rf"(?P<date>\d{{1,4}}{_IN_DATE}\d{{1,2}}{_IN_DATE}\d{{1,4}})(?!\d)"
 _CLOCK = r"(?P<hour>\d{1,2})(?:[:.]|\sh\s)(?P<minute>\d\d)(?:[:.]\d\d|\smin\s\d\d)?"
 _IN_WORDS = r"(?:[^\d:\]/,;|\t–-]|,\s)"
 """A comma has a space after it, as those of a table's row have not."""
-_BEFORE, _AFTER = rf"(?P<before>{_IN_WORDS}{{1,20}})", rf"(?P<after>{_IN_WORDS}{{0,16}}?)"
-_FORMS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"{_DATE}{_BEFORE}{_CLOCK}{_AFTER} [-–] ",
-        rf"\[{_DATE}{_BEFORE}{_CLOCK}{_AFTER}\] ",
-        rf"{_CLOCK}{_BEFORE}{_DATE}{_AFTER} [-–] ",
-        rf"\[{_AFTER}{_CLOCK}{_BEFORE}{_DATE}\.?\] ",
-    )
-]
-_AM_OR_PM = re.compile(r"\b([ap])\.?\s?m\b")
+_BETWEEN, _WORDS = rf"(?P<between>{_IN_WORDS}{{1,20}})", rf"{_IN_WORDS}{{0,16}}?"
+# An iPhone puts brackets round a stamp, and Android a dash after it.
+_DATE_FIRST = re.compile(rf"(\[)?{_DATE}{_BETWEEN}{_CLOCK}(?P<beside>{_WORDS})(?(1)\]| [-–]) ")
+_CLOCK_FIRST = re.compile(
+    rf"(\[(?P<beside>{_WORDS}))?{_CLOCK}{_BETWEEN}{_DATE}(?(1)\.?\]|(?P<after>{_WORDS}) [-–]) "
+)
 _ORDERS = ("dmy", "mdy", "ymd")
-_UNSEEN = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_MENTION = re.compile("@\u2068[\u200e\u200f]?(?:~\\s?)?")
+_MENTION = "@\u2068[\u200e\u200f]?(?:~\\s?)?"
 """How a mention begins. The ~ stands before a name that is not in the phone's contacts."""
+_UNSEEN = re.compile(f"{_MENTION}|[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _EDITED = re.compile(r"(?<=[^\s:])\s{0,3}<((?:[^<>\d\s]+ ){1,8}[^<>\d\s]+|[^\x00-\xff]+\.?)>$")
 """A sentence in angle brackets after a message, as <This message was edited> is in any language."""
 _MORNING = 6 * 60
@@ -59,14 +55,13 @@ def read_stamp(line: str) -> Stamp | None:
     >>> read_stamp("20.3.2026 klo 21.02 - Ann: hello")
     Stamp(date='20.3.2026', hour=21, minute=2, words='klo', end=22)
     """
-    if not (line[:1].isdigit() or line[:1] == "["):
-        return None
-    if not (found := next(filter(None, (form.match(line) for form in _FORMS)), None)):
+    if not (found := _DATE_FIRST.match(line) or _CLOCK_FIRST.match(line)):
         return None
     date = re.sub(r"\d", lambda digit: str(int(digit[0])), found["date"])
     date = re.sub(r"[^\W\d] ?", "-", date)
-    hour, words = int(found["hour"]), f"{found['before']} {found['after']}".casefold()
-    if half := _AM_OR_PM.search(words):
+    hour, parts = int(found["hour"]), found.groupdict("")
+    words = f"{parts['between']} {parts['beside']} {parts.get('after', '')}".casefold()
+    if half := re.search(r"\b([ap])\.?\s?m\b", words):
         hour, words = hour % 12 + (12 if half[1] == "p" else 0), ""
     words = " ".join(re.findall(r"[^\s.,،]+", words))
     return Stamp(date, hour, int(found["minute"]), words, found.end())
@@ -112,26 +107,9 @@ def _day(date: str, order: str) -> datetime.date | None:
     return None
 
 
-class TypedLine(NamedTuple):
-    """One line. Outside a chat it has only its text."""
-
-    text: str
-    sender: str = ""
-    night: str = ""
-    """The date on which its night began, as the stamps spell it."""
-    is_notice: bool = False
-    """WhatsApp wrote it, and no person."""
-    after_pause: bool = False
-    """A pause parts two deals as a blank line does."""
-    goes_on: bool = False
-    """It is a later line of its message."""
-    minute: int = 0
-    """When its message was sent, in minutes after midnight."""
-
-
 def _as_typed(raw: str) -> str:
     """A line without the marks that WhatsApp adds to what was typed."""
-    line = (raw if raw.isascii() else _UNSEEN.sub("", _MENTION.sub("", raw))).strip()
+    line = (raw if raw.isascii() else _UNSEEN.sub("", raw)).strip()
     edited = _EDITED.search(line) if line.endswith(">") else None
     return line[: edited.start()] if edited and not HAND_WORDS.search(edited[1]) else line
 
@@ -163,27 +141,23 @@ def is_chat(lines: Iterable[str]) -> bool:
     return False
 
 
-def messages(lines: Iterable[str]) -> Iterator[TypedLine]:
+def messages(lines: Iterable[str]) -> Iterator[Line]:
     """Each line without its stamp and its sender. A message's later lines are its sender's too."""
     texts = list(map(_as_typed, lines))
     stamps = list(map(read_stamp, texts))
     calendar = Calendar(list(filter(None, stamps)))
     sender = night = date = ""
-    minute = 0
-    for line, stamp in zip(texts, stamps, strict=True):
+    message = minute = 0
+    for number, (line, stamp) in enumerate(zip(texts, stamps, strict=True), 1):
         if not stamp:
-            yield TypedLine(line, sender, night, goes_on=True, minute=minute)
+            yield Line(tidied(line), number, message, sender, night, minute, goes_on=True)
             continue
         last_minute, minute = minute, calendar.minute_of_day(stamp)
-        if stamp.date != night and not (
-            night and minute < _MORNING and calendar.is_next_day(night, stamp.date)
-        ):
+        if not (night and minute < _MORNING and calendar.is_next_day(night, stamp.date)):
             night = stamp.date
         is_recent = stamp.date == date or (minute < last_minute and stamp.date != night)
         after_pause = not is_recent or (minute - last_minute) % (24 * 60) >= _PAUSE_MINUTES
-        date = stamp.date
-        sender, colon, text = line[stamp.end :].partition(": ")
-        sender = sender.strip("~ \u202f\u00a0") if colon else ""
-        yield TypedLine(
-            text if colon else line, sender, night, not colon, after_pause, minute=minute
-        )
+        head, colon, text = line[stamp.end :].partition(": ")
+        sender, text = (head.strip("~ \u202f\u00a0"), text) if colon else ("", line)
+        message, date = number, stamp.date
+        yield Line(tidied(text), number, message, sender, night, minute, not colon, after_pause)

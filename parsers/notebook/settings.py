@@ -1,15 +1,77 @@
 """The settings of a notebook, which hold from one deal to the next until they are changed."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scorepad.cells.dates import NOTHING
-from scorepad.cells.entries import unquote
+from scorepad.cells.entries import ENTRY, quote, unquote
 from scorepad.games.registry import KEYS, parse_game
 from scorepad.games.rule_sets import built_in
 from scorepad.parsers.deals.raw import Setting
-from scorepad.parsers.notebook.players import PlayerList
-from scorepad.schemas.errors import InvalidValue, quoted
-from scorepad.schemas.names import clean
+from scorepad.schemas.errors import InvalidValue, closest, listed, listed_briefly, quoted
+from scorepad.schemas.names import clean, player_key
+
+
+class PlayerList:
+    """A `players:` line, within which a name's beginning is enough. An empty one takes any name."""
+
+    def __init__(self, names: Sequence[str] = ()) -> None:
+        self.by_key = {player_key(name): name for name in names}
+
+    @classmethod
+    def read(cls, text: str) -> "PlayerList | None":
+        """None for what is no list of names, such as `4` or `the usual`."""
+        if text.casefold() in ("none", "-"):
+            return cls()
+        entries = ENTRY.findall(re.sub(r"\s(?:and|&)\s", ", ", text.rstrip(".")))
+        if len(entries) == 1 and all(word[0].isupper() for word in text.split()):
+            entries = text.split()
+        names = [clean(unquote(entry)) for entry in entries if entry.strip()]
+        return cls(names) if len(names) > 1 else None
+
+    def meant_by(self, written: str) -> list[str]:
+        key = player_key(written)
+        if key in self.by_key:
+            return [self.by_key[key]]
+        key = key.removesuffix(".")
+        return [name for own, name in self.by_key.items() if key and own.startswith(key)]
+
+    def completed(self, written: str) -> str:
+        """The one name that it begins, or else itself."""
+        found = self.meant_by(written) if self.by_key else []
+        return found[0] if len(found) == 1 else written
+
+    def full_name(self, written: str) -> str:
+        if not self.by_key:
+            return written
+        found, names = self.meant_by(written), list(self.by_key.values())
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InvalidValue(f"{quoted(written)} may be {listed(found, 'or')}", "type more of it")
+        nearest = closest(written, names, 0.5)
+        fix = f"did you mean '{nearest}'? If not, add" if nearest else "add"
+        cause = f"{quoted(written)} is not among the players {listed_briefly(names, 8)}"
+        raise InvalidValue(cause, f"{fix} the name to the 'players:' line")
+
+    def name_of_sender(self, sender: str) -> str:
+        """A chat may show `Ann Smith` for the Ann of the list."""
+        first_name = player_key(sender.partition(" ")[0])
+        return sender if self.meant_by(sender) else self.by_key.get(first_name, sender)
+
+    def with_full_names(self, text: str) -> str:
+        """A list of entries such as `A bets 2, B calls`, with each beginning written out."""
+        of_words = tuple(key for key, name in self.by_key.items() if " " in name)
+
+        def written_out(entry: re.Match[str]) -> str:
+            if found := re.fullmatch(r"(\s*)([^\s\"]+)(\s+[^\W\d_]{3}.*)", entry[0]):
+                is_whole = player_key(entry[0]).startswith(of_words)
+                if len(names := self.meant_by(found[2])) == 1 and not is_whole:
+                    return f"{found[1]}{quote(names[0])}{found[3]}"
+            return entry[0]
+
+        return ENTRY.sub(written_out, text) if self.by_key else text
 
 
 class SettingsInForce(NamedTuple):
@@ -36,15 +98,6 @@ class SettingsInForce(NamedTuple):
 def slot_of(key: str, text: str) -> str:
     """A setting takes the place of the last one in its slot. Each game keeps its own rule set."""
     return f"rules of {built_in(text).game}" if key == "rules" else key
-
-
-def no_such_setting(head: str, meant: str | None) -> InvalidValue:
-    """The error for a word that stands where a key would. `meant` is a key that it is near to."""
-    listing = "'scorepad rules --keys' lists them, and a note starts with #"
-    fix = f"did you mean '{meant}'?" if meant else listing
-    if head.strip().casefold() == "rake":
-        fix = "write rake_percent here, deal_rake in a deal, or ', rake 3' after a hand"
-    return InvalidValue(f"there is no setting {quoted(head)}", fix)
 
 
 class NotebookSettings:
@@ -80,9 +133,6 @@ class NotebookSettings:
         """One that may be two dates names the session. In a chat it holds for this night only."""
         self.set("date", text if is_sure else "", line)
         self._unsure_date, self._date_is_for_a_night = "" if is_sure else text, True
-
-    def is_a_later_night(self, standing: SettingsInForce) -> bool:
-        return standing.night != self._night
 
     def set(self, key: str, text: str, line: int) -> None:
         self._standing = None

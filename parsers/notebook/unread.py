@@ -1,25 +1,60 @@
 """Finds the lines that were passed over and name players with a payment, a result or a hand.
 
 Such a line is a doubt, unless the deals or the payments around it show that it only repeats them.
+It is known by its outline, which has a letter for each word that matters:
+
+| letter | stands for                                       |
+|--------|--------------------------------------------------|
+| P I Y  | a player's name, "I" or "me", and "you"          |
+| N M S  | a plain number, money, and an amount with a sign |
+| V G    | a verb for paying, and one for giving anything   |
+| F      | a declaration, such as a foul                    |
+| O      | "out", as in cashing out                         |
+| R      | a word that may follow an amount, such as "for"  |
+| X      | a word or a question mark that makes it no fact  |
+| w      | any other word                                   |
 """
 
 import re
 from bisect import bisect
 from collections import deque
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
+from scorepad.cells.entries import LONGEST_ENTRY
 from scorepad.games.registry import HAND_WORDS
-from scorepad.parsers.notebook import casual, written
-from scorepad.parsers.notebook.batches import DealResult
-from scorepad.parsers.notebook.deals import TypedDeal
-from scorepad.parsers.notebook.notebook import Notebook
-from scorepad.parsers.notebook.notes import Figures, UnreadWords
-from scorepad.parsers.notebook.outline import Outline, outline_of
-from scorepad.parsers.notebook.sums import SumsSoFar
-from scorepad.schemas.errors import quoted
+from scorepad.parsers.notebook import written
+from scorepad.parsers.notebook.lines import NUMBER_WORDS, has_a_whole_hand, without_clock
+from scorepad.parsers.notebook.notebook import Claim, ClaimKind, Note, Notebook
+from scorepad.schemas.errors import InvalidValue, closest, quoted
+from scorepad.schemas.money import CURRENCY_WORDS, MINUS_SIGNS, parse_amount
 from scorepad.schemas.names import player_key
 
+_TOKEN = re.compile(
+    r"(?P<other>\bat \d+\b|\d+(?:[-/]\d+)+|\d+\.\d+\.\d+|https?:\S+)"
+    rf"|(?P<sign>(?:\b(?:up|down|won|wins|lost|loses|plus|minus) |[{MINUS_SIGNS}+] ?))?"
+    r"(?P<before>[$€£¥₽₱₹₴] ?)?(?P<number>\d+(?:[.,]\d+)?)"
+    rf"(?P<after> ?(?:[$€£¥₽₱₹₴]|(?:{CURRENCY_WORDS}|bucks|quid|dollars?|pounds?|points?)(?!\w)))?"
+    r"(?![^\W\d])|[^\W_]+(?:['’][^\W_]+)?|\?|->|→",
+    re.I,
+)
+_WORDS = {
+    "I": "i me i've i'm",
+    "Y": "you u",
+    "N": " ".join(NUMBER_WORDS),
+    "M": "fiver tenner",
+    "V": "paid payed repaid settled settles squared venmoed venmo'd paypaled paypalled zelled",
+    "G": "gave gives sent sends handed transferred wired lent owes owe got received -> →",
+    "O": "out cashout",
+    "R": "and for as so tonight today earlier thanks",
+    "X": "? will i'll pay should would can could if not no never nearly almost last yesterday "
+    "always he she they we who someone",
+    "": "a the to from with up back in full cash via by on all everything already now just "
+    "has have",
+}
+_LETTERS = {word: letter for letter, words in _WORDS.items() for word in words.split()}
+_LONGEST_NAME = 3
 _PAYMENT = re.compile(
     r"[PI]w?V[PIY](.*[NMS]|$)"  # Bob paid Ann two, Bob settled up with Ann
     r"|[PI]w?[VG][NM][PIY]"  # Bob sent 3 to Ann
@@ -29,15 +64,10 @@ _THINGS = re.compile(
     r"\d (?!pesos|francs|reais|rupees|r[ou]+bles)([a-z]+s|min|more|in a row)\b", re.I
 )
 """A number that counts something else than money, as in "2 beers"."""
-_RESULT = re.compile(r"[PI]w?S(?!w)|P[NM](?!w)")
-_LONE_RESULT = re.compile(r"[PI]w?SP|P.*[NM]w?O[NM]")
-"""As in "Ann won 5 from Bob", or "Ann buys in 20, cashes out 45"."""
-_DECLARATION = re.compile(r"[wRP]?[PI][wG]{0,2}F[wRN]{0,2}|w?Fw?|FP")
 _VOID = re.compile(
     r"\b(mis-?deal|void|cancel|scratch|annul|correct(ed|ion))|(not|n['’]?t) count\b", re.I
 )
-_NUMBERED = re.compile(r"(?:^#|^|\b(?:deal|hand|game) ?#?)\d+\b", re.I)
-_DEBT = re.compile(r"(\S+ ){1,4}owes? ", re.I)
+"""Words that strike out a deal, after its number or directly below it."""
 _NEAR = 12
 """A payment that was read within so many lines may be the one that a remark is about."""
 _MOST_PLAYERS = 10
@@ -46,182 +76,170 @@ _NOBODYS = {_SOMEONE_NEW: 1}
 """Stands for amounts that cannot be given to players, and so repeat no deal."""
 
 
-class _Claim(NamedTuple):
-    """What a note says of the play. Only the deals beside it can tell whether that is news."""
+class Outline(NamedTuple):
+    """The letters of a line, with what the names and amounts among them stand for."""
 
-    note: UnreadWords
-    results: Mapping[str, int] = {}
-    is_labelled: bool = False
-    """Some words lead the results, as in "so far"."""
-    player: str = ""
-    """The one whose hand it may be."""
-    is_about_anyone: bool = False
-    """It names nobody, so it may as well be a remark on another's hand."""
+    letters: str
+    players: list[str]
+    """For each P and each I, the key of the player's name."""
+    amounts: list[int]
+    """For each amount in figures, in hundredths."""
 
 
-class UnreadLines:
-    """Holds what the notes say of the play against the deals, as these come a second time."""
+def outline_of(text: str, names: Mapping[str, str], sender: str) -> Outline:
+    """`names` has the key of a player's name for each key under which they may be mentioned."""
+    tokens = list(_TOKEN.finditer(without_clock(text[:LONGEST_ENTRY])))
+    words = [token[0].casefold().replace("’", "'") for token in tokens]
+    letters, players, amounts, at = "", list[str](), list[int](), 0
+    while at < len(words):
+        phrases = [" ".join(words[at : at + size]) for size in range(_LONGEST_NAME, 0, -1)]
+        name = next((each for each in phrases if player_key(each) in names), "")
+        if name and (name not in _LETTERS or tokens[at][0].istitle()):
+            letter, taken = "P", name
+            players.append(names[player_key(name)])
+        elif declared := next(filter(_is_a_declaration, phrases), ""):
+            letter, taken = "F", declared
+        elif tokens[at]["number"]:
+            letter, taken = _amount(tokens[at], amounts), ""
+        else:
+            letter, taken = _letter(words[at], bool(sender)), ""
+            may_be_misspelt = letter == "w" and letters.endswith("V")
+            if may_be_misspelt and (near := closest(words[at], names, 0.65)):
+                letter = "P"
+                players.append(names[near])
+            players += [player_key(sender)] if letter == "I" else []
+        letters, at = letters + letter, at + taken.count(" ") + 1
+    return Outline(letters, players, amounts)
 
-    def __init__(self, book: Notebook) -> None:
-        notes, names = book.notes, book.cast.mentions()
-        self._notes, self._has_runs = notes, book.has_runs
-        self._paid = sorted(book.payments.read, key=lambda payment: payment.line)
-        self._previous: TypedDeal | None = None
-        self._sums = SumsSoFar(notes, book.reading.options.scale)
-        outlined = [(note, outline_of(note.text, names, note.sender)) for note in notes.passed]
-        claims: list[_Claim | Figures] = [*self._results(outlined), *self._hands(outlined)]
-        self._claims = deque(sorted(claims + notes.figures, key=lambda claim: claim.note.number))
-        self._check_left_out(outlined, book.run_lines)
-        for note, outline in outlined:
-            self._check_payment(note, outline)
-            self._check_void(note)
-        for note in notes.unsigned if book.has_runs else ():
-            if len(set(outline_of(note.text, names, note.sender).players)) > 1:
-                self._doubt(note, "a result", "if it counts, give each loss its sign")
 
-    @property
-    def needs_the_deals(self) -> bool:
-        return bool(self._claims)
+def _is_a_declaration(words: str) -> bool:
+    return bool(HAND_WORDS.fullmatch(words)) and not re.search(r"\bin\b|\d$|won|wins", words)
 
-    def add(self, deals: list[TypedDeal], scores: Mapping[int, DealResult]) -> None:
-        """Judge each claim when the deal after it comes."""
-        for deal in deals:
-            # A result that counts is held against the deals above it, so it comes before its own.
-            while self._claims and self._claims[0].note.number <= deal.line:
-                self._judge(self._claims.popleft(), deal)
-            self._previous = deal
-            self._sums.add(deal, scores.get(deal.line))
 
-    def finish(self) -> None:
-        for claim in self._claims:
-            self._judge(claim, None)
+def _letter(word: str, in_chat: bool) -> str:
+    """In a chat, "Bob pays Ann 3" is what `settle` printed, and is still to be done."""
+    if word == "pays":
+        return "X" if in_chat else "V"
+    return "X" if word.endswith("n't") else _LETTERS.get(word, "w")
 
-    def _check_left_out(self, outlined: list[tuple[UnreadWords, Outline]], runs: set[int]) -> None:
-        """A name with an amount, directly beside a result or at the start of a debt.
 
-        Above a result a new name may as well begin its title, so it must begin as an entry does.
-        """
-        below = 0
-        for note, outline in outlined:
-            text, number = written.plain(note.text)[0], note.number
-            has_a_date = written.only_a_date(" ".join(text.split()[-2:]))
-            if number in runs or not outline.amounts or _THINGS.search(text) or has_a_date:
-                continue
-            is_above = number + 1 in runs and not note.in_chat
-            is_below = (number - 1 in runs or number == below) and note.goes_on == note.in_chat
-            is_a_players = outline.letters[0] == "P" or written.begins_as_an_entry(text)
-            has_a_name = is_a_players or (not is_above and text.split()[0].istitle())
-            if (is_below and has_a_name) or (is_above and is_a_players):
-                fix = "if it counts, write only 'Cy -5' or 'Cy in 20 out 15' on its line"
-                self._doubt(note, "part of the result beside it", fix)
-                below = number + 1
-            elif not note.in_chat and _DEBT.match(text):
-                self._doubt(note, "a debt", "write each on its own line, as in 'Bob owes Ann 3'")
+def _amount(token: re.Match[str], amounts: list[int]) -> str:
+    with suppress(InvalidValue):
+        value = parse_amount(token["number"]).value
+        is_a_loss = (token["sign"] or "").lower().startswith(("down", "los", "minus", *MINUS_SIGNS))
+        amounts.append(-value if is_a_loss else value)
+        return "S" if token["sign"] else "M" if token["before"] or token["after"] else "N"
+    return "w"
 
-    def _check_payment(self, note: UnreadWords, outline: Outline) -> None:
-        if "?" in note.text or re.match("[^VG]*X", outline.letters):
-            return
-        letters, players = outline.letters.replace("X", ""), set(outline.players)
-        if note.in_chat and re.match("w?[VG]", letters):
-            letters, players = "I" + letters, players | {player_key(note.sender)}
-        is_to_nobody = not note.in_chat and re.fullmatch("PV[NM]", letters)
-        if not (_PAYMENT.search(letters) or is_to_nobody or _is_between_two(note, outline)):
-            return
-        start = bisect(self._paid, note.number - _NEAR, key=lambda payment: payment.line)
-        for paid in self._paid[start : start + 2 * _NEAR] if note.in_chat else ():
-            is_near = paid.line < note.number + _NEAR
-            is_theirs = players <= {player_key(paid.payer), player_key(paid.payee)}
-            if is_near and is_theirs and outline.amounts in ([], [paid.amount]):
-                return
-        fix = "if money was handed over, write it as in 'Bob paid Ann 3'"
-        self._doubt(note, "a payment", fix)
 
-    def _check_void(self, note: UnreadWords) -> None:
-        """Words that strike out a deal: after its number, or directly below it."""
-        if _VOID.search(note.text) and (_NUMBERED.search(note.text) or note.is_within_a_deal):
+def question_notes(book: Notebook) -> list[Claim]:
+    """Raise the doubts that need no deals. Gives the claims that only the deals can judge."""
+    names = book.cast.mentions()
+    outlined = [(note, outline_of(note.text, names, note.sender)) for note in book.notes.passed]
+    _question_the_neighbours(book, outlined)
+    for note, outline in outlined:
+        if _is_an_unread_payment(book, note, outline):
+            fix = "if money was handed over, write it as in 'Bob paid Ann 3'"
+            _doubt(book, note, "a payment", fix)
+        is_numbered = re.search(r"(?:^#|^|\b(?:deal|hand|game) ?#?)\d+\b", note.text, re.I)
+        if _VOID.search(note.text) and (is_numbered or note.is_within_a_deal):
             cause = f"{quoted(note.text)} was passed over, and every deal counts as it is written"
             fix = "take out the deal that should not count, or else start this line with '# '"
-            self._notes.doubt(note.number, cause, fix, "deal-label")
+            book.notes.doubt(note.number, cause, fix, "deal-label")
+    for note in book.notes.unsigned if book.run_lines else ():
+        if len(set(outline_of(note.text, names, note.sender).players)) > 1:
+            _doubt(book, note, "a result", "if it counts, give each loss its sign")
+    return [*_results(outlined, bool(book.run_lines)), *_hands(outlined)]
 
-    def _results(self, outlined: list[tuple[UnreadWords, Outline]]) -> Iterator[_Claim]:
-        """One name with an amount is talk in a chat, unless others' amounts cancel it out."""
-        singles: deque[tuple[UnreadWords, str, int]] = deque(maxlen=_MOST_PLAYERS)
-        for note, (letters, players, amounts) in outlined:
-            is_signed, pairs = "S" in letters, len(_RESULT.findall(letters))
-            are_strangers = bool(re.fullmatch("([wP]SR?){2,}", letters)) and not sum(amounts)
-            is_stray = are_strangers or (
-                self._has_runs and re.search("S(?!w)|^w?[Pw]S|^S", letters)
-            )
-            is_single = bool(re.fullmatch("[PI]?S" if note.in_chat else "PS", letters))
-            if is_single and note.in_chat:
-                singles.append((note, (players or [player_key(note.sender)])[0], amounts[0]))
-                for run in (list(singles)[start:] for start in range(len(singles) - 1)):
-                    results = {name: amount for _, name, amount in run}
-                    is_one_deal = len(results) == len(run) and run[0][0].night == note.night
-                    if is_one_deal and not sum(results.values()):
-                        yield _Claim(run[0][0], results)
-                        singles.clear()
-                        break
-            elif is_single or (is_signed and pairs > 1) or (is_stray and not note.in_chat):
-                results = dict(zip(players, amounts, strict=False))
-                is_whole = len(results) == len(players) == len(amounts)
-                yield _Claim(note, results if is_whole else _NOBODYS, letters[0] in "wRX")
-            elif _LONE_RESULT.search(letters) and "X" not in letters:
-                yield _Claim(note, dict(zip(players[:1], amounts, strict=False)) or _NOBODYS)
 
-    def _hands(self, outlined: list[tuple[UnreadWords, Outline]]) -> Iterator[_Claim]:
-        for note, (letters, players, _) in outlined:
-            is_named = "P" in letters[:3]
-            player = players[0] if players else player_key(note.sender)
-            if casual.has_a_whole_hand(note.text) or note.is_name_then_cards:
-                if "X" not in letters or note.is_name_then_cards:
-                    yield _Claim(note, player=player if is_named or note.in_chat else _SOMEONE_NEW)
-            elif player and _DECLARATION.fullmatch(letters):
-                yield _Claim(note, player=player, is_about_anyone=not players)
-            elif letters == "wwF" and " ".join(note.text.split()[:2]).istitle():
-                yield _Claim(note, player=_SOMEONE_NEW)
+def _doubt(book: Notebook, note: Note, what: str, fix: str) -> None:
+    cause = f"{quoted(note.text)} may be {what}, and was not counted"
+    book.notes.doubt(note.number, cause, f"{fix}, and else put a # before it", "unread-line")
 
-    def _judge(self, claim: _Claim | Figures, following: TypedDeal | None) -> None:
-        if isinstance(claim, Figures):
-            self._sums.judge(claim)
-            return
-        place = claim.note.standing.place
-        before, after = (
-            deal if deal and deal.standing and deal.standing.place == place else None
-            for deal in (self._previous, following)
-        )
-        if claim.results and not self._sums.repeats(claim.results, claim.is_labelled, place):
-            self._doubt(claim.note, "a result", "if it counts, write 'result: Ann +3, Bob -3'")
-        elif claim.player and self._is_a_missing_hand(claim, before, after):
-            fix = "if it is, write the name, a colon and only the hand, as in 'Cy: foul'"
-            self._doubt(claim.note, "a player's hand", fix)
 
-    def _is_a_missing_hand(
-        self, claim: _Claim, before: TypedDeal | None, after: TypedDeal | None
-    ) -> bool:
-        """Whether a deal beside it has hands, and none of this player's."""
-        above, below = _hands_in(before), _hands_in(after)
-        if claim.is_about_anyone:
-            has_played = claim.player in self._sums.tonight.nets or claim.player in below
-            is_a_report = bool(re.match(r"(\w+\W+)?\w+ed\b", claim.note.text))
-            if any(map(HAND_WORDS.search, above.values())) or not (has_played or is_a_report):
-                return False
-        if HAND_WORDS.search(above.get(claim.player, "")) and HAND_WORDS.search(claim.note.text):
+def _question_the_neighbours(book: Notebook, outlined: list[tuple[Note, Outline]]) -> None:
+    """A name with an amount, directly beside a result or at the start of a debt.
+
+    Above a result a new name may as well begin its title, so it must begin as an entry does.
+    """
+    runs, below = book.run_lines, 0
+    for note, outline in outlined:
+        text, number, in_chat = written.plain(note.text)[0], note.number, bool(note.sender)
+        has_a_date = written.only_a_date(" ".join(text.split()[-2:]))
+        if number in runs or not outline.amounts or _THINGS.search(text) or has_a_date:
+            continue
+        is_above = number + 1 in runs and not in_chat
+        is_below = (number - 1 in runs or number == below) and note.goes_on == in_chat
+        is_a_players = outline.letters[0] == "P" or written.begins_as_an_entry(text)
+        has_a_name = is_a_players or (not is_above and text.split()[0].istitle())
+        if (is_below and has_a_name) or (is_above and is_a_players):
+            fix = "if it counts, write only 'Cy -5' or 'Cy in 20 out 15' on its line"
+            _doubt(book, note, "part of the result beside it", fix)
+            below = number + 1
+        elif not in_chat and re.match(r"(\S+ ){1,4}owes? ", text, re.I):
+            _doubt(book, note, "a debt", "write each on its own line, as in 'Bob owes Ann 3'")
+
+
+def _is_an_unread_payment(book: Notebook, note: Note, outline: Outline) -> bool:
+    """In a chat it may be a remark on one that was read nearby."""
+    if "?" in note.text or re.match("[^VG]*X", outline.letters):
+        return False
+    letters, players = outline.letters.replace("X", ""), set(outline.players)
+    if note.sender and re.match("w?[VG]", letters):
+        letters, players = "I" + letters, players | {player_key(note.sender)}
+    is_to_nobody = not note.sender and re.fullmatch("PV[NM]", letters)
+    if not (_PAYMENT.search(letters) or is_to_nobody or _is_between_two(note, outline)):
+        return False
+    start = bisect(book.payments, note.number - _NEAR, key=lambda payment: payment.line)
+    for paid in book.payments[start : start + 2 * _NEAR] if note.sender else ():
+        is_theirs = players <= {player_key(paid.payer), player_key(paid.payee)}
+        if paid.line < note.number + _NEAR and is_theirs and outline.amounts in ([], [paid.amount]):
             return False
-        return any(hands and claim.player not in hands for hands in (above, below))
-
-    def _doubt(self, note: UnreadWords, what: str, fix: str) -> None:
-        cause = f"{quoted(note.text)} may be {what}, and was not counted"
-        self._notes.doubt(note.number, cause, f"{fix}, and else put a # before it", "unread-line")
+    return True
 
 
-def _is_between_two(note: UnreadWords, outline: Outline) -> bool:
+def _is_between_two(note: Note, outline: Outline) -> bool:
     """Whether it names two players and an amount, which in any language may be a payment."""
     is_of_two = len(set(outline.players)) > 1 and outline.letters.replace("PRP", "P").count("P") > 1
     has_amount = "M" in outline.letters or (outline.amounts and not _THINGS.search(note.text))
     return is_of_two and bool(has_amount) and "S" not in outline.letters
 
 
-def _hands_in(deal: TypedDeal | None) -> dict[str, str]:
-    seats = [seat for seat in deal.seats if seat.has_play] if deal else []
-    return {player_key(seat.name): " ".join(seat.cells.values()) for seat in seats}
+def _results(outlined: list[tuple[Note, Outline]], has_runs: bool) -> Iterator[Claim]:
+    """One name with an amount is talk in a chat, unless others' amounts cancel it out."""
+    singles: deque[tuple[Note, str, int]] = deque(maxlen=_MOST_PLAYERS)
+    for note, (letters, players, amounts) in outlined:
+        is_single = re.fullmatch("[PI]?S" if note.sender else "PS", letters)
+        are_several = "S" in letters and len(re.findall("[PI]w?S(?!w)|P[NM](?!w)", letters)) > 1
+        are_strangers = re.fullmatch("([wP]SR?){2,}", letters) and not sum(amounts)
+        is_stray = are_strangers or (has_runs and re.search("S(?!w)|^w?[Pw]S|^S", letters))
+        if is_single and note.sender:
+            singles.append((note, (players or [player_key(note.sender)])[0], amounts[0]))
+            for run in (list(singles)[start:] for start in range(len(singles) - 1)):
+                results = {name: amount for _, name, amount in run}
+                is_one_night = run[0][0].standing.night == note.standing.night
+                if len(results) == len(run) and is_one_night and not sum(results.values()):
+                    yield Claim("result", run[0][0], results)
+                    singles.clear()
+                    break
+        elif is_single or are_several or (is_stray and not note.sender):
+            results = dict(zip(players, amounts, strict=False))
+            is_whole = len(results) == len(players) == len(amounts)
+            kind: ClaimKind = "result after words" if letters[0] in "wRX" else "result"
+            yield Claim(kind, note, results if is_whole else _NOBODYS)
+        # As in "Ann won 5 from Bob", or "Ann buys in 20, cashes out 45".
+        elif re.search("[PI]w?SP|P.*[NM]w?O[NM]", letters) and "X" not in letters:
+            yield Claim("result", note, dict(zip(players[:1], amounts, strict=False)) or _NOBODYS)
+
+
+def _hands(outlined: list[tuple[Note, Outline]]) -> Iterator[Claim]:
+    for note, (letters, players, _) in outlined:
+        player = players[0] if players else player_key(note.sender)
+        if has_a_whole_hand(note.text) or note.is_name_then_cards:
+            player = player if "P" in letters[:3] or note.sender else _SOMEONE_NEW
+            if "X" not in letters or note.is_name_then_cards:
+                yield Claim("hand", note, player=player)
+        elif player and re.fullmatch("[wRP]?[PI][wG]{0,2}F[wRN]{0,2}|w?Fw?|FP", letters):
+            yield Claim("hand" if players else "anyone's hand", note, player=player)
+        elif letters == "wwF" and " ".join(note.text.split()[:2]).istitle():
+            yield Claim("hand", note, player=_SOMEONE_NEW)

@@ -6,17 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from scorepad.games import registry
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import is_setting_value, key_of
-from scorepad.parsers.notebook.batches import DealResult, nets_text, scores_of
-from scorepad.parsers.notebook.casual import NUMBER_WORDS, IsKnown
+from scorepad.parsers.notebook.batches import DealScore, nets_text, scores_of
 from scorepad.parsers.notebook.deals import TypedDeal
-from scorepad.parsers.notebook.notes import UnreadWords
+from scorepad.parsers.notebook.lines import NUMBER_WORDS, IsKnown
+from scorepad.parsers.notebook.notebook import Note, Notebook
 from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
-from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import InvalidValue, listed, quoted
 
 _STAKES = {game.stake: game.name for game in reversed(registry.GAMES)}
@@ -25,25 +24,18 @@ _ANY_STAKE = "stake"
 """It stands for each game's key for the money of one point."""
 
 _MONEY = r"(?<![\d.,/])(?P<number>\d{0,6}[.,]\d\d?|\d{1,6}) ?(?P<cents>(?:c|p|cents?)\b|¢)?"
-_STAKE_IN_WORDS = [
-    re.compile(
-        rf"{_MONEY}(?:[^\w/]|\w{{3,7}}\b){{0,3}}(?:\ba |\bper |/ ?)(?:point|pt|unit|chip)\b", re.I
-    ),
-    re.compile(
-        rf"\b(?:stakes?|units?)(?:\W|\b(?:is|are|now|up|to|of)\b){{1,9}}?{_MONEY}\W*(?:\w+\W*)?$",
-        re.I,
-    ),
-]
-_CHIPS_FOR_MONEY = re.compile(
-    rf"\b(?P<chips>[1-9]\d{{0,6}}) chips? ?(?:=|for|is|are)\W{{0,3}}{_MONEY}", re.I
+_STAKE_FORMS = (
+    rf"{_MONEY}(?:[^\w/]|\w{{3,7}}\b){{0,3}}(?:\ba |\bper |/ ?)(?:point|pt|unit|chip)\b",
+    rf"\b(?:stakes?|units?)(?:\W|\b(?:is|are|now|up|to|of)\b){{1,9}}?{_MONEY}\W*(?:\w+\W*)?$",
+    rf"\b(?P<chips>[1-9]\d{{0,6}}) chips? ?(?:=|for|is|are)\W{{0,3}}{_MONEY}",
 )
-_SMALL_WORD = re.compile(
-    "a|the|is|are|now|from|here|on|to|we|s|let|play(ing)?|switch(ing|ed)?|next|night|round|time"
-    "|tonight|rules|scoring",
-    re.I,
-)
+_STAKES_IN_WORDS = [re.compile(form, re.I) for form in _STAKE_FORMS]
+_SMALL_WORDS = {
+    "a", "the", "is", "are", "now", "from", "here", "on", "to", "we", "s", "let", "play", "playing",
+    "switch", "switching", "switched", "next", "night", "round", "time", "tonight", "rules",
+    "scoring",
+}  # fmt: skip
 """With these alone beside it, a name is what its line is about."""
-_NO = re.compile(r"\b(no|not|without|off)\b", re.I)
 _MOST_WORDS = 20
 
 
@@ -62,29 +54,26 @@ class UnusedSetting:
     as_read: Counter[str] = field(default_factory=Counter)
     as_tried: Counter[str] = field(default_factory=Counter)
 
-    def try_on(
-        self, reading: Reading, file: int, deals: list[TypedDeal], scores: dict[int, DealResult]
-    ) -> None:
+    def try_on(self, book: Notebook, deals: list[TypedDeal], scores: dict[int, DealScore]) -> None:
         """A deal that the settings would spoil was not meant to be under them."""
         standing = cache(self._standing)
         changed = [
             replace(deal, standing=standing(deal.standing), game=self._game(deal))
             for deal in deals
-            if deal.standing and deal.line in scores and self.reaches(deal)
+            if deal.line in scores and self.reaches(deal)
         ]
-        for line, tried in scores_of(reading, file, changed).items():
+        for line, tried in scores_of(book, changed).items():
             self.as_read.update(scores[line].nets)
             self.as_tried.update(tried.nets)
 
-    def tell(self, reading: Reading, file: int) -> None:
+    def tell(self, book: Notebook) -> None:
         if names := [name for name, net in self.as_read.items() if net != self.as_tried[name]]:
-            now, then = (
-                nets_text({n: at[n] for n in names}) for at in (self.as_read, self.as_tried)
-            )
+            now = nets_text({name: self.as_read[name] for name in names})
+            then = nets_text({name: self.as_tried[name] for name in names})
             cause = f"{self.cause}: without it the deals give {now}, and with it {then}"
-            reading.warn(file, self.line, cause, self.fix, self.code)
+            book.reading.warn(book.file, self.line, cause, self.fix, self.code)
         elif not self.is_a_guess:
-            reading.warn(file, self.line, self.cause, self.fix, "idle-setting")
+            book.reading.warn(book.file, self.line, self.cause, self.fix, "idle-setting")
 
     def _standing(self, standing: SettingsInForce) -> SettingsInForce:
         rules = [setting for setting in self.settings if setting.name != "game"]
@@ -97,95 +86,79 @@ class UnusedSetting:
         return next(filter(None, [*named, deal.game, *staked]), "")
 
 
-def cancelled(settings: NotebookSettings) -> Iterator[UnusedSetting]:
+def find(book: Notebook) -> list[UnusedSetting]:
+    in_notes = _in_notes([*book.notes.passed, *book.notes.titles], book.cast.is_known)
+    return [*_cancelled(book.settings), *_late(book.settings), *in_notes]
+
+
+def _cancelled(settings: NotebookSettings) -> Iterator[UnusedSetting]:
     """Each setting that another took the place of before any deal. Equal pairs are tried as one."""
     pairs: dict[tuple[str, str, str], list[tuple[Setting, Setting]]] = {}
     for first, later in settings.cancelled:
         pairs.setdefault((first.name, first.text, later.text), []).append((first, later))
     for alike in pairs.values():
         first, later = alike[0]
-        yield UnusedSetting(
-            first.line,
-            "unused-rule",
-            f"{_text(first)} does nothing, as {_text(later)} on line {later.line} takes its place",
-            "keep one, and add single keys to it" if first.name == "rules" else "keep one",
-            [first],
-            _under_any({later for _, later in alike}),
-        )
+        cause = f"{_text(first)} does nothing, as {_text(later)} on line {later.line} replaces it"
+        fix = "keep one, and add single keys to it" if first.name == "rules" else "keep one"
+        reaches = partial(_is_under_any, {later for _, later in alike})
+        yield UnusedSetting(first.line, "unused-rule", cause, fix, [first], reaches)
 
 
-def late(settings: NotebookSettings) -> Iterator[UnusedSetting]:
+def _late(settings: NotebookSettings) -> Iterator[UnusedSetting]:
     """The settings below the last deal, in place of those which that deal was under."""
     if not (below := settings.below_the_last_deal()):
         return
     cause = f"no deal follows {listed(map(_text, below))}"
     fix = "a setting holds from the next deal's first player on: move it up, or take it out"
-    last = settings.last_used
+    last, line = settings.last_used, below[0].line
     if last is None or settings.is_at_a_new_place():
-        unused = UnusedSetting(below[0].line, "late-setting", cause, fix, [], lambda deal: False)
-    else:
-        # It may be the other game's key for the stake.
-        stakes = [each for each in below if each.name in _STAKES]
-        others = [
-            each._replace(name=key) for each in stakes for key in _STAKES if not last.text(key)
-        ]
-        reaches = _still_as_in(last, [each.name for each in below], 0)
-        unused = UnusedSetting(
-            below[0].line, "late-setting", cause, fix, [*others, *below], reaches
-        )
-    yield unused
+        yield UnusedSetting(line, "late-setting", cause, fix, [], lambda deal: False)
+        return
+    # It may be the other game's key for the stake.
+    stakes = [each for each in below if each.name in _STAKES]
+    others = [each._replace(name=key) for each in stakes for key in _STAKES if not last.text(key)]
+    reaches = partial(_is_still_as_in, last, [each.name for each in below], 0)
+    yield UnusedSetting(line, "late-setting", cause, fix, [*others, *below], reaches)
 
 
-def in_notes(notes: Iterable[UnreadWords], is_known: IsKnown) -> Iterator[UnusedSetting]:
+def _in_notes(notes: Iterable[Note], is_known: IsKnown) -> Iterator[UnusedSetting]:
     """What titles and notes say of the game, the stake or the rules. Each is tried once."""
     tried = set()
     for note in notes:
         for key, text in _settings_in(note, is_known):
             keys = list(_STAKES) if key == _ANY_STAKE else [key]
             held = tuple(map(note.standing.text, keys))
-            if (key, text, held) in tried or (any(held) and not note.may_change_a_setting):
+            # These yield to a setting that the file has.
+            is_weak = note.is_title or note.is_name or note.sender or note.text[0] == "#"
+            if (key, text, held) in tried or (any(held) and is_weak):
                 continue
             tried.add((key, text, held))
-            ways = listed([f"'{each}: {text}'" for each in keys], "or")
+            code, what = "misspelt-setting", "reads like a setting, but is only a note"
             if key == "game":
-                code, cause = "game-in-title", f"names {registry.title(text)}, but sets no game"
-                fix = f"write {ways} above the deals, or else the game that was played"
-            else:
-                code, cause = "misspelt-setting", "reads like a setting, but is only a note"
-                fix = f"write {ways} above the deals, or else the value that was played"
-            yield UnusedSetting(
-                note.number,
-                code,
-                f"{quoted(note.text)} {cause}",
-                fix,
-                [Setting(each, text, note.number) for each in keys],
-                _still_as_in(note.standing, keys, note.number),
-                is_a_guess=True,
-            )
+                code, what = "game-in-title", f"names {registry.title(text)}, but sets no game"
+            ways = listed([f"'{each}: {text}'" for each in keys], "or")
+            cause = f"{quoted(note.text)} {what}"
+            fix = f"write {ways} above the deals, or else what was played"
+            settings = [Setting(each, text, note.number) for each in keys]
+            reaches = partial(_is_still_as_in, note.standing, keys, note.number)
+            yield UnusedSetting(note.number, code, cause, fix, settings, reaches, is_a_guess=True)
 
 
 def _text(setting: Setting) -> str:
     return quoted(f"{setting.name}: {setting.text}")
 
 
-def _under_any(settings: set[Setting]) -> Callable[[TypedDeal], bool]:
-    return lambda deal: bool(deal.standing and settings.intersection(deal.standing.rules))
+def _is_under_any(settings: set[Setting], deal: TypedDeal) -> bool:
+    return not settings.isdisjoint(deal.standing.rules)
 
 
-def _still_as_in(
-    standing: SettingsInForce, keys: list[str], line: int
-) -> Callable[[TypedDeal], bool]:
-    """The deals from a line on for which these keys are set as they are in `standing`."""
-
-    def reaches(deal: TypedDeal) -> bool:
-        own = deal.standing or standing
-        is_below = deal.seats[0].line >= line
-        return is_below and all(own.text(key) == standing.text(key) for key in keys)
-
-    return reaches
+def _is_still_as_in(standing: SettingsInForce, keys: list[str], line: int, deal: TypedDeal) -> bool:
+    """Whether a deal is from a line on, and has these keys set as they are in `standing`."""
+    is_below = deal.seats[0].line >= line
+    return is_below and all(deal.standing.text(key) == standing.text(key) for key in keys)
 
 
-def _settings_in(note: UnreadWords, is_known: IsKnown) -> Iterator[tuple[str, str]]:
+def _settings_in(note: Note, is_known: IsKnown) -> Iterator[tuple[str, str]]:
     """Each key with the value that the note may give it.
 
     A question gives none, and nor does a setting that was turned off with a #. A comment or a
@@ -196,12 +169,12 @@ def _settings_in(note: UnreadWords, is_known: IsKnown) -> Iterator[tuple[str, st
         return
     if game := _game_in(words, note):
         yield "game", game
-    if note.is_name or note.is_comment:
+    if note.is_name or note.text[:1] == "#":
         return
     for stake in stakes_in_words(note.text):
         yield _ANY_STAKE, stake
-    telling = [word for word in words if not _SMALL_WORD.fullmatch(word)]
-    may_name_rules = not note.in_chat or re.search("rules|scoring", note.text, re.I)
+    telling = [word for word in words if word.lower() not in _SMALL_WORDS]
+    may_name_rules = not note.sender or re.search("rules|scoring", note.text, re.I)
     for name, before, after in _phrases(words):
         key = key_of(name)
         rest = [word for word in before + after if word in telling]
@@ -211,7 +184,8 @@ def _settings_in(note: UnreadWords, is_known: IsKnown) -> Iterator[tuple[str, st
             yield str(key), rest[0]
         elif key in registry.KEYS and key not in registry.NAMING_KEYS:
             value = after[-1] if after and rest in ([], after[-1:]) else ""
-            if not value and note.is_title and not _NO.search(note.text):
+            says_no = re.search(r"\b(no|not|without|off)\b", note.text, re.I)
+            if not value and note.is_title and not says_no:
                 value = "on"
             if is_setting_value(key, value):
                 yield str(key), value
@@ -224,17 +198,17 @@ def stakes_in_words(text: str) -> Iterator[str]:
     ['0.10', '0.1']
     """
     in_figures = re.sub(r"\w+", lambda w: str(NUMBER_WORDS.get(w[0].casefold(), w[0])), text)
-    for pattern in (*_STAKE_IN_WORDS, _CHIPS_FOR_MONEY):
+    for pattern in _STAKES_IN_WORDS:
         if found := pattern.search(in_figures[:200]):
             number = Decimal(found["number"].replace(",", "."))
             number /= int(found.groupdict().get("chips", 1))
             yield str(number.scaleb(-2) if found["cents"] else number)
 
 
-def _game_in(words: list[str], note: UnreadWords) -> str:
+def _game_in(words: list[str], note: Note) -> str:
     """A title may name it among any words, but "pineapple pizza came" further down is talk."""
     for name, before, after in _phrases(words):
-        stands_alone = all(map(_SMALL_WORD.fullmatch, before + after))
+        stands_alone = all(word.lower() in _SMALL_WORDS for word in before + after)
         # In talk, "ofc" is "of course".
         is_plain = len(name) > 3 or name.isupper()
         if (note.is_title or note.is_name or (stands_alone and is_plain)) and _game(name):

@@ -1,19 +1,18 @@
 """Names with amounts, as people write them down: `Ann +12`, `Bob down 7`, `Cy in 20 out 45`.
 
-This reads single lines. `runs.py` and `cash_games.py` say what lines make together.
+This reads single lines. `runs.py` and `passages.py` say what lines make together.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 from scorepad.cells.dates import is_date, lacks_year
 from scorepad.cells.entries import LONGEST_ENTRY, unquote
 from scorepad.parsers.deals.vocabulary import TEXT_KEYS, is_hand, is_setting_value, key_of
-from scorepad.parsers.notebook import casual
-from scorepad.parsers.notebook.casual import IsKnown
-from scorepad.parsers.notebook.lines import REMARKS
+from scorepad.parsers.notebook import lines
+from scorepad.parsers.notebook.lines import IsKnown
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import CURRENCY_WORDS, MINUS_SIGNS, parse_amount
 from scorepad.schemas.names import keyword
@@ -71,7 +70,6 @@ _DEBT = re.compile(
     r"(?P<old>,? \(?from (?:last \w+|before|earlier)\)?)?[.!]?",
     re.I,
 )
-_GAIN = re.compile(r"\+|\b(up|won|out)\b", re.I)
 DEBT_KEY = "debt"
 
 
@@ -91,6 +89,19 @@ class Entry(NamedTuple):
     def is_cash(self) -> bool:
         return bool(self.ins or self.outs)
 
+    @property
+    def net(self) -> int:
+        """Of a cash game, in hundredths."""
+        return value_of(self.outs) - value_of(self.ins)
+
+    def under(self, block: str) -> "Entry":
+        """A bare amount below `Buy ins` or `Cash outs` is one of those. See `block_of`."""
+        if not block or self.is_cash or self.sign:
+            return self
+        amount = self.amount.lstrip("-–— ")
+        ins, outs = (amount, "") if block == "ins" else ("", amount)
+        return self._replace(amount="", ins=ins, outs=outs)
+
 
 class WrittenLine(NamedTuple):
     """A line of entries. One with none is a heading."""
@@ -99,6 +110,16 @@ class WrittenLine(NamedTuple):
     entries: list[Entry]
     aside: str = ""
     """The words in brackets at its end."""
+    number: int = 0
+
+    @property
+    def has_cash(self) -> bool:
+        return any(entry.is_cash for entry in self.entries)
+
+    @property
+    def shows_money(self) -> bool:
+        """As a shopping list does not."""
+        return any(entry.sign or entry.is_cash for entry in self.entries)
 
 
 def plain(line: str) -> tuple[str, str]:
@@ -108,6 +129,10 @@ def plain(line: str) -> tuple[str, str]:
         text = text[bullet.end() :]
     aside = re.search(r" \(([^()\d]+)\)$", text)
     return (text[: aside.start()], aside[1]) if aside else (text, "")
+
+
+def as_heading(line: str) -> str:
+    return plain(line)[0].rstrip(":")
 
 
 def _simplified(text: str) -> str:
@@ -133,11 +158,11 @@ def read_line(line: str, is_known: IsKnown, number: int = 0) -> WrittenLine | No
     """
     if line[:1] in ("", "#") or len(line) > 4 * LONGEST_ENTRY:
         return None
-    text, aside = plain(casual.without_remark(line, is_known) if "#" in line else line)
+    text, aside = plain(lines.without_remark(line, is_known) if "#" in line else line)
     found = _labelled(text, is_known, number)
     if not found or _means_something_else(text, found, is_known):
         return None
-    return found._replace(aside=aside)
+    return found._replace(aside=aside, number=number)
 
 
 def _labelled(text: str, is_known: IsKnown, number: int) -> WrittenLine | None:
@@ -156,21 +181,17 @@ def _entries(text: str, is_known: IsKnown, number: int) -> list[Entry] | None:
     """Where a name could end in two places, a known one wins, and else the shortest."""
     entries, simple, at = [], _simplified(text), 0
     while at < len(text):
-        ways = {text[at:end]: found for end, found in _ways(simple, at)}
+        ways = {}
+        for gap in _GAP.finditer(simple, at + 1, at + _LONGEST_NAME):
+            at_the_dash = gap.start() + gap[0].startswith(" ")  # It is first tried as a minus.
+            if found := _AMOUNTS.match(simple, at_the_dash) or _AMOUNTS.match(simple, gap.end()):
+                ways[text[at : gap.start()]] = found
         known = (n for n in ways if is_known(unquote(n)) or _NAME_WITH_A_NUMBER.fullmatch(n))
         if not (name := next(known, None) or next(filter(is_name, ways), None)):
             return None
         entries.append(_entry(unquote(name), _parts(text, ways[name]), number))
         at = ways[name].end()
     return entries
-
-
-def _ways(simple: str, start: int) -> Iterator[tuple[int, re.Match[str]]]:
-    """Each place where a name may end, with what follows. A dash is first tried as a minus."""
-    for gap in _GAP.finditer(simple, start + 1, start + _LONGEST_NAME):
-        at_the_dash = gap.start() + gap[0].startswith(" ")
-        if found := _AMOUNTS.match(simple, at_the_dash) or _AMOUNTS.match(simple, gap.end()):
-            yield gap.start(), found
 
 
 def _entry(name: str, parts: dict[str, str], number: int) -> Entry:
@@ -205,16 +226,15 @@ def _means_something_else(text: str, found: WrittenLine, is_known: IsKnown) -> b
         if key in TEXT_KEYS:
             return not (is_a_round or (key == "result" and not found.entries))
         return not signs or is_setting_value(key, value.strip())
-    if colon and (keyword(head) in (*REMARKS, "players", "allow") or is_hand(value, False)):
+    if colon and (keyword(head) in (*lines.REMARKS, "players", "allow") or is_hand(value, False)):
         return not is_known(head) or is_hand(value, False)
     for entry in found.entries:
-        is_ours = key_of(entry.name) or casual.is_rebuy(entry.name) or is_total(entry.name)
+        is_ours = key_of(entry.name) or lines.is_rebuy(entry.name) or is_total(entry.name)
         if is_ours and not (entry.sign or is_known(entry.name) or f'"{entry.name}"' in text):
             return True
         if re.search(r"\s(paid|owes)\b", entry.name, re.I):
             return True
-    is_cash = any(entry.is_cash for entry in found.entries)
-    return not (signs or is_cash) and bool(casual.name_and_hand(text, is_known))
+    return not found.shows_money and any(lines.name_and_hand(text, is_known))
 
 
 def is_numbered(label: str) -> bool:
@@ -255,7 +275,7 @@ def sum_of(entries: Iterable[Entry]) -> int:
 
 def only_a_date(line: str) -> str:
     """The date, if the line is nothing else. `Marco 5`, `2 decks` and `2-1` are none."""
-    text = plain(line)[0].rstrip(":")
+    text = as_heading(line)
     is_tidy = not re.search(rf"\+|(^|\s)[{MINUS_SIGNS}]|[$€£]|^#|\D:", text)
     is_one = is_tidy and _SURELY_A_DATE.search(text) and (is_date(text) or lacks_year(text))
     return text if is_one else ""
@@ -304,7 +324,8 @@ def read_debt(line: str) -> Debt | None:
 
 def tells_of_a_gain(line: str) -> bool:
     """Whether a line is surely someone's note of a result or a cash game, as `Ann +12` is."""
-    found = read_line(line.strip(), lambda name: False) if _GAIN.search(line) else None
+    may_be_one = re.search(r"\+|\b(up|won|out)\b", line, re.I)
+    found = read_line(line.strip(), lambda name: False) if may_be_one else None
     entries = found.entries if found else []
     return any(each.is_cash or (each.sign and value_of(each.amount) > 0) for each in entries)
 
@@ -317,24 +338,24 @@ def begins_as_an_entry(line: str) -> bool:
     return bool(has_a_name) and not re.match(_BUYS, text, re.I)
 
 
-def outweighs_a_table(lines: Iterable[str]) -> bool:
+def outweighs_a_table(texts: Iterable[str]) -> bool:
     """Whether as many lines are written results as have a cell with only an amount in it.
 
     `Ann +12, Bob -7` has a comma, and so has `Ann +12,50`, but neither is a table's row.
     """
     results = rows = 0
-    for line in filter(None, map(str.strip, lines)):
+    for line in filter(None, map(str.strip, texts)):
         has_cells = re.search(r"\t|[^\W\d]\"?\s*[,;|]\s*\"?\W{0,2}\d|\d,\d+,\W?\d", line)
         found = None if has_cells else read_line(line, lambda name: False)
-        if not found and casual.is_name_then_cards(line.partition(", ")[0], lambda name: False):
+        if not found and lines.is_name_then_cards(line.partition(", ")[0], lambda name: False):
             results += ", " in line and not re.search(r"[;\t]|,\S", line)
         elif found:
-            results += any(entry.sign or entry.is_cash for entry in found.entries)
+            results += found.shows_money
         elif "\t" not in line and (cells := row_of_amounts(line)):
             results += all(map(is_cell, cells))
         elif not only_a_date(line) and len(cells := re.split("[,;\t|]", line)) > 1:
             rows += any(is_cell(cell.strip(' "')) or is_hand(cell, False) for cell in cells)
-        results += bool(block_of(plain(line)[0].rstrip(":")) or (not has_cells and read_debt(line)))
+        results += bool(block_of(as_heading(line)) or (not has_cells and read_debt(line)))
         if rows > results + 5:
             break
     return results >= max(rows, 1)

@@ -9,11 +9,15 @@ from scorepad.cells.entries import quote
 from scorepad.games.recorder import OpenDeal, Recorder
 from scorepad.library.recording.scored_notebook import ScoredNotebook, score_text
 from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
-from scorepad.parsers.notebook.casual import is_rebuy, without_remark
-from scorepad.parsers.notebook.lines import REMARKS, is_notebook_line, tidied
+from scorepad.parsers.notebook.lines import (
+    REMARKS,
+    is_notebook_line,
+    is_rebuy,
+    tidied,
+    without_remark,
+)
 from scorepad.parsers.notebook.passages import is_written_play
-from scorepad.parsers.notebook.players import PlayerList
-from scorepad.parsers.notebook.settings import slot_of
+from scorepad.parsers.notebook.settings import PlayerList, slot_of
 from scorepad.parsers.notebook.written import is_total
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import currency_of

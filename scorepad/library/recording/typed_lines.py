@@ -8,7 +8,7 @@ from scorepad.games.registry import HAND_WORDS
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.seating import find_player, read_names, require_player
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of, misspelt_key
-from scorepad.parsers.notebook.casual import worded_payment
+from scorepad.parsers.notebook.lines import worded_payment
 from scorepad.schemas.errors import InvalidValue, closest, quoted
 from scorepad.schemas.names import keyword
 
