@@ -63,7 +63,7 @@ def _tell_import(path: str, done: ImportResult, dry_run: bool, output: Output) -
     lines = [f"Removed {what}" for what in deals.removed + paid.removed]
     lines += [f"Moved {what}" for what in deals.moved + paid.moved]
     if output.for_reading and output.path is None:
-        terminal.say_change([*lines, *_counts_in_words(path, done)], dry_run)
+        _say_change([*lines, *_counts_in_words(path, done)], dry_run)
         return
     for line in ["Dry run, so nothing is stored.", *lines] if dry_run else lines:
         terminal.complain(printable(line))
@@ -82,10 +82,8 @@ def _counts_in_words(path: str, done: ImportResult) -> list[str]:
         f"{deals.replaced:,} replaced, {len(deals.removed):,} removed."
     ]
     if paid.count or paid.unchanged:
-        counts = (
-            f"{paid.added:,} added, {paid.unchanged:,} unchanged, {len(paid.removed):,} removed"
-        )
-        lines.append(f"Payments: {counts}.")
+        counts = f"{paid.added:,} added, {paid.unchanged:,} unchanged"
+        lines.append(f"Payments: {counts}, {len(paid.removed):,} removed.")
     return lines
 
 
@@ -139,7 +137,7 @@ def pay(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -> No
     occasion = given_options(chosen, ("date", "session", "game", "allow"))
     with Request((), chosen).answering() as history:
         done = history.pay(payer, payee, amount, dry_run=dry_run, **occasion)
-        terminal.say_change([done], dry_run)
+        _say_change([done], dry_run)
 
 
 @click.command("remove")
@@ -159,7 +157,7 @@ def remove(session: str, date: str | None, dry_run: bool, **chosen: Any) -> None
       scorepad remove "Friday at Ann's" --date 2026-03-06
     """
     with Request((), chosen).answering() as history:
-        terminal.say_change([history.remove(session, date=date, dry_run=dry_run)], dry_run)
+        _say_change([history.remove(session, date=date, dry_run=dry_run)], dry_run)
 
 
 @click.command("merge")
@@ -178,7 +176,7 @@ def merge(wrong: str, right: str, dry_run: bool, **chosen: Any) -> None:
       scorepad merge Anne Ann
     """
     with Request((), chosen).answering() as history:
-        terminal.say_change([history.merge(wrong, right, dry_run=dry_run)], dry_run)
+        _say_change([history.merge(wrong, right, dry_run=dry_run)], dry_run)
 
 
 @click.command("undo")
@@ -195,7 +193,7 @@ def undo(dry_run: bool, **chosen: Any) -> None:
       scorepad undo
     """
     with Request((), chosen).answering() as history:
-        terminal.say_change(history.undo(dry_run=dry_run).split("\n", 1), dry_run)
+        _say_change(history.undo(dry_run=dry_run).split("\n", 1), dry_run)
 
 
 @click.command("log")
@@ -219,3 +217,10 @@ def log(**chosen: Any) -> None:
             output.lines(["There is no change to take back."])
         else:
             output.table(changes)
+
+
+def _say_change(lines: list[str], dry_run: bool) -> None:
+    """Say what was done to the database, or what would have been."""
+    if dry_run:
+        lines = ["Dry run, so nothing is stored. Without --dry-run:", *lines]
+    terminal.say("\n".join(map(printable, lines)))

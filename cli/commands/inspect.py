@@ -12,7 +12,6 @@ from scorepad.cli.inputs import options
 from scorepad.cli.inputs.files import Files
 from scorepad.cli.output import fitting, terminal
 from scorepad.cli.output.destination import Output
-from scorepad.parsers.account import HeaderAccount
 from scorepad.schemas import results
 from scorepad.schemas.names import printable
 
@@ -64,7 +63,9 @@ def _description(file: Inspection) -> Iterator[str]:
     }
     yield from _listing([(name, text) for name, text in facts.items() if text], "  ")
     for header in account.headers[:_MOST_LISTED]:
-        yield from _header(header)
+        where = f", with its header on line {header.line}" if header.line else ""
+        yield f"  Shape {header.shape}{where}:"
+        yield from _listing([(title or "(no header)", became) for title, became in header.columns])
     if account.guesses:
         yield "  Guesses, and the option that overrides each:"
         yield from _listing([(guess.what, guess.override) for guess in account.guesses])
@@ -73,12 +74,6 @@ def _description(file: Inspection) -> Iterator[str]:
         yield from _listing(left_out[:_MOST_LISTED])
         if len(left_out) > _MOST_LISTED:
             yield f"    ... and {len(left_out) - _MOST_LISTED:,} more: --format csv lists them."
-
-
-def _header(header: HeaderAccount) -> Iterator[str]:
-    where = f", with its header on line {header.line}" if header.line else ""
-    yield f"  Shape {header.shape}{where}:"
-    yield from _listing([(title or "(no header)", meaning) for title, meaning in header.columns])
 
 
 def _not_counted(file: Inspection) -> list[tuple[str, ...]]:

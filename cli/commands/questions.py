@@ -50,7 +50,7 @@ def stats(question: str | None, files: tuple[str, ...], by: tuple[str, ...], **c
     with asked.answering() as history:
         answer = history.stats(question, by=by, **asked.filters)
         if output.for_reading:
-            below = [terminal.dim(note) for note in notes(question, answer)]
+            below = map(terminal.dim, notes(question, answer))
             output.table(with_cuts_in_words(answer), below, CUTS)
         else:
             output.data(answer)
@@ -101,7 +101,7 @@ def _write_rows(rows: pa.Table, output: Output) -> None:
     if not output.for_reading:
         output.table(rows)
     elif len(rows):
-        output.table(rows.select(_FOR_READING), [terminal.dim(line) for line in remarks_of(rows)])
+        output.table(rows.select(_FOR_READING), map(terminal.dim, remarks_of(rows)))
     else:
         output.lines(remarks_of(rows))
 
@@ -115,8 +115,8 @@ def _write_rows(rows: pa.Table, output: Output) -> None:
 def sql(query: str, files: tuple[str, ...], **chosen: Any) -> None:
     """Ask any other question, in DuckDB's SQL.
 
-    The views are deals, seats, pairs, pots, actions, flows and payments. A query cannot change the
-    database or touch other files. Without FILE it reads the database.
+    The views are deals, seats, pairs, pots, actions, flows, payments and notices. A query cannot
+    change the database or touch other files. Without FILE it reads the database.
 
     \b
     Example:

@@ -38,7 +38,7 @@ def command(files: tuple[str, ...], explain: bool, skip_bad: bool, **chosen: Any
             explain=explain, skip_bad=skip_bad, allow=chosen["allow"], **asked.filters
         )
         if explain:
-            output.table(table, [terminal.dim(line) for line in remarks_of(table)])
+            output.table(table, map(terminal.dim, remarks_of(table)))
         else:
             write_payments(table, output, "All square: there is nothing to pay.")
 

@@ -32,8 +32,9 @@ Told = Callable[[Level, str | None], bool]
 class Files:
     """The files that a command names, if any, to be read as its options say."""
 
-    def __init__(self, names: Iterable[str], chosen: Mapping[str, Any]) -> None:
-        self.options = read_options(**given_options(chosen, Options.__annotations__))
+    def __init__(self, names: Sequence[str], chosen: Mapping[str, Any]) -> None:
+        given = given_options(chosen, Options.__annotations__) if names else {}
+        self.options = read_options(**given)
         self.sources = sources.find(names)
         self.inputs = [path for source in self.sources.files for path in source.paths()]
         self.inputs += chosen.get("rules", ())

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import partial
 from typing import Any, TypeVar
 
 import click
 
-from scorepad.cli.output.problem_file import problem_file
+from scorepad.cli.output.problem_file import writing_problems
 from scorepad.games.registry import KEYS
 from scorepad.output.formats import FORMATS
 from scorepad.parsers.tables.shapes import SHAPES
@@ -49,8 +49,10 @@ class _Command(click.Command):
                 formatter.write_dl(rows, col_max=24)
 
 
+command = partial(click.command, cls=_Command)
+"""For a command that has filters or reading options."""
 _filter = partial(click.option, cls=_Filter)
-_reading_option = partial(click.option, cls=_ReadingOption)
+_reading = partial(click.option, cls=_ReadingOption)
 
 
 def _several(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
@@ -69,11 +71,6 @@ def _pairs(
     if not all(name and value for name, _, value in pairs):
         raise click.BadParameter(f"write it as {option.metavar}")
     return [(name.strip(), value.strip()) for name, _, value in pairs]
-
-
-def command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
-    """As `click.command`, for one that has filters or reading options."""
-    return click.command(name, cls=_Command)
 
 
 def files(required: bool = True) -> Callable[[_F], _F]:
@@ -99,7 +96,7 @@ rules = _several(
     ),
 )
 
-allow = _reading_option(
+allow = _reading(
     "--allow",
     multiple=True,
     metavar="CODE",
@@ -115,22 +112,9 @@ def force(function: _F) -> _F:
     return click.option("--force", is_flag=True, help=words)(function)
 
 
-def _writing_problems(function: Callable[..., None]) -> Callable[..., None]:
-    """The command gets a `ProblemFile` in the place of the path that `--problems` names."""
-
-    @wraps(function)
-    def run(**chosen: Any) -> None:
-        if chosen["problems"] is None:
-            return function(**chosen)
-        with problem_file(chosen) as file:
-            return function(**chosen | {"problems": file})
-
-    return run
-
-
 reading = _several(
     rules,
-    _reading_option(
+    _reading(
         "--column",
         "columns",
         multiple=True,
@@ -138,45 +122,35 @@ reading = _several(
         callback=_pairs,
         help="Read a column as one of ours, or as 'ignore'. Repeatable.",
     ),
-    _reading_option("--fill-down", is_flag=True, help="A blank in a rule column means 'as above'."),
-    _reading_option("--encoding", metavar="NAME", help="The files' encoding, if it is not UTF-8."),
-    _reading_option(
-        "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2026."
-    ),
-    _reading_option(
-        "--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1.250."
-    ),
-    _reading_option("--shape", type=click.Choice(SHAPES), metavar="SHAPE", help=_SHAPE_HELP),
-    _reading_option("--header-row", type=int, metavar="N", help="The line of a table's header."),
-    _reading_option("--sheet", multiple=True, metavar="NAME", help="Only this sheet. Repeatable."),
-    _reading_option(
+    _reading("--fill-down", is_flag=True, help="A blank in a rule column means 'as above'."),
+    _reading("--encoding", metavar="NAME", help="The files' encoding, if it is not UTF-8."),
+    _reading("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2026."),
+    _reading("--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1.250."),
+    _reading("--shape", type=click.Choice(SHAPES), metavar="SHAPE", help=_SHAPE_HELP),
+    _reading("--header-row", type=int, metavar="N", help="The line of a table's header."),
+    _reading("--sheet", multiple=True, metavar="NAME", help="Only this sheet. Repeatable."),
+    _reading(
         "--totals",
         type=click.Choice(["auto", "labelled"]),
         help="With labelled, only a row that says so is a total.",
     ),
-    _reading_option("--scale", metavar="FACTOR", help="Multiply the amounts: 0.01 is for cents."),
-    _reading_option(
-        "--year", type=int, metavar="YEAR", help="The year of the first date that has none."
-    ),
-    _reading_option(
+    _reading("--scale", metavar="FACTOR", help="Multiply the amounts: 0.01 is for cents."),
+    _reading("--year", type=int, metavar="YEAR", help="The year of the first date that has none."),
+    _reading(
         "--unbalanced",
         type=click.Choice(["refuse", "keep", "winners"]),
         metavar="HOW",
         help="For results that do not sum to zero: refuse, keep or winners.",
     ),
-    _reading_option(
-        "--day-starts", metavar="HH:MM", help="Earlier times belong to the night before."
-    ),
-    _reading_option(
-        "--time-zone", metavar="ZONE", help="Where you played, such as America/New_York."
-    ),
+    _reading("--day-starts", metavar="HH:MM", help="Earlier times belong to the night before."),
+    _reading("--time-zone", metavar="ZONE", help="Where you played, such as America/New_York."),
     allow,
-    _reading_option("--all-problems", is_flag=True, help="List every problem, not the first few."),
-    _reading_option(
+    _reading("--all-problems", is_flag=True, help="List every problem, not the first few."),
+    _reading(
         "--problems", type=PATH, metavar="FILE", help="Write every problem to a file, as a table."
     ),
     force,
-    _writing_problems,
+    writing_problems,
 )
 
 output_file = partial(click.option, "-o", "--output", type=PATH)

@@ -84,7 +84,7 @@ class Output:
         else:
             terminal.say("\n".join(lines))
 
-    def table(self, table: pa.Table, remarks: Sequence[str] = (), cuts: Sequence[str] = ()) -> None:
+    def table(self, table: pa.Table, remarks: Iterable[str] = (), cuts: Sequence[str] = ()) -> None:
         self.tables(table.schema, [table], remarks, cuts)
 
     def data(self, table: pa.Table) -> None:

@@ -5,7 +5,7 @@ become headings, then text wraps between words, then a column of zeros becomes a
 then the table goes on in a second part.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
@@ -95,35 +95,27 @@ def _total(widths: Sequence[int]) -> int:
 
 
 def _can_wrap(columns: Sequence[PrintedColumn], room: int) -> bool:
-    return _total([_readable_width(column) for column in columns]) <= room
-
-
-def _readable_width(column: PrintedColumn) -> int:
-    """Text is hard to read at a word a line."""
-    return max(column.least_width(), min(column.width(), 16))
+    """Whether they fit and can still be read. Text is hard to read at a word a line."""
+    return _total([max(each.least_width(), min(each.width(), 16)) for each in columns]) <= room
 
 
 def _heading(places: Sequence[PrintedColumn], cells: Sequence[str]) -> str:
     named = zip(places, cells, strict=True)
-    words = [
-        f"{place.name} {cell}" if place.name in _NAMED else cell for place, cell in named if cell
-    ]
+    words = (f"{of.name} {cell}" if of.name in _NAMED else cell for of, cell in named if cell)
     return ", ".join(dict.fromkeys(words)) or "(none)"
 
 
-def _parts(columns: Sequence[PrintedColumn], room: int) -> Iterator[list[PrintedColumn]]:
+def _parts(columns: Sequence[PrintedColumn], room: int) -> list[list[PrintedColumn]]:
     if _can_wrap(columns, room):
-        yield list(columns)
-        return
+        return [list(columns)]
     keys = [column for column in columns if column.name in _KEYS] or [columns[0]]
-    repeated = part = list(keys)
+    parts = [list(keys)]
     for column in columns:
         if not any(column is key for key in keys):
-            if part is not repeated and not _can_wrap([*part, column], room):
-                yield part
-                part = repeated
-            part = [*part, column]
-    yield part
+            if len(parts[-1]) > len(keys) and not _can_wrap([*parts[-1], column], room):
+                parts.append(list(keys))
+            parts[-1].append(column)
+    return parts
 
 
 def _widths(columns: Sequence[PrintedColumn], room: int) -> list[int]:

@@ -1,10 +1,10 @@
 """`--problems FILE`: every problem of a run, as a table."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
 from itertools import islice
-from typing import IO, Any
+from typing import Any
 
 import click
 import pyarrow as pa
@@ -20,9 +20,9 @@ _ROWS_AT_ONCE = 10_000
 
 
 class ProblemFile:
-    """The problems wait in `waiting` until the run ends."""
+    """The problems wait in a temporary file until the run ends."""
 
-    def __init__(self, options: Mapping[str, Any], waiting: IO[bytes]) -> None:
+    def __init__(self, options: Mapping[str, Any]) -> None:
         path = options["problems"]
         others = (options.get("output"), options.get("corrected"), database_path(options.get("db")))
         if path == "-" or os.path.realpath(path) in map(os.path.realpath, filter(None, others)):
@@ -30,7 +30,8 @@ class ProblemFile:
         self._options = {"output": path, "force": options["force"]}
         self._inputs = [*options["rules"], *options.get("accepted", ())]
         self.spare(name for name in options.get("files") or [options.get("file")] if name)
-        self._waiting, self._writer = waiting, pa.ipc.new_stream(waiting, results.PROBLEMS)
+        self._waiting = spool()
+        self._writer = pa.ipc.new_stream(self._waiting, results.PROBLEMS)
         self.is_whole = False
         """Whether the files have been read to their end."""
 
@@ -49,24 +50,29 @@ class ProblemFile:
         self._writer.close()
         self._waiting.seek(0)
         parts = (pa.Table.from_batches([each]) for each in pa.ipc.open_stream(self._waiting))
-        self._output.tables(results.PROBLEMS, parts)
+        with self._waiting:
+            self._output.tables(results.PROBLEMS, parts)
 
 
-@contextmanager
-def problem_file(options: Mapping[str, Any]) -> Iterator[ProblemFile]:
-    """It is written however the run ends, unless a wrong call kept the files from being read."""
-    with spool() as waiting:
-        file = ProblemFile(options, waiting)
+def writing_problems(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets a `ProblemFile` in the place of the path that `--problems` names.
+
+    It is written however the run ends, unless a wrong call kept the files from being read.
+    """
+
+    @wraps(command)
+    def run(**chosen: Any) -> None:
+        if chosen["problems"] is None:
+            return command(**chosen)
+        file = ProblemFile(chosen)
         try:
-            yield file
-            file.is_whole = True
-        except click.exceptions.Exit:
-            file.is_whole = True
-            raise
-        except UnreadableFile as refusal:
-            file.add([Problem.unreadable(refusal)])
-            file.is_whole = True
-            raise
-        finally:
-            if file.is_whole:
+            command(**chosen | {"problems": file})
+        except BaseException as ending:
+            if isinstance(ending, UnreadableFile):
+                file.add([Problem.unreadable(ending)])
+            if file.is_whole or isinstance(ending, UnreadableFile | click.exceptions.Exit):
                 file.write()
+            raise
+        return file.write()
+
+    return run

@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import IO, Any
 
 import click
@@ -16,6 +17,10 @@ from scorepad.schemas.names import printable
 
 STORED = "The change was stored"
 _NARROWEST_CELL = 16
+
+bold = partial(click.style, bold=True)
+dim = partial(click.style, dim=True)
+red = partial(click.style, fg="red")
 
 
 def wants_colour(stream: IO[Any] | None) -> bool:
@@ -66,25 +71,6 @@ def complain(text: str, colour: str | None = None) -> None:
 
 def warn(text: str) -> None:
     complain(f"warning: {text}", "yellow")
-
-
-def say_change(lines: Sequence[str], dry_run: bool) -> None:
-    """Say what was done to the database, or what would have been."""
-    if dry_run:
-        lines = ["Dry run, so nothing is stored. Without --dry-run:", *lines]
-    say("\n".join(map(printable, lines)))
-
-
-def bold(text: str) -> str:
-    return click.style(text, bold=True)
-
-
-def dim(text: str) -> str:
-    return click.style(text, dim=True)
-
-
-def red(text: str) -> str:
-    return click.style(text, fg="red")
 
 
 def cards(codes: Iterable[int]) -> str:

@@ -47,7 +47,7 @@ def file_table(file: str, stream: IO[bytes], options: ReadOptions, meaning: Mean
     return _table(file, source.schema_arrow, batches, options, meaning)
 
 
-def _as_text(column: pa.Array, as_date: bool = False, zone: tzinfo | None = None) -> pa.Array:
+def _as_text(column: pa.Array, as_date: bool, zone: tzinfo | None) -> pa.Array:
     """A moment that has a time zone is given as the clocks of `zone` show it, or else its own."""
     kind, types = column.type, pa.types
     if types.is_dictionary(kind):
@@ -146,9 +146,7 @@ def _table(
     first = next(chunks(SAMPLE_ROWS, ()), None)
     head = [Row(0, schema.names), *(first.rows() if first else [])]
     nested = {field.name: 0 for field in schema if pa.types.is_nested(_stored(field.type))}
-    return Table(
-        file, head, lambda _, as_dates: chunks(size, as_dates), has_header=True, nested=nested
-    )
+    return Table(file, head, lambda _, dates: chunks(size, dates), has_header=True, nested=nested)
 
 
 def _stored(kind: pa.DataType) -> pa.DataType:

@@ -306,18 +306,16 @@ def records_table(file: str, records: list[Record], meaning: Meaning) -> Table:
         if isinstance(value, (dict, list)) and value
     }
 
-    def chunk(as_dates: Collection[int]) -> Chunk:
+    def body(after: int, as_dates: Collection[int]) -> Iterator[Chunk]:
         columns = [
             arrays.strings([cell_text(each.values.get(key), n in as_dates) for each in records])
             for n, key in enumerate(keys)
         ]
         errors = np.array([each.error for each in records], object)
         lines = np.array([each.line for each in records], np.int32)
-        return Chunk(columns, lines, errors if errors.any() else None)
+        yield Chunk(columns, lines, errors if errors.any() else None)
 
     head = [header] if keys else []
     for values, line, *_ in records[:SAMPLE_ROWS] if head else ():
         head.append(Row(line, [cell_text(values.get(key)).strip() for key in keys]))
-    return Table(
-        file, head, lambda _, as_dates: iter([chunk(as_dates)]), has_header=True, nested=nested
-    )
+    return Table(file, head, body, has_header=True, nested=nested)

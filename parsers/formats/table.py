@@ -49,11 +49,9 @@ class Chunk:
 
     @classmethod
     def of_rows(cls, file: str, rows: Sequence[Row]) -> "Chunk":
-        width = max((len(row.cells) for row in rows), default=0)
-        if width > limits.COLUMNS:
-            for row in rows:
-                check_width(file, row)
-            width = limits.COLUMNS
+        for row in rows:
+            check_width(file, row)
+        width = min(max((len(row.cells) for row in rows), default=0), limits.COLUMNS)
         padding = [""] * width
         even = [cells if len(cells) == width else [*cells, *padding][:width] for _, cells in rows]
         columns = [arrays.strings(column) for column in zip(*even, strict=True)]
@@ -84,10 +82,8 @@ class Chunk:
 
     def rows(self) -> list[Row]:
         """Row by row, without blanks round the cells. This is for a few rows, not for all."""
-        columns = [[cell.strip() for cell in column.to_pylist()] for column in self.columns]
-        return [
-            Row(line, [each[n] for each in columns]) for n, line in enumerate(self.lines.tolist())
-        ]
+        rows = zip(self.lines.tolist(), *(each.to_pylist() for each in self.columns), strict=True)
+        return [Row(line, [cell.strip() for cell in cells]) for line, *cells in rows]
 
 
 def joined_errors(parts: Sequence[tuple[Array | None, int]]) -> Array | None:

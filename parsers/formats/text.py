@@ -79,9 +79,9 @@ class TextFile:
         self._stream.seek(start)
         return self._stream.read(size + len(rest))
 
-    def lines(self, size: int = _SAMPLE_BYTES) -> Iterator[str]:
+    def lines(self) -> Iterator[str]:
         number = 1
-        for block in self.blocks(size):
+        for block in self.blocks(_SAMPLE_BYTES):
             lines = self.decode(block, number).split("\n")[:-1]
             number += len(lines)
             yield from lines

@@ -50,7 +50,8 @@ class OutputFile:
         self._path, self._name, self._force = path, f"{flag} {path}".lstrip(), force
         self._check_place(inputs)
         self.format = format or self._format_by_suffix(suffixes, takes_format)
-        self._guard = Guard(path, self.format, suffixes is SUFFIXES_FOR_DEALS, texts)
+        of_deals = suffixes == SUFFIXES_FOR_DEALS
+        self._guard = Guard(path, self.format, of_deals, texts)
         self._check_contents()
 
     def expect(self, schema: pa.Schema) -> None:

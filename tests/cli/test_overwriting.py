@@ -238,12 +238,12 @@ def test_a_backup_is_not_replaced_by_other_deals(other, gone):
 
 def test_a_backup_is_replaced_as_long_as_nothing_in_it_is_lost(run, write, friday, databases):
     shutil.copy(databases[0], "scorepad.duckdb")
-    for suffix in FORMATS:
+    for suffix in "txt", "jsonl", "xlsx":
         run("export", "-o", f"backup.{suffix}")
     run("import", write(FRIDAY.replace("2c 3c", "2s 3c"), friday), "--replace")
     run("merge", "Bob", "Robert")
     run("pay", "Robert", "Ann", "1")
-    for suffix in FORMATS:
+    for suffix in "txt", "jsonl", "xlsx":
         run("export", "-o", f"backup.{suffix}")
     said = run("export", "--db", databases[0], "-o", "backup.xlsx", status=2).stderr
     assert "that would be gone" in said
