@@ -51,23 +51,20 @@ def _played(game: Game, checker: Checker) -> Outcome:
 
 
 def _money_result(has_pots: bool, checker: Checker) -> Outcome:
-    batch, paid, raked = checker.deals, None, None
-    if rake.is_possible(batch):
-        paid, raked = find_rake(checker, np.full(len(batch), WHOLE_POINT), has_pots)
-    result = checked_result(checker, raked=raked)
-    return Outcome(batch, None, result, result, rake=paid)
+    paid, taken = find_rake(checker, np.full(len(checker.deals), WHOLE_POINT), has_pots)
+    result = checked_result(checker, taken, whole_points=False)
+    return Outcome(checker.deals, None, result, result, rake=paid)
 
 
 def _points_result(game: Game, checker: Checker) -> Outcome:
     """Chips are written after rake, and units before it."""
-    if game.has_pots and rake.is_possible(checker.deals):
+    if game.has_pots:
         value = checker.deals.rule(lambda rules: rules.point_value)
-        paid, raked = find_rake(checker, value, has_pots=True)
-        result = checked_result(checker, whole_points=True, raked=raked)
-        return replace(game.engine.score_result(checker, result), rake=paid)
-    return rake.taken(
-        checker, game.engine.score_result(checker, checked_result(checker, whole_points=True))
-    )
+        paid, taken = find_rake(checker, value, has_pots=True)
+        chips = checked_result(checker, taken, whole_points=True)
+        return replace(game.engine.score_result(checker, chips), rake=paid)
+    units = checked_result(checker, np.zeros(len(checker.deals), int), whole_points=True)
+    return rake.taken(checker, game.engine.score_result(checker, units))
 
 
 def _settle(batch: Deals, settle: Callable[[Checker], Outcome]) -> ScoredDeals:

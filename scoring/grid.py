@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from scorepad.schemas.arrays import Array
+from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import listed
 
 
 class SeatGrid:
@@ -31,3 +32,8 @@ class SeatGrid:
         if self._full:
             return np.stack(list(cells), axis=1).ravel()
         return cells.ravel().take(self._cells)
+
+
+def players_at(batch: Deals, deal: int, places: Mask) -> str:
+    """The players of one deal who are marked in a grid, as a sentence lists them."""
+    return listed(batch.player_at(deal, place) for place in places[:, deal].nonzero()[0].tolist())

@@ -8,11 +8,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from scorepad.schemas import limits
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT
-from scorepad.schemas.problems import Checker, Problems
+from scorepad.schemas.money import NO_AMOUNT
+from scorepad.schemas.problems import Problems
 from scorepad.schemas.rules import WHOLE_POINT
 
 Columns: TypeAlias = dict[str, pa.Array]
@@ -135,14 +134,3 @@ class ScoredDeals(NamedTuple):
     def together(parts: Sequence["ScoredDeals"]) -> "ScoredDeals":
         outcomes = [outcome for part in parts for outcome in part.outcomes]
         return ScoredDeals(outcomes, sum((part.problems for part in parts), Problems()))
-
-
-def multiply_within_limit(checker: Checker, counts: Array, cents_each: Array) -> Array:
-    """Each seat's count times its value. A net that would pass the limit is an error."""
-    if int(np.abs(counts).max()) * int(cents_each.max()) > MAX_HUNDREDTHS:
-        cause, name = f"net is over the limit of {limits.AMOUNT:,}", checker.deals.player
-        checker.in_seats(
-            np.abs(counts) > MAX_HUNDREDTHS // cents_each,
-            lambda seat: (f"{name(seat)}'s {cause}", "check the stakes"),
-        )
-    return counts * cents_each

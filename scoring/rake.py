@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorepad.schemas import arrays, limits
+from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import ONE_PERCENT, UNSET, Need
 from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.refusals import OVER_THE_LIMIT, flag_seats
 
 
 def is_possible(batch: Deals) -> bool:
@@ -35,13 +36,8 @@ def applies(batch: Deals) -> Mask:
 def need(batch: Deals) -> Need:
     """What `rake_cap` needs before it can have any effect."""
     has_percent = any(rules.rake_percent for rules in batch.rules)
-    return Need(
-        ["rake_cap"],
-        has_percent,
-        "without rake_percent",
-        "set that, or take it out",
-        turn_on={"rake_percent": 100 * ONE_PERCENT},
-    )
+    fix, turn_on = "set that, or take it out", {"rake_percent": 100 * ONE_PERCENT}
+    return Need(["rake_cap"], has_percent, "without rake_percent", fix, turn_on)
 
 
 def taken(checker: Checker, outcome: Outcome) -> Outcome:
@@ -50,11 +46,8 @@ def taken(checker: Checker, outcome: Outcome) -> Outcome:
     if not is_possible(batch):
         return outcome
     winnings = outcome.winnings
-    cause = f"winnings are over the limit of {limits.AMOUNT:,}"
-    checker.in_seats(
-        (winnings > MAX_HUNDREDTHS) & applies(batch)[batch.deal_of],
-        lambda seat: (f"{batch.player(seat)}'s {cause}", "check the stakes"),
-    )
+    too_much = (winnings > MAX_HUNDREDTHS) & applies(batch)[batch.deal_of]
+    flag_seats(checker, too_much, "{player}'s winnings are " + OVER_THE_LIMIT, "check the stakes")
     winnings = np.minimum(winnings, MAX_HUNDREDTHS).astype(np.int64)
     rake = by_the_rules(batch, winnings)
     if (written := is_written(batch)).any():
@@ -93,49 +86,35 @@ def as_written(checker: Checker, winnings: Array) -> Array:
     batch = checker.deals
     has_own, whole = batch.seats["rake"] != NO_AMOUNT, batch.deals["deal_rake"]
     own, has_whole = np.where(has_own, batch.seats["rake"], 0), whole != NO_AMOUNT
-    checker.refuse(
-        batch.any_seat(own < 0) | (has_whole & (whole < 0)),
-        "a rake is negative",
-        "write it without a sign",
-    )
+    is_negative = batch.any_seat(own < 0) | (has_whole & (whole < 0))
+    checker.refuse(is_negative, "a rake is negative", "write it without a sign")
     if not has_whole.any():
         return own
     summed = batch.total(own)
-    checker.in_deals(
-        has_whole & (summed != 0) & (summed != whole),
-        lambda deal: (
-            f"deal_rake is {amount_text(whole[deal])}, but the players' rake comes to "
-            f"{amount_text(summed[deal])}",
-            "make them agree, or write only one",
-        ),
-    )
-    to_share, every = np.where(has_whole & (summed == 0), whole, 0), batch.total(winnings)
-    checker.in_deals(
-        (to_share > 0) & (every == 0),
-        lambda deal: (
-            f"deal_rake is {amount_text(whole[deal])}, but nobody has winnings to pay it from",
-            "check the deal, or take the rake out",
-        ),
-    )
-    return own + shared(batch, np.maximum(to_share, 0), winnings)
+
+    def wording(deal: int) -> tuple[str, str]:
+        but = f"deal_rake is {amount_text(whole[deal])}, but"
+        if summed[deal]:
+            cause = f"{but} the players' rake comes to {amount_text(summed[deal])}"
+            return cause, "make them agree, or write only one"
+        return f"{but} nobody has winnings to pay it from", "check the deal, or take the rake out"
+
+    to_share = np.maximum(whole, 0) * (summed == 0)
+    disagrees = has_whole & (summed != 0) & (summed != whole)
+    checker.in_deals(disagrees | (to_share > 0) & (batch.total(winnings) == 0), wording)
+    return own + shared(batch, to_share, winnings)
 
 
 def check_winnings(checker: Checker, rake: Array, winnings: Array) -> None:
     """A rake that is written for a player comes out of that player's winnings."""
     batch = checker.deals
-    checker.in_seats(
-        (rake > 0) & (winnings == 0),
-        lambda seat: (
-            f"{batch.player(seat)} has a rake of {amount_text(rake[seat])} and no winnings",
-            "if that is the whole deal's rake, write it as deal_rake",
-        ),
-    )
-    paid, won = batch.total(rake), batch.total(winnings)
-    checker.in_seats(
-        (batch.seats["rake"] > winnings) | (paid > won)[batch.deal_of] & (rake > winnings),
-        lambda seat: (
-            f"{batch.player(seat)}'s rake of {amount_text(rake[seat])} is more than their "
-            f"winnings of {amount_text(winnings[seat])}",
-            "check the rake, which is in money",
-        ),
+    cause = "{player} has a rake of {rake} and no winnings"
+    fix = "if that is the whole deal's rake, write it as deal_rake"
+    flag_seats(checker, (rake > 0) & (winnings == 0), cause, fix, rake=rake)
+
+    deal_is_short = (batch.total(rake) > batch.total(winnings))[batch.deal_of]
+    too_much = (batch.seats["rake"] > winnings) | deal_is_short & (rake > winnings)
+    cause = "{player}'s rake of {rake} is more than their winnings of {won}"
+    flag_seats(
+        checker, too_much, cause, "check the rake, which is in money", rake=rake, won=winnings
     )

@@ -1,7 +1,5 @@
 """Deals with nothing but a result. It counts as given, and by default it must sum to zero."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from scorepad.schemas import arrays, limits
@@ -11,32 +9,24 @@ from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import WHOLE_POINT
 from scorepad.scoring import rake
-from scorepad.scoring.deck import check_players
+from scorepad.scoring.refusals import check_players, flag_seats
 
 UNBALANCED = "unbalanced"
 """The code of the error that a result does not sum to zero."""
 
 
-def checked_result(
-    checker: Checker, whole_points: bool = False, raked: Array | None = None
-) -> Array:
+def checked_result(checker: Checker, taken: Array, whole_points: bool) -> Array:
     """Each seat's result, which every player must have.
 
-    With `whole_points`, winners who absorb a difference do so in whole units or chips. `raked`
+    With `whole_points`, winners who absorb a difference do so in whole units or chips. `taken`
     is what the rake took from each deal's results.
     """
     batch = checker.deals
     check_players(checker, limits.PLAYERS_IN_A_RESULT, "a result")
     missing = batch.seats["result"] == NO_AMOUNT
-    checker.in_seats(
-        missing,
-        lambda seat: (
-            f"{batch.player(seat)} has neither cards nor a result",
-            "give the cards, or a result for every player",
-        ),
-    )
+    fix = "give the cards, or a result for every player"
+    flag_seats(checker, missing, "{player} has neither cards nor a result", fix)
     result = np.where(missing, 0, batch.seats["result"])
-    taken = np.zeros(len(batch), int) if raked is None else raked
     off = batch.total(result) + taken
     if not off.any():
         return result
@@ -67,13 +57,10 @@ def checked_result(
     checker.in_deals(absorbed, lambda deal: (sums_to(deal), fix_absorbed), lines, "chosen")
     for deal in np.flatnonzero(absorbed & ~checker.bad).tolist():
         seats = batch.seats_of(deal)
-        step = (
-            100 if whole_points and not (np.append(result[seats], taken[deal]) % 100).any() else 1
-        )
-        result[seats] = [
-            step * each
-            for each in _absorbed((result[seats] // step).tolist(), int(taken[deal]) // step)
-        ]
+        in_points = whole_points and not (np.append(result[seats], taken[deal]) % 100).any()
+        step = 100 if in_points else 1
+        result[seats] = _absorbed((result[seats] // step).tolist(), int(taken[deal]) // step)
+        result[seats] *= step
     return result
 
 
@@ -97,18 +84,15 @@ def result_lines(batch: Deals) -> Array:
     return np.maximum(batch.deals["result_line"], batch.deals["line"])
 
 
-class ResultRake(NamedTuple):
-    """The rake of bare results in money or chips, which are written with it taken off."""
+def find_rake(checker: Checker, value: Array, has_pots: bool) -> tuple[Array | None, Array]:
+    """The rake of bare results in money or chips, which are written with it taken off.
 
-    paid: Array
-    """By each seat, in cents."""
-    missing: Array
-    """How far below zero each deal's results should sum, in their own terms."""
-
-
-def find_rake(checker: Checker, value: Array, has_pots: bool) -> ResultRake:
-    """`value` is the money for one point of each deal's result, in millionths."""
+    It gives the cents that each seat paid, and how far below zero each deal's results should sum,
+    in their own terms. `value` is the money for one point of each deal's result, in millionths.
+    """
     batch = checker.deals
+    if not rake.is_possible(batch):
+        return None, np.zeros(len(batch), int)
     result = np.where(batch.seats["result"] == NO_AMOUNT, 0, batch.seats["result"])
     cents = arrays.scaled(result, value[batch.deal_of], WHOLE_POINT)
     # A net over the limit is refused where the result is turned into money.
@@ -130,7 +114,7 @@ def find_rake(checker: Checker, value: Array, has_pots: bool) -> ResultRake:
             "write the result in money, and set result_in to money",
         ),
     )
-    return ResultRake(paid, missing)
+    return paid, missing
 
 
 def _by_rule(checker: Checker, cents: Array, among: Mask, has_pots: bool) -> Array:
@@ -158,5 +142,5 @@ def _by_rule(checker: Checker, cents: Array, among: Mask, has_pots: bool) -> Arr
 
 def _most_from_pots(batch: Deals, cents: Array, gains: Array) -> Array:
     """A winner also takes back their own stake, which the largest loss stands for."""
-    largest_loss = np.maximum.reduceat(np.maximum(-cents, 0), batch.starts)[batch.deal_of]
+    largest_loss = batch.highest(np.maximum(-cents, 0))[batch.deal_of]
     return rake.by_the_rules(batch, np.where(gains > 0, gains + largest_loss, 0))

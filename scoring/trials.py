@@ -1,10 +1,14 @@
-"""The scorer run again on the same deals, under other rules or with a slip made on purpose."""
+"""The scorer run again on the same deals, under other rules, another reading or with a slip."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
+from scorepad.schemas.money import NO_AMOUNT, to_decimal
 from scorepad.schemas.problems import Checker
 from scorepad.scoring import rake
 from scorepad.scoring.outcome import Outcome
@@ -41,10 +45,36 @@ class Alternatives(NamedTuple):
     """Each of these is tried as it stands."""
 
 
-def attempt(base: Outcome, score: Callable[[Checker], Outcome]) -> Trial:
+def attempt(batch: Deals, score: Callable[[Checker], Outcome]) -> Trial:
     """The same deals, scored in another way."""
-    checker = Checker(base.deals)
+    checker = Checker(batch)
     return Trial(rake.taken(checker, score(checker)), checker.bad)
+
+
+def unconfirmed(outcome: Outcome, among: Mask) -> Mask:
+    """Those of some deals that no written result bears out. It may leave one player out."""
+    batch = outcome.deals
+    if not among.any() or not batch.seats.has("result"):
+        return among
+    is_partial = batch.total(batch.seats["result"] == NO_AMOUNT) > 1
+    return among & (is_partial | batch.any_seat(outcome.differs()))
+
+
+def nets_if(outcome: Outcome, among: Mask, score: Callable[[Checker], Outcome]) -> Array:
+    """Each seat's net, if the deals `among` were scored another way where they can be."""
+    batch, nets = outcome.deals, outcome.net.copy()
+    if among.any():
+        some, seats = batch.only(among), among[batch.deal_of]
+        other, void = attempt(some, score)
+        nets[seats] = np.where(void[some.deal_of], nets[seats], other.net)
+    return nets
+
+
+def nets_in_words(batch: Deals, deal: int, nets: Array) -> str:
+    """As in `Ann +3.00, Bob -3.00`."""
+    return ", ".join(
+        f"{batch.player(seat)} {to_decimal(nets[seat]):+}" for seat in batch.seats_of(deal)
+    )
 
 
 def alters(before: Deals, after: Deals, *keys: str) -> bool:
@@ -72,8 +102,8 @@ class SlipFinder:
 
     def under(self, base: Outcome, values: Mapping[str, Any]) -> Trial:
         """The same deals with some rule keys changed."""
-        checker = Checker(base.deals.under(lambda rules: rules.changed(values)))
-        return Trial(rake.taken(checker, self.rescore(base, checker)), checker.bad)
+        changed = base.deals.under(lambda rules: rules.changed(values))
+        return attempt(changed, partial(self.rescore, base))
 
     def rescore(self, base: Any, checker: Checker) -> Outcome:
         """Score the checker's deals, which are those of `base` under other rules."""

@@ -19,7 +19,7 @@ from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text, parse_amount
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Checker
-from scorepad.scoring.outcome import multiply_within_limit
+from scorepad.scoring.refusals import multiply_within_limit
 
 HAND_WORDS = rf"[,;]\s*bets?[\s:=]*{AMOUNT}"
 """A bet counts only after something else: alone, the word may be a player's name."""

@@ -25,9 +25,9 @@ from scorepad.schemas.errors import listed
 from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.deck import check_deck
-from scorepad.scoring.doubts import nets_if, nets_in_words, unconfirmed
 from scorepad.scoring.outcome import Columns
 from scorepad.scoring.strength import CATEGORY_SHIFT, Category
+from scorepad.scoring.trials import nets_if, nets_in_words, unconfirmed
 
 _RANK_SHIFT = CATEGORY_SHIFT - 4
 """What is left of a strength after this shift is its kind: its category and its leading rank."""

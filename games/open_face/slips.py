@@ -19,7 +19,7 @@ class OpenFaceSlipFinder(RowSlipFinder):
     def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
         def fits(counted: Royalties) -> Mask:
             paying = partial(pay, hands=base.hands, pairs=base.pairs, counted=counted)
-            return attempt(base, paying).fits()
+            return attempt(base.deals, paying).fits()
 
         yield Slip("royalties-forgotten", fits(Royalties.NEVER), "the royalties were not paid")
         yield Slip(

@@ -22,9 +22,9 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.problems import Checker
-from scorepad.scoring.deck import check_players
-from scorepad.scoring.doubts import nets_if, unconfirmed
+from scorepad.scoring.refusals import check_players
 from scorepad.scoring.strength import as_flush
+from scorepad.scoring.trials import nets_if, unconfirmed
 
 
 def check_seats(checker: Checker, title: str) -> None:

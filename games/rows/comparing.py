@@ -18,7 +18,8 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import AMOUNT
 from scorepad.scoring.grid import SeatGrid
-from scorepad.scoring.outcome import Columns, Outcome, ResultRows, multiply_within_limit
+from scorepad.scoring.outcome import Columns, Outcome, ResultRows
+from scorepad.scoring.refusals import multiply_within_limit
 from scorepad.scoring.strength import CATEGORY_NAMES, categories, evaluate, with_wheel_second
 
 MAX_PLAYERS = 4

@@ -52,7 +52,7 @@ def _missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> I
         for places in combinations(range(grid.width), count):
             if (possible := unnoticed[list(places)].all(axis=0)).any():
                 lenient = hands._replace(foul=hands.foul & ~np.isin(batch.positions, places))
-                trial = attempt(base, partial(score_hands, hands=lenient))
+                trial = attempt(base.deals, partial(score_hands, hands=lenient))
                 yield Slip("foul-missed", trial.fits() & possible, partial(words, places))
 
 
@@ -70,5 +70,5 @@ def _misjudged_rows(base: RowOutcome, pay: Callable[..., RowOutcome]) -> Iterato
         both_foul = fouled[pairs.first[pair]] & fouled[pairs.second[pair]]
         signs = pairs.signs.copy()
         signs[row, pair, pairs.compared[pair] & ~both_foul] = sign
-        trial = attempt(base, partial(pay, hands=hands, pairs=pairs._replace(signs=signs)))
+        trial = attempt(base.deals, partial(pay, hands=hands, pairs=pairs._replace(signs=signs)))
         yield Slip("row-misjudged", trial.fits(), partial(words, pair, row, sign))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +18,8 @@ from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import DealProblem
 
+_MOST_PLAYERS = 255
+"""A player's place is kept in one byte. A deal with more is refused later, for its size."""
 _VERBS = [
     (Verb.BRINGS_IN, r"brings?[\s-](?:it\s)?in(?:\sfor)?"),
     (Verb.CHECKS, r"check(?:s|ed)?"),
@@ -49,7 +50,7 @@ def _plain_action(entry: str) -> tuple[str, int, str]:
     return (player_key(ways[0][0]), *ways[0][1]) if len(ways) == 1 else ("", 0, "")
 
 
-def read_actions(
+def _read_actions(
     text: str, players: dict[str, int], names: Sequence[str]
 ) -> list[tuple[int, int, str]]:
     """Each action's player (by their place in `players`), verb and amount."""
@@ -80,19 +81,6 @@ def _bad_action(entry: str, names: Sequence[str]) -> InvalidValue:
     return InvalidValue(f"{quoted(entry)} is not an action", fix)
 
 
-_MOST_PLAYERS = 255
-"""A player's place is kept in one byte. A deal with more is refused later, for its size."""
-
-
-class _Round(NamedTuple):
-    """One round of one deal."""
-
-    actions: int
-    deal: int
-    line: int
-    number: int
-
-
 def read_rounds(cells: Cells) -> Frame:
     """The table of actions, with a row for each move of each deal."""
     checker, batch, given = cells.checker, cells.checker.deals, cells.of_deals
@@ -107,8 +95,7 @@ def read_rounds(cells: Cells) -> Frame:
     seated, edges = codes.tolist(), [*batch.starts.tolist(), len(codes)]
     columns = [(n, cell.texts.to_pylist(), cell.lines.tolist()) for n, cell in rounds]
     actions: list[tuple[int, int, str]] = []
-    read: list[_Round] = []
-    deal_problems = []
+    read, deal_problems = [], []
     for deal in deals.tolist():
         own = seated[edges[deal] : edges[deal + 1]]
         players = {keys[code]: place for place, code in enumerate(own)}
@@ -116,12 +103,12 @@ def read_rounds(cells: Cells) -> Frame:
         for number, texts, lines in columns:
             if texts[deal] not in ("", "-"):
                 try:
-                    found = read_actions(texts[deal], players, names)
+                    found = _read_actions(texts[deal], players, names)
                 except InvalidValue as bad:
                     deal_problems.append(DealProblem.of(deal, lines[deal], bad))
                     break
                 actions += found
-                read.append(_Round(len(found), deal, lines[deal], number))
+                read.append((len(found), deal, lines[deal], number))
     checker.listed(deal_problems)
     if not actions:
         return Frame(ACTIONS, 0)
@@ -134,24 +121,14 @@ def read_rounds(cells: Cells) -> Frame:
     at = np.flatnonzero(wrong)
     checker.at(deal[at], line[at], lambda k: (why(at[k]).cause, why(at[k]).fix))
 
-    has_amount = amount != NO_AMOUNT
-    short = np.flatnonzero(
-        np.where(has_amount, amount < 0, np.isin(verb, (Verb.BETS, Verb.RAISES)))
-    )
+    has_amount, must_have = amount != NO_AMOUNT, np.isin(verb, (Verb.BETS, Verb.RAISES))
+    short = np.flatnonzero(np.where(has_amount, amount < 0, must_have))
 
-    def wording(k: int) -> tuple[str, str]:
-        name = batch.player(batch.starts[deal[short[k]]] + position[short[k]])
-        what = "a negative amount" if has_amount[short[k]] else "no amount"
-        return f"{name} {VERB_NAMES[verb[short[k]]]} {what}", "give their total for the round"
+    def wording(action: int) -> tuple[str, str]:
+        name = batch.player_at(deal[action], position[action])
+        what = "a negative amount" if has_amount[action] else "no amount"
+        return f"{name} {VERB_NAMES[verb[action]]} {what}", "give their total for the round"
 
-    checker.at(deal[short], line[short], wording)
-    return Frame(
-        ACTIONS,
-        len(deal),
-        deal=deal,
-        line=line,
-        round=number,
-        position=position,
-        verb=verb,
-        amount=amount,
-    )
+    checker.at(deal[short], line[short], lambda k: wording(short[k]))
+    when = {"deal": deal, "line": line, "round": number}
+    return Frame(ACTIONS, len(deal), **when, position=position, verb=verb, amount=amount)

@@ -13,7 +13,7 @@ import numpy as np
 
 from scorepad.games.telesina import pots
 from scorepad.games.telesina.all_in_count import AllInCards, Ending, can_count, count_cases
-from scorepad.games.telesina.hands import ShownHands
+from scorepad.games.telesina.hands import ShownHands, has_an_equal
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask
 
@@ -111,7 +111,7 @@ def _sampled_hands(layout: AllInCards) -> ShownHands:
     ends, shuffles = [0, *accumulate(layout.draws)], _shuffles(len(layout.deck))
     velas = [ends[-1]] * layout.velas
     to_come = [shuffles[:, [*range(start, end), *velas]] for start, end in pairwise(ends)]
-    return layout._replace(deck=layout.deck[order]).hands(to_come, _tied_in_the_same_fall)
+    return layout._replace(deck=layout.deck[order]).hands(to_come, has_an_equal)
 
 
 @cache
@@ -125,11 +125,6 @@ def _shuffles(cards: int) -> Array:
         return whole[whole < cards].reshape(SAMPLE_SIZE, cards)
     noise = hashing.mix(hashing.mix(np.arange(SAMPLE_SIZE * cards)))
     return np.argsort(noise.reshape(SAMPLE_SIZE, cards), axis=1).astype(np.uint8)
-
-
-def _tied_in_the_same_fall(strengths: Array) -> Mask:
-    tied: Mask = (strengths[:, None] == strengths).sum(axis=0, dtype=np.int8) > 1
-    return tied
 
 
 def _as_hands(cases: Counter[Ending], contends: Mask) -> ShownHands:
@@ -146,4 +141,4 @@ def _pay(pot: Pot, hands: ShownHands, chip: int) -> Array:
     paid = np.full((1, showdowns), pot.amount)
     contends = np.tile(pot.contends[:, None], showdowns)
     mucked, chips = np.zeros_like(contends), np.full(showdowns, chip)
-    return pots.share(np.arange(showdowns), paid, contends, mucked, hands, chips).won
+    return pots.share((np.arange(showdowns), paid, contends), mucked, hands, chips).won

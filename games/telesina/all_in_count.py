@@ -13,7 +13,7 @@ from scorepad.games.telesina.codes import HAND_SIZE
 from scorepad.games.telesina.hands import ShownHands, rank_hands
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import NO_CARD, UNSEEN
-from scorepad.scoring.choices import choices
+from scorepad.scoring.deck import choices
 
 
 class AllInCards(NamedTuple):

@@ -1,6 +1,6 @@
 """The betting rules of Telesina, played out for one deal. Amounts are hundredths of a chip."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scorepad.games.telesina.codes import Verb
@@ -19,6 +19,7 @@ _BRINGS_IN, _CHECKS, _CALLS, _BETS, _RAISES, _ALL_IN, _FOLDS = map(int, Verb)
 class Breach(NamedTuple):
     """A broken rule that leaves the money clear."""
 
+    line: int
     place: int
     code: str
     cause: str
@@ -30,12 +31,12 @@ class BettingTable:
     def __init__(
         self,
         rules: TelesinaRules,
+        names: list[str],
         stacks: list[int],
         totals: list[int],
         up_cards: list[int],
-        name: Callable[[int], str],
     ) -> None:
-        self.rules, self.totals, self.up_cards, self.name = rules, totals, up_cards, name
+        self.rules, self.names, self.totals, self.up_cards = rules, names, totals, up_cards
         self.bring_in = rules.least_bring_in
         self.min_bet = rules.ante if rules.min_bet == UNSET else rules.min_bet
         self.put = [min(stack, rules.ante) for stack in stacks]
@@ -46,7 +47,24 @@ class BettingTable:
         """Those who have chips and have not folded, from the box's left."""
         self.last_bettor = -1
         self.breaches: list[Breach] = []
+        self.played: list[int] = []
+        """The fields of `ReplayedActions` for each action. NumPy takes a flat list far faster."""
+        self.line = 0
         self.open_round(1)
+
+    def play(self, actions: Sequence[tuple[int, ...]]) -> None:
+        """Play the written actions, and leave the last round open. `line` is where it got to."""
+        self.line = actions[0][0] if actions else 0
+        if self.rules.ante == UNSET:
+            raise InvalidValue(
+                "a deal with rounds must state the ante", "set ante, as in 'ante: 1'"
+            )
+        for line, number, place, verb, amount in actions:
+            if number != self.round:
+                self.close_round()
+                self.open_round(number)
+            self.line = line
+            self.act(place, verb, amount)
 
     def open_round(self, number: int) -> None:
         self.round = number
@@ -66,14 +84,12 @@ class BettingTable:
             raise self._no_bring_in()
         for place in self.able:
             if self.bets[place] < self.high:
-                raise InvalidValue(
-                    f"round {self.round} ends and {self.name(place)} has not answered the bet of "
-                    f"{amount_text(self.high)}",
-                    "add their call or fold; a call for less is an all-in",
-                )
+                unanswered = f"has not answered the bet of {amount_text(self.high)}"
+                cause = f"round {self.round} ends and {self.names[place]} {unanswered}"
+                raise InvalidValue(cause, "add their call or fold; a call for less is an all-in")
 
-    def act(self, place: int, verb: int, amount: int) -> tuple[int, int]:
-        """Play one action. Gives what it came to (an all-in is some other verb) and the chips."""
+    def act(self, place: int, verb: int, amount: int) -> None:
+        """Play one action. An all-in counts as the bring-in, call, bet or raise that it is."""
         if place not in self.able or self.live == 1:
             raise self._cannot_act(place)
         mine = self.bets[place]
@@ -102,7 +118,7 @@ class BettingTable:
             self.chips[place] -= added
             if not self.chips[place]:
                 self.able.remove(place)
-        return verb, added
+        self.played += verb, added, amount, not self.chips[place]
 
     def pot_limit(self, place: int) -> int:
         """The most that a player may make it in a pot-limit game."""
@@ -126,7 +142,7 @@ class BettingTable:
             if verb != _RAISES and (verb != _CHECKS or len(self.able) > 1):
                 self._out_of_turn(place, "acts out of order, when their turn has passed")
         elif self.high:
-            self._out_of_turn(place, f"acts before {self.name(waiting[0])}, who faces a bet")
+            self._out_of_turn(place, f"acts before {self.names[waiting[0]]}, who faces a bet")
             waiting.remove(place)
         elif not self.opened and self.rules.opener == "any":
             self.waiting = self._after(place)
@@ -142,11 +158,8 @@ class BettingTable:
 
     def _check_or_fold(self, place: int, verb: int) -> None:
         if verb == _CHECKS and self.bets[place] < self.high:
-            raise InvalidValue(
-                f"{self.name(place)} checks into a bet of {amount_text(self.high)} in round "
-                f"{self.round}",
-                "write calls, raises to or folds",
-            )
+            move = self._move(place, f"checks into a bet of {amount_text(self.high)}")
+            raise InvalidValue(move, "write calls, raises to or folds")
         self._take_turn(place, verb)
         if verb == _FOLDS:
             self.folded[place] = True
@@ -156,26 +169,20 @@ class BettingTable:
     def _call(self, place: int, written: int) -> int:
         mine = self.bets[place]
         if mine >= self.high:
-            raise InvalidValue(
-                f"{self.name(place)} calls in round {self.round}, with nothing to call",
-                "write checks, or add the bet that was called",
-            )
+            cause = f"{self._move(place, 'calls')}, with nothing to call"
+            raise InvalidValue(cause, "write checks, or add the bet that was called")
         total = min(self.high, mine + self.chips[place])
         if written not in (NO_AMOUNT, total, total - mine):
-            raise InvalidValue(
-                f"{self.name(place)} calls {amount_text(written)} in round {self.round}, where a "
-                f"call comes to {amount_text(total)}",
-                "mend the amount, or write all-in for a call that is short",
-            )
+            move = self._move(place, f"calls {amount_text(written)}")
+            fix = "mend the amount, or write all-in for a call that is short"
+            raise InvalidValue(f"{move}, where a call comes to {amount_text(total)}", fix)
         self._take_turn(place, _CALLS)
         return total
 
     def _bring_in(self, place: int, amount: int) -> int:
         if not self.bring_in_due:
-            raise InvalidValue(
-                f"{self.name(place)} brings in when no bring-in is due",
-                "write bets or raises to: only round 1 opens with one, unless bring_in is 0",
-            )
+            fix = "write bets or raises to: only round 1 opens with one, unless bring_in is 0"
+            raise InvalidValue(f"{self.names[place]} brings in when no bring-in is due", fix)
         chips = self.chips[place]
         amount = min(self.bring_in, chips) if amount == NO_AMOUNT else amount
         self._check_size(place, amount)
@@ -190,13 +197,12 @@ class BettingTable:
         return amount
 
     def _check_up_card(self, place: int) -> None:
-        cards = self.up_cards
-        due = self.highest_up_card()
+        cards, due = self.up_cards, self.highest_up_card()
         if due is None or due == place:
             return
         if cards[place] < SUITLESS or cards[due] == card(ACE, HEARTS):
             own = card_text(cards[place]) or "??"
-            cause = f"brings in with {own}, but {self.name(due)} shows {card_text(cards[due])}"
+            cause = f"brings in with {own}, but {self.names[due]} shows {card_text(cards[due])}"
             self._breach(place, "wrong-bring-in", cause)
 
     def _raise(self, place: int, amount: int) -> None:
@@ -220,7 +226,7 @@ class BettingTable:
     def _check_size(self, place: int, amount: int) -> None:
         most = self.bets[place] + self.chips[place]
         if not self.high < amount <= most:
-            move = f"{self.name(place)} makes it {amount_text(amount)} in round {self.round}"
+            move = self._move(place, f"makes it {amount_text(amount)}")
             if amount > most:
                 cause = f"{move}, more than the {amount_text(most)} that their stack allows"
                 raise InvalidValue(cause, "mend the amount or the stack")
@@ -232,7 +238,7 @@ class BettingTable:
 
     def _all_in_size(self, place: int, written: int) -> int:
         """The player's total for the round, from their stack, else as written, else from `in`."""
-        mine, who = self.bets[place], f"{self.name(place)}'s all-in in round {self.round}"
+        mine, who = self.bets[place], f"{self.names[place]}'s all-in in round {self.round}"
         if self.chips[place] < ENDLESS // 2:
             total = mine + self.chips[place]
             if written not in (NO_AMOUNT, total):
@@ -241,18 +247,20 @@ class BettingTable:
             return total
         if written == NO_AMOUNT:
             if self.totals[place] == NO_AMOUNT:
-                raise InvalidValue(
-                    f"{who} is of unknown size", "write all-in N, or give their stack"
-                )
+                fix = "write all-in N, or give their stack"
+                raise InvalidValue(f"{who} is of unknown size", fix)
             written = mine + self.totals[place] - self.put[place]
         if written <= mine:
             raise InvalidValue(f"{who} adds no chips", "give the player's total for the round")
         return written
 
+    def _move(self, place: int, does: str) -> str:
+        return f"{self.names[place]} {does} in round {self.round}"
+
     def _cannot_act(self, place: int) -> InvalidValue:
         why = "folding" if self.folded[place] else "going all-in"
         why = "all the others have folded" if place in self.able else why
-        cause = f"{self.name(place)} acts in round {self.round} after {why}"
+        cause = f"{self._move(place, 'acts')} after {why}"
         return InvalidValue(cause, "check the name and the order of the actions")
 
     def _no_bring_in(self) -> InvalidValue:
@@ -265,5 +273,5 @@ class BettingTable:
         self.disordered = True
 
     def _breach(self, place: int, code: str, cause: str) -> None:
-        cause = f"in round {self.round} {self.name(place)} {cause}"
-        self.breaches.append(Breach(place, code, cause))
+        cause = f"in round {self.round} {self.names[place]} {cause}"
+        self.breaches.append(Breach(self.line, place, code, cause))

@@ -1,15 +1,18 @@
 """The statuses and the betting verbs. Their numbers go into stored hashes, so none ever changes."""
 
 from enum import IntEnum
+from functools import reduce
+from typing import Literal
 
 import numpy as np
 
-from scorepad.schemas.arrays import Mask
+from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 
 BREACHES = ("wrong-bring-in", "out-of-turn", "under-minimum", "over-pot-limit", "not-reopened")
 WRONG_WINNER = "wrong-winner"
 """The code of the warning that the cards contradict `won`."""
+MAX_PLAYERS = 6
 HAND_SIZE = 5
 ROUNDS = 5
 ROUND_COLUMNS = tuple(f"round{number}" for number in range(1, ROUNDS + 1))
@@ -43,20 +46,13 @@ STATUS_NAMES = ["", "all-in", "folded", "mucked", "all-in, mucked", "won", "all-
 VERB_NAMES = ["brings in", "checks", "calls", "bets", "raises to", "all-in", "folds"]
 
 
-def said_all_in(batch: Deals) -> Mask:
-    """The seats whose own line says all-in."""
-    status = batch.seats["status"]
-    also = (status == np.uint8(Status.ALL_IN_MUCKED)) | (status == np.uint8(Status.ALL_IN_WON))
-    return (status == np.uint8(Status.ALL_IN)) | also
+def says(batch: Deals, word: Literal["all-in", "folded", "mucked", "won"]) -> Mask:
+    """The seats whose own line says this."""
+    codes = [code for code, name in enumerate(STATUS_NAMES) if word in name]
+    return reduce(np.logical_or, (batch.seats["status"] == code for code in codes))
 
 
-def said_won(batch: Deals) -> Mask:
-    """The seats whose own line says that they won."""
-    status = batch.seats["status"]
-    return (status == np.uint8(Status.WON)) | (status == np.uint8(Status.ALL_IN_WON))
-
-
-def is_mucked(batch: Deals) -> Mask:
-    """The seats whose own line says that they mucked."""
-    status = batch.seats["status"]
-    return (status == np.uint8(Status.MUCKED)) | (status == np.uint8(Status.ALL_IN_MUCKED))
+def with_all_in(status: Array, all_in: Mask) -> Array:
+    """The same statuses, in which these seats are all-in as well, unless they folded."""
+    before = [all_in & (status == each) for each in (Status.LIVE, Status.MUCKED, Status.WON)]
+    return np.select(before, [Status.ALL_IN, Status.ALL_IN_MUCKED, Status.ALL_IN_WON], status)

@@ -1,19 +1,21 @@
 """Telesina deals that can be read in two ways: a short stake, two winners, or no Vela."""
 
-from scorepad.games.telesina.codes import HAND_SIZE, Status, said_all_in, said_won
+from functools import partial
+
+from scorepad.games.telesina.codes import HAND_SIZE, says
 from scorepad.games.telesina.scoring import Showdown, TelesinaOutcome, score
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Mask
 from scorepad.schemas.cards import NO_CARD, UNSEEN
 from scorepad.schemas.errors import listed
-from scorepad.schemas.money import amount_text
-from scorepad.schemas.problems import Checker, Wording
-from scorepad.scoring.doubts import nets_if, nets_in_words, unconfirmed
+from scorepad.schemas.problems import Checker
+from scorepad.scoring.refusals import flag_seats
+from scorepad.scoring.trials import nets_if, nets_in_words, unconfirmed
 
 
 def question(checker: Checker, outcome: TelesinaOutcome) -> None:
     """Raise the doubts about deals that were scored."""
     question_stakes(checker, unconfirmed(outcome, checker.deals.deals["in_notebook"] != 0))
-    if (claims := said_won(checker.deals)).any():
+    if (claims := says(checker.deals, "won")).any():
         _question_two_winners(checker, outcome, claims)
         _question_missing_vela(checker, outcome, claims)
 
@@ -21,32 +23,25 @@ def question(checker: Checker, outcome: TelesinaOutcome) -> None:
 def question_stakes(checker: Checker, typed: Mask) -> None:
     """A short stake is taken as it stands, but in the `typed` deals it may lack a digit."""
     batch = checker.deals
-    put, name = batch.seats["put_in"], batch.player
-    unexplained = ~batch.has_rounds.take(batch.deal_of) & ~said_all_in(batch)
+    put = batch.seats["put_in"]
+    unexplained = ~batch.has_rounds.take(batch.deal_of) & ~says(batch, "all-in")
     unexplained &= put != batch.seats["stack"]
     most, ante = batch.highest(put).take(batch.deal_of), batch.seat_rule(lambda rules: rules.ante)
-    short = unexplained & (batch.seats["status"] != Status.FOLDED) & (put < most)
+    short = unexplained & ~says(batch, "folded") & (put < most)
     under_ante = unexplained & ~short & (put < ante)
     if not (short.any() or under_ante.any()):
         return
     in_doubt = typed[batch.deal_of]
+    flag = partial(flag_seats, checker, put=put, most=most, ante=ante)
 
-    def is_short(verdict: str) -> Wording:
-        return lambda seat: (
-            f"{name(seat)} is in for {amount_text(put[seat])}, less than the "
-            f"{amount_text(most[seat])} of another, {verdict}",
-            f"write 'all-in {amount_text(put[seat])}' or 'folded', or mend the amount",
-        )
-
-    def is_under_ante(seat: int) -> tuple[str, str]:
-        cause = f"{name(seat)} is in for {amount_text(put[seat])}"
-        fix = "add the ante to each stake, or mend the ante"
-        return f"{cause}, less than the ante of {amount_text(ante[seat])}", fix
-
-    checker.in_seats(short & in_doubt, is_short("with no word of why"), "maybe-all-in")
-    checker.in_seats(short & ~in_doubt, is_short("and counts as all-in"), "short-stake")
-    checker.in_seats(under_ante & in_doubt, is_under_ante, "maybe-all-in")
-    checker.in_seats(under_ante & ~in_doubt, is_under_ante, "short-stake")
+    cause = "{player} is in for {put}, less than the {most} of another"
+    fix = "write 'all-in {put}' or 'folded', or mend the amount"
+    flag(short & in_doubt, f"{cause}, with no word of why", fix, "maybe-all-in")
+    flag(short & ~in_doubt, f"{cause}, and counts as all-in", fix, "short-stake")
+    cause = "{player} is in for {put}, less than the ante of {ante}"
+    fix = "add the ante to each stake, or mend the ante"
+    flag(under_ante & in_doubt, cause, fix, "maybe-all-in")
+    flag(under_ante & ~in_doubt, cause, fix, "short-stake")
 
 
 def _question_two_winners(checker: Checker, outcome: TelesinaOutcome, claims: Mask) -> None:
@@ -56,7 +51,7 @@ def _question_two_winners(checker: Checker, outcome: TelesinaOutcome, claims: Ma
     smaller = claims & (outcome.put_in < largest)
     believed = batch.any_seat(claims & (outcome.shown.power == 0))
     among = unconfirmed(outcome, batch.any_seat(smaller) & believed)
-    other = _nets_if(outcome, among, Showdown(claims_share=False))
+    other = nets_if(outcome, among, partial(score, how=Showdown(claims_share=False)))
 
     def wording(deal: int) -> tuple[str, str]:
         winners = [seat for seat in batch.seats_of(deal) if claims[seat]]
@@ -78,7 +73,7 @@ def _question_missing_vela(checker: Checker, outcome: TelesinaOutcome, claims: M
     lacks_vela = (batch.deals["vela"] == NO_CARD) & batch.rule(lambda rules: rules.velas > 0)
     is_written = batch.seats["cards"][:, :HAND_SIZE].max(axis=1) < UNSEEN
     among = unconfirmed(outcome, lacks_vela & batch.any_seat(claims & is_written))
-    other = _nets_if(outcome, among, Showdown(needs_vela=False))
+    other = nets_if(outcome, among, partial(score, how=Showdown(needs_vela=False)))
 
     def wording(deal: int) -> tuple[str, str]:
         cause = (
@@ -89,7 +84,3 @@ def _question_missing_vela(checker: Checker, outcome: TelesinaOutcome, claims: M
         return cause, fix
 
     checker.in_deals(batch.any_seat(other != outcome.net), wording, code="missing-card")
-
-
-def _nets_if(outcome: TelesinaOutcome, among: Mask, how: Showdown) -> Array:
-    return nets_if(outcome, among, lambda checker: score(checker, how=how))

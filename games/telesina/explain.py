@@ -15,12 +15,10 @@ from scorepad.games.explanation import (
     Sentence,
     held,
 )
-from scorepad.games.telesina import hands
-from scorepad.games.telesina.codes import VERB_NAMES, Verb, is_mucked, said_won
-from scorepad.games.telesina.hands import TELESINA_ORDER
+from scorepad.games.telesina.codes import VERB_NAMES, Verb, says
+from scorepad.games.telesina.hands import TELESINA_ORDER, five_played
 from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.scoring import TelesinaOutcome
-from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import NO_CARD, SUIT_NAMES, SUITLESS, UNSEEN
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import amount_text
@@ -35,9 +33,10 @@ class TelesinaExplainer:
         batch = outcome.deals
         self.outcome = outcome
         self.names = [batch.player(seat) for seat in batch.seats_of(0)]
-        self.mucked, self.vela = is_mucked(batch), batch.deals["vela"][0]
-        self.rules, self.said_won = batch.rules_of(0), said_won(batch)
-        self.fives = _fives_played(outcome)
+        self.mucked, self.vela = says(batch, "mucked"), batch.deals["vela"][0]
+        self.rules, self.said_won = batch.rules_of(0), says(batch, "won")
+        shown = np.flatnonzero(outcome.shown.power).tolist()
+        self.fives = {seat: five_played(batch, seat) for seat in shown}
 
     def explain(self) -> Explanation:
         passages = [self._showdown(), self._pots()]
@@ -111,13 +110,10 @@ class TelesinaExplainer:
             return "mucks"
         if not self.said_won.any():
             return "need not show"
-        if self._lacks_only_the_vela(seat):
+        has_five = (self.outcome.deals.seats["cards"][seat][:5] < UNSEEN).all()
+        if has_five and self.rules.velas and self.vela == NO_CARD:
             return "cannot be judged without the Vela"
         return "no whole hand is written down"
-
-    def _lacks_only_the_vela(self, seat: int) -> bool:
-        has_five = (self.outcome.deals.seats["cards"][seat][:5] < UNSEEN).all()
-        return bool(has_five and self.rules.velas and self.vela == NO_CARD)
 
     def _pots(self) -> Passage:
         outcome = self.outcome
@@ -146,10 +142,9 @@ class TelesinaExplainer:
 
     def _reasons(self, pot: Pots, contenders: list[int], winners: list[int]) -> Iterator[str]:
         shown, best = self.outcome.shown, winners[0]
-        believed = [self.names[s] for s in winners if self.said_won[s] and s not in self.fives]
-        if overruled := [
-            self.names[s] for s in contenders if self.said_won[s] and s not in winners
-        ]:
+        claims = [seat for seat in contenders if self.said_won[seat]]
+        believed = [self.names[s] for s in claims if s in winners and s not in self.fives]
+        if overruled := [self.names[seat] for seat in claims if seat not in winners]:
             yield f"It is written that {listed(overruled)} won, but a better hand is shown."
         if believed and contenders[1:]:
             yield f"It is written that {listed(believed)} won, and no cards say otherwise."
@@ -184,14 +179,3 @@ class TelesinaExplainer:
             yield [f"{kicker.capitalize()}."]
         elif list(categories(strengths, TELESINA_ORDER)) == [Category.FLUSH, Category.FULL_HOUSE]:
             yield ["A flush beats a full house in Telesina."]
-
-
-def _fives_played(outcome: TelesinaOutcome) -> dict[int, Array]:
-    """The five cards of each seat that shows a hand."""
-    seats = np.flatnonzero(outcome.shown.power)
-    if not len(seats):
-        return {}
-    six = hands.six_cards(outcome.deals, seats)
-    lowest = hands.lowest_ranks(outcome.deals).repeat(len(seats))
-    fives, _ = hands.best_five(six, hands.choices(six, TELESINA_ORDER, lowest))
-    return dict(zip(seats.tolist(), fives, strict=True))

@@ -9,7 +9,7 @@ import numpy as np
 from scorepad.games.telesina.codes import HAND_SIZE
 from scorepad.games.telesina.rules import BY_PLAYERS
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import ACE, HEARTS, SPADES, UNSEEN, card
+from scorepad.schemas.cards import ACE, HEARTS, NO_CARD, RANKS, SPADES, UNSEEN, card, card_text
 from scorepad.schemas.deals import Deals
 from scorepad.scoring import strength
 from scorepad.scoring.grid import SeatGrid
@@ -50,14 +50,19 @@ def lowest_rank_for(lowest: Array, players: Array) -> Array:
     return lowest - 2
 
 
-def six_cards(batch: Deals, seats: Array) -> Array:
+def not_in_deck(code: int, lowest: int) -> str:
+    """What is said of a card below the lowest rank."""
+    return f"{card_text(code)} is not in the deck, which runs from {RANKS[lowest]} to ace"
+
+
+def _six_cards(batch: Deals, seats: Array) -> Array:
     """For each of these seats, its own five cards and then the Vela."""
     six = batch.seats["cards"].take(seats, axis=0)[:, : HAND_SIZE + 1]
     six[:, -1] = batch.deals["vela"].take(batch.deal_of.take(seats))
     return six
 
 
-def choices(six: Array, order: Order, lowest: Array) -> Array:
+def _options(six: Array, order: Order, lowest: Array) -> Array:
     """The strength of each way to leave out one card. The last leaves out the Vela.
 
     Where there is no Vela, the other ways have the strength 0.
@@ -75,7 +80,7 @@ def _suits(cards: Array) -> Array:
     return cards >> 4 & 3
 
 
-def tie_order(five: Array, strengths: Array) -> Array:
+def _tie_order(five: Array, strengths: Array) -> Array:
     """Unpaired cards from high to low, then paired ones, better suit first; a low ace last."""
     ranks, suits = (five & 15).astype(np.int64), _suits(five)
     paired = (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2) > 1
@@ -84,14 +89,20 @@ def tie_order(five: Array, strengths: Array) -> Array:
     return np.take_along_axis(five, np.argsort(paired * 64 - ranks * 4 - suits), axis=1)
 
 
-def best_five(six: Array, options: Array) -> tuple[Array, Array]:
+def _best_five(six: Array, options: Array) -> tuple[Array, Array]:
     """The five cards that each player plays, in tie order, and their suits as one number."""
     hand, out = np.nonzero((options == options.max(axis=0)).T)
-    fives = tie_order(six[hand[:, None], _KEPT[out]], options[out, hand])
+    fives = _tie_order(six[hand[:, None], _KEPT[out]], options[out, hand])
     suits = (_suits(fives).astype(np.int64) << np.arange(8, -1, -2)).sum(axis=1)
     order = np.argsort(hand << SUIT_BITS | suits)
     best = order[np.diff(hand[order], append=len(six)) > 0]
     return fives[best], suits[best]
+
+
+def five_played(batch: Deals, seat: int) -> Array:
+    """The five cards that a seat plays, in the order in which their suits break a tie."""
+    six, lowest = _six_cards(batch, np.array([seat])), lowest_ranks(batch)[[batch.deal_of[seat]]]
+    return _best_five(six, _options(six, TELESINA_ORDER, lowest))[0][0]
 
 
 def rank_hands(
@@ -99,36 +110,48 @@ def rank_hands(
     lowest: Array,
     suit_masks: Callable[[Array], Array],
     order: Order = TELESINA_ORDER,
-    vela: bool = True,
+    suited: Array | None = None,
 ) -> ShownHands:
-    """Given the strengths, `suit_masks` says which suits count for each hand: 0 saves the work."""
-    options = choices(six, order, lowest)
-    if not vela:
-        options[:-1] = 0
+    """Given the strengths, `suit_masks` says which suits count for each hand: 0 saves the work.
+
+    `suited` are the same cards, with suits for ties where `six` has none.
+    """
+    options, suited = _options(six, order, lowest), six if suited is None else suited
     best = options.max(axis=0)
     power, masks = best.astype(np.int64) << SUIT_BITS, suit_masks(best)
     if len(tied := np.flatnonzero(masks != 0)):
-        power[tied] |= best_five(six[tied], options[:, tied])[1] & masks[tied]
+        power[tied] |= _best_five(suited[tied], options[:, tied])[1] & masks[tied]
 
     highest, low = np.zeros((2, len(six)), bool)
     if len(rare := np.flatnonzero(best >> CATEGORY_SHIFT == Category.STRAIGHT_FLUSH)):
-        held = six[rare, : 6 if vela else 5]
+        held = six[rare]
         highest[rare] = (best[rare] == _HIGHEST) & ((held >> 4 == HEARTS).sum(axis=1) >= 5)
         wanted = card(0, SPADES) + strength.low_straight_ranks(lowest[rare])
         low[rare] = (wanted[:, :, None] == held[:, None, :]).any(axis=2).all(axis=1)
     return ShownHands(power, highest, low)
 
 
-def has_an_equal(grid: SeatGrid, strengths: Array) -> Mask:
-    """The seats whose strength another of their deal has too."""
-    table = grid.spread(strengths)
-    return grid.gather((table[:, None] == table).sum(axis=0, dtype=np.int8) > 1)
+def has_an_equal(strengths: Array) -> Mask:
+    """In a grid, the hands whose strength another of their column has too."""
+    return np.asarray((strengths[:, None] == strengths).sum(axis=0, dtype=np.int8) > 1)
 
 
-def show(batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool = True) -> ShownHands:
-    """Rank the hands of the seats that show theirs."""
+def show(
+    batch: Deals,
+    grid: SeatGrid,
+    shows: Mask,
+    order: Order,
+    with_vela: bool,
+    give_suits: Callable[[Array, Array], Array] | None = None,
+) -> ShownHands:
+    """Rank the hands of the seats that show theirs.
+
+    `give_suits` takes some hands and their deals, and fills in the suits that are not written.
+    """
     seats = np.flatnonzero(shows)
-    deal = batch.deal_of[seats]
+    six, deal = _six_cards(batch, seats), batch.deal_of[seats]
+    if not with_vela:
+        six[:, -1] = NO_CARD
 
     def by_seat(values: Array) -> Array:
         every = np.zeros(len(shows), values.dtype)
@@ -137,7 +160,8 @@ def show(batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool = T
 
     def where_tied(strengths: Array) -> Array:
         counted = batch.rule(lambda rules: SUIT_MASKS[rules.suit_ties], np.int16)
-        return counted[deal] * has_an_equal(grid, by_seat(strengths))[seats]
+        return counted[deal] * grid.gather(has_an_equal(grid.spread(by_seat(strengths))))[seats]
 
-    ranked = rank_hands(six_cards(batch, seats), lowest_ranks(batch)[deal], where_tied, order, vela)
+    suited = give_suits(six, deal[:, None]) if give_suits else None
+    ranked = rank_hands(six, lowest_ranks(batch)[deal], where_tied, order, suited)
     return ShownHands(*map(by_seat, ranked))

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from scorepad.games.telesina import all_in, pots
-from scorepad.games.telesina.codes import Verb, said_all_in
+from scorepad.games.telesina.codes import Verb, says
 from scorepad.games.telesina.hands import lowest_ranks
 from scorepad.games.telesina.odds import after_round
 from scorepad.games.telesina.scoring import TelesinaOutcome, smallest_chip
@@ -29,10 +29,8 @@ def judge_luck(
     stopped, last_round = wanted & _betting_stopped(outcome), _last_round_of_betting(outcome)
     before_the_end = last_round < batch.rule(lambda rules: rules.last_round)
     no_rounds = stopped & (last_round == 0) & ~batch.any_seat(outcome.stakes.last_bet)
-    lowest, chips = (
-        lowest_ranks(batch),
-        smallest_chip(batch, outcome.grid.spread(outcome.stakes.put)),
-    )
+    lowest = lowest_ranks(batch)
+    chips = smallest_chip(batch, outcome.grid.spread(outcome.stakes.put))
 
     unseen, too_few_cards, sampled = np.zeros((3, len(batch)), bool)
     chance, sample_variance = np.zeros(len(batch.seats), object), np.zeros(len(batch.seats))
@@ -44,12 +42,10 @@ def judge_luck(
         elif not layout.can_finish:
             too_few_cards[deal] = True
         else:
-            live = [seat for seat in batch.seats_of(deal) if not outcome.stakes.folded[seat]]
+            live, value = np.array(batch.seats_of(deal))[stayed], batch.rules_of(deal).chip_value
             shares = all_in.shares(layout, _pots(outcome, deal), chips[deal])
-            value = batch.rules_of(deal).chip_value
-            chance[live] = outcome.won[live].astype(object) * value - _in_money(
-                shares.expected, value
-            )
+            expected = _in_money(shares.expected, value)
+            chance[live] = outcome.won[live].astype(object) * value - expected
             if shares.variance is not None:
                 sampled[deal], sample_variance[live] = True, shares.variance * float(value) ** 2
         progress(1)
@@ -94,11 +90,10 @@ def _betting_stopped(outcome: TelesinaOutcome) -> Mask:
     """The deals in which two or more stayed in, and at most one of them had chips left."""
     batch, stakes, actions = outcome.deals, outcome.stakes, outcome.deals.actions
     live = ~stakes.folded
-    out_of_chips = (batch.seats["stack"] == stakes.put) | said_all_in(batch)
+    out_of_chips = (batch.seats["stack"] == stakes.put) | says(batch, "all-in")
     actors = batch.starts[actions["deal"]] + actions["position"]
     out_of_chips[actors[stakes.played.all_in > 0]] = True
-    most = np.maximum.reduceat(outcome.put_in, batch.starts)[batch.deal_of]
-    out_of_chips |= live & (outcome.put_in < most)
+    out_of_chips |= outcome.put_in < batch.highest(outcome.put_in)[batch.deal_of]
     return (batch.total(live) > 1) & (batch.total(live & ~out_of_chips) <= 1)
 
 

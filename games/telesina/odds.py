@@ -11,14 +11,14 @@ import pyarrow as pa
 from scorepad.games.explanation import Moment, Passage
 from scorepad.games.telesina import all_in
 from scorepad.games.telesina.all_in_count import AllInCards
-from scorepad.games.telesina.codes import HAND_SIZE, Verb
-from scorepad.games.telesina.hands import SUIT_MASKS, lowest_rank_for, lowest_ranks
+from scorepad.games.telesina.codes import HAND_SIZE, MAX_PLAYERS, Verb
+from scorepad.games.telesina.hands import SUIT_MASKS, lowest_rank_for, lowest_ranks, not_in_deck
 from scorepad.games.telesina.rules import TelesinaRules
-from scorepad.games.telesina.scoring import MAX_PLAYERS, TelesinaOutcome
+from scorepad.games.telesina.scoring import TelesinaOutcome
 from scorepad.games.typed_cards import check_distinct, read_cards, rest_of_deck
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.schemas.cards import NO_CARD, RANKS, SUITLESS, UNSEEN, card_text, cards_text
+from scorepad.schemas.cards import NO_CARD, SUITLESS, UNSEEN, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, counted, quoted
 from scorepad.schemas.remarks import with_remarks
@@ -77,8 +77,7 @@ def _typed_layout(
     lowest = int(lowest_rank_for(np.array(rules.lowest_rank), np.array(len(hands))))
     for code in seen:
         if code != UNSEEN and code & 15 < lowest:
-            cause = f"{card_text(code)} is not in the deck, which runs from {RANKS[lowest]} to ace"
-            raise InvalidValue(cause, "check the card, or set lowest_rank")
+            raise InvalidValue(not_in_deck(code, lowest), "check the card, or set lowest_rank")
     held = np.array([hand + [UNSEEN] * (HAND_SIZE - len(hand)) for hand in hands], np.uint8)
     deck = np.array(rest_of_deck(seen, lowest), np.uint8)
     suit_mask, turned = SUIT_MASKS[rules.suit_ties], vela[0] if vela else NO_CARD

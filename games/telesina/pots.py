@@ -9,6 +9,8 @@ from scorepad.games.telesina.hands import ShownHands
 from scorepad.schemas.arrays import Array, Mask
 
 _ABOVE_ALL = np.iinfo(np.int64).max
+Layer = tuple[Array, Array, Mask]
+"""The deals that have such a pot, what each player paid into it, and the contenders."""
 
 
 class Pots(NamedTuple):
@@ -44,8 +46,8 @@ def return_uncalled(stakes: Array) -> Array:
     return np.minimum(stakes, second)
 
 
-def cut(stakes: Array, live: Mask) -> Iterator[tuple[Array, Array, Mask]]:
-    """Lowest first, the deals that have such a pot, what each paid in, and the contenders."""
+def cut(stakes: Array, live: Mask) -> Iterator[Layer]:
+    """The main pots, then the first side pots, and so on."""
     deals = np.arange(stakes.shape[1])
     while True:
         contends = live & (stakes > 0)
@@ -87,8 +89,9 @@ def find_winners(
     return wins, upset
 
 
-def smallest_claims(deals: Array, contends: Mask, stakes: Array, said_won: Mask) -> Mask:
+def smallest_claims(layer: Layer, stakes: Array, said_won: Mask) -> Mask:
     """Of the contenders for a pot who are said to have won, only those with the least stake."""
+    deals, _, contends = layer
     claims, own = said_won[:, deals] & contends, stakes[:, deals]
     smallest = np.zeros_like(said_won)
     smallest[:, deals] = claims & (own == np.where(claims, own, _ABOVE_ALL).min(axis=0))
@@ -96,15 +99,10 @@ def smallest_claims(deals: Array, contends: Mask, stakes: Array, said_won: Mask)
 
 
 def share(
-    deals: Array,
-    paid: Array,
-    contends: Mask,
-    mucked: Mask,
-    shown: ShownHands,
-    chip: Array,
-    said_won: Mask | None = None,
+    layer: Layer, mucked: Mask, shown: ShownHands, chip: Array, said_won: Mask | None = None
 ) -> Pots:
-    """Give one pot of each of these deals to its winners. It has none where all mucked."""
+    """Give each pot of a layer to its winners. It has none where all mucked."""
+    deals, paid, contends = layer
     wins, upset = find_winners(deals, contends, mucked, shown, said_won)
     amount, winners = paid.sum(axis=0), wins.sum(axis=0, dtype=np.int8)
     won, odd = wins * amount, np.zeros_like(amount)

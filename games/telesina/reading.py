@@ -9,7 +9,7 @@ from scorepad.cells.batch import Cells
 from scorepad.cells.card_errors import not_cards, notation_hint, wrong_count
 from scorepad.cells.cards import CardError, read_suited
 from scorepad.games.telesina.actions import read_rounds
-from scorepad.games.telesina.codes import HAND_SIZE, Status
+from scorepad.games.telesina.codes import HAND_SIZE, Status, with_all_in
 from scorepad.games.telesina.player_line import ALL_IN, FOLDED
 from scorepad.games.telesina.rules import SEVERAL_VELAS
 from scorepad.schemas import arrays, cards
@@ -46,9 +46,8 @@ def read(cells: Cells) -> Deals:
         _take_fold_from_cards(cells, seats)
         seats["cards"] = _read_hands(cells)
     deals = batch.deals.replace(vela=_read_vela(cells)) if "vela" in cells.of_deals else batch.deals
-    return replace(
-        batch, deals=deals, seats=batch.seats.replace(**seats), actions=read_rounds(cells)
-    )
+    actions = read_rounds(cells)
+    return replace(batch, deals=deals, seats=batch.seats.replace(**seats), actions=actions)
 
 
 def _take_all_in_from_stake(cells: Cells, seats: dict[str, Array]) -> None:
@@ -57,13 +56,9 @@ def _take_all_in_from_stake(cells: Cells, seats: dict[str, Array]) -> None:
     has_letters = arrays.string_buffers(stakes)[1].max(initial=0) >= ord("A")
     if has_letters:
         status = seats.get("status", np.zeros(len(stakes), np.uint8))
-        all_in = arrays.matches(stakes, f"^{ALL_IN}")
-        status = np.where(all_in & (status == Status.MUCKED), Status.ALL_IN_MUCKED, status)
-        status = np.where(all_in & (status == Status.WON), Status.ALL_IN_WON, status)
-        seats["status"] = np.where(all_in & (status == Status.LIVE), Status.ALL_IN, status)
-        cells.of_seats["put_in"] = pc.replace_substring_regex(
-            stakes, f"(?i)^(?:{ALL_IN}|in\\b)", ""
-        )
+        seats["status"] = with_all_in(status, arrays.matches(stakes, f"^{ALL_IN}"))
+        words = rf"(?i)^(?:{ALL_IN}|in\b)"
+        cells.of_seats["put_in"] = pc.replace_substring_regex(stakes, words, "")
 
 
 def _take_fold_from_cards(cells: Cells, seats: dict[str, Array]) -> None:
@@ -94,9 +89,8 @@ def _explain(error: int, text: str, notation: str) -> InvalidValue:
     if error == CardError.COUNT:
         return wrong_count(text, notation, HAND_SIZE, "the Vela is written apart")
     fix = "give a suit on every card, on none, or once at the end for a flush"
-    return InvalidValue(
-        "has suits on only some cards", notation_hint(text, notation, _COUNTS) or fix
-    )
+    hint = notation_hint(text, notation, _COUNTS)
+    return InvalidValue("has suits on only some cards", hint or fix)
 
 
 def _read_vela(cells: Cells) -> Array:
@@ -109,12 +103,10 @@ def _read_vela(cells: Cells) -> Array:
     def wording(deal: int) -> tuple[str, str]:
         text = texts[deal].as_py()
         hint = notation_hint(text, batch.rules_of(deal).notation, [1])
+        cause = f"the Vela {quoted(text)} is not one card"
         if errors[deal] == CardError.COUNT and not hint:
-            return (
-                f"the Vela {quoted(text)} is not one card, and {SEVERAL_VELAS.cause}",
-                SEVERAL_VELAS.fix,
-            )
-        return f"the Vela {quoted(text)} is not one card", hint or "write it as in 'vela: 7h'"
+            return f"{cause}, and {SEVERAL_VELAS.cause}", SEVERAL_VELAS.fix
+        return cause, hint or "write it as in 'vela: 7h'"
 
     cells.checker.in_deals(errors > 0, wording, lines)
     return vela

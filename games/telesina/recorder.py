@@ -22,14 +22,19 @@ from scorepad.games.recorder import (
     players_of,
     seat_of,
 )
-from scorepad.games.telesina.betting import table_so_far
 from scorepad.games.telesina.betting_table import BettingTable
-from scorepad.games.telesina.codes import HAND_SIZE, ROUND_COLUMNS, ROUNDS, STATUS_NAMES, Status
+from scorepad.games.telesina.codes import (
+    HAND_SIZE,
+    MAX_PLAYERS,
+    ROUND_COLUMNS,
+    ROUNDS,
+    STATUS_NAMES,
+    Status,
+)
 from scorepad.games.telesina.doubts import question_stakes
 from scorepad.games.telesina.hands import TELESINA_ORDER, lowest_ranks
 from scorepad.games.telesina.player_line import ALL_IN, PART, split_line
-from scorepad.games.telesina.scoring import MAX_PLAYERS
-from scorepad.games.telesina.stakes import find_stakes
+from scorepad.games.telesina.stakes import find_stakes, table_so_far
 from scorepad.games.telesina.turns import action_text, go_to_next_turn, turn_question
 from scorepad.schemas.cards import NO_CARD, SUITLESS, UNSEEN, card_text, cards_text
 from scorepad.schemas.deals import Deals

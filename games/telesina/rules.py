@@ -2,9 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.rules import POINT_VALUE_PLACES, UNSET, Key, Rules, RuleSet, choice, stake
+from scorepad.schemas.rules import (
+    POINT_VALUE_PLACES,
+    UNSET,
+    WHOLE_POINT,
+    Key,
+    Rules,
+    RuleSet,
+    choice,
+    stake,
+)
 
 NAME = "telesina"
 TITLE = "Telesina"
@@ -30,13 +40,16 @@ class TelesinaRules(Rules):
     chip: int = stake(
         UNSET, "the smallest chip; auto is 1, or 0.01 if a stake needs it", least=1, auto=UNSET
     )
-    chip_value: int = stake(
-        10**POINT_VALUE_PLACES, "money for one chip", least=1, places=POINT_VALUE_PLACES
-    )
+    chip_value: int = stake(WHOLE_POINT, "money for one chip", least=1, places=POINT_VALUE_PLACES)
 
     @property
     def point_value(self) -> int:
         return self.chip_value
+
+    @property
+    def chip_rate(self) -> Fraction:
+        """The money for one chip."""
+        return Fraction(self.chip_value, WHOLE_POINT)
 
     @property
     def last_round(self) -> int:
@@ -50,28 +63,20 @@ class TelesinaRules(Rules):
     def in_words(self) -> Iterator[str]:
         cards = "best five of their own cards and the Vela" if self.velas else "five cards"
         yield f"Each player plays the {cards}, and the best hand takes the pot."
-        lowest = (
-            "11 less the number of players" if self.lowest_rank == BY_PLAYERS else self.lowest_rank
-        )
+        by_players = self.lowest_rank == BY_PLAYERS
+        lowest = "11 less the number of players" if by_players else self.lowest_rank
         yield f"The deck runs from {lowest} to ace, and a flush beats a full house."
         yield {
             "deciding-card": "Between equal ranks, the suit of one card decides.",
             "every-card": "Between equal ranks, the suits decide card by card.",
             "none": "Equal ranks split the pot.",
         }[self.suit_ties]
-        yield (
-            "A bet may be as large as the pot."
-            if self.limit == "pot-limit"
-            else "Bets have no limit."
-        )
+        is_limited = self.limit == "pot-limit"
+        yield "A bet may be as large as the pot." if is_limited else "Bets have no limit."
 
 
+_ITALIAN = {"lowest_rank": BY_PLAYERS}
 RULE_SETS = (
     RuleSet("telesina", NAME, {}, "32 cards, no limit. The default for Telesina."),
-    RuleSet(
-        "italian-deck",
-        NAME,
-        {"lowest_rank": BY_PLAYERS},
-        "The deck is sized by the number of players.",
-    ),
+    RuleSet("italian-deck", NAME, _ITALIAN, "The deck is sized by the number of players."),
 )

@@ -6,26 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.games.telesina import hands as telesina_hands
-from scorepad.games.telesina import pots, unknown_suits
-from scorepad.games.telesina.codes import HAND_SIZE, WRONG_WINNER, Verb, is_mucked, said_won
+from scorepad.games.telesina import hands, pots, unknown_suits
+from scorepad.games.telesina.codes import HAND_SIZE, WRONG_WINNER, Verb, says
 from scorepad.games.telesina.hands import TELESINA_ORDER, ShownHands
 from scorepad.games.telesina.pots import Pots
 from scorepad.games.telesina.stakes import Stakes, find_stakes
 from scorepad.schemas.arrays import Array, Mask, Words, scaled, sum_by, to_arrow
-from scorepad.schemas.cards import NO_CARD, RANKS, UNSEEN, card_text
+from scorepad.schemas.cards import UNSEEN
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import listed
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import AMOUNT
-from scorepad.schemas.rules import POINT_VALUE_PLACES, UNSET
-from scorepad.scoring.deck import check_deck, check_players
-from scorepad.scoring.grid import SeatGrid
-from scorepad.scoring.outcome import Columns, Outcome, ResultRows, multiply_within_limit
+from scorepad.schemas.rules import UNSET
+from scorepad.scoring.grid import SeatGrid, players_at
+from scorepad.scoring.outcome import Columns, Outcome, ResultRows
+from scorepad.scoring.refusals import flag_seats, multiply_within_limit
 from scorepad.scoring.strength import CATEGORY_NAMES, Order, categories
-
-MAX_PLAYERS = 6
 
 
 class Showdown(NamedTuple):
@@ -55,8 +51,7 @@ class TelesinaOutcome(Outcome):
 
     @property
     def winnings(self) -> Array:
-        times, over = (part[self.deals.deal_of] for part in chip_rate(self.deals))
-        return scaled(self.won, times, over)
+        return scaled(self.won, *chip_rate(self.deals))
 
     @property
     def is_after_rake(self) -> Mask:
@@ -67,7 +62,7 @@ class TelesinaOutcome(Outcome):
         """Less the rake, to the nearest hundredth of a chip."""
         if self.rake is None:
             return self.points
-        times, over = (part[self.deals.deal_of] for part in chip_rate(self.deals))
+        times, over = chip_rate(self.deals)
         return self.points - (scaled(self.rake, 2 * over, times) + 1) // 2
 
     def may_be_cut_short(self) -> Mask:
@@ -81,8 +76,7 @@ class TelesinaOutcome(Outcome):
         is_open &= ((seats["put_in"] == NO_AMOUNT) & (seats["stack"] == NO_AMOUNT))[acts]
         unsure = sum_by(actions["deal"], self.stakes.played.added * is_open, len(batch))
         chips = (unsure * (batch.deals["size"] - 1))[batch.deal_of]
-        times, over = (part[batch.deal_of] for part in chip_rate(batch))
-        most = np.where(self.in_money, scaled(chips, times, over), chips) + self.allowance()
+        most = np.where(self.in_money, scaled(chips, *chip_rate(batch)), chips) + self.allowance()
         return (unsure > 0) & ~batch.any_seat(np.abs(self.recorded_excess()) > most)
 
     @cached_property
@@ -95,9 +89,9 @@ class TelesinaOutcome(Outcome):
 
     def seat_columns(self) -> Columns:
         category = categories(self.shown.strength, TELESINA_ORDER)
-        hands = Words(np.where(self.shown.power > 0, category + 1, 0), ["", *CATEGORY_NAMES])
+        named = Words(np.where(self.shown.power > 0, category + 1, 0), ["", *CATEGORY_NAMES])
         return {
-            "hands": hands.to_text(),
+            "hands": named.to_text(),
             "show_order": to_arrow(self.show_order, valid=self.show_order > 0),
             "put_in": to_arrow(self.put_in, AMOUNT),
             "won": to_arrow(self.won, AMOUNT),
@@ -120,61 +114,6 @@ class TelesinaOutcome(Outcome):
         return ResultRows(deal, {"player": self.deals.starts[deal] + place}, columns)
 
 
-def check(checker: Checker) -> None:
-    """Find the deals whose players or cards cannot be right."""
-    batch = checker.deals
-    cards, vela = batch.seats["cards"][:, :HAND_SIZE], batch.deals["vela"]
-    check_players(checker, MAX_PLAYERS, "Telesina")
-    lowest = telesina_hands.lowest_ranks(batch).astype(np.uint8)
-
-    def outside(codes: Array, lowest: Array) -> Mask:
-        return (codes < UNSEEN) & (codes & 15 < lowest)
-
-    def wording(who: str, code: int, deal: int) -> tuple[str, str]:
-        deck = f"which runs from {RANKS[lowest[deal]]} to ace"
-        cause = f"{who} {card_text(code)} is not in the deck, {deck}"
-        return cause, "check the card, or set lowest_rank; a stake is written as ', in 3'"
-
-    strays = outside(np.ascontiguousarray(cards.T), lowest.take(batch.deal_of))
-    checker.in_seats(
-        np.logical_or.reduce(strays),
-        lambda seat: wording(
-            f"{batch.player(seat)}'s", cards[seat][strays[:, seat]][0], batch.deal_of[seat]
-        ),
-    )
-    checker.in_deals(outside(vela, lowest), lambda deal: wording("the Vela", vela[deal], deal))
-    check_deck(checker, cards)
-    if not all(rules.velas for rules in batch.rules):
-        _check_no_vela(checker)
-
-
-def _check_no_vela(checker: Checker) -> None:
-    batch, fix = checker.deals, "take it out, or set 'velas: 1'"
-    has_none = batch.rule(lambda rules: not rules.velas)
-    checker.refuse(
-        has_none & (batch.deals["vela"] != NO_CARD), "it has a Vela, but velas is 0", fix
-    )
-    too_long, actions = np.zeros(len(batch), bool), batch.actions
-    last_round = batch.rule(lambda rules: rules.last_round)[actions["deal"]]
-    too_long[actions["deal"][actions["round"] > last_round]] = True
-    checker.refuse(too_long, "it has a round 5, but velas is 0", fix)
-
-
-def _check_stakes(checker: Checker, grid: SeatGrid, put: Array, live: Mask) -> None:
-    batch = checker.deals
-    fix = "the last player left does not fold: mend their line"
-    checker.in_deals(~np.logical_or.reduce(live), lambda _: ("all the players folded", fix))
-    most_live = (put * live).max(axis=0)
-    checker.in_seats(
-        grid.gather(put > most_live),
-        lambda seat: (
-            f"{batch.player(seat)} folded with {amount_text(grid.gather(put)[seat])} in, more than "
-            "any player who stayed",
-            "check the stakes, and who folded",
-        ),
-    )
-
-
 def _who_shows(
     checker: Checker, grid: SeatGrid, put: Array, live: Mask, claims: Mask | None, how: Showdown
 ) -> Mask:
@@ -183,29 +122,20 @@ def _who_shows(
     They need not be compared for a pot that is contended by a player who is said to have won.
     """
     batch = checker.deals
-    showing = live & ~grid.spread(is_mucked(batch))
-    must_show = (
-        showing if claims is None else showing & (put > np.where(claims, put, -1).max(axis=0))
-    )
+    showing = live & ~grid.spread(says(batch, "mucked"))
+    must_show = showing
+    if claims is not None:
+        must_show = showing & (put > np.where(claims, put, -1).max(axis=0))
     compared = must_show.sum(axis=0, dtype=np.int8) > 1
     has_vela = (batch.deals["vela"] < UNSEEN) | batch.rule(lambda rules: not rules.velas)
     has_vela |= not how.needs_vela
     cards = batch.seats["cards"]
     known = np.maximum.reduce([cards[:, c] for c in range(HAND_SIZE)]) < UNSEEN
-    checker.in_deals(
-        compared & ~has_vela,
-        lambda _: (
-            "there is a showdown but no Vela",
-            "add it, as in 'vela: 7h', or set 'velas: 0' if none is dealt",
-        ),
-    )
-    checker.in_seats(
-        grid.gather(must_show & compared) & ~known,
-        lambda seat: (
-            f"{batch.player(seat)} is in the showdown with an unseen or missing card",
-            "give all five cards, or mark the hand folded or mucked, or mark who won",
-        ),
-    )
+    fix = "add it, as in 'vela: 7h', or set 'velas: 0' if none is dealt"
+    checker.refuse(compared & ~has_vela, "there is a showdown but no Vela", fix)
+    cause = "{player} is in the showdown with an unseen or missing card"
+    fix = "give all five cards, or mark the hand folded or mucked, or mark who won"
+    flag_seats(checker, grid.gather(must_show & compared) & ~known, cause, fix)
     return grid.gather(showing & has_vela & (live.sum(axis=0, dtype=np.int8) > 1)) & known
 
 
@@ -222,20 +152,13 @@ def _check_claims(checker: Checker, claims: Mask, shared: list[Pots]) -> None:
         own = claims[:, pot.deals] & pot.contends
         wrong = own.any(axis=0) & np.any(pot.wins & ~own | own & ~wins_a_pot[:, pot.deals], axis=0)
         said[:, pot.deals[wrong]], paid[:, pot.deals[wrong]] = own[:, wrong], pot.wins[:, wrong]
-    deals = np.flatnonzero(said.any(axis=0))
 
-    def wording(index: int) -> tuple[str, str]:
-        marked, winners = (
-            listed(
-                batch.player_at(deals[index], int(p)) for p in np.flatnonzero(of[:, deals[index]])
-            )
-            for of in (said, paid)
-        )
+    def wording(deal: int) -> tuple[str, str]:
+        marked, winners = (players_at(batch, deal, places) for places in (said, paid))
         cause = f"it says that {marked} won, but the cards give the pot to {winners}"
         return cause, "the cards count: check them, and who was paid"
 
-    if len(deals):
-        checker.at(deals, batch.deals["line"][deals], wording, code=WRONG_WINNER)
+    checker.in_deals(said.any(axis=0), wording, code=WRONG_WINNER)
 
 
 def smallest_chip(batch: Deals, put: Array) -> Array:
@@ -250,58 +173,59 @@ def score(
     checker: Checker, stakes: Stakes | None = None, how: Showdown | None = None
 ) -> TelesinaOutcome:
     """Cut the pots and share them. `stakes` spares a second replay of the betting."""
-    batch = checker.deals
+    batch, grid = checker.deals, SeatGrid(checker.deals)
     stakes, how = stakes or find_stakes(checker), how or Showdown()
-    grid = SeatGrid(batch)
     put, live = grid.spread(stakes.put), grid.spread(~stakes.folded)
-    _check_stakes(checker, grid, put, live)
-    claims = grid.spread(marked) if (marked := said_won(batch)).any() else None
-    shows = _who_shows(checker, grid, put, live, claims, how)
+    fix = "the last player left does not fold: mend their line"
+    checker.refuse(~np.logical_or.reduce(live), "all the players folded", fix)
+    cause = "{player} folded with {put} in, more than any player who stayed"
+    too_much = grid.gather(put > (put * live).max(axis=0))
+    flag_seats(checker, too_much, cause, "check the stakes, and who folded", put=stakes.put)
 
+    claims = grid.spread(marked) if (marked := says(batch, "won")).any() else None
+    shows = _who_shows(checker, grid, put, live, claims, how)
     called = pots.return_uncalled(put) if how.uncalled_returns else put
-    layers = pots.cut(called, live) if how.side_pots else [(np.arange(len(batch)), called, live)]
+    layers = (
+        list(pots.cut(called, live)) if how.side_pots else [(np.arange(len(batch)), called, live)]
+    )
     if unknown_suits.lacks_suits(batch, shows):
-        layers = list(layers)
         shown = unknown_suits.show(checker, grid, shows, layers, how.order, how.vela)
     else:
-        shown = telesina_hands.show(batch, grid, shows, how.order, how.vela)
-    table, mucked = ShownHands(*map(grid.spread, shown)), grid.spread(is_mucked(batch))
-    chip = smallest_chip(batch, put)
-    shared = []
-    for deals, paid, among in layers:
+        shown = hands.show(batch, grid, shows, how.order, how.vela)
+
+    table, mucked = ShownHands(*map(grid.spread, shown)), grid.spread(says(batch, "mucked"))
+    chip, shared = smallest_chip(batch, put), []
+    won, unclaimed = np.zeros_like(put), np.zeros(len(batch), bool)
+    for layer in layers:
         believed = claims
         if claims is not None and not how.claims_share:
-            believed = pots.smallest_claims(deals, among, called, claims)
-        shared.append(pots.share(deals, paid, among, mucked, table, chip, believed))
-    if claims is not None:
-        _check_claims(checker, claims, shared)
-
-    won, unclaimed = np.zeros_like(put), np.zeros(len(batch), bool)
-    for pot in shared:
+            believed = pots.smallest_claims(layer, called, claims)
+        shared.append(pot := pots.share(layer, mucked, table, chip, believed))
         for place, chips in enumerate(pot.won):
             np.add.at(won[place], pot.deals, chips)
         unclaimed[pot.deals] |= ~pot.wins.any(axis=0)
+    if claims is not None:
+        _check_claims(checker, claims, shared)
     fix = "one of them must show: give that hand"
-    checker.in_deals(unclaimed, lambda _: ("all who contend for a pot mucked", fix))
+    checker.refuse(unclaimed, "all who contend for a pot mucked", fix)
+
     put_in, won = grid.gather(called), grid.gather(won)
-    chips = won - put_in
-    net = chips_to_cents(checker, chips)
+    net = chips_to_cents(checker, chips := won - put_in)
     return TelesinaOutcome(batch, None, chips, net, grid, stakes, shown, shared, put_in, won)
 
 
 def chip_rate(batch: Deals) -> tuple[Array, Array]:
-    """For each deal, a chip's value as a fraction in its lowest terms."""
-    value = batch.rule(lambda rules: rules.chip_value)
-    common = np.gcd(value, 10**POINT_VALUE_PLACES)
-    return value // common, 10**POINT_VALUE_PLACES // common
+    """For each seat, a chip's value as a fraction in its lowest terms."""
+    times = batch.seat_rule(lambda rules: rules.chip_rate.numerator)
+    return times, batch.seat_rule(lambda rules: rules.chip_rate.denominator)
 
 
 def chips_to_cents(checker: Checker, chips: Array) -> Array:
     """Each seat's chips as money. A fraction of a cent is an error."""
     batch = checker.deals
-    if all(rules.chip_value == 10**POINT_VALUE_PLACES for rules in batch.rules):
+    if all(rules.chip_rate == 1 for rules in batch.rules):
         return chips
-    times, over = (part[batch.deal_of] for part in chip_rate(batch))
+    times, over = chip_rate(batch)
     whole, rest = np.divmod(chips, over)
     checker.in_seats(
         rest != 0,

@@ -8,14 +8,13 @@ from itertools import combinations
 
 import numpy as np
 
-from scorepad.games.telesina.codes import Status, is_mucked, said_won
+from scorepad.games.telesina.codes import Status, says, with_all_in
 from scorepad.games.telesina.rules import BY_PLAYERS, TelesinaRules
-from scorepad.games.telesina.scoring import Showdown, TelesinaOutcome, check, score
+from scorepad.games.telesina.scoring import Showdown, TelesinaOutcome, score
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import NO_AMOUNT
 from scorepad.schemas.problems import Checker
-from scorepad.schemas.rules import POINT_VALUE_PLACES
 from scorepad.scoring.strength import STANDARD_ORDER
 from scorepad.scoring.trials import Alternatives, Slip, SlipFinder, alters, attempt
 
@@ -25,48 +24,31 @@ class TelesinaSlipFinder(SlipFinder):
 
     def slips(self, base: TelesinaOutcome) -> Iterator[Slip]:
         def fits(how: Showdown) -> Mask:
-            return attempt(base, partial(score, stakes=base.stakes, how=how)).fits()
+            return attempt(base.deals, partial(score, stakes=base.stakes, how=how)).fits()
 
-        yield Slip(
-            "flush-under-full-house",
-            fits(Showdown(order=STANDARD_ORDER)),
-            "a flush beats a full house in Telesina; the recorded results have it the other way",
-        )
-        yield Slip(
-            "suit-ignored",
-            self.under(base, {"suit_ties": "none"}).fits(),
-            "suit breaks the tie; the recorded results split the pot",
-        )
-        yield Slip(
-            "vela-ignored", fits(Showdown(vela=False)), "the hands were ranked without the Vela"
-        )
+        words = "a flush beats a full house in Telesina; the recorded results have it the other way"
+        yield Slip("flush-under-full-house", fits(Showdown(order=STANDARD_ORDER)), words)
+        words = "suit breaks the tie; the recorded results split the pot"
+        yield Slip("suit-ignored", self.under(base, {"suit_ties": "none"}).fits(), words)
+        words = "the hands were ranked without the Vela"
+        yield Slip("vela-ignored", fits(Showdown(vela=False)), words)
+        words = "the best hand took every chip, though it had no claim to a side pot"
         for returns in (True, False):
-            yield Slip(
-                "side-pot-ignored",
-                fits(Showdown(side_pots=False, uncalled_returns=returns)),
-                "the best hand took every chip, though it had no claim to a side pot",
-            )
-        yield Slip(
-            "odd-chip",
-            _odd_chips_elsewhere(base),
-            "all the odd chips go to the winner nearest the box's left; "
-            "they were shared another way",
-        )
+            one_pot = Showdown(side_pots=False, uncalled_returns=returns)
+            yield Slip("side-pot-ignored", fits(one_pot), words)
+        words = "all the odd chips go to the winner nearest the box's left"
+        yield Slip("odd-chip", _odd_chips_elsewhere(base), f"{words}; they were shared another way")
 
     def house_rules(
         self, in_force: Sequence[TelesinaRules], regulars: Sequence[str]
     ) -> Alternatives:
-        return Alternatives(
-            singly={"lowest_rank": [BY_PLAYERS, *range(2, 10)]},
-            together={
-                "suit_ties": ["none", "every-card", "deciding-card"],
-                "chip": [1, 50, 100, 500],
-            },
-        )
+        ties, chips = ["none", "every-card", "deciding-card"], [1, 50, 100, 500]
+        decks = [BY_PLAYERS, *range(2, 10)]
+        return Alternatives({"lowest_rank": decks}, together={"suit_ties": ties, "chip": chips})
 
     def rescore(self, base: TelesinaOutcome, checker: Checker) -> TelesinaOutcome:
         if alters(base.deals, checker.deals, "lowest_rank", "velas"):
-            check(checker)
+            self.engine.check(checker)
         return score(checker, base.stakes)
 
     def without_breaches(self, outcome: TelesinaOutcome, among: Mask) -> Deals:
@@ -74,24 +56,14 @@ class TelesinaSlipFinder(SlipFinder):
         batch, stakes = outcome.deals, outcome.stakes
         seats, own = batch.seats, among[batch.deal_of]
         all_in = stakes.put < batch.highest(stakes.put)[batch.deal_of]
-        won, mucked = said_won(batch) & (outcome.won > 0), is_mucked(batch)
+        won, mucked = says(batch, "won") & (outcome.won > 0), says(batch, "mucked")
         # A claim that the cards contradict falls with all others of its deal.
-        wins_unclaimed = (outcome.won > 0) & (outcome.shown.power > 0) & ~said_won(batch)
+        wins_unclaimed = (outcome.won > 0) & (outcome.shown.power > 0) & ~says(batch, "won")
         won &= ~(batch.any_seat(wins_unclaimed)[batch.deal_of] & (outcome.shown.power > 0))
-        status = np.select(
-            [stakes.folded, won & all_in, won, mucked & all_in, mucked, all_in],
-            [
-                Status.FOLDED,
-                Status.ALL_IN_WON,
-                Status.WON,
-                Status.ALL_IN_MUCKED,
-                Status.MUCKED,
-                Status.ALL_IN,
-            ],
-        )
+        status = np.select([stakes.folded, won, mucked], [Status.FOLDED, Status.WON, Status.MUCKED])
         seats = seats.replace(
             put_in=np.where(own, stakes.put, seats["put_in"]),
-            status=np.where(own, status, seats["status"]),
+            status=np.where(own, with_all_in(status, all_in), seats["status"]),
             stack=np.where(own, NO_AMOUNT, seats["stack"]),
             last_bet=np.where(own, stakes.last_bet & ~stakes.folded, seats["last_bet"]),
         )
@@ -109,9 +81,7 @@ def _odd_chips_elsewhere(base: TelesinaOutcome) -> Mask:
     fits, counted = np.zeros(len(base.deals), bool), base.counted
     for deal, odd in odd_pots.items():
         rules = base.deals.rules_of(deal)
-        rate = (
-            Fraction(rules.chip_value, 10**POINT_VALUE_PLACES) if rules.result_in == "money" else 1
-        )
+        rate = rules.chip_rate if rules.result_in == "money" else 1
         extra = {}
         for place, seat in enumerate(base.deals.seats_of(deal)):
             if (recorded := int(base.deals.seats["result"][seat])) != NO_AMOUNT:

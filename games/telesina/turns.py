@@ -1,8 +1,8 @@
 """For `record`: whose turn it is, what they may do, and the short answers to that question."""
 
 import re
+from collections.abc import Iterator
 from copy import deepcopy
-from typing import NamedTuple
 
 from scorepad.cells.entries import AMOUNT, quote, unquote
 from scorepad.games.recorder import Question
@@ -14,15 +14,12 @@ from scorepad.schemas.errors import InvalidValue, listed, quoted
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.names import player_key
 
-
-class AllowedMove(NamedTuple):
-    """Something that a player may do."""
-
-    verb: Verb
-    least: int | None = None
-    """The chips that a call adds, or the least total for the round."""
-    most: int | None = None
-    """The greatest total for the round, where there is one."""
+_SHORT_ACTION = re.compile(
+    rf"(?:(?P<check>k|x|checks?)|(?P<fold>f|folds?)|(?P<call>c|calls?)|(?P<all_in>a|{ALL_IN})"
+    rf"|b|r|bets?|raises?(?:\sto)?|brings?[\s-]in)?\s*(?P<amount>{AMOUNT})?",
+    re.I,
+)
+_OPENINGS = {Verb.BRINGS_IN: "bring in", Verb.BETS: "bet", Verb.RAISES: "raise to"}
 
 
 def go_to_next_turn(table: BettingTable) -> bool:
@@ -40,7 +37,7 @@ def _someone_must_act(table: BettingTable) -> bool:
     return len(table.able) > 1 or table.bets[table.waiting[0]] < table.high
 
 
-def whose_turn(table: BettingTable) -> int | None:
+def _whose_turn(table: BettingTable) -> int | None:
     """None where the record cannot tell who opens the round."""
     if not table.opened and table.rules.opener == "any":
         return None
@@ -50,36 +47,32 @@ def whose_turn(table: BettingTable) -> int | None:
     return table.highest_up_card() if all_known else None
 
 
-def opening_verb(table: BettingTable) -> Verb:
+def _opening_verb(table: BettingTable) -> Verb:
     """What it is called to put in more than the highest bet."""
     if table.bring_in_due:
         return Verb.BRINGS_IN
     return Verb.RAISES if table.high else Verb.BETS
 
 
-def allowed_moves(table: BettingTable, place: int) -> list[AllowedMove]:
-    """The moves that are neither an error nor a breach."""
+def _allowed_moves(table: BettingTable, place: int) -> Iterator[str]:
+    """The moves that are neither an error nor a breach, in words."""
     mine, chips = table.bets[place], table.chips[place]
     has_stack = chips < ENDLESS // 2
-    least = table.bring_in if table.bring_in_due else table.high + max(table.least_raise, 1)
-    limits = [mine + chips] if has_stack else []
-    if table.rules.limit == "pot-limit":
-        limits.append(table.pot_limit(place))
-
-    moves = []
     if _is_allowed(table, place, Verb.CHECKS):
-        moves.append(AllowedMove(Verb.CHECKS))
+        yield "check"
     if _is_allowed(table, place, Verb.CALLS):
-        moves.append(AllowedMove(Verb.CALLS, min(table.high - mine, chips)))
-    if _is_allowed(table, place, opening_verb(table), least):
-        moves.append(AllowedMove(opening_verb(table), least, min(limits, default=None)))
-    if not has_stack:
-        moves.append(AllowedMove(Verb.ALL_IN))
-    elif _is_allowed(table, place, Verb.ALL_IN):
-        moves.append(AllowedMove(Verb.ALL_IN, mine + chips, mine + chips))
+        yield f"call {amount_text(min(table.high - mine, chips))}"
+    least = table.bring_in if table.bring_in_due else table.high + max(table.least_raise, 1)
+    if _is_allowed(table, place, _opening_verb(table), least):
+        limits = [mine + chips] if has_stack else []
+        if table.rules.limit == "pot-limit":
+            limits.append(table.pot_limit(place))
+        span = "-".join(map(amount_text, sorted({least, min(limits, default=least)})))
+        yield f"{_OPENINGS[_opening_verb(table)]} {span}{'' if limits else '+'}"
+    if not has_stack or _is_allowed(table, place, Verb.ALL_IN):
+        yield "go all-in"
     if _is_allowed(table, place, Verb.FOLDS):
-        moves.append(AllowedMove(Verb.FOLDS))
-    return moves
+        yield "fold"
 
 
 def _is_allowed(table: BettingTable, place: int, verb: Verb, amount: int = NO_AMOUNT) -> bool:
@@ -91,54 +84,26 @@ def _is_allowed(table: BettingTable, place: int, verb: Verb, amount: int = NO_AM
     return not trial.breaches
 
 
-_SHORT_ACTION = re.compile(
-    rf"(?:(?P<check>k|x|checks?)|(?P<fold>f|folds?)|(?P<call>c|calls?)|(?P<all_in>a|{ALL_IN})"
-    rf"|b|r|bets?|raises?(?:\sto)?|brings?[\s-]in)?\s*(?P<amount>{AMOUNT})?",
-    re.I,
-)
-_MOVE_NAMES = {
-    Verb.BRINGS_IN: "bring in",
-    Verb.CHECKS: "check",
-    Verb.CALLS: "call",
-    Verb.BETS: "bet",
-    Verb.RAISES: "raise to",
-    Verb.ALL_IN: "all-in",
-    Verb.FOLDS: "fold",
-}
-
-
 def turn_question(table: BettingTable) -> Question:
     """Asks for the next move, and names those that are allowed."""
-    topic, place = ROUND_COLUMNS[table.round - 1], whose_turn(table)
+    topic, place = ROUND_COLUMNS[table.round - 1], _whose_turn(table)
     state = f"Round {table.round}, pot {amount_text(sum(table.put))}"
     if place is None:
         verb = "brings in" if table.bring_in_due else "opens"
-        example = f"{table.name(table.able[0])} {amount_text(max(table.bring_in, table.min_bet))}"
+        example = f"{table.names[table.able[0]]} {amount_text(max(table.bring_in, table.min_bet))}"
         hint = f"Give the name and then the move, as in {example}."
         return Question(topic, None, f"{state}. Who {verb}?", hint)
-    moves = listed(map(_move_text, allowed_moves(table, place)), "or")
+    moves = listed(_allowed_moves(table, place), "or")
     hint = "c checks or calls, f folds, a is all-in; a number is the total for the round."
-    return Question(topic, None, f"{state}. {table.name(place)} may {moves}", hint)
-
-
-def _move_text(move: AllowedMove) -> str:
-    name = _MOVE_NAMES[move.verb]
-    if move.verb == Verb.ALL_IN:
-        name = "go all-in"
-    if move.least is None:
-        return name
-    least = amount_text(move.least)
-    if move.verb == Verb.CALLS or move.most == move.least:
-        return name if move.verb == Verb.ALL_IN else f"{name} {least}"
-    return f"{name} {least}+" if move.most is None else f"{name} {least}-{amount_text(move.most)}"
+    return Question(topic, None, f"{state}. {table.names[place]} may {moves}", hint)
 
 
 def action_text(table: BettingTable, answer: str) -> str:
     """An answer as it is written in a round. One that is no shorthand is left to the reader."""
-    place, short = whose_turn(table), _SHORT_ACTION.fullmatch(answer)
+    place, short = _whose_turn(table), _SHORT_ACTION.fullmatch(answer)
     if short and place is not None:
         return _spelled_out(table, place, short)
-    places = {player_key(table.name(place)): place for place in range(len(table.put))}
+    places = {player_key(name): place for place, name in enumerate(table.names)}
     words = answer.split()
     for count in range(len(words), 0, -1):
         named = places.get(player_key(unquote(" ".join(words[:count]))))
@@ -146,7 +111,7 @@ def action_text(table: BettingTable, answer: str) -> str:
         if named is not None and move:
             return _spelled_out(table, named, move)
     if short:
-        example = f"{table.name(table.able[0])} {answer}"
+        example = f"{table.names[table.able[0]]} {answer}"
         raise InvalidValue("the record cannot tell whose turn it is", f"name them: {example}")
     if len(words) == 1:
         raise InvalidValue(f"{quoted(answer)} is not a move", "type c, f, a or an amount")
@@ -163,7 +128,7 @@ def _spelled_out(table: BettingTable, place: int, move: re.Match[str]) -> str:
     elif move["all_in"]:
         verb = Verb.ALL_IN
     else:
-        verb = opening_verb(table)
-    name = table.name(place)
+        verb = _opening_verb(table)
+    name = table.names[place]
     words = [name if name.isalpha() else quote(name), VERB_NAMES[verb], move["amount"]]
     return " ".join(word for word in words if word)

@@ -6,22 +6,21 @@ turn at its best suits and the others at their worst. A result stands only if al
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from scorepad.games.telesina import hands, pots
-from scorepad.games.telesina.codes import HAND_SIZE, is_mucked, said_won
-from scorepad.games.telesina.hands import SUIT_MASKS, ShownHands
+from scorepad.games.telesina.codes import HAND_SIZE, says
+from scorepad.games.telesina.hands import ShownHands
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import HEARTS, NO_SUIT, SPADES, SUITLESS, card
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import listed
 from scorepad.schemas.problems import Checker
-from scorepad.scoring.grid import SeatGrid
+from scorepad.scoring.grid import SeatGrid, players_at
 from scorepad.scoring.strength import Order
 
-Cut = tuple[Array, Array, Mask]
-"""What `pots.cut` gives for one layer of pots."""
 _SUITS = range(SPADES, HEARTS + 1)
 
 
@@ -32,23 +31,26 @@ def lacks_suits(batch: Deals, shows: Mask) -> bool:
 
 
 def show(
-    checker: Checker, grid: SeatGrid, shows: Mask, layers: Sequence[Cut], order: Order, vela: bool
+    checker: Checker,
+    grid: SeatGrid,
+    shows: Mask,
+    layers: Sequence[pots.Layer],
+    order: Order,
+    vela: bool,
 ) -> ShownHands:
     """The hands at suits that they could have. Where others would pay otherwise, it is an error."""
     batch = checker.deals
-    mucked, claims = grid.spread(is_mucked(batch)), grid.spread(said_won(batch))
+    mucked, claims = grid.spread(says(batch, "mucked")), grid.spread(says(batch, "won"))
     readings = list(_readings(batch, grid, shows, order, vela))
     always = [np.ones_like(contends) for _, _, contends in layers]
     ever = [np.zeros_like(contends) for _, _, contends in layers]
     for worst, best in readings:
         table, at_best = ShownHands(*map(grid.spread, worst)), grid.spread(best)
         for place in range(grid.width):
-            power = table.power.copy()
-            power[place] = at_best[place]
+            tried = table._replace(power=table.power.copy())
+            tried.power[place] = at_best[place]
             for layer, (deals, _, contends) in enumerate(layers):
-                wins, _ = pots.find_winners(
-                    deals, contends, mucked, table._replace(power=power), claims
-                )
+                wins, _ = pots.find_winners(deals, contends, mucked, tried, claims)
                 always[layer] &= wins
                 ever[layer] |= wins
 
@@ -61,8 +63,7 @@ def show(
         in_doubt[:, deals] |= maybe & is_open & ~settled
 
     def wording(deal: int) -> tuple[str, str]:
-        places = np.flatnonzero(in_doubt[:, deal]).tolist()
-        names = listed(batch.player_at(deal, place) for place in places)
+        names = players_at(batch, deal, in_doubt)
         cause = f"the pot between {names} depends on a suit that is not written"
         cards = "their cards and the Vela" if batch.rules_of(deal).velas else "their cards"
         return cause, f"give the suits of {cards}, or mark who won"
@@ -80,39 +81,22 @@ def _readings(
     batch: Deals, grid: SeatGrid, shows: Mask, order: Order, vela: bool
 ) -> Iterator[tuple[ShownHands, Array]]:
     """For each suit of the Vela, the hands at their worst suits, and their power at their best."""
-    seats, written = np.flatnonzero(shows), batch.deals["vela"]
-    deal, cards = batch.deal_of[seats], batch.seats["cards"][:, :HAND_SIZE]
-    lowest = hands.lowest_ranks(batch)[deal]
-    counted = batch.rule(lambda rules: SUIT_MASKS[rules.suit_ties])[deal]
+    written, every = batch.deals["vela"], np.arange(len(batch))
     held = np.zeros((len(batch), 256), bool)
-    held[batch.deal_of[:, None], cards] = True
-    every, is_bare = np.arange(len(batch)), written >> 4 == NO_SUIT
-
-    def by_seat(values: Array) -> Array:
-        spread = np.zeros(len(shows), values.dtype)
-        spread[seats] = values
-        return spread
-
-    for suit in _SUITS if is_bare.any() else [SPADES]:
+    held[batch.deal_of[:, None], batch.seats["cards"][:, :HAND_SIZE]] = True
+    for suit in _SUITS if (written >> 4 == NO_SUIT).any() else [SPADES]:
         # A suit that a player holds is not the Vela's, and a free one stands in for it.
-        shared = _with_free_suit(written, every, held, [suit, *_SUITS])
-        taken = held.copy()
+        shared, taken = _with_free_suit(held, [suit, *_SUITS], written, every), held.copy()
         taken[every, shared] = True
-        six = hands.six_cards(batch, seats)
-        six[:, -1] = shared[deal]
-        ranked = hands.rank_hands(six, lowest, np.zeros_like, order, vela)
-        tied = np.flatnonzero(hands.has_an_equal(grid, by_seat(ranked.strength))[seats])
-        options = hands.choices(six[tied], order, lowest[tied])
-        if not vela:
-            options[:-1] = 0
-        worst, best = ranked.power.copy(), ranked.power.copy()
-        for power, suits in (worst, _SUITS), (best, _SUITS[::-1]):
-            suited = _with_free_suit(six[tied], deal[tied, None], taken, suits)
-            power[tied] |= hands.best_five(suited, options)[1] & counted[tied]
-        yield ShownHands(*map(by_seat, ranked._replace(power=worst))), by_seat(best)
+        turned = replace(batch, deals=batch.deals.replace(vela=shared))
+        worst, best = (
+            hands.show(turned, grid, shows, order, vela, partial(_with_free_suit, taken, suits))
+            for suits in (_SUITS, _SUITS[::-1])
+        )
+        yield worst, best.power
 
 
-def _with_free_suit(cards: Array, deal: Array, taken: Mask, suits: Sequence[int]) -> Array:
+def _with_free_suit(taken: Mask, suits: Sequence[int], cards: Array, deal: Array) -> Array:
     """Give each card without a suit the first of `suits` in which its deal does not have it."""
     found, is_bare = cards, cards >> 4 == NO_SUIT
     for suit in reversed(suits):

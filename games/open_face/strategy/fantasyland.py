@@ -16,7 +16,7 @@ import numpy as np
 
 from scorepad.games.open_face.strategy.worth import Placement, Worth
 from scorepad.schemas.arrays import Array, Mask
-from scorepad.scoring.choices import choices
+from scorepad.scoring.deck import choices
 from scorepad.scoring.strength import from_keys, front_from_keys, hand_keys
 
 FRONT, MIDDLE, BACK = range(3)
