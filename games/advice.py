@@ -1,6 +1,7 @@
 """What a game is asked when a player wants advice, and how the rows of an answer are written."""
 
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -26,3 +27,9 @@ def in_reading_order(row: Iterable[int]) -> list[int]:
     cards = [int(code) for code in row]
     ranks = [code & 15 for code in cards]
     return sorted(cards, key=lambda code: (ranks.count(code & 15), code & 15, code), reverse=True)
+
+
+def on_your_setting(expected: Decimal, lost: Decimal, foul: str) -> str:
+    """The remark on a setting that was given. `foul` is empty, or says that it fouls."""
+    verdict = f"gives away {lost} units" if lost else "is the best, and gives away nothing"
+    return f"Your setting {foul + '. It ' if foul else ''}expects {expected} and {verdict}."

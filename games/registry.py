@@ -7,12 +7,10 @@ from functools import cache
 import numpy as np
 
 from scorepad.cells.rake import split_rake
-from scorepad.games.chinese import banker
 from scorepad.games.chinese import rules as chinese
-from scorepad.games.open_face import reading as open_face_reading
 from scorepad.games.open_face import rules as open_face
 from scorepad.games.protocol import Column, Game
-from scorepad.games.rows.declarations import DECLARATION, SPECIALS
+from scorepad.games.rows.declarations import SPECIALS
 from scorepad.games.telesina import codes, player_line
 from scorepad.games.telesina import rules as telesina
 from scorepad.schemas.arrays import Array, Mask
@@ -41,7 +39,7 @@ GAMES = (
         rule_sets=chinese.RULE_SETS,
         columns=(*_ROW_COLUMNS, Column("bet", shows_play=False)),
         recorded_with="rows of cards",
-        hand_words=f"{DECLARATION.pattern}|{banker.HAND_WORDS}",
+        hand_words=chinese.HAND_WORDS,
         special_hands=(*(special.name for special in SPECIALS), "surrender"),
         parts={
             "engine": "chinese.engine:ChineseEngine",
@@ -100,7 +98,7 @@ GAMES = (
         ),
         recorded_with="rows of cards",
         is_guessed=False,
-        hand_words=open_face_reading.HAND_WORDS,
+        hand_words=open_face.HAND_WORDS,
         parts={
             "engine": "open_face.engine:OpenFaceEngine",
             "recorder": "open_face.recorder:OpenFaceRecorder",

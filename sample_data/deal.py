@@ -16,8 +16,8 @@ import scorepad
 from sample_data import hand_history, open_face
 from sample_data.betting import Betting, Stakes, play
 from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.advice import Arrangement, advise
-from scorepad.schemas.cards import cards_text
+from scorepad.games.chinese.strategy.advice import Arrangement, best_few, specials_held
+from scorepad.schemas.cards import cards_in, cards_text
 
 SEED = 2026
 MADE_UP = "# Made up: these players do not exist, and deal.py dealt their cards."
@@ -49,16 +49,16 @@ def shuffled_deck(random: Random, ranks: str) -> list[str]:
 
 
 def chinese_deal(random: Random, names: list[str]) -> Iterator[Row]:
-    deck = shuffled_deck(random, "23456789TJQKA")
+    deck, rules = shuffled_deck(random, "23456789TJQKA"), ChineseRules(bonuses=True, specials=True)
     for seat, name in enumerate(names):
         strays, fouls = CHINESE_PLAYERS[name]
-        hand = " ".join(deck[13 * seat : 13 * seat + 13])
-        advice = advise(hand, ChineseRules(bonuses=True, specials=True), strays)
-        cards = advice.arrangements[int(len(advice.arrangements) * random.random() ** 2)].cards
+        hand = np.array(cards_in(" ".join(deck[13 * seat : 13 * seat + 13])), np.uint8)
+        good, specials = best_few(hand, rules, strays), specials_held(hand, rules.ranked_specials)
+        cards = good[int(len(good) * random.random() ** 2)].cards
         if random.random() < fouls:
             cards = cards[np.r_[0:3, 8:13, 3:8]]
         front, middle, back = map(cards_text, Arrangement(0, cards).rows)
-        declared = advice.specials[0].name if advice.specials else ""
+        declared = specials[0].name if specials else ""
         yield {"player": name, "front": front, "middle": middle, "back": back, "declared": declared}
 
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 import scorepad
 from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.advice import Arrangement, advise
-from scorepad.schemas.cards import ROWS, cards_text
+from scorepad.games.chinese.strategy.advice import Arrangement, best_few
+from scorepad.schemas.cards import ROWS, cards_in, cards_text
 
 FOUL_CHANCES = {"Ann": 0.1, "Kim": 0.2, "Zoë": 0.3}
 DAY = date(2026, 5, 1)
@@ -17,7 +17,7 @@ DAY = date(2026, 5, 1)
 
 def _rows(random: Random, cards: list[str], foul_chance: float) -> list[str]:
     """The good arrangement with the best front, since a strong front earns Fantasyland."""
-    good = advise(" ".join(cards), ChineseRules(), 10).arrangements
+    good = best_few(np.array(cards_in(" ".join(cards)), np.uint8), ChineseRules(), 10)
     held = max(good, key=lambda arrangement: arrangement.strengths[0]).cards
     if random.random() < foul_chance:
         held = held[np.r_[0:3, 8:13, 3:8]]

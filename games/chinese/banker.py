@@ -4,14 +4,12 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pyarrow.compute as pc
 
 from scorepad.cells.amounts import BLANK
 from scorepad.cells.batch import Cells
-from scorepad.cells.entries import AMOUNT
 from scorepad.games.rows import declarations
 from scorepad.games.rows.comparing import units_to_cents
-from scorepad.schemas import arrays, limits
+from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
 from scorepad.schemas.cards import NO_CARD
 from scorepad.schemas.deals import Deals
@@ -19,36 +17,7 @@ from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.money import MAX_HUNDREDTHS, NO_AMOUNT, amount_text, parse_amount
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Checker
-from scorepad.scoring.refusals import multiply_within_limit
-
-HAND_WORDS = rf"[,;]\s*bets?[\s:=]*{AMOUNT}"
-"""A bet counts only after something else: alone, the word may be a player's name."""
-_AROUND_A_BET = r"(?is)^(?P<before>.*?)[\s,;]*\bbets?(?P<after>[^a-z].*|)$"
-_AMOUNT_FIRST = rf"(?is)[\s:=]*({AMOUNT})(.*)"
-
-
-def split_bets(cells: Cells) -> None:
-    """Move a bet that stands among a player's cards into the column that a table has for it."""
-    lines = cells.of_seats.get("cards")
-    if lines is None or not arrays.has_letter(lines, "b"):
-        return
-    before, after = pc.extract_regex(lines, _AROUND_A_BET).flatten()
-    tails = Words.of(arrays.fill_nulls(after))
-    found = [re.fullmatch(_AMOUNT_FIRST, tail) for tail in tails.words]
-    if not (has_bet := tails.spread([bool(each) for each in found], bool)).any():
-        return
-    bets, rests = (
-        arrays.take(arrays.strings([each[part] if each else "" for each in found]), tails.codes)
-        for part in (1, 2)
-    )
-    hands = pc.utf8_trim(arrays.joined([before, rests], ""), " ,;.")
-    cells.of_seats["cards"] = arrays.choose(has_bet, hands, lines)
-    if (column := cells.of_seats.get("bet")) is not None:
-        # Where the column gives it too, the cell has both and so cannot be read.
-        twice = has_bet & (arrays.lengths(column) > 0)
-        both = arrays.joined([column, bets], " and ")
-        bets = arrays.choose(twice, both, arrays.joined([column, bets], ""))
-    cells.of_seats["bet"] = bets
+from scorepad.scoring.refusals import OVER_THE_LIMIT, flag_seats, multiply_within_limit
 
 
 def read(cells: Cells, batch: Deals) -> Deals:
@@ -56,20 +25,16 @@ def read(cells: Cells, batch: Deals) -> Deals:
     if not any(rules.banker for rules in batch.rules) and "bet" not in cells.of_seats:
         return batch
     seats = batch.seats
-    played = batch.any_seat(
-        (seats["cards"][:, 0] != NO_CARD) | (seats["declared"] != declarations.NOTHING)
-    )
-    is_named = batch.rule(lambda rules: bool(rules.banker))
+    has_hand = (seats["cards"][:, 0] != NO_CARD) | (seats["declared"] != declarations.NOTHING)
+    played, is_named = batch.any_seat(has_hand), batch.rule(lambda rules: bool(rules.banker))
     seated = seat_bankers(cells.checker, batch, played)
     if "bet" not in cells.of_seats:
         return seated
     written = arrays.lengths(cells.of_seats["bet"]) > 0
     bare_units = ~played & batch.rule(lambda rules: rules.result_in != "money")
-    cells.checker.refuse(
-        batch.any_seat(written) & is_named & bare_units,
-        "it has bets but no cards, so its result cannot be in units",
-        "write the result in money, and set result_in to money",
-    )
+    cause = "it has bets but no cards, so its result cannot be in units"
+    fix = "write the result in money, and set result_in to money"
+    cells.checker.refuse(batch.any_seat(written) & is_named & bare_units, cause, fix)
     _question_bets(cells, seated, written & (played | bare_units)[batch.deal_of], played)
     bets = _read_bets(cells, seated, written & played[batch.deal_of])
     return replace(seated, seats=seated.seats.replace(bet=bets))
@@ -95,12 +60,8 @@ def seat_bankers(checker: Checker, batch: Deals, played: Mask) -> Deals:
     nameless = [rules.changed({"banker": ""}) for rules in batch.rules]
     distinct = {rules: code for code, rules in enumerate(dict.fromkeys(nameless))}
     recode = np.array([distinct[rules] for rules in nameless])
-    return replace(
-        batch,
-        deals=batch.deals.replace(rules=recode[batch.deals["rules"]]),
-        seats=batch.seats.replace(banker=banks),
-        rules=tuple(distinct),
-    )
+    deals = batch.deals.replace(rules=recode[batch.deals["rules"]])
+    return Deals(deals, batch.seats.replace(banker=banks), batch.actions, tuple(distinct))
 
 
 def _question_bets(cells: Cells, batch: Deals, written: Mask, played: Mask) -> None:
@@ -145,18 +106,16 @@ def _cents(bet: str) -> int:
 
 def _read_bets(cells: Cells, batch: Deals, written: Mask) -> Array:
     """Only a bet against a banker is read and kept."""
-    checker, name, banks = cells.checker, batch.player, batch.seats["banker"] != 0
+    banks = batch.seats["banker"] != 0
     counts = written & batch.any_seat(banks)[batch.deal_of] & ~banks
     nothing = arrays.repeated("", len(counts))
     cells.of_seats["bet"] = arrays.choose(counts, cells.of_seats["bet"], nothing)
     bets = cells.amounts("bet")
-    checker.in_seats(
+    too_low, fix = (
         counts & (bets != NO_AMOUNT) & (bets <= 0),
-        lambda seat: (
-            f"{name(seat)} bets {amount_text(bets[seat])}",
-            "give the money for one unit, above 0",
-        ),
+        "give the money for one unit, above 0",
     )
+    flag_seats(cells.checker, too_low, "{player} bets {bet}", fix, bet=bets)
     return bets
 
 
@@ -180,9 +139,6 @@ def nets(checker: Checker, units: Array) -> Array:
         return units_to_cents(checker, units)
     own = np.where(batch.seats["banker"], 0, units)
     cents = paid_by_the_banker(batch, multiply_within_limit(checker, own, unit_values(batch)))
-    cause = f"net is over the limit of {limits.AMOUNT:,}"
-    checker.in_seats(
-        np.abs(cents) > MAX_HUNDREDTHS,
-        lambda seat: (f"{batch.player(seat)}'s {cause}", "check the bets"),
-    )
+    cause = "{player}'s net is " + OVER_THE_LIMIT
+    flag_seats(checker, np.abs(cents) > MAX_HUNDREDTHS, cause, "check the bets")
     return cents

@@ -11,10 +11,9 @@ from scorepad.games.chinese.strategy.advice import Arrangement, best_few
 from scorepad.games.chinese.strategy.search import best_arrangements
 from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
 from scorepad.games.rows import declarations
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array, Mask, distinct
 from scorepad.schemas.cards import SUITLESS
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.rules import UNSET
 from scorepad.scoring.luck import MILLION, LuckJudge, LuckSplit, Mistakes, variance_in_deal
 
 _DEALS_AT_ONCE = 192
@@ -86,7 +85,7 @@ def _searched_together(batch: Deals, judged: Mask) -> Iterator[Array]:
     """Some deals at a time, which differ at most in their stakes."""
     index: dict[ChineseRules, int] = {}
     kinds = batch.rule(lambda rules: index.setdefault(rules.changed({"unit": 100}), len(index)))
-    for kind in np.unique(kinds[judged]):
+    for kind in distinct(kinds[judged]):
         deals = np.flatnonzero(judged & (kinds == kind))
         for at in range(0, len(deals), _DEALS_AT_ONCE):
             yield deals[at : at + _DEALS_AT_ONCE]
@@ -97,7 +96,8 @@ def _weigh(outcome: ChineseOutcome, seats: Array) -> tuple[Array, Array, Array]:
     batch, hands = outcome.deals, outcome.hands
     rules = batch.rules_of(batch.deal_of[seats[0]])
     values, wheel_second = values_under(rules), rules.wheel_is_second
-    pays, agreed = _declaration_values(rules), _agreed_declarations(rules)
+    pays = np.array(special_values(rules)) * UNIT
+    pays[declarations.SURRENDER] = -rules.surrender * UNIT
 
     strengths = np.where(hands.foul[seats], 0, hands.strengths[:, seats])
     as_set = arrangement_values(values, strengths, wheel_second)
@@ -106,25 +106,14 @@ def _weigh(outcome: ChineseOutcome, seats: Array) -> tuple[Array, Array, Array]:
     cards = batch.seats["cards"][seats]
     best = best_arrangements(cards, values, rules.allows_equal_rows, wheel_second)[0]
     better = np.full(len(seats), declarations.NOTHING)
-    options = {each.code: each.holds(cards) for each in declarations.SPECIALS if agreed[each.code]}
-    options[declarations.SURRENDER] = np.full(len(seats), agreed[declarations.SURRENDER])
-    for code, is_open in options.items():
-        gains = is_open & (pays[code] > best)
+    for code in (*declarations.SPECIAL_CODES, declarations.SURRENDER):
+        if declarations.NAMES[code] not in rules.declarations:
+            continue
+        gains = pays[code] > best
+        if special := declarations.SPECIAL_BY_CODE.get(code):
+            gains &= special.holds(cards)
         best[gains], better[gains] = pays[code], code
     return played, best, better
-
-
-def _declaration_values(rules: ChineseRules) -> Array:
-    values = np.array(special_values(rules)) * UNIT
-    values[declarations.SURRENDER] = -rules.surrender * UNIT
-    return values
-
-
-def _agreed_declarations(rules: ChineseRules) -> Mask:
-    agreed = np.zeros(len(declarations.NAMES), bool)
-    agreed[[special.code for special in rules.ranked_specials]] = rules.specials
-    agreed[declarations.SURRENDER] = rules.surrender != UNSET
-    return agreed
 
 
 JUDGE = LuckJudge(

@@ -1,23 +1,21 @@
-"""The rule keys and the built-in rule sets of closed Chinese Poker."""
+"""The rule keys, the built-in rule sets and the words of closed Chinese Poker."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from scorepad.games.rows.declarations import SPECIALS, Special
+from scorepad.cells.entries import AMOUNT
+from scorepad.games.rows.declarations import DECLARATION, SPECIALS, Special
 from scorepad.games.rows.rules import DOUBLE, RowRules, equal_rows_key, scoop_key, unit_key
 from scorepad.schemas.errors import counted, listed
-from scorepad.schemas.rules import (
-    UNSET,
-    Key,
-    RuleSet,
-    choice,
-    payout,
-    switch,
-)
+from scorepad.schemas.rules import UNSET, Key, RuleSet, choice, payout, switch
 
 NAME = "chinese"
 TITLE = "Chinese Poker"
+BET = rf"\bbets?(?![a-z])[\s:=]*({AMOUNT})"
+HAND_WORDS = rf"{DECLARATION.pattern}|[,;]\s*bets?[\s:=]*{AMOUNT}"
+"""A bet counts only after something else: alone, the word may be a player's name."""
 _BANKER = Key("only this player's pairs settle", {"none": ""}, names_a_player=True)
 
 
@@ -118,11 +116,7 @@ class ChineseRules(RowRules):
             yield f"A player may give up, for {price} to each opponent."
 
 
-BONUS_KEYS = (
-    "front_trips", "middle_full_house", "middle_quads", "back_quads", "middle_straight_flush",
-    "back_straight_flush",
-)  # fmt: skip
-
+BONUS_KEYS = [name for name, key in ChineseRules.declared_keys().items() if "bonus:" in key.about]
 _SPECIAL = {"bonuses": True, "specials": True}
 _HONG_KONG = _SPECIAL | {"middle_quads": 8, "middle_straight_flush": 10}
 _TAIWAN = _HONG_KONG | {
@@ -131,30 +125,18 @@ _TAIWAN = _HONG_KONG | {
     "three_quads": 20, "three_straight_flushes": 22, "twelve_royals": 24, "complete_straight": 36,
     "suited_dragon": 108,
 }  # fmt: skip
+_US_CASINO = _SPECIAL | {"overall": 1, "overall_by": "rows"}
+_regional = partial(RuleSet, is_regional=True)
 RULE_SETS = (
     RuleSet("basic", NAME, {}, "One unit a row, and no extras. The default for Chinese Poker."),
     RuleSet("special", NAME, _SPECIAL, "Row bonuses and declared specials."),
     RuleSet("2-4", NAME, {"overall": 1}, "Two rows of three pay 2, and all three pay 4."),
     RuleSet("1-6", NAME, {"scoop": 3}, "Two rows of three pay 1, and all three pay 6."),
-    RuleSet(
-        "us-casino",
-        NAME,
-        _SPECIAL | {"overall": 1, "overall_by": "rows"},
-        "Bonuses, specials, and 1 more for winning more rows.",
-        is_regional=True,
+    _regional(
+        "us-casino", NAME, _US_CASINO, "Bonuses, specials, and 1 more for winning more rows."
     ),
-    RuleSet(
-        "hong-kong",
-        NAME,
-        _HONG_KONG,
-        "Bonuses, the top two doubled in the middle, and specials.",
-        is_regional=True,
+    _regional(
+        "hong-kong", NAME, _HONG_KONG, "Bonuses, the top two doubled in the middle, and specials."
     ),
-    RuleSet(
-        "taiwan",
-        NAME,
-        _TAIWAN,
-        "Thirteen specials, and a scoop and a home run pay double.",
-        is_regional=True,
-    ),
+    _regional("taiwan", NAME, _TAIWAN, "Thirteen specials, and a scoop and a home run pay double."),
 )

@@ -7,13 +7,7 @@ import numpy as np
 from scorepad.games.chinese import banker
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.rows import declarations
-from scorepad.games.rows.comparing import (
-    MAX_PLAYERS,
-    Hands,
-    Pairs,
-    RowOutcome,
-    with_scoops,
-)
+from scorepad.games.rows.comparing import MAX_PLAYERS, Hands, Pairs, RowOutcome, with_scoops
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
@@ -34,9 +28,8 @@ class ChineseOutcome(RowOutcome):
         if not self.deals.seats.has("bet"):
             return super().pair_nets
         grid, first, second = self.pairs.grid, self.pairs.first, self.pairs.second
-        value, banks = map(
-            grid.spread, (banker.unit_values(self.deals), self.deals.seats["banker"])
-        )
+        value = grid.spread(banker.unit_values(self.deals))
+        banks = grid.spread(self.deals.seats["banker"])
         return self.pair_units * np.where(banks[first], value[second], value[first])
 
     def overpaid(self) -> Array:
@@ -63,18 +56,14 @@ def row_values(rules: ChineseRules) -> Array:
 
 def special_values(rules: ChineseRules) -> list[int]:
     """What each declaration collects, by its code."""
-    values = [0] * len(declarations.NAMES)
-    for special in rules.ranked_specials:
-        values[special.code] = rules.pays_for(special)
-    return values
+    paid = {special.code: rules.pays_for(special) for special in rules.ranked_specials}
+    return [paid.get(code, 0) for code in range(len(declarations.NAMES))]
 
 
 def special_ranks(rules: ChineseRules) -> list[int]:
     """By code: 1 for the lowest special, and 0 for what is no special."""
-    ranks = [0] * len(declarations.NAMES)
-    for rank, special in enumerate(rules.ranked_specials, 1):
-        ranks[special.code] = rank
-    return ranks
+    ranks = {special.code: rank for rank, special in enumerate(rules.ranked_specials, 1)}
+    return [ranks.get(code, 0) for code in range(len(declarations.NAMES))]
 
 
 def pay(checker: Checker, hands: Hands, pairs: Pairs) -> ChineseOutcome:
@@ -105,9 +94,8 @@ def _row_units(batch: Deals, hands: Hands, pairs: Pairs) -> Array:
 def _house_rules(batch: Deals, pairs: Pairs, units: Array) -> Array:
     """Apply `overall`, then `scoop`, then `home_run`."""
     if any(rules.overall for rules in batch.rules):
-        units = units + batch.rule(lambda rules: rules.overall, np.int32) * ahead(
-            batch, pairs, units
-        )
+        overall = batch.rule(lambda rules: rules.overall, np.int32)
+        units = units + overall * ahead(batch, pairs, units)
     units = with_scoops(batch, pairs, units)
     if any(rules.home_run for rules in batch.rules):
         runs = _home_runs(batch, pairs)
@@ -118,9 +106,7 @@ def _house_rules(batch: Deals, pairs: Pairs, units: Array) -> Array:
 def ahead(batch: Deals, pairs: Pairs, row_units: Array) -> Array:
     """1 where a pair's first player takes `overall`, and -1 where its second does."""
     by_rows = batch.rule(lambda rules: rules.overall_by == "rows")
-    return np.sign(
-        np.where(by_rows, pairs.signs.sum(axis=0), row_units) if by_rows.any() else row_units
-    )
+    return np.sign(np.where(by_rows, pairs.signs.sum(axis=0, dtype=np.int8), row_units))
 
 
 def _home_runs(batch: Deals, pairs: Pairs) -> Mask:

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from scorepad.games.chinese import banker, checks
+from scorepad.games.chinese import banker
+from scorepad.games.chinese.engine import check_agreed
 from scorepad.games.chinese.rules import BONUS_KEYS, ChineseRules
 from scorepad.games.rows.comparing import RowOutcome
 from scorepad.games.rows.declarations import SPECIAL_KEYS
@@ -27,16 +28,13 @@ class ChineseSlipFinder(RowSlipFinder):
     def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
         plain = self.under(base, {"bonuses": False})
         yield Slip("bonuses-forgotten", plain.fits(), "the row bonuses were not paid")
-        yield from self._other_bankers(base)
-
-    def _other_bankers(self, base: RowOutcome) -> Iterator[Slip]:
-        """The bank may have moved, or been taken up, without a word in the record."""
         batch = base.deals
 
         def words(place: int, deal: int) -> str:
             name = batch.player_at(deal, place)
             return f"the results are those of a deal with {name} as banker"
 
+        # The bank may have moved, or been taken up, without a word in the record.
         for place, present in enumerate(base.pairs.grid.present):
             seats = batch.seats.replace(banker=batch.positions == place)
             checker = Checker(replace(batch, seats=seats))
@@ -55,12 +53,8 @@ class ChineseSlipFinder(RowSlipFinder):
                 singly["special_order"] = ["value", "list"]
             if rules.surrender != UNSET:
                 singly["surrender"] = _USUAL_PAYOUTS
-        singly |= {
-            "wheel": ["second", "lowest"],
-            "overall_by": ["rows", "units"],
-            "banker_ties": [True, False],
-            "banker": regulars,
-        }
+        singly.update(wheel=["second", "lowest"], overall_by=["rows", "units"])
+        singly.update(banker_ties=[True, False], banker=regulars)
         return Alternatives(
             singly,
             together={
@@ -78,7 +72,7 @@ class ChineseSlipFinder(RowSlipFinder):
 
     def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
         if alters(base.deals, checker.deals, "specials", "surrender", *SPECIAL_KEYS):
-            checks.check_agreed(checker)
+            check_agreed(checker)
         if alters(base.deals, checker.deals, "banker"):
             every = np.ones(len(base.deals), bool)
             checker.deals = banker.seat_bankers(checker, checker.deals, every)

@@ -7,54 +7,78 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
+from scorepad.cells.card_errors import not_cards
+from scorepad.cells.cards import CardError, read_suited
 from scorepad.games.explanation import Explanation
-from scorepad.games.open_face import reading, scoring, streets
+from scorepad.games.open_face import scoring, streets
 from scorepad.games.open_face.explain import OpenFaceExplainer
+from scorepad.games.open_face.rules import LINE_PARTS, TITLE
 from scorepad.games.open_face.scoring import OpenFaceOutcome
 from scorepad.games.protocol import ExportedRow, StoredRows, StoredTables
+from scorepad.games.rows import checks, declarations
 from scorepad.games.rows.comparing import Hands, Pairs, RowOutcome
 from scorepad.games.rows.engine import RowEngine
+from scorepad.games.rows.reading import split_off
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import MOST_DISCARDS, Deals
-from scorepad.schemas.money import decimal_text
+from scorepad.schemas.errors import quoted
+from scorepad.schemas.money import NO_AMOUNT, decimal_text
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.results import amounts_from_arrow, amounts_to_arrow
 from scorepad.schemas.rules import Need
+from scorepad.scoring.deck import check_deck
+from scorepad.scoring.refusals import flag_seats
 
 
 class OpenFaceEngine(RowEngine):
     """The three rows are built face up, and strong ones earn royalties."""
 
     def read(self, cells: Cells) -> Deals:
-        reading.split_lines(cells)
+        given = cells.of_seats
+        if "cards" in given and arrays.matches(given["cards"], "fantasy|stack|discard").any():
+            split_off(cells, LINE_PARTS)
         written = streets.take_out(cells)
         batch = super().read(cells)
-        batch = replace(batch, seats=batch.seats.replace(**reading.read_extras(cells)))
-        if written:
-            batch = replace(batch, seats=batch.seats.replace(**streets.read(cells, written, batch)))
-        return batch
+        seats = batch.seats
+        if "in_fantasyland" in given:
+            seats = seats.replace(in_fantasyland=cells.marks("in_fantasyland"))
+        if "stack" in given:
+            seats = seats.replace(stack=cells.amounts("stack"))
+        if "discards" in given:
+            seats = seats.replace(discards=_read_discards(cells))
+        return replace(batch, seats=streets.read(cells, written, seats) if written else seats)
 
     def check(self, checker: Checker) -> None:
-        scoring.check(checker)
-        if checker.deals.seats.has("streets"):
+        batch, seats = checker.deals, checker.deals.seats
+        checks.check_seats(checker, TITLE)
+        check_deck(checker, streets.all_cards(seats) if seats.has("discards") else seats["cards"])
+        checker.in_seats(
+            (seats["declared"] != declarations.NOTHING) & (seats["declared"] != declarations.FOUL),
+            lambda seat: (
+                f"{checks.claim(batch, seat)}, but {TITLE} has no specials and no surrender",
+                "give the three rows or foul, or check the game",
+            ),
+        )
+        if seats.has("stack"):
+            is_negative = (seats["stack"] != NO_AMOUNT) & (seats["stack"] < 0)
+            cause, fix = "{player} has a stack of {stack}", "give the money held before the deal"
+            flag_seats(checker, is_negative, cause, fix, stack=seats["stack"])
+        if seats.has("streets"):
             streets.check(checker)
 
     def question(self, checker: Checker, outcome: RowOutcome) -> None:
         super().question(checker, outcome)
-        scoring.question_stacks(checker, outcome)
+        scoring.question_stacks(checker, outcome, self.score)
 
     def pay(self, checker: Checker, hands: Hands, pairs: Pairs) -> OpenFaceOutcome:
         return scoring.pay(checker, hands, pairs)
 
     def needs(self, batch: Deals) -> Iterator[Need]:
-        yield Need(
-            ["stay"],
-            bool(batch.seats["in_fantasyland"].any()),
-            "where no hand was played in Fantasyland",
-            "end the line of such a hand with ', fantasyland'",
-        )
+        lack = "where no hand was played in Fantasyland"
+        fix = "end the line of such a hand with ', fantasyland'"
+        yield Need(["stay"], bool(batch.seats["in_fantasyland"].any()), lack, fix)
 
     def explain(self, outcome: OpenFaceOutcome) -> Explanation:
         return OpenFaceExplainer(outcome).explain()
@@ -94,3 +118,26 @@ class OpenFaceEngine(RowEngine):
         if row.get("discards"):
             parts.append(f"discards {row['discards']}")
         return parts
+
+
+def _read_discards(cells: Cells) -> Array:
+    batch, column = cells.checker.deals, cells.of_seats["discards"]
+    discards = np.empty((len(column), MOST_DISCARDS), np.uint8)
+    errors = np.zeros(len(column), np.uint8)
+    for own in cells.notations():
+        found = read_suited(own.of(column), own.notation, MOST_DISCARDS)
+        discards[own.rows], errors[own.rows] = found
+
+    def wording(seat: int) -> tuple[str, str]:
+        text = column[seat].as_py()
+        about = f"{batch.player(seat)}'s list of discards {quoted(text)}"
+        if errors[seat] == CardError.COUNT:
+            fix = "check the cards, and write them after the rows"
+            return f"{about} has more than {MOST_DISCARDS} cards", fix
+        notation = batch.rules_of(batch.deal_of[seat]).notation
+        bad = not_cards(text, notation, range(MOST_DISCARDS + 1), ["fantasyland", "stack"])
+        return f"{about} {bad.cause}", bad.fix
+
+    # Discards may go without suits, as rows may.
+    cells.checker.in_seats((errors == CardError.COUNT) | (errors == CardError.NOT_CARDS), wording)
+    return discards

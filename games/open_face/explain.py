@@ -14,6 +14,8 @@ from scorepad.schemas.money import to_decimal
 class OpenFaceExplainer(RowExplainer[OpenFaceOutcome]):
     """Adds royalties, streets, discards, Fantasyland and table stakes."""
 
+    foul_cost = "A foul loses all rows and royalties."
+
     def passages(self) -> Iterator[Passage]:
         yield from super().passages()
         yield Passage("Streets", "where each card went", moments=list(self._streets()))
@@ -24,9 +26,6 @@ class OpenFaceExplainer(RowExplainer[OpenFaceOutcome]):
     def earnings(self, seat: int, row: int) -> str:
         royalty = self.outcome.royalties[row, seat]
         return f"royalty {royalty}" if royalty else ""
-
-    def foul_cost(self) -> str:
-        return "A foul loses all rows and royalties."
 
     def extras(self, pair: int) -> Iterator[str]:
         yield from super().extras(pair)

@@ -12,7 +12,7 @@ import numpy as np
 from scorepad.games.open_face.scoring import OpenFaceOutcome
 from scorepad.games.open_face.strategy.fantasyland import best_settings
 from scorepad.games.open_face.strategy.last_streets import street_3, street_4
-from scorepad.games.open_face.strategy.worth import Board, Placement, row_texts, worth_under
+from scorepad.games.open_face.strategy.worth import Placement, row_texts, worth_under
 from scorepad.games.typed_cards import rest_of_deck
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, cards_text
@@ -126,12 +126,13 @@ def _judge_fantasyland(batch: Deals, seat: int) -> _Hand:
 
 def _judge_street(batch: Deals, seat: int, street: int) -> Decision | None:
     """The decision of street 3 or 4, if every card that bears on it is known."""
-    discards = _known_discards(batch, seat)
+    thrown = (batch.seats[name][seat].tolist() for name in ("discard_streets", "discards"))
+    discards = {when: code for when, code in zip(*thrown, strict=True) if code < SUITLESS}
     if street not in discards:
         return None
     cards, streets = batch.seats["cards"][seat], batch.seats["streets"][seat]
     drawn = [*cards[streets == street].tolist(), discards[street]]
-    before, after = (_board(cards, streets, until) for until in (street - 1, street))
+    before = [cards[row][streets[row] < street].tolist() for row in ROW_SLICES]
     worth = worth_under(batch.rules_of(batch.deal_of[seat]), False)
     if street == 4:
         plays = street_4(before, drawn, worth)
@@ -140,19 +141,9 @@ def _judge_street(batch: Deals, seat: int, street: int) -> Decision | None:
         plays = street_3(before, drawn, rest_of_deck(seen), worth)
     else:
         return None
-    rows = list(map(set, after))
+    rows = [set(cards[row][streets[row] <= street].tolist()) for row in ROW_SLICES]
     played = next(play for play in plays if list(map(set, play.board)) == rows)
     return Decision(f"street {street}", drawn, played, plays[0])
-
-
-def _known_discards(batch: Deals, seat: int) -> dict[int, int]:
-    """By the street."""
-    streets, cards = (batch.seats[name][seat].tolist() for name in ("discard_streets", "discards"))
-    return {street: code for street, code in zip(streets, cards, strict=True) if code < SUITLESS}
-
-
-def _board(cards: Array, streets: Array, until: int) -> Board:
-    return [cards[row][streets[row] <= until].tolist() for row in ROW_SLICES]
 
 
 def _face_up(batch: Deals, seat: int, street: int) -> list[int] | None:
@@ -172,16 +163,11 @@ def _face_up(batch: Deals, seat: int, street: int) -> list[int] | None:
 
 
 def _in_words(decision: Decision) -> dict[str, str]:
-    def text(play: Placement) -> str:
-        is_finished = decision.name != "street 3"
-        return " / ".join(row_texts(play.board)) + (" (foul)" if is_finished and play.foul else "")
-
-    return {
-        "played": text(decision.played),
-        "better": text(decision.best),
-        "decision": decision.name,
-        "drawn": cards_text(decision.drawn),
-    }
+    words = {"decision": decision.name, "drawn": cards_text(decision.drawn)}
+    for column, play in ("played", decision.played), ("better", decision.best):
+        has_fouled = play.foul and decision.name != "street 3"
+        words[column] = " / ".join(row_texts(play.board)) + (" (foul)" if has_fouled else "")
+    return words
 
 
 JUDGE = LuckJudge(

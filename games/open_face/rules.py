@@ -1,8 +1,9 @@
-"""The rule keys and the built-in rule set of Open Face."""
+"""The rule keys, the built-in rule set and the words of Open Face."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from scorepad.cells.entries import AMOUNT
 from scorepad.games.rows.rules import RowRules, equal_rows_key, scoop_key, unit_key
 from scorepad.schemas.errors import listed
 from scorepad.schemas.rules import RuleSet, choice, payout, switch
@@ -13,6 +14,19 @@ ROYALTY_HANDS = (
     "trips", "straight", "flush", "full_house", "quads", "straight_flush", "royal_flush",
 )  # fmt: skip
 """How the keys name the hands that may earn a royalty in the middle or at the back, low to high."""
+
+
+_FANTASYLAND = r"\b(?:in\s)?fantasy[\s-]?land\b"
+_DISCARDS = r"\bdiscard(?:s|ed)?\b:?"
+_FIRST_STREET = r"(?<=\b[2-9tjqka][cdhs♠-♧])0\b"
+HAND_WORDS = rf"(?<=[\s,;])(?:{_FANTASYLAND}|{_DISCARDS})|{_FIRST_STREET}"
+"""They count only after something else: alone, such a word may be a player's name."""
+LINE_PARTS = {
+    "in_fantasyland": _FANTASYLAND,
+    "stack": rf"\bstack[\s:=]*({AMOUNT})",
+    "discards": rf"{_DISCARDS}(.*)",
+}
+"""What may follow the rows on a player's line. Discards take all that the others leave."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,10 +14,11 @@ from scorepad.games.stored_cards import cards_to_text
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE, NO_CARD, ROW_SLICES, ROWS
-from scorepad.schemas.deals import MOST_DISCARDS, NO_STREET, Deals
+from scorepad.schemas.deals import MOST_DISCARDS, NO_STREET
 from scorepad.schemas.errors import counted
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.problems import Checker
+from scorepad.scoring.refusals import flag_seats
 
 PLACED = (5, 2, 2, 2, 2)
 """How many cards are placed on each street. One is discarded on each but the first."""
@@ -48,27 +49,21 @@ def take_out(cells: Cells) -> WrittenStreets | None:
     for name, column in written.items():
         plain = pc.replace_substring_regex(column, _MARKED, r"\1\3")
         cells.of_seats[name] = arrays.choose(marked, plain, cells.of_seats[name])
-    discards = written.get("discards", empty)
-    return WrittenStreets(
-        _digits(_hands(written, empty), HAND_SIZE), _digits(discards, MOST_DISCARDS)
-    )
+    hands, discards = _hands(written, empty), written.get("discards", empty)
+    return WrittenStreets(_digits(hands, HAND_SIZE), _digits(discards, MOST_DISCARDS))
 
 
-def read(cells: Cells, written: WrittenStreets, batch: Deals) -> dict[str, Array]:
-    """The seats' columns `streets` and `discard_streets`, for cards that have been read."""
+def read(cells: Cells, written: WrittenStreets, seats: Frame) -> Frame:
+    """The seats, whose cards have been read, with their streets. Fantasyland has none."""
     # The rows may have been written in another order, so each card is looked for by itself.
-    hands = _hands(cells.of_seats, arrays.repeated("", len(batch.seats)))
-    cards = np.empty_like(batch.seats["cards"])
+    hands = _hands(cells.of_seats, arrays.repeated("", len(seats)))
+    cards = np.empty_like(seats["cards"])
     for own in cells.notations():
         cards[own.rows] = tokenize(own.of(hands), own.notation, HAND_SIZE).cards
-    places = (batch.seats["cards"][:, :, None] == cards[:, None, :]).argmax(axis=2)
-    columns = {
-        "streets": np.take_along_axis(written.hands, places, axis=1),
-        "discard_streets": written.discards,
-    }
-    for streets in columns.values():
-        streets[batch.seats["in_fantasyland"] != 0] = NO_STREET
-    return columns
+    places = (seats["cards"][:, :, None] == cards[:, None, :]).argmax(axis=2)
+    placed, thrown = np.take_along_axis(written.hands, places, axis=1), written.discards
+    placed[seats["in_fantasyland"] != 0] = thrown[seats["in_fantasyland"] != 0] = NO_STREET
+    return seats.replace(streets=placed, discard_streets=thrown)
 
 
 def _hands(columns: Mapping[str, pa.Array], empty: pa.Array) -> pa.Array:
@@ -88,8 +83,8 @@ def check(checker: Checker) -> None:
     """A hand that has streets has them on every card, and in the right numbers."""
     batch, seats = checker.deals, checker.deals.seats
     placed, thrown = seats["streets"], seats["discard_streets"]
-    cards, streets = _of_all_cards(seats)
-    missing = ((streets == NO_STREET) & (cards != NO_CARD)).sum(axis=1)
+    streets = np.hstack([placed, thrown])
+    missing = ((streets == NO_STREET) & (all_cards(seats) != NO_CARD)).sum(axis=1)
     checker.in_seats(
         (streets != NO_STREET).any(axis=1) & (missing > 0),
         lambda seat: (
@@ -108,20 +103,15 @@ def check(checker: Checker) -> None:
     is_whole = (placed != NO_STREET).all(axis=1) & (missing == 0)
     checker.in_seats(is_whole & (counts != PLACED).any(axis=1), wording)
     different = (_counts(thrown, range(1, len(PLACED))) > 0).sum(axis=1)
-    checker.in_seats(
-        different != (thrown != NO_STREET).sum(axis=1),
-        lambda seat: (
-            f"{batch.player(seat)}'s discards are not each of another street from 1 to 4",
-            "one card is discarded on each of those streets; if the hand was set at once, mark "
-            "it as played in Fantasyland",
-        ),
-    )
+    cause = "{player}'s discards are not each of another street from 1 to 4"
+    fix = "one card is discarded on each of those streets; if the hand was set at once, mark it as"
+    is_wrong = different != (thrown != NO_STREET).sum(axis=1)
+    flag_seats(checker, is_wrong, cause, f"{fix} played in Fantasyland")
 
 
-def _of_all_cards(seats: Frame) -> tuple[Array, Array]:
-    """Each seat's cards with its discards after them, and their streets."""
-    cards = np.hstack([seats["cards"], seats["discards"]])
-    return cards, np.hstack([seats["streets"], seats["discard_streets"]])
+def all_cards(seats: Frame) -> Array:
+    """Each seat's cards with its discards after them."""
+    return np.hstack([seats["cards"], seats["discards"]])
 
 
 def _counts(streets: Array, wanted: Sequence[int]) -> Array:
@@ -133,8 +123,8 @@ def hashes(seats: Frame) -> Array:
     """For each seat, which card came on which street. It is 0 where there are no streets."""
     if not seats.has("streets"):
         return np.zeros(len(seats), np.uint64)
-    cards, streets = _of_all_cards(seats)
-    each = hashing.combine(cards, streets)
+    streets = np.hstack([seats["streets"], seats["discard_streets"]])
+    each = hashing.combine(all_cards(seats), streets)
     return np.where(streets == NO_STREET, np.uint64(0), each).sum(axis=1, dtype=np.uint64)
 
 

@@ -1,6 +1,7 @@
 """What makes a deal of three rows an error or a doubt."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,9 +13,8 @@ from scorepad.games.rows.comparing import (
     RowOutcome,
     equal_rows_allowed,
     is_legal,
-    row_strengths,
+    judge_hands,
     unwritten_fouls,
-    wheel_ranks_second,
 )
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, TURNED_ROUND, cards_text
@@ -22,22 +22,18 @@ from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import listed
 from scorepad.schemas.money import to_decimal
 from scorepad.schemas.problems import Checker
-from scorepad.scoring.refusals import check_players
+from scorepad.scoring.refusals import check_players, flag_seats
 from scorepad.scoring.strength import as_flush
 from scorepad.scoring.trials import nets_if, unconfirmed
 
 
 def check_seats(checker: Checker, title: str) -> None:
     """There are two to four players, and each has cards or a word in their place."""
-    batch = checker.deals
+    seats = checker.deals.seats
     check_players(checker, MAX_PLAYERS, title)
-    checker.in_seats(
-        (batch.seats["cards"][:, 0] == NO_CARD) & (batch.seats["declared"] == declarations.NOTHING),
-        lambda seat: (
-            f"{batch.player(seat)} has no cards",
-            "give front / middle / back, or a word such as foul",
-        ),
-    )
+    is_empty = (seats["cards"][:, 0] == NO_CARD) & (seats["declared"] == declarations.NOTHING)
+    fix = "give front / middle / back, or a word such as foul"
+    flag_seats(checker, is_empty, "{player} has no cards", fix)
 
 
 def claim(batch: Deals, seat: int) -> str:
@@ -48,21 +44,12 @@ def claim(batch: Deals, seat: int) -> str:
 def check_row_order(checker: Checker, hands: Hands) -> None:
     """Thirteen cards with no marks may foul only because they were written back first."""
     batch = checker.deals
-    unsplit = np.flatnonzero(unwritten_fouls(batch, hands) & batch.seats["unsplit"].view(bool))
-    if not len(unsplit):
-        return
-    turned_round = batch.seats["cards"][unsplit][:, TURNED_ROUND]
-    front, middle, back = row_strengths(turned_round, wheel_ranks_second(batch)[unsplit])
-    backwards = np.zeros(len(hands.foul), bool)
-    backwards[unsplit] = is_legal(front, middle, back, equal_rows_allowed(batch)[unsplit])
-    checker.in_seats(
-        backwards,
-        lambda seat: (
-            f"{batch.player(seat)}'s 13 cards foul if the front comes first, and not if the "
-            "back does",
-            "put / between the rows",
-        ),
-    )
+    suspects = unwritten_fouls(batch, hands) & batch.seats["unsplit"].view(bool)
+    if suspects.any():
+        turned = batch.seats.replace(cards=batch.seats["cards"][:, TURNED_ROUND])
+        is_backwards = suspects & ~judge_hands(replace(batch, seats=turned)).foul
+        cause = "{player}'s 13 cards foul if the front comes first, and not if the back does"
+        flag_seats(checker, is_backwards, cause, "put / between the rows")
 
 
 def question_missing_suits(

@@ -131,15 +131,10 @@ def equal_rows_allowed(batch: Deals) -> Mask:
     return batch.seat_rule(lambda rules: rules.allows_equal_rows)
 
 
-def wheel_ranks_second(batch: Deals) -> Mask:
-    """The seats for which A-2-3-4-5 is the second highest straight."""
-    return batch.seat_rule(lambda rules: rules.wheel_is_second)
-
-
 def judge_hands(batch: Deals) -> Hands:
     """How strong each seat's rows are, and whether they foul."""
     cards, declared = batch.seats["cards"], batch.seats["declared"]
-    strengths = row_strengths(cards, wheel_ranks_second(batch))
+    strengths = row_strengths(cards, batch.seat_rule(lambda rules: rules.wheel_is_second))
     written_foul = declared == declarations.FOUL
     is_set = ((declared == declarations.NOTHING) | written_foul) & (cards[:, 0] != NO_CARD)
     front, middle, back = strengths
@@ -167,18 +162,12 @@ def compare(batch: Deals, hands: Hands) -> Pairs:
         table = grid.spread(strength * ~hands.foul)
         ours, theirs = table[first], table[second]
         signs[row] = ((ours > theirs).view(np.int8) - (ours < theirs).view(np.int8)) * compared
-    pairs = Pairs(grid, first, second, settles, compared, signs)
     if any(rules.banker_ties for rules in batch.rules):
-        return _with_ties_to_the_banker(batch, hands, pairs)
-    return pairs
-
-
-def _with_ties_to_the_banker(batch: Deals, hands: Hands, pairs: Pairs) -> Pairs:
-    """Two fouls are no tie, and still pay nothing."""
-    takes_ties = pairs.grid.spread((batch.seats["banker"] != 0) & ~hands.foul)
-    takes_ties = (takes_ties & batch.rule(lambda rules: rules.banker_ties)).view(np.int8)
-    for_a_tie = (takes_ties[pairs.first] - takes_ties[pairs.second]) * pairs.compared
-    return pairs._replace(signs=np.where(pairs.signs == 0, for_a_tie, pairs.signs))
+        # Two fouls are no tie, and still pay nothing.
+        takes_ties = grid.spread((batch.seats["banker"] != 0) & ~hands.foul)
+        takes_ties = (takes_ties & batch.rule(lambda rules: rules.banker_ties)).view(np.int8)
+        signs = np.where(signs == 0, (takes_ties[first] - takes_ties[second]) * compared, signs)
+    return Pairs(grid, first, second, settles, compared, signs)
 
 
 def with_scoops(batch: Deals, pairs: Pairs, units: Array) -> Array:
@@ -191,6 +180,4 @@ def with_scoops(batch: Deals, pairs: Pairs, units: Array) -> Array:
 
 def units_to_cents(checker: Checker, units: Array) -> Array:
     """Each seat's units as money. A net over the limit is an error."""
-    batch = checker.deals
-    unit = batch.seat_rule(lambda rules: rules.unit)
-    return multiply_within_limit(checker, units, unit)
+    return multiply_within_limit(checker, units, checker.deals.seat_rule(lambda rules: rules.unit))

@@ -33,6 +33,8 @@ def _wheel_decides(better: int, worse: int) -> bool:
 class RowExplainer(Generic[_Outcome]):
     """Each game adds what it pays beside the rows, by overriding the public methods."""
 
+    foul_cost = "A foul loses all three rows."
+
     def __init__(self, outcome: _Outcome) -> None:
         self.outcome, self.rules = outcome, outcome.deals.rules_of(0)
         self.names = [outcome.deals.player(seat) for seat in outcome.deals.seats_of(0)]
@@ -76,9 +78,6 @@ class RowExplainer(Generic[_Outcome]):
         """What a row is paid by itself, in words."""
         return ""
 
-    def foul_cost(self) -> str:
-        return "A foul loses all three rows."
-
     def _hand(self, seat: int) -> PlayerHand:
         seats, hands = self.outcome.deals.seats, self.outcome.hands
         name, cards, is_foul = self.names[seat], held(seats["cards"][seat]), bool(hands.foul[seat])
@@ -116,7 +115,7 @@ class RowExplainer(Generic[_Outcome]):
                     why += f" ({kicker})"
                 elif _wheel_decides(better, worse):
                     why += f", as {_WHEEL_WORDS}"
-                yield f"{name} fouls: {why}. {self.foul_cost()}"
+                yield f"{name} fouls: {why}. {self.foul_cost}"
 
     def _close_calls(self, pair: int) -> Iterator[str]:
         outcome, seats = self.outcome, self.seats(pair)

@@ -1,28 +1,15 @@
 """Reads each seat's 13 cards into three rows, front first, and what the player declared."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from scorepad.cells import card_errors
 from scorepad.cells.batch import Cells
-from scorepad.cells.card_errors import (
-    HAS_A_JOKER,
-    JOKER,
-    count_cards,
-    not_cards,
-    notation_hint,
-    wrong_count,
-)
-from scorepad.cells.cards import (
-    CardError,
-    Tokens,
-    read_tidy,
-    shortened,
-    spread_suit,
-    tokenize,
-)
+from scorepad.cells.cards import CardError, Tokens, read_tidy, shortened, spread_suit, tokenize
 from scorepad.games.rows import declarations
 from scorepad.games.rows.declarations import split_declaration
 from scorepad.schemas import arrays
@@ -40,10 +27,7 @@ from scorepad.schemas.errors import InvalidValue, quoted
 
 # The places at which the rows part, for each order in which they may be written.
 _FRONT_FIRST, _BACK_FIRST, _FRONT_BETWEEN = (3, 8), (5, 10), (5, 8)
-_ORDERS = {
-    _BACK_FIRST: TURNED_ROUND,
-    _FRONT_BETWEEN: np.r_[5:8, 0:5, 8:13],
-}
+_ORDERS = {_BACK_FIRST: TURNED_ROUND, _FRONT_BETWEEN: np.r_[5:8, 0:5, 8:13]}
 
 
 class _Read(NamedTuple):
@@ -68,6 +52,26 @@ def read_hands(cells: Cells) -> dict[str, Array]:
             whole[own.rows] = part
     cells.refuse_hands(every.errors, names, _explain)
     return {"cards": every.cards, "declared": every.declared, "unsplit": every.unsplit}
+
+
+def split_off(cells: Cells, parts: Mapping[str, str]) -> None:
+    """Move what stands among the players' cards into the columns that a table has for it.
+
+    `parts` has a pattern for each column. Its group is the cell, and one without is a mere mark.
+    """
+    hands = cells.of_seats["cards"].to_pylist()
+    for name, words in parts.items():
+        pattern = re.compile(words, re.I)
+        column = cells.of_seats[name].to_pylist() if name in cells.of_seats else [""] * len(hands)
+        for seat, hand in enumerate(hands):
+            if found := pattern.search(hand):
+                hands[seat] = pattern.sub("", hand, count=1).strip(" ,;.")
+                value = found[1].strip(" ,;") if pattern.groups else "true"
+                # Where the column gives it too, the cell has both and so cannot be read.
+                column[seat] = f"{column[seat]} and {value}" if column[seat] else value
+        if any(column):
+            cells.of_seats[name] = arrays.strings(column)
+    cells.of_seats["cards"] = arrays.strings(hands)
 
 
 def read_one_hand(text: str, notation: str) -> tuple[Array, bool]:
@@ -173,16 +177,18 @@ def _split_rows(tokens: Tokens, declared: Array) -> tuple[Array, Mask, Array]:
 def _explain(error: int, text: str, notation: str) -> InvalidValue:
     if error == CardError.TWO_DECLARATIONS:
         return InvalidValue("makes two declarations", "keep one")
-    if JOKER.search(text):
-        return HAS_A_JOKER
+    if card_errors.JOKER.search(text):
+        return card_errors.HAS_A_JOKER
     cards = split_declaration(text)[1]
     if error == CardError.NOT_CARDS:
-        return not_cards(cards, notation, [HAND_SIZE], [*declarations.NAMES[1:], "dragon", "fold"])
+        return card_errors.not_cards(
+            cards, notation, [HAND_SIZE], [*declarations.NAMES[1:], "dragon", "fold"]
+        )
     if error == CardError.COUNT:
         fix = "the rows need 3, 5 and 5"
-        if count_cards(cards, notation) == 5 and not re.search("[/|]", cards):
+        if card_errors.count_cards(cards, notation) == 5 and not re.search("[/|]", cards):
             fix += ", and a hand of Telesina needs its stake, as in ', in 10'"
-        return wrong_count(cards, notation, HAND_SIZE, fix)
+        return card_errors.wrong_count(cards, notation, HAND_SIZE, fix)
     if error == CardError.ROW_SIZES:
         cause = "does not part into rows of 3, 5 and 5 cards"
         return InvalidValue(cause, "check where the rows end")
@@ -191,4 +197,4 @@ def _explain(error: int, text: str, notation: str) -> InvalidValue:
         return InvalidValue("has an unseen card", fix)
     fix = "give a suit on every card of a row, on none, or once at its end"
     cause = "has a row with suits on only some cards"
-    return InvalidValue(cause, notation_hint(cards, notation, [HAND_SIZE]) or fix)
+    return InvalidValue(cause, card_errors.notation_hint(cards, notation, [HAND_SIZE]) or fix)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from scorepad.scoring.trials import Slip, SlipFinder, alters, attempt
 
 
 class RowSlipFinder(SlipFinder):
-    """The slips of any game of three rows. A subclass adds those in what the rows were paid."""
+    """The slips of any game of three rows."""
 
     engine: RowEngine
 
@@ -25,9 +26,9 @@ class RowSlipFinder(SlipFinder):
         yield from self.payout_slips(base)
         yield from _misjudged_rows(base, self.engine.pay)
 
-    def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
-        """The mistakes in what rightly compared rows were paid."""
-        yield from ()
+    def payout_slips(self, base: Any) -> Iterator[Slip]:
+        """A game's own mistakes in what rightly compared rows were paid."""
+        raise NotImplementedError
 
     def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
         if alters(base.deals, checker.deals, "equal_rows", "wheel", "banker_ties"):

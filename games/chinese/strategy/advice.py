@@ -1,12 +1,12 @@
 """How to set 13 cards, and what a given arrangement gives away."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from scorepad.games.advice import Position, in_reading_order
+from scorepad.games.advice import Position, in_reading_order, on_your_setting
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import good_arrangements
 from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
@@ -45,19 +45,6 @@ class Arrangement(NamedTuple):
         return " / ".join(map(cards_text, self.rows))
 
 
-class Advice(NamedTuple):
-    """The best ways to play a hand, and how the given one compares."""
-
-    arrangements: list[Arrangement]
-    specials: list[Special]
-    """Those that the cards bear out and that have a value, highest first."""
-    given: Arrangement | None
-    foul: str | None
-    """Why the given arrangement fouls."""
-    unpaid_specials: list[Special]
-    """Those that the cards bear out and that are off."""
-
-
 def best_few(cards: Array, rules: ChineseRules, count: int) -> list[Arrangement]:
     """The `count` best arrangements of 13 cards, best first."""
     found = good_arrangements(
@@ -66,25 +53,9 @@ def best_few(cards: Array, rules: ChineseRules, count: int) -> list[Arrangement]
     return [Arrangement(*each) for each in found]
 
 
-def advise(text: str, rules: ChineseRules, count: int) -> Advice:
-    """Read a hand as it is typed, and find the `count` best ways to set it."""
-    cards, is_set = read_one_hand(text, rules.notation)
-    seat = Frame(SEATS, 1, player=Words.constant("the player", 1), cards=cards[None])
-    check_deck(checker := Checker(Deals(Frame(DEALS, 1, size=np.ones(1)), seat)), cards[None])
-    for problem in checker.problems:
-        raise InvalidValue(problem.cause, problem.fix)
-    given = foul = None
-    if is_set:
-        front, middle, back = strengths = row_strengths(cards[None], rules.wheel_is_second)
-        equal_rows = rules.allows_equal_rows
-        legal = is_legal(front, middle, back, equal_rows)
-        value = arrangement_values(values_under(rules), strengths * legal, rules.wheel_is_second)
-        given = Arrangement(int(value[0]), cards)
-        foul = None if legal[0] else foul_words(strengths[:, 0], equal_rows)
-    held = [special for special in reversed(SPECIALS) if special.holds(cards[None])[0]]
-    paid = [special for special in reversed(rules.ranked_specials) if special in held]
-    unpaid = [special for special in held if special not in paid]
-    return Advice(best_few(cards, rules, count), paid, given, foul, unpaid)
+def specials_held(cards: Array, among: Sequence[Special]) -> list[Special]:
+    """Those of some specials that 13 cards bear out, last first."""
+    return [special for special in reversed(among) if special.holds(cards[None])[0]]
 
 
 def advice_table(position: Position, rules: ChineseRules, count: int) -> pa.Table:
@@ -92,44 +63,49 @@ def advice_table(position: Position, rules: ChineseRules, count: int) -> pa.Tabl
     if position.board or position.dead:
         cause = "closed Chinese Poker has no board and no dead cards"
         raise InvalidValue(cause, "for Open Face, add --set game=open-face")
-    advice = advise(position.cards, rules, count)
-    best, rows = advice.arrangements[0].value, []
-    for place, arrangement in enumerate(advice.arrangements):
-        notes = []
-        if advice.given and advice.given.strengths == arrangement.strengths:
-            notes.append("yours")
-        if place == 0 and advice.specials:
-            notes.append(f"may declare {advice.specials[0].name}")
-        rows.append(
-            {
-                **dict(zip(ROWS, map(cards_text, arrangement.rows), strict=True)),
-                "expected": in_units(arrangement.value),
-                "gives_away": in_units(best - arrangement.value),
-                "note": "; ".join(notes) or None,
-            }
-        )
-    return with_remarks(results.from_rows(results.ADVICE, rows), _remarks(advice, rules))
+    cards, is_set = read_one_hand(position.cards, rules.notation)
+    seat = Frame(SEATS, 1, player=Words.constant("the player", 1), cards=cards[None])
+    check_deck(checker := Checker(Deals(Frame(DEALS, 1, size=np.ones(1)), seat)), cards[None])
+    for problem in checker.problems:
+        raise InvalidValue(problem.cause, problem.fix)
+
+    found, specials = best_few(cards, rules, count), specials_held(cards, rules.ranked_specials)
+    best, rows = found[0].value, []
+    for each in found:
+        notes = ["yours"] if is_set and each.strengths == Arrangement(0, cards).strengths else []
+        if specials and each is found[0]:
+            notes.append(f"may declare {specials[0].name}")
+        row = {"expected": in_units(each.value), "gives_away": in_units(best - each.value)}
+        texts = dict(zip(ROWS, map(cards_text, each.rows), strict=True))
+        rows.append({**row, **texts, "note": "; ".join(notes) or None})
+    remarks = [_on_the_given_setting(cards, rules, best)] if is_set else []
+    remarks += _remarks(cards, rules, best)
+    return with_remarks(results.from_rows(results.ADVICE, rows), remarks)
 
 
-def _remarks(advice: Advice, rules: ChineseRules) -> Iterator[str]:
-    best = advice.arrangements[0].value
-    if advice.given:
-        lost = in_units(best - advice.given.value)
-        verdict = f"gives away {lost} units" if lost else "is the best, and gives away nothing"
-        foul = f" fouls, as {advice.foul}. It" if advice.foul else ""
-        yield f"Your setting{foul} expects {in_units(advice.given.value)} and {verdict}."
-    for special in advice.specials:
+def _on_the_given_setting(cards: Array, rules: ChineseRules, best: int) -> str:
+    front, middle, back = strengths = row_strengths(cards[None], rules.wheel_is_second)
+    legal = is_legal(front, middle, back, rules.allows_equal_rows)
+    value = int(
+        arrangement_values(values_under(rules), strengths * legal, rules.wheel_is_second)[0]
+    )
+    foul = "" if legal[0] else f"fouls, as {foul_words(strengths[:, 0], rules.allows_equal_rows)}"
+    return on_your_setting(in_units(value), in_units(best - value), foul)
+
+
+def _remarks(cards: Array, rules: ChineseRules, best: int) -> Iterator[str]:
+    for special in specials_held(cards, rules.ranked_specials):
         units = rules.pays_for(special)
-        verdict = (
-            "more than any setting" if units * UNIT > best else "but the best setting expects more"
-        )
+        is_best = units * UNIT > best
+        verdict = "more than any setting" if is_best else "but the best setting expects more"
         agreed = "" if rules.specials else " where specials are agreed"
         yield f"You could declare {special.name}{agreed}: {units} units, {verdict}."
-    for special in advice.unpaid_specials:
-        yield f"Some tables pay for {special.name}, which this is. Here {special.key} is off."
+    for special in specials_held(cards, SPECIALS):
+        if rules.pays_for(special) == UNSET:
+            yield f"Some tables pay for {special.name}, which this is. Here {special.key} is off."
     if rules.surrender != UNSET and -rules.surrender * UNIT > best:
         yield f"A surrender costs {rules.surrender}, less than any setting expects to lose."
-    if (advice.arrangements[0].cards >= SUITLESS).any():
+    if (cards >= SUITLESS).any():
         yield "Some cards have no suit, so a flush may have been missed."
     if rules.pays_across_rows:
         yield "The values leave out overall, scoop and home_run."

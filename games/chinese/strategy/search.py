@@ -1,8 +1,6 @@
 """The search through all 72,072 arrangements of a hand, many hands at a time."""
 
 from functools import cache
-from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,22 +9,18 @@ from scorepad.games.rows.comparing import is_legal
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE
 from scorepad.scoring import strength
+from scorepad.scoring.deck import choices
 
 _HANDS_AT_ONCE = 384
 
 
-class _Choices(NamedTuple):
-    threes: Array
-    fives: Array
-    middles: Array
-    """For each front, the 252 fives that it leaves. Read backwards, they are the backs."""
-
-
 @cache
-def _choices() -> _Choices:
-    threes, fives = (np.array(list(combinations(range(HAND_SIZE), n))) for n in (3, 5))
+def _choices() -> tuple[Array, Array, Array]:
+    """Every three and every five of a hand's places, and for each three the 252 fives that it
+    leaves. Those are the middles, and read backwards they are the backs."""
+    threes, fives = choices(HAND_SIZE, 3), choices(HAND_SIZE, 5)
     apart = (1 << threes).sum(axis=1)[:, None] & (1 << fives).sum(axis=1) == 0
-    return _Choices(threes, fives, np.nonzero(apart)[1].reshape(len(threes), -1))
+    return threes, fives, np.nonzero(apart)[1].reshape(len(threes), -1)
 
 
 def _rungs(cards: Array, wheel_second: bool) -> tuple[Array, Array]:
@@ -83,9 +77,8 @@ def good_arrangements(
     """One hand's best few, leaving out any that another equals or beats in every row."""
     threes, fives, middles = _choices()
     front, five = (each[:, 0] for each in _rungs(cards[None], wheel_second))
-    rows = np.stack(
-        [np.arange(len(threes)).repeat(middles.shape[1]), middles.ravel(), middles[:, ::-1].ravel()]
-    )
+    fronts = np.arange(len(threes)).repeat(middles.shape[1])
+    rows = np.stack([fronts, middles.ravel(), middles[:, ::-1].ravel()])
     held = np.stack([front[rows[0]], five[rows[1]], five[rows[2]]])
     total: Array = np.take_along_axis(values, held, axis=1).sum(axis=0, dtype=np.int64)
     left = np.flatnonzero(is_legal(held[0], held[1], held[2], equal_rows))

@@ -28,11 +28,9 @@ def deal_hands(random: np.random.Generator, count: int) -> Array:
     return decks.reshape(-1, HAND_SIZE)[:count]
 
 
-def _shares(arrangements: Array) -> Array:
-    counts = [
-        np.bincount(rungs(row), minlength=len(ladder())) for row in row_strengths(arrangements)
-    ]
-    return np.array(counts) / len(arrangements)
+def _shares(settings: Array) -> Array:
+    counts = [np.bincount(row, minlength=len(ladder())) for row in rungs(row_strengths(settings))]
+    return np.array(counts) / len(settings)
 
 
 def play(rules: ChineseRules, rounds: int = ROUNDS, hands: int = HANDS) -> Iterator[Array]:
@@ -40,10 +38,8 @@ def play(rules: ChineseRules, rounds: int = ROUNDS, hands: int = HANDS) -> Itera
     random = np.random.default_rng(SEED)
     opponent = _shares(deal_hands(random, hands))
     for k in range(1, rounds + 1):
-        _, arrangements = best_arrangements(
-            deal_hands(random, hands), values_against(opponent, rules)
-        )
-        opponent = opponent + 2 / (k + 1) * (_shares(arrangements) - opponent)
+        _, settings = best_arrangements(deal_hands(random, hands), values_against(opponent, rules))
+        opponent = opponent + 2 / (k + 1) * (_shares(settings) - opponent)
         yield opponent
 
 

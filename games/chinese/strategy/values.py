@@ -42,8 +42,7 @@ def _odds_against(opponent: Array) -> Array:
     in_category = np.arange(len(Category))[:, None] == ladder() >> CATEGORY_SHIFT
     weaker = np.cumsum(chance, axis=2) - chance
     up_to = np.cumsum(chance * in_category, axis=2)
-    odds: Array = weaker * in_category - (up_to[:, :, -1:] - up_to)
-    return odds
+    return weaker * in_category - (up_to[:, :, -1:] - up_to)
 
 
 @cache
@@ -72,7 +71,4 @@ def values_under(rules: ChineseRules) -> Array:
 
 def arrangement_values(values: Array, strengths: Array, wheel_second: bool = False) -> Array:
     """The value of arrangements, from the strengths of their fronts, middles and backs."""
-    front, middle, back = (
-        values[row].take(rungs(strengths[row], wheel_second)) for row in range(3)
-    )
-    return front.astype(np.int64) + middle + back
+    return np.take_along_axis(values, rungs(strengths, wheel_second), axis=1).sum(0, np.int64)

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 import pyarrow as pa
 
-from scorepad.games.advice import Position
+from scorepad.games.advice import Position, on_your_setting
 from scorepad.games.open_face.rules import OpenFaceRules
 from scorepad.games.open_face.strategy.fantasyland import best_settings
 from scorepad.games.open_face.strategy.last_streets import DRAWN, ROW_SIZES, street_3, street_4
@@ -100,9 +100,7 @@ def _on_the_given_setting(text: str, rules: OpenFaceRules, best: Placement) -> I
     if list(map(len, board)) == ROW_SIZES:
         given = worth_under(rules, True).of_play(board, [])
         lost = _rounded(best.worth - given.worth)
-        verdict = f"gives away {lost} units" if lost else "is the best, and gives away nothing"
-        foul = " fouls. It" if given.foul else ""
-        yield f"Your setting{foul} expects {_rounded(given.worth)} and {verdict}."
+        yield on_your_setting(_rounded(given.worth), lost, "fouls" if given.foul else "")
 
 
 def _on_worth(rules: OpenFaceRules) -> Iterator[str]:

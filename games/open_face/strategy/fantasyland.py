@@ -15,11 +15,10 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.open_face.strategy.worth import Placement, Worth
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array, Mask, stable_order
 from scorepad.scoring.deck import choices
-from scorepad.scoring.strength import from_keys, front_from_keys, hand_keys
+from scorepad.scoring.strength import evaluate
 
-FRONT, MIDDLE, BACK = range(3)
 Candidates = dict[int, int]
 """For each row that is still open, the set of hands that may go there."""
 
@@ -63,19 +62,12 @@ def _as_set(hands: Mask) -> int:
     return int.from_bytes(np.packbits(hands, bitorder="little").tobytes(), "little")
 
 
-class _AllHands(NamedTuple):
-    """Every hand of three, and then every hand of five, as places among so many cards."""
-
-    places: list[list[int]]
-    bits: Array
-    """A bit for each place that the hand takes."""
-
-
 @cache
-def _all_hands(cards: int) -> _AllHands:
+def _all_hands(cards: int) -> tuple[list[list[int]], Array]:
+    """Every hand of three and then of five, as places among so many cards, and as their bits."""
     threes, fives = choices(cards, 3), choices(cards, 5)
     bits = np.concatenate([(1 << places).sum(axis=1) for places in (threes, fives)])
-    return _AllHands(threes.tolist() + fives.tolist(), bits.astype(np.int32))
+    return threes.tolist() + fives.tolist(), bits.astype(np.int32)
 
 
 class _Ladder:
@@ -83,27 +75,25 @@ class _Ladder:
 
     def __init__(self, cards: Sequence[int], worth: Worth) -> None:
         codes, count = np.array(cards, np.uint8), len(cards)
-        fronts = front_from_keys(hand_keys(codes.take(choices(count, 3))))
-        strengths = np.concatenate([fronts, from_keys(hand_keys(codes.take(choices(count, 5))))])
-        # The number of a hand parts equals, so that every machine gives the same order.
-        self._order = np.sort(strengths.astype(np.int64) << 16 | np.arange(len(strengths))) & 0xFFFF
-        self._all, self._worth = _all_hands(count), worth
-        self.strengths = strengths[self._order]
-        self._is_front = self._order < len(fronts)
-        bits = self._all.bits[self._order]
+        fronts, fives = (evaluate(codes.take(choices(count, size))) for size in (3, 5))
+        strengths = np.concatenate([fronts, fives])
+        self._order, self._worth = stable_order(strengths), worth
+        self.strengths, self._is_front = strengths[self._order], self._order < len(fronts)
+        self._places, bits = _all_hands(count)
+        bits = bits[self._order]
         self._without = [_as_set(bits & 1 << place == 0) for place in range(count)]
         self._known_pairs: dict[tuple[tuple[int, int], ...], bool] = {}
         self._known_neighbours: dict[int, tuple[int, int]] = {}
 
     def places(self, hand: int) -> list[int]:
-        return self._all.places[self._order[hand]]
+        return self._places[self._order[hand]]
 
     def groups(self, row: int) -> list[Group]:
         """The row's groups, the strongest first."""
         royalties, fantasyland, _ = self._worth.of_row(row, self.strengths)
         changes = (royalties[1:] != royalties[:-1]) | (fantasyland[1:] != fantasyland[:-1])
         starts = [0, *(np.flatnonzero(changes) + 1).tolist()]
-        of_size = _as_set(self._is_front == (row == FRONT))
+        of_size = _as_set(self._is_front == (row == 0))
         groups = [
             Group(of_size & (1 << end) - (1 << at), int(royalties[at]), float(fantasyland[at]))
             for at, end in zip(starts, [*starts[1:], len(royalties)], strict=True)

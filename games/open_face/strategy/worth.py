@@ -11,17 +11,17 @@ import numpy as np
 
 from scorepad.games.advice import in_reading_order
 from scorepad.games.open_face.rules import OpenFaceRules
-from scorepad.games.open_face.scoring import earns_fantasyland, row_royalties
-from scorepad.games.rows.comparing import Hands, is_legal, row_strengths
+from scorepad.games.open_face.scoring import (
+    KIND_SHIFT,
+    KINDS,
+    least_for_fantasyland,
+    royalties_by_kind,
+)
+from scorepad.games.rows.comparing import is_legal, row_strengths
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import cards_text
-from scorepad.schemas.deals import DEALS, SEATS, Deals
-from scorepad.schemas.frame import Frame
-from scorepad.scoring.strength import CATEGORY_SHIFT, Category
 
 FOUL_WORTH = -6
-_KIND_SHIFT = CATEGORY_SHIFT - 4
-"""A row pays by its kind, which is its category and its leading rank."""
 _MOST_FURTHER_CARDS = 3
 
 Board = Sequence[Sequence[int]]
@@ -59,7 +59,7 @@ class Worth(NamedTuple):
 
     def of_row(self, row: int, strengths: Array) -> tuple[Array, Array, Array]:
         """The three figures above for these hands in one row."""
-        kinds = (strengths >> _KIND_SHIFT).astype(np.intp)
+        kinds = (strengths >> KIND_SHIFT).astype(np.intp)
         return self.royalties[row][kinds], self.fantasyland[row][kinds], self.earns[row][kinds]
 
     def of_boards(self, strengths: Sequence[Array] | Array) -> Array:
@@ -79,19 +79,11 @@ class Worth(NamedTuple):
 
 @lru_cache(maxsize=64)
 def worth_under(rules: OpenFaceRules, in_fantasyland: bool) -> Worth:
-    """The scorer is asked about every kind of hand in each row, with nothing in the other two."""
-    kinds = np.arange(len(Category) << CATEGORY_SHIFT - _KIND_SHIFT)
-    strengths = np.kron(np.eye(3, dtype=int), kinds << _KIND_SHIFT)
-    count = strengths.shape[1]
-    seats = Frame(SEATS, count, in_fantasyland=np.full(count, in_fantasyland))
-    batch = Deals(Frame(DEALS, 1), seats, rules=(rules,))
-    hands = Hands(strengths, is_set=np.ones(count, bool), foul=np.zeros(count, bool))
-    royalties = row_royalties(batch, hands).sum(axis=0).reshape(3, -1)
-    earns = earns_fantasyland(batch, hands).reshape(3, -1)
-
-    further_cards = np.zeros(len(kinds))
+    """What each kind of hand brings, to a player who is in Fantasyland or is not."""
+    kinds, further_cards = np.arange(KINDS), np.zeros(KINDS)
+    earns = kinds >= np.array(least_for_fantasyland(rules, in_fantasyland))[:, None]
     if rules.progressive and not in_fantasyland:
         # The kinds rise from QQ to KK and AA, and every three of a kind comes after those.
         further_cards = np.clip(kinds - earns[0].argmax(), 0, _MOST_FURTHER_CARDS)
     fantasyland = earns * rules.fantasyland_value * (1 + further_cards / 2)
-    return Worth(royalties, fantasyland, earns, rules.allows_equal_rows)
+    return Worth(royalties_by_kind(rules), fantasyland, earns, rules.allows_equal_rows)
