@@ -26,5 +26,5 @@ def test_its_deals_are_counted_as_left_out(write, run, command, words):
 
 
 def test_record_refuses_it(write, run):
-    told = run("record", write(DEAL), stdin="\n" * 5, status=1).output
+    told = run("record", write(DEAL), stdin="\n" * 5, status=2).output
     assert "Chinese Poker cannot be recorded" in told
