@@ -35,12 +35,17 @@ def sessions(name):
 
 
 @pytest.mark.parametrize("language", STAMPS)
-def test_stamps_give_the_night_and_never_a_player(write, nets, language):
+def test_stamps_give_the_night_and_never_a_player(write, language):
     form, *clocks = STAMPS[language]
     late, midnight, small_hours, afternoon = map(form.format, (20, 21, 21, 21), clocks)
     name = write(chat(late, midnight, small_hours, small_hours, afternoon, afternoon))
-    assert nets(name, "--allow", "copy,posted-twice") == {"Ann": 9, "Bob": -9}
-    first, second, third = sessions(name)
+    scores = scorepad.score(name, allow="copy,posted-twice")
+    assert set(scores.problems["level"].to_pylist()) <= {"warning"}
+    assert {row["player"]: row["net"] for row in scores.players.to_pylist()} == {
+        "Ann": 9,
+        "Bob": -9,
+    }
+    first, second, third = scores.deals["session"].to_pylist()[::2]
     assert first == second != third
 
 
@@ -59,9 +64,8 @@ def test_the_small_hours_join_only_the_evening_before(write, evening, later, is_
     assert sessions(name) == [evening, evening if is_one_night else later]
 
 
-@pytest.mark.parametrize(
-    "mark",
-    [
+def test_an_edited_message_counts(write, nets):
+    marks = [
         "<This message was edited>",
         "\u200e<Diese Nachricht wurde bearbeitet.>",
         "<Se editó este mensaje.>",
@@ -70,11 +74,10 @@ def test_the_small_hours_join_only_the_evening_before(write, evening, later, is_
         "<Mensagem editada>",
         "<Сообщение изменено>",
         "<这条消息已被编辑>",
-    ],
-)
-def test_an_edited_message_counts(write, nets, mark):
-    text = chat(*["20/03/2026, 21:02 - "] * 2).replace(BOB, f"{BOB} {mark}")
-    assert nets(write(text)) == ONE_DEAL
+    ]
+    lines = chat(*["20/03/2026, 21:02 - "] * len(marks)).splitlines()
+    text = "\n".join(f"{line} {mark}" for line, mark in zip(lines, marks, strict=True))
+    assert nets(write(text), "--allow", "posted-twice") == {"Ann": 12, "Bob": -12}
 
 
 def test_a_foul_in_angle_brackets_is_not_dropped_as_a_mark(write, nets):

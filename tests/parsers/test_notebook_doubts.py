@@ -63,14 +63,6 @@ DOUBTS = [
     ("unread-line", f"{ONE}#2 Cy: foul", "take out the #"),
     ("unread-line", after_a_deal((9, "Cy: 632 kk962 qqqjj lol")), "a player's hand"),
     *(
-        ("unread-line", f"{ONE}\n{line}", "may be a payment")
-        for line in (
-            "Bob paid Ann two", "Bob gave Ann 3", "Bob → Ann €3", "Bob hat Ann 3 gegeben", "Bob paid 3",
-            "Bob ha pagato Ann 3", "Bob sent 3 to Ann", "Bob settled up with Ann", "bob paid anm 3",
-            "note: Bob paid Ann 3", "Bob gave Ann 3 for last week",
-        )
-    ),
-    *(
         ("unread-line", f"{ONE}\n{line}", "may be a result")
         for line in (
             "Ann +5, Bob -5", "Ann +5\nBob -5", "Ann up 5, Bob down 5", "Ann won 5 from Bob",
@@ -92,6 +84,19 @@ def test_a_doubt_says_how_else_it_may_be_read_and_leaves_nothing_out(judged, cod
     nets, errors = judged(text)
     assert nets == THREE
     assert [(found, words in told) for found, told in errors] == [(code, True)]
+
+
+def test_each_line_that_may_be_a_payment_is_a_doubt(judged):
+    lines = [
+        "Bob paid Ann two", "Bob gave Ann 3", "Bob → Ann €3", "Bob hat Ann 3 gegeben", "Bob paid 3",
+        "Bob ha pagato Ann 3", "Bob sent 3 to Ann", "Bob settled up with Ann", "bob paid anm 3",
+        "note: Bob paid Ann 3", "Bob gave Ann 3 for last week",
+    ]  # fmt: skip
+    nets, errors = judged("\n".join([ONE, *lines]))
+    assert nets == THREE
+    assert [(code, told.partition(", and was not")[0]) for code, told in errors] == [
+        ("unread-line", f"'{line}' may be a payment") for line in lines
+    ]
 
 
 @pytest.mark.parametrize(("code", "text"), {code: text for code, text, _ in DOUBTS}.items())
@@ -125,31 +130,25 @@ def test_what_changes_no_money_or_is_settled_by_the_file_is_no_doubt(judged, tex
     assert judged(text) == (THREE, [])
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "pizza came at 9", "pineapple pizza came", "Ann and Bob ordered 2 pizzas", "break 10 min",
-        "Bob owes Ann 2 beers", "Bob paid for pizza 12", "Ann beat Bob 3 times", "Bob rebuys 20",
-        "Ann +3, Bob -3", "Ann had AAAKK last week", "# Cy: foul", "# Bob paid Ann 3", "players: 4",
+def test_notes_and_an_idle_setting_give_the_nets_that_the_night_has_without_them(judged):
+    lines = [
+        "Ann +3, Bob -3", "pineapple pizza came", "pizza came at 9", "Ann and Bob ordered 2 pizzas",
+        "break 10 min", "Bob owes Ann 2 beers", "Bob paid for pizza 12", "Ann beat Bob 3 times",
+        "Bob rebuys 20", "Ann had AAAKK last week", "# Cy: foul", "# Bob paid Ann 3", "players: 4",
         "venue: Ann's", "surrender: 2",
-    ],
-)  # fmt: skip
-def test_a_note_or_an_idle_setting_gives_the_nets_that_the_night_has_without_it(judged, line):
-    assert judged(f"deal 1\n{ONE}{line}") == judged(f"deal 1\n{ONE}") == (THREE, [])
+    ]  # fmt: skip
+    assert judged(f"deal 1\n{ONE}" + "\n".join(lines)) == (THREE, [])
 
 
-@pytest.mark.parametrize(
-    "said",
-    [
+def test_so_does_talk(judged):
+    said = [
         "Cy: nice foul", "Cy: ofc", "Cy: +1", "Cy: Spurs won 2, Leeds lost 2", "Bob: I fouled",
         "Cy: I nearly fouled", "Cy: foul?", "Bob: I'll pay Ann 3", "Ann: Bob pays Ann 3.00",
         "Bob: I sent Ann 3 photos", "Ann: so far: Ann +3, Bob -3", "Cy: in 10", "Cy: ante up",
         "Cy: kkkkkkkkkkkkkk", "Cy: game: tomorrow?", "Cy: allow: me to explain",
         "Cy: deal 1 was brutal",
-    ],
-)  # fmt: skip
-def test_so_does_talk(judged, said):
-    assert judged(after_a_deal(said)) == (THREE, [])
+    ]  # fmt: skip
+    assert judged(after_a_deal(*said)) == (THREE, [])
 
 
 def test_a_stake_alone_is_no_talk_where_others_are_played(judged):

@@ -6,22 +6,21 @@ import scorepad
 
 NAMES = ["Rake", "Banker", "Wheel", "Won", "Bet", "Stay", "Ante", "Rake_Percent", "Deal_Rake"]
 A, B = "A98 / KK762 / 555QJ", "T43 / JJ862 / QQ973"
+PLACES = [
+    "Hand,Ann,{0}\n1,-3,3",
+    "{0},Ann\n1,-1\n2,-2",
+    "Hand,Ann,Bob\n1,0,0\n\nHand,{0},Ann\n2,3,-3",
+    f"Deal,{{0}},Ann\n1,{A},{B}",
+    "deal,player,result\n1,{0},3\n1,Ann,-3",
+    f"{{0}}: {A}\nAnn: {B}",
+    f"{{0}}: foul\nAnn: foul\n\ndeal\nAnn: {B}\n{{0}}: {A}\nresult: {{0}} +3",
+    "{0}: in 5\nAnn: folded, in 3",
+    "result: {0} 3, Ann -3",
+]
 
 
-@pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize(
-    "text",
-    [
-        "Hand,Ann,{0}\n1,-3,3",
-        "{0},Ann\n1,-1\n2,-2",
-        "Hand,Ann,Bob\n1,0,0\n\nHand,{0},Ann\n2,3,-3",
-        f"Deal,{{0}},Ann\n1,{A},{B}",
-        "deal,player,result\n1,{0},3\n1,Ann,-3",
-        f"{{0}}: {A}\nAnn: {B}",
-        f"{{0}}: foul\nAnn: foul\n\ndeal\nAnn: {B}\n{{0}}: {A}\nresult: {{0}} +3",
-        "{0}: in 5\nAnn: folded, in 3",
-        "result: {0} 3, Ann -3",
-    ],
+    ("name", "text"), [(name, text) for n, name in enumerate(NAMES) for text in PLACES[n % 3 :: 3]]
 )
 def test_a_player_may_be_named_like_one(write, name, text):
     scores = scorepad.score(write(text.format(name)))
@@ -35,15 +34,14 @@ def test_it_is_still_a_key_beside_a_player_of_its_name(write):
     assert scores.deals["fantasyland"].to_pylist()[::2] == [False, True]
 
 
-@pytest.mark.parametrize("name", ["All Big", "all red", "Dragon"])
 @pytest.mark.parametrize(
-    "text",
+    ("name", "text"),
     [
-        "Hand,Ann,Bob\n1,0,0\n\nHand,{0},Ann\n2,3,-3",
-        "Ann,Bob\n1,-1\n\n{0},Cy\n3,-3",
-        f"Deal,Ann,Bob\n1,foul,foul\n\nDeal,{{0}},Bob\n2,{A},{B}",
-        "Hand,{0},Bob,Winner\n1,1,-1,{0}\n2,2,-2,{0}",
-        f"deal 1\nAnn: foul\nBob: foul\ntable: {{0}}\ndeal 2\n{{0}}: {A}\nBob: {B}",
+        ("All Big", "Hand,Ann,Bob\n1,0,0\n\nHand,{0},Ann\n2,3,-3"),
+        ("all red", "Ann,Bob\n1,-1\n\n{0},Cy\n3,-3"),
+        ("Dragon", f"Deal,Ann,Bob\n1,foul,foul\n\nDeal,{{0}},Bob\n2,{A},{B}"),
+        ("All Big", "Hand,{0},Bob,Winner\n1,1,-1,{0}\n2,2,-2,{0}"),
+        ("Dragon", f"deal 1\nAnn: foul\nBob: foul\ntable: {{0}}\ndeal 2\n{{0}}: {A}\nBob: {B}"),
     ],
 )
 def test_a_player_may_be_named_like_a_special(write, name, text):

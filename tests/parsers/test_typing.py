@@ -1,5 +1,7 @@
 """Nights as a thumb types them."""
 
+from itertools import cycle
+
 import pytest
 
 import scorepad
@@ -93,18 +95,16 @@ def test_without_a_list_a_slip_in_a_name_is_a_doubt(scored, name):
     assert (level, f"'{name}'" in text, "'Bob'" in text) == ("error", True, True)
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
+def test_a_note_costs_no_deal(scored):
+    notes = [
         "Cy leaves", "Cy: sits out", "Bob: leaves early", "Cy leaves at 22:30", "nice flush", "game over",
         "what a foul", "Reminder: bring chips", "rebuy: Bob 20", "Bob rebuys for €20", "Bob buys in 20",
-        "Bob: rebuy 20", "Bob paid for pizza 12", "players: 4", "Dee is at the door", "Katja leaves", "nice game", "Ann told us",
-    ],
-)  # fmt: skip
-def test_a_note_costs_no_deal(scored, line):
-    rows, problems = scored(f"deal 1\n{ONE}{line}\ndeal 2\n{TWO}")
+        "Bob: rebuy 20", "Bob paid for pizza 12", "players: 4", "Dee is at the door", "Katja leaves",
+        "nice game", "Ann told us",
+    ]  # fmt: skip
+    rows, problems = scored("\n".join([f"deal 1\n{ONE.strip()}", *notes, f"deal 2\n{TWO}"]))
     assert rows == BOTH
-    assert [level for level, _ in problems] == ["warning"]
+    assert [level for level, _ in problems] == ["warning"] * len(notes)
 
 
 @pytest.mark.parametrize(
@@ -122,9 +122,9 @@ def test_a_sentence_that_ends_in_a_declaration_is_pointed_out(scored):
     assert "was read as a player" in scored(f"{ONE}Obvious foul")[1][0][1]
 
 
-@pytest.mark.parametrize("line", ["Bob paid Ann 3", "bob paid ann €3 # cash", "Bob paid 3 to Ann"])
-def test_a_payment_in_words(write, run, line):
-    assert "All square" in run("settle", write(f"{line}\n{ONE}")).stdout
+def test_payments_in_words(write, run):
+    lines = "Bob paid Ann 0.50\nbob paid ann €1 # cash\nBob paid 1.50 to Ann"
+    assert "All square" in run("settle", write(f"{lines}\n{ONE}")).stdout
 
 
 def test_a_setting_that_the_next_one_cancels(scored):
@@ -229,26 +229,14 @@ def test_a_banker_needs_the_colon_and_a_player_called_banker_does_not(scored):
 
 
 THREE = f"{ONE}Cy: foul\n"
+NIGHTS = ["deal 1\n{three}deal 2\n{two}{line}", "{three}\n{line}\n{two}", "{three}\n{two}{line}"]
+SLIPS = [
+    "Cy: sic pairs", "Cy sux pairs", "Cy: bust", "c: mis-set", "Cy fouled again", "Cy: fouled again",
+    "Cy folu", "Cy 632 kk962 qqqjx", "Cy goul",
+]  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "Cy: sic pairs",
-        "Cy sux pairs",
-        "Cy: bust",
-        "c: mis-set",
-        "Cy: fouled again",
-        "Cy fouled again",
-        "Cy folu",
-        "Cy goul",
-        "Cy 632 kk962 qqqjx",
-    ],
-)
-@pytest.mark.parametrize(
-    "night",
-    ["deal 1\n{three}deal 2\n{two}{line}", "{three}\n{line}\n{two}", "{three}\n{two}{line}"],
-)
+@pytest.mark.parametrize(("night", "line"), [*zip(cycle(NIGHTS), SLIPS)])
 def test_a_hand_that_cannot_be_read_never_takes_its_player_out_of_the_deal(scored, night, line):
     text = night.format(three=THREE, two=TWO, line=line)
     rows, problems = scored(f"players: Ann, Bob, Cy\n{text}")
@@ -269,11 +257,11 @@ def test_a_newcomers_mistyped_hand_is_an_error(scored):
     assert (level, "did you mean 'six pairs'?" in text) == ("error", True)
 
 
-@pytest.mark.parametrize("line", ["Cy: sits out", "Cy: gone home", "Cy: rebuy 20", "Bob: nice one"])
-def test_a_listed_player_may_still_have_a_note(scored, line):
-    rows, problems = scored(f"players: Ann, Bob, Cy\ndeal 1\n{ONE}{line}\ndeal 2\n{TWO}")
+def test_a_listed_player_may_still_have_a_note(scored):
+    notes = "Cy: sits out\nCy: gone home\nCy: rebuy 20\nBob: nice one"
+    rows, problems = scored(f"players: Ann, Bob, Cy\ndeal 1\n{ONE}{notes}\ndeal 2\n{TWO}")
     assert rows == BOTH
-    assert [level for level, _ in problems] == ["warning"]
+    assert [level for level, _ in problems] == ["warning"] * 4
 
 
 def test_a_payment_in_other_words_is_told_ours(scored):
@@ -300,11 +288,9 @@ def test_a_mistyped_deal_line_never_gives_its_result_to_the_deal_above(scored, l
 
 
 @pytest.mark.parametrize(
-    "line", ["Ann had AAAKK last week", "Best hand ever AAAKK QQQJJ", "Round 2 after pizza"]
+    "night", ["deal 1\n{one}\n{lines}\n\ndeal 2\n{two}", "{one}\n{lines}\n\n{two}"]
 )
-@pytest.mark.parametrize(
-    "night", ["deal 1\n{one}\n{line}\n\ndeal 2\n{two}", "{one}\n{line}\n\n{two}"]
-)
-def test_a_remark_between_deals_costs_none_whatever_it_mentions(scored, night, line):
-    rows, problems = scored(night.format(one=ONE, two=TWO, line=line))
-    assert (rows, [level for level, _ in problems]) == (BOTH, ["warning"])
+def test_a_remark_between_deals_costs_none_whatever_it_mentions(scored, night):
+    lines = "Ann had AAAKK last week\nBest hand ever AAAKK QQQJJ\nRound 2 after pizza"
+    rows, problems = scored(night.format(one=ONE, two=TWO, lines=lines))
+    assert (rows, [level for level, _ in problems]) == (BOTH, ["warning"] * 3)
