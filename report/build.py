@@ -13,7 +13,6 @@ from scorepad.report import charts, queries
 from scorepad.report.deals import PageDeals
 from scorepad.report.queries import Row
 from scorepad.report.templates import MOST_PLAYERS, MOST_ROWS, fitted_page
-from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import clean
 from scorepad.schemas.notices import allowed_in_words, left_out_in_words
 from scorepad.schemas.problems import Problem
@@ -102,19 +101,20 @@ def _with_all_luck(row: Row) -> Row:
 
 def _shared_figures(selection: Selection) -> Row:
     """What the database gives to both pages, by the names that the files in sections/ use."""
-    (summary,) = queries.rows(selection, queries.SUMMARY)
-    if not summary["deals"]:
-        raise ScorepadError("there is no deal to report on; check the files and the filters")
+    figures = queries.nights(selection, MOST_ROWS)
+    summary = figures["summary"]
+    has_cards = summary["result_only"] < summary["deals"]
     settlement = plan(selection.nets(), [Transfer(*each) for each in selection.payments()])
-    records, notices = queries.records(selection), selection.notices()
+    records, notices = (
+        queries.records(selection) if summary["deals"] > 1 else [],
+        selection.notices(),
+    )
     # A player's own page has the name as its heading.
     players = tuple(dict.fromkeys(selection.named_players))
     filters = selection.filters._replace(players=players if len(players) > 1 else ())
-    return {
-        "summary": summary,
+    return figures | {
         "noun": "night" if summary["is_ledgers"] else "deal",
-        "has_cards": summary["result_only"] < summary["deals"],
-        "stakes": queries.rows(selection, queries.STAKES),
+        "has_cards": has_cards,
         "filters": filters.in_words(),
         "remarks": _money_remarks(selection, summary),
         "warnings": selection.warnings(),
@@ -122,10 +122,8 @@ def _shared_figures(selection: Selection) -> Row:
         "left_out_in_words": left_out_in_words(notices),
         "allowed_in_words": allowed_in_words(notices),
         "leaders": selection.answer("leaderboard").to_pylist(),
-        "meetings": selection.answer("head-to-head").to_pylist(),
-        "nights": queries.rows(selection, queries.NIGHTS, most=MOST_ROWS),
-        "last_night": queries.rows(selection, queries.LAST_NIGHT),
-        "deals": PageDeals(selection, records),
+        "meetings": selection.answer("head-to-head").to_pylist() if has_cards else [],
+        "deals": PageDeals(selection, figures["nights"], records),
         "can_settle": selection.filters.can_settle,
         "owed": settlement.part_of(players),
         "is_fewest": settlement.is_fewest,

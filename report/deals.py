@@ -1,6 +1,6 @@
 """The deals that a page explains: those of its latest nights, and those of its records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -30,10 +30,11 @@ class ShownDeals(NamedTuple):
 class PageDeals:
     """Each deal is a row of `queries.DEALS`, with its `explanation` added."""
 
-    def __init__(self, selection: Selection, records: Sequence[Row]) -> None:
+    def __init__(self, selection: Selection, nights: list[Row], records: list[Row]) -> None:
         self._record_ids = [deal["deal_id"] for row in records for deal in row["fitting"]]
+        ids = [night["session_id"] for night in nights if night["age"] <= LATEST_NIGHTS]
         found = queries.rows(
-            selection, queries.DEALS, nights=LATEST_NIGHTS, most=MOST_DEALS, also=self._record_ids
+            selection, queries.DEALS, ids=ids, most=MOST_DEALS, also=self._record_ids
         )
         explained = dict(_explained(selection, found))
         self._deals = [

@@ -134,9 +134,9 @@ def _stakes(amounts: Sequence[Decimal], game: str) -> str:
 
 
 def _night_command(night: Mapping[str, Any], is_of_files: bool) -> str:
-    """The command that makes the page of one row of `queries.NIGHTS`."""
+    """The command that makes the page of one of `queries.nights`."""
     words = ["scorepad", "report", *(night["files"] if is_of_files else ())]
-    if night["shares_day"] or not night["day"]:
+    if night["of_its_day"] > 1 or not night["day"]:
         words += ["--session", night["session"]]
     if night["day"]:
         words += ["--since", str(night["day"]), "--until", str(night["day"])]
