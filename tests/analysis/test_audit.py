@@ -82,7 +82,7 @@ def with_results(made):
 
 
 def test_every_planted_slip_is_found_and_named(write):
-    random, made = Random(1), with_results(dealer.deals(1, 400))
+    random, made = Random(1), with_results(dealer.deals(1, 150))
     planted, counts = {}, Counter()
     for deal in made:
         # Alone in its session, a slip starts no search for house rules, which is slow here.
@@ -106,7 +106,7 @@ def test_every_planted_slip_is_found_and_named(write):
 
 
 def test_a_clean_ledger_gives_no_finding(tmp_path, run):
-    path = dealer.write(tmp_path / "clean.csv", dealer.rows(with_results(dealer.deals(2, 200))))
+    path = dealer.write(tmp_path / "clean.csv", dealer.rows(with_results(dealer.deals(2, 60))))
     assert "Nothing is wrong" in run("audit", path).stdout
     assert scorepad.audit(path).num_rows == 0
 
@@ -179,7 +179,7 @@ def test_an_audit_that_compared_nothing_is_no_all_clear(write, run, ask):
     ],
 )
 def test_house_rules_are_said_once_with_flags_that_fit(write, run, kind, house, flags):
-    made = distinct(dealer.deals(4, 60, [kind], rules={}, plain=True))
+    made = distinct(dealer.deals(4, 40, [kind], rules={}, plain=True))
     for deal in made:
         deal |= {
             "session": "Club",

@@ -91,7 +91,9 @@ def ledger(write):
 def test_of_200_fair_ledgers_at_most_2_percent_are_flagged(ledger):
     styles = [in_full, in_full, suits_for_flushes, gives_up_without_an_ace]
     closed = [
-        chinese(shuffles(seed, 40 + seed, 2 + seed % 3), styles[seed % 4], f"L{seed}")
+        chinese(
+            shuffles(seed, 40 if seed < 100 else 120, 2 + seed % 3), styles[seed % 4], f"L{seed}"
+        )
         for seed in range(150)
     ]
     stud = [
@@ -109,7 +111,7 @@ def test_of_200_fair_ledgers_at_most_2_percent_are_flagged(ledger):
         )
         for seed in range(200)
     ]
-    assert [each.deals for each in found] == [*range(40, 190), *[100] * 50]
+    assert [each.deals for each in found] == [40] * 100 + [120] * 50 + [100] * 50
     assert sum(each.is_flagged for each in found) <= 4
 
 

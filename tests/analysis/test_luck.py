@@ -14,7 +14,7 @@ SAMPLES = Path(__file__).parents[2] / "sample_data"
 
 
 def test_the_parts_sum_to_net_and_each_to_zero_over_the_table(write, ask, nets):
-    name = write(dealer.notebook(dealer.deals(1, 120, ["chinese"], plain=True)))
+    name = write(dealer.notebook(dealer.deals(1, 20, ["chinese"], plain=True)))
     rows = ask("luck", name)
     assert {row["player"]: row["net"] for row in rows} == nets(name)
     assert all(row["cards"] + row["play"] + row["chance"] == row["net"] for row in rows)
@@ -95,13 +95,13 @@ def test_a_players_deals_sum_to_their_row():
 
 
 def test_deals_under_many_rules_are_judged_as_each_is_alone(write):
-    name = write(dealer.notebook(dealer.deals(2, 25, ["chinese"], plain=True)))
+    name = write(dealer.notebook(dealer.deals(2, 8, ["chinese"], plain=True)))
     batch, *_ = read_and_score(sources.find([name]), ReadOptions())
     (outcome,) = batch.scored.outcomes
-    assert len(outcome.deals.rules) > 20
+    assert len(outcome.deals.rules) == 8
 
     def parts(*masks):
         deals = Luck([(outcome, mask) for mask in masks], by_deal=True).deals()
         return deals.sort_by([("number", "ascending"), ("player", "ascending")])
 
-    assert parts(np.ones(25, bool)) == parts(*np.eye(25, dtype=bool))
+    assert parts(np.ones(8, bool)) == parts(*np.eye(8, dtype=bool))

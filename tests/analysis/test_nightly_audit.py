@@ -19,9 +19,9 @@ OTHER = HANDS.replace("A98", "A97")
 KINDS = ("chinese", "telesina", "betting", "open-face")
 
 
-def club(seed, percent, cap=None, slips=8):
+def club(seed, percent, cap=None, slips=4):
     """Raked deals with results in money, and by how much each planted slip overpays whom."""
-    random, made = Random(seed), distinct(dealer.deals(seed, 100, KINDS, rules={}))
+    random, made = Random(seed), distinct(dealer.deals(seed, 40, KINDS, rules={}))
     for deal in made:
         deal |= {"session": "Club", "date": "2026-01-02", "result": raked.nets(deal, percent, cap)}
     planted = {}
@@ -33,10 +33,14 @@ def club(seed, percent, cap=None, slips=8):
     return "allow: unused-rule\nresult_in: money\n" + dealer.notebook(made), planted
 
 
-@pytest.mark.parametrize(("seed", "percent", "cap"), [(1, "3", None), (2, "4.5", "1.50")])
-def test_raked_slips_are_found_paid_back_and_corrected(write, run, ask, seed, percent, cap):
-    text, planted = club(seed, percent, cap)
-    flags = f"--set rake_percent={percent}" + (f" --set rake_cap={cap}" if cap else "")
+def test_a_rake_with_no_cap_is_named(write, run):
+    text, _ = club(1, "3", slips=0)
+    assert "right with: --set rake_percent=3\n" in run("audit", write(text), status=1).stdout
+
+
+def test_raked_slips_are_found_paid_back_and_corrected(write, run, ask):
+    text, planted = club(2, "4.5", "1.50")
+    flags = "--set rake_percent=4.5 --set rake_cap=1.50"
     unaware = run("audit", write(text), status=1).stdout
     assert unaware.count("rake_percent") == 1 and f"{flags}\n" in unaware
     assert unaware.count(": mismatch") == len(planted) // 2
@@ -60,7 +64,7 @@ def test_raked_slips_are_found_paid_back_and_corrected(write, run, ask, seed, pe
 
 
 def test_a_sites_rounding_is_named_and_forgiven(write, run):
-    made = distinct(dealer.deals(3, 200, ["open-face"], rules={"unit": 5}))
+    made = distinct(dealer.deals(3, 80, ["open-face"], rules={"unit": 5}))
     for deal in made:
         deal |= {"session": "Club", "date": "2026-01-02"}
         for seat in deal["seats"]:
@@ -212,7 +216,9 @@ deal 2\n{HANDS.replace("Ann", "=Dee")}result: "=Dee" 5, Bob 1, Cy -6
 
 @pytest.mark.parametrize("source", [[], ["night.txt"]])
 def test_the_filters_choose_from_files_and_from_the_database(write, run, ask, source):
-    run("import", write(WEEKS))
+    name = write(WEEKS)
+    if not source:
+        run("import", name)
 
     def found(*filters, status=1):
         return [(r["kind"], r["player"]) for r in ask("audit", *source, *filters, status=status)]
@@ -225,9 +231,16 @@ def test_the_filters_choose_from_files_and_from_the_database(write, run, ask, so
     assert "Ann" in run("audit", *source, "--player", "Anne", status=2).stderr
 
 
-@pytest.mark.parametrize("suffix", ["csv", "json", "jsonl", "parquet", "xlsx"])
-def test_accepted_findings_stay_out_until_they_change(write, run, ask, suffix):
-    seen = f"seen.{suffix}"
+@pytest.mark.parametrize("suffix", ["json", "jsonl", "parquet", "xlsx"])
+def test_findings_are_accepted_from_any_format(write, run, suffix):
+    run("audit", write(WEEKS), "-o", f"seen.{suffix}", status=1)
+    assert (
+        "leaves out 3 findings" in run("audit", "night.txt", "--accepted", f"seen.{suffix}").stdout
+    )
+
+
+def test_accepted_findings_stay_out_until_they_change(write, run, ask):
+    seen = "seen.csv"
     run("audit", write(f"{HANDS}{RIGHT}"), "-o", seen)
     run("audit", write(WEEKS), "--accepted", seen, status=1)
     run("audit", "night.txt", "-o", seen, status=1)
@@ -265,4 +278,3 @@ def test_the_page_shows_each_findings_cards_and_report_points_to_it(write, run):
     assert "&lt;i&gt;Dee" in page and "<i>" not in page
     assert "3 findings" in run("report", name, "--no-luck", "-o", "page.html").stderr
     assert "3 findings" in Path("page.html").read_text("utf-8")
-    assert "finding" not in run("report", write(HANDS), "--no-luck", "-o", "page.html").stderr

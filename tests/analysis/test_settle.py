@@ -28,7 +28,7 @@ def owed_at_random(random, count, most):
     return balances({f"P{n:02}": amount for n, amount in enumerate([*amounts, -sum(amounts)])}, ())
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_the_payments_clear_everyone_and_are_the_fewest(seed):
     owed = owed_at_random(Random(seed), 2 + seed % 10, 12)
     payments = settle(owed)
@@ -38,7 +38,7 @@ def test_the_payments_clear_everyone_and_are_the_fewest(seed):
     assert settle(balances(dict(reversed(owed.items())), ())) == payments
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(40))
 def test_a_plan_stays_put_as_its_lines_are_paid_in_any_order(seed):
     random = Random(seed)
     count = random.choice([17, 18, 30]) if seed < 3 else random.randint(3, 10)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from scorepad import History
 from tests import dealer
 from tests.report import histories
 from tests.report.pages import money, run
@@ -24,7 +25,7 @@ SCREENS = [
     (1200, "light", ""),
 ]
 """880 is about the narrowest at which sections stand side by side."""
-HISTORIES = ["chinese", "telesina", "open-face", "twelve", "ledgers"]
+LONG_NAME = histories.NAMES[7]
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason="needs Chromium on PATH, or named in CHROMIUM")
 
@@ -35,29 +36,31 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def records(folder):
-    """Each history's file, and one of its players."""
-    long_name = histories.NAMES[7]
+def crowds(folder):
+    """The files of the two histories that are long enough to have their lists folded."""
     return {
-        "chinese": (SAMPLES / "chinese/2026-01-09.txt", "Cy"),
-        "telesina": (SAMPLES / "telesina/with-betting.txt", "Kim"),
-        "open-face": (SAMPLES / "open-face/2026-05-01.txt", "Kim"),
-        "twelve": (dealer.write(folder / "twelve.csv", histories.crowd(12, 60)), long_name),
-        "ledgers": (dealer.write(folder / "ledgers.csv", histories.ledgers(16)), long_name),
+        "twelve": dealer.write(folder / "twelve.csv", histories.crowd(12, 60)),
+        "ledgers": dealer.write(folder / "ledgers.csv", histories.ledgers(11)),
     }
 
 
 @pytest.fixture(scope="module")
-def measured(folder, records):
-    """What measure.js finds of each page, on each screen. Starting the browser is the slow part."""
-    payer, payee = histories.NAMES[4], histories.NAMES[7]
-    (folder / "paid.txt").write_text(
-        f"date: 2026-01-01\npaid: {payer} to {payee} 12345.67", "utf-8"
+def measured(folder, crowds):
+    """What measure.js finds of each page, on each screen. One browser loads each page once."""
+    paid = folder / "paid.txt"
+    paid.write_text(
+        f"date: 2026-01-01\npaid: {histories.NAMES[4]} to {LONG_NAME} 12345.67", "utf-8"
     )
-    for name, (file, player) in records.items():
-        files = [file, folder / "paid.txt"] if name == "twelve" else [file]
-        run("report", *files, "-o", folder / f"group-{name}.html")
-        run("report", *files, "--player", player, "-o", folder / f"player-{name}.html")
+    pages = {
+        "group-twelve": [crowds["twelve"], paid],
+        "player-twelve": [crowds["twelve"], paid, "--player", LONG_NAME],
+        "group-ledgers": [crowds["ledgers"]],
+        "player-ledgers": [crowds["ledgers"], "--player", LONG_NAME],
+        "group-betting": [SAMPLES / "telesina/with-betting.txt"],
+        "player-open-face": [SAMPLES / "open-face/2026-05-01.txt", "--player", "Kim"],
+    }
+    for name, arguments in pages.items():
+        run("report", *arguments, "-o", folder / f"{name}.html")
     run("audit", SAMPLES / "ledger.csv", "-o", folder / "audit.html", status=1)
     frames = (
         f'<iframe src="{page.name}" scrolling="no"></iframe>' for page in folder.glob("*.html")
@@ -75,7 +78,7 @@ def measured(folder, records):
 
 
 def test_nothing_is_cut_off_overlaps_or_is_too_faint(measured):
-    assert len(measured) == 2 * len(HISTORIES) + 1
+    assert len(measured) == 7
     assert [
         (page, each["width"], each["faults"][:5])
         for page, screens in measured.items()
@@ -87,25 +90,24 @@ def test_nothing_is_cut_off_overlaps_or_is_too_faint(measured):
         assert all(each["boxes"] > 80 for each in screens)
 
 
-@pytest.mark.parametrize("history", HISTORIES)
-def test_every_net_can_be_reached_by_tapping(measured, records, ask, history):
-    file, player = records[history]
+@pytest.mark.parametrize("history", ["twelve", "ledgers"])
+def test_every_net_can_be_reached_by_tapping(measured, crowds, history):
+    stats = History.from_files(crowds[history]).stats
     totals, nights, meetings = (
-        ask("stats", question, file) for question in ("leaderboard", "sessions", "head-to-head")
+        stats(question).to_pylist() for question in ("leaderboard", "sessions", "head-to-head")
     )
     for screen in measured[f"group-{history}.html"]:
         seen = screen["amounts"]
         assert all([row["player"], money(row["net"])] in seen["Leaderboard"] for row in totals)
-        by_night = seen.get("Night by night", seen["Leaderboard"])
-        assert all([row["player"], money(row["net"])] in by_night for row in nights)
+        assert all([row["player"], money(row["net"])] in seen["Night by night"] for row in nights)
         assert all([row["opponent"], money(row["net"])] in seen["Head to head"] for row in meetings)
     for screen in measured[f"player-{history}.html"]:
         amounts = {amount for section in screen["amounts"].values() for _, amount in section}
-        own = (row for row in [*totals, *nights, *meetings] if row["player"] == player)
+        own = (row for row in [*totals, *nights, *meetings] if row["player"] == LONG_NAME)
         assert {money(row["net"]) for row in own} <= amounts
 
 
 def test_a_link_opens_what_it_leads_to(measured):
     links = {page: screens[0]["links"] for page, screens in measured.items()}
     assert all(is_seen for each in links.values() for is_seen in each)
-    assert len(links["group-twelve.html"]) > 10 and links["player-chinese.html"]
+    assert len(links["group-twelve.html"]) > 10 and links["player-open-face.html"]

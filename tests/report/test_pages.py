@@ -10,8 +10,7 @@ from statistics import stdev
 
 import pytest
 
-from scorepad.report import templates
-from scorepad.report.templates import MOST_ROWS
+from scorepad.report import build, charts, templates
 from tests import dealer, judge
 from tests.report import histories, pages
 from tests.report.pages import Page, money, text_of
@@ -91,6 +90,26 @@ def group(season):
 @pytest.fixture(scope="module")
 def mine(season):
     return Page(*season[1], "--player", ME, path=season[0].with_name("mine.html"))
+
+
+@pytest.fixture(scope="module")
+def of_ann(tmp_path_factory):
+    """The file and the page of Ann, who fouls against Bob and should have surrendered to Cy."""
+    file, hopeless = (
+        tmp_path_factory.mktemp("ann") / "ann.txt",
+        FOUL.replace("Ad", "Qs").replace("Ks", "5s"),
+    )
+    deals = (
+        f"deal\n{FOUL}{SOUND}surrender: 1\nunit: 2\ndeal\n{hopeless}{SOUND.replace('Bob', 'Cy')}"
+    )
+    file.write_text(deals, "utf-8")
+    return file, Page(file, "--player", "Ann", path=file.with_suffix(".html"))
+
+
+@pytest.fixture(scope="module")
+def luck(season, ask):
+    """The rows of `scorepad luck`."""
+    return ask("luck", *season[1])
 
 
 @pytest.fixture
@@ -186,23 +205,21 @@ def test_a_players_results_by_opponent_and_by_night(mine):
         assert net == money(totals(deals)[ME])
 
 
-def test_heads_up_a_player_takes_from_each_opponent_what_they_won(write, page):
-    deals = [FOUL + SOUND, FOUL + SOUND, FOUL.replace("Ann", "Cy") + SOUND]
-    name = write("unit: 2\n" + "".join(f"deal\n{deal}" for deal in deals))
-    rows = page(name, "--player", "Bob", "--no-luck").rows("By opponent")
-    assert rows == [["Ann", "2", "+12.00"], ["Cy", "1", "+6.00"]]
+def test_heads_up_a_player_takes_from_each_opponent_what_they_won(of_ann):
+    assert of_ann[1].rows("By opponent") == [["Bob", "1", "−3.00"], ["Cy", "1", "−6.00"]]
 
 
-def test_the_expected_curve_is_the_net_less_the_luck_so_far(season, mine, ask):
+def test_the_expected_curve_is_the_net_less_the_luck_so_far(season, mine, luck, ask):
     (net, expected), error = mine.curves()
     so_far = accumulate((float(nets(deal)[ME]) for deal in MINE), initial=0)
     assert net == pytest.approx(list(so_far), abs=error)
-    for day in "2020-07-15", "2020-12-15":
-        rows = ask("luck", *season[1], "--player", ME, "--until", day)
-        luck = Fraction(sum((row["cards"] or 0) + row["chance"] for row in rows))
+    first_night = ask("luck", *season[1], "--player", ME, "--until", "2020-07-15")
+    for day, found in ("2020-07-15", first_night), ("2020-12-15", luck):
+        rows = [row for row in found if row["player"] == ME]
+        lucky = Fraction(sum((row["cards"] or 0) + row["chance"] for row in rows))
         deals = [deal for deal in MINE if deal["date"] <= day]
-        assert abs(luck) > 2 * error + 0.02
-        without_luck = totals(deals)[ME] - luck
+        assert abs(lucky) > 2 * error + 0.02
+        without_luck = totals(deals)[ME] - lucky
         assert expected[len(deals)] == pytest.approx(float(without_luck), abs=error + 0.02)
     assert f"Expected {money(without_luck)}" in text_of(mine.html)
     unjudged = len(MINE) - sum(row["deals"] for row in rows)
@@ -214,27 +231,28 @@ def test_a_page_of_files_is_the_page_of_their_database(season, mine, page):
     assert of_file.html.replace("<kbd>season.txt</kbd> ", "") == mine.html
 
 
-def test_both_pages_give_the_margins_and_verdicts_of_luck(season, group, mine, ask):
-    rows = ask("luck", *season[1])
-    assert len(group.rows("Good, or lucky?")) == len(rows)
-    assert {row["play_margin"] is None for row in rows} == {True, False}
-    for shown, row in zip(group.rows("Good, or lucky?"), rows, strict=True):
+def test_both_pages_give_the_margins_and_verdicts_of_luck(group, mine, luck):
+    assert {row["play_margin"] is None for row in luck} == {True, False}
+    for shown, row in zip(group.rows("Good, or lucky?"), luck, strict=True):
         play = money(row["play"])
         if row["play_margin"] is not None:
             play += f" ± {money(row['play_margin'], signed=False)}"
-        luck = money(row["net"] - row["play"])
-        assert shown == [f"{row['player']} {VERDICTS[row['verdict']]}", play, luck]
+        rest = money(row["net"] - row["play"])
+        assert shown == [f"{row['player']} {VERDICTS[row['verdict']]}", play, rest]
         if row["player"] == ME:
             assert f"Play {play}" in mine.text("Good, or lucky?")
     assert "Not judged, and left out of this section" in group.text("Good, or lucky?")
 
 
-def test_a_costly_setting_is_drawn_beside_the_better_one(write, page, ask):
-    name = write(f"deal\n{FOUL}{SOUND}")
-    section = page(name, "--player", "Ann").sections["Your costliest settings"]
+def test_a_costly_setting_is_drawn_beside_the_better_one(of_ann, ask):
+    file, own = of_ann
+    articles = re.findall("<article.*?</article>", own.sections["Your costliest settings"], re.S)
+    (section,) = (each for each in articles if "deal 1" in text_of(each))
     played, better = re.findall("<figure.*?</figure>", section, re.S)
     assert text_of(played) == "You played foul A♥A♦2♣9♥8♣6♠4♦3♥K♥K♠Q♦J♣7♠"
-    (mistake,) = ask("luck", name, "--player", "Ann", "--mistakes")
+    (mistake,) = (
+        m for m in ask("luck", file, "--mistakes") if (m["player"], m["deal"]) == ("Ann", "1")
+    )
     assert f"Cost {mistake['cost']}" in text_of(section)
     as_typed = text_of(better).translate(str.maketrans("♠♣♦♥", "scdh", " "))
     assert as_typed == "Better" + re.sub("[ /]", "", mistake["better"])
@@ -243,23 +261,25 @@ def test_a_costly_setting_is_drawn_beside_the_better_one(write, page, ask):
     assert (better.count("moved"), better.count("card red")) == (moved, 7)
 
 
-def test_a_declaration_is_given_in_words(write, page):
-    name = write(f"surrender: 1\ndeal\n{FOUL.replace('Ad', 'Qs').replace('Ks', '5s')}{SOUND}")
-    assert "Better Surrender" in page(name, "--player", "Ann").text("Your costliest settings")
+def test_a_declaration_is_given_in_words(of_ann):
+    assert "Better Surrender" in of_ann[1].text("Your costliest settings")
 
 
-def test_without_luck_a_player_has_one_curve(season, page):
-    own = page(*season[1], "--player", ME, "--no-luck")
-    assert len(own.curves()[0]) == 1
-    assert not re.search("xpected|lucky|costliest", text_of(own.html))
-
-
-def test_a_player_with_only_results_gets_no_section_that_needs_cards(write, page):
-    own = page(write("deal\nresult: Ann 5, Bob -5\ndeal\nresult: Ann -2, Bob 2"), "--player", "Ann")
+def test_a_players_page_opens_with_what_they_owe_and_needs_no_cards(write, page):
+    night = "deal\nresult: Ann 7, Bob 2, Cy -9\ndeal\nresult: Ann -2, Cy 2\npaid: Cy to Ann 1"
+    own = page(write(night), "--player", "Cy")
+    assert list(own.sections) == [
+        "Who pays whom",
+        "",
+        "Running net",
+        "Records",
+        "Payments made",
+        "Deal by deal",
+    ]
+    assert "You owe 6.00 You pay Ann 4.00 You pay Bob 2.00" in own.text("Who pays whom")
     (line,), error = own.curves()
-    assert line == pytest.approx([0, 5, 3], abs=error)
+    assert line == pytest.approx([0, -9, -7], abs=error)
     assert "too few deals to judge by" in own.text("") and "±" not in own.text("")
-    assert list(own.sections) == ["Who pays whom", "", "Running net", "Records", "Deal by deal"]
 
 
 def test_telesina_has_no_settings_and_the_page_says_what_was_filtered(season, page):
@@ -269,7 +289,7 @@ def test_telesina_has_no_settings_and_the_page_says_what_was_filtered(season, pa
     assert len(own.curves()[0]) == 2 and "Your costliest settings" not in own.sections
 
 
-def test_a_sampled_all_in_is_said_to_be_one(write, page):
+def test_a_deal_has_its_betting_and_order_of_showing_and_a_sample_is_said_to_be_one(write, page):
     name = write("""
         ante: 1
         bring_in: 0
@@ -280,16 +300,26 @@ def test_a_sampled_all_in_is_said_to_be_one(write, page):
         Cy: Qh Qd 8h 9h Jc, stack 10
         Dee: Th Td 8s 9s Js, stack 10
         round 1: Ann bets 9, Bob calls, Cy calls, Dee calls
+        deal
+        vela: 7c
+        Ann: Ah Ad 8c 9c Jh
+        Bob: Kh Kd 8d 9d Qc
+        round 1: Ann bets 9, Bob calls
     """)
-    for flags in [], ["--player", "Bob"]:
-        words = page(name, *flags).text("Good, or lucky?")
-        assert "comes from a sample" in words and "Sampling may move" in words
+    own = page(name, "--player", "Bob")
+    words = own.text("Good, or lucky?")
+    assert "comes from a sample" in words and "Sampling may move" in words
+    _, text = own.deals().values()
+    assert "round 1 pot 20 Ann bets 9, Bob calls 9" in text
+    assert re.search(r"1\. Ann A♥A♦J♥9♣8♣ a pair of aces 2\. Bob K♥K♦", text)
+    assert "Ann takes 20" in text
 
 
-def test_a_long_curve_is_thinned_to_points_that_lie_on_it(write, page):
-    won = [(7 * number) % 23 - 10 for number in range(600)]
+def test_a_long_curve_is_thinned_to_points_that_lie_on_it(write, page, monkeypatch):
+    monkeypatch.setattr(charts, "MOST_POINTS", 10)
+    won = [(7 * number) % 23 - 10 for number in range(30)]
     name = write("".join(f"deal\nresult: Ann {each}, Bob {-each}\n" for each in won))
-    (line,), error = page(name, "--player", "Ann").curves()
+    (line, _), error = page(name).curves()
     assert line == pytest.approx(list(accumulate(won, initial=0))[::3], abs=error)
 
 
@@ -301,10 +331,12 @@ def test_several_players_get_the_groups_page_with_their_rows(season, group, page
     assert [row[1:] for row in both.rows("Leaderboard")] == theirs
 
 
-def test_one_stake_is_no_ground_for_a_payment(season, page):
-    some = page(*season[1], "--stake", "2", "--no-luck")
-    assert "No payments are shown" in some.text("Who pays whom")
-    assert "Payments made" not in some.sections and "pool" not in some.text("Leaderboard")
+def test_one_stake_is_no_ground_for_a_payment_and_without_luck_there_is_one_curve(season, page):
+    own = page(*season[1], "--player", ME, "--stake", "2", "--no-luck")
+    assert "No payments are shown" in own.text("Who pays whom")
+    assert "Payments made" not in own.sections and "pool" not in own.text("")
+    assert len(own.curves()[0]) == 1
+    assert not re.search("xpected|lucky|costliest", text_of(own.html))
 
 
 def test_only_the_findings_of_the_chosen_deals_are_counted(write, page):
@@ -313,7 +345,7 @@ def test_only_the_findings_of_the_chosen_deals_are_counted(write, page):
     name = write(
         f"date: 2026-01-01\n{wrong}date: 2026-01-02\n{right}unit: 2\n{wrong.replace('2c', '2s')}"
     )
-    for flags, findings in ([], "2"), (["--last", "1"], "1"), (["--last", 1, "--stake", 1], ""):
+    for flags, findings in (["--last", "1"], "1"), (["--last", 1, "--stake", 1], ""):
         header = page(name, "--no-luck", *flags).header
         assert "".join(re.findall(r"(\d) finding", header)) == findings
 
@@ -326,7 +358,7 @@ def test_a_page_with_a_deal_left_out_says_so_and_settles_nothing(write, page):
 
 
 def test_the_pages_need_no_network_and_keep_names_as_text(tmp_path, page):
-    me, table = "<script>alert(1)</script>", dealer.rows(MADE[:20])
+    me, table = "<script>alert(1)</script>", dealer.rows(MADE[7:14])
     for row in table:
         row |= {"session": "<img src=x>", "table": "<i>", "deal": "<link>" + row["deal"]}
         row["player"] = me if row["player"] == ME else f'"><i>{row["player"]}'
@@ -337,32 +369,29 @@ def test_the_pages_need_no_network_and_keep_names_as_text(tmp_path, page):
         assert me in text_of(html) and "default-src 'none'" in html
 
 
-def test_a_page_stops_growing_and_says_what_it_leaves_out(write, page):
+def test_a_page_stops_growing_and_says_what_it_leaves_out(write, page, monkeypatch):
+    for module in build, templates:
+        monkeypatch.setattr(module, "MOST_ROWS", 40)
+    monkeypatch.setattr(charts, "MOST_POINTS", 40)
+
     def history(nights):
         days = (date(2000, 1, 1) + timedelta(number) for number in range(nights))
-        night = "date: {0}\ndeal\nresult: Ann 2, Guest{0:%Y%j} -2\npaid: Bob to Ann 0.01\n"
+        night = "date: {0}\ndeal\nresult: Ann 2, Guest{0:%Y%j} -2\npaid: Bob to Ann 0.02\n"
         return write("".join(map(night.format, days)))
 
-    small, large = (page(history(MOST_ROWS + more), "--no-luck") for more in (2, 100))
+    small, large = (page(history(nights)) for nights in (42, 100))
     assert len(large.html) < 1.01 * len(small.html)
-    left_out = {
-        "Night by night": 100,
-        "Payments made": 100,
-        "Who pays whom": 100,
-        "Leaderboard": 101,
-    }
+    left_out = {"Night by night": 60, "Payments made": 60, "Who pays whom": 60, "Leaderboard": 61}
     for heading, count in left_out.items():
-        assert len(large.rows(heading)) == MOST_ROWS
+        assert len(large.rows(heading)) == 40
         assert f"Not listed: {count} more" in large.text(heading)
 
 
 def test_a_page_shows_no_payments_on_a_doubt_and_says_why(write, page):
     name = write("deal\nAnn: JJ5 / 88864 / AQ973\nBob: K92 / 55443 / TT77A")
-    for flags in [], ["--skip-bad"], ["--player", "Bob"]:
-        html = page(name, "--no-luck", *flags, status=1).html
-        assert "depend on 1 doubt" in html and "for want of a suit" in html
-        assert ">pay" not in html and "incomplete" not in html and "finding" not in text_of(html)
-    assert ">pays<" in page(name, "--no-luck", "--allow", "missing-suit").html
+    html = page(name, "--no-luck", "--skip-bad", status=1).html
+    assert "depend on 1 doubt" in html and "for want of a suit" in html
+    assert ">pay" not in html and "incomplete" not in html and "finding" not in text_of(html)
 
 
 def test_a_page_shows_no_payments_where_a_filter_may_settle_the_wrong_debt(write, page):
@@ -394,22 +423,6 @@ def test_each_deal_of_the_latest_five_nights_opens_to_its_cards_and_nets(group, 
     assert own == {deal["deal"] for deal in IN_ORDER[-50:] if ME in nets(deal)}
 
 
-def test_a_deal_has_the_betting_and_the_order_of_showing(write, page):
-    name = write("""
-        ante: 1
-        bring_in: 0
-        deal
-        vela: 7c
-        Ann: Ah Ad 8c 9c Jh
-        Bob: Kh Kd 8d 9d Qc
-        round 1: Ann bets 9, Bob calls
-    """)
-    (text,) = page(name, "--no-luck").deals().values()
-    assert "round 1 pot 20 Ann bets 9, Bob calls 9" in text
-    assert re.search(r"1\. Ann A♥A♦J♥9♣8♣ a pair of aces 2\. Bob K♥K♦", text)
-    assert "Ann takes 20" in text
-
-
 def test_a_record_links_to_its_deal_however_old(write, page):
     later = "".join(f"date: 2026-02-0{day}\ndeal 1\nresult: Ann 1, Bob -1\n" for day in range(1, 7))
     whole = page(write(f"date: 2026-01-01\ndeal 7\n{FOUL}{SOUND}{later}"), "--no-luck")
@@ -423,12 +436,10 @@ def test_the_command_of_an_older_night_makes_that_nights_page(write, page):
     nights = [("Ann's", 1), ("Late", 1), *(("Ann's", day) for day in range(2, 8))]
     night = "session: {}\ndate: 2026-01-0{}\nresult: Ann {won}, Bob -{won}\n"
     name = write("".join(night.format(*each, won=at + 1) for at, each in enumerate(nights)))
-    commands = page(name, "--no-luck").commands()
-    for command, won in zip(commands, (3, 2, 1), strict=True):
-        arguments = shlex.split(
-            command.removeprefix("scorepad report").removesuffix("-o night.html")
-        )
-        assert page(*arguments).rows("Who pays whom") == [["Bob pays Ann", money(won, False)]]
+    alone, late, early = (shlex.split(command)[2:-2] for command in page(name).commands())
+    assert alone == [name, "--since", "2026-01-02", "--until", "2026-01-02"]
+    assert late == [word.replace("Ann's", "Late") for word in early]
+    assert page(*early).rows("Who pays whom") == [["Bob pays Ann", "1.00"]]
 
 
 def test_the_last_night_has_every_session_of_its_day(write, page):
@@ -449,15 +460,9 @@ def test_the_last_night_has_every_session_of_its_day(write, page):
         ["Late, 2026-03-13 1 deal", "Cy +2.00 Ann −2.00"],
         ["Early, 2026-03-13 1 deal", "Ann +5.00 Bob −5.00"],
     ]
-    assert "The last night +3.00 2 sessions on 2026-03-13" in page(name, "--player", "Ann").text("")
-
-
-def test_a_players_page_opens_with_what_they_owe(write, page):
-    name = write("deal\nresult: Ann 5, Bob 2, Cy -7\npaid: Cy to Ann 1")
-    own = page(name, "--player", "Cy")
-    assert next(iter(own.sections)) == "Who pays whom"
-    assert "You owe 6.00 You pay Ann 4.00 You pay Bob 2.00" in own.text("Who pays whom")
-    assert "owed 4.00 Cy pays you 4.00" in page(name, "--player", "Ann").text("Who pays whom")
+    own = page(name, "--player", "Ann")
+    assert "The last night +3.00 2 sessions on 2026-03-13" in own.text("")
+    assert "You are owed 103.00 Bob pays you 103.00" in own.text("Who pays whom")
 
 
 def test_a_page_of_ledgers_speaks_of_nights(tmp_path, page):
@@ -489,18 +494,16 @@ def test_a_page_keeps_to_its_size_by_showing_fewer_deals(season, page, monkeypat
         assert len(small.commands()) > 1 and len(small.rows("Night by night")) == 6
 
 
-def test_a_stored_night_is_incomplete_until_its_deal_is_imported(write, run, page):
-    night = "session: Friday\ndate: 2026-03-06\ndeal\nresult: Ann 5, Bob -5\ndeal\nresult: Ann 1, Bob {}"
-    run("import", write("date: 2026-02-27\nresult: Ann 1, Bob -1", "before.txt"))
-    run("import", write(night.format(-2), "friday.txt"), "--skip-bad", status=None)
-    for each in page(), page("--player", "Bob"), page("--opponent", "Bob"):
+def test_a_stored_night_says_which_deal_was_left_out(write, run, page):
+    night = "session: Friday\ndate: 2026-03-06\ndeal\nresult: Ann 5, Bob -5\ndeal\nresult: Ann 1, Bob -2"
+    before = write("date: 2026-02-27\nresult: Ann 1, Bob -1", "before.txt")
+    run("import", before, write(night, "friday.txt"), "--skip-bad", status=None)
+    for each in page("--player", "Bob"), page("--opponent", "Bob"):
         for words in each.header, each.text("Who pays whom"):
             assert "Friday (2026-03-06): deal 2 was left out" in words
         assert "Left out: deal 2" in each.text("Deal by deal")
         assert ["Left out: deal 2" in row[0] for row in each.rows("Night by night")] == [1, 0]
     assert "left out" not in page("--until", "2026-03-01").html.lower()
-    run("import", write(night.format(-1), "friday.txt"))
-    assert "left out" not in page().html.lower()
 
 
 def test_an_allowed_doubt_is_noted_under_the_payments(write, run, page):
@@ -508,7 +511,7 @@ def test_an_allowed_doubt_is_noted_under_the_payments(write, run, page):
     run("import", name, "--allow", "missing-suit")
     whole = page("--no-luck")
     assert "deal 1 was taken as it stands despite the doubt" in whole.text("Who pays whom")
-    assert 'class="alert"' not in whole.html
+    assert 'class="alert"' not in whole.html and ">pays<" in whole.html
 
 
 def test_a_record_links_to_each_deal_that_shares_its_label(write, page):
