@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from decimal import Decimal
 from itertools import groupby
 from typing import Any
 
@@ -149,7 +150,9 @@ def nights(selection: Selection, most: int) -> Row:
     for age, (_, of_day) in enumerate(groupby(games, lambda row: row["day"] or row["night"]), 1):
         own = [_together(list(parts)) for _, parts in groupby(of_day, lambda row: row["night"])]
         sessions += (each | {"age": age, "of_its_day": len(own)} for each in own)
-    latest = {each["session_id"]: each | {"results": []} for each in sessions[:most]}
+    latest: dict[int, Row] = {
+        each["session_id"]: each | {"results": []} for each in sessions[:most]
+    }
     for row in rows(selection, _RESULTS, ids=list(latest), together=False):
         latest[row["part"]]["results"].append(row)
     last = [each["session_id"] for each in sessions if each["age"] == 1]
@@ -167,7 +170,7 @@ def _together(parts: list[Row]) -> Row:
     whole = parts[0] | {"files": sorted({file for part in parts for file in part["files"]})}
     for count in "deals", "ledgers", "result_only":
         whole[count] = sum(part[count] for part in parts)
-    stakes = defaultdict(set)
+    stakes: dict[str | None, set[Decimal]] = defaultdict(set)
     for part in sorted(parts, key=lambda part: (not part["game"], part["game"])):
         stakes[part["game"]].update(stake for stake in part["stakes"] if stake is not None)
     games = [{"game": game, "stakes": sorted(amounts)} for game, amounts in stakes.items()]
