@@ -91,13 +91,15 @@ class RowRecorder(Recorder):
 
     def tidied(self, entry: Answer, before: Deals, read: Deals) -> Answer:
         """Cards that were typed in a run get a mark between their rows."""
-        word_ends = [word.end() for word in re.finditer(r"[^\s,;]+", entry.text)]
-        ends = [end for end in word_ends if _is_only_a_hand(entry.text[:end])]
-        if entry.player is None or read.rules_of(0).notation != "english" or not ends:
+        if entry.player is None or read.rules_of(0).notation != "english":
+            return entry
+        ends = [word.end() for word in re.finditer(r"[^\s,;]+", entry.text)]
+        end = next((end for end in reversed(ends) if _is_only_a_hand(entry.text[:end])), 0)
+        if not end:
             return entry
         held = read.seats["cards"][seat_of(read, entry.player)].tolist()
         rows = " / ".join(_row_text(held[row]) for row in ROW_SLICES)
-        rest = entry.text[ends[-1] :].strip(" ,;")
+        rest = entry.text[end:].strip(" ,;")
         return entry._replace(text=f"{rows}, {rest}" if rest else rows)
 
 

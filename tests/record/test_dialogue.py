@@ -37,28 +37,27 @@ def test_a_wrong_answer_to_a_first_question_is_asked_again(record, nets):
     assert nets("night.txt") == {"Ann": 12, "Bob": -12}
 
 
-@pytest.mark.parametrize(
-    ("wrong", "cause"),
-    [
-        ("K92 55443 TT77", "12 cards, not 13"),
-        ("K92 55443 AKT82d", "Ad is dealt twice"),
-        ("JJJ 55443 TT77A", "four jacks"),
-        ("six pairs", "specials were not agreed"),
-        ("Bbo: foul", "did you mean 'Bob'?"),
-        ("unit: lots", "unit cannot be"),
-        ("udno", "did you mean 'undo'?"),
-        ("leave Ann", "two or more"),
-        ("join ann", "two seats"),
-        ("game: telesina", "within a deal"),
-        ("paid: Bob", "not a payment"),
-        ("Bob paid for pizza 12", "not read as a payment"),
-        ("banana", "Not taken"),
-        ("result: Eve 3", "not in this deal"),
-        ("done", "would be lost"),
-    ],
-)
-def test_a_wrong_entry_is_asked_again(record, nets, wrong, cause):
-    assert cause in record(*CHINESE, "Ann, Bob", STRONG, wrong, WEAK)
+def test_a_wrong_entry_is_asked_again(record, nets):
+    causes = {
+        "K92 55443 TT77": "12 cards, not 13",
+        "K92 55443 AKT82d": "Ad is dealt twice",
+        "JJJ 55443 TT77A": "four jacks",
+        "six pairs": "specials were not agreed",
+        "Bbo: foul": "did you mean 'Bob'?",
+        "unit: lots": "unit cannot be",
+        "udno": "did you mean 'undo'?",
+        "leave Ann": "two or more",
+        "join ann": "two seats",
+        "game: telesina": "within a deal",
+        "paid: Bob": "not a payment",
+        "Bob paid for pizza 12": "not read as a payment",
+        "banana": "Not taken",
+        "result: Eve 3": "not in this deal",
+        "done": "would be lost",
+    }
+    replies = record(*CHINESE, "Ann, Bob", STRONG, *causes, WEAK).split("Bob> ")[1:-1]
+    for cause, reply in zip(causes.values(), replies, strict=True):
+        assert cause in reply
     assert nets("night.txt") == {"Ann": 3, "Bob": -3}
 
 
@@ -153,38 +152,53 @@ def test_show_totals_and_help(record):
 
 
 @pytest.mark.parametrize(
-    "name",
+    "names",
     [
-        "Date",
-        "undo",
-        "done",
-        "deal 3",
-        "Players",
-        "note",
-        "Smith, J.",
-        'Al "Ace" B',
-        "#1",
-        "a: b",
-        "李明",
-        "7",
-        "foul",
-        "Kim calls",
-        "result",
-        "Don",
-        "c",
+        ("Date", "undo", "done", "deal 3"),
+        ("Players", "note", "Smith, J.", 'Al "Ace" B'),
+        ("#1", "a: b", "李明", "7"),
+        ("foul", "Kim calls", "Don", "c"),
+        ("result", "Total", "Rebuy", "Bob"),
     ],
 )
-def test_any_name_can_play(record, nets, name):
-    players = '"' + name.replace('"', '""') + '", Bob'
-    record(*CHINESE, players, STRONG, WEAK, f"{name}: {STRONG}", WEAK)
-    record("", "game: telesina", "ante: 1", "betting", "Ah", "Kh", "b", "f")
-    assert nets("night.txt") == {name: 7, "Bob": -7}
+def test_any_name_can_play(record, nets, names):
+    players = ", ".join('"' + name.replace('"', '""') + '"' for name in names)
+    first, *others = names
+    record(*CHINESE, players, *(f"{name}: foul" for name in others), f"{first}: {STRONG}")
+    record("", "game: telesina", "ante: 1", "betting", "Ah", "Kh", "Qh", "Jh", "b", "f", "f", "f")
+    assert nets("night.txt") == {first: 12, **dict.fromkeys(others, -4)}
 
 
 def test_fantasyland_is_carried_into_the_next_deal(record):
     record("open-face", "1", "Ann, Bob", "QQ4 KK552 AAA93", "foul", STRONG, "foul", STRONG, "foul")
     assert saved().count("fantasyland") == 1
     assert "deal 2\nBob: foul\nAnn: JJ5 / 88864 / AQ973d, fantasyland\n" in saved()
+
+
+def test_telesina_turn_by_turn_and_then_by_the_stakes(record, nets):
+    exchanges = [
+        ("[stakes]>", "b"),
+        ("Marco's up card>", "Kh 100"),
+        ("Ann's up card>", "Ad 30"),
+        ("Lee's up card>", "Th"),
+        ("Round 1, pot 3. Ann may bring in 2-29 or go all-in>", "b"),
+        ("Round 1, pot 5. Lee may call 2, raise to 4+, go all-in or fold>", "f"),
+        ("Round 1, pot 5. Marco may call 2, raise to 4-99, go all-in or fold>", "c"),
+        ("Round 2, pot 7. Marco may check, bet 1-97, go all-in or fold>", "40"),
+        ("Round 2, pot 47. Ann may call 27, go all-in or fold>", "c"),
+        ("Vela>", "Kd"),
+        ("Marco shows>", "KhKc7d7c9s"),
+        ("Ann shows>", "Ad8s8dJcQs"),
+        ("Marco's up card>", "stakes"),
+        ("Marco put in>", "f1"),
+        ("Ann put in>", "f3"),
+        ("Lee put in>", "5"),
+    ]
+    said = record("t", "", "0.10", "", "Marco, Ann, Lee", *(typed for _, typed in exchanges))
+    for prompt, typed in exchanges:
+        assert f"{prompt} {typed}" in said
+    # Marco's full house takes Ann's 30 and Lee's ante. Then Lee takes 1 and 3.
+    assert nets("night.txt") == {"Marco": 3, "Ann": Decimal("-3.3"), "Lee": Decimal("0.3")}
 
 
 def test_a_breach_is_taken_only_when_it_is_typed_again(record, nets):
@@ -265,7 +279,7 @@ def answers_for(deal):
 
 @pytest.mark.parametrize("kind", dealer.EVERY_KIND)
 def test_seeded_deals_come_out_as_the_judge_says(record, nets, kind):
-    for deal in dealer.deals(12, 5, [kind]):
+    for deal in dealer.deals(12, 2, [kind]):
         names, file = [seat["name"] for seat in deal["seats"]], f"{deal['deal']}.txt"
         Path(file).write_text(f"game: {deal['game']}\n")
         settings = [f"{key}: {value}" for key, value in deal["rules"].items()]

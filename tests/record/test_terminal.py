@@ -67,7 +67,7 @@ def begin_chinese(host, players):
     )
 
 
-def test_chinese_poker_in_about_sixty_keys(host, nets):
+def test_chinese_poker_in_about_sixty_keys_and_ctrl_c_says_what_is_saved(host, nets):
     begin_chinese(host, "Ann, Bob, Cy, Dee")
     host.keys = 0
     host.answers(
@@ -80,9 +80,10 @@ def test_chinese_poker_in_about_sixty_keys(host, nets):
     # The fronts rank Ann, Bob, Cy, Dee; the middles Ann, Bob, Dee, Cy; the backs Cy, Ann, Bob, Dee.
     # A row pays +3, +1, -1 and -3 in that order, so the units are +7, +1, -1 and -7.
     host.sees("Deal 1 is saved.")
-    host.answers(("Ann>", "done"))
-    host.sees("Dee pays Ann 3.50")
-    assert host.status() == 0
+    host.answers(("Ann>", "foul"))
+    host.presses("Bob>", CTRL_C)
+    host.sees("Deal 2 is unfinished and was not saved. night.txt holds 1 deal.")
+    assert host.status() == 130
     assert nets("night.txt") == {
         "Ann": Decimal("3.5"),
         "Bob": Decimal("0.5"),
@@ -104,57 +105,12 @@ def test_open_face_with_a_slip_mended_from_the_history(host, nets):
     assert nets("night.txt") == {"Ann": 13, "Zoë": -13}
 
 
-def test_telesina_turn_by_turn_and_then_by_the_stakes(host, nets):
-    host.answers(
-        ("[chinese]>", "t"),
-        ("[telesina]>", ""),
-        ("chip [1]>", "0.10"),
-        ("pays [1]>", ""),
-        ("commas>", "Marco, Ann, Lee"),
-        ("[stakes]>", "b"),
-        ("Marco's up card>", "Kh 100"),
-        ("Ann's up card>", "Ad 30"),
-        ("Lee's up card>", "Th"),
-        ("Round 1, pot 3. Ann may bring in 2-29 or go all-in>", "b"),
-        ("Round 1, pot 5. Lee may call 2, raise to 4+, go all-in or fold>", "f"),
-        ("Round 1, pot 5. Marco may call 2, raise to 4-99, go all-in or fold>", "c"),
-        ("Round 2, pot 7. Marco may check, bet 1-97, go all-in or fold>", "40"),
-        ("Round 2, pot 47. Ann may call 27, go all-in or fold>", "c"),
-        ("Vela>", "Kd"),
-        ("Marco shows>", "KhKc7d7c9s"),
-        ("Ann shows>", "Ad8s8dJcQs"),
-        ("Marco's up card>", "stakes"),
-        ("Marco put in>", "f1"),
-        ("Ann put in>", "f3"),
-        ("Lee put in>", "5"),
-        ("Marco put in>", "done"),
-    )
-    assert host.status() == 0
-    # Marco's full house takes Ann's 30 and Lee's ante. Then Lee takes 1 and 3.
-    assert nets("night.txt") == {"Marco": 3, "Ann": Decimal("-3.3"), "Lee": Decimal("0.3")}
-
-
-def test_ctrl_c_says_what_is_saved(host, nets):
-    begin_chinese(host, "Ann, Bob")
-    host.answers(("Ann>", "JJ5 88864 AQ973d"), ("Bob>", "foul"), ("Ann>", "foul"))
-    host.presses("Bob>", CTRL_C)
-    host.sees("Deal 2 is unfinished and was not saved. night.txt holds 1 deal.")
-    assert host.status() == 130
-    assert nets("night.txt") == {"Ann": Decimal("1.5"), "Bob": Decimal("-1.5")}
-
-
-def test_pasted_lines_answer_one_prompt_each_until_one_is_refused(host, nets):
+def test_a_paste_is_taken_until_a_refusal_and_a_kill_loses_only_the_open_deal(host, record, nets):
     begin_chinese(host, "Ann, Bob")
     host.answers(("Ann>", "\x1b[200~JJ5 88864 AQ97\nfoul\nfoul\x1b[201~"))
     host.sees("The rest of the paste, 2 lines, was not taken")
-    host.answers(("Ann>", "\x1b[200~Bob: foul\nAnn: JJ5 88864 AQ973d\ndone\x1b[201~"))
-    assert host.status() == 0
-    assert nets("night.txt") == {"Ann": Decimal("1.5"), "Bob": Decimal("-1.5")}
-
-
-def test_a_kill_loses_only_the_open_deal_and_the_night_goes_on(host, record, nets):
-    begin_chinese(host, "Ann, Bob")
-    host.answers(("Ann>", "JJ5 88864 AQ973d"), ("Bob>", "foul"), ("Ann>", "foul"))
+    host.answers(("Ann>", "\x1b[200~Bob: foul\nAnn: JJ5 88864 AQ973d\nfoul\x1b[201~"))
+    host.sees("Deal 1 is saved.")
     host.sees("Bob>")
     host.child.kill(signal.SIGKILL)
     host.status()

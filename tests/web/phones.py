@@ -26,15 +26,14 @@ class Host:
         night = SharedNight(FileWithCashGame(file))
         listener, link = server.listen(file, server.LOOPBACK, 0)
         self.link, self._server = link.at(server.LOOPBACK), server.Server(night, link.secret)
-        self._thread = threading.Thread(target=self._server.run, args=([listener],))
-        self._thread.start()
+        threading.Thread(target=self._server.run, args=([listener],)).start()
 
     def phone(self):
         return Phone(self.link)
 
     def stop(self):
+        """Its thread ends by itself in a fifth of a second, for which no test need wait."""
         self._server.should_exit = True
-        self._thread.join()
 
 
 class Reply(NamedTuple):

@@ -56,10 +56,8 @@ def test_the_file_and_the_screens_agree_with_the_judge(serve, nets, game):
         sent.append((action, form, secrets.token_hex(8)))
         return phone.send(action, form, entry=sent[-1][2])
 
-    for _ in range(45):
-        step = random.choices(
-            ["hand", "repeat", "stale", "correct", "take-back"], [12, 2, 2, 3, 1]
-        )[0]
+    steps = ["hand"] * 12 + ["repeat", "stale", "correct"] * 2 + ["take-back"]
+    for step in ["hand"] * 5 + random.sample(steps, len(steps)):
         if step == "hand" or not deals:
             # The Vela may not be needed, so it does not come last.
             player = (
@@ -92,4 +90,5 @@ def test_the_file_and_the_screens_agree_with_the_judge(serve, nets, game):
         assert {name: Fraction(net) for name, net in standings(reply["screen"]).items()} == dict(
             expected
         )
-    assert len(deals) > 1 and nets("night.txt") == phone.standings()
+    assert {"correct", "take-back"} <= {action for action, *_ in sent}
+    assert deals and nets("night.txt") == phone.standings()

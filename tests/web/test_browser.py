@@ -48,7 +48,8 @@ def begin(pages, serve):
     yield begin
     assert not faults
     for page in pages:
-        page.goto("about:blank")
+        # It stops asking the server. A blank page would do too, but cost a new process.
+        page.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
         page.remove_listener("pageerror", note_fault)
 
 
