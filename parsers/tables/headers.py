@@ -79,12 +79,11 @@ def _add_claims(header: Header, renames: Mapping[str, str]) -> None:
     named = {i: renames[keyword(t)] for i, t in enumerate(header.cells) if keyword(t) in renames}
     said = {our_name(title) for title in [*header.cells, *named.values()]}
     has_players = bool(said & {"player", "player_id"})
-    guesses = {
-        i: _guess(header, i, has_players) for i in range(len(header.cells)) if i not in named
-    }
-    guesses |= {index: (our_name(ours) or names.IGNORE, NAMED) for index, ours in named.items()}
-    for index, guess in sorted(guesses.items()):
-        if guess:
+    for index in range(len(header.cells)):
+        if index in named:
+            name = our_name(named[index]) or names.IGNORE
+            header.claims.setdefault(name, []).append(Claim(NAMED, index))
+        elif guess := _guess(header, index, has_players):
             header.claims.setdefault(guess[0], []).append(Claim(guess[1], index))
 
     is_whole = "result" in header.claims or header.claims.keys() >= {"buy_in", "cash_out"}
@@ -152,9 +151,8 @@ def _is_a_rule(header: Header, index: int, key: str) -> bool:
 
 
 def _has_hands(header: Header) -> bool:
-    has_rows = any(
-        name in HAND_COLUMNS for _, name in filter(None, map(names.split_title, header.cells))
-    )
+    splits = filter(None, map(names.split_title, header.cells))
+    has_rows = any(name in HAND_COLUMNS for _, name in splits)
     cells = (cell for row in header.body for cell in row if not looks_like_amount(cell))
     return has_rows or any(map(vocabulary.is_surely_a_hand, cells))
 

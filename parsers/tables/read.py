@@ -56,7 +56,7 @@ def read_dataset(reading: Reading, file: int, parts: Iterable[FoundTable]) -> It
 
 
 def _sections(reading: Reading, found: FoundTable, unread_text: UnreadText) -> Iterator[Section]:
-    start = Section(found.layout, iter(()), (), reading, found.file, found.table, unread_text)
+    start = Section(reading, found.file, found.table, found.layout, unread_text=unread_text)
     if not found.table.has_header and not reading.options.header_row:
         start.guess(f"the header is on line {found.layout.line}", "--header-row")
     if (account := reading.accounts[found.file]).format == "a sheet":
@@ -103,7 +103,7 @@ def _take_answer(section: Section, text: str, line: int) -> None:
 
 
 def _noting(
-    chunks: Iterator[Chunk], index: int, note: Callable[[str, int], None]
+    chunks: Iterable[Chunk], index: int, note: Callable[[str, int], None]
 ) -> Iterator[Chunk]:
     """The same chunks. `note` is given each text of a column, with the line where it first is."""
     seen = {""}

@@ -1,7 +1,7 @@
 """The rows of a table that stand under one header and one set of settings."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -31,17 +31,17 @@ _ONE_VALUE = ("player", "player_id", "session", "table", "deal", "result", *LEDG
 
 @dataclass
 class Section:
-    """What a shape is given to read. A table's sections differ only in their first three fields."""
+    """What a shape is given to read. The fields from `unread_text` on are the whole table's."""
 
-    layout: Layout
-    chunks: Iterator[Chunk]
-    """Without empty rows, headers, settings or comments."""
-    unread: Sequence[int]
-    """The columns that are not read, once they have been explained."""
     reading: Reading
     file: int
     table: Table
-    unread_text: UnreadText
+    layout: Layout
+    chunks: Iterable[Chunk] = ()
+    """Without empty rows, headers, settings or comments."""
+    unread: Sequence[int] = ()
+    """The columns that are not read, once they have been explained."""
+    unread_text: UnreadText = field(kw_only=True)
     tally: Tally = field(default_factory=Tally)
     counted_labels: Counter[tuple[str, ...]] = field(default_factory=Counter)
     """How many deals each session has had, where they are labelled by counting."""
@@ -56,11 +56,15 @@ class Section:
         return tuple(filter(None, map(self.layout.title, self.unread)))
 
     @property
+    def keys_set(self) -> set[str]:
+        """Those that a column, a setting or an option gives a value."""
+        chosen = (key for rules in self.reading.options.overrides for key in rules.values)
+        return {*self.layout.columns, *self.layout.settings, *chosen}
+
+    @property
     def may_be_unbalanced(self) -> bool:
         """Whether a rule or a rake might let results count that do not sum to zero."""
-        chosen = (key for rules in self.reading.options.overrides for key in rules.values)
-        keys = (*self.layout.columns, *self.layout.settings, *chosen)
-        return any(key in ("unbalanced", "rules") or "rake" in key for key in keys)
+        return any(key in ("unbalanced", "rules") or "rake" in key for key in self.keys_set)
 
     def vouches_for(self, name: str) -> bool:
         """The user has said that this is a player."""

@@ -96,9 +96,8 @@ class _Splitter:
         for at, row in zip(others.tolist(), rows, strict=True):
             after_empty = is_empty[at - 1] if at else self._above_was_empty
             is_empty[at] = not any(row.cells)
-            is_data[at] = not is_empty[at] and self._is_data(
-                row, chunk.part(np.s_[at:]), after_empty
-            )
+            if not is_empty[at]:
+                is_data[at] = self._is_data(row, chunk.part(np.s_[at:]), after_empty)
             if self._layout is not layout:
                 is_data[at:] = is_empty[at:] = False
                 self._look_again_at(chunk.part(np.s_[at + 1 :]))

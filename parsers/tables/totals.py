@@ -133,11 +133,8 @@ class Tally:
             elif total.fits(above) or total.fits(every) or self._fits_latest(total, end):
                 why = "the deals bear it out"
             else:
-                why = (
-                    _difference(total, above, "above")
-                    if end
-                    else _difference(total, every, "below")
-                )
+                sums, where = (above, "above") if end else (every, "below")
+                why = _difference(total, sums, where)
                 if total.layout.has_hands:
                     reading.warn(file, total.line, why, "the cards count: check it", "total-row")
                 else:

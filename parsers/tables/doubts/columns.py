@@ -33,7 +33,7 @@ _NOTHING = rf"{names.SITS_OUT}|^(0+([.,]0+)?|false|no)$"
 def question_header(section: Section) -> None:
     """Raise the doubts about its shape, its game, its settings and its currency."""
     layout, line = section.layout, section.layout.line
-    section.unread_text.keys_set |= {*layout.columns, *layout.settings}
+    section.unread_text.keys_set |= section.keys_set
     # A ledger settles for itself whether it can be a table of seats.
     if layout.other_shapes and (layout.shape, layout.other_shapes) != ("ledger", ["seats"]):
         doubt_two_shapes(section)

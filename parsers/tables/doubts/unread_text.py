@@ -81,7 +81,7 @@ class UnreadText:
         self._reading = reading
         self.settings: list[UnreadSetting] = []
         self.notes: list[Note] = []
-        self.keys_set = {key for rules in reading.options.overrides for key in rules.values}
+        self.keys_set: set[str] = set()
         """Those that the options or the table give a value."""
         self._deals: list[RawDeals] = []
         self._room = _MOST_DEALS
@@ -157,11 +157,10 @@ class UnreadText:
             seats = zip(numbers, outcome.deals.seats.arrow("player").to_pylist(), strict=True)
             nets.update(zip(seats, outcome.net.tolist(), strict=True))
         rules = {each for batch in batches for each in batch.rules}
-        lacks_game = any(
-            "result" in raw.cells and not raw.deals.deals["game"].all() for raw in deals
-        )
-        has_unused_stake = any(each.code == "unused-stake" for each in aside.problems)
-        return _Money(nets, rules, lacks_game and has_unused_stake)
+        # A ledger's stake is unused too, but naming a game would not change that.
+        results = [raw.deals.deals["game"] for raw in deals if "result" in raw.cells]
+        is_unused = any(each.code == "unused-stake" for each in aside.problems)
+        return _Money(nets, rules, is_unused and not all(games.all() for games in results))
 
 
 def _under(raw: RawDeals, setting: Setting, gives_way: bool) -> RawDeals:

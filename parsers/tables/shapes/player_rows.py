@@ -53,6 +53,14 @@ def laid_out(header: Header, shape: str, without: tuple[str, ...] = ()) -> Layou
     return layout
 
 
+def read(section: Section) -> Iterator[Rows]:
+    """All that a shape needs whose layout has the columns deal and player, and the play."""
+    section.explain_columns({})
+    rows = PlayerRows(section)
+    yield from rows
+    rows.question()
+
+
 class PlayerRows:
     """Gives a section's rows chunk by chunk, without the totals. It keeps the first to question."""
 

@@ -79,16 +79,12 @@ def _with_escrow_on_the_table(section: Section, rows: Rows) -> Rows:
 
 def _check_for_cents(section: Section, rows: Rows) -> None:
     """A game that is played in cents is exported in whole numbers, as any other is."""
-    options = section.reading.options
-    settings = [section.layout.settings, rows.cells, *(each.values for each in options.overrides)]
-    if options.scale_is_chosen or any("result_in" in each for each in settings):
+    if section.reading.options.scale_is_chosen or "result_in" in section.keys_set:
         return
     section.guess("the amounts are whole money, and not cents", "--scale 0.01")
     nets = section.total_of(rows, "cash_out", ON_TABLE, _ESCROW) - section.total_of(rows, "buy_in")
-    if (
-        rows.match(r"\d[.,]\d\d?(\D|$)|\p{Sc}", "buy_in", "cash_out", ON_TABLE).any()
-        or not nets.any()
-    ):
+    shows_money = rows.match(r"\d[.,]\d\d?(\D|$)|\p{Sc}", "buy_in", "cash_out", ON_TABLE)
+    if shows_money.any() or not nets.any():
         return
     row = int(np.abs(nets).argmax())
     name, net = rows.cells["player"][row].as_py(), int(nets[row])

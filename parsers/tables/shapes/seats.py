@@ -1,13 +1,9 @@
 """A row for each player of each deal. It is the one shape that is read chunk by chunk."""
 
-from collections.abc import Iterator
-
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
 from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.tables.columns import SEAT_COLUMNS
 from scorepad.parsers.tables.layout import Header, Layout
-from scorepad.parsers.tables.rows import Rows
-from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import ledger, player_rows
 from scorepad.schemas.cards import ROWS
 
@@ -30,8 +26,4 @@ def identify(header: Header) -> Layout | None:
     return layout
 
 
-def read(section: Section) -> Iterator[Rows]:
-    section.explain_columns({})
-    rows = player_rows.PlayerRows(section)
-    yield from rows
-    rows.question()
+read = player_rows.read
