@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_the_wheel(tmp_path):
-    clutter = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "out", "build")
+    clutter = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "out", "build", "tests")
     source = shutil.copytree(ROOT, tmp_path / "source", symlinks=True, ignore=clutter)
     # The stages are linked into this folder.
     expected = {
@@ -29,16 +29,8 @@ def test_the_wheel(tmp_path):
 
     # With -S the editable install is not on the path, and only its dependencies are.
     path = os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
-    command = [
-        sys.executable,
-        "-S",
-        "-m",
-        "scorepad",
-        "report",
-        ROOT / "tests/store/fixtures/night.txt",
-        "--allow=all",
-        "-o",
-        "p.html",
-    ]
+    night = ROOT / "tests/store/fixtures/night.txt"
+    report = ["report", night, "--allow=all", "--no-luck", "-o", "p.html"]
+    command = [sys.executable, "-S", "-B", "-m", "scorepad", *report]
     subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, check=True, capture_output=True)
     assert "Leaderboard" in Path("p.html").read_text("utf-8")
