@@ -18,8 +18,9 @@ LONGEST_ENTRY = 500
 _CURRENCY = rf"(?:[$€£¥₽₱₹₴]|{CURRENCY_WORDS})"
 _DIGITS = r"[0-9](?:[0-9]|[.,'’](?=[0-9])|\s(?=[0-9]{3}\b))*"
 NUMBER = rf"(?:{_CURRENCY}\s?)?(?:{_DIGITS}|[.,][0-9]+)(?:\s?{_CURRENCY}(?!\w))?"
-SIGNED = rf"(?:{_CURRENCY}?[{MINUS_SIGNS}+]\s?{NUMBER}|\({NUMBER}\))"
-AMOUNT = rf"(?:{SIGNED}|{NUMBER})"
+_SIGN = rf"{_CURRENCY}?[{MINUS_SIGNS}+]\s?"
+SIGNED = rf"(?:{_SIGN}{NUMBER}|\({NUMBER}\))"
+AMOUNT = rf"(?:(?:{_SIGN})?{NUMBER}|\({NUMBER}\))"
 
 _TO = "(?:to|->|→|owes)"
 ENTRY = re.compile(r'(?:"[^"]*"|(?<=[0-9]),(?=[0-9])|[^,;，])+')

@@ -34,7 +34,7 @@ AS_A_PAYMENT = "write a payment as 'Bob to Ann 5' in a column called paid"
 SCALE = "scale"
 """What the price of a chip would set where a stake cannot serve."""
 _WORD = re.compile(r"[^\s,;:=()]+")
-_AMOUNT_NEXT = re.compile(rf"[\s,:=]+(?!(?:19|20)\d\d\b)({AMOUNT})(?![-/:.]?\d)", re.I)
+_AMOUNT_NEXT = rf"(?i)[\s,:=]+(?!(?:19|20)\d\d\b)({AMOUNT})(?![-/:.]?\d)"
 _LONGEST_NOTE = 500
 _WORDS_IN_A_NAME = 3
 _MOST_DEALS = 5000
@@ -196,7 +196,7 @@ def _speaks_of_money(text: str, players: Container[str]) -> bool:
     named = {key for key, _ in names}
     if re.search(PAYING, text, re.I) and len(named) + bool(re.search(r"\d\W*$", text)) > 1:
         return True
-    for amount in filter(None, (_AMOUNT_NEXT.match(text, end) for _, end in names)):
+    for amount in filter(None, (re.match(_AMOUNT_NEXT, text[end:]) for _, end in names)):
         ends_a_part = re.match(r"\s*($|[,;.])", text[amount.end() :])
         if amount[1][0] in "+-−" or (len(named) > 1 and ends_a_part):
             return True
