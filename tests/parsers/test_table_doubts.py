@@ -103,6 +103,7 @@ DOUBTS = [
     ("repayment", f"{NETS}Settled up,Ann,-5\n,Bob,5\n", 6),
     ("unread-line", f"{SHEET}Bob paid Ann 5\n", 11),
     ("unread-line", f"From last week: Ann +5\n{SHEET}", 11),
+    ("unread-line", f"From last week: Ann 5, Bob 3\n{SHEET}", 11),
     ("unread-line", f"7,-7\n{SHEET}", 11),
     ("unread-line", with_column("Notes", "", "Bob paid Ann 2"), 3),
     ("deal-label", f"{SHEET}1 corrected,5,-5\n", 16),

@@ -196,8 +196,10 @@ def _speaks_of_money(text: str, players: Container[str]) -> bool:
     named = {key for key, _ in names}
     if re.search(PAYING, text, re.I) and len(named) + bool(re.search(r"\d\W*$", text)) > 1:
         return True
-    for amount in filter(None, (re.match(_AMOUNT_NEXT, text[end:]) for _, end in names)):
-        ends_a_part = re.match(r"\s*($|[,;.])", text[amount.end() :])
+    for rest in (text[end:] for _, end in names):
+        if not (amount := re.match(_AMOUNT_NEXT, rest)):
+            continue
+        ends_a_part = re.match(r"\s*($|[,;.])", rest[amount.end() :])
         if amount[1][0] in "+-−" or (len(named) > 1 and ends_a_part):
             return True
     return False
