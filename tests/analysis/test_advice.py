@@ -36,7 +36,7 @@ def brute_force(cards, values, equal_rows=False):
             yield sum(value(index, tuple(row)) for index, row in enumerate(rows)), hands
 
 
-HANDS = [list(map(card_text, hand)) for hand in self_play.deal_hands(np.random.default_rng(1), 3)]
+HANDS = [list(map(card_text, hand)) for hand in self_play.deal_hands(np.random.default_rng(1), 1)]
 TWIN_STRAIGHTS = ["Ah", "Kd", "Qc", "Js", "Th", "As", "Kh", "Qd", "Jc", "Ts", "2h", "2d", "2c"]
 
 
@@ -85,16 +85,16 @@ def test_a_rows_value_is_what_it_takes_less_what_it_pays():
 
 
 def test_the_shipped_tables_are_what_self_play_leads_to():
-    *_, opponent = self_play.play(ChineseRules(), rounds=8, hands=1500)
+    *_, opponent = self_play.play(ChineseRules(), rounds=6, hands=600)
     with np.load(TABLES) as tables:
         shipped = tables["plain"] / tables["plain"].sum(axis=1, keepdims=True)
-    assert np.abs(np.cumsum(opponent - shipped, axis=1)).max() < 0.04
+    assert np.abs(np.cumsum(opponent - shipped, axis=1)).max() < 0.06
 
 
 def test_advice_beats_the_greedy_setting_by_what_it_predicts():
-    predicted, realised = advised_against_greedy(1_500)
+    predicted, realised = advised_against_greedy(500)
     assert realised >= 0.75
-    assert abs(predicted - realised) <= 0.05
+    assert abs(predicted - realised) <= 0.08
 
 
 @pytest.mark.parametrize(

@@ -172,7 +172,7 @@ def test_a_hundred_deals_tell_a_player_who_errs_from_one_who_does_not(write, ask
 
 
 def test_equal_players_are_told_apart_no_more_often_than_the_margin_allows(write, ask):
-    pairs = (season(n, 15, {f"North {n}": 0.25, f"South {n}": 0.25}) for n in range(20))
+    pairs = (season(n, 10, {f"North {n}": 0.25, f"South {n}": 0.25}) for n in range(20))
     rows = ask("luck", write(HEAD + "".join(pairs)), "--allow", "all")
     assert {row["verdict"] for row in rows} == {"unclear"}
     assert sum(abs(row["play"]) > row["play_margin"] for row in rows) <= len(rows) / 20

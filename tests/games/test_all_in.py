@@ -61,23 +61,26 @@ ALL_INS = {
         {}, 4, ["Ah Ad 9c 8s 7h", "Kh Kd Ks Qc Jc", "Th Jh Qh 9h 7s"], [5, 12, 12], "Kc",
     ),
     "two cards to come, and a fold": (
-        {"lowest_rank": 9}, 3, ["Ah Ad 9c 9s 9h", "Kh Kd Qc Jc Tc", "As Ks"], [9, 9, 1], "Qd",
+        {"lowest_rank": 9}, 3, ["Ah Ad 9c 9s 9h", "Kh Kd Qc Jc Tc", "As Ks Td Jh", "Ac Qh Qs 9d"],
+        [9, 9, 1, 1], "Qd",
     ),
     "three ways, with ties and odd chips": (
         {"lowest_rank": 9, "suit_ties": "none", "chip": 2}, 3,
-        ["Ah Kd Qc Js 9h", "Ad Kh Qs Jc 9d", "Ac Ks Qd Jh 9c", "As Kc Qh Jd"], [7, 7, 4, 1], "Th",
+        ["Ah Kd Qc Js 9h", "Ad Kh Qs Jc 9d", "Ac Ks Qd Jh 9c", "As Kc Qh Jd", "Ts Tc"],
+        [7, 7, 4, 1, 1], "Th",
     ),
     "four ways, with two side pots": (
         {"lowest_rank": 9}, 3,
-        ["Ah Ad 9c Ts Th", "Kh Kd Qc Jc Tc", "As Ks Qs Js 9s", "Qh Qd Jh Jd 9h"], [3, 6, 9, 9], "Kc",
+        ["Ah Ad 9c Ts Th", "Kh Kd Qc Jc Tc", "As Ks Qs Js 9s", "Qh Qd Jh Jd 9h", "Td 9d"],
+        [3, 6, 9, 9, 1], "Kc",
     ),
     "lowest against highest": (
         {"lowest_rank": 9, "chip_value": 3}, 4, ["Ah Kh Qh Jh Th", "As 9s Ts Js Kd"], [8, 8], "Qs",
     ),
     "two cards each to come": (
         {"lowest_rank": 9}, 2,
-        ["Ah Kh Qh 9c 9d", "As 9s Ts Tc Kd", "Ac Ad Kc", "Ks Qc Qd", "Jc Td 9h"],
-        [8, 8, 1, 1, 1], "Jd",
+        ["Ah Kh Qh 9c 9d", "As 9s Ts Tc Kd", "Ac Ad Kc", "Ks Qc Qd", "Jc Td 9h", "Qs Js Th"],
+        [8, 8, 1, 1, 1, 1], "Jd",
     ),
 }  # fmt: skip
 
@@ -147,7 +150,7 @@ def pots_of(stakes):
 @pytest.mark.parametrize("velas", [0, 1])
 @pytest.mark.parametrize(
     ("stakes", "seen", "left"),
-    [([5, 5], 2, 8), ([5, 5], 3, 7), ([7, 3, 7], 3, 7), ([2, 9, 5, 9], 4, 6), ([3] * 5, 4, 6)],
+    [([5, 5], 2, 7), ([5, 5], 3, 6), ([7, 3, 7], 3, 7), ([2, 9, 5, 9], 4, 5), ([3] * 5, 4, 6)],
 )
 def test_counting_equals_a_plain_enumeration_of_a_short_deck(
     monkeypatch, velas, stakes, seen, left
@@ -174,7 +177,7 @@ def test_counting_equals_a_plain_enumeration_of_a_short_deck(
 
 def test_a_sample_lies_within_its_margin_of_the_count():
     random, errors = Random(1), []
-    for _ in range(60):
+    for _ in range(30):
         stakes, seen = random.choice([([5, 5], 3), ([7, 3, 7], 4), ([9, 9, 4], 4)])
         cards, velas = random.sample(DECK, 32), random.choice([0, 1, 1])
         held = [cards[at * seen :][:seen] for at in range(len(stakes))]

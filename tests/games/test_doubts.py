@@ -145,11 +145,13 @@ def test_only_the_deals_in_doubt_are_named_each_with_its_own_amounts(write):
 
 
 def test_a_stored_deal_raises_no_doubt(write, run):
-    nights = [write(f"session: {n}\n{each.night}", f"{n}.txt") for n, each in enumerate(DOUBTS)]
+    one_of_each = {each.code: each.night for each in DOUBTS}
+    nights = [
+        write(f"session: {code}\n{text}", f"{code}.txt") for code, text in one_of_each.items()
+    ]
     run("import", *nights, "--allow", "all")
-    for number, each in enumerate(DOUBTS):
-        told = run("show", "--session", number).stderr
-        assert told == "" or each.code == "maybe-all-in"
+    for code in one_of_each.keys() - {"maybe-all-in"}:
+        assert run("show", "--session", code).stderr == ""
     assert "doubt" not in scorepad.History("scorepad.duckdb").audit()["kind"].to_pylist()
     assert (
         "--allow" not in run("report", "-o", "page.html", "--no-luck").output + run("settle").output

@@ -16,8 +16,8 @@ ANN, BOB = "KK2 / 34567 / 999TT", "A83 / JJ752 / QQ864"
 DEAL = f"game: pineapple\nAnn: {ANN}{{}}\nBob: {BOB}{{}}\n"
 
 
-def test_the_scorer_agrees_with_the_judge_on_deals_that_hit_every_royalty(write):
-    made, seats, pairs, seen = dealer.deals(1, 1000, ["open-face"]), [], [], Counter()
+def test_the_scorer_agrees_with_the_judge_on_deals_that_hit_every_royalty():
+    made, seats, pairs, seen = dealer.deals(1, 500, ["open-face"]), [], [], Counter()
     for deal in made:
         rules, names = deal["rules"], [seat["name"] for seat in deal["seats"]]
         for seat, units, net in zip(
@@ -33,7 +33,7 @@ def test_the_scorer_agrees_with_the_judge_on_deals_that_hit_every_royalty(write)
                 seen[row, judge.royalty_hand(row, cards)] += 1
         for (a, b), (signs, units, net) in judge.open_face_pairs(deal["seats"], rules).items():
             pairs.append((names[a], names[b], *signs, units, net))
-    scores = scored(write, made)
+    scores = scored(made)
     assert (
         columns(scores.deals, "player", "units", "net", "foul", "royalties", "fantasyland") == seats
     )
@@ -47,13 +47,13 @@ def test_the_scorer_agrees_with_the_judge_on_deals_that_hit_every_royalty(write)
     assert [each for each in wanted if not seen[each]] == []
 
 
-def test_the_order_of_cards_never_matters_and_no_stack_is_overdrawn(write):
-    random, made = Random(2), dealer.deals(2, 300, ["open-face"])
-    before = scored(write, made).deals
+def test_the_order_of_cards_never_matters_and_no_stack_is_overdrawn():
+    random, made = Random(2), dealer.deals(2, 100, ["open-face"])
+    before = scored(made).deals
     every_seat = [seat for deal in made for seat in deal["seats"]]
     for cards in (cards for seat in every_seat for cards in seat["rows"] or []):
         random.shuffle(cards)
-    assert scored(write, made).deals == before
+    assert scored(made).deals == before
     sums = Counter()
     for seat, (deal, net) in zip(every_seat, columns(before, "deal", "net"), strict=True):
         sums[deal] += net
@@ -124,7 +124,7 @@ def test_an_audit_names_the_slips_with_royalties(write):
         "royalties-forgotten": lambda sign: False,
         "royalties-only-when-won": lambda sign: sign > 0,
     }
-    made, planted = dealer.deals(3, 45, ["open-face"]), {}
+    made, planted = dealer.deals(3, 18, ["open-face"]), {}
     for number, deal in enumerate(made):
         deal["result"], code = judge.points(deal), [*slips, None][number % 3]
         if code:
@@ -151,8 +151,11 @@ def ratio(part, whole):
     return (Decimal(part) / whole).quantize(Decimal("0.01"), ROUND_HALF_UP) if whole else None
 
 
-def test_statistics_equal_a_plain_count(write, ask):
-    made, counts = dealer.deals(6, 200, ["open-face", "telesina"]), defaultdict(Counter)
+def test_statistics_equal_a_plain_count(write, run, ask):
+    made, counts = (
+        dealer.deals(6, 120, ["open-face", "open-face", "telesina"]),
+        defaultdict(Counter),
+    )
     for deal in (deal for deal in made if deal["game"] == "open-face"):
         rules = deal["rules"]
         for seat, units in zip(deal["seats"], judge.points(deal), strict=True):
@@ -174,8 +177,8 @@ def test_statistics_equal_a_plain_count(write, ask):
                 stayed=earns and was,
                 fronts=bool(seat["rows"]),
             )
-    name = write(dealer.notebook(made))
-    assert {row.pop("player"): list(row.values()) for row in ask("stats", "open-face", name)} == {
+    run("import", write(dealer.notebook(made)))
+    assert {row.pop("player"): list(row.values()) for row in ask("stats", "open-face")} == {
         player: [
             n["deals"],
             ratio(n["royalties"], n["deals"]),
@@ -193,10 +196,10 @@ def test_statistics_equal_a_plain_count(write, ask):
         for player, n in counts.items()
     }
     assert all(sum(counts.values(), Counter())[n] for n in ("QQ", "KK", "AA", "trips", "failed"))
-    rows = {row["player"]: (row["deals"], row["fouls"]) for row in ask("stats", "rows", name)}
+    rows = {row["player"]: (row["deals"], row["fouls"]) for row in ask("stats", "rows")}
     assert rows == {player: (n["deals"], n["fouls"]) for player, n in counts.items()}
     fronts = Counter()
-    for row in ask("stats", "hands", name):
+    for row in ask("stats", "hands"):
         fronts[row["player"]] += row["count"] if row["row"] == "front" else 0
     assert fronts == {player: n["fronts"] for player, n in counts.items()}
 

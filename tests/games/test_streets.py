@@ -48,10 +48,15 @@ def test_wrong_streets_are_refused_except_in_fantasyland(write, run, nets, right
     assert nets(write(text.replace(", discards", ", fantasyland, discards")))["Ann"] == 24
 
 
-@pytest.mark.parametrize("name", SPELLINGS)
-def test_each_card_keeps_its_street_in_the_database(write, ask, run, name):
-    run("import", write(SPELLINGS[name], name))
-    assert ask("sql", "select streets, discard_streets, discards from seats order by seat") == [
+def test_each_card_keeps_its_street_in_the_database(write, ask, run):
+    run(
+        "import",
+        *(write(text, f"{n}-{name}") for n, (name, text) in enumerate(SPELLINGS.items())),
+        "--allow",
+        "all",
+    )
+    query = "select streets, discard_streets, discards from seats order by session, seat"
+    assert ask("sql", query) == len(SPELLINGS) * [
         {"streets": ANN, "discard_streets": DISCARDS, "discards": "2h 8s Ks As"},
         {"streets": BOB, "discard_streets": None, "discards": None},
     ]
@@ -82,14 +87,14 @@ def test_show_goes_street_by_street(write, run):
     ) in shown
 
 
-@pytest.mark.parametrize("backup", ["all.txt", "all.csv", "all.parquet"])
-def test_a_backup_keeps_the_streets(write, run, ask, backup):
+def test_a_backup_keeps_the_streets(write, run, ask):
     run("import", write(f"{DEAL}\ndeal 2\nAnn: KK2 / 34567 / 999TT\nBob: {BOB}\n"))
-    run("export", "-o", backup)
-    run("import", backup, "--db", "new.duckdb")
     query = "select cards, streets, discard_streets from seats order by deal, seat"
-    assert ask("sql", query, "--db", "new.duckdb") == ask("sql", query)
-    assert [row["streets"] for row in ask("sql", query)] == [ANN, BOB, None, BOB]
+    stored = ask("sql", query)
+    assert [row["streets"] for row in stored] == [ANN, BOB, None, BOB]
+    for backup in "all.txt", "all.csv", "all.parquet":
+        run("export", "-o", backup)
+        assert ask("sql", query, backup) == stored
 
 
 def test_other_streets_are_another_record_but_another_order_is_not(write, run):

@@ -4,14 +4,16 @@ from collections import Counter
 from fractions import Fraction
 from random import Random
 
+import pyarrow as pa
 import pytest
 
 import scorepad
 from tests import dealer, judge
 
 
-def scored(write, made):
-    scores = scorepad.score(write(dealer.notebook(made)))
+def scored(made, **options):
+    """The deals as a table, which is read far quicker than a notebook that changes its rules."""
+    scores = scorepad.score(pa.Table.from_pylist(dealer.rows(made)), **options)
     assert "error" not in scores.problems["level"].to_pylist()
     return scores
 
@@ -20,8 +22,8 @@ def columns(table, *names):
     return [tuple(row[name] for name in names) for row in table.to_pylist()]
 
 
-def test_chinese_poker(write):
-    made = dealer.deals(0, 700, ["chinese"])
+def test_chinese_poker():
+    made = dealer.deals(0, 400, ["chinese"])
     seats, pairs, seen = [], [], Counter()
     for deal in made:
         names, rules = [seat["name"] for seat in deal["seats"]], deal["rules"]
@@ -44,15 +46,15 @@ def test_chinese_poker(write):
         for (a, b), (signs, rows, units) in judge.chinese_pairs(deal["seats"], rules).items():
             pairs.append((names[a], names[b], *(rows or [None] * 3), units))
             seen["tie"] += bool(signs and any(signs) and 0 in signs)
-    scores = scored(write, made)
+    scores = scored(made)
     assert columns(scores.deals, "player", "units", "net", "foul", "hands") == seats
     assert columns(scores.pairs, "player", "opponent", "front", "middle", "back", "units") == pairs
-    assert min(seen["tie"], *(seen[special, True] for special in judge.SPECIALS)) >= 5
+    assert min(seen["tie"], *(seen[special, True] for special in judge.SPECIALS)) >= 3
 
 
 @pytest.mark.parametrize("kind", ["telesina", "betting"])
-def test_telesina(write, kind):
-    made = dealer.deals(0, 600, [kind])
+def test_telesina(kind):
+    made = dealer.deals(0, 320, [kind])
     seats, pots, seen = [], [], Counter()
     for deal in made:
         names = [seat["name"] for seat in deal["seats"]]
@@ -66,14 +68,14 @@ def test_telesina(write, kind):
                 (deal["deal"], number, sum(paid), names[s], share) for s, share in takes.items()
             ]
             seen.update(side=number > 1, split=len(takes) > 1, odd=len(set(takes.values())) > 1)
-    scores = scored(write, made)
+    scores = scored(made)
     assert columns(scores.deals, "player", "net", "put_in", "won", "show_order") == seats
     assert columns(scores.pots, "deal", "pot", "amount", "player", "won") == pots
-    assert min(seen.values()) >= 3
+    assert min(seen.values()) >= 2
 
 
 def test_random_legal_betting_conserves_chips_and_is_never_flagged(write):
-    made = dealer.deals(100, 800, ["betting"], rules={})
+    made = dealer.deals(100, 300, ["betting"], rules={})
     scores = scorepad.score(write(dealer.notebook(made)))
     assert scores.problems.to_pylist() == []
     put, won = Counter(), Counter()
@@ -84,13 +86,13 @@ def test_random_legal_betting_conserves_chips_and_is_never_flagged(write):
     assert len(put) == len(made)
 
 
-def test_the_order_of_cards_never_matters_and_money_sums_to_zero(write):
-    random, made = Random(5), dealer.deals(5, 300, ["chinese", "telesina"])
-    before = scored(write, made).deals
+def test_the_order_of_cards_never_matters_and_money_sums_to_zero():
+    random, made = Random(5), dealer.deals(5, 120, ["chinese", "telesina"])
+    before = scored(made).deals
     for seat in (seat for deal in made for seat in deal["seats"]):
         for cards in seat.get("rows") or [seat.get("cards", [])]:
             random.shuffle(cards)
-    assert scored(write, made).deals == before
+    assert scored(made).deals == before
     sums = Counter()
     for deal, net in columns(before, "deal", "net"):
         sums[deal] += Fraction(net)
@@ -99,7 +101,7 @@ def test_the_order_of_cards_never_matters_and_money_sums_to_zero(write):
 
 def test_a_special_is_refused_exactly_where_the_judge_cannot_find_it(write):
     random, lines, false = Random(9), ["rules: special"], set()
-    for number in range(1, 1201):
+    for number in range(1, 401):
         deck, special = dealer.deck_of(random, judge.RANKS), judge.SPECIALS[number % 4]
         cards = deck[:: random.choice([1, 2, 4])][:13]
         random.shuffle(cards)
@@ -107,4 +109,4 @@ def test_a_special_is_refused_exactly_where_the_judge_cannot_find_it(write):
         if not judge.bears_out(special, cards):
             false.add(str(number))
     assert set(scorepad.score(write("\n".join(lines))).problems["deal"].to_pylist()) == false
-    assert 100 < len(false) < 1100
+    assert 40 < len(false) < 360

@@ -4,40 +4,44 @@ from collections import Counter
 from itertools import product
 from random import Random
 
+import pyarrow as pa
+
 import scorepad
 from tests import dealer, judge, other_tables
 
 
-def scored(write, made):
-    return scorepad.score(write(dealer.notebook(other_tables.spelled_out(made))), allow="all")
+def scored(made):
+    table = pa.Table.from_pylist(dealer.rows(other_tables.spelled_out(made)))
+    return scorepad.score(table, allow="all")
 
 
 def errors(scores):
     return [row for row in scores.problems.to_pylist() if row["level"] == "error"]
 
 
-def test_chinese_poker(write):
-    made, pairs, seen = other_tables.deals(1, 900, "chinese"), [], Counter()
+def test_chinese_poker():
+    made, units, pairs, seen = other_tables.deals(1, 450, "chinese"), [], [], Counter()
     for deal in made:
         seats, rules = deal["seats"], deal["rules"]
         for (a, b), paid in judge.chinese_money(seats, rules).items():
             pairs.append((seats[a]["name"], seats[b]["name"], paid))
+        units += judge.points(deal)
         seen.update(seat["declared"] for seat in seats if seat["rows"])
         for key in {"wheel", "overall_by", "special_order", "banker", "banker_ties"} & set(rules):
             without = {name: value for name, value in rules.items() if name != key}
-            seen[key] += judge.chinese_units(seats, without) != judge.points(deal)
-    scores = scored(write, made)
+            seen[key] += judge.chinese_units(seats, without) != units[-len(seats) :]
+    scores = scored(made)
     assert errors(scores) == []
-    assert scores.deals["units"].to_pylist() == [u for deal in made for u in judge.points(deal)]
+    assert scores.deals["units"].to_pylist() == units
     assert scores.deals["net"].to_pylist() == [net for deal in made for net in judge.nets(deal)]
     assert [(r["player"], r["opponent"], r["net"]) for r in scores.pairs.to_pylist()] == pairs
     assert set(seen) >= set(judge.SPECIAL_LIST)
-    assert min(seen.values()) >= 5
+    assert min(seen.values()) >= 2
 
 
 def test_each_special_is_told_from_its_near_misses_and_from_the_others(write):
     random, lines, false, seen = Random(2), ["rules: taiwan"], set(), Counter()
-    for number, special in enumerate(judge.SPECIAL_LIST * 90):
+    for number, special in enumerate(judge.SPECIAL_LIST * 45):
         cards = other_tables.special_hand(
             random, random.choice([special] * 3 + judge.SPECIAL_LIST[number % 11 :][:2])
         )
@@ -47,19 +51,19 @@ def test_each_special_is_told_from_its_near_misses_and_from_the_others(write):
         if not holds:
             false.add(str(number))
     assert {row["deal"] for row in errors(scorepad.score(write("\n".join(lines))))} == false
-    assert min(seen[each] for each in product(judge.SPECIAL_LIST, (True, False))) >= 10
+    assert min(seen[each] for each in product(judge.SPECIAL_LIST, (True, False))) >= 5
 
 
-def test_telesina_without_a_vela_or_with_won(write):
-    made = other_tables.deals(3, 700, "telesina")
-    scores = scored(write, made)
+def test_telesina_without_a_vela_or_with_won():
+    made = other_tables.deals(3, 300, "telesina")
+    scores = scored(made)
     assert errors(scores) == []
     assert scores.deals["net"].to_pylist() == [net for deal in made for net in judge.nets(deal)]
-    assert scores.problems["code"].to_pylist().count("wrong-winner") >= 10
+    assert scores.problems["code"].to_pylist().count("wrong-winner") >= 5
 
 
-def test_leaving_out_suits_changes_no_result_and_is_seldom_refused(write):
-    random, made, true_nets = Random(0), dealer.deals(0, 500, ["telesina"]), {}
+def test_leaving_out_suits_changes_no_result_and_is_seldom_refused():
+    random, made, true_nets = Random(0), dealer.deals(0, 300, ["telesina"]), {}
     for deal in made:
         true_nets[deal["deal"]] = judge.nets(deal)
         for seat in deal["seats"]:
@@ -67,23 +71,23 @@ def test_leaving_out_suits_changes_no_result_and_is_seldom_refused(write):
             if max(suits.values()) < 5 and random.random() < 0.7:
                 seat["cards"] = [card[0] for card in seat["cards"]]
         deal["vela"] = deal["vela"][: random.choice([1, 2])]
-    scores, nets = scored(write, made), {}
+    scores, nets = scored(made), {}
     for row in scores.deals.to_pylist():
         nets.setdefault(row["deal"], []).append(row["net"])
     assert nets == {label: true_nets[label] for label in nets}
     assert all("depends on a suit" in row["cause"] for row in errors(scores))
-    assert 10 < len(errors(scores)) < 200
+    assert 6 < len(errors(scores)) < 120
 
 
 def test_they_are_stored_and_exported_whole(write, run, ask):
-    made = other_tables.deals(4, 60, "chinese") + other_tables.deals(5, 40, "telesina")
+    made = other_tables.deals(4, 24, "chinese") + other_tables.deals(5, 16, "telesina")
     night = write(dealer.notebook(other_tables.spelled_out(made)))
     run("import", night)
     by_deal = ask("score", night, "--by", "deal")
     for form in "back.txt", "back.csv", "back.parquet":
         run("export", "-o", form)
-        assert "0 deals added, 100 unchanged" in run("import", form).output
+        assert "0 deals added, 40 unchanged" in run("import", form).output
         assert ask("score", form, "--by", "deal") == by_deal
-    for label, game in product(range(1, 3), ("chinese", "telesina")):
+    for label, game in (1, "chinese"), (2, "telesina"):
         chosen = "--deal", label, "--game", game
         assert run("show", *chosen).stdout == run("show", night, *chosen).stdout

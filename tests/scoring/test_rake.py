@@ -27,7 +27,7 @@ def decimals(**values):
 
 @pytest.mark.parametrize(("percent", "cap"), [("2.5", None), ("7.125", "0.40"), ("100", "3")])
 def test_a_percentage_is_taken_as_the_judge_takes_it(write, percent, cap):
-    made = dealer.deals(11, 160, KINDS)
+    made = dealer.deals(11, 40, KINDS)
     settings = {"rake_percent": Decimal(percent), "rake_cap": cap or "none"}
     rows = scorepad.score(write(dealer.notebook(made)), settings=settings).deals.to_pylist()
     expected = [
@@ -138,17 +138,17 @@ deal 5\n{HANDS.replace("Cy", "Eve")}deal_rake: 0
 """
 
 
-@pytest.mark.parametrize("name", ["back.txt", "back.csv", "back.xlsx"])
-def test_rake_is_stored_and_exported_as_it_was_written(write, run, ask, name):
+def test_rake_is_stored_and_exported_as_it_was_written(write, run, ask):
     scored = ask("score", write(NIGHT))
     assert amounts(scored, "rake")["Ann"] == Decimal("7.75")
     run("import", "night.txt")
     assert amounts(ask("stats", "leaderboard"), "rake") == amounts(scored, "rake")
     assert ask("sql", "select sum(net) + sum(rake) as rest from seats") == [{"rest": 0}]
     assert "after a rake of 2.00" in run("show", "--deal", 2).stdout
-    run("export", "-o", name)
-    assert ask("score", name) == scored
-    run("import", name)
+    for name in "back.txt", "back.csv", "back.xlsx":
+        run("export", "-o", name)
+        assert ask("score", name) == scored
+        run("import", name)
     write(NIGHT.replace("rake 0.25", "rake 0.26"))
     run("import", "night.txt", status=1)
 

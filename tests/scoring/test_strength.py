@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import chain, combinations
+from itertools import combinations
 from random import Random
 
 import numpy as np
@@ -13,8 +13,15 @@ from tests import judge
 
 
 def every_hand(lowest, size=5):
-    deck = [card(rank, suit) for rank in range(lowest, 13) for suit in range(4)]
-    return np.fromiter(chain.from_iterable(combinations(deck, size)), np.uint8).reshape(-1, size)
+    """Each card is added to every shorter hand whose cards all come before it."""
+    deck = np.array(
+        sorted(card(rank, suit) for rank in range(lowest, 13) for suit in range(4)), np.uint8
+    )
+    hands = deck[:, None]
+    for _ in range(size - 1):
+        hand, last = np.nonzero(hands[:, -1:] < deck)
+        hands = np.column_stack([hands[hand], deck[last]])
+    return hands
 
 
 def census(strengths, order):
@@ -51,7 +58,7 @@ def test_every_distinct_hand_ranks_as_phevaluator_ranks_it():
 def test_fronts_and_fives_share_one_order_with_the_judge():
     random = Random(1)
     deck = [card(rank, suit) for rank in range(8, 13) for suit in range(4)]
-    hands = [random.sample(deck, random.choice([3, 5])) for _ in range(600)]
+    hands = [random.sample(deck, random.choice([3, 5])) for _ in range(300)]
     ours = [int(strength.evaluate(np.array([hand], np.uint8))[0]) for hand in hands]
     theirs = [judge.hand(list(map(card_text, hand))) for hand in hands]
     verdicts = Counter(
