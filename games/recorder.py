@@ -65,8 +65,8 @@ class Form(NamedTuple):
     """What each amount is, by the word that stands before it in a notebook."""
     needed: Sequence[str] = ()
     """The amounts that may not be left out."""
-    kept: Sequence[str] = ()
-    """The parts of the player's line that the form has no place for. A correction keeps them."""
+    kept: Mapping[str, str] = {}
+    """What the player's line has and the form has no place for, by its word. It is kept."""
 
 
 class OpenDeal(NamedTuple):
@@ -162,7 +162,7 @@ class Recorder(Protocol):
         """The form for what belongs to no player, if the game has any such thing."""
         return None
 
-    def shared_entries(self, read: Deals, cards: str, player: str) -> list[Answer]:
+    def shared_entries(self, cards: str, player: str) -> list[Answer]:
         """The lines for the cards of the shared form, and for the player who was chosen on it."""
         return []
 
@@ -177,11 +177,6 @@ def amounts_of(read: Deals, seat: int, **columns: str) -> dict[str, str]:
     """Those of a seat's amounts that are written. Each keyword is the word for a column."""
     found = {word: int(read.seats[column][seat]) for word, column in columns.items()}
     return {word: amount_text(value) for word, value in found.items() if value != NO_AMOUNT}
-
-
-def parts_of(amounts: Mapping[str, str]) -> list[str]:
-    """Amounts as they stand on a player's line."""
-    return [f"{word} {amount}" for word, amount in amounts.items()]
 
 
 def players_of(read: Deals, deal: int = 0, marked: str = "") -> list[str]:

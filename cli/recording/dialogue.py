@@ -8,9 +8,8 @@ from scorepad.cli.recording.keyboard import Keyboard
 from scorepad.cli.views.deal_view import deal_lines
 from scorepad.games.rule_sets import describe
 from scorepad.library.recording.errors import NeedsConfirming
-from scorepad.library.recording.held_lines import HeldLines
 from scorepad.library.recording.night import Night
-from scorepad.library.recording.typed_lines import COMMANDS
+from scorepad.library.recording.typed_lines import COMMANDS, TypedLines
 from scorepad.schemas.errors import listed, quoted
 
 _ENDINGS = ("done", "quit", "exit", "end")
@@ -21,7 +20,7 @@ class Dialogue:
     """Asks for what the night waits for, until the host ends it."""
 
     def __init__(self, night: Night, keyboard: Keyboard) -> None:
-        self._night, self._keyboard, self._held = night, keyboard, HeldLines(night)
+        self._night, self._keyboard, self._lines = night, keyboard, TypedLines(night)
         self._heading = self._rules = self._seating = self._hint = ""
         """Each as it was last shown."""
         self._typed: list[str] = []
@@ -46,7 +45,7 @@ class Dialogue:
             screen.hint(seating)
         self._heading, self._rules, self._seating = heading, rules, seating
         choices = [*COMMANDS, *terms.recorder.ways, *(f"leave {name}" for name in deal.table)]
-        return self._keyboard.ask(self._held.prompt or self._prompt(), choices)
+        return self._keyboard.ask(self._lines.prompt or self._prompt(), choices)
 
     def _prompt(self) -> str:
         """Say what needs saying about what the night waits for, and give the prompt for it."""
@@ -66,7 +65,7 @@ class Dialogue:
         """Gives whether the night goes on."""
         night, word = self._night, typed.casefold()
         if word in _ENDINGS:
-            if (night.deal.entries or self._held.prompt) and not confirmed:
+            if (night.deal.entries or self._lines.prompt) and not confirmed:
                 raise NeedsConfirming("the open deal would be lost", right_if="that is meant")
             return False
         if night.follow_the_file():
@@ -91,9 +90,11 @@ class Dialogue:
         night, label, before = self._night, self._night.terms.label, self._night.scores
         is_yes = typed.casefold() in _YES or (typed and [typed] == self._typed[-1:])
         if night.state.is_in_doubt and is_yes:
-            screen.answers(night.confirm())
+            for line in night.confirm():
+                effect = "the next such deal gets only a warning"
+                screen.remark(f"The file now says '{line}', so {effect}.")
         else:
-            self._held.take(typed, confirmed)
+            self._lines.take(typed, confirmed)
         if len(night.earlier) > len(self._typed):
             self._typed.append(typed)
             screen.problems("Warning", night.warnings, "yellow")
@@ -104,8 +105,8 @@ class Dialogue:
             screen.hint(f"Deal {label} is saved.")
 
     def _undo(self, whole_deal: bool) -> None:
-        if self._held.prompt:
-            self._held.drop()
+        if self._lines.prompt:
+            self._lines.drop()
             screen.remark("Took back the lines that were not whole yet.")
             return
         night, count = self._night, self._night.scores.deal_count

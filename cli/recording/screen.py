@@ -71,13 +71,6 @@ def problems(heading: str, found: Iterable[Problem], colour: str) -> None:
         remark(f"{heading}: {problem.cause}; {problem.fix}", colour)
 
 
-def answers(lines: Iterable[str]) -> None:
-    """The host should know of an answer that holds for more than the deal at hand."""
-    for line in lines:
-        if line.startswith("allow:"):
-            remark(f"The file now says '{line}', so the next such deal gets only a warning.")
-
-
 def table(rows: Sequence[tuple[str, str]]) -> None:
     """Words with their meanings."""
     indent = " " * (max(len(word) for word, _ in rows) + 4)

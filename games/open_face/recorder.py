@@ -40,7 +40,7 @@ class OpenFaceRecorder(RowRecorder):
             filled=form.filled._replace(words=[*form.filled.words, *marks], amounts=stack),
             marks=["fantasyland"],
             amounts={"stack": "Stack, at table stakes"},
-            kept=[*form.kept, *([f"discards {spelled(discards, read)}"] if discards else [])],
+            kept={**form.kept, "discards": spelled(discards, read)} if discards else form.kept,
         )
 
     def carried(self, outcome: Outcome) -> Mapping[str, str]:

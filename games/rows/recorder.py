@@ -16,7 +16,6 @@ from scorepad.games.recorder import (
     Question,
     Recorder,
     amounts_of,
-    parts_of,
     seat_of,
 )
 from scorepad.games.rows import checks, declarations
@@ -73,14 +72,14 @@ class RowRecorder(Recorder):
         declared = declarations.NAMES[read.seats["declared"][seat]]
         bankers = read.seats["banker"]
         may_bet = bankers.any() and not bankers[seat]
-        bet, rake = amounts_of(read, seat, bet="bet"), amounts_of(read, seat, rake="rake")
+        bet = amounts_of(read, seat, bet="bet")
         return Form(
             {name: row.stop - row.start for name, row in zip(ROWS, ROW_SLICES, strict=True)},
             Hand(held(read.seats["cards"][seat]), [declared] if declared else [], bet),
             choices=["foul", *read.rules_of(0).declarations],
             choices_are="Declare",
             amounts={"bet": "Bet against the banker"} if may_bet or bet else {},
-            kept=parts_of(rake),
+            kept=amounts_of(read, seat, rake="rake"),
         )
 
     def row_words(self, cards: Sequence[int], lowest_rank: int) -> str:

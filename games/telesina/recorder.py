@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from types import MappingProxyType
 
 import numpy as np
 
@@ -18,7 +17,6 @@ from scorepad.games.recorder import (
     Question,
     Recorder,
     amounts_of,
-    parts_of,
     players_of,
     seat_of,
 )
@@ -52,6 +50,7 @@ _SHORT_STAKE = re.compile(
 _CARD_AND_STACK = re.compile(
     rf"(?P<card>(?:10|\w)[^\d\s,.]\ufe0f?)(?:[\s,]*(?:stack\s*)?(?P<stack>{AMOUNT}))?", re.I
 )
+_WAYS = {"stakes": "what each put in, and the showdown", "betting": "every move, turn by turn"}
 _SHORT_SHOWDOWN = {"m": "mucked", "w": "won"}
 
 
@@ -60,9 +59,7 @@ class TelesinaRecorder(Recorder):
 
     stakes = ("chip_value", "ante")
     seats = MAX_PLAYERS
-    ways: Mapping[str, str] = MappingProxyType(
-        {"stakes": "what each put in, and the showdown", "betting": "every move, turn by turn"}
-    )
+    ways = _WAYS
     examples = (
         ("15, f 3, a 10", "a stake: in for 15, folded after 3, all-in for 10"),
         ("Kd, Kd 40", "an up card, and with it a stack of 40"),
@@ -96,11 +93,15 @@ class TelesinaRecorder(Recorder):
             question_stakes(checker, ~checker.bad)
 
     def question(self, deal: OpenDeal, read: Deals) -> Question | None:
+        unasked = next((player for player in deal.players if not deal.about(player)), None)
         if not _has_betting(deal):
-            folded = (read.seats["status"] == Status.FOLDED).tolist()
-            return _stake_question(deal) or _showdown_question(deal, read, folded)
-        if question := _up_card_question(deal, read):
-            return question
+            if unasked:
+                hint = "Chips with the ante: 15, or f 3 if they folded, or a 10 if all-in."
+                return Question(_STAKE, unasked, f"{unasked} put in", hint)
+            return _showdown_question(deal, read, (read.seats["status"] == Status.FOLDED).tolist())
+        if unasked and not read.has_rounds[0]:
+            hint = "The up card, and the stack if it matters, as in Kd or Kd 40. Enter skips."
+            return Question(_UP_CARD, unasked, f"{unasked}'s up card", hint, may_be_empty=True)
         table = _table(read)
         if not go_to_next_turn(table):
             return _showdown_question(deal, read, table.folded)
@@ -153,7 +154,7 @@ class TelesinaRecorder(Recorder):
             marks=["all-in"],
             amounts={"in": "Chips put in, with the ante"},
             needed=[] if read.has_rounds[0] else ["in"],
-            kept=parts_of(amounts_of(read, seat, stack="stack", rake="rake")),
+            kept=amounts_of(read, seat, stack="stack", rake="rake"),
         )
 
     def row_words(self, cards: Sequence[int], lowest_rank: int) -> str:
@@ -171,7 +172,7 @@ class TelesinaRecorder(Recorder):
             choices_are="Who bet last, and so shows first",
         )
 
-    def shared_entries(self, read: Deals, cards: str, player: str) -> list[Answer]:
+    def shared_entries(self, cards: str, player: str) -> list[Answer]:
         return [Answer(_VELA, None, cards), Answer("last_bet", None, player)]
 
 
@@ -200,22 +201,6 @@ def _outlasts(part: str, correction: str) -> bool:
     if "stack" in old:
         return "stack" not in new
     return ("put_in" in old or old.get("status") == "folded") and "put_in" not in new
-
-
-def _stake_question(deal: OpenDeal) -> Question | None:
-    for player in deal.players:
-        if not deal.about(player):
-            hint = "Chips with the ante: 15, or f 3 if they folded, or a 10 if all-in."
-            return Question(_STAKE, player, f"{player} put in", hint)
-    return None
-
-
-def _up_card_question(deal: OpenDeal, read: Deals) -> Question | None:
-    for player in deal.players:
-        if not deal.about(player) and not read.has_rounds[0]:
-            hint = "The up card, and the stack if it matters, as in Kd or Kd 40. Enter skips."
-            return Question(_UP_CARD, player, f"{player}'s up card", hint, may_be_empty=True)
-    return None
 
 
 def _vela_question(deal: OpenDeal, read: Deals) -> Question | None:

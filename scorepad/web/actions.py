@@ -120,7 +120,7 @@ def _correct(shared: SharedNight, form: Fields) -> str:
     """A saved deal's hands again, or its results if it has no cards."""
     form.require_stamp(shared.saved_stamp(line := form.number("line")))
     before = shared.night.draft
-    outcome = corrections.saved_outcome(before, line)
+    outcome = before.scores.outcome_at(line)
     if outcome.result_only:
         entries = [result_entry(players_of(outcome.deals), form.results())]
     else:

@@ -9,15 +9,15 @@ import jinja2
 
 from scorepad.games import registry
 from scorepad.games.explainer import explain
-from scorepad.games.recorder import amounts_of
+from scorepad.games.recorder import players_of
 from scorepad.games.rule_sets import describe
 from scorepad.library.archive import Archive
 from scorepad.library.recording.agreement import WAYS
 from scorepad.library.recording.checking import recorder_of
-from scorepad.library.recording.corrections import CORRECTED, TAKEN_BACK, saved_outcome
+from scorepad.library.recording.corrections import TAKEN_BACK, corrected_deals
 from scorepad.library.recording.errors import OutOfDate
-from scorepad.library.recording.notebook_text import Draft, lines_of
-from scorepad.library.recording.scored_notebook import SavedDeal, scored_batches
+from scorepad.library.recording.notebook_text import lines_of
+from scorepad.library.recording.scored_notebook import ScoredNotebook, scored_batches
 from scorepad.library.recording.tapped_entries import forms_of
 from scorepad.library.scored_files import ScoredFiles
 from scorepad.report.build import build_report
@@ -25,7 +25,7 @@ from scorepad.report.templates import template
 from scorepad.schemas import cards
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
-from scorepad.schemas.money import amount_text
+from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.rules import Rules
 from scorepad.web.fields import LONGEST_NAME, Fields
 from scorepad.web.shared_night import SharedNight
@@ -59,37 +59,26 @@ def screen(shared: SharedNight) -> str:
     """It is the same for every phone, so it has no card of the open deal."""
     if not (night := shared.begun):
         opening = shared.opening
-        game, rules = (opening.game, opening.rules) if opening.game else (registry.GAMES[0], None)
-        return drawn("begin.html", shared=shared, opening=opening, **_terms(game.name, rules))
-    latest = _listed(night.draft, _LATEST)
-    return drawn(
-        "night.html",
-        shared=shared,
-        night=night,
-        rules=describe(night.terms.rules, night.terms.game.name),
-        latest=latest,
-        last=_explained(night.draft, latest[0][0].line) if latest else None,
-    )
+        game = opening.game or registry.GAMES[0]
+        terms = _terms(game.name, opening.rules if opening.game else None)
+        return drawn("begin.html", shared=shared, opening=opening, **terms)
+    latest = night.scores.latest(_LATEST)
+    last = _explained(night.scores, latest[0].line) if latest else None
+    facts = {"latest": latest, "last": last, "corrected": corrected_deals(night.draft)}
+    rules = describe(night.terms.rules, night.terms.game.name)
+    return drawn("night.html", shared=shared, night=night, rules=rules, **facts)
 
 
-def _listed(draft: Draft, most: int = 0) -> list[tuple[SavedDeal, bool]]:
-    """The last deals or all, with the newest first, and whether each was corrected."""
-    lines, found = lines_of(draft.saved), []
-    for deal in reversed(draft.scores.deals(min(draft.scores.lines()[-most:], default=1) - 1)):
-        found.append((deal, CORRECTED in "".join(lines[deal.line :])))
-        del lines[deal.line :]
-    return found
+def sheet(name: str, shared: SharedNight, asked: Fields) -> str:
+    facts = SHEETS[name](shared, asked)
+    return drawn("sheets.html", sheet=name, shared=shared, night=shared.night, **facts)
 
 
-def _explained(draft: Draft, line: int) -> dict[str, Any]:
-    outcome = saved_outcome(draft, line)
-    end = next((at for at in draft.scores.lines() if at > line), float("inf"))
-    return {
-        "line": line,
-        "label": outcome.deals.identify(0).deal,
-        "deal": explain(outcome),
-        "warnings": [each for each in draft.scores.problems if line <= (each.line or 0) < end],
-    }
+def _explained(scores: ScoredNotebook, line: int) -> dict[str, Any]:
+    outcome = scores.outcome_at(line)
+    warnings = [each for each in scores.problems if scores.deal_on(each.line or 0) == line]
+    label = outcome.deals.identify(0).deal
+    return {"line": line, "label": label, "deal": explain(outcome), "warnings": warnings}
 
 
 def _terms(chosen: str, in_force: Rules | None) -> dict[str, Any]:
@@ -125,43 +114,32 @@ def _purse_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
 
 
 def _correct_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
-    outcome = saved_outcome(shared.night.draft, line := asked.number("line"))
+    outcome = shared.night.scores.outcome_at(line := asked.number("line"))
     deal = outcome.deals
-    results = {
-        deal.player(seat): amounts_of(deal, seat, result="result").get("result", "")
-        for seat in deal.seats_of(0)
-    }
-    return {
-        "line": line,
-        "label": deal.identify(0).deal,
-        "game": deal.game,
-        "forms": None if outcome.result_only else forms_of(deal),
-        "results": results,
-        "unit": _unit(deal),
-    }
+    facts = {"line": line, "label": deal.identify(0).deal, "game": deal.game}
+    if not outcome.result_only:
+        return facts | {"forms": forms_of(deal)}
+    amounts = ("" if each == NO_AMOUNT else amount_text(each) for each in deal.seats["result"])
+    results = dict(zip(players_of(deal), amounts, strict=True))
+    return facts | {"forms": None, "results": results, "unit": _unit(deal)}
 
 
 def _deals_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
     draft = shared.night.draft
     gone = [line.removeprefix(TAKEN_BACK) for line in lines_of(draft.saved) if TAKEN_BACK in line]
-    return {"deals": _listed(draft), "taken_back": "".join(gone)}
+    return {"corrected": corrected_deals(draft), "taken_back": "".join(gone)}
 
 
 SHEETS: Mapping[str, Callable[[SharedNight, Fields], Mapping[str, Any]]] = {
     "hand": _hand_sheet,
     "result": lambda shared, _: {"unit": _unit(shared.night.state.read)},
-    "deal": lambda shared, asked: {"saved": _explained(shared.night.draft, asked.number("line"))},
+    "deal": lambda shared, asked: {"saved": _explained(shared.night.scores, asked.number("line"))},
     "purse": _purse_sheet,
     "correct": _correct_sheet,
     "deals": _deals_sheet,
     "seats": lambda shared, _: {},
     "terms": lambda shared, _: _terms(shared.night.terms.game.name, shared.night.terms.rules),
 }
-
-
-def sheet(name: str, shared: SharedNight, asked: Fields) -> str:
-    facts = SHEETS[name](shared, asked)
-    return drawn("sheets.html", sheet=name, shared=shared, night=shared.night, **facts)
 
 
 def row_words(asked: Fields) -> str:

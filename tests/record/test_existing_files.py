@@ -125,3 +125,10 @@ def test_after_a_full_disk_the_entry_can_be_typed_again(record, write, nets, mon
     assert "(No space left on device), and is as it was" in record("", STRONG, WEAK, WEAK)
     assert nets("night.txt") == {"Ann": 12, "Zoë": -12}
     assert os.listdir() == ["night.txt"]
+
+
+@pytest.mark.parametrize("deal", [f"Ann {STRONG}\nZoë {WEAK}", "Ann Zoë\n3 -3", "Ann +3\nZoë -3"])
+def test_a_new_stake_leaves_the_deals_above_it_as_they_were(record, write, nets, deal):
+    write(f"game: chinese\nunit: 2\n\n{deal}\n")
+    record("", "unit: 5", STRONG, WEAK)
+    assert nets("night.txt") == {"Ann": 21, "Zoë": -21}

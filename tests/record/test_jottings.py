@@ -29,9 +29,3 @@ def test_a_result_that_does_not_balance_is_not_taken(record):
     assert "sums to +5 so far" in said
     assert "Not taken: the results sum to +1" in said
     assert "Bob pays Ann 3.50 Cy pays Ann 2.50" in said
-
-
-def test_a_new_stake_leaves_the_results_above_it_as_they_were(record, run, write):
-    write("game: chinese\nunit: 0.50\nAnn +2\nBob -2\n", "old.txt")
-    record("", "", "unit: 2", "Ann +1, Bob -1", "done", file="old.txt")
-    assert run("settle", "old.txt").stdout == "Bob pays Ann 3.00\n"

@@ -146,7 +146,7 @@ def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
             continue
         read = _read(line)
         block = (notes.block_of(read.label) if read.label else block) if read else ""
-        entries = [_under(block, entry) for entry in read.entries] if read else []
+        entries = [entry.under(block) for entry in read.entries] if read else []
         if (block or entries) and all(entry.is_cash for entry in entries):
             found[at] = entries
         elif at - 1 in found and notes.is_total(line.partition(" ")[0]):
@@ -160,18 +160,10 @@ def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
 
 def _read(line: str) -> WrittenLine | None:
     """A name is known where it stands as `Purse.line` puts it."""
-    if notes.block_of(heading := notes.plain(line)[0].rstrip(":")):
+    if notes.block_of(heading := notes.as_heading(line)):
         return WrittenLine(heading, [])
     return notes.read_line(line, lambda name: line.startswith((f"{name} buy-in ", f"{name} in ")))
 
 
 def _cents(amounts: str) -> tuple[int, ...]:
     return tuple(parse_amount(term).value for term in notes.terms(amounts))
-
-
-def _under(block: str, entry: Entry) -> Entry:
-    """A bare amount below `Buy ins` or `Cash outs` is one of those."""
-    if not block or entry.is_cash or entry.sign:
-        return entry
-    amount = entry.amount.lstrip("-–— ")
-    return entry._replace(ins=amount) if block == "ins" else entry._replace(outs=amount)

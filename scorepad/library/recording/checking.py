@@ -7,17 +7,11 @@ from typing import NamedTuple
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder, players_of
-from scorepad.library.recording.notebook_text import (
-    Draft,
-    extended,
-    lines_of,
-    players_line,
-    written,
-)
+from scorepad.library.recording import notebook_text
+from scorepad.library.recording.notebook_text import Draft, extended, lines_of, written
 from scorepad.library.recording.scored_notebook import (
     ScoredNotebook,
     doubts_among,
-    errors_among,
     raise_first_error,
     read_text,
     score_text,
@@ -108,7 +102,7 @@ def terms_of(draft: Draft) -> DealTerms:
     settings = [f"{key}: {text}" for key, text in values.items()]
     settings += [f"allow: {code}" for code in whole.allowed]
     if names := draft.listed_players():
-        settings.append(players_line(names))
+        settings.append(notebook_text.players_line(names))
     if banker:
         settings.append(f"banker: {written(banker)}")
     return DealTerms(registry.BY_NAME[sample.game], recorder, rules, place, label, banker, settings)
@@ -152,14 +146,14 @@ def _check_whole(state: NightState, deal_lines: Sequence[str]) -> NightState:
     """A deal that lacks nothing is scored below the rest of the file."""
     draft = state.draft.without_plans()
     scores, above = score_text(draft.file, draft.text_with(deal_lines)), len(lines_of(draft.saved))
-    if errors := errors_among(scores.problems):
-        return state._replace(fault=errors[0])
+    if scores.errors:
+        return state._replace(fault=scores.errors[0])
     names = set(map(player_key, players_of(state.read)))
     if [set(map(player_key, deal.nets)) for deal in scores.deals(above)] != [names]:
         cause = "below the rest of the file, that would not be read as this deal"
         raise InvalidValue(cause, "write it as in a notebook")
     own = [each for each in scores.problems if each.level == "warning" and (each.line or 0) > above]
-    return state._replace(scores=scores, doubts=doubts_among(scores.problems), warnings=own)
+    return state._replace(scores=scores, doubts=scores.doubts, warnings=own)
 
 
 def _check_players(deal: OpenDeal, found: Sequence[str]) -> None:

@@ -5,23 +5,20 @@ from collections.abc import Sequence
 from scorepad.games import registry
 from scorepad.games.recorder import Answer, players_of, seat_of
 from scorepad.library.recording.doubts import without_doubts
-from scorepad.library.recording.errors import OutOfDate
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_text import PLAN_NOTE, Draft, line_end, lines_of, written
-from scorepad.library.recording.scored_notebook import SavedDeal
+from scorepad.library.recording.scored_notebook import SavedDeal, lines_read
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
-from scorepad.scoring.outcome import Outcome
 
 CORRECTED, TAKEN_BACK = "# corrected, was: ", "# taken back: "
 
 
-def saved_outcome(draft: Draft, line: int) -> Outcome:
-    """That of the deal which a screen says to begin on a line."""
-    if not (outcome := draft.scores.outcome_at(line)):
-        raise OutOfDate
-    return outcome
+def corrected_deals(draft: Draft) -> set[int]:
+    """The lines on which they begin."""
+    lines = enumerate(lines_of(draft.saved), 1)
+    return {draft.scores.deal_on(number) for number, line in lines if CORRECTED in line}
 
 
 def own_lines(draft: Draft, line: int) -> list[int]:
@@ -29,12 +26,11 @@ def own_lines(draft: Draft, line: int) -> list[int]:
     paid = [payment.line - 1 for payment in draft.scores.payments]
     if line - 1 in paid:
         return [line - 1]
-    outcome, lines = saved_outcome(draft, line), lines_of(draft.saved)
+    outcome, lines = draft.scores.outcome_at(line), lines_of(draft.saved)
     deal = outcome.deals
     span = range(line - 1, next((at - 1 for at in draft.scores.lines() if at > line), len(lines)))
-    known = [line, *deal.deals["result_line"], *deal.seats["line"], *deal.actions["line"]]
     keyed = [at for at in span if _key(lines[at]) in DEAL_KEYS and not _is_a_rule(lines[at])]
-    own = sorted({*(int(number) - 1 for number in known if number), *keyed})
+    own = sorted({*(number - 1 for number in lines_read(deal)), *keyed})
     # A result may go on with a line for each player, and only its first line is known.
     for at in span if outcome.result_only else ():
         has_a_name = any(player_key(name) in player_key(lines[at]) for name in players_of(deal))
@@ -47,7 +43,7 @@ def own_lines(draft: Draft, line: int) -> list[int]:
 def correct(night: Night, line: int, entries: Sequence[Answer], confirmed: bool) -> None:
     """Put each entry in place of its like in the saved deal that begins on a line."""
     draft, before = night.draft, night.scores.deals()
-    deal, own = saved_outcome(draft, line).deals, own_lines(draft, line)
+    deal, own = draft.scores.outcome_at(line).deals, own_lines(draft, line)
     lines, end, added = lines_of(draft.saved), line_end(draft.saved), ""
     lines[-1] = lines[-1].rstrip("\r\n") + end
     for entry in entries:
@@ -74,7 +70,7 @@ def correct(night: Night, line: int, entries: Sequence[Answer], confirmed: bool)
         before[place] = after[place]
     _check_deals(draft, before)
     # A result may be money only by the way in which it was written, as a ledger is.
-    rules = saved_outcome(draft, after[place].line).deals.rules_of(0)
+    rules = draft.scores.outcome_at(after[place].line).deals.rules_of(0)
     if deal.is_ledger().any() or rules != deal.rules_of(0):
         raise InvalidValue("the way in which this is written would be lost", "edit the file")
     night.save(draft)

@@ -12,7 +12,7 @@ from scorepad.games.recorder import OWN_LINE, Answer
 from scorepad.library.recording.checking import NightState, check
 from scorepad.library.recording.errors import NeedsConfirming
 from scorepad.library.recording.notebook_text import Draft
-from scorepad.library.recording.scored_notebook import doubts_among, raise_first_error
+from scorepad.library.recording.scored_notebook import raise_first_error
 from scorepad.library.recording.seating import find_player
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.problems import Problem
@@ -48,7 +48,7 @@ def all_answered(state: NightState) -> NightState:
 def without_doubts(draft: Draft, confirmed: bool) -> Draft:
     """Refuse a saved text that has an error. Its doubts are allowed once they are confirmed."""
     raise_first_error(draft.scores.problems)
-    if not (doubts := doubts_among(draft.scores.problems)):
+    if not (doubts := draft.scores.doubts):
         return draft
     if not confirmed:
         raise NeedsConfirming(doubts[0].cause, doubts[0].fix)

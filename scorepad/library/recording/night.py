@@ -9,7 +9,7 @@ from scorepad.library.recording.checking import DealTerms, NightState, check, te
 from scorepad.library.recording.errors import NeedsConfirming
 from scorepad.library.recording.notebook_file import NotebookFile
 from scorepad.library.recording.notebook_text import Draft, extended, lines_of
-from scorepad.library.recording.scored_notebook import ScoredNotebook, doubts_among, errors_among
+from scorepad.library.recording.scored_notebook import ScoredNotebook
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
@@ -88,12 +88,13 @@ class Night:
         return self._keep(after)
 
     def confirm(self) -> list[str]:
-        """Save a whole deal in spite of its doubts. Gives the lines that answer them above it."""
+        """Save a whole deal in spite of its doubts. Gives the `allow:` lines that this took."""
         if not self.state.is_in_doubt:
             raise InvalidValue("the open deal is in no doubt", "go on with its entries")
-        settings, answered = self.draft.settings, doubts.all_answered(self.state)
+        before, answered = self.draft.settings, doubts.all_answered(self.state)
         self._keep(answered)
-        return [line for line in answered.draft.settings if line not in settings]
+        added = (line for line in answered.draft.settings if line not in before)
+        return [line for line in added if line.startswith("allow:")]
 
     def save_deal(self, whole: NightState, confirmed: bool = False) -> None:
         """Save a deal that was given all at once, to `state.with_only`, or else change nothing."""
@@ -124,12 +125,8 @@ class Night:
         self._change(self.draft.with_deal(button=seating.require_player(name, self.deal.players)))
 
     def set(self, key: str, value: str) -> None:
-        """Give any setting of a notebook."""
+        """Give any setting of a notebook, or the doubts to `allow` in the whole file."""
         self._change(self.draft.with_setting(key, value))
-
-    def allow(self, codes: str) -> None:
-        """Take the doubts with these codes as they stand, in the whole file."""
-        self._change(self.draft.with_lines(f"allow: {codes}"))
 
     def take_down(self, way: str) -> None:
         """Go on in another of the recorder's ways."""
@@ -145,11 +142,11 @@ class Night:
     def write_down(self, lines: Sequence[str], confirmed: bool = False) -> None:
         """Save lines that need not wait for a deal: a note, a payment, a total or a cash game."""
         draft = self.draft.writing_down(lines)
-        if found := doubts_among(draft.scores.problems):
+        if draft.scores.doubts:
             # Whoever sits at the table is a player, even before their first deal is saved.
             names = draft.scores.names() if confirmed else []
             listed = self.draft.with_names_listed(names).writing_down(lines)
-            draft = listed if len(doubts_among(listed.scores.problems)) < len(found) else draft
+            draft = listed if len(listed.scores.doubts) < len(draft.scores.doubts) else draft
         self.save(doubts.without_doubts(draft, confirmed))
         self.warnings = self.scores.problems_on(len(lines_of(draft.saved)))
 
@@ -157,7 +154,7 @@ class Night:
         """Save a payment, which is in a notebook's words, such as `Bob paid Ann 3`."""
         draft = self.draft.writing_down([line])
         is_read = len(draft.scores.payments) > len(self.scores.payments)
-        if not is_read and not errors_among(draft.scores.problems):
+        if not is_read and not draft.scores.errors:
             for unread in draft.scores.problems_on(len(lines_of(draft.saved))):
                 raise InvalidValue(unread.cause, "write a payment as in 'Bob paid Ann 3'")
         self.write_down([line], confirmed)
@@ -178,14 +175,15 @@ class Night:
 
     def undo(self, whole_deal: bool = False) -> None:
         """Take back the last change, or all back to a deal's first entry, from the file too."""
-        kept, drafts = len(self.earlier) - 1, [each.draft for each in [*self.earlier, self.state]]
-        while whole_deal and kept >= 0 and not _begins_a_deal(*drafts[kept : kept + 2]):
-            kept -= 1
-        if kept < 0:
-            fix = f"to change what was saved earlier, edit {self.file.name}"
-            raise InvalidValue("there is nothing to take back since record began", fix)
-        self._move_to(self.earlier[kept])
-        del self.earlier[kept:]
+        after = self.draft
+        for step, state in reversed(list(enumerate(self.earlier))):
+            if not whole_deal or _begins_a_deal(state.draft, after):
+                self._move_to(state)
+                del self.earlier[step:]
+                return
+            after = state.draft
+        fix = f"to change what was saved earlier, edit {self.file.name}"
+        raise InvalidValue("there is nothing to take back since record began", fix)
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
@@ -203,7 +201,7 @@ class Night:
         draft = self.draft._replace(saved=self.file.read())
         if draft.saved == self.draft.saved:
             return False
-        for error in errors_among(draft.scores.problems) + doubts_among(draft.scores.problems):
+        for error in draft.scores.errors + draft.scores.doubts:
             cause = f"{draft.file} was changed from outside, and has an error: {error}"
             raise InvalidValue(cause, "mend it, and then make the entry again")
         self.state, self.earlier = _dealt(draft), []

@@ -4,12 +4,7 @@ import os
 from contextlib import AbstractContextManager
 
 from scorepad import writing
-from scorepad.library.recording.scored_notebook import (
-    ScoredNotebook,
-    doubts_among,
-    errors_among,
-    score_text,
-)
+from scorepad.library.recording.scored_notebook import ScoredNotebook, score_text
 from scorepad.parsers.formats.sources import DEAL_SUFFIXES
 from scorepad.schemas.errors import InvalidValue, ScorepadError, UnreadableFile
 from scorepad.store import locks
@@ -71,9 +66,9 @@ class NotebookFile:
                 raise UnreadableFile(name, f"this is {kind}, and record writes only notebooks", fix)
         doubts = [
             doubt._replace(fix=f"{doubt.fix} (a line 'allow: {doubt.code}' takes it as it stands)")
-            for doubt in doubts_among(scores.problems)
+            for doubt in scores.doubts
         ]
-        if errors := errors_among(scores.problems) + doubts:
+        if errors := scores.errors + doubts:
             advice = f"{name} is as it was: mend it, or record into a new file."
             raise ScorepadError("\n".join([*map(str, errors[:10]), advice]))
         return scores

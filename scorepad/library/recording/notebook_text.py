@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from scorepad.cells.entries import quote
 from scorepad.games.recorder import OpenDeal, Recorder
-from scorepad.library.recording.scored_notebook import ScoredNotebook, score_text
+from scorepad.library.recording.scored_notebook import ScoredNotebook, lines_read, score_text
 from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
 from scorepad.parsers.notebook.lines import (
     REMARKS,
@@ -61,7 +61,8 @@ class Draft(NamedTuple):
         made a note.
         """
         lines, new = lines_of(self.saved), f"{key}: {value}"
-        played = [at for at, line in enumerate(lines) if is_play(line.strip())]
+        played = [at for at, line in enumerate(lines, 1) if is_play(line.strip())]
+        played += [at for outcome in self.scores.outcomes for at in lines_read(outcome.deals)]
         unused = range(max(played, default=0), len(lines)) if key not in PLACE_KEYS else ()
         replaced = [at for at in unused if _sets_the_same(lines[at], key, value)]
         for at in replaced:

@@ -11,7 +11,7 @@ from scorepad.library.recording.checking import NO_GAME, recorder_of, sample_dea
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_file import NotebookFile
 from scorepad.library.recording.notebook_text import HEADINGS, PLANS, Draft
-from scorepad.library.recording.scored_notebook import errors_among, score_text
+from scorepad.library.recording.scored_notebook import score_text
 from scorepad.library.recording.seating import noted_seats, seated
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, UnreadableFile
@@ -105,7 +105,7 @@ def _heading(draft: Draft) -> str:
     for heading in HEADINGS:
         after = score_text(draft.file, draft._replace(heading=heading).sample_text())
         is_one_more = after.deal_count == before.deal_count + 1
-        if is_one_more and after.nets() == before.nets() and not errors_among(after.problems):
+        if is_one_more and after.nets() == before.nets() and not after.errors:
             return heading
     cause = "a deal cannot be added without changing how the others are read"
     raise UnreadableFile(draft.file, cause, "record into a new file")

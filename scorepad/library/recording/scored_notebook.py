@@ -14,6 +14,7 @@ import numpy as np
 from scorepad.analysis.settle import Transfer, plan
 from scorepad.games.recorder import players_of
 from scorepad.games.scorer import score
+from scorepad.library.recording.errors import OutOfDate
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
@@ -65,6 +66,14 @@ class ScoredNotebook(NamedTuple):
     def deal_count(self) -> int:
         return sum(len(outcome.deals) for outcome in self.outcomes)
 
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if _is_an_error(problem)]
+
+    @property
+    def doubts(self) -> list[Problem]:
+        return doubts_among(self.problems)
+
     def nets(self) -> dict[str, int]:
         """In cents."""
         totals = Totals()
@@ -109,13 +118,22 @@ class ScoredNotebook(NamedTuple):
                 found.append(SavedDeal(int(lines[deal]), batch.identify(deal), by_player))
         return sorted(found, key=lambda deal: deal.line)
 
-    def outcome_at(self, line: int) -> Outcome | None:
+    def latest(self, count: int) -> list[SavedDeal]:
+        """The last few deals, with the newest first."""
+        return self.deals(below=min(self.lines()[-count:], default=1) - 1)[::-1]
+
+    def deal_on(self, line: int) -> int:
+        """The first line of the deal that a line is in or below; 0 if it is above them all."""
+        return max((start for start in self.lines() if start <= line), default=0)
+
+    def outcome_at(self, line: int) -> Outcome:
         """The deal that begins on a line, scored on its own."""
-        deal = _deal_at((outcome.deals for outcome in self.outcomes), line)
-        return score(deal).outcomes[0] if deal else None
+        if not (deal := _deal_at((outcome.deals for outcome in self.outcomes), line)):
+            raise OutOfDate
+        return score(deal).outcomes[0]
 
     def last_outcome(self) -> Outcome | None:
-        return self.outcome_at(max(self.lines(), default=0))
+        return self.outcome_at(self.lines()[-1]) if self.deal_count else None
 
 
 @lru_cache(_TEXTS_KEPT)
@@ -145,10 +163,6 @@ def scored_batches(name: str, text: str) -> list[Batch]:
     return list(read_and_score(Sources([Source(name, BytesIO(text.encode()))], []), _OPTIONS))
 
 
-def errors_among(problems: Iterable[Problem]) -> list[Problem]:
-    return [problem for problem in problems if problem.level not in ("warning", "doubt")]
-
-
 def doubts_among(problems: Iterable[Problem]) -> list[Problem]:
     """Their fixes name no option, since a night is recorded without any."""
     doubts = []
@@ -161,8 +175,19 @@ def doubts_among(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def raise_first_error(problems: Iterable[Problem]) -> None:
-    for error in errors_among(problems):
+    for error in filter(_is_an_error, problems):
         raise InvalidValue(error.cause, error.fix)
+
+
+def lines_read(deals: Deals) -> set[int]:
+    """The numbers of the lines from which the reader says that it has these deals."""
+    tables = deals.deals, deals.seats, deals.actions
+    numbers = np.concatenate([deals.deals["result_line"], *(table["line"] for table in tables)])
+    return set(numbers.tolist()) - {0}
+
+
+def _is_an_error(problem: Problem) -> bool:
+    return problem.level not in ("warning", "doubt")
 
 
 def _deal_at(batches: Iterable[Deals], line: int) -> Deals | None:

@@ -124,7 +124,7 @@ def noted_seats(draft: Draft) -> tuple[str, ...]:
     notes = list(re.finditer(f"^{SEATS_NOTE}(.*)", draft.saved, re.MULTILINE))
     if not notes:
         return ()
-    names, last = read_names(notes[-1][1], draft.scores.names()), draft.scores.last_outcome()
-    if last and last.deals.deals["line"][0] > draft.saved.count("\n", 0, notes[-1].end()):
-        return names if set(players_of(last.deals)) <= set(names) else ()
-    return names
+    names = read_names(notes[-1][1], draft.scores.names())
+    line = draft.saved.count("\n", 0, notes[-1].end())
+    later = [name for last in draft.scores.latest(1) if last.line > line for name in last.nets]
+    return names if set(later) <= set(names) else ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
-from scorepad.games.recorder import OWN_LINE, Answer, Form, Hand, parts_of, seat_of, spelled
+from scorepad.games.recorder import OWN_LINE, Answer, Form, Hand, seat_of, spelled
 from scorepad.library.recording.checking import recorder_of
 from scorepad.library.recording.notebook_text import written
 from scorepad.schemas.cards import UNSEEN
@@ -35,9 +35,10 @@ def entries_of(deal: Deals, player: str, hand: Hand) -> list[Answer]:
     rows = (cards[start:end] for start, end in zip([0, *ends], ends, strict=False))
     text = " / ".join(spelled(row, deal) for row in rows if row)
     if not player:
-        return recorder.shared_entries(deal, text, "".join(map(written, hand.words)))
+        return recorder.shared_entries(text, "".join(map(written, hand.words)))
     amounts = {word: amount(typed).lstrip("+") for word, typed in hand.amounts.items()}
-    parts = [text, *hand.words, *parts_of(amounts), *form.kept]
+    worded = {**amounts, **form.kept}
+    parts = [text, *hand.words, *(f"{word} {value}" for word, value in worded.items())]
     return [Answer(OWN_LINE, player, ", ".join(filter(None, parts)) or "?? ??")]
 
 
