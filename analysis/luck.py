@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, sqrt
@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from scorepad.games import registry
 from scorepad.schemas import results
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array, Mask, distinct
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import counted
 from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
@@ -27,16 +27,12 @@ from scorepad.scoring.outcome import Outcome
 _PARTS = ("cards", "play", "chance")
 _EXACT = pa.decimal128(38, 8)
 """Money to a millionth of a cent, so that a sum over many deals does not drift."""
-_DEALS = pa.schema(
-    [("number", pa.int64()), ("player", pa.string()), ("game", pa.string())]
-    + [(name, _EXACT) for name in ("net", *_PARTS, "expected")]
-)
+_DEALS = pa.schema({"number": pa.int64(), "player": pa.string()} | dict.fromkeys(_PARTS, _EXACT))
 _Sums = dict[str, Any]
 """Of one player in one game. It has only what that game measures."""
 VERDICT_ERRORS = 3
-"""A verdict needs more, because a table tests many players at once. Noise alone goes this far for
-about one player in 400. The bar is fixed, so that a verdict does not depend on who else is shown.
-"""
+"""A verdict needs so many standard errors, because a table tests many players at once. Noise alone
+goes this far for about one player in 400. The bar does not depend on who else is shown."""
 
 
 class Play(NamedTuple):
@@ -98,9 +94,8 @@ class Luck:
 
     def _add(self, outcome: Outcome, chosen: Mask) -> None:
         batch, names = outcome.deals, outcome.deals.seats.words("player")
-        shown = names.spread(
-            [not self._players or each in self._players for each in names.words], bool
-        )
+        players = self._players or set(names.words)
+        shown = names.spread([name in players for name in names.words], bool)
         wanted = chosen & batch.any_seat(shown)
         if outcome.result_only:
             split = LuckSplit({"with only a result": wanted})
@@ -121,13 +116,13 @@ class Luck:
         if not judged.any():
             return
         stakes = batch.rule(lambda rules: rules.point_value)[judged]
-        self._stakes[batch.game].update(np.unique(stakes).tolist())
+        self._stakes[batch.game].update(distinct(stakes))
         seats = np.flatnonzero(judged[batch.deal_of] & shown)
         self._add_up(batch, seats, _seat_columns(outcome, split))
         if split.mistakes:
             self._keep_mistakes(outcome, split.mistakes, seats)
         if self._by_deal:
-            self._deal_tables.append(_deal_table(outcome, split, seats))
+            self._deal_tables.append(_deal_table(batch, split, seats))
 
     def _add_up(self, batch: Deals, seats: Array, columns: Mapping[str, Array]) -> None:
         """Add some seats' values to their players' sums."""
@@ -155,24 +150,18 @@ class Luck:
             self._mistakes.append(row)
         self._mistakes = heapq.nsmallest(self._most_mistakes, self._mistakes, itemgetter("order"))
 
-    def remarks(self, unjudged_are: str = "not in net") -> list[str]:
+    def remarks(self, unjudged_are: str = "not in net") -> Iterator[str]:
         """What was not judged, what the values leave out, and what they pool."""
-        unjudged = [
-            f"Not judged, and {unjudged_are}: {counted(count, 'deal')} {why}."
-            for why, count in sorted(self._unjudged.items())
-        ]
-        caveats = [
-            f"In {counted(count, 'deal')}, {what}." for what, count in sorted(self._caveats.items())
-        ]
+        for why, count in sorted(self._unjudged.items()):
+            yield f"Not judged, and {unjudged_are}: {counted(count, 'deal')} {why}."
+        for what, count in sorted(self._caveats.items()):
+            yield f"In {counted(count, 'deal')}, {what}."
         if margin := max(map(_sample_margin, self._sums.values()), default=0):
-            caveats.append(f"Sampling may move a player's chance and play by {margin} (95%).")
-        pooled = [
-            f"{registry.BY_NAME[game].title} pools {len(stakes):,} stakes, so a deal at a higher "
-            "stake counts for more."
-            for game, stakes in sorted(self._stakes.items())
-            if len(stakes) > 1
-        ]
-        return unjudged + caveats + pooled
+            yield f"Sampling may move a player's chance and play by {margin} (95%)."
+        for game, stakes in sorted(self._stakes.items()):
+            if len(stakes) > 1:
+                pools = f"{registry.title(game)} pools {len(stakes):,} stakes"
+                yield f"{pools}, so a deal at a higher stake counts for more."
 
     def table(self) -> pa.Table:
         """By game, best play first, and last those who were compared with nobody.
@@ -189,10 +178,7 @@ class Luck:
         return results.from_rows(results.MISTAKES, self._mistakes)
 
     def deals(self) -> pa.Table:
-        """With `by_deal`, a row for each wanted player in each judged deal, in no set order.
-
-        `number` is the deal's, and `expected` is `net` less `cards` and `chance`.
-        """
+        """With `by_deal`, the parts of each wanted player's net in each judged deal."""
         return pa.concat_tables(self._deal_tables)
 
 
@@ -216,17 +202,12 @@ def _seat_columns(outcome: Outcome, split: LuckSplit) -> dict[str, Array]:
     return columns
 
 
-def _deal_table(outcome: Outcome, split: LuckSplit, seats: Array) -> pa.Table:
-    batch, rows = outcome.deals, []
-    for seat in seats.tolist():
-        parts = {name: part[seat] for name, part in split.parts.items()}
-        parts["net"] = int(outcome.net[seat]) * MILLION
-        parts["expected"] = parts["net"] - parts.get("cards", 0) - parts["chance"]
-        number = batch.deals["number"][batch.deal_of[seat]]
-        rows.append(
-            {"number": number, "player": batch.player(seat), "game": batch.game}
-            | {name: f"{amount}E-8" for name, amount in parts.items()}
-        )
+def _deal_table(batch: Deals, split: LuckSplit, seats: Array) -> pa.Table:
+    rows = (
+        {"number": batch.deals["number"][batch.deal_of[seat]], "player": batch.player(seat)}
+        | {name: f"{part[seat]}E-8" for name, part in split.parts.items()}
+        for seat in seats.tolist()
+    )
     return results.from_rows(_DEALS, rows)
 
 

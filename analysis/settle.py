@@ -85,12 +85,13 @@ def plan(nets: Mapping[str, int], paid: Sequence[Transfer] = ()) -> Plan:
 
 def _likely_counts(nets: Mapping[str, int], paid: Sequence[Transfer]) -> Iterator[int]:
     """How many of the latest payments may be lines of the plan before them, the most first."""
-    most = _might_be_lines(balances(nets, paid), paid)
-    if not most:
-        return
-    before = _Lineup(balances(nets, paid[:-most]))
-    misfit = 1
-    for count in range(most, 0, -1):
+    pairs = set[tuple[str, str]]()
+    for payer, payee, _ in reversed(paid):
+        if (payer, payee) in pairs:  # No plan has a pair twice.
+            break
+        pairs.add((payer, payee))
+    before, misfit = _Lineup(balances(nets, paid[: len(paid) - len(pairs)])), 1
+    for count in range(len(pairs), 0, -1):
         # The payment that ruled out one plan is tried first, as it mostly rules out the next too.
         places = chain([min(misfit, count)], range(1, count + 1))
         misfit = next((back for back in places if not before.may_have_line(*paid[-back])), 0)
@@ -100,24 +101,6 @@ def _likely_counts(nets: Mapping[str, int], paid: Sequence[Transfer]) -> Iterato
         payer, payee, amount = paid[-count]
         before.add(payer, amount)
         before.add(payee, -amount)
-
-
-def _might_be_lines(owed: Mapping[str, int], paid: Sequence[Transfer]) -> int:
-    """How many of the latest payments could be lines of one plan.
-
-    In a plan nobody both pays and is paid, no pair comes twice, and there are fewer lines than
-    players.
-    """
-    before, pairs = Counter(owed), set[tuple[str, str]]()
-    for payer, payee, amount in reversed(paid):
-        if (payer, payee) in pairs or before[payer] > 0 or before[payee] < 0:
-            break
-        before[payer] -= amount
-        before[payee] += amount
-        if len(pairs) + 1 >= len(before):
-            break
-        pairs.add((payer, payee))
-    return len(pairs)
 
 
 class _Lineup:
@@ -258,8 +241,7 @@ def plan_table(nets: Mapping[str, int], paid: list[Transfer], only: Sequence[str
         theirs = [each for each in paid if each.payer in only or each.payee in only]
         remarks += _listed("Owed from before, and added", "debt", "owes", theirs or paid, -1)
         remarks += _listed("Already paid, and taken off", "payment", "paid", theirs or paid, 1)
-    owing = len(balances(nets, paid))
-    if not settlement.is_fewest and owing > MOST_FOR_FEWEST:
+    if (owing := len(balances(nets, paid))) > MOST_FOR_FEWEST:
         remarks.append(
             f"{owing:,} players have a balance. That takes at most {owing - 1:,} payments, "
             f"but past {MOST_FOR_FEWEST} players these may not be the fewest."

@@ -1,7 +1,7 @@
 """An audit as a page for a manager: what to pay, what was not checked, and each finding's cards."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from scorepad.games.explainer import as_written, explain
 from scorepad.games.explanation import Explanation
 from scorepad.games.scorer import score
 from scorepad.pipeline.batches import Batch
-from scorepad.report.templates import template
+from scorepad.report.templates import environment
 from scorepad.schemas.catalogue import DOUBTS
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.folders import FolderRemover
@@ -40,11 +40,13 @@ def render(
     without_folders = FolderRemover(files)
     findings = []
     for number, (row, *others) in first:
-        deal, points = deals.get(number if row["deal"] else None, (None, _MONEY))
+        deal, points = deals[number] if row["deal"] and number in deals else (None, _MONEY)
         row |= {name: without_folders(row[name] or "") for name in ("file", "detail")}
         findings.append(([row, *others], deal, _MONEY if row["cause"] == ledgers.CAUSE else points))
     is_whole = result.coverage.is_whole and all(each.doubt for each in result.notices)
-    return template("audit.html").render(
+    template = environment().get_template("audit.html")
+    return template.render(
+        audit=result,
         filters=read_filters(**filters).in_words(),
         counts=summary.counts(result),
         remarks=list(map(without_folders, summary.remarks(result))),
@@ -53,9 +55,6 @@ def render(
         causes=summary.causes(result),
         suggestions=list(summary.suggestions(result)),
         in_force=_rules_in_force(batches, result.scope),
-        players=result.table("player").to_pylist(),
-        doubts=result.doubts,
-        plan=result.plan(),
         findings=findings,
         more=shown.total() - len(findings),
     )
@@ -94,25 +93,18 @@ def _rules_in_force(
     return [(game, rules, _results_in(game, rules), own) for (game, rules), own in commonest]
 
 
-def _explained(
-    batches: Sequence[Batch], numbers: list[int]
-) -> dict[int | None, tuple[Explanation, str]]:
+def _explained(batches: Sequence[Batch], numbers: list[int]) -> dict[int, tuple[Explanation, str]]:
     """Each of these deals that has cards, by its number, with what its results count."""
-    found: dict[int | None, tuple[Explanation, str]] = {}
-    for batch in batches:
-        for outcome in batch.scored.outcomes:
-            if not outcome.result_only:
-                for number, deal in _one_by_one(outcome.deals, numbers):
-                    points = _results_in(deal.game, deal.rules_of(0))
-                    found[number] = explain(score(deal).outcomes[0]), points
-        for left_out in batch.left_out:
-            if left_out.seats.has("cards"):
-                for number, deal in _one_by_one(left_out, numbers):
-                    found[number] = as_written(deal), _MONEY
+    left_out = (each for batch in batches for each in batch.left_out if each.seats.has("cards"))
+    found = {n: (as_written(deal), _MONEY) for n, deal in _one_by_one(left_out, numbers)}
+    played = (each.deals for b in batches for each in b.scored.outcomes if not each.result_only)
+    for number, deal in _one_by_one(played, numbers):
+        found[number] = explain(score(deal).outcomes[0]), _results_in(deal.game, deal.rules_of(0))
     return found
 
 
-def _one_by_one(batch: Deals, numbers: list[int]) -> Iterator[tuple[int, Deals]]:
-    wanted = batch.only(np.isin(batch.deals["number"], numbers))
-    for number in wanted.deals["number"].tolist():
-        yield number, wanted.only(wanted.deals["number"] == number)
+def _one_by_one(batches: Iterable[Deals], numbers: list[int]) -> Iterator[tuple[int, Deals]]:
+    for batch in batches:
+        own = batch.deals["number"]
+        for number in own[np.isin(own, numbers)].tolist():
+            yield number, batch.only(own == number)

@@ -81,7 +81,7 @@ def build_report(
         "first_doubts": list(islice(chain(*doubts, of_filters), _MOST_DOUBTS)),
         "luck": list(map(_with_all_luck, luck.table().to_pylist())) if with_luck else None,
         # A page's net has every deal in it, unlike the net of `luck`.
-        "luck_remarks": luck.remarks(unjudged_are="left out of this section"),
+        "luck_remarks": list(luck.remarks(unjudged_are="left out of this section")),
     }
     page = _player_page if is_own_page else _group_page
     return Report(page(selection, figures, luck), findings, of_filters)

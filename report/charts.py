@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import accumulate
+from math import ceil, floor
 from typing import Any, NamedTuple
 
 Row = Mapping[str, Any]
 MOST_POINTS = 200
-MOST_IN_ONE_CHART = 8
-"""With more players than there are safe colours, each gets a small chart of their own."""
 
 
 class ChartLine(NamedTuple):
@@ -27,10 +26,6 @@ class RunningChart(NamedTuple):
     first: str
     last: str
     """These two are the labels under its left and its right."""
-
-    @property
-    def together(self) -> bool:
-        return len(self.lines) <= MOST_IN_ONE_CHART
 
 
 def running(steps: Sequence[Row], columns: Mapping[str, tuple[str, str]]) -> RunningChart:
@@ -63,8 +58,8 @@ def _ticks(values: list[Decimal]) -> list[Decimal]:
     low, high = min([*values, Decimal(0)]), max([*values, Decimal(0)])
     rough = max((high - low) / 7, Decimal("0.01"))
     step = next(s for n in (1, 2, 5, 10) if (s := Decimal(n).scaleb(rough.adjusted())) >= rough)
-    first, last = -(-low // step + bool(low % step)), high // step + bool(high % step)
-    return [step * n for n in range(int(first), max(int(last), int(first) + 1) + 1)]
+    first, last = floor(low / step), ceil(high / step)
+    return [step * n for n in range(first, max(last, first + 1) + 1)]
 
 
 def short(amount: Decimal, exact: bool = False) -> str:

@@ -42,12 +42,13 @@ _RESULTS = """
 # The last $most deals of the sessions $ids, and the deals $also, newest first.
 DEALS = f"""
     select deal_id, session_id, game, "table", deal,
+        list_contains($also::bigint[], deal_id) as has_record,
         count(*) over (partition by session_id) as in_session,
         row_number() over (order by turn desc) <= $most and list_contains($ids, session_id)
             as is_latest
     from {_OWN_DEALS} join deal_order using (deal_id)
     where not is_ledger
-    qualify is_latest or list_contains($also::bigint[], deal_id)
+    qualify is_latest or has_record
     order by turn desc
 """
 
@@ -85,8 +86,8 @@ PAID = """
 """
 
 # The net of each of the players $names at each step: a session where $by_session, and else a deal.
-# Steps are joined so that a line has no more than $points. `expected` is the net without luck: it
-# comes from the table `judged`, and is the net itself in a deal that is not there.
+# Steps are joined so that a line has no more than $points. `expected` is the net less the luck that
+# the table `judged` has.
 RUNNING = f"""
     with steps as (
         select deal_id, turn, dense_rank() over (order by if($by_session, night, turn)) as step,
@@ -106,12 +107,14 @@ RUNNING = f"""
     ),
 
     sums as (
-        select point, player, sum(net) as net, sum(coalesce(expected, net)) as expected
+        select point, player, sum(net) as net, sum(net - coalesce(luck, 0)) as expected
         from stored.seats
         join points using (deal_id)
         join shown using (player_id)
-        left join (select number + $id_offset as deal_id, player, expected from judged)
-            using (deal_id, player)
+        left join (
+            select number + $id_offset as deal_id, player, coalesce(cards, 0) + chance as luck
+            from judged
+        ) using (deal_id, player)
         where list_contains($names, player)
         group by point, player
     )

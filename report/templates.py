@@ -39,7 +39,8 @@ class CardFace(NamedTuple):
 
 
 @cache
-def template(name: str) -> jinja2.Template:
+def environment() -> jinja2.Environment:
+    """The templates, with their filters and what all of them may draw on."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(os.path.dirname(__file__)),
         autoescape=True,
@@ -73,14 +74,14 @@ def template(name: str) -> jinja2.Template:
         "MOST_PLAYERS": MOST_PLAYERS,
         "FEWEST_IN_WORDS": FEWEST_IN_WORDS,
     }
-    return templates.get_template(name)
+    return templates
 
 
 def fitted_page(name: str, **figures: Any) -> str:
     """A page of less than `MOST_BYTES`. Its lists and its deals are cut shorter until it fits."""
-    most = MOST_ROWS
+    template, most = environment().get_template(name), MOST_ROWS
     while True:
-        page = template(name).render(figures, most_rows=most, share=most / MOST_ROWS)
+        page = template.render(figures, most_rows=most, share=most / MOST_ROWS)
         size = len(page.encode())
         if size < MOST_BYTES or most == 1:
             return page

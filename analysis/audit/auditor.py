@@ -12,7 +12,7 @@ from scorepad.analysis.audit import ledgers, mismatches
 from scorepad.analysis.audit.accepted import FindingKey, are_accepted, read_accepted
 from scorepad.analysis.audit.audited import AuditedBatch, at_risk, duplicates, sum_by_player
 from scorepad.analysis.audit.findings import WARNINGS_FOUND, Findings, Row, problem_row
-from scorepad.analysis.audit.result import Audit, AuditCoverage, Corrections
+from scorepad.analysis.audit.result import Audit, AuditCoverage
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.audit.suspects import Suspects, to_cents
 from scorepad.pipeline.batches import Batch
@@ -37,6 +37,10 @@ _TOLERANCE = Key("money", numbers=range(MAX_HUNDREDTHS + 1), places=2)
 _NO_RESULT = "no result was recorded, so nothing was compared with the cards"
 _NO_OWN_RESULT = "this player has no recorded result, though others in the deal have"
 _NO_CARDS = "only the result was recorded, so there is nothing to compare it with"
+_NOT_READ = (
+    "no result was compared, and these columns were not read: {}; "
+    "if one holds it, pass --column THEIRS=result"
+)
 
 
 class AuditTerms(NamedTuple):
@@ -89,7 +93,7 @@ class Auditor:
         self.terms, self.scope = terms, terms.scope
         self.coverage = AuditCoverage(passed_over=list(terms.passed_over))
         self.not_stored = [each for each in terms.notices if not each.doubt]
-        self.found = [Findings.of_rows(list(_not_stored_rows(self.not_stored)))]
+        self.found = [Findings.of_rows(_not_stored_rows(self.not_stored))]
         self.suspects: dict[str, list[Suspects]] = defaultdict(list)
         self.scored: list[AuditedBatch] = []
         self.left_out: list[Deals] = []
@@ -137,9 +141,9 @@ class Auditor:
         self.coverage.without_result += int((~has_result & shown).sum())
         self.coverage.players_without_result += int(shown[batch.deal_of[seats]].sum())
         if self.terms.strict:
-            deals, what = np.flatnonzero(~has_result & chosen), _unchecked("no-result")
-            self.found.append(Findings.of_deals(batch.deals, deals, **what, detail=_NO_RESULT))
-            self.found.append(Findings.of_seats(batch, seats, **what, detail=_NO_OWN_RESULT))
+            deals, what = np.flatnonzero(~has_result & chosen), _unchecked("no-result", _NO_RESULT)
+            self.found.append(Findings.of_deals(batch.deals, deals, **what))
+            self.found.append(Findings.of_seats(batch, seats, **what | {"detail": _NO_OWN_RESULT}))
 
     def _forgiving(self, exact: Outcome) -> tuple[Outcome, Array]:
         """The outcome with the tolerance, and its nets with the differences that this forgives."""
@@ -162,7 +166,7 @@ class Auditor:
             self.found.append(part._replace(owed=owed))
         self.found += [Findings.of_rows(compared.rows), *duplicates(self.scored)]
         self._count_bare_results(compared.ledgers)
-        self.found.append(Findings.of_rows(list(self._unread_rows())))
+        self.found.append(Findings.of_rows(self._unread_rows()))
 
         everything = Findings.in_order(self.found)
         is_accepted = are_accepted(everything, self.terms.accepted)
@@ -177,12 +181,8 @@ class Auditor:
             _not_zero(sum_by_player(fresh.words("player"), fresh.owed)),
             _not_zero(at_risk(self.scored + not_scored, fresh.deals_with("duplicate", "error"))),
             [hint for hint in hints if shown.is_about_any(hint.explained)],
-            Corrections(
-                everything.deals_with("duplicate"),
-                compared.ledgers,
-                everything.numbers[everything.where("cause", *WARNINGS_FOUND)],
-                len(everything.deals_with("error")),
-            ),
+            everything,
+            compared.ledgers,
             self.terms.notices,
         )
 
@@ -211,25 +211,22 @@ class Auditor:
             self.coverage.ledgers += int((shown & was_compared).sum())
             self.coverage.without_cards += int((shown & ~was_compared).sum())
             if self.terms.strict:
-                deals, what = np.flatnonzero(chosen & ~was_compared), _unchecked("no-cards")
-                self.found.append(Findings.of_deals(batch.deals, deals, **what, detail=_NO_CARDS))
+                deals, what = (
+                    np.flatnonzero(chosen & ~was_compared),
+                    _unchecked("no-cards", _NO_CARDS),
+                )
+                self.found.append(Findings.of_deals(batch.deals, deals, **what))
 
     def _unread_rows(self) -> Iterator[Row]:
         """Files whose results may be in a column that was not read, and those passed over."""
         for file, titles in self.ignored.items():
             if file not in self.files_with_results:
-                detail = "no result was compared, and these columns were not read: "
-                detail += (
-                    f"{listed(map(quoted, titles))}; if one holds it, pass --column THEIRS=result"
-                )
+                detail = _NOT_READ.format(listed(map(quoted, titles)))
                 yield {"kind": "unchecked", "file": file, "detail": detail}
-        for each in self.coverage.passed_over if self.terms.strict else ():
-            detail = f"{each.cause}; {each.fix}"
-            yield _unchecked("passed-over") | {
-                "file": each.file,
-                "line": each.line,
-                "detail": detail,
-            }
+        if self.terms.strict:
+            for each in self.coverage.passed_over:
+                place = {"file": each.file, "line": each.line}
+                yield _unchecked(PASSED_OVER, f"{each.cause}; {each.fix}") | place
 
     def _of_the_players(self, findings: Findings, batches: Sequence[Deals]) -> Findings:
         """Their own mismatches, and all else that was or may have been found in their deals."""
@@ -243,16 +240,15 @@ class Auditor:
         return findings.only(np.where(findings.has("recorded"), their_own, others))
 
 
-def _unchecked(cause: str) -> Row:
-    return {"kind": "unchecked", "cause": cause}
+def _unchecked(cause: str, detail: str) -> Row:
+    return {"kind": "unchecked", "cause": cause, "detail": detail}
 
 
 def _not_stored_rows(left_out: Sequence[Notice]) -> Iterator[Row]:
     """What an import left out. These deals are not at hand, and have numbers below NO_DEAL."""
+    fix = "mend the file, and import it again"
     for number, each in enumerate(left_out, NO_DEAL - len(left_out)):
-        detail = (
-            f"it was left out of {each.night}: {each.cause}; mend the file, and import it again"
-        )
+        detail = f"it was left out of {each.night}: {each.cause}; {fix}"
         yield each._asdict() | {"kind": "error", "cause": None, "detail": detail, "number": number}
 
 

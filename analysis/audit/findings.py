@@ -1,6 +1,6 @@
 """An audit's findings as a table, beside the deal that each is about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -43,8 +43,9 @@ class Findings(NamedTuple):
         return whole.rows(np.argsort(whole.numbers, kind="stable"))
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Row]) -> "Findings":
+    def of_rows(cls, given: Iterable[Row]) -> "Findings":
         """Beside the table's columns, a row may have its deal's `number` and what is `owed`."""
+        rows = list(given)
         numbers = np.array([row.get("number", NO_DEAL) for row in rows], int)
         owed = np.array([row.get("owed", 0) for row in rows], int)
         return cls(results.from_rows(AUDIT, rows), numbers, owed)

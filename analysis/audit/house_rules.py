@@ -4,24 +4,20 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from scorepad.analysis.audit.suspects import (
-    LEAST_MISMATCHES,
-    WITNESSES,
-    Hint,
-    first_few,
-    session_ids,
-)
+from scorepad.analysis.audit import suspects
+from scorepad.analysis.audit.suspects import LEAST_MISMATCHES, Hint, first_few
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.registry import KEYS
 from scorepad.games.rule_sets import BUILT_IN
 from scorepad.games.scorer import score
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array, Mask, distinct, first_rows
 from scorepad.schemas.deals import DealId, Deals
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.money import NO_AMOUNT
@@ -39,17 +35,29 @@ Change = dict[str, Any]
 
 def find(pool: Deals, wrong: Mask) -> list[Hint]:
     """`pool` holds one game's mismatched deals, marked in `wrong`, and some that match."""
-    sessions = session_ids(pool)
-    mismatches = np.bincount(sessions, wrong).astype(int)
+    sessions, numbers, found = suspects.session_ids(pool), pool.deals["number"], []
+    for change, is_best in _best_changes(pool, wrong, sessions):
+        flags = " ".join(_flag(key, value) for key, value in change.items())
+        own, fits = wrong & is_best[sessions], np.zeros(len(pool), bool)
+        fits[own] = _under(_scored(pool, own), change).fits()
+        rows = np.flatnonzero(own)[np.argsort(sessions[own], kind="stable")]
+        for deals in np.split(rows, first_rows(sessions[rows])[1:]):
+            explained, others = numbers[deals[fits[deals]]], numbers[deals[~fits[deals]]]
+            if len(explained) > len(others):
+                title = _session_title(pool.identify(deals[0]))
+                found.append(Hint(flags, explained, others, session=title))
+    return sorted(found, key=lambda each: each.explained[0])
+
+
+def _best_changes(pool: Deals, wrong: Mask, sessions: Array) -> list[tuple[Change, Mask]]:
+    """The changes that do most good, each with the sessions for which it does."""
+    mismatches = np.bincount(sessions, wrong)
     sample = first_few(sessions, wrong & (mismatches[sessions] >= LEAST_MISMATCHES), _SEARCHED)
-    if not sample.any():
-        return []
-    sampled = np.bincount(sessions[sample], minlength=len(mismatches))
-    base = _scored(pool, sample)
-    hopeful: list[tuple[Change, Array]] = []
-    for change, fits in _trials(base):
-        mended = np.bincount(sessions[sample][fits], minlength=len(mismatches))
-        mended *= (mended >= LEAST_MISMATCHES) & (2 * mended > sampled)
+    by_session = partial(np.bincount, minlength=len(mismatches))
+    sampled, hopeful = sessions[sample], []
+    for change, fits in _trials(_scored(pool, sample)) if sample.any() else ():
+        mended = by_session(sampled[fits])
+        mended *= (mended >= LEAST_MISMATCHES) & (2 * mended > by_session(sampled))
         if mended.any():
             hopeful.append((change, mended))
     if not hopeful:
@@ -57,26 +65,14 @@ def find(pool: Deals, wrong: Mask) -> list[Hint]:
 
     # A house rule must also leave alone the deals that match already.
     has_hope = np.any([mended for _, mended in hopeful], axis=0)
-    witness = first_few(sessions, ~wrong & has_hope[sessions], WITNESSES)
+    witness = first_few(sessions, ~wrong & has_hope[sessions], suspects.WITNESSES)
     witnesses = _scored(pool, witness) if witness.any() else None
     best, merit = np.full(len(mismatches), -1), np.zeros(len(mismatches), int)
     for index, (change, mended) in enumerate(hopeful):
         broken = sessions[witness][~_under(witnesses, change).fits()] if witnesses else sessions[:0]
-        gain = mended - 2 * np.bincount(broken, minlength=len(mismatches))
+        gain = mended - 2 * by_session(broken)
         best[gain > merit], merit = index, np.maximum(gain, merit)
-
-    found = []
-    for index in np.unique(best[best >= 0]).tolist():
-        change, own = hopeful[index][0], wrong & (best[sessions] == index)
-        mended = np.flatnonzero(own)[_under(_scored(pool, own), change).fits()]
-        mended = mended[np.argsort(sessions[mended], kind="stable")]
-        flags = " ".join(_flag(key, value) for key, value in change.items())
-        for deals in np.split(mended, np.flatnonzero(np.diff(sessions[mended])) + 1):
-            total = int(mismatches[sessions[deals[0]]])
-            if 2 * len(deals) > total:
-                title = _session_title(pool.identify(deals[0]))
-                found.append(Hint(flags, pool.deals["number"][deals], total, session=title))
-    return sorted(found, key=lambda each: each.explained[0])
+    return [(hopeful[index][0], best == index) for index in distinct(best[best >= 0])]
 
 
 def _session_title(deal: DealId) -> str:
@@ -101,7 +97,7 @@ def _scored(pool: Deals, keep: Mask) -> Outcome:
 
 def _trials(base: Outcome) -> list[tuple[Change, Mask]]:
     """Each change of settings with the deals that it makes match; fewest flags first."""
-    in_force = [base.deals.rules[index] for index in np.unique(base.deals.deals["rules"])]
+    in_force = [base.deals.rules[index] for index in distinct(base.deals.deals["rules"])]
     game, trials = registry.BY_NAME[base.deals.game], []
     players = base.deals.seats.words("player")
     commonest = Counter(players.codes.tolist()).most_common(_REGULARS)
@@ -138,12 +134,8 @@ def _at_a_stake(key: str, change: Change, trial: Trial) -> list[tuple[Change, Ma
     ratios = Counter(map(Fraction, recorded[rows].tolist(), points[rows].tolist()))
     for ratio, count in ratios.most_common(1):
         stake = ratio * 10 ** KEYS[key].places
-        if (
-            ratio != 1
-            and 2 * count > len(rows)
-            and stake.denominator == 1
-            and int(stake) in (KEYS[key].numbers or ())
-        ):
+        is_possible = stake.denominator == 1 and int(stake) in (KEYS[key].numbers or ())
+        if is_possible and ratio != 1 and 2 * count > len(rows):
             change = change | {"result_in": "money", key: int(stake)}
             return [(change, _under(outcome, change).fits())]
     return []

@@ -24,9 +24,9 @@ def explain(pools: Sequence[Suspects]) -> tuple[list[Findings], list[Hint]]:
     of_rules: list[Hint] = []
     for pool in pools:
         numbers, rest = pool.batch.deals["number"], np.ones(len(pool.batch), bool)
-        for rate, explained, others in rakes:
-            is_raked, is_other = np.isin(numbers, explained), np.isin(numbers, others)
-            words = f"the winners are short by {rate.in_words()}"
+        for rate, hint in rakes:
+            is_raked, is_other = np.isin(numbers, hint.explained), np.isin(numbers, hint.others)
+            words = f"the winners are short by {hint.rake}"
             findings.append(_findings(pool.only(is_raked), "rake", words))
             findings += _slips(pool, is_other, rate)
             rest &= ~is_raked & ~is_other
@@ -34,11 +34,7 @@ def explain(pools: Sequence[Suspects]) -> tuple[list[Findings], list[Hint]]:
             pool = pool.only(rest)
             of_rules += house_rules.find(pool.batch, pool.wrong())
             findings += _slips(pool, pool.wrong())
-    of_rakes = [
-        Hint(rate.flags(), explained, len(explained) + len(others), rake=rate.in_words())
-        for rate, explained, others in rakes
-    ]
-    return findings, of_rakes + sorted(of_rules, key=lambda hint: hint.flags)
+    return findings, [hint for _, hint in rakes] + sorted(of_rules, key=lambda hint: hint.flags)
 
 
 def _slips(pool: Suspects, among: Mask, rate: Rate | None = None) -> Iterator[Findings]:

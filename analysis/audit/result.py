@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.analysis import settle
-from scorepad.analysis.audit.findings import Findings
+from scorepad.analysis.audit.findings import WARNINGS_FOUND, Findings
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.audit.suspects import Hint
 from scorepad.games import registry
@@ -56,17 +56,6 @@ class AuditCoverage:
 
 
 @dataclass
-class Corrections:
-    """What a new result cannot put right, by the deals' numbers. Accepted findings count too."""
-
-    duplicates: Array
-    ledgers: list[int]
-    """These give way to the deals of their nights."""
-    breaches: Array
-    errors: int
-
-
-@dataclass
 class Audit:
     """The findings, and what they come to in money."""
 
@@ -78,7 +67,10 @@ class Audit:
     player's payments depend on the others'."""
     at_risk: Counter[str]
     hints: list[Hint]
-    corrections: Corrections
+    everything: Findings
+    """With the accepted findings too, and those of the players who are not shown."""
+    ledgers: list[int]
+    """The numbers of the ledgers that were compared with their nights' deals."""
     notices: Sequence[Notice]
 
     @property
@@ -123,20 +115,28 @@ class Audit:
         own = [paid for paid in whole.payments if has_player(paid.payer) or has_player(paid.payee)]
         return whole._replace(payments=own)
 
+    def breaches(self) -> Array:
+        """The numbers of the deals whose record breaks a rule, or contradicts its cards."""
+        return self.everything.numbers[self.everything.where("cause", *WARNINGS_FOUND)]
+
     def corrected(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        """The audited deals again, with the results that their cards give."""
+        """The audited deals with the results that their cards give, and each only once."""
+        breaches = self.breaches()
+        dropped = np.append(self.everything.deals_with("duplicate"), self.ledgers)
         for batch in batches:
-            parts = [score(self._mended(each)) for each in batch.scored.outcomes]
+            parts = []
+            for deals in (_mended(outcome, breaches) for outcome in batch.scored.outcomes):
+                is_dropped = np.isin(deals.deals["number"], dropped)
+                parts.append(score(deals.only(self.scope.shown(deals) & ~is_dropped)))
             scored = ScoredDeals(ScoredDeals.together(parts).outcomes, Problems())
             payments = [] if self.scope.is_narrowed else batch.payments
             yield batch._replace(scored=scored, payments=payments)
 
-    def _mended(self, outcome: Outcome) -> Deals:
-        batch, numbers, done = outcome.deals, outcome.deals.deals["number"], self.corrections
-        if not outcome.result_only:
-            if (breached := np.isin(numbers, done.breaches)).any():
-                finder = registry.BY_NAME[batch.game].slip_finder()
-                batch = finder.without_breaches(outcome, breached)
-            batch = replace(batch, seats=batch.seats.replace(result=outcome.computed))
-        dropped = np.isin(numbers, done.duplicates) | np.isin(numbers, done.ledgers)
-        return batch.only(self.scope.shown(batch) & ~dropped)
+
+def _mended(outcome: Outcome, breaches: Array) -> Deals:
+    batch = outcome.deals
+    if outcome.result_only:
+        return batch
+    if (breached := np.isin(batch.deals["number"], breaches)).any():
+        batch = registry.BY_NAME[batch.game].slip_finder().without_breaches(outcome, breached)
+    return replace(batch, seats=batch.seats.replace(result=outcome.computed))

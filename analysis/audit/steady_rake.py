@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorepad.analysis.audit.suspects import Suspects, session_ids, to_cents
+from scorepad.analysis.audit.suspects import Hint, Suspects, session_ids, to_cents
 from scorepad.games.registry import KEYS
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.deals import Deals
@@ -57,23 +57,12 @@ class Rate(NamedTuple):
         return batch.under(lambda rules: rules.changed(values))
 
 
-class SteadyRake(NamedTuple):
-    """A rake that was not declared, and the deals that it explains."""
-
-    rate: Rate
-    explained: Array
-    """The numbers of the mismatched deals that match at this rate."""
-    others: Array
-    """The numbers of the other mismatched deals of the same sessions."""
-
-
-def find(pool: Suspects) -> list[SteadyRake]:
+def find(pool: Suspects) -> list[tuple[Rate, Hint]]:
     """The pool may hold several games. Each game of each session is judged by itself."""
     found = []
     pool = pool.only(~rake.is_written(pool.batch))
     for _ in range(_MOST_RATES):
-        rate = _likeliest(pool) if len(pool.batch) else None
-        if not rate:
+        if not (len(pool.batch) and (rate := _likeliest(pool))):
             break
         games = pool.batch.deals.words("game")
         wrong, sessions = pool.wrong(), session_ids(pool.batch) * len(games.words) + games.codes
@@ -86,9 +75,9 @@ def find(pool: Suspects) -> list[SteadyRake]:
         if explained.sum() < (_LEAST_DEALS if is_plain else _LEAST_FOR_A_LOOSE_FIT):
             break
         in_units = bool((explained & pool.batch.any_seat(~pool.is_after_rake)).any())
-        numbers = pool.batch.deals["number"]
+        rate, numbers = rate._replace(in_money=in_units), pool.batch.deals["number"]
         others = numbers[wrong & ~fits & is_raked]
-        found.append(SteadyRake(rate._replace(in_money=in_units), numbers[explained], others))
+        found.append((rate, Hint(rate.flags(), numbers[explained], others, rake=rate.in_words())))
         pool = pool.only(~is_raked)
     return found
 

@@ -17,14 +17,6 @@ _MOST_FILES = 5
 NO_DEAL_SEEN = "The audit found no deal to look at: check the files and the filters."
 
 
-class Cause(NamedTuple):
-    """A likely cause, and how many findings have it."""
-
-    findings: int
-    kind: str
-    words: str
-
-
 class Suggestion(NamedTuple):
     """Settings under which many mismatched deals are right."""
 
@@ -117,13 +109,13 @@ def in_sentences(result: Audit, by: str) -> Iterator[str]:
         yield f"{subject} {seems} {share} are right with: {flags}"
 
 
-def causes(result: Audit) -> list[Cause]:
-    """The commonest first."""
+def causes(result: Audit) -> list[tuple[int, str, str]]:
+    """How many findings have each kind and likely cause, the commonest first."""
     starts = np.flatnonzero(result.findings.starts())
     kinds, codes = (result.findings.words(name).select(starts) for name in ("kind", "cause"))
     tally = Counter(zip(kinds.codes.tolist(), codes.codes.tolist(), strict=True))
     return [
-        Cause(count, kinds.words[kind], codes.words[code].replace(" ", " or "))
+        (count, kinds.words[kind], codes.words[code].replace(" ", " or "))
         for (kind, code), count in tally.most_common()
     ]
 
@@ -135,11 +127,11 @@ def suggestions(result: Audit) -> Iterator[Suggestion]:
         by_flags[hint.flags].append(hint)
     for flags, hints in by_flags.items():
         explained = sum(len(hint.explained) for hint in hints)
-        share = f"{explained:,} of the {sum(hint.mismatches for hint in hints):,} mismatched deals"
+        others = sum(len(hint.others) for hint in hints)
+        share = f"{explained:,} of the {explained + others:,} mismatched deals"
         if rake := hints[0].rake:
-            yield Suggestion(
-                "Winners", f"are short by {rake}.", f"{share} of those sessions", flags
-            )
+            share += " of those sessions"
+            yield Suggestion("Winners", f"are short by {rake}.", share, flags)
         else:
             names = listed_briefly([hint.session for hint in hints], _MOST_SESSIONS)
             seems = f"seem to be played in the session{'s' if hints[1:] else ''} {names}."

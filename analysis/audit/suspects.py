@@ -69,12 +69,11 @@ class Hint(NamedTuple):
     flags: str
     explained: Array
     """The numbers of the deals that match under these flags."""
-    mismatches: int
-    """How many deals of those sessions are mismatched."""
+    others: Array
+    """Those of the other mismatched deals of the same sessions."""
     rake: str = ""
-    """A hint has either the rake that was not declared, in words,"""
+    """The rake that was not declared, in words. House rules have their `session` instead."""
     session: str = ""
-    """or the session that seems to play house rules."""
 
 
 def session_ids(batch: Deals) -> Array:

@@ -6,25 +6,18 @@ count least surprising.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from functools import cache, reduce
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from scorepad.analysis.fairness.sample import ShuffleSample, UsableDeals
 from scorepad.analysis.fairness.tail_odds import Draws, mean, two_sided
-from scorepad.schemas.arrays import Array
+from scorepad.schemas.arrays import Array, distinct
 from scorepad.schemas.cards import ACE, RANKS, SUIT_NAMES, card, card_text
-from scorepad.scoring.fairness import (
-    RANK_COUNT,
-    SUIT_COUNT,
-    Holdings,
-    ShuffleEvidence,
-    Trait,
-    deck_size,
-    drawing_odds,
-)
+from scorepad.scoring.fairness import RANK_COUNT, SUIT_COUNT, Trait, deck_size, drawing_odds
 
 _HIGH_RANKS = range(RANKS.index("J"), RANK_COUNT)
 NOTICEABLE = 0.2
@@ -59,7 +52,7 @@ class _Hands(NamedTuple):
 
 def _hands_by_player(sample: ShuffleSample, needs_suits: bool) -> dict[int, _Hands]:
     found: dict[int, _Hands] = defaultdict(lambda: _Hands({}, {}))
-    for deck in np.unique(sample.lowest_ranks).tolist():
+    for deck in distinct(sample.lowest_ranks):
         own = sample.for_each_hand(sample.lowest_ranks == deck)
         dealt = np.bincount(sample.players[own])
         known = np.bincount(sample.players[own], sample.known(needs_suits)[own])
@@ -69,41 +62,39 @@ def _hands_by_player(sample: ShuffleSample, needs_suits: bool) -> dict[int, _Han
     return found
 
 
-def _any_ace(offer: ShuffleEvidence) -> Trait:
-    @cache
+def _any_ace(hand_size: int) -> Trait:
     def odds(lowest: int) -> tuple[float, ...]:
-        without = drawing_odds(SUIT_COUNT, offer.hand_size, deck_size(lowest))[0]
+        without = drawing_odds(SUIT_COUNT, hand_size, deck_size(lowest))[0]
         return without, 1 - without
 
-    return Trait("hands with an ace", lambda hands: hands.of_rank(ACE) > 0, odds)
+    return Trait("hands with an ace", lambda hands: hands.of_rank(ACE) > 0, cache(odds))
 
 
-def _traits(offer: ShuffleEvidence) -> Iterator[Trait]:
-    def among(wanted: Callable[[int], int]) -> Callable[[int], tuple[float, ...]]:
-        return cache(lambda low: drawing_odds(wanted(low), offer.hand_size, deck_size(low)))
+def _of_ranks(name: str, ranks: Sequence[int], hand_size: int) -> Trait:
+    odds = cache(lambda lowest: drawing_odds(SUIT_COUNT * len(ranks), hand_size, deck_size(lowest)))
+    return Trait(name, lambda hands: reduce(np.add, map(hands.of_rank, ranks)), odds)
 
-    def high_cards(hands: Holdings) -> Array:
-        return np.sum([hands.of_rank(rank) for rank in _HIGH_RANKS], axis=0)
 
-    def suit_length(suit: int, hands: Holdings) -> Array:
-        return np.bitwise_count(hands.of_suit(suit))
+def _of_suit(suit: int, hand_size: int) -> Trait:
+    odds = cache(lambda lowest: drawing_odds(RANK_COUNT - lowest, hand_size, deck_size(lowest)))
+    return Trait(SUIT_NAMES[suit], lambda hands: np.bitwise_count(hands.of_suit(suit)), odds, True)
 
-    yield Trait("aces", lambda hands: hands.of_rank(ACE), among(lambda lowest: SUIT_COUNT))
-    if offer.hand_size > 1:
+
+def _card_traits(hand_size: int) -> Iterator[Trait]:
+    yield _of_ranks("aces", [ACE], hand_size)
+    if hand_size > 1:
         # Exactly one ace in every hand is the fair number of aces, and is far from fair.
-        yield _any_ace(offer)
-    yield Trait("high cards", high_cards, among(lambda lowest: SUIT_COUNT * len(_HIGH_RANKS)))
-    for suit, name in enumerate(SUIT_NAMES):
-        odds = among(lambda lowest: RANK_COUNT - lowest)
-        yield Trait(name, partial(suit_length, suit), odds, needs_suits=True)
-    yield from offer.made_hands
+        yield _any_ace(hand_size)
+    yield _of_ranks("high cards", _HIGH_RANKS, hand_size)
+    yield from (_of_suit(suit, hand_size) for suit in range(SUIT_COUNT))
 
 
 def player_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
     """A test for each player and each thing that a hand may hold."""
     samples = {False: usable.for_ranks, True: usable.for_suits}
     players = {suits: _hands_by_player(sample, suits) for suits, sample in samples.items()}
-    for trait in _traits(usable.for_ranks.offer):
+    offer = usable.for_ranks.offer
+    for trait in (*_card_traits(offer.hand_size), *offer.made_hands):
         sample = samples[trait.needs_suits]
         totals = np.bincount(sample.players, trait.in_each(sample.holdings))
         for player, hands in players[trait.needs_suits].items():
@@ -111,13 +102,13 @@ def player_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
                 draws, observed = hands.draws(trait), int(totals[player])
                 hidden = sum(hands.dealt.values()) - known
                 most = observed + hidden * max(len(each.odds) - 1 for each in draws)
-                name, p_value = trait.name + sample.offer.label, two_sided(draws, observed, most)
+                name, p_value = trait.name + offer.label, two_sided(draws, observed, most)
                 yield ShuffleTest(player, name, known, observed, hands.expected(trait), p_value)
 
 
 def enough_hands(sample: ShuffleSample, threshold: float) -> dict[int, bool]:
     """For each player, whether a gross favour would be flagged."""
-    trait, is_enough = _any_ace(sample.offer), {}
+    trait, is_enough = _any_ace(sample.offer.hand_size), {}
     for player, hands in _hands_by_player(sample, needs_suits=False).items():
         dealt, known = sum(hands.dealt.values()), sum(hands.known.values())
         favoured = min(round(hands.expected(trait) + NOTICEABLE * known), known)
@@ -137,41 +128,32 @@ def deck_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
             yield deck.test(f"card {card_text(card(rank, suit))}", rank, 1, held >> rank & 1)
 
 
-class _KindOfDeal(NamedTuple):
-    lowest_rank: int
-    size: int
-    deals: int
-    known_hands: int
-
-
 class _Deck:
     """The cards of one deal depend on each other, so here a draw is a whole deal."""
 
     def __init__(self, sample: ShuffleSample, needs_suits: bool) -> None:
-        self._offer = sample.offer
         in_deck = SUIT_COUNT * (RANK_COUNT - sample.lowest_ranks)
-        sample = sample.only(sample.sizes * self._offer.hand_size < in_deck)
-        self.holdings = sample.holdings
+        sample = sample.only(sample.sizes * sample.offer.hand_size < in_deck)
+        self._offer, self.holdings = sample.offer, sample.holdings
         known = sample.total(sample.known(needs_suits))
+        self.ranks = range(sample.lowest_ranks[known > 0].min(initial=RANK_COUNT), RANK_COUNT)
         self._kinds = []
-        for lowest in np.unique(sample.lowest_ranks).tolist():
-            for size in np.unique(sample.sizes).tolist():
-                own = (sample.lowest_ranks == lowest) & (sample.sizes == size)
-                if deals := int(own.sum()):
-                    self._kinds.append(_KindOfDeal(lowest, size, deals, int(known[own].sum())))
-        lowest_ranks = [kind.lowest_rank for kind in self._kinds if kind.known_hands]
-        self.ranks = range(min(lowest_ranks, default=RANK_COUNT), RANK_COUNT)
+        """For each deck and number of players, how many deals and known hands there are."""
+        for lowest, size in product(distinct(sample.lowest_ranks), distinct(sample.sizes)):
+            if (own := (sample.lowest_ranks == lowest) & (sample.sizes == size)).any():
+                self._kinds.append((lowest, size, int(own.sum()), int(known[own].sum())))
 
     def test(self, name: str, rank: int, copies: int, counts: Array) -> ShuffleTest:
         """`copies` is how many such cards a deck has, and `counts` how many each hand has."""
         hand_size, observed = self._offer.hand_size, int(counts.sum())
         draws, expected, hidden = [], 0.0, 0
-        for kind in self._kinds:
-            if kind.lowest_rank <= rank:
-                deck = deck_size(kind.lowest_rank)
-                draws.append(Draws(kind.deals, drawing_odds(copies, kind.size * hand_size, deck)))
-                expected += kind.known_hands * hand_size * copies / deck
-                hidden += kind.deals * kind.size - kind.known_hands
+        for lowest, size, deals, known in self._kinds:
+            if lowest <= rank:
+                draws.append(
+                    Draws(deals, drawing_odds(copies, size * hand_size, deck_size(lowest)))
+                )
+                expected += known * hand_size * copies / deck_size(lowest)
+                hidden += deals * size - known
         p_value = two_sided(draws, observed, observed + hidden * min(copies, hand_size))
         deals = sum(each.times for each in draws)
         return ShuffleTest(None, name + self._offer.label, deals, observed, expected, p_value)

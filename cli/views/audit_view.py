@@ -13,6 +13,7 @@ from scorepad.schemas.names import player_key, printable
 
 _FIRST_FEW = 20
 _MOST_PLAYERS = 40
+_STORED = "Stored deals keep their rules: give the rules to 'scorepad import --replace'."
 
 
 def findings(result: Audit, in_full: bool) -> list[str]:
@@ -58,10 +59,7 @@ def summary(result: Audit, by: str, is_stored: bool) -> list[str]:
     for subject, seems, share, flags in audit_summary.suggestions(result):
         lines += ["", f"{bold(subject)} {seems}", f"{share} are right with: {bold(flags)}"]
     if result.hints and is_stored:
-        lines += [
-            "",
-            "Stored deals keep their rules: give the rules to 'scorepad import --replace'.",
-        ]
+        lines += ["", _STORED]
     if result.hints and by != "finding":
         lines += ["", bold("Do not pay these amounts yet. They do not go by those options.")]
     return lines
@@ -87,17 +85,17 @@ def _overpaid(result: Audit) -> list[str]:
 
 def corrected(result: Audit, path: str, deals: int, answers: list[str]) -> list[str]:
     """What the corrected file holds, and what it does not."""
-    done, text = result.corrections, f"Wrote {counted(deals, 'deal')} to {path}."
+    text = f"Wrote {counted(deals, 'deal')} to {path}."
     lacking = {
-        "duplicate": len(done.duplicates),
-        "unreadable deal": done.errors,
-        "ledger": len(done.ledgers),
+        "duplicate": len(result.everything.deals_with("duplicate")),
+        "unreadable deal": len(result.everything.deals_with("error")),
+        "ledger": len(result.ledgers),
         "unread file": len(result.coverage.passed_over),
     }
     if what := listed(counted(count, noun) for noun, count in lacking.items() if count):
         text += f" It leaves out {what}."
-    if len(done.breaches):
-        text += f" It gives only the stakes of {counted(len(done.breaches), 'deal')} with a breach."
+    if breaches := len(result.breaches()):
+        text += f" It gives only the stakes of {counted(breaches, 'deal')} with a breach."
     if answers:
         text += f" It takes the deals as they stand despite {listed(answers)}."
     if result.hints:

@@ -21,7 +21,7 @@ from scorepad.library.recording.scored_notebook import ScoredNotebook, scored_ba
 from scorepad.library.recording.tapped_entries import forms_of
 from scorepad.library.scored_files import ScoredFiles
 from scorepad.report.build import build_report
-from scorepad.report.templates import template
+from scorepad.report.templates import environment
 from scorepad.schemas import cards
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue
@@ -37,7 +37,7 @@ _LATEST = 5
 @cache
 def _templates() -> jinja2.Environment:
     """Those of the pages, with their filters and macros, and ours beside them."""
-    pages = template("deal.html").environment
+    pages = environment()
     assert pages.loader
     own = jinja2.FileSystemLoader(os.path.join(os.path.dirname(__file__), "templates"))
     templates = pages.overlay(loader=jinja2.ChoiceLoader([own, pages.loader]), auto_reload=False)

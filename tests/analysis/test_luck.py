@@ -2,6 +2,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from scorepad.analysis.luck import Luck
 from scorepad.parsers.formats import sources
@@ -77,21 +78,17 @@ def test_what_cannot_be_judged_is_counted_and_said(write, run, ask):
     assert found == [("Ann", 1, 3, 3, 0, 1), ("Bob", 1, -3, -3, 0, 1)]
 
 
-def test_a_players_deals_sum_to_their_row():
-    batches = read_and_score(
-        sources.find([SAMPLES / "chinese", SAMPLES / "telesina"]), ReadOptions()
-    )
+@pytest.mark.parametrize("night", ["chinese/2026-01-09.txt", "telesina/with-betting.txt"])
+def test_a_players_deals_sum_to_their_row(night):
+    batches = read_and_score(sources.find([SAMPLES / night]), ReadOptions())
     outcomes = [(o, np.ones(len(o.deals), bool)) for b in batches for o in b.scored.outcomes]
-    luck = Luck(outcomes, ["Ann"], by_deal=True)
-    deals, rows = luck.deals().to_pylist(), luck.table().to_pylist()
-    assert {deal["player"] for deal in deals} == {"Ann"}
-    assert [row["game"] for row in rows] == ["chinese", "telesina"]
-    for row in rows:
-        own = [deal for deal in deals if deal["game"] == row["game"]]
-        assert len({deal["number"] for deal in own}) == row["deals"]
-        for part in ("net", "cards", "play", "chance"):
-            assert abs(sum(deal[part] or 0 for deal in own) - (row[part] or 0)) <= Decimal("0.01")
-        assert all(d["expected"] == d["net"] - (d["cards"] or 0) - d["chance"] for d in own)
+    player = outcomes[0][0].deals.player(0)
+    luck = Luck(outcomes, [player], by_deal=True)
+    deals, (row,) = luck.deals().to_pylist(), luck.table().to_pylist()
+    assert {deal["player"] for deal in deals} == {player}
+    assert len({deal["number"] for deal in deals}) == row["deals"]
+    for part in ("cards", "play", "chance"):
+        assert abs(sum(deal[part] or 0 for deal in deals) - (row[part] or 0)) <= Decimal("0.01")
 
 
 def test_deals_under_many_rules_are_judged_as_each_is_alone(write):
