@@ -9,9 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.analysis.audit import ledgers, mismatches
-from scorepad.analysis.audit.accepted import FindingKey, are_accepted, read_accepted
 from scorepad.analysis.audit.audited import AuditedBatch, at_risk, duplicates, sum_by_player
-from scorepad.analysis.audit.findings import WARNINGS_FOUND, Findings, Row, problem_row
+from scorepad.analysis.audit.findings import (
+    WARNINGS_FOUND,
+    AcceptedFindings,
+    Findings,
+    Row,
+    problem_row,
+)
 from scorepad.analysis.audit.result import Audit, AuditCoverage
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.audit.suspects import Suspects, to_cents
@@ -51,7 +56,7 @@ class AuditTerms(NamedTuple):
     """What was not checked is a finding too."""
     tolerance: int = 0
     """The cents by which a recorded result may be off."""
-    accepted: frozenset[FindingKey] = frozenset()
+    accepted: AcceptedFindings = AcceptedFindings()
     passed_over: Sequence[Problem] = ()
     """The files of a folder that were not read."""
     notices: Sequence[Notice] = ()
@@ -65,7 +70,7 @@ def read_terms(strict: bool, tolerance: str | int | Decimal, accepted: Sequence[
         cents = _TOLERANCE.parse("the tolerance", text)
     except InvalidValue as bad:
         raise ScorepadError(f"--tolerance {text}: {bad}") from None
-    return AuditTerms(strict=strict, tolerance=cents, accepted=read_accepted(accepted))
+    return AuditTerms(strict=strict, tolerance=cents, accepted=AcceptedFindings(accepted))
 
 
 def is_told_by_audit(level: Level, code: str | None) -> bool:
@@ -169,7 +174,7 @@ class Auditor:
         self.found.append(Findings.of_rows(self._unread_rows()))
 
         everything = Findings.in_order(self.found)
-        is_accepted = are_accepted(everything, self.terms.accepted)
+        is_accepted = self.terms.accepted.among(everything)
         self.coverage.accepted = everything.only(is_accepted).total()
         fresh = everything.only(~is_accepted)
         shown = self._of_the_players(fresh, batches)

@@ -1,18 +1,25 @@
-"""An audit's findings as a table, beside the deal that each is about."""
+"""An audit's findings as a table, and those that were accepted in an earlier one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from scorepad.cells.dates import day_named
 from scorepad.games.registry import GAMES
+from scorepad.parsers.formats.plain_rows import read_rows
 from scorepad.pipeline.repeats import DUPLICATE
 from scorepad.schemas import arrays, results
 from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
 from scorepad.schemas.deals import Deals
+from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed, quoted
 from scorepad.schemas.frame import Frame
+from scorepad.schemas.money import parse_amount, value_text
+from scorepad.schemas.names import player_key, session_key
 from scorepad.schemas.problems import NO_DEAL, Problem
 from scorepad.schemas.results import AUDIT
 from scorepad.scoring import tables
@@ -21,6 +28,10 @@ Row = dict[str, Any]
 WARNINGS_FOUND = {code: "breach" for game in GAMES for code in game.breaches}
 """The kind of finding that each of some warnings is, by its code."""
 WARNINGS_FOUND |= {code: "mismatch" for game in GAMES for code in game.mismatches}
+_KEY_COLUMNS = (
+    "session", "deal", "player", "kind", "recorded", "computed", "detail", "file", "game", "date",
+    "table",
+)  # fmt: skip
 
 
 class Findings(NamedTuple):
@@ -124,3 +135,55 @@ def problem_row(problem: Problem, last_deal: int) -> Row:
         kind, cause = "duplicate" if cause == DUPLICATE else "error", None
     number = last_deal if problem.number == NO_DEAL else problem.number
     return problem._asdict() | {"kind": kind, "cause": cause, "detail": detail, "number": number}
+
+
+class AcceptedFindings:
+    """Those that someone has looked at already, from tables that earlier audits wrote.
+
+    A finding stays accepted when its lines move, and is new again when its amounts change.
+    """
+
+    def __init__(self, paths: Iterable[str] = ()) -> None:
+        self._keys = {key for path in paths for key in _read_keys(path)}
+
+    def among(self, findings: Findings) -> Mask:
+        if not self._keys:
+            return np.zeros(len(findings.numbers), bool)
+        table = findings.table.select(_KEY_COLUMNS)
+        rows = (row for batch in table.to_batches(10_000) for row in batch.to_pylist())
+        return np.array([_key(_as_text(row)) in self._keys for row in rows], bool)
+
+
+def _read_keys(path: str) -> Iterator[tuple[object, ...]]:
+    for line, row in read_rows(path):
+        if missing := [name for name in _KEY_COLUMNS if name not in row]:
+            cause = f"this is no table of findings, as it lacks {listed(missing)}"
+            raise UnreadableFile(path, cause, "write one with 'scorepad audit -o FILE.csv'")
+        try:
+            yield _key(row)
+        except InvalidValue as bad:
+            raise UnreadableFile(path, bad.cause, bad.fix, line) from None
+
+
+def _as_text(row: Mapping[str, Any]) -> dict[str, str]:
+    return {name: "" if value is None else value_text(value) for name, value in row.items()}
+
+
+def _key(row: Mapping[str, str]) -> tuple[object, ...]:
+    kind = row["kind"]
+    if not row["deal"]:
+        return kind, os.path.basename(row["file"]), row["detail"]
+    day = day_named(row["date"]) if row["date"] else None
+    if row["date"] and not day:
+        raise InvalidValue(f"the date {quoted(row['date'])} is not clear", "write it as 2026-03-20")
+    place = session_key(row["session"]), day, session_key(row["table"]), row["game"], row["deal"]
+    amounts = _amount(row["recorded"]), _amount(row["computed"])
+    # The other kinds' details name lines and likely causes, which may change while they do not.
+    detail = row["detail"] if kind in ("error", "doubt", "breach") else ""
+    return kind, place, player_key(row["player"]), amounts, detail
+
+
+def _amount(text: str) -> int | str:
+    with suppress(InvalidValue):
+        return parse_amount(text).value
+    return text

@@ -6,8 +6,13 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from scorepad.analysis.fairness.counts import ShuffleTest, deck_tests, enough_hands, player_tests
-from scorepad.analysis.fairness.repeats import repeat_tests
+from scorepad.analysis.fairness.counts import (
+    ShuffleTest,
+    deck_tests,
+    enough_hands,
+    player_tests,
+    repeat_tests,
+)
 from scorepad.analysis.fairness.sample import SampleBuilder, UsableDeals
 from scorepad.games import registry
 from scorepad.schemas import results

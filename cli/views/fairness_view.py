@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from scorepad.analysis.fairness.repeats import SAME_DEAL, SAME_HAND
+from scorepad.analysis.fairness.counts import SAME_DEAL, SAME_HAND
 from scorepad.analysis.fairness.shuffle import FAIRNESS, FALSE_ALARMS, Fairness
 from scorepad.cli.output.terminal import bold, dim, paragraph, red
 from scorepad.schemas.errors import counted, listed, listed_briefly

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from scorepad.analysis.fairness.repeats import _chance_of_same_ranks
+from scorepad.analysis.fairness.counts import _chance_of_same_ranks
 from scorepad.analysis.fairness.shuffle import fairness
 from scorepad.games.chinese.fairness import EVIDENCE
 from scorepad.parsers.formats import sources
