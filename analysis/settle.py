@@ -73,14 +73,11 @@ def plan(nets: Mapping[str, int], paid: Sequence[Transfer] = ()) -> Plan:
     """
     if debts := [each for each in paid if each.amount < 0]:
         return plan(balances(nets, debts), [each for each in paid if each.amount > 0])
-    for count in _likely_counts(nets, paid):
-        owed, lines = balances(nets, paid[:-count]), set(paid[-count:])
-        earlier = settle(owed)
-        if lines <= set(earlier):
-            rest = [line for line in earlier if line not in lines]
-            return Plan(rest, len(owed) <= MOST_FOR_FEWEST)
-    owed = balances(nets, paid)
-    return Plan(settle(owed), len(owed) <= MOST_FOR_FEWEST)
+    for count in chain(_likely_counts(nets, paid), [0]):
+        owed, lines = balances(nets, paid[: len(paid) - count]), set(paid[len(paid) - count :])
+        if lines <= set(earlier := settle(owed)):
+            break
+    return Plan([line for line in earlier if line not in lines], len(owed) <= MOST_FOR_FEWEST)
 
 
 def _likely_counts(nets: Mapping[str, int], paid: Sequence[Transfer]) -> Iterator[int]:

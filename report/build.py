@@ -71,6 +71,8 @@ def build_report(
     doubts = [batch.scored.problems.of_level("doubt") for batch in file_batches or ()]
     allowed = set(allowed).union(*(batch.allowed for batch in file_batches or ()))
     of_filters = selection.doubts(allowed) if selection.filters.can_settle else []
+    # A page's luck is the cards and the chance together.
+    rows = [row | {"luck": (row["cards"] or 0) + row["chance"]} for row in luck.table().to_pylist()]
     figures = _shared_figures(selection) | {
         "title": clean(title or ""),
         "may_settle": settle,
@@ -79,7 +81,7 @@ def build_report(
         "findings": findings,
         "doubts": sum(map(len, doubts)) + len(of_filters),
         "first_doubts": list(islice(chain(*doubts, of_filters), _MOST_DOUBTS)),
-        "luck": list(map(_with_all_luck, luck.table().to_pylist())) if with_luck else None,
+        "luck": rows if with_luck else None,
         # A page's net has every deal in it, unlike the net of `luck`.
         "luck_remarks": list(luck.remarks(unjudged_are="left out of this section")),
     }
@@ -92,11 +94,6 @@ def _audited(batches: Iterable[Batch], auditor: Auditor) -> Iterator[Batch]:
     for batch in batches:
         auditor.add(batch)
         yield batch
-
-
-def _with_all_luck(row: Row) -> Row:
-    """A page's luck is the cards and the chance together."""
-    return row | {"luck": (row["cards"] or 0) + row["chance"]}
 
 
 def _shared_figures(selection: Selection) -> Row:

@@ -130,8 +130,6 @@ def rows(
     for name, table in tables.items():
         selection.connection.register(name, table)
     found = selection.rows(f"select whole_row from ({query}) as whole_row", **parameters)
-    for name in tables:
-        selection.connection.unregister(name)
     return [row for (row,) in found]
 
 

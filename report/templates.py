@@ -94,11 +94,8 @@ def _longest_word(text: str) -> int:
     >>> _longest_word("Ann 陳大文")
     6
     """
-    return max((sum(map(_width, word)) for word in text.split()), default=0)
-
-
-def _width(character: str) -> int:
-    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
+    doubled = "".join(c * 2 if unicodedata.east_asian_width(c) in ("W", "F") else c for c in text)
+    return max(map(len, doubled.split()), default=0)
 
 
 def _whole_dates(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.analysis.audit.findings import Findings
+from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.audit.suspects import to_cents
 from scorepad.games import fingerprints
 from scorepad.schemas.arrays import Array, Mask, Words
@@ -38,7 +39,7 @@ class AuditedBatch(NamedTuple):
         return cls(light, chosen, outcome.net, as_rounded, holdings)
 
     @classmethod
-    def as_written(cls, batch: Deals, chosen: Mask) -> "AuditedBatch":
+    def as_written(cls, batch: Deals, scope: Scope) -> "AuditedBatch":
         """Deals that were not scored, with each recorded result or else what was put in."""
         result, put_in = batch.seats["result"], batch.seats["put_in"]
         has_result = result != NO_AMOUNT
@@ -46,7 +47,7 @@ class AuditedBatch(NamedTuple):
         value = batch.seat_rule(lambda rules: rules.point_value)
         amounts = np.where(has_result, result, np.where(put_in == NO_AMOUNT, 0, put_in))
         cents = to_cents(amounts.astype(object) * np.where(in_money, WHOLE_POINT, value))
-        return cls(batch, chosen, cents, cents)
+        return cls(batch, scope.deals(batch), cents, cents)
 
 
 def sum_by_player(names: Words, cents: Array) -> Counter[str]:

@@ -178,7 +178,7 @@ class Auditor:
         self.coverage.accepted = everything.only(is_accepted).total()
         fresh = everything.only(~is_accepted)
         shown = self._of_the_players(fresh, batches)
-        not_scored = list(map(self._as_written, self.left_out))
+        not_scored = [AuditedBatch.as_written(each, self.scope) for each in self.left_out]
         return Audit(
             self.scope,
             shown,
@@ -191,9 +191,6 @@ class Auditor:
             self.terms.notices,
         )
 
-    def _as_written(self, left_out: Deals) -> AuditedBatch:
-        return AuditedBatch.as_written(left_out, self.scope.deals(left_out))
-
     def _compare_ledgers(self) -> ledgers.LedgerCheck:
         """A ledger that does not sum to zero is compared too, which says more than its error."""
         so_far = Findings.in_order(self.found)
@@ -202,7 +199,7 @@ class Auditor:
             numbers, is_ledger = batch.deals["number"], batch.is_ledger()
             unreadable.append(batch.only(np.isin(numbers, errors) & ~is_ledger))
             if len(refused := batch.only(np.isin(numbers, self.unbalanced) & is_ledger)):
-                audited.append(self._as_written(refused))
+                audited.append(AuditedBatch.as_written(refused, self.scope))
         compared = ledgers.compare(audited, unreadable, self.not_stored, self.terms.tolerance)
         told_better = np.intersect1d(self.unbalanced, compared.ledgers)
         self.coverage.ledgers += len(told_better)

@@ -20,6 +20,8 @@ from scorepad.schemas.notices import Notice
 CAUSE = "ledger"
 _LEAST_IN_COMMON = 2
 """With fewer players in common, a ledger and some deals are of different games."""
+_Night = tuple[int, str]
+"""A day and a session."""
 
 
 class _Place(NamedTuple):
@@ -92,11 +94,9 @@ def compare(
     return check
 
 
-def _lost_deals(
-    unreadable: Sequence[Deals], not_stored: Sequence[Notice]
-) -> Counter[tuple[int, str]]:
-    """How many deals are missing, by day and session."""
-    lost = Counter[tuple[int, str]]()
+def _lost_deals(unreadable: Sequence[Deals], not_stored: Sequence[Notice]) -> Counter[_Night]:
+    """How many deals are missing from each night."""
+    lost = Counter[_Night]()
     for batch in unreadable:
         for place, deals in _by_place(batch, np.ones(len(batch), bool)):
             lost[place.day, place.session] += len(deals)

@@ -1,6 +1,6 @@
 """Which deals an audit is asked about. The others are still there to be duplicated."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -85,18 +85,15 @@ class Scope(NamedTuple):
             and (not day or (self.since or date.min) <= day <= (self.until or date.max))
         )
 
-    def check_names(self, batches: Iterable[Deals]) -> None:
+    def check_names(self, batches: Sequence[Deals]) -> None:
         """A mistyped name must not pass for a clean audit. A database has checked its own."""
         if self.outside is not None or not (self.players or self.sessions):
             return
-        players, sessions = set[str](), set[str]()
-        for batch in batches:
-            players.update(batch.seats.words("player").words)
-            sessions.update(batch.deals.words("session").words)
-        for noun, asked, known, key in (
-            ("player", self.players, players, player_key),
-            ("session", self.sessions, sessions, session_key),
+        for noun, asked, tables, key in (
+            ("player", self.players, [batch.seats for batch in batches], player_key),
+            ("session", self.sessions, [batch.deals for batch in batches], session_key),
         ):
+            known = {name for table in tables for name in table.words(noun).words}
             for name in asked:
                 if key(name) not in map(key, known):
                     fix = suggest(name, sorted(known), "check the name")

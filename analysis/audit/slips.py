@@ -8,7 +8,6 @@ from itertools import combinations
 import numpy as np
 
 from scorepad.games import registry
-from scorepad.games.protocol import Game
 from scorepad.games.rule_sets import BUILT_IN
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
@@ -24,9 +23,7 @@ def explain(base: Outcome) -> tuple[list[str], list[str]]:
     """For each of these mismatched deals, the codes that fit and the same in words."""
     batch = base.deals
     found: list[dict[str, str]] = [{} for _ in range(len(batch))]
-    game = registry.BY_NAME[batch.game]
-    of_the_game = game.slip_finder().slips(base)
-    for code, fits, words in (*of_the_game, *_of_writing(base), *_other_rules(game, base)):
+    for code, fits, words in _slips(base):
         for deal in np.flatnonzero(fits).tolist():
             if code not in found[deal]:
                 found[deal][code] = words if isinstance(words, str) else words(deal)
@@ -47,6 +44,15 @@ def explain(base: Outcome) -> tuple[list[str], list[str]]:
             what = "the recorded results and the rake" if raked[deal] else "the recorded results"
             details[deal] += f"; {what} sum to {amount_text(off[deal], True)}, not to zero"
     return [" ".join(each) or "unknown" for each in found], details
+
+
+def _slips(base: Outcome) -> Iterator[Slip]:
+    game = registry.BY_NAME[base.deals.game]
+    yield from game.slip_finder().slips(base)
+    yield from _of_writing(base)
+    for name in (rule_set.name for rule_set in game.rule_sets):
+        fits = game.slip_finder().under(base, BUILT_IN[name].values).fits()
+        yield Slip("other-rules", fits, f"the results are those of the rules {name}")
 
 
 def _of_writing(base: Outcome) -> Iterator[Slip]:
@@ -77,13 +83,6 @@ def _of_writing(base: Outcome) -> Iterator[Slip]:
         is_opposite = np.abs(recorded[place] + computed[place]) <= allowed[place]
         fits = wrong[place] & (wrongs == 1) & is_opposite
         yield Slip("sign-lost", fits, partial(sign_lost, place))
-
-
-def _other_rules(game: Game, base: Outcome) -> Iterator[Slip]:
-    for name, rule_set in BUILT_IN.items():
-        if rule_set.game == game.name:
-            fits = game.slip_finder().under(base, rule_set.values).fits()
-            yield Slip("other-rules", fits, f"the results are those of the rules {name}")
 
 
 def _cut_short(base: Outcome) -> Mask:

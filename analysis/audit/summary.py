@@ -59,7 +59,9 @@ def remarks(result: Audit) -> Iterator[str]:
         yield f"--tolerance forgives small differences in {counted(seen.forgiven, 'deal')}."
     if seen.accepted:
         yield f"--accepted leaves out {counted(seen.accepted, 'finding')}."
-    if not result.hints and _is_mostly_wrong(result):
+    # Sessions that are too short for a hint may still all be scored in the wrong way.
+    wrong = 0 if result.hints else len(result.findings.deals_with("mismatch"))
+    if wrong >= LEAST_MISMATCHES and 2 * wrong > seen.compared > 0:
         yield (
             "Most deals are mismatched, so check the rules and the stakes before anyone pays. "
             "If the results are money and not units, pass --set result_in=money."
@@ -80,12 +82,6 @@ def remarks(result: Audit) -> Iterator[str]:
     else:
         where = " in what the filters choose" if result.scope.is_narrowed else ""
         yield f"Nothing {'new was found' if seen.accepted else 'is wrong'}{where}."
-
-
-def _is_mostly_wrong(result: Audit) -> bool:
-    """Sessions that are too short for a hint may still all be scored in the wrong way."""
-    wrong = len(result.findings.deals_with("mismatch"))
-    return wrong >= LEAST_MISMATCHES and 2 * wrong > result.coverage.compared > 0
 
 
 def caveats(result: Audit, by: str) -> Iterator[str]:

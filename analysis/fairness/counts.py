@@ -80,7 +80,8 @@ def _of_ranks(name: str, ranks: Sequence[int], hand_size: int) -> Trait:
 
 def _of_suit(suit: int, hand_size: int) -> Trait:
     odds = cache(lambda lowest: drawing_odds(RANK_COUNT - lowest, hand_size, deck_size(lowest)))
-    return Trait(SUIT_NAMES[suit], lambda hands: np.bitwise_count(hands.of_suit(suit)), odds, True)
+    name = SUIT_NAMES[suit]
+    return Trait(name, lambda hands: np.bitwise_count(hands.of_suit(suit)), odds, needs_suits=True)
 
 
 def _card_traits(hand_size: int) -> Iterator[Trait]:
@@ -178,7 +179,7 @@ def repeat_tests(usable: UsableDeals) -> Iterator[ShuffleTest]:
                 yield ShuffleTest(None, name, len(sample.sizes), observed, expected, p_value)
 
 
-def _distinct(values: Array) -> int:
+def _count_distinct(values: Array) -> int:
     return len(values) - int((np.diff(np.sort(values)) == 0).sum())
 
 
@@ -191,7 +192,7 @@ def _same_hands(sample: ShuffleSample) -> tuple[int, float]:
     """How often a hand, suits and all, came to one more player; and how often it should."""
     known = sample.holdings.cards != 0
     hands, players = sample.holdings.cards[known], sample.players[known]
-    observed = _distinct(hashing.combine(hands, players)) - _distinct(hands)
+    observed = _count_distinct(hashing.combine(hands, players)) - _count_distinct(hands)
     of_one_player, of_one_deal = _pairs(np.bincount(sample.players)), _pairs(sample.sizes)
     pairs = comb(len(sample.players), 2) - of_one_player - of_one_deal
     return observed, pairs / comb(deck_size(0), sample.offer.hand_size)
@@ -208,7 +209,7 @@ def _same_deals(sample: ShuffleSample) -> tuple[int, float]:
         for size, deals in enumerate(np.bincount(sample.sizes).tolist())
         if deals
     )
-    return _distinct(by_name) - _distinct(by_anyone), expected
+    return _count_distinct(by_name) - _count_distinct(by_anyone), expected
 
 
 @cache

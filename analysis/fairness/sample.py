@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.schemas import hashing
-from scorepad.schemas.arrays import Array, Mask, matches, sum_by
-from scorepad.schemas.deals import LEDGER_LABEL, Deals
+from scorepad.schemas.arrays import Array, Mask, sum_by
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.names import session_key
 from scorepad.scoring.fairness import DealtCards, Holdings, ShuffleEvidence, deck_size
 
@@ -102,8 +102,7 @@ class SampleBuilder:
         Their cards may have been left out for being dull, so they count as hands not shown.
         """
         keys, key_of = _session_keys(batch)
-        is_known = np.array([key in self._sessions for key in keys])[key_of]
-        taken = is_known & ~matches(batch.deals.arrow("deal"), f"^{LEDGER_LABEL}")
+        taken = np.array([key in self._sessions for key in keys])[key_of] & ~batch.is_ledger()
         taken &= batch.deals["size"] * self.offer.hand_size <= deck_size(0)
         if taken.any():
             decks = np.array([self._decks.get(key, 0) for key in keys], np.uint8)[key_of[taken]]

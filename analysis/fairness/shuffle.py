@@ -6,13 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from scorepad.analysis.fairness.counts import (
-    ShuffleTest,
-    deck_tests,
-    enough_hands,
-    player_tests,
-    repeat_tests,
-)
+from scorepad.analysis.fairness import counts
 from scorepad.analysis.fairness.sample import SampleBuilder, UsableDeals
 from scorepad.games import registry
 from scorepad.schemas import results
@@ -70,7 +64,7 @@ def fairness(outcomes: Iterable[tuple[Outcome, Mask]], players: Sequence[str] = 
     games = _gather(outcomes, numbers, left_out)
     found = [
         result
-        for tests in (player_tests, repeat_tests, deck_tests)
+        for tests in (counts.player_tests, counts.repeat_tests, counts.deck_tests)
         for usable in games.values()
         for result in tests(usable)
     ]
@@ -84,7 +78,7 @@ def fairness(outcomes: Iterable[tuple[Outcome, Mask]], players: Sequence[str] = 
 
     limits, has_enough = [], False
     for title, usable in games.items():
-        is_enough = enough_hands(usable.for_ranks, threshold)
+        is_enough = counts.enough_hands(usable.for_ranks, threshold)
         has_enough |= any(is_enough.get(player) for player in shown)
         if few := [name for player, name in shown.items() if not is_enough.get(player, True)]:
             limits.append(
@@ -141,7 +135,7 @@ def _not_shown(games: Iterable[UsableDeals]) -> Iterator[str]:
         yield f"Used for ranks only: {deals}, among which too many suits are left out."
 
 
-def _row(result: ShuffleTest, names: dict[int, str], threshold: float) -> dict[str, object]:
+def _row(result: counts.ShuffleTest, names: dict[int, str], threshold: float) -> dict[str, object]:
     return result._asdict() | {
         "player": None if result.player is None else names[result.player],
         "expected": f"{result.expected:.2f}",
