@@ -1,11 +1,12 @@
 """The names that a notebook has shown so far, by which a player's line is told from a remark."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from scorepad.parsers.notebook.deals import Seat, TypedDeal
 from scorepad.parsers.notebook.lines import has_cards
 from scorepad.parsers.notebook.settings import NotebookSettings
-from scorepad.parsers.notebook.written import Entry
+from scorepad.parsers.notebook.written import Entry, value_of
 from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import Roster, player_key
@@ -32,6 +33,11 @@ class Cast:
         self._sure: set[str] = set()
         self._after_a_word: dict[str, Entry] = {}
         """The first entry of a run, by what its name would be without its first word."""
+        self._deals_of: Counter[str] = Counter()
+        self._tables: Counter[tuple[tuple[str, ...], frozenset[str]]] = Counter()
+        """How many deals each set of players has had, by the place."""
+        self._first_gains: list[tuple[Seat, TypedDeal]] = []
+        """Each name that is first met with a gain in a bare result."""
 
     def is_known(self, name: str) -> bool:
         key = player_key(name)
@@ -91,9 +97,16 @@ class Cast:
 
     def add_deal(self, deal: TypedDeal) -> None:
         """A finished deal has its result, and shows who cannot be done without."""
-        is_of_two = len(deal.seats) <= 2
+        players, is_of_two = frozenset(deal.seat_by_key), len(deal.seats) <= 2
+        self._deals_of.update(players)
+        self._tables[deal.standing.place, players] += 1
+        # `record` and `export` write only players, with both a deal's number and `result:`.
+        is_jotted = deal.is_a_run or not deal.is_numbered
         for seat in deal.seats if is_of_two or "result" in deal.lines or deal.is_ledger else ():
             key = player_key(seat.name)
+            is_new = self._deals_of[key] == 1
+            if is_jotted and is_new and value_of(seat.cells.get("result", "")) > 0:
+                self._first_gains.append((seat, deal))
             if not seat.has_play:
                 self.in_results.add(key)
                 if key in _HOUSE_WORDS and not is_of_two:
@@ -111,6 +124,14 @@ class Cast:
                 fix = "put a colon after the word, or list both names on a 'players:' line"
                 doubt = first.line, f"{quoted(first.name)} {cause}", fix
                 self._doubtful.setdefault(player_key(first.name), doubt)
+        # `Pizza +2` stands out where the others have had two or more deals that night without it.
+        for seat, deal in self._first_gains:
+            regulars = frozenset(key for key in deal.seat_by_key if self._deals_of[key] > 1)
+            key, without_them = player_key(seat.name), self._tables[deal.standing.place, regulars]
+            if key not in regulars and without_them > 1:
+                cause = f"{quoted(seat.name)} gains here and is in no other deal, so may be a cost"
+                fix = "write that as 'deal_rake: 2', or list all the players on a 'players:' line"
+                self._doubtful.setdefault(key, (seat.line, cause, fix))
         payers = (name for payment in paid for name in (payment.payer, payment.payee))
         sure = {*self._sure, *self._senders, *map(player_key, [*self.listed, *payers])}
         return [doubt for key, doubt in self._doubtful.items() if key not in sure]

@@ -156,6 +156,39 @@ def test_what_stops(judged, code, text, words):
     assert {(found, words in told) for found, told in judged(text)[1]} == {(code, True)}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{ROUNDS}Ann +3, Bob -5, Pizza +2",
+        f"Pizza +2\nAnn +3\nBob -5\n\n{ROUNDS}",
+        f"{ROUNDS}R3: Ann +2, Bob -5, Pizza +2, Beer +1",
+        f"{ROUNDS}result: Ann +3, Bob -5, Pizza +2",
+        "Ann Bob Pizza\n6 -6 -\n-1 1 -\n3 -5 2",
+    ],
+)
+def test_a_name_that_only_once_gains_from_a_steady_table_may_be_a_cost(judged, text):
+    nets, errors = judged(text)
+    assert (nets["Pizza"], {code for code, _ in errors}) == (2, {"not-a-player"})
+    assert "'Pizza' gains here and is in no other deal" in errors[0][1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"players: Ann, Bob, Cy\n{ROUNDS}Ann +3, Bob -5, Cy +2",
+        f"{ROUNDS}Ann +3, Bob -5, Cy +2\nBob paid Cy 2",
+        f"{ROUNDS}Ann +3, Bob -5, Cy +2\nAnn +1, Bob -1, Cy 0",
+        f"{ROUNDS}Ann +3, Bob -1, Cy -2",
+        f"{ROUNDS}Ann -2, Cy +2",
+        f"{ROUNDS}13 March 2026\nAnn +3, Bob -5, Cy +2",
+        f"{ROUNDS}#3\nresult: Ann +3, Bob -5, Cy +2",
+        "Ann +6, Bob -6\nAnn +3, Bob -5, Cy +2",
+    ],
+)
+def test_a_latecomer_is_borne_out_or_breaks_no_pattern(judged, text):
+    assert judged(text)[1] == []
+
+
 def test_a_key_in_quotes_is_a_player(judged):
     assert judged('"Date" in 1 out 6\nBob in 6 out 1') == ({"Date": 5, "Bob": -5}, [])
 
