@@ -160,8 +160,9 @@ def _take_player_list(book: Notebook, text: str, number: int) -> None:
 
 
 def _took_unknown_word(book: Notebook, line: str, number: int, head: str, text: str) -> bool:
-    """A remark or a key with a slip in it. Within a deal, any other word is a new player."""
+    """A remark, or a key with a slip. Within a deal or before cards, any other is a new player."""
     meant = vocabulary.misspelt_key(head)
+    is_within_a_deal = book.deals.open and not book.deals.after_blank
     if bad := not_scored(head) or not_scored(f"{head} {text}"):  # jokers: 2
         book.refuse_setting(head, bad)
     elif keyword(head) in lines.REMARKS:  # venue: Ann's
@@ -176,7 +177,7 @@ def _took_unknown_word(book: Notebook, line: str, number: int, head: str, text: 
         raise InvalidValue(f"there is no key {quoted(head)}", fix)
     elif meant == "paid":
         book.notes.error(number, f"there is no key {quoted(head)}", "did you mean 'paid'?")
-    elif meant or book.deals.after_blank or not book.deals.open:  # unti: 0.50
+    elif meant or not (is_within_a_deal or lines.has_most_of_a_hand(text)):  # unti: 0.50
         book.refuse_setting(meant or "unknown", _no_such_setting(head, meant))
     elif not split_rake(line)[0]:
         fix = "write deal_rake for the whole deal's, or ', rake 3' after a player's hand"

@@ -251,6 +251,11 @@ def test_nor_does_it_as_the_first_line_of_the_night(scored, line):
     assert (rows, [level for level, _ in problems]) == ([], ["error"])
 
 
+def test_a_first_hand_that_lacks_a_row_is_no_setting_and_spoils_only_its_deal(scored):
+    rows, ((level, text),) = scored(f"Ann: JJ5 / 88864\nBob: {B1}\n\n{TWO}")
+    assert (rows, level, "Ann" in text, "setting" in text) == (BOTH[2:], "error", True, False)
+
+
 def test_a_newcomers_mistyped_hand_is_an_error(scored):
     assert scored(f"Cy As Ad 7s 8s 9d, al-in 5\n{ONE}")[1][0][0] == "error"
     ((level, text),) = scored(f"deal 1\n{ONE}Cy: sic pairs")[1]
