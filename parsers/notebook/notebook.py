@@ -18,7 +18,6 @@ from scorepad.parsers.options import Reading
 from scorepad.schemas.deals import Payment
 from scorepad.schemas.errors import InvalidValue, counted, listed_briefly, quoted
 from scorepad.schemas.names import player_key
-from scorepad.schemas.problems import Problem
 
 _MEND_OR_MARK = "if it is a hand, mend it, and else start it with #"
 
@@ -130,8 +129,7 @@ class Notes:
 
     def error(self, number: int, cause: str, fix: str) -> None:
         self.mark(number, "error", cause)
-        name = self._reading.accounts[self._file].file
-        self._reading.problems.append(Problem("error", name, number, cause, fix))
+        self._reading.error(self._file, number, cause, fix)
 
     def pass_over(self, note: Note, cause: str, fix: str) -> None:
         """A line that says nothing to us. In a chat, all such lines share one warning."""
