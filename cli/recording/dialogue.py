@@ -9,6 +9,7 @@ from scorepad.cli.views.deal_view import deal_lines
 from scorepad.games.rule_sets import describe
 from scorepad.library.recording.errors import NeedsConfirming
 from scorepad.library.recording.night import Night
+from scorepad.library.recording.scored_notebook import ScoredNotebook
 from scorepad.library.recording.typed_lines import COMMANDS, TypedLines
 from scorepad.schemas.errors import listed, quoted
 
@@ -98,7 +99,7 @@ class Dialogue:
         if len(night.earlier) > len(self._typed):
             self._typed.append(typed)
             screen.problems("Warning", night.warnings, "yellow")
-        if any(paid.amount > 0 for paid in night.scores.payments[len(before.payments) :]):
+        if _handed_over(night.scores) > _handed_over(before):
             screen.hint("The payment is saved.")
         if night.scores.deal_count > before.deal_count:
             screen.deal_result(night.scores)
@@ -117,3 +118,8 @@ class Dialogue:
         screen.remark(f"Took back {listed(entries)}.")
         if night.scores.deal_count < count:
             screen.remark(f"Deal {night.terms.label} is no longer in the file.")
+
+
+def _handed_over(scores: ScoredNotebook) -> int:
+    """A debt from before is kept as a payment below zero, and is none."""
+    return sum(paid.amount for paid in scores.payments if paid.amount > 0)

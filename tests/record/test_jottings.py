@@ -29,3 +29,7 @@ def test_a_result_that_does_not_balance_is_not_taken(record):
     assert "sums to +5 so far" in said
     assert "Not taken: the results sum to +1" in said
     assert "Bob pays Ann 3.50 Cy pays Ann 2.50" in said
+
+
+def test_a_debt_is_not_called_a_payment(record):
+    assert record(*START, "Bob paid Ann 5", "Bob owes Ann 3").count("The payment is saved") == 1
