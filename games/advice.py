@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -33,3 +34,8 @@ def on_your_setting(expected: Decimal, lost: Decimal, foul: str) -> str:
     """The remark on a setting that was given. `foul` is empty, or says that it fouls."""
     verdict = f"gives away {lost} units" if lost else "is the best, and gives away nothing"
     return f"Your setting {foul + '. It ' if foul else ''}expects {expected} and {verdict}."
+
+
+def rounded(value: float | Fraction, places: int = 3) -> Decimal:
+    """A figure of an answer, to so many decimals."""
+    return Decimal(round(value * 10**places)).scaleb(-places)

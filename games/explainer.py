@@ -16,13 +16,9 @@ _NO_PLAY = Passage("", notes=["Only the result was recorded, and it counts as gi
 def explain(outcome: Outcome, with_odds: bool = False) -> Explanation:
     """The whole explanation of an outcome that holds one deal. Odds take a moment to count."""
     batch = outcome.deals
+    play = Explanation(passages=[_NO_PLAY])
     if batch.game and not outcome.result_only:
-        game = registry.BY_NAME[batch.game]
-        play = game.engine.explain(outcome)
-        if with_odds and (tell_odds := game.odds_teller()) and (odds := tell_odds(outcome)):
-            play = play._replace(passages=[*play.passages, odds])
-    else:
-        play = Explanation(passages=[_NO_PLAY])
+        play = registry.BY_NAME[batch.game].explain(outcome, with_odds)
     return play._replace(
         title=deal_title(batch.identify(0)),
         rules=describe(batch.rules_of(0), batch.game),

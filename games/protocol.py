@@ -18,7 +18,7 @@ from scorepad.scoring.trials import SlipFinder
 
 if TYPE_CHECKING:
     from scorepad.games.advice import Adviser
-    from scorepad.games.explanation import Explanation, Passage
+    from scorepad.games.explanation import Explanation
     from scorepad.games.recorder import Recorder
     from scorepad.scoring.fairness import ShuffleEvidence
     from scorepad.scoring.luck import LuckJudge
@@ -60,7 +60,7 @@ class StoredTables(NamedTuple):
 
 
 class Engine(Protocol):
-    """Reads, checks, scores, explains and stores the deals of one game."""
+    """Reads, checks, scores and stores the deals of one game."""
 
     def read(self, cells: Cells) -> Deals:
         """The checker's deals, with this game's cells read into them."""
@@ -79,9 +79,6 @@ class Engine(Protocol):
 
     def needs(self, batch: Deals) -> Iterator[Need]:
         """Each key that depends on something else, and whether these played deals have that."""
-
-    def explain(self, outcome: Any) -> "Explanation":
-        """How the play of an outcome that holds one deal came to its result."""
 
     def card_hashes(self, batch: Deals) -> list[Array]:
         """Four hashes of each seat's cards, which differ if the record does. They are stored."""
@@ -132,8 +129,8 @@ class Game:
     mismatches: tuple[str, ...] = ()
     """The codes of the warnings that the cards contradict something else that was recorded."""
     parts: Mapping[str, str]
-    """Where in games/ its `engine` is, and each further ability below that it has. A part is
-    imported when it is first asked for, so that a night loads only the game that it plays."""
+    """Where in games/ its `engine` and `explainer` are, and each further ability below that it
+    has. A part is imported when first asked for, so a night loads only the game that it plays."""
 
     @property
     def keys(self) -> Mapping[str, Key]:
@@ -143,6 +140,13 @@ class Game:
     @cached_property
     def engine(self) -> Engine:
         return self._load("engine")()
+
+    def explain(self, outcome: Outcome, with_odds: bool) -> "Explanation":
+        """How the play of one deal came to its result, and the `odds` as it went, if it has any."""
+        play = self._load("explainer")(outcome).explain()
+        if with_odds and "odds" in self.parts and (odds := self._load("odds")(outcome)):
+            return play._replace(passages=[*play.passages, odds])
+        return play
 
     def recorder(self) -> "Recorder | None":
         """What `record` asks for to take down a deal, if it can."""
@@ -155,10 +159,6 @@ class Game:
     def adviser(self) -> "Adviser | None":
         """What lists the best plays of a decision, if they can be found."""
         return self._load("adviser")
-
-    def odds_teller(self) -> "Callable[[Any], Passage | None] | None":
-        """What tells how the chances stood as one deal went on, if they can be counted."""
-        return self._load("odds_teller")
 
     def luck_judge(self) -> "LuckJudge | None":
         """What splits nets into play and luck, if that can be done."""

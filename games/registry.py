@@ -43,6 +43,7 @@ GAMES = (
         special_hands=(*(special.name for special in SPECIALS), "surrender"),
         parts={
             "engine": "chinese.engine:ChineseEngine",
+            "explainer": "chinese.explain:ChineseExplainer",
             "recorder": "rows.recorder:RowRecorder",
             "slip_finder": "chinese.slips:ChineseSlipFinder",
             "adviser": "chinese.strategy.advice:advice_table",
@@ -76,9 +77,10 @@ GAMES = (
         mismatches=(codes.WRONG_WINNER,),
         parts={
             "engine": "telesina.engine:TelesinaEngine",
+            "explainer": "telesina.explain:TelesinaExplainer",
             "recorder": "telesina.recorder:TelesinaRecorder",
             "slip_finder": "telesina.slips:TelesinaSlipFinder",
-            "odds_teller": "telesina.odds:odds_by_round",
+            "odds": "telesina.odds:odds_by_round",
             "luck_judge": "telesina.luck:JUDGE",
             "shuffle_evidence": "telesina.fairness:EVIDENCE",
         },
@@ -101,6 +103,7 @@ GAMES = (
         hand_words=open_face.HAND_WORDS,
         parts={
             "engine": "open_face.engine:OpenFaceEngine",
+            "explainer": "open_face.explain:OpenFaceExplainer",
             "recorder": "open_face.recorder:OpenFaceRecorder",
             "slip_finder": "open_face.slips:OpenFaceSlipFinder",
             "adviser": "open_face.strategy.advice:advice_table",

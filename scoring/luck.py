@@ -66,8 +66,7 @@ def variance_in_deal(batch: Deals, values: Array, among: Mask) -> Array:
     count = np.maximum(batch.total(among), 1)
     mean = np.add.reduceat(values * among, batch.starts) / count
     squares = np.add.reduceat((values - mean[batch.deal_of]) ** 2 * among, batch.starts)
-    variance: Array = squares / np.maximum(count - 1, 1)
-    return variance[batch.deal_of]
+    return (squares / np.maximum(count - 1, 1))[batch.deal_of]
 
 
 def in_units(value: float) -> Decimal:

@@ -1,8 +1,7 @@
 """Outcomes as the result tables: by player, by deal, by pair and by pot."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -18,55 +17,38 @@ from scorepad.scoring import rake
 from scorepad.scoring.outcome import Columns, Outcome, ResultRows, ScoredDeals
 
 
-@dataclass(slots=True)
-class _Total:
-    """One player's sums. None stands where no deal had units, or rake."""
-
-    deals: int = 0
-    units: int | None = None
-    net: int = 0
-    rake: int | None = None
-
-
 class Totals:
     """Each player's deals, units, net and rake, added up batch by batch."""
 
     def __init__(self) -> None:
-        self._players: dict[str, _Total] = defaultdict(_Total)
+        self._players: dict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, outcome: Outcome) -> None:
         codes, names = outcome.deals.seats.words("player")
         codes = codes.astype(np.intp)
-        deals = np.bincount(codes, minlength=len(names))
-        nets = _exact_sums(codes, outcome.net, len(names))
-        units = None if outcome.units is None else _exact_sums(codes, outcome.units, len(names))
-        for code in np.flatnonzero(deals).tolist():
-            total = self._players[names[code]]
-            total.deals += int(deals[code])
-            total.net += nets[code]
-            if units:
-                total.units = (total.units or 0) + units[code]
+        columns = {"net": outcome.net, "units": outcome.units}
         if outcome.rake is not None:
-            paid = _exact_sums(codes, outcome.rake, len(names))
-            for code in np.flatnonzero(np.bincount(codes[_is_raked(outcome)])).tolist():
-                total = self._players[names[code]]
-                total.rake = (total.rake or 0) + paid[code]
+            columns |= {"rake": outcome.rake, "raked": _is_raked(outcome)}
+        deals = np.bincount(codes, minlength=len(names))
+        sums = {
+            n: _exact_sums(codes, of, len(names)) for n, of in columns.items() if of is not None
+        }
+        for code in np.flatnonzero(deals).tolist():
+            own = self._players[names[code]]
+            own["deals"] += int(deals[code])
+            for name, by_player in sums.items():
+                own[name] += by_player[code]
 
     def nets(self) -> dict[str, int]:
-        return {name: total.net for name, total in self._players.items()}
+        return {name: own["net"] for name, own in self._players.items()}
 
     def table(self) -> pa.Table:
-        ranked = sorted(self._players.items(), key=lambda each: (-each[1].net, player_key(each[0])))
-        rows = (
-            {
-                "player": name,
-                "deals": own.deals,
-                "units": own.units,
-                "net": to_decimal(own.net),
-                "rake": None if own.rake is None else to_decimal(own.rake),
-            }
-            for name, own in ranked
-        )
+        """Best first. A player's units or rake are null where none of their deals had any."""
+        rows = []
+        for name, net in sorted(self.nets().items(), key=lambda it: (-it[1], player_key(it[0]))):
+            own = self._players[name]
+            paid = to_decimal(own["rake"]) if own["raked"] else None
+            rows.append({**own, "player": name, "net": to_decimal(net), "rake": paid})
         return results.from_rows(results.PLAYERS, rows)
 
 
@@ -102,10 +84,8 @@ def deal_columns(deals: Frame, rows: Array) -> Columns:
 def seat_rows(outcome: Outcome) -> ResultRows:
     """The rows of `score --by deal`."""
     batch = outcome.deals
-    columns = {
-        "seat": to_arrow(batch.seats["seat"], pa.int64()),
-        "net": to_arrow(outcome.net, AMOUNT),
-    }
+    columns = {"seat": to_arrow(batch.seats["seat"], pa.int64())}
+    columns["net"] = to_arrow(outcome.net, AMOUNT)
     if outcome.units is not None:
         columns["units"] = to_arrow(outcome.units)
     if outcome.rake is not None:

@@ -3,9 +3,13 @@
 import numpy as np
 
 from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.search import best_arrangements
+from scorepad.games.chinese.strategy.search import (
+    UNIT,
+    arrangement_values,
+    best_arrangements,
+    values_under,
+)
 from scorepad.games.chinese.strategy.self_play import deal_hands
-from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
 from scorepad.games.rows.comparing import row_strengths
 from scorepad.schemas.arrays import Array
 from scorepad.scoring.strength import ladder

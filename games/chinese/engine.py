@@ -8,10 +8,8 @@ import pyarrow as pa
 
 from scorepad.cells.batch import Cells
 from scorepad.games.chinese import banker, scoring
-from scorepad.games.chinese.explain import ChineseExplainer
 from scorepad.games.chinese.rules import BET, BONUS_KEYS, TITLE
 from scorepad.games.chinese.scoring import ChineseOutcome
-from scorepad.games.explanation import Explanation
 from scorepad.games.protocol import ExportedRow, StoredRows, StoredTables
 from scorepad.games.rows import declarations
 from scorepad.games.rows.checks import check_seats, claim
@@ -61,9 +59,6 @@ class ChineseEngine(RowEngine):
         yield only_with("overall", ["overall_by"], overall=1)
         has_banker = bool(batch.seats["banker"].any())
         yield Need(["banker_ties"], has_banker, "where no deal has a banker", "set 'banker: NAME'")
-
-    def explain(self, outcome: ChineseOutcome) -> Explanation:
-        return ChineseExplainer(outcome).explain()
 
     def card_hashes(self, batch: Deals) -> list[Array]:
         """The last is 0 where there is no banker."""

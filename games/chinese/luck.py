@@ -8,8 +8,12 @@ from scorepad.games.chinese import banker
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import ChineseOutcome, special_values
 from scorepad.games.chinese.strategy.advice import Arrangement, best_few
-from scorepad.games.chinese.strategy.search import best_arrangements
-from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
+from scorepad.games.chinese.strategy.search import (
+    UNIT,
+    arrangement_values,
+    best_arrangements,
+    values_under,
+)
 from scorepad.games.rows import declarations
 from scorepad.schemas.arrays import Array, Mask, distinct
 from scorepad.schemas.cards import SUITLESS

@@ -9,9 +9,7 @@ import pyarrow as pa
 from scorepad.cells.batch import Cells
 from scorepad.cells.card_errors import not_cards
 from scorepad.cells.cards import CardError, read_suited
-from scorepad.games.explanation import Explanation
 from scorepad.games.open_face import scoring, streets
-from scorepad.games.open_face.explain import OpenFaceExplainer
 from scorepad.games.open_face.rules import LINE_PARTS, TITLE
 from scorepad.games.open_face.scoring import OpenFaceOutcome
 from scorepad.games.protocol import ExportedRow, StoredRows, StoredTables
@@ -79,9 +77,6 @@ class OpenFaceEngine(RowEngine):
         lack = "where no hand was played in Fantasyland"
         fix = "end the line of such a hand with ', fantasyland'"
         yield Need(["stay"], bool(batch.seats["in_fantasyland"].any()), lack, fix)
-
-    def explain(self, outcome: OpenFaceOutcome) -> Explanation:
-        return OpenFaceExplainer(outcome).explain()
 
     def card_hashes(self, batch: Deals) -> list[Array]:
         *rows, _ = super().card_hashes(batch)

@@ -4,7 +4,7 @@ Arrays about pairs have one row for each pair of places at the table and one col
 """
 
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -150,7 +150,7 @@ def unwritten_fouls(batch: Deals, hands: Hands) -> Mask:
 def compare(batch: Deals, hands: Hands) -> Pairs:
     """Who wins each row of each pair. A foul loses all three, and ties with another foul."""
     grid = SeatGrid(batch)
-    first, second = np.array(list(combinations(range(grid.width), 2))).T
+    first, second = np.triu_indices(grid.width, 1)
     plays = grid.spread(hands.is_set | hands.foul)
     compared, settles = plays[first] & plays[second], grid.present[second]
     if batch.seats.has("banker"):

@@ -10,8 +10,7 @@ DOUBLE = -1
 
 
 def equal_rows_key(default: str) -> Any:
-    words = {"foul": "foul", "allowed": "allowed"}
-    return Key("a back equal to the middle", words).field(default)
+    return Key("a back equal to the middle", {"foul": "foul", "allowed": "allowed"}).field(default)
 
 
 def scoop_key(default: int) -> Any:

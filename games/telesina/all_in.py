@@ -3,7 +3,6 @@
 Where the ways for them to fall are too many to count, a sample stands for them all.
 """
 
-from collections import Counter
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import accumulate, pairwise
@@ -12,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games.telesina import pots
-from scorepad.games.telesina.all_in_count import AllInCards, Ending, can_count, count_cases
+from scorepad.games.telesina.all_in_count import AllInCards, can_count, count_cases
 from scorepad.games.telesina.hands import ShownHands, has_an_equal
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask
@@ -61,10 +60,9 @@ def counted_shares(layout: AllInCards, all_pots: list[Pot], chip: int) -> Shares
     """Each pot is counted among its own contenders, since the others' draws change no odds."""
     expected = [Fraction(0)] * len(layout.held)
     for pot in all_pots:
-        cases = count_cases(layout.among(pot.contends))
-        won = _pay(pot, _as_hands(cases, pot.contends), chip).astype(object)
-        for player, total in enumerate(won @ np.array(list(cases.values()), object)):
-            expected[player] += Fraction(total, cases.total())
+        hands, ways = _counted_hands(layout, pot.contends)
+        for player, total in enumerate(_pay(pot, hands, chip).astype(object) @ ways.astype(object)):
+            expected[player] += Fraction(total, int(ways.sum()))
     return Shares(expected)
 
 
@@ -80,10 +78,8 @@ def sampled_shares(layout: AllInCards, all_pots: list[Pot], chip: int) -> Shares
 
 def odds(layout: AllInCards) -> Odds:
     """Each player's chances in one pot for which all contend. Odd chips are left out."""
-    everyone, is_counted = np.ones(len(layout.held), bool), can_count(layout)
-    if is_counted:
-        cases = count_cases(layout)
-        hands, ways = _as_hands(cases, everyone), np.array(list(cases.values()))
+    if is_counted := can_count(layout):
+        hands, ways = _counted_hands(layout, np.ones(len(layout.held), bool))
     else:
         hands, ways = _sampled_hands(layout), np.ones(SAMPLE_SIZE, np.int64)
     contends = np.ones(hands.power.shape, bool)
@@ -127,12 +123,14 @@ def _shuffles(cards: int) -> Array:
     return np.argsort(noise.reshape(SAMPLE_SIZE, cards), axis=1).astype(np.uint8)
 
 
-def _as_hands(cases: Counter[Ending], contends: Mask) -> ShownHands:
-    """Each case as a showdown that ends in that way."""
+def _counted_hands(layout: AllInCards, contends: Mask) -> tuple[ShownHands, Array]:
+    """A showdown for each way in which a pot can end, and the number of falls that end so."""
+    cases = count_cases(layout.among(contends))
     best, lowest = np.zeros((2, len(contends), len(cases)), bool)
     for bit, player in enumerate(np.flatnonzero(contends)):
         best[player], lowest[player] = np.array(list(cases)).T >> bit & 1
-    return ShownHands(best.astype(np.int64), best & lowest.any(axis=0), lowest)
+    hands = ShownHands(best.astype(np.int64), best & lowest.any(axis=0), lowest)
+    return hands, np.array(list(cases.values()))
 
 
 def _pay(pot: Pot, hands: ShownHands, chip: int) -> Array:

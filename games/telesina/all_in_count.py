@@ -15,6 +15,11 @@ from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import NO_CARD, UNSEEN
 from scorepad.scoring.deck import choices
 
+_MOST_HANDS_OF_TWO = 25_000
+"""With 32 cards, each of two players has at most 20,475 possible hands."""
+_MOST_LISTED_FALLS = 1_000_000
+"""With 32 cards, there are at most 665,280 falls from round 3 on."""
+
 
 class AllInCards(NamedTuple):
     """The cards of an all-in as they lay when the betting ended."""
@@ -67,12 +72,6 @@ class AllInCards(NamedTuple):
         return ShownHands(*(each.reshape(players, -1) for each in ranked))
 
 
-_MOST_HANDS_OF_TWO = 25_000
-"""With 32 cards, each of two players has at most 20,475 possible hands."""
-_MOST_LISTED_FALLS = 1_000_000
-"""With 32 cards, there are at most 665,280 falls from round 3 on."""
-
-
 class Ending(NamedTuple):
     """One way for a showdown to end. Each field has a bit for each contender."""
 
@@ -98,8 +97,7 @@ def count_cases(layout: AllInCards) -> Counter[Ending]:
 
 
 def _as_bits(places: Array) -> Array:
-    bits: Array = (1 << places).sum(axis=-1)
-    return bits
+    return (1 << places).sum(axis=-1)
 
 
 def _open_to_both(strengths: Array) -> Mask:
@@ -153,8 +151,7 @@ def _count_for_two(layout: AllInCards) -> Counter[Ending]:
 def _sets_that_share(cards: int, size: int, shared: int) -> Array:
     """A row for each choice of `shared` cards, with the numbers of the sets that hold them."""
     parts = _as_bits(choices(cards, size)[:, choices(size, shared)])
-    sets: Array = np.argsort(parts, axis=None) // parts.shape[1]
-    return sets.reshape(comb(cards, shared), -1)
+    return np.argsort(parts, axis=None).reshape(comb(cards, shared), -1) // parts.shape[1]
 
 
 def _pairs_won(ours: Array, theirs: Array) -> int:

@@ -2,24 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
 
 from scorepad.cells.batch import Cells
-from scorepad.games.explanation import Explanation
 from scorepad.games.protocol import Engine, ExportedRow, StoredRows, StoredTables
 from scorepad.games.stored_cards import cards_from_text, cards_to_text
 from scorepad.games.telesina import doubts, reading, scoring
 from scorepad.games.telesina.codes import HAND_SIZE, MAX_PLAYERS, ROUNDS, STATUS_NAMES, VERB_NAMES
-from scorepad.games.telesina.explain import TelesinaExplainer
 from scorepad.games.telesina.hands import lowest_ranks, not_in_deck
 from scorepad.games.telesina.rules import TITLE
 from scorepad.games.telesina.scoring import TelesinaOutcome, chip_rate, chips_to_cents
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array, Mask, Words, to_arrow
-from scorepad.schemas.cards import HAND_SIZE as CARDS_OF_A_SEAT
 from scorepad.schemas.cards import NO_CARD, UNSEEN
 from scorepad.schemas.deals import ACTIONS, Deals
 from scorepad.schemas.frame import Frame
@@ -59,9 +55,6 @@ class TelesinaEngine(Engine):
         lack = "where no deal has its betting written down"
         yield Need(keys, has_rounds, lack, "write the rounds to have them checked")
 
-    def explain(self, outcome: TelesinaOutcome) -> Explanation:
-        return TelesinaExplainer(outcome).explain()
-
     def card_hashes(self, batch: Deals) -> list[Array]:
         """The order of the cards does not count, but for which lay face up in round 1."""
         cards = batch.seats["cards"]
@@ -92,7 +85,7 @@ class TelesinaEngine(Engine):
 
     def restore(self, batch: Deals, stored: StoredTables) -> Deals:
         seats = batch.seats.replace(
-            cards=cards_from_text(stored.seats["cards"], CARDS_OF_A_SEAT),
+            cards=cards_from_text(stored.seats["cards"], batch.seats["cards"].shape[1]),
             status=arrays.codes_of(stored.seats["status"], STATUS_NAMES),
             last_bet=arrays.flags_of(stored.seats["last_bet"]),
             put_in=amounts_from_arrow(stored.seats["stake"]),
@@ -193,7 +186,7 @@ def _pair_nets(outcome: TelesinaOutcome) -> ResultRows:
     gains[:, anchor, deals] += left
     gains[anchor, :, deals] -= left.T
 
-    first, second = np.array(list(combinations(range(grid.width), 2))).T
+    first, second = np.triu_indices(grid.width, 1)
     deal, pair = np.nonzero(grid.present[second].T)
     first, second = first[pair], second[pair]
     seats = {"player": batch.starts[deal] + first, "opponent": batch.starts[deal] + second}

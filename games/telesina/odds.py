@@ -1,13 +1,12 @@
 """The odds of Telesina hands: of those that are typed, and of a deal's after each round."""
 
 from collections.abc import Sequence
-from decimal import Decimal
-from fractions import Fraction
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 
+from scorepad.games.advice import rounded
 from scorepad.games.explanation import Moment, Passage
 from scorepad.games.telesina import all_in
 from scorepad.games.telesina.all_in_count import AllInCards
@@ -38,15 +37,10 @@ def odds_table(texts: Sequence[str], vela: str, dead: str, rules: TelesinaRules)
     hands = [_read_hand(text, rules.notation) for text in texts]
     dead_cards = read_cards(dead, "--dead", rules.notation)
     odds = all_in.odds(_typed_layout(hands, _read_vela(vela, rules), dead_cards, rules))
-    rows = (
-        {
-            "hand": cards_text(hand),
-            "win": _percent(win),
-            "tie": _percent(tie),
-            "share": _percent(share),
-        }
-        for hand, win, tie, share in zip(hands, odds.win, odds.tie, odds.share, strict=True)
-    )
+    rows = []
+    for player, hand in enumerate(hands):
+        win, tie, share = (rounded(100 * of[player], 2) for of in (odds.win, odds.tie, odds.share))
+        rows.append({"hand": cards_text(hand), "win": win, "tie": tie, "share": share})
     how = _SAMPLED if odds.is_sample else _COUNTED
     remarks = ["The figures are in percent, if all stay to the end.", how]
     return with_remarks(results.from_rows(results.ODDS, rows), remarks)
@@ -112,7 +106,7 @@ def odds_by_round(outcome: TelesinaOutcome) -> Passage | None:
         if stayed.sum() > 1 and (layout.held < SUITLESS).all() and layout.can_finish:
             odds = all_in.odds(layout)
             phrases = [
-                f"{batch.player(seat)} {_percent(share, 1)}%"
+                f"{batch.player(seat)} {rounded(100 * share, 1)}%"
                 for seat, share in zip(np.flatnonzero(stayed).tolist(), odds.share, strict=True)
             ]
             how = "sampled" if odds.is_sample else "counted"
@@ -128,7 +122,3 @@ def _folds(outcome: TelesinaOutcome) -> Array:
     said = actions["verb"] == Verb.FOLDS
     rounds[actions["position"][said]] = actions["round"][said]
     return np.where(outcome.stakes.folded, rounds, batch.rules_of(0).last_round + 1)
-
-
-def _percent(part: Fraction, places: int = 2) -> Decimal:
-    return Decimal(round(100 * part * 10**places)).scaleb(-places)

@@ -185,9 +185,8 @@ def score(
     claims = grid.spread(marked) if (marked := says(batch, "won")).any() else None
     shows = _who_shows(checker, grid, put, live, claims, how)
     called = pots.return_uncalled(put) if how.uncalled_returns else put
-    layers = (
-        list(pots.cut(called, live)) if how.side_pots else [(np.arange(len(batch)), called, live)]
-    )
+    one_pot = np.arange(len(batch)), called, live
+    layers = list(pots.cut(called, live)) if how.side_pots else [one_pot]
     if unknown_suits.lacks_suits(batch, shows):
         shown = unknown_suits.show(checker, grid, shows, layers, how.order, how.vela)
     else:

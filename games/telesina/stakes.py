@@ -107,8 +107,9 @@ def _replay(checker: Checker, stakes: Stakes) -> None:
     is_replayed = batch.has_rounds & ~checker.bad
     seats = is_replayed[batch.deal_of]
     stakes.put[seats], stakes.folded[seats], is_spent[seats] = put, folded, np.array(chips) == 0
-    for column, values in zip(stakes.played, np.reshape(played, (-1, 4)).T, strict=True):
-        column[is_replayed[batch.actions["deal"]]] = values
+    actions = is_replayed[batch.actions["deal"]]
+    for field, column in enumerate(stakes.played):
+        column[actions] = played[field :: len(stakes.played)]
 
     disagreements = {
         "{player} is in for {written}, but the ante and the actions total {put}": (

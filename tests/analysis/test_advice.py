@@ -6,8 +6,13 @@ import pytest
 
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy import self_play
-from scorepad.games.chinese.strategy.search import best_arrangements
-from scorepad.games.chinese.strategy.values import TABLES, UNIT, rungs, values_under
+from scorepad.games.chinese.strategy.search import (
+    TABLES,
+    UNIT,
+    best_arrangements,
+    rungs,
+    values_under,
+)
 from scorepad.schemas.cards import card, card_text
 from scorepad.scoring.strength import evaluate, ladder
 from tests import judge

@@ -10,9 +10,8 @@ import pytest
 
 from scorepad.analysis.luck import Luck, Play
 from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.search import best_arrangements
+from scorepad.games.chinese.strategy.search import best_arrangements, values_under
 from scorepad.games.chinese.strategy.self_play import deal_hands
-from scorepad.games.chinese.strategy.values import values_under
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import read_and_score

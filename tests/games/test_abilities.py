@@ -1,5 +1,10 @@
 """A game that leaves out a further ability still serves the commands, or is refused in words."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from scorepad.games import registry
@@ -28,3 +33,11 @@ def test_its_deals_are_counted_as_left_out(write, run, command, words):
 def test_record_refuses_it(write, run):
     told = run("record", write(DEAL), stdin="\n" * 5, status=2).output
     assert "Chinese Poker cannot be recorded" in told
+
+
+def test_a_night_loads_only_the_engine_of_its_own_game(write):
+    script = f"import sys, scorepad; scorepad.score({write(DEAL)!r}); print(*sys.modules)"
+    root = {"PYTHONPATH": str(Path(__file__).parents[2])}
+    loaded = subprocess.check_output([sys.executable, "-c", script], env=os.environ | root).split()
+    engines = {name.split(b".")[2] for name in loaded if name.endswith(b".engine")}
+    assert engines == {b"chinese", b"rows"}

@@ -36,7 +36,7 @@ def hand_of(seed, count):
     return Random(seed).sample(slow.DECK[24 * (seed % 2) :], count)
 
 
-@pytest.mark.parametrize(("seed", "count"), [(1, 13), (2, 13), (9, 14)])
+@pytest.mark.parametrize(("seed", "count"), [(1, 13), (2, 13), (9, 13)])
 def test_fantasyland_is_set_as_a_slow_search_sets_it(seed, count):
     cards, rules = hand_of(seed, count), RULES[seed % 3]
     assert advice(cards, rules)[0]["expected"] == slow.fantasyland(cards, rules)

@@ -8,8 +8,12 @@ import pyarrow as pa
 
 from scorepad.games.advice import Position, in_reading_order, on_your_setting
 from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.search import good_arrangements
-from scorepad.games.chinese.strategy.values import UNIT, arrangement_values, values_under
+from scorepad.games.chinese.strategy.search import (
+    UNIT,
+    arrangement_values,
+    good_arrangements,
+    values_under,
+)
 from scorepad.games.rows.comparing import is_legal, row_strengths
 from scorepad.games.rows.declarations import SPECIALS, Special
 from scorepad.games.rows.explain import foul_words

@@ -1,17 +1,85 @@
-"""The search through all 72,072 arrangements of a hand, many hands at a time."""
+"""The search through all 72,072 arrangements of a hand, by what each row is worth.
 
-from functools import cache
+A row's value is against one sensible opponent, in millionths of a unit.
+"""
+
+import os
+from functools import cache, lru_cache
 
 import numpy as np
 
-from scorepad.games.chinese.strategy.values import rungs
+from scorepad.games.chinese.rules import ChineseRules
+from scorepad.games.chinese.scoring import row_values
 from scorepad.games.rows.comparing import is_legal
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE
 from scorepad.scoring import strength
 from scorepad.scoring.deck import choices
+from scorepad.scoring.luck import MILLION
+from scorepad.scoring.strength import CATEGORY_SHIFT, Category, ladder, with_wheel_second
 
+UNIT = MILLION
+TABLES = os.path.join(os.path.dirname(__file__), "opponents.npz")
+"""By row, how often the opponent sets each strength of the ladder. self_play.py makes it."""
 _HANDS_AT_ONCE = 384
+
+
+@cache
+def _climbing_order(wheel_second: bool) -> Array:
+    """The places of the ladder's strengths, from the weakest to the strongest."""
+    return np.argsort(with_wheel_second(ladder()) if wheel_second else ladder())
+
+
+@cache
+def _rung_of(wheel_second: bool) -> Array:
+    """It finds a wheel by either of its two strengths."""
+    table, strengths = np.zeros(ladder()[-1] + 1, np.int16), ladder()[_climbing_order(wheel_second)]
+    table[strengths] = table[with_wheel_second(strengths)] = np.arange(len(strengths))
+    return table
+
+
+def rungs(strengths: Array, wheel_second: bool = False) -> Array:
+    """Each strength's place on the ladder. Rung 0 loses to every hand, as a foul does."""
+    return _rung_of(wheel_second).take(strengths)
+
+
+def _odds_against(opponent: Array) -> Array:
+    """By row, category and rung: how often the row collects that category's payout from this
+    opponent, less how often it pays it. The winner's category is what is paid."""
+    chance = (opponent / opponent.sum(axis=1, keepdims=True))[:, None]
+    in_category = np.arange(len(Category))[:, None] == ladder() >> CATEGORY_SHIFT
+    weaker = np.cumsum(chance, axis=2) - chance
+    up_to = np.cumsum(chance * in_category, axis=2)
+    return weaker * in_category - (up_to[:, :, -1:] - up_to)
+
+
+@cache
+def _stored_odds(bonuses: bool, wheel_second: bool) -> Array:
+    with np.load(TABLES) as tables:
+        opponent = tables["bonuses" if bonuses else "plain"]
+    return _odds_against(opponent.take(_climbing_order(wheel_second), axis=1))
+
+
+def _at_payouts(odds: Array, rules: ChineseRules) -> Array:
+    pays = row_values(rules) * float(UNIT)
+    values: Array = np.rint(np.einsum("rc,rcs->rs", pays, odds))
+    return values.astype(np.int32 if np.abs(values).max() < 2**27 else np.int64)
+
+
+def values_against(opponent: Array, rules: ChineseRules) -> Array:
+    """By row and rung: what the row collects from weaker ones, less what it pays to stronger."""
+    return _at_payouts(_odds_against(opponent), rules)
+
+
+@lru_cache(maxsize=64)
+def values_under(rules: ChineseRules) -> Array:
+    """The same against the sensible opponent."""
+    return _at_payouts(_stored_odds(rules.bonuses, rules.wheel_is_second), rules)
+
+
+def arrangement_values(values: Array, strengths: Array, wheel_second: bool = False) -> Array:
+    """The value of arrangements, from the strengths of their fronts, middles and backs."""
+    return np.take_along_axis(values, rungs(strengths, wheel_second), axis=1).sum(0, np.int64)
 
 
 @cache
@@ -23,7 +91,7 @@ def _choices() -> tuple[Array, Array, Array]:
     return threes, fives, np.nonzero(apart)[1].reshape(len(threes), -1)
 
 
-def _rungs(cards: Array, wheel_second: bool) -> tuple[Array, Array]:
+def _rungs_of_choices(cards: Array, wheel_second: bool) -> tuple[Array, Array]:
     """The rung of every three and of every five, with a column for each hand."""
     threes, fives, _ = _choices()
     keys = strength.hand_keys.singles.take(cards.T)
@@ -44,7 +112,7 @@ def best_arrangements(
 
 def _best(cards: Array, values: Array, equal_rows: bool, wheel_second: bool) -> tuple[Array, Array]:
     threes, fives, middles = _choices()
-    front, five = _rungs(cards, wheel_second)
+    front, five = _rungs_of_choices(cards, wheel_second)
     as_front = values[0].take(front)
     as_middle, as_back = values[1:].take(five, axis=1)
     # Lifted above zero, so that multiplying by "is legal" rules out the fouls.
@@ -76,7 +144,7 @@ def good_arrangements(
 ) -> list[tuple[int, Array]]:
     """One hand's best few, leaving out any that another equals or beats in every row."""
     threes, fives, middles = _choices()
-    front, five = (each[:, 0] for each in _rungs(cards[None], wheel_second))
+    front, five = (each[:, 0] for each in _rungs_of_choices(cards[None], wheel_second))
     fronts = np.arange(len(threes)).repeat(middles.shape[1])
     rows = np.stack([fronts, middles.ravel(), middles[:, ::-1].ravel()])
     held = np.stack([front[rows[0]], five[rows[1]], five[rows[2]]])

@@ -11,8 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.search import best_arrangements
-from scorepad.games.chinese.strategy.values import TABLES, rungs, values_against
+from scorepad.games.chinese.strategy.search import TABLES, best_arrangements, rungs, values_against
 from scorepad.games.rows.comparing import row_strengths
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.cards import HAND_SIZE, card

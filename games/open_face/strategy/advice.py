@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import chain, islice
 
 import pyarrow as pa
 
-from scorepad.games.advice import Position, on_your_setting
+from scorepad.games.advice import Position, on_your_setting, rounded
 from scorepad.games.open_face.rules import OpenFaceRules
 from scorepad.games.open_face.strategy.fantasyland import best_settings
 from scorepad.games.open_face.strategy.last_streets import DRAWN, ROW_SIZES, street_3, street_4
@@ -99,8 +98,8 @@ def _on_the_given_setting(text: str, rules: OpenFaceRules, best: Placement) -> I
     board[-1] = board[-1][: ROW_SIZES[-1]]
     if list(map(len, board)) == ROW_SIZES:
         given = worth_under(rules, True).of_play(board, [])
-        lost = _rounded(best.worth - given.worth)
-        yield on_your_setting(_rounded(given.worth), lost, "fouls" if given.foul else "")
+        lost = rounded(best.worth - given.worth)
+        yield on_your_setting(rounded(given.worth), lost, "fouls" if given.foul else "")
 
 
 def _on_worth(rules: OpenFaceRules) -> Iterator[str]:
@@ -113,14 +112,10 @@ def _on_worth(rules: OpenFaceRules) -> Iterator[str]:
 def _row(play: Placement, best: Placement) -> dict[str, object]:
     return {
         **dict(zip(ROWS, row_texts(play.board), strict=True)),
-        "expected": _rounded(play.worth),
-        "gives_away": _rounded(best.worth - play.worth),
+        "expected": rounded(play.worth),
+        "gives_away": rounded(best.worth - play.worth),
         "discards": cards_text(play.discards) or None,
-        "royalties": _rounded(play.royalties),
-        "foul": _rounded(100 * play.foul, 2),
-        "fantasyland": _rounded(100 * play.fantasyland, 2),
+        "royalties": rounded(play.royalties),
+        "foul": rounded(100 * play.foul, 2),
+        "fantasyland": rounded(100 * play.fantasyland, 2),
     }
-
-
-def _rounded(value: float, places: int = 3) -> Decimal:
-    return Decimal(round(value * 10**places)).scaleb(-places)
