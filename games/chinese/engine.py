@@ -47,16 +47,17 @@ class ChineseEngine(RowEngine):
         return scoring.pay(checker, hands, pairs)
 
     def needs(self, batch: Deals) -> Iterator[Need]:
-        def only_with(switch: str, keys: list[str], **turn_on: int) -> Need:
-            is_on = bool(batch.rule(lambda rules: getattr(rules, switch)).any())
-            off, on = ("0", "1") if switch == "overall" else ("off", "on")
-            return Need(keys, is_on, f"while {switch} is {off}", f"set '{switch}: {on}'", turn_on)
+        def is_on(key: str) -> bool:
+            return bool(batch.rule(lambda rules: getattr(rules, key)).any())
 
-        yield only_with("bonuses", BONUS_KEYS, bonuses=True)
-        yield only_with("specials", [*declarations.SPECIAL_KEYS, "special_order"])
+        lack, fix = "while bonuses is off", "set 'bonuses: on'"
+        yield Need(BONUS_KEYS, is_on("bonuses"), lack, fix, turn_on={"bonuses": True})
+        of_specials = [*declarations.SPECIAL_KEYS, "special_order"]
+        yield Need(of_specials, is_on("specials"), "while specials is off", "set 'specials: on'")
         has_four = bool((batch.deals["size"] == MAX_PLAYERS).any())
         yield Need(["home_run"], has_four, "where no deal has four players", "take it out")
-        yield only_with("overall", ["overall_by"], overall=1)
+        lack, fix = "while overall is 0", "set 'overall: 1'"
+        yield Need(["overall_by"], is_on("overall"), lack, fix, turn_on={"overall": 1})
         has_banker = bool(batch.seats["banker"].any())
         yield Need(["banker_ties"], has_banker, "where no deal has a banker", "set 'banker: NAME'")
 
@@ -116,9 +117,8 @@ def _check_specials(checker: Checker) -> None:
             is_false[seats] = ~special.holds(cards[seats])
 
     def wording(seat: int) -> tuple[str, str]:
-        cause = (
-            f"{claim(batch, seat)}, but the cards are not {SPECIAL_BY_CODE[declared[seat]].needs}"
-        )
+        needs = SPECIAL_BY_CODE[declared[seat]].needs
+        cause = f"{claim(batch, seat)}, but the cards are not {needs}"
         return cause, "check the cards, or set them as an ordinary hand"
 
     checker.in_seats(is_false, wording)

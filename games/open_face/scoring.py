@@ -8,13 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from scorepad.games.open_face.rules import ROYALTY_HANDS, OpenFaceRules
-from scorepad.games.rows.comparing import (
-    Hands,
-    Pairs,
-    RowOutcome,
-    units_to_cents,
-    with_scoops,
-)
+from scorepad.games.rows.comparing import Hands, Pairs, RowOutcome, units_to_cents, with_scoops
 from scorepad.schemas.arrays import Array, Mask, to_arrow
 from scorepad.schemas.cards import ACE, RANKS
 from scorepad.schemas.deals import Deals
@@ -84,9 +78,9 @@ class OpenFaceOutcome(RowOutcome):
     def fantasyland(self) -> Mask:
         """The seats that play their next deal in Fantasyland."""
         batch, kinds = self.deals, self.hands.strengths >> KIND_SHIFT
-        least = [least_for_fantasyland(rules, n) for rules in batch.rules for n in (False, True)]
-        own = 2 * batch.deals["rules"][batch.deal_of] + batch.seats["in_fantasyland"]
-        return ~self.hands.foul & (kinds >= np.transpose(least).take(own, axis=1)).any(axis=0)
+        least = [[least_for_fantasyland(r, there) for there in (False, True)] for r in batch.rules]
+        own = np.array(least)[batch.deals["rules"][batch.deal_of], batch.seats["in_fantasyland"]]
+        return ~self.hands.foul & (kinds >= own.T).any(axis=0)
 
     def seat_columns(self) -> Columns:
         return super().seat_columns() | {

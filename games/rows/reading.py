@@ -25,12 +25,11 @@ from scorepad.schemas.cards import (
 )
 from scorepad.schemas.errors import InvalidValue, quoted
 
-# The places at which the rows part, for each order in which they may be written.
-_FRONT_FIRST, _BACK_FIRST, _FRONT_BETWEEN = (3, 8), (5, 10), (5, 8)
-_ORDERS = {_BACK_FIRST: TURNED_ROUND, _FRONT_BETWEEN: np.r_[5:8, 0:5, 8:13]}
+_FROM_BETWEEN = np.r_[5:8, 0:5, 8:13]
+"""These places put a hand front first whose front was written between its other rows."""
 
 
-class _Read(NamedTuple):
+class _ReadHands(NamedTuple):
     """One entry per hand."""
 
     cards: Array
@@ -45,7 +44,7 @@ def read_hands(cells: Cells) -> dict[str, Array]:
     if not names:
         return {}
     count = len(cells.checker.deals.seats)
-    every = _Read(np.empty((count, HAND_SIZE), np.uint8), *np.zeros((3, count), np.uint8))
+    every = _ReadHands(np.empty((count, HAND_SIZE), np.uint8), *np.zeros((3, count), np.uint8))
     for own in cells.notations():
         found = _read({name: own.of(cells.of_seats[name]) for name in names}, own.notation)
         for whole, part in zip(every, found, strict=True):
@@ -90,7 +89,7 @@ def read_one_hand(text: str, notation: str) -> tuple[Array, bool]:
     return cards[0], is_set and declared[0] == declarations.NOTHING
 
 
-def _read(cells: dict[str, pa.Array], notation: str) -> _Read:
+def _read(cells: dict[str, pa.Array], notation: str) -> _ReadHands:
     """Tidy cells are read by their bytes, and only the others card by card."""
     count = len(next(iter(cells.values())))
     cards = np.empty((count, HAND_SIZE), np.uint8)
@@ -123,7 +122,7 @@ def _read(cells: dict[str, pa.Array], notation: str) -> _Read:
         errors[rest[twice]] = CardError.TWO_DECLARATIONS
     if cards.max() >= UNSEEN:
         errors[np.flatnonzero(cards.ravel() == UNSEEN) // HAND_SIZE] = CardError.UNSEEN
-    return _Read(cards, declared, unsplit, errors)
+    return _ReadHands(cards, declared, unsplit, errors)
 
 
 def _without_declarations(
@@ -147,16 +146,17 @@ def _split_rows(tokens: Tokens, declared: Array) -> tuple[Array, Mask, Array]:
     """Put each hand front first. The rows part where the gaps between cards are widest."""
     cards, gaps, counts, bad = tokens
     gaps = np.ascontiguousarray(gaps.T)
-    fits = {}
-    for cuts in (_FRONT_FIRST, _BACK_FIRST, _FRONT_BETWEEN):
+
+    def parts_at(*cuts: int) -> Mask:
         inside = gaps[[place for place in range(1, HAND_SIZE) if place not in cuts]].max(axis=0)
-        fits[cuts] = np.minimum(*gaps[list(cuts)]) >= inside
-    front_first, back_first, between = fits.values()
+        return np.minimum(*gaps[list(cuts)]) >= inside
+
+    front_first, back_first, between = parts_at(3, 8), parts_at(5, 10), parts_at(5, 8)
     is_special, full = np.isin(declared, declarations.SPECIAL_CODES), counts == HAND_SIZE
     between &= is_special & ~front_first & ~back_first
     unsplit, misfit = front_first & back_first, ~(front_first | back_first | between)
-    for cuts, own in (_BACK_FIRST, back_first & ~unsplit), (_FRONT_BETWEEN, between):
-        cards[own] = cards[own][:, _ORDERS[cuts]]
+    for own, places in (back_first & ~unsplit, TURNED_ROUND), (between, _FROM_BETWEEN):
+        cards[own] = cards[own][:, places]
 
     mixed = np.zeros(len(cards), bool)
     as_one_row = is_special & (unsplit | misfit)
@@ -181,9 +181,8 @@ def _explain(error: int, text: str, notation: str) -> InvalidValue:
         return card_errors.HAS_A_JOKER
     cards = split_declaration(text)[1]
     if error == CardError.NOT_CARDS:
-        return card_errors.not_cards(
-            cards, notation, [HAND_SIZE], [*declarations.NAMES[1:], "dragon", "fold"]
-        )
+        words = [*declarations.NAMES[1:], "dragon", "fold"]
+        return card_errors.not_cards(cards, notation, [HAND_SIZE], words)
     if error == CardError.COUNT:
         fix = "the rows need 3, 5 and 5"
         if card_errors.count_cards(cards, notation) == 5 and not re.search("[/|]", cards):
