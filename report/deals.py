@@ -8,6 +8,7 @@ from scorepad.games.explainer import explain
 from scorepad.games.scorer import score
 from scorepad.report import queries
 from scorepad.report.queries import Row
+from scorepad.schemas.results import from_rows
 from scorepad.store.restoring import deals_listed
 from scorepad.store.selection import Selection
 
@@ -24,7 +25,7 @@ class PageDeals:
         also = [deal["deal_id"] for row in records for deal in row["fitting"]]
         found = queries.rows(selection, queries.DEALS, ids=ids, most=MOST_DEALS, also=also)
         by_id = {row["deal_id"]: row for row in found}
-        for batch in deals_listed(selection, pa.Table.from_pylist(found, _LISTED)):
+        for batch in deals_listed(selection, from_rows(_LISTED, found)):
             for deal_id in batch.deals["number"].tolist():
                 for outcome in score(batch.only(batch.deals["number"] == deal_id)).outcomes:
                     by_id[deal_id]["explanation"] = explain(outcome)

@@ -131,9 +131,10 @@ def _at_a_stake(key: str, change: Change, trial: Trial) -> list[tuple[Change, Ma
     outcome = trial.outcome
     recorded, points = outcome.deals.seats["result"], outcome.points
     rows = np.flatnonzero((recorded != NO_AMOUNT) & (points != 0))[:50]
-    ratios = Counter(map(Fraction, recorded[rows].tolist(), points[rows].tolist()))
-    for ratio, count in ratios.most_common(1):
-        stake = ratio * 10 ** KEYS[key].places
+    ratios = (recorded[rows] / points[rows]).tolist()
+    for ratio, count in Counter(ratios).most_common(1):
+        row = rows[ratios.index(ratio)]
+        stake = Fraction(int(recorded[row]), int(points[row])) * 10 ** KEYS[key].places
         is_possible = stake.denominator == 1 and int(stake) in (KEYS[key].numbers or ())
         if is_possible and ratio != 1 and 2 * count > len(rows):
             change = change | {"result_in": "money", key: int(stake)}

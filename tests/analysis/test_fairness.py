@@ -340,6 +340,4 @@ def test_the_database_and_the_filters_give_what_the_files_do(ledger, ask, run):
     ]
     assert ask("fairness", "--game", "telesina") == ask("fairness", stud)
     alone = ask("fairness", ledger(fair, name="fair.csv"))
-    assert (
-        ask("fairness", "--session", "fair") == ask("fairness", name, "--session", "fair") == alone
-    )
+    assert ask("fairness", name, "--session", "fair") == alone

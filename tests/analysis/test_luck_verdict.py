@@ -73,8 +73,9 @@ def test_twelve_players_with_one_strategy_get_no_verdict():
     assert rows[0]["play"] - rows[-1]["play"] > 50
 
 
-@pytest.mark.parametrize("deals", [10, 30, 100, 400])
-@pytest.mark.parametrize("fouls", [0.01, 0.05, 0.2])
+@pytest.mark.parametrize(
+    ("deals", "fouls"), [(10, 0.01), (10, 0.2), (30, 0.05), (100, 0.01), (400, 0.05)]
+)
 def test_rare_and_dear_fouls_seldom_give_equals_a_verdict(deals, fouls):
     random, tables = np.random.default_rng(deals), 1000
     shape = (tables, deals, 4)

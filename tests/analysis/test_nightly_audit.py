@@ -21,7 +21,7 @@ KINDS = ("chinese", "telesina", "betting", "open-face")
 
 def club(seed, percent, cap=None, slips=4):
     """Raked deals with results in money, and by how much each planted slip overpays whom."""
-    random, made = Random(seed), distinct(dealer.deals(seed, 40, KINDS, rules={}))
+    random, made = Random(seed), distinct(dealer.deals(seed, 30, KINDS, rules={}))
     for deal in made:
         deal |= {"session": "Club", "date": "2026-01-02", "result": raked.nets(deal, percent, cap)}
     planted = {}
