@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from scorepad.cli.output.terminal import bold, dim, grid, red, say, signed, wrapped
+from scorepad.cli.output.terminal import bold, dim, fitted, grid, red, say, signed, wrapped
 from scorepad.games import registry
 from scorepad.games.recorder import OpenDeal, Recorder
 from scorepad.library.recording.errors import NeedsConfirming, TooFewPlayers
@@ -73,10 +73,7 @@ def problems(heading: str, found: Iterable[Problem], colour: str) -> None:
 
 def table(rows: Sequence[tuple[str, str]]) -> None:
     """Words with their meanings."""
-    indent = " " * (max(len(word) for word, _ in rows) + 4)
-    for word, meaning in rows:
-        first = f"  {word}".ljust(len(indent))
-        say("\n".join(wrapped(meaning, _WIDTH, first, indent)))
+    say(fitted(grid(rows, indent="  ")))
 
 
 def help_page(recorder: Recorder) -> None:
