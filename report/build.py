@@ -57,9 +57,9 @@ def build_report(
     """
     is_of_files, is_own_page = file_batches is not None, len(set(selection.named_players)) == 1
     batches = restoring.stored_batches(selection) if file_batches is None else file_batches
-    auditor, luck = Auditor(AuditTerms(scope_of(selection, is_of_files))), Luck(())
+    auditor, luck = Auditor(AuditTerms(scope_of(selection))), Luck(())
     if with_luck:
-        outcomes = restoring.chosen_outcomes(selection, _audited(batches, auditor), is_of_files)
+        outcomes = restoring.chosen_outcomes(selection, _audited(batches, auditor))
         mistakes = _MOST_MISTAKES if is_own_page else 0
         luck = Luck(outcomes, selection.players, mistakes, progress, by_deal=is_own_page)
     else:
@@ -197,5 +197,4 @@ def _steps(
         by_session=by_session,
         one_session=figures["summary"]["sessions"] == 1,
         points=charts.MOST_POINTS,
-        id_offset=restoring.id_offset(figures["is_of_files"]),
     )

@@ -5,11 +5,10 @@ from itertools import groupby
 import pyarrow as pa
 
 from scorepad.games.explainer import explain
-from scorepad.games.scorer import score
 from scorepad.report import queries
 from scorepad.report.queries import Row
 from scorepad.schemas.results import from_rows
-from scorepad.store.restoring import deals_listed
+from scorepad.store.restoring import scored_alone
 from scorepad.store.selection import Selection
 
 LATEST_NIGHTS = 5
@@ -24,12 +23,12 @@ class PageDeals:
         ids = [night["session_id"] for night in nights if night["age"] <= LATEST_NIGHTS]
         also = [deal["deal_id"] for row in records for deal in row["fitting"]]
         found = queries.rows(selection, queries.DEALS, ids=ids, most=MOST_DEALS, also=also)
-        by_id = {row["deal_id"]: row for row in found}
-        for batch in deals_listed(selection, from_rows(_LISTED, found)):
-            for deal_id in batch.deals["number"].tolist():
-                for outcome in score(batch.only(batch.deals["number"] == deal_id)).outcomes:
-                    by_id[deal_id]["explanation"] = explain(outcome)
-        self._deals = [row for row in found if "explanation" in row]
+        scored = scored_alone(selection, from_rows(_LISTED, found))
+        self._deals = [
+            row | {"explanation": explain(scored[row["deal_id"]])}
+            for row in found
+            if row["deal_id"] in scored
+        ]
 
     def within(self, share: float) -> Row:
         """The newest, up to this share of `MOST_DEALS`. Only the last session is shown in part.

@@ -74,11 +74,9 @@ _RECORDS = f"""
 
 # The latest $most payments that were made, newest first, and how many there are in all.
 PAID = """
-    select day, session, payer.player as payer, payee.player as payee, amount,
+    select day, session, payer, payee, amount,
         count(*) over () as total, count(*) filter (amount < 0) over () as debts
-    from chosen_payments
-    join stored.players as payer on payer.player_id = payer_id
-    join stored.players as payee on payee.player_id = payee_id
+    from named_payments
     where $players::integer[] is null
         or list_contains($players, payer_id) or list_contains($players, payee_id)
     order by day desc nulls first, payment_id desc
@@ -112,7 +110,7 @@ RUNNING = f"""
         join points using (deal_id)
         join shown using (player_id)
         left join (
-            select number + $id_offset as deal_id, player, coalesce(cards, 0) + chance as luck
+            select number + 1 as deal_id, player, coalesce(cards, 0) + chance as luck
             from judged
         ) using (deal_id, player)
         where list_contains($names, player)

@@ -21,23 +21,19 @@ __all__ = [
     "odds",
     "score",
 ]
-_MODULES = {
+_HOMES = {
     "History": "library.history",
     "ScorepadError": "schemas.errors",
     "ScorepadWarning": "schemas.errors",
-    "Scores": "library.api",
-    "advise": "library.api",
-    "audit": "library.api",
-    "odds": "library.api",
-    "score": "library.api",
 }
+"""The others are in `library.api`."""
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `scorepad --help` does not wait for pyarrow.
     if name not in __all__:
         raise AttributeError(f"module 'scorepad' has no attribute '{name}'")
-    return getattr(import_module(f"scorepad.{_MODULES[name]}"), name)
+    return getattr(import_module(f"scorepad.{_HOMES.get(name, 'library.api')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -62,6 +62,13 @@ chosen_payments as (
         and coalesce(game = $game, session_id in (select session_id from chosen))
 ),
 
+named_payments as (
+    select chosen_payments.*, payer.player as payer, payee.player as payee
+    from chosen_payments
+    join stored.players as payer on payer.player_id = payer_id
+    join stored.players as payee on payee.player_id = payee_id
+),
+
 -- The players whose rows are shown. The others still count as their opponents.
 shown as (
     from stored.players where true

@@ -5,35 +5,23 @@ question groups and sorts by it first, and gives it as a column. Here it is buil
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from scorepad.schemas.errors import ScorepadError, quoted, suggest
 
 _WEEKDAYS = "['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday']"
-
-
-class Cut(NamedTuple):
-    """One way to cut an answer."""
-
-    value: str
-    """SQL over a row of `played`. The parts are sorted by it, with null last."""
-    shown: str = "{}"
-    """SQL that turns the value into the answer's column."""
-
-
 CUTS = {
-    "month": Cut("date_trunc('month', day)", "strftime({}, '%Y-%m')"),
-    "year": Cut("year(day)"),
-    "weekday": Cut("isodow(day)", _WEEKDAYS + "[{}]"),
-    "stake": Cut("stake"),
-    "seat": Cut("seat", "{}::bigint"),
+    "month": "date_trunc('month', day)",
+    "year": "year(day)",
+    "weekday": "isodow(day)",
+    "stake": "stake",
+    "seat": "seat::bigint",
     # Two imports may spell one table's name in two ways.
-    "table": Cut("""(
-        select min(other."table") from stored.deals as other
-        where other.table_key = chosen.table_key
-    )"""),
-    "game": Cut("game"),
+    "table": 'select min(d."table") from stored.deals as d where d.table_key = chosen.table_key',
+    "game": "game",
 }
+"""For each, SQL over a row of `played`. The parts are sorted by it, with null last."""
+_SHOWN = {"month": "strftime(cut.month, '%Y-%m')", "weekday": f"{_WEEKDAYS}[cut.weekday]"}
+"""The answer's column, where it is not the value itself."""
 
 
 def read_cuts(by: str | Iterable[str] | None) -> tuple[str, ...]:
@@ -48,11 +36,11 @@ def read_cuts(by: str | Iterable[str] | None) -> tuple[str, ...]:
 
 def cut_value(by: Sequence[str]) -> str:
     """SQL for `cut`. Where nothing is cut, it is the same for every row."""
-    fields = ", ".join(f'"{name}": {CUTS[name].value}' for name in by)
+    fields = ", ".join(f'"{name}": ({CUTS[name]})' for name in by)
     return f"{{{fields}}}" if by else "0"
 
 
 def with_cut_columns(question: str, by: Sequence[str]) -> str:
     """The question's SQL, with a column for each of the ways in place of `cut`."""
-    columns = [CUTS[name].shown.format(f'cut."{name}"') + f' as "{name}"' for name in by]
+    columns = [_SHOWN.get(name, f'cut."{name}"') + f' as "{name}"' for name in by]
     return f"select {', '.join([*columns, '* exclude (cut)'])} from ({question}\n)"

@@ -21,10 +21,12 @@ from scorepad.schemas.errors import (
     quoted,
     suggest,
 )
-from scorepad.schemas.money import parse_amount
+from scorepad.schemas.money import doubt_in_words, parse_amount, value_text
 from scorepad.schemas.names import clean
 from scorepad.schemas.rules import POINT_VALUE_PLACES
 
+Keywords = Mapping[str, Any]
+"""Filters or other keywords, as the methods of `History` take them."""
 _MOST = 10**18
 """A larger count would not fit in the database's integers, and chooses nothing else."""
 _MOST_NAMES = 8
@@ -100,7 +102,7 @@ def _any_of(names: Iterable[str]) -> str:
 
 def read_filters(**given: Unpack[GivenFilters]) -> Filters:
     """Check the keywords of a question. An error names the option of the same name."""
-    _check_keywords(given, GivenFilters.__annotations__)
+    check_keywords(given, GivenFilters)
     return Filters(
         game=chosen_game(given.get("game")),
         players=texts("--player", given.get("player")),
@@ -115,15 +117,12 @@ def read_filters(**given: Unpack[GivenFilters]) -> Filters:
     )
 
 
-def read_settling_filters(**given: Unpack[SettlingFilters]) -> Filters:
-    _check_keywords(given, SettlingFilters.__annotations__)
-    return read_filters(**given)
-
-
-def _check_keywords(given: Mapping[str, Any], known: Mapping[str, Any]) -> None:
+def check_keywords(given: Iterable[str], known: type) -> None:
+    """As Python would, if the keys of this TypedDict were named parameters."""
     for keyword in given:
-        if keyword not in known:
-            raise TypeError(f"unexpected keyword argument '{keyword}'; {suggest(keyword, known)}")
+        if keyword not in known.__annotations__:
+            fix = suggest(keyword, known.__annotations__)
+            raise TypeError(f"unexpected keyword argument '{keyword}'; {fix}")
 
 
 def plain(given: object) -> Any:
@@ -176,16 +175,28 @@ def _count(option: str, given: object, least: int) -> int:
     return min(int(given), _MOST)
 
 
+def _amount(option: str, text: str, mark: str | None = None, places: int = 2) -> int:
+    try:
+        amount = parse_amount(text, mark, places)
+    except InvalidValue as bad:
+        raise ScorepadError(f"{option}: {bad}") from None
+    if amount.guess:
+        fix = "write it with no separator and at most two decimals"
+        raise ScorepadError(f"{option}: {doubt_in_words(amount.guess, text)}; {fix}")
+    return amount.value
+
+
+def exact_cents(option: str, given: object) -> int:
+    """An amount of money, which must leave no room for doubt."""
+    return _amount(option, value_text(plain(given)))
+
+
 def _stake(given: object) -> Decimal:
     if isinstance(given, bool) or not isinstance(given, str | Integral | Decimal):
         fix = "give a Decimal, or a string such as '0.50'"
         raise ScorepadError(f"--stake: {given!r} is not an exact amount; {fix}")
     text = f"{given:f}" if isinstance(given, Decimal) else str(given)
-    try:
-        millionths = parse_amount(text, ".", POINT_VALUE_PLACES).value
-    except InvalidValue as bad:
-        raise ScorepadError(f"--stake: {bad}") from None
-    if millionths <= 0:
+    if (millionths := _amount("--stake", text, ".", POINT_VALUE_PLACES)) <= 0:
         fix = "give the money for one unit or chip, such as 0.50"
         raise ScorepadError(f"--stake: {quoted(text)} is not above zero; {fix}")
     return Decimal(millionths).scaleb(-POINT_VALUE_PLACES)

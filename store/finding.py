@@ -1,25 +1,22 @@
 """Finds stored deals: by what a player held and won, or by a label."""
 
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from scorepad.games import registry
-from scorepad.games.scorer import score
 from scorepad.schemas import arrays, results
 from scorepad.schemas.arrays import Array, numbers_of
 from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import InvalidValue, ScorepadError, counted, listed, quoted, suggest
-from scorepad.schemas.money import doubt_in_words, parse_amount, value_text
+from scorepad.schemas.errors import ScorepadError, counted, listed, quoted, suggest
 from scorepad.schemas.names import keyword
 from scorepad.schemas.remarks import with_remarks
 from scorepad.scoring.outcome import Outcome
 from scorepad.scoring.strength import CATEGORY_NAMES
-from scorepad.store.filters import plain, texts
-from scorepad.store.restoring import deals_listed
+from scorepad.store.filters import exact_cents, texts
+from scorepad.store.restoring import deals_listed, scored_alone
 from scorepad.store.selection import Selection
 
 NOTHING_FOUND = "No deal meets those conditions."
@@ -50,26 +47,16 @@ _LAST_WITH_LABEL = """
 """
 
 
-class Conditions(NamedTuple):
-    """What one player's row must meet."""
-
-    hands: list[str] | None
-    foul: bool
-    least_cents: int | None
-    most_cents: int | None
-
-
 def read_conditions(
-    hand: str | Iterable[str] | None = None,
-    foul: bool = False,
-    min_net: str | int | Decimal | None = None,
-    max_net: str | int | Decimal | None = None,
-) -> Conditions:
+    hand: object = None, foul: bool = False, min_net: object = None, max_net: object = None
+) -> dict[str, Any]:
+    """What one player's row must meet, as the parameters of the query."""
     hands = [_hand(text) for text in texts("--hand", hand)]
-    least, most = _cents("--min-net", min_net), _cents("--max-net", max_net)
+    least = None if min_net is None else exact_cents("--min-net", min_net)
+    most = None if max_net is None else exact_cents("--max-net", max_net)
     if least is not None and most is not None and least > most:
         raise ScorepadError(f"--min-net {min_net} is above --max-net {max_net}; swap them")
-    return Conditions(hands or None, bool(foul), least, most)
+    return {"hands": hands or None, "foul": bool(foul), "least_cents": least, "most_cents": most}
 
 
 def _hand(text: str) -> str:
@@ -81,22 +68,9 @@ def _hand(text: str) -> str:
     raise ScorepadError(f"--hand: there is no hand {quoted(text)}; {fix}")
 
 
-def _cents(option: str, given: str | int | Decimal | None) -> int | None:
-    if given is None:
-        return None
-    try:
-        amount = parse_amount(value_text(plain(given)))
-    except InvalidValue as bad:
-        raise ScorepadError(f"{option}: {bad}") from None
-    if amount.guess:
-        cause = doubt_in_words(amount.guess, str(given))
-        raise ScorepadError(f"{option}: {cause}; write it with at most two decimals")
-    return amount.value
-
-
-def found_rows(selection: Selection, conditions: Conditions) -> pa.Table:
+def found_rows(selection: Selection, conditions: dict[str, Any]) -> pa.Table:
     """In the columns of `score --by deal`."""
-    rows = selection.select(_FOUND, **conditions._asdict())
+    rows = selection.select(_FOUND, **conditions)
     table = rows.select(results.SEAT_RESULTS.names).cast(results.SEAT_RESULTS)
     deals = counted(len(_first_rows(rows)), "deal")
     found = f"{counted(len(rows), 'row')} in {deals}. --show explains each deal."
@@ -108,22 +82,19 @@ def _first_rows(rows: pa.Table) -> Array:
     return np.flatnonzero(np.diff(numbers_of(rows["deal_id"]), prepend=0))
 
 
-def found_deals(selection: Selection, conditions: Conditions) -> Iterator[Outcome]:
+def found_deals(selection: Selection, conditions: dict[str, Any]) -> Iterator[Outcome]:
     """Each deal that has such a row, scored by itself, in the order of play."""
-    rows = selection.select(_FOUND, **conditions._asdict())
+    rows = selection.select(_FOUND, **conditions)
     deals = arrays.take(rows.select(["deal_id", "game"]), _first_rows(rows))
     for start in range(0, len(deals), _EXPLAINED_AT_ONCE):
-        some, by_id = deals.slice(start, _EXPLAINED_AT_ONCE), {}
-        for batch in deals_listed(selection, some):
-            for number in batch.deals["number"].tolist():
-                by_id[number] = batch.only(batch.deals["number"] == number)
-        for deal_id in numbers_of(some["deal_id"]).tolist():
-            yield score(by_id[deal_id]).outcomes[0]
+        some = deals.slice(start, _EXPLAINED_AT_ONCE)
+        by_id = scored_alone(selection, some)
+        yield from (by_id[deal_id] for deal_id in numbers_of(some["deal_id"]).tolist())
 
 
 def last_deals(
     selection: Selection, label: str | None, table_key: str | None, most: int
-) -> Iterator[Deals]:
+) -> list[Deals]:
     """Those that were stored last, of the chosen deals that have this label and table."""
     last = selection.select(_LAST_WITH_LABEL, label=label, own_table=table_key, most=most)
-    return deals_listed(selection, last)
+    return list(deals_listed(selection, last))

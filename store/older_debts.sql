@@ -1,7 +1,7 @@
 -- The chosen payments whose payer still owed money from the earlier play that the filters leave
 -- out, in which the payee took part and was no debtor. This draws on chosen.sql.
 with unsure as (
-    from chosen_payments
+    from named_payments
     -- `pay --session` says which night a payment is for.
     where amount > 0
         and (file is not null or session_id not in (select session_id from stored.deals))
@@ -30,12 +30,9 @@ balances as (
     from entries group by player_id
 )
 
-select payer.player, payee.player, amount, title,
-    -if(game is null, payers.in_all, payers.in_the_game) as owed
+select payer, payee, amount, title, -if(game is null, payers.in_all, payers.in_the_game) as owed
 from unsure
 join balances as payers on payers.player_id = payer_id
 join balances as payees on payees.player_id = payee_id
-join stored.players as payer on payer.player_id = payer_id
-join stored.players as payee on payee.player_id = payee_id
 where owed > 0 and if(game is null, payees.in_all, payees.in_the_game) >= 0
 order by payment_id

@@ -11,7 +11,7 @@ from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.names import HOUSE, player_key
 from scorepad.schemas.problems import Problem
 from scorepad.store.database import insert, rows
-from scorepad.store.filters import chosen_date, chosen_game
+from scorepad.store.filters import Keywords, chosen_date, chosen_game
 from scorepad.store.journal import Change
 from scorepad.store.lookups import add_sessions, find_player, find_session, make_calendar, spellings
 from scorepad.store.notices import StoredNotice
@@ -35,14 +35,6 @@ _STORE = """
 """
 
 
-class Occasion(NamedTuple):
-    """What a payment belongs to, as the user gave it."""
-
-    date: str | date | None
-    session: str | None
-    game: str | None
-
-
 class Receipt(NamedTuple):
     """A payment, with the names as they are stored."""
 
@@ -53,22 +45,25 @@ class Receipt(NamedTuple):
 
 
 def pay(
-    change: Change, payer: str, payee: str, amount: Decimal, occasion: Occasion, allowed: Set[str]
+    change: Change, payer: str, payee: str, amount: Decimal, given: Keywords, allowed: Set[str]
 ) -> Receipt:
-    """It has no file, so no import ever removes it, and two equal ones are two."""
-    connection, game = change.connection, chosen_game(occasion.game)
+    """It has no file, so no import ever removes it, and two equal ones are two.
+
+    `given` has its `date`, `session` and `game`, as the user gave them.
+    """
+    connection, game = change.connection, chosen_game(given["game"])
     make_calendar(connection)
     (payer_id, payer), (payee_id, payee) = _party(connection, payer), _party(connection, payee)
     if payer_id == payee_id:
         raise ScorepadError(f"both names mean {payer}; a payment needs two different players")
-    if occasion.session is None:
-        day: date | None = chosen_date("--date", occasion.date) or date.today()
+    if given["session"] is None:
+        day: date | None = chosen_date("--date", given["date"]) or date.today()
         session_id, when = add_sessions(connection, [(SESSION, day)])[SESSION, day], f"on {day}"
         # Where only one game was ever played, a payment can be for no other.
         games = rows(connection, "select distinct game from stored.deals")
         game = game or (games[0][0] if len(games) == 1 else "")
     else:
-        session = find_session(connection, occasion.session, occasion.date)
+        session = find_session(connection, given["session"], given["date"])
         session_id, day, when = session.id, session.day, f"for {session.title}"
     words = f"{payer} paid {payee} {amount} {when}"
     for file, line, title, its_day in rows(connection, _WRITTEN, payer_id, payee_id, amount):

@@ -40,12 +40,13 @@ def add_players(
     unless it belongs to someone who has another id.
     """
     known = dict(rows(connection, _NUMBERS))
+    own_ids = {name: own_id for own_id, name in staged.players.ids.shown.items()}
     with_ids = {number for key, number in known.items() if key.startswith(ID_PREFIX)}
     names, last = staged.every_name, max(known.values(), default=0)
     taken = known.keys() | set(map(player_key, names))
     numbers, players, spellings, warnings = {}, [], [], []
     for name in names:
-        own_id, number = staged.player_ids.get(name), known.get(player_key(name))
+        own_id, number = own_ids.get(name), known.get(player_key(name))
         if own_id and ID_PREFIX + own_id in known:
             numbers[name] = known[ID_PREFIX + own_id]
             continue
@@ -70,7 +71,7 @@ def add_players(
 def add_merges(connection: Connection, staged: StagedDeals) -> Iterator[Problem]:
     """Store the spellings and ids that a backup carries, unless they are another player's here."""
     known, new = dict(rows(connection, _NUMBERS)), {}
-    for merge, file, line in staged.merges:
+    for merge, file, line in staged.players.merges:
         number = known.get(player_key(merge.player))
         if number is not None and merge.key not in known:
             new[merge.key] = number
@@ -99,7 +100,7 @@ def mistyped_newcomers(
     """
     if not regulars or len(regulars) + len(staged.names) > MOST_COMPARED:
         return
-    sure = staged.player_ids.keys() | staged.listed_players
+    sure = staged.players.listed.union(staged.players.ids.shown.values())
     newcomers = [name for name, n in players.items() if n not in regulars and name not in sure]
     numbers = {name: number for number, name in regulars.items()}
     for name, other, how in lookalikes(newcomers, list(numbers)):

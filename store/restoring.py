@@ -1,4 +1,7 @@
-"""The chosen deals of a database as deal tables again, and scored under their stored rules."""
+"""The chosen deals of a database as deal tables again, and scored under their stored rules.
+
+A deal's number is one less than its id. That holds too for a database that was just made of files.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,21 +16,21 @@ from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words, numbers_of
-from scorepad.schemas.deals import DEALS, NO_DATE, NO_TIME, SEATS, Deals
+from scorepad.schemas.deals import DEALS, NO_DATE, NO_TIME, SEATS, Deals, Payment
 from scorepad.schemas.frame import Frame
+from scorepad.schemas.problems import Problems
 from scorepad.schemas.results import amounts_from_arrow
-from scorepad.scoring.outcome import Outcome
+from scorepad.scoring.outcome import Outcome, ScoredDeals
 from scorepad.store.selection import Selection
 
 _DEALS_AT_ONCE = 16_384
+_DAY = f"coalesce(date - date '1970-01-01', {NO_DATE})"
 _WANTED = """
     select *, row_number() over (order by deal_id) - 1 as place
     from stored.deals join stored.sessions using (session_id)
     where deal_id between $first and $last and deal_id in (from wanted_ids)
 """
-_DEALS = f"""
-    select *, coalesce(date - date '1970-01-01', {NO_DATE}) as day from ({_WANTED}) order by deal_id
-"""
+_DEALS = f"select *, {_DAY} as day from ({_WANTED}) order by deal_id"
 # The span of ids is said again for each table, so that only that part of it is read.
 _SEATS = f"""
     select seats.*, player, place as deal,
@@ -40,42 +43,50 @@ _ACTIONS = f"""
     where actions.deal_id between $first and $last
     order by deal_id, step
 """
+_PAYMENTS = f"""
+    select session, {_DAY}, coalesce(game, ''), payer, payee, (100 * amount)::bigint, 'database',
+        payment_id
+    from named_payments order by payment_id
+"""
 
 
 def stored_batches(selection: Selection) -> Iterator[Batch]:
     """The chosen deals as the pipeline would give them."""
-    for batch in stored_deals(selection):
+    for batch in deals_listed(selection, selection.select("select deal_id, game from chosen")):
         yield Batch(Source("database"), score(batch), [])
 
 
-def id_offset(is_of_files: bool) -> int:
-    """What to add to a scored deal's number, to get its id in the database.
-
-    The deals of files count from 0, and their ids in a database that was just made of them from 1.
-    """
-    return 1 if is_of_files else 0
+def stored_payments(selection: Selection) -> Batch:
+    """The same for the chosen payments."""
+    payments = [Payment(*row) for row in selection.rows(_PAYMENTS)]
+    return Batch(Source("database"), ScoredDeals([], Problems()), payments)
 
 
 def chosen_outcomes(
-    selection: Selection, batches: Iterable[Batch], is_of_files: bool
+    selection: Selection, batches: Iterable[Batch]
 ) -> Iterator[tuple[Outcome, Mask]]:
     """Each outcome with a mask of its chosen deals.
 
     The batches are `stored_batches`, or those of the files that the database was just made of.
     """
-    numbers = numbers_of(selection.select("select deal_id from chosen")[0]) - id_offset(is_of_files)
+    numbers = numbers_of(selection.select("select deal_id - 1 from chosen")[0])
     for batch in batches:
         for outcome in batch.scored.outcomes:
             yield outcome, np.isin(outcome.deals.deals["number"], numbers)
 
 
-def stored_deals(selection: Selection) -> Iterator[Deals]:
-    """Batches of one game each. A deal's number is its id."""
-    return deals_listed(selection, selection.select("select deal_id, game from chosen"))
+def scored_alone(selection: Selection, listed: pa.Table) -> dict[int, Outcome]:
+    """Each of the listed deals by its id, scored by itself so that it can be explained."""
+    return {
+        number + 1: outcome
+        for batch in deals_listed(selection, listed)
+        for number in batch.deals["number"].tolist()
+        for outcome in score(batch.only(batch.deals["number"] == number)).outcomes
+    }
 
 
 def deals_listed(selection: Selection, listed: pa.Table) -> Iterator[Deals]:
-    """The same for the deals in a table of `deal_id` and `game`, each listed once."""
+    """The deals in a table of `deal_id` and `game`, in batches of one game each."""
     ids, games = numbers_of(listed["deal_id"]), _words(listed["game"])
     for name in sorted(games.words, key=lambda name: (name == registry.NO_GAME, name)):
         own = np.sort(ids[games.codes == games.words.index(name)])
@@ -113,7 +124,7 @@ def _common_columns(stored: StoredTables) -> Deals:
         Frame(
             DEALS,
             len(deals),
-            number=numbers_of(deals["deal_id"]),
+            number=numbers_of(deals["deal_id"]) - 1,
             file=_words(deals["file"]),
             line=lines,
             game=games,

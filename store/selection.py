@@ -25,13 +25,7 @@ _NETS = """
     select player, (100 * sum(net))::hugeint as cents
     from played join stored.players using (player_id) group by player
 """
-_PAYMENTS = """
-    select payer.player as payer, payee.player as payee, (100 * amount)::bigint as cents
-    from chosen_payments
-    join stored.players as payer on payer.player_id = payer_id
-    join stored.players as payee on payee.player_id = payee_id
-    order by payment_id
-"""
+_PAYMENTS = "select payer, payee, (100 * amount)::bigint from named_payments order by payment_id"
 _LAST_SESSIONS = """
     with last as (
         select session_id, day from chosen_sessions join session_order using (session_id)

@@ -1,18 +1,18 @@
 """Scored batches as the rows of the stored tables, before they have ids."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 
-from scorepad.cells.backup_entries import Merge
 from scorepad.cells.times import DAY
 from scorepad.games import fingerprints, registry
 from scorepad.games.protocol import StoredRows
 from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.intake import RunPlayers
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words, to_arrow
 from scorepad.schemas.catalogue import DOUBTS
@@ -37,16 +37,11 @@ class StagedDeals:
     names: dict[str, int] = field(default_factory=dict)
     payments: list[tuple[str, Payment]] = field(default_factory=list)
     """Each with its file's name."""
-    player_ids: dict[str, str] = field(default_factory=dict)
-    """By name, where the files give ids."""
+    players: RunPlayers = field(default_factory=RunPlayers)
     files: dict[str, list[str]] = field(default_factory=dict)
     """Their names, in order. A dataset has the names of its parts."""
     with_errors: set[str] = field(default_factory=set)
     """The files in which something could not be read, and from which nothing is taken for gone."""
-    listed_players: set[str] = field(default_factory=set)
-    """The names on the files' `players:` lines, none of which is a slip for another."""
-    merges: Sequence[tuple[Merge, str, int]] = ()
-    """Those that a backup carries, each with its file and line."""
     allowed: dict[str, frozenset[str]] = field(default_factory=dict)
     """By the path that a problem names, the doubts that the options or that file answer."""
     noted: list[Problem] = field(default_factory=list)
@@ -68,6 +63,8 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
     staged = StagedDeals()
     for batch in batches:
         file = batch.source.base_name
+        if not staged.files:
+            staged.players = batch.players
         if file not in staged.files:
             staged.files[file] = [part.base_name for part in batch.source.parts]
         paths = [payment.file for payment in batch.payments]
@@ -78,11 +75,7 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
         staged.noted += batch.scored.problems.only(
             lambda level, code: level == "error" or (level == "warning" and code in _NOTED)
         )
-        staged.merges = batch.players.merges or staged.merges
-        staged.listed_players.update(batch.players.listed)
         staged.allowed |= dict.fromkeys(paths, batch.allowed)
-        if not staged.player_ids:
-            staged.player_ids = {name: own_id for own_id, name in batch.players.ids.shown.items()}
         staged.payments += [(file, payment) for payment in batch.payments]
         if len(batch.scored.problems.of_level("error")):
             staged.with_errors.add(file)

@@ -25,10 +25,11 @@ from scorepad.library.arguments import (
     scored_batches,
     setting_texts,
 )
+from scorepad.library.scored_files import ScoredFiles, faults_in_words
 from scorepad.parsers.choices import check_number, read_options
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas import results
-from scorepad.schemas.errors import ScorepadError, ScorepadWarning, counted, listed
+from scorepad.schemas.errors import ScorepadError, ScorepadWarning
 from scorepad.schemas.rules import Rules
 from scorepad.scoring import tables
 from scorepad.scoring.outcome import ScoredDeals
@@ -82,15 +83,12 @@ def score(source: Input, **options: Unpack[Options]) -> Scores:
     `ScorepadWarning`, and is listed in `problems`. A wrong option, or a file that cannot be read
     at all, raises `ScorepadError`.
     """
-    batches = [batch.scored for batch in scored_batches(find_sources(source), options)]
-    errors = sum(len(batch.problems.of_level("error")) for batch in batches)
-    doubts = sum(len(batch.problems.of_level("doubt")) for batch in batches)
-    if errors or doubts:
-        first = next(
-            each for batch in batches for each in batch.problems.of_level("error", "doubt")
-        )
-        _warn(f"{_in_words(errors, doubts)}; see `problems`. The first is {first}")
-    return Scores(batches)
+    files = ScoredFiles(scored_batches(find_sources(source), options))
+    scores = Scores([batch.scored for batch in files])
+    if faults := faults_in_words(files.counts["error"], files.counts["doubt"]):
+        text = f"{faults}; see `problems`. The first is {files.first_errors[0]}"
+        warnings.warn(text, ScorepadWarning, stacklevel=2)
+    return scores
 
 
 def audit(
@@ -111,10 +109,10 @@ def audit(
     terms = terms._replace(passed_over=found.passed_over)
     result = auditor.audit(_telling_currencies(scored_batches(found, options)), terms)
     errors = int(result.findings.where("kind", "error").sum())
-    if errors or result.doubts:
-        _warn(f"{_in_words(errors, result.doubts)}; see the findings")
+    if faults := faults_in_words(errors, result.doubts):
+        warnings.warn(f"{faults}; see the findings", ScorepadWarning, stacklevel=2)
     elif result.coverage.is_empty:
-        _warn(NO_DEAL_SEEN)
+        warnings.warn(NO_DEAL_SEEN, ScorepadWarning, stacklevel=2)
     return result.findings.table
 
 
@@ -124,16 +122,6 @@ def _telling_currencies(batches: Iterable[Batch]) -> Iterator[Batch]:
         for problem in batch.scored.problems.only(lambda _, code: code == auditor.CURRENCIES):
             warnings.warn(f"{problem.file}: {problem.cause}", ScorepadWarning, stacklevel=4)
         yield batch
-
-
-def _in_words(errors: int, doubts: int) -> str:
-    parts = [f"something was left out for {counted(errors, 'error')}"] if errors else []
-    parts += [f"the money depends on {counted(doubts, 'doubt')}"] if doubts else []
-    return listed(parts)
-
-
-def _warn(text: str) -> None:
-    warnings.warn(text, ScorepadWarning, stacklevel=3)
 
 
 def advise(

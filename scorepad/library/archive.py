@@ -2,9 +2,9 @@
 
 import threading
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,13 +18,13 @@ from scorepad.pipeline.batches import Batch
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import ScorepadWarning
 from scorepad.scoring.outcome import Outcome
-from scorepad.store.filters import Filters, read_filters
+from scorepad.store.filters import Filters, Keywords, read_filters
 
 if TYPE_CHECKING:
     from scorepad.library.database import Database
 
-Keywords = Mapping[str, Any]
-"""Filters, as the methods of `History` take them."""
+ChosenDeals = tuple[Iterator[tuple[Outcome, Mask]], Sequence[str]]
+"""Each outcome with those of its deals that are chosen, and the players shown, if not all."""
 
 
 class Listener:
@@ -44,15 +44,6 @@ class Listener:
         """The answer is ready."""
         while self.warnings:
             warnings.warn(self.warnings.pop(0), ScorepadWarning, stacklevel=4)
-
-
-class ChosenDeals(NamedTuple):
-    """The deals of a question that scores them again, such as luck."""
-
-    outcomes: Iterator[tuple[Outcome, Mask]]
-    """Each with those of its deals that the filters choose."""
-    players: Sequence[str] = ()
-    """Those whose rows are wanted, if not everyone's."""
 
 
 class Archive:
@@ -88,10 +79,10 @@ class Archive:
         """The deals that the filters choose. A database stays open inside the `with` block."""
         if self.is_only_files and read_filters(**given) == Filters():
             outcomes = (outcome for batch in self.files for outcome in batch.scored.outcomes)
-            yield ChosenDeals((each, np.ones(len(each.deals), bool)) for each in outcomes)
+            yield ((each, np.ones(len(each.deals), bool)) for each in outcomes), ()
         else:
             with self.database.selected(given) as selection:
-                yield ChosenDeals(self.database.outcomes(selection), selection.players)
+                yield self.database.outcomes(selection), selection.players
 
     def fairness(self, given: Keywords) -> Fairness:
         """The tests of the shuffle, with all that `History.fairness` has no room for."""

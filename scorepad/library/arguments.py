@@ -12,8 +12,8 @@ from scorepad.parsers.formats import sources
 from scorepad.pipeline.batches import Batch, read_and_score
 from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import ScorepadError, UnreadableFile
-from scorepad.schemas.money import doubt_in_words, parse_amount, value_text
-from scorepad.store.filters import GivenFilters, plain
+from scorepad.schemas.money import value_text
+from scorepad.store.filters import GivenFilters, check_keywords
 
 if TYPE_CHECKING:
     from pyarrow.dataset import Dataset
@@ -61,18 +61,6 @@ def database_path(chosen: Path | None) -> str:
     return os.fspath(chosen or os.environ.get("SCOREPAD_DB") or "scorepad.duckdb")
 
 
-def payment_cents(given: Amount) -> int:
-    """The amount of a payment, which must leave no room for doubt."""
-    text = value_text(plain(given))
-    amount = parse_amount(text)
-    if amount.guess:
-        cause = doubt_in_words(amount.guess, text)
-        raise ScorepadError(f"{cause}; write it with no separator and at most two decimals")
-    if amount.value <= 0:
-        raise ScorepadError("a payment must be above zero; name the payer first, with no sign")
-    return amount.value
-
-
 def allowed_codes(allow: str | Iterable[str] | None) -> frozenset[str]:
     """The doubts that `allow` answers."""
     return read_allowed([allow] if isinstance(allow, str) else allow or ())
@@ -95,12 +83,14 @@ def scored_batches(
     found: sources.Sources, options: Options, knows_both: Callable[[str, str], bool] | None = None
 ) -> Iterator[Batch]:
     """A file that cannot be read at all raises an error."""
-    if unknown := set(options) - set(Options.__annotations__):
-        raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+    check_keywords(options, Options)
     given: dict[str, Any] = dict(options)
     rules, settings = given.pop("rules", None), given.pop("settings", None)
     reading = read_options(paths(rules), setting_texts(settings), **given)
-    return _readable(read_and_score(found, reading._replace(knows_both=knows_both)))
+    for batch in read_and_score(found, reading._replace(knows_both=knows_both)):
+        for problem in batch.scored.problems.of_level("unreadable"):
+            raise UnreadableFile(problem.file, problem.cause, problem.fix, problem.line)
+        yield batch
 
 
 def paths(given: Path | Iterable[Path] | None) -> list[str]:
@@ -135,10 +125,3 @@ def _input(given: Any) -> Any:
             raise UnreadableFile("the dataset", cause, "check its files") from None
     kinds = "a path, a file object, a data frame, or a pyarrow Table or Dataset"
     raise TypeError(f"expected {kinds}, not {type(given).__name__}")
-
-
-def _readable(batches: Iterator[Batch]) -> Iterator[Batch]:
-    for batch in batches:
-        for problem in batch.scored.problems.of_level("unreadable"):
-            raise UnreadableFile(problem.file, problem.cause, problem.fix, problem.line)
-        yield batch

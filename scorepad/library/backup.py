@@ -19,11 +19,11 @@ _NAME = "the backup"
 
 
 class Backup:
-    """`merges` gives the name that each stored spelling stands for, by its key."""
+    """`known` are the stored spellings, by which a file that it would replace is to be read."""
 
-    def __init__(self, selection: Selection, merges: Mapping[str, str]) -> None:
+    def __init__(self, selection: Selection, known: Mapping[str, tuple[int, str]]) -> None:
         self._table, self.deals = export.as_table(selection), selection.count()
-        self.merges = merges
+        self.merges = {key: name for key, (_, name) in known.items()}
 
     def write(self, stream: IO[bytes], kind: str) -> list[str]:
         """Write it in the format `kind`, and give the codes of the doubts that it answers."""

@@ -13,23 +13,22 @@ from scorepad.analysis.audit.auditor import AuditTerms
 from scorepad.analysis.audit.result import Audit
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.settle import Transfer, balances
-from scorepad.library.archive import Archive, Keywords
+from scorepad.library.archive import Archive
 from scorepad.library.backup import Backup
 from scorepad.library.scored_files import Refusal, ScoredFiles
-from scorepad.parsers.formats.sources import Source
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas.arrays import Mask, numbers_of
-from scorepad.schemas.deals import NO_DATE, Deals, Payment
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import to_decimal
-from scorepad.schemas.problems import Problems
 from scorepad.schemas.remarks import with_remarks
-from scorepad.scoring.outcome import Outcome, ScoredDeals
+from scorepad.scoring.outcome import Outcome
 from scorepad.store import database, editing, finding, journal, paying, players, restoring
 from scorepad.store.cuts import read_cuts
-from scorepad.store.filters import Filters, read_filters
+from scorepad.store.filters import Filters, Keywords, read_filters
 from scorepad.store.finding import NOTHING_FOUND
 from scorepad.store.importing import ImportResult, database_of, import_deals
 from scorepad.store.journal import Change
+from scorepad.store.lookups import spellings
 from scorepad.store.remarks import remarks
 from scorepad.store.selection import Selection
 from scorepad.store.sql_files import check_question
@@ -40,20 +39,7 @@ __all__ = ["NOTHING_FOUND", "Database", "ImportResult", "scope_of"]
 
 _ONE_AT_A_TIME = threading.RLock()
 """A file's lock keeps other processes out, but not the other threads of this one."""
-_NOT_CHOSEN = """
-    select deal_id - $offset from stored.deals anti join chosen using (deal_id) order by deal_id
-"""
-_SPELLINGS = """
-    select spellings.key, player from stored.spellings join stored.players using (player_id)
-"""
-_PAYMENTS = f"""
-    select session, coalesce(date - date '1970-01-01', {NO_DATE}), coalesce(game, ''),
-        payer.player, payee.player, (100 * amount)::bigint, 'database', payment_id
-    from stored.payments join stored.sessions using (session_id)
-    join stored.players as payer on payer.player_id = payer_id
-    join stored.players as payee on payee.player_id = payee_id
-    order by payment_id
-"""
+_NOT_CHOSEN = "select deal_id - 1 from stored.deals anti join chosen using (deal_id) order by all"
 
 
 class Database:
@@ -116,12 +102,11 @@ class Database:
     ) -> list[Deals]:
         """Those that were stored last, of the chosen deals that have this label and table."""
         with self._connected() as connection:
-            return list(finding.last_deals(Selection(connection, filters), label, table_key, most))
+            return finding.last_deals(Selection(connection, filters), label, table_key, most)
 
     def outcomes(self, selection: Selection) -> Iterator[tuple[Outcome, Mask]]:
         """Scored deals, each batch with a mask of those that are chosen."""
-        is_of_files = self._archive.is_only_files
-        return restoring.chosen_outcomes(selection, self._batches(selection), is_of_files)
+        return restoring.chosen_outcomes(selection, self._batches(selection))
 
     @contextmanager
     def every_deal(
@@ -129,11 +114,9 @@ class Database:
     ) -> Iterator[tuple[Iterable[Batch], AuditTerms]]:
         """All the deals, for an audit, and its terms with what the filters choose."""
         with self._connected() as connection:
-            chosen, is_of_files = Selection(connection, filters), self._archive.is_only_files
-            terms = terms._replace(
-                scope=scope_of(chosen, is_of_files),
-                notices=() if is_of_files else chosen.notices(),
-            )
+            chosen = Selection(connection, filters)
+            notices = () if self._archive.is_only_files else chosen.notices()
+            terms = terms._replace(scope=scope_of(chosen), notices=notices)
             yield self._batches(Selection(connection, Filters())), terms
 
     def _batches(self, selection: Selection) -> Iterable[Batch]:
@@ -147,21 +130,17 @@ class Database:
     def backup(self) -> Backup:
         """Every deal and payment, ready to be written."""
         with self.selected({}) as selection:
-            return Backup(selection, dict(selection.connection.execute(_SPELLINGS).fetchall()))
+            return Backup(selection, spellings(selection.connection))
 
     def corrected(self, audit: Audit, batches: Iterable[Batch]) -> Backup:
         """The same for the `batches` that an audit saw, with the results that their cards give."""
-        merges: dict[str, str] = {}
+        known = {}
         if not self._archive.is_only_files:
-            with self._connected() as connection:
-                merges = dict(connection.execute(_SPELLINGS).fetchall())
-                payments = [Payment(*row) for row in connection.execute(_PAYMENTS).fetchall()]
-            batches = [*batches, Batch(Source("database"), ScoredDeals([], Problems()), payments)]
-        with (
-            database_of(audit.corrected(batches)) as mended,
-            database.reopened(mended) as connection,
-        ):
-            return Backup(Selection(connection, Filters()), merges)
+            with self.selected({}) as selection:
+                known = spellings(selection.connection)
+                batches = [*batches, restoring.stored_payments(selection)]
+        with database_of(audit.corrected(batches)) as mended, database.reopened(mended) as asked:
+            return Backup(Selection(asked, Filters()), known)
 
     def knows_both(self, name: str, other: str) -> bool:
         """Whether the stored deals settle if two like names are one player."""
@@ -180,24 +159,20 @@ class Database:
                 raise Refusal("Nothing was imported.", done.errors, done.problems)
             return done
 
-        if self._archive.path is None:
+        if (path := self._archive.path) is None:
             with self._connected(write=True) as connection:
                 return store(connection)
         with _ONE_AT_A_TIME:
-            return database.change_or_create(
-                self._archive.path, store, dry_run, self._listener.waiting
-            )
+            return database.change_or_create(path, store, dry_run, self._listener.waiting)
 
     def pay(
         self, payer: str, payee: str, cents: int, given: Keywords, allowed: Set[str], dry_run: bool
     ) -> str:
-        """`given` has the payment's `date`, `session` and `game`."""
-        occasion = paying.Occasion(**given)
         with self._connected(write=True, dry_run=dry_run) as connection:
             before = Selection(connection, Filters())
             owed = balances(before.nets(), [Transfer(*each) for each in before.payments()])
             change = Change(connection, dry_run)
-            paid = paying.pay(change, payer, payee, to_decimal(cents), occasion, allowed)
+            paid = paying.pay(change, payer, payee, to_decimal(cents), given, allowed)
         if paid.doubt:
             raise Refusal("Nothing was stored.", [paid.doubt], [paid.doubt])
         debt = max(-owed.get(paid.payer, 0), 0)
@@ -220,18 +195,12 @@ class Database:
             return journal.undo(connection, dry_run)
 
 
-def scope_of(selection: Selection, is_of_files: bool) -> Scope:
+def scope_of(selection: Selection) -> Scope:
     """What a selection chooses, for an audit of the stored deals or of the files behind them."""
     filters = selection.filters
     if filters == Filters():
         return Scope()
-    sessions = [name for (name,) in selection.rows("select distinct session from chosen_sessions")]
-    outside = selection.select(_NOT_CHOSEN, offset=restoring.id_offset(is_of_files))[0]
-    return Scope(
-        filters.game,
-        tuple(selection.players),
-        tuple(sessions) if filters.sessions else (),
-        filters.since,
-        filters.until,
-        numbers_of(outside),
-    )
+    names = [name for (name,) in selection.rows("select distinct session from chosen_sessions")]
+    players, sessions = tuple(selection.players), tuple(names if filters.sessions else ())
+    outside = numbers_of(selection.select(_NOT_CHOSEN)[0])
+    return Scope(filters.game, players, sessions, filters.since, filters.until, outside)

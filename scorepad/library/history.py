@@ -23,15 +23,14 @@ from scorepad.library.arguments import (
     database_path,
     find_sources,
     paths,
-    payment_cents,
     scored_batches,
 )
-from scorepad.library.scored_files import Refusal, ScoredFiles, in_doubt
+from scorepad.library.scored_files import Refusal, ScoredFiles, faults_in_words, in_doubt
 from scorepad.output.files import SUFFIXES_FOR_DEALS, OutputFile
 from scorepad.output.formats import FORMATS
 from scorepad.parsers.choices import check_choice, check_number
 from scorepad.schemas import results
-from scorepad.schemas.errors import ScorepadWarning, counted
+from scorepad.schemas.errors import ScorepadError, ScorepadWarning, counted
 from scorepad.schemas.notices import allowed_in_words, left_out_in_words
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.remarks import remarks_of, with_remarks
@@ -39,8 +38,10 @@ from scorepad.store.filters import (
     Filters,
     GivenFilters,
     SettlingFilters,
+    check_keywords,
+    exact_cents,
     one_text,
-    read_settling_filters,
+    read_filters,
 )
 
 _T = TypeVar("_T")
@@ -135,7 +136,9 @@ class History:
         """
         payer, payee = one_text("payer", payer), one_text("payee", payee)
         session = None if session is None else one_text("--session", session)
-        cents, allowed = payment_cents(amount), allowed_codes(allow)
+        cents, allowed = exact_cents("the amount", amount), allowed_codes(allow)
+        if cents <= 0:
+            raise ScorepadError("a payment must be above zero; name the payer first, with no sign")
         occasion = {"date": date, "session": session, "game": game}
         done = self._archive.database.pay(payer, payee, cents, occasion, allowed, dry_run)
         return self._answer(done)
@@ -221,9 +224,9 @@ class History:
         Files with a bad deal are refused, unless `skip_bad`. So are filters that may settle the
         wrong amount, unless `allow` names that doubt. What an import left out gives a warning.
         """
-        archive, chosen = self._archive, read_settling_filters(**filters)
-        allowed = allowed_codes(allow)
-        if archive.is_only_files and chosen == Filters() and not explain:
+        check_keywords(filters, SettlingFilters)
+        archive, allowed = self._archive, allowed_codes(allow)
+        if archive.is_only_files and read_filters(**filters) == Filters() and not explain:
             nets, paid = nets_and_payments(archive.files)
             archive.files.insist(skip_bad, _NOT_SETTLED)
             return plan_table(nets, paid)
@@ -288,15 +291,10 @@ def history_of(archive: Archive) -> History:
 
 def _warn_of(problems: Sequence[Problem], where: str) -> None:
     """One warning for all the problems, which quotes the first of the worst."""
-    errors = [problem for problem in problems if problem.level != "warning"]
-    if doubts := sum(problem.level == "doubt" for problem in errors):
-        what = f"the money depends on {counted(doubts, 'doubt')}"
-        if len(errors) > doubts:
-            what += f", and something was left out for {counted(len(errors) - doubts, 'error')}"
-    elif errors:
-        what = f"something was left out for {counted(len(errors), 'error')}"
-    else:
-        what = f"the files gave {counted(len(problems), 'warning')}"
+    faults = [problem for problem in problems if problem.level != "warning"]
+    doubts = sum(problem.level == "doubt" for problem in faults)
+    what = faults_in_words(len(faults) - doubts, doubts)
+    what = what or f"the files gave {counted(len(problems), 'warning')}"
     if problems:
-        text = f"{what}; see {where}. The first is {(errors or problems)[0]}"
+        text = f"{what}; see {where}. The first is {(faults or problems)[0]}"
         warnings.warn(text, ScorepadWarning, stacklevel=3)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas.catalogue import Level
-from scorepad.schemas.errors import ScorepadError, counted
+from scorepad.schemas.errors import ScorepadError, counted, listed
 from scorepad.schemas.problems import Problem
 
 _MOST_QUOTED = 10
@@ -33,6 +33,13 @@ def in_doubt(nothing: str, doubts: int) -> str:
     return f"{nothing}: the money depends on {counted(doubts, 'doubt')}, which only you can answer."
 
 
+def faults_in_words(errors: int, doubts: int) -> str:
+    """How a warning of the Python API begins. It is empty where there are none."""
+    parts = [f"something was left out for {counted(errors, 'error')}"] if errors else []
+    parts += [f"the money depends on {counted(doubts, 'doubt')}"] if doubts else []
+    return listed(parts)
+
+
 class ScoredFiles:
     """The batches of some files, with a count of their problems once they have been gone through.
 
@@ -47,14 +54,14 @@ class ScoredFiles:
         """The doubts that the options or any of the files answer."""
         self.is_outdated = False
         """Whether the database that was made of them has been changed since."""
-        self._first_errors: list[Problem] = []
+        self.first_errors: list[Problem] = []
 
     def __iter__(self) -> Iterator[Batch]:
-        self.counts, self._first_errors = Counter(), []
+        self.counts, self.first_errors = Counter(), []
         for batch in self._batches:
             problems, self.allowed = batch.scored.problems, self.allowed | batch.allowed
             errors = problems.of_level("error", "doubt")
-            self._first_errors += islice(errors, _MOST_QUOTED + 1 - len(self._first_errors))
+            self.first_errors += islice(errors, _MOST_QUOTED + 1 - len(self.first_errors))
             for level in ("error", "doubt", "unreadable"):
                 self.counts[level] += len(problems.of_level(level))
             yield batch
@@ -78,7 +85,7 @@ class ScoredFiles:
         if self.counts["unreadable"]:
             raise Refusal(f"{nothing}: mend the file, or leave it out.", [])
         if self.counts["doubt"]:
-            raise Refusal(in_doubt(nothing, self.counts["doubt"]), self._first_errors)
+            raise Refusal(in_doubt(nothing, self.counts["doubt"]), self.first_errors)
         if not self.may_settle(skip_bad):
             verdict = f"{nothing}: mend the errors, or pass --skip-bad to go on without them."
-            raise Refusal(verdict, self._first_errors)
+            raise Refusal(verdict, self.first_errors)

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from scorepad.schemas.errors import ScorepadError
-from scorepad.store.filters import Filters, read_filters, read_settling_filters
+from scorepad.store.filters import Filters, read_filters
 from tests.store.season import SEASON, holding, names_of, stake_of
 
 
@@ -107,8 +107,6 @@ def test_values_from_python():
     ) == Filters(stakes=(Decimal("0.5"), Decimal("0.5"), Decimal(2)), since=date(2026, 3, 1))
     with pytest.raises(TypeError, match="did you mean 'player'"):
         read_filters(players="Ann")
-    with pytest.raises(TypeError, match="'table'"):
-        read_settling_filters(table="Kitchen")
 
 
 def test_a_session_that_is_named_like_a_date_is_found_by_its_name_alone(write, ask):
