@@ -65,10 +65,9 @@ class Request:
             yield history_of(self.archive)
         except Refusal as refusal:
             self.files.refuse(refusal)
-        # An archive warns only of what the filters leave out, and the user chose those.
-        for text in self.archive.listener.warnings:
+        for text, code in self.archive.listener.warnings.items():
             terminal.warn(text)
             cause, _, fix = text.partition("; ")
-            problem = Problem("warning", "", None, cause, fix or "check the filters", "chosen")
+            problem = Problem("warning", "", None, cause, fix or "check the filters", code)
             self.files.write_down([problem])
         self.files.finish()

@@ -31,8 +31,12 @@ class Listener:
     """Hears what goes on during a call. The command line has its own, which prints."""
 
     def __init__(self) -> None:
-        self.warnings: list[str] = []
-        """They wait here until the answer has been given."""
+        self.warnings: dict[str, str] = {}
+        """Each with its code. They wait here until the answer has been given."""
+
+    def warn(self, *texts: str, code: str = "chosen") -> None:
+        """Most are of what the filters leave out, and the user chose those."""
+        self.warnings |= dict.fromkeys(texts, code)
 
     def waiting(self, text: str) -> None:
         """The call has to wait for another program, as `text` says."""
@@ -42,8 +46,9 @@ class Listener:
 
     def finished(self) -> None:
         """The answer is ready."""
-        while self.warnings:
-            warnings.warn(self.warnings.pop(0), ScorepadWarning, stacklevel=4)
+        texts, self.warnings = self.warnings, {}
+        for text in texts:
+            warnings.warn(text, ScorepadWarning, stacklevel=4)
 
 
 class Archive:
