@@ -16,7 +16,7 @@ from scorepad.store import database, editing, notices
 from scorepad.store.database import insert, rows
 from scorepad.store.journal import Change
 from scorepad.store.lookups import add_sessions, make_calendar, session_of
-from scorepad.store.matching import GAINS_A_TIME, DealChanges, match_deals
+from scorepad.store.matching import GAINS_A_TIME, DealChanges, match_deals, other_currency
 from scorepad.store.payments import PaymentChanges, change_payments
 from scorepad.store.players import add_merges, add_players, mistyped_newcomers
 from scorepad.store.staging import StagedDeals, stage
@@ -86,6 +86,8 @@ def import_deals(change: Change, staged: StagedDeals, replace: bool) -> ImportRe
     payments = change_payments(connection, staged, players, deals.moves, replace)
     problems += mistyped_newcomers(connection, staged, players, regulars)
     problems += deals.problems + payments.problems
+    if deals.count or payments.added:
+        problems += other_currency(connection, staged)
     judged = [each.judged(staged.allowed.get(each.file, frozenset())) for each in problems]
     done = ImportResult(deals, payments, judged)
     if done.errors:
@@ -145,12 +147,13 @@ def _begin(connection: Connection, staged: StagedDeals) -> tuple[dict[str, int],
 
 
 def _change_stored_deals(change: Change, deals: DealChanges) -> None:
-    """Gives them their new file names and times, and deletes those that make way."""
-    if deals.new_names or deals.timed:
-        gaining = f"from incoming where (new_name or {GAINS_A_TIME})"
+    """Gives them their new file names, currencies and times, and deletes those that make way."""
+    if deals.updated or deals.timed:
+        gaining = f"from incoming where (is_updated or {GAINS_A_TIME})"
         change.keep("deals", f"select old_id as deal_id {gaining}")
         change.connection.execute(f"""
-            update stored.deals set files = incoming.files, time = coalesce(old_time, incoming.time)
+            update stored.deals set files = incoming.files, currency = incoming.currency,
+                time = coalesce(old_time, incoming.time)
             {gaining} and old_id = deal_id
         """)
     doomed = "select old_id from written where old_id is not null union select deal_id from moved"

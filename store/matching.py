@@ -10,6 +10,7 @@ from scorepad.games import rule_sets
 from scorepad.parsers.formats.sources import NAMELESS
 from scorepad.pipeline.checks.nights import COUNTS_TWICE
 from scorepad.schemas.errors import counted, listed, listed_briefly
+from scorepad.schemas.money import distinct_currencies
 from scorepad.schemas.problems import Problem
 from scorepad.store.database import has_rows, insert, rows, value
 from scorepad.store.sql_files import sql_file
@@ -36,7 +37,7 @@ _CLUES = {
 DuckDB a tenth as long as to plan the step."""
 _COUNTS = f"""
     select how_many(state = 'added'), how_many(state = 'unchanged'), how_many(state = 'changed'),
-        how_many(new_name), how_many({GAINS_A_TIME})
+        how_many(is_updated), how_many({GAINS_A_TIME})
     from incoming
 """
 _MERGED_IN_ONE_DEAL = """
@@ -77,6 +78,11 @@ _SESSION_MOVES = """
     )
     from moved group by session_id
 """
+_STORED_CURRENCIES = """
+    select distinct currency,
+        currency in (select currency from earlier union select currency from incoming) as stays
+    from stored.deals where currency is not null order by all
+"""
 _KEYS_OF_RECORDING = ("result_in", "unbalanced")
 """They say how a night was written down, and not how it was played."""
 
@@ -95,8 +101,8 @@ class DealChanges:
     added: int = 0
     unchanged: int = 0
     replaced: int = 0
-    new_names: int = 0
-    """Stored deals that came in a file of another name this time."""
+    updated: int = 0
+    """Stored deals that came in a file of another name or currency this time."""
     timed: int = 0
     """Stored deals that had no time, and are given one."""
     removed: list[str] = field(default_factory=list)
@@ -107,7 +113,7 @@ class DealChanges:
 
     @property
     def count(self) -> int:
-        touched = self.replaced + len(self.removed) + len(self.moved) + self.new_names + self.timed
+        touched = self.replaced + len(self.removed) + len(self.moved) + self.updated + self.timed
         return self.added + touched
 
     @property
@@ -156,7 +162,7 @@ def _compare(
         _step(connection, step)
 
     (counts,) = rows(connection, _COUNTS)
-    changes.added, changes.unchanged, changed, changes.new_names, changes.timed = counts
+    changes.added, changes.unchanged, changed, changes.updated, changes.timed = counts
     changes.problems += _other_records(connection)
     gone, moved = rows(connection, _GONE), []
     if has_rows(connection, "moved"):
@@ -246,6 +252,17 @@ def _counted_twice(connection: Connection) -> Iterator[Problem]:
         cause = f"with the stored {old_file}, the night {night} comes as a ledger and as deals"
         cause += ", so if they are one game, it would count twice"
         yield Problem("warning", path, None, cause, leave_out, COUNTS_TWICE)
+
+
+def other_currency(connection: Connection, staged: StagedDeals) -> Iterator[Problem]:
+    """The files name a currency that no stored deal has, and stored deals keep another."""
+    stays = dict(rows(connection, _STORED_CURRENCIES)) if staged.currencies else {}
+    for name, (path, line) in staged.currencies.items():
+        apart = distinct_currencies([each for each in stays if stays[each]] + [name])
+        if name not in stays and name in apart[1:]:
+            cause = f"its amounts are in {name}, and would be added to those stored in {apart[0]}"
+            fix = "convert them to one currency, or give each a database of its own, with --db"
+            yield Problem("warning", path, line, cause, fix, "currencies")
 
 
 def _other_stakes(connection: Connection) -> Iterator[Problem]:

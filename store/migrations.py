@@ -36,6 +36,7 @@ STEPS: dict[int, str] = {
     3: """
         alter table stored.seats add column streets varchar;
         alter table stored.seats add column discard_streets varchar;
+        alter table stored.deals add column currency varchar;
         create table stored.notices (
             session_id integer, game varchar, "table" varchar, deal varchar, doubt varchar,
             cause varchar, file varchar, line integer, source varchar

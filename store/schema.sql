@@ -29,7 +29,8 @@ create table stored.deals (
     line integer,
     deal_rake decimal(18, 2),  -- as recorded
     stake decimal(18, 6),  -- the money for one unit or chip; null where there is no game
-    time timestamp  -- as recorded
+    time timestamp,  -- as recorded
+    currency varchar  -- that its file named, if any; in a hand history, the price of a chip
 );
 
 create table stored.seats (

@@ -17,6 +17,7 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words, to_arrow
 from scorepad.schemas.catalogue import DOUBTS
 from scorepad.schemas.deals import NO_TIME, Deals, Payment, first_seats
+from scorepad.schemas.money import distinct_currencies
 from scorepad.schemas.names import session_key
 from scorepad.schemas.notices import LEFT_OUT
 from scorepad.schemas.problems import Problem
@@ -42,6 +43,8 @@ class StagedDeals:
     """Their names, in order. A dataset has the names of its parts."""
     with_errors: set[str] = field(default_factory=set)
     """The files in which something could not be read, and from which nothing is taken for gone."""
+    currencies: dict[str, tuple[str, int]] = field(default_factory=dict)
+    """Each that the files name, with a place where they do."""
     allowed: dict[str, frozenset[str]] = field(default_factory=dict)
     """By the path that a problem names, the doubts that the options or that file answer."""
     noted: list[Problem] = field(default_factory=list)
@@ -75,6 +78,8 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
         staged.noted += batch.scored.problems.only(
             lambda level, code: level == "error" or (level == "warning" and code in _NOTED)
         )
+        staged.currencies |= batch.currencies
+        paths += [path for path, _ in batch.currencies.values()]
         staged.allowed |= dict.fromkeys(paths, batch.allowed)
         staged.payments += [(file, payment) for payment in batch.payments]
         if len(batch.scored.problems.of_level("error")):
@@ -84,7 +89,7 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
         for outcome in batch.scored.outcomes:
             players = outcome.deals.seats.words("player")
             who = players.spread([staged.names.get(name, -1) for name in players.words], np.int32)
-            for name, rows in _stored_tables(outcome, batch.source).items():
+            for name, rows in _stored_tables(outcome, batch).items():
                 ids = {f"{role}_id": who[seats] for role, seats in rows.seats.items()}
                 ids["number"] = outcome.deals.deals["number"][rows.deal]
                 columns = rows.columns | {key: to_arrow(each) for key, each in ids.items()}
@@ -93,11 +98,13 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
     return staged
 
 
-def _stored_tables(outcome: Outcome, source: Source) -> dict[str, ResultRows]:
+def _stored_tables(outcome: Outcome, read: Batch) -> dict[str, ResultRows]:
     batch, own = outcome.deals, StoredRows({}, {}, {})
     if not outcome.result_only:
         own = registry.BY_NAME[batch.game].engine.stored_rows(outcome)
-    deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, source) | own.deals)
+    deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, read.source) | own.deals)
+    currency = min(distinct_currencies(read.currencies), default="")
+    deals.columns["currency"] = Words.constant(currency, len(batch)).to_text()
     seats = tables.seat_rows(outcome)
     seats.columns.update(own.seats)
     seats.columns.setdefault("cards", pa.nulls(len(batch.seats), pa.string()))

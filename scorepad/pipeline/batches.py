@@ -1,6 +1,6 @@
 """Read, then score, batch by batch. Every command and the Python API come through here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -37,6 +37,8 @@ class Batch(NamedTuple):
     """The codes of the doubts that the options or the file itself answer."""
     players: RunPlayers = RunPlayers()
     """Those of the whole run."""
+    currencies: Mapping[str, tuple[str, int]] = {}
+    """Each that its file names, with the place where it first does."""
 
 
 class _BatchWithRepeats(NamedTuple):
@@ -77,6 +79,7 @@ def read_and_score(
                 [*parsed.left_out, *_not_scored(parsed, scored)],
                 allowed,
                 intake.players,
+                intake.currencies_of_files[parsed.source],
             )
     last = [*review.problems(), *payments.problems(deals.sources_with_shared_deals)]
     if last:

@@ -67,6 +67,7 @@ class Intake:
         """For each file and sheet, the session of a deal that has neither a session nor a date."""
         self.currencies: dict[str, tuple[str, int]] = {}
         """Each that was named, with the file and the line where it first was."""
+        self.currencies_of_files: list[dict[str, tuple[str, int]]] = []
 
     def allowed(self, file: str) -> frozenset[str]:
         """The doubts about a file or a sheet that the options or the file itself answer."""
@@ -109,6 +110,7 @@ class Intake:
             )
         )
         self.accounts.append(reading.accounts)
+        self.currencies_of_files.append(reading.amounts.currencies)
 
     def _learn_from(self, reading: Reading) -> None:
         """Keep what a file that was read whole tells of the run."""

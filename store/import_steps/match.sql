@@ -3,10 +3,11 @@
 
 -- Each new deal, with the id of the stored deal that has its identity.
 create temporary table incoming as
-select new.*, sessions.session_id, old.deal_id as old_id, old.file as old_file,
-    old.time as old_time,
+select new.* replace (coalesce(new.currency, old.currency) as currency), sessions.session_id,
+    old.deal_id as old_id, old.file as old_file, old.time as old_time,
     list_distinct(list_append(old.files, new.file)) as files,
-    coalesce(not list_contains(old.files, new.file), false) as new_name,
+    coalesce(not list_contains(old.files, new.file), false) or old.deal_id is not null
+        and coalesce(new.currency <> coalesce(old.currency, ''), false) as is_updated,
     case when old.deal_id is null then 'added'
         -- A time that only one of the two has is no difference. The database keeps or gains it.
         when old.rules = new.rules and coalesce(old.time = new.time, true) then 'unchanged'

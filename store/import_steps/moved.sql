@@ -78,7 +78,7 @@ group by all;
 
 -- A deal that takes the place of one that moved away is new there.
 update incoming
-set state = 'added', old_id = null, old_file = null, files = [file], new_name = false
+set state = 'added', old_id = null, old_file = null, files = [file], is_updated = false
 where old_id in (select deal_id from moved);
 
 delete from absent where deal_id in (select deal_id from moved);

@@ -124,3 +124,9 @@ def test_chips_of_different_prices_are_different_currencies(write, run, price, s
     for files in [write(one + two, "both.hh")], [write(one, "1.hh"), write(two, "2.hh")]:
         assert ("chips of 1.6 AUD" in said(run("settle", *files, status=status))) == status
         assert run("settle", *files, "--allow", "currencies").stdout == "Bob pays Ann 24.00\n"
+
+
+def test_the_database_remembers_the_price_of_its_chips(write, run):
+    run("import", write(deal("1", price="1.6AUD"), "1.hh"))
+    other = write(deal("2", price="1AUD", **OTHER_CARDS), "2.hh")
+    assert "stored in chips of 1.6 AUD" in run("import", other, status=1).stderr

@@ -12,6 +12,8 @@ FRIDAY = f"date: 2026-03-06\n{RESULT}"
 NEXT_WEEK = "date: 2026-03-13\ndeal 1\nresult: Ann 3, Bob -3\n"
 PAID = "paid: Bob to Ann 4\n"
 LEDGER = "player,date,buy_in,cash_out\nAnn,2026-03-06,20,25\nBob,2026-03-06,20,15\n"
+EUROS = "date: 2026-03-06\nAnn +€10\nBob -€10\n"
+DOLLARS = "date: 2026-03-13\nAnn +$3\nBob -$3\n"
 LONG = "".join(f"deal {n}\nresult: Ann {n}, Bob -{n}\n" for n in range(1, 5))
 
 
@@ -37,6 +39,7 @@ DOUBTS = {
     "a near name that is paid": (
         "near-name", {"a.txt": FRIDAY}, {"b.txt": "date: 2026-03-06\npaid: Bob to Anne 4"}, 10,
     ),
+    "another currency": ("currencies", {"a.txt": EUROS}, {"b.txt": DOLLARS}, 13),
     "a copy of payments": ("paid-twice", {"a.txt": FRIDAY, "p.txt": PAID}, {"p (1).txt": PAID}, 2),
     "a payment mended in a copy": (
         "paid-twice", {"a.txt": FRIDAY + PAID}, {"b.txt": f"{FRIDAY}paid: Bob to Ann 3"}, 3,
@@ -81,6 +84,9 @@ LOOK_ALIKES = {
     ),
     "an equal first deal": ({"a.txt": "deal 1\nresult: Ann 1, Bob -1"}, {"b.txt": LONG}, 11),
     "a ledger of others": ({"a.txt": FRIDAY}, {"b.csv": LEDGER.replace("Bob", "Dee")}, 15),
+    "a ledger of another game": (
+        {"a.txt": f"game: chinese\n{FRIDAY}"}, {"b.csv": f"Game: telesina\n{LEDGER}"}, 15,
+    ),
     "names that sit together": (
         {"a.txt": FRIDAY}, {"b.txt": "date: 2026-03-06\ndeal 2\nresult: Ann 1, Anne -1"}, 11,
     ),
@@ -103,6 +109,21 @@ def test_an_honest_look_alike_is_stored(write, run, owed, case):
     for files in imports:
         run("import", *(write(text, name) for name, text in files.items()))
     assert owed() == both
+
+
+def test_a_currency_is_kept_with_its_deals_until_they_are_converted_or_removed(write, run, owed):
+    def refused(text, name):
+        return "--allow currencies" in run("import", write(text, name), status=1).stderr
+
+    run("import", write(EUROS.replace("€", ""), "a.txt"))
+    run("import", write(EUROS, "a.txt"))
+    assert refused(DOLLARS, "b.txt") and refused("date: 2026-03-14\npaid: Bob to Ann $1", "c.txt")
+    run("import", write(EUROS.replace("€10", "$12"), "a.txt"), "--replace")
+    run("import", "b.txt", write(NEXT_WEEK.replace("03-13", "04-03"), "unmarked.txt"))
+    assert owed() == 12 + 3 + 3
+    run("undo")
+    run("remove", "2026-03-06")
+    run("import", write(EUROS, "a.txt"))
 
 
 def test_mending_a_name_is_no_near_name(write, run, owed):
