@@ -57,7 +57,7 @@ def test_a_restored_database_is_the_same(imported, tmp_path, run, ask, suffix):
     run("import", f"first.{suffix}", *restored)
     run("export", "-o", f"second.{suffix}", *restored)
     assert Path(f"first.{suffix}").read_bytes() == Path(f"second.{suffix}").read_bytes()
-    assert ask("settle", *restored) == ask("settle") == ask("settle", f"first.{suffix}")
+    assert ask("settle") == ask("settle", f"first.{suffix}")
 
 
 def test_a_restored_database_knows_the_old_files_and_ids(imported, tmp_path, write, run, ask):

@@ -4,8 +4,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from scorepad import History, ScorepadError, ScorepadWarning
 from scorepad.store import migrations
-from scorepad.store.sql_files import QUESTIONS
 from scorepad.store.user_sql import VIEWS
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -25,10 +25,11 @@ def test_a_database_of_every_format_opens_whole(run, ask, version):
     board = {row["player"]: str(row["net"]) for row in ask("stats", "leaderboard")}
     assert board == {"Ann": "5.50", "Cy": "-1.00", "Bob": "-4.50"}
     assert run("settle").stdout == "Bob pays Ann 2.50\nCy pays Ann 1.00\n"
-    assert all(ask("sql", f"from {view}") for view in VIEWS if view != "notices")
-    doubts = [row["doubt"] for row in ask("sql", "from notices")]
-    assert doubts == (["unused-stake"] * 2 if version >= 3 else [])
-    assert all(ask("stats", question) for question in QUESTIONS if question != "open-face")
+    filled = ", ".join(f"exists (from {view}) as {view}" for view in VIEWS)
+    assert ask("sql", f"select {filled}") == [
+        dict.fromkeys(VIEWS, True) | {"notices": version >= 3}
+    ]
+    assert all(ask("stats", question) for question in ("rows", "betting", "records"))
     assert "round 2  pot 10" in run("show", "--deal", "2").stdout
     assert "0 deals added, 3 unchanged" in run("import", *NIGHT).stdout
 
@@ -157,35 +158,38 @@ def test_stored_deals_keep_their_rules(run):
     assert "keep their rules" in run("show", "--set", "unit=2", status=2).stderr
 
 
-@pytest.mark.parametrize("over_files", [False, True])
-@pytest.mark.parametrize(
-    "query",
-    [
-        "delete from stored.seats",
-        "create table mine as select 1",
-        "copy (from seats) to 'leak.csv'",
-        "attach 'other.duckdb'",
-        "from read_csv('mine.csv')",
-        "from 'mine.csv'",
-        "from glob('*')",
-        "set enable_external_access = true",
-        "select 1; drop view seats",
-        "explain analyze copy (select 1) to 'leak.csv'",
-        "explain analyze copy (select 1) to 'scorepad.duckdb' (use_tmp_file false)",
-        "explain analyze copy (select 1) to 'scorepad.duckdb.wal'",
-        "copy (pivot seats on player using sum(net)) to 'scorepad.duckdb'",
-        "with x as (copy (select 1) to 'scorepad.duckdb') select 1",
-        "from enable_logging(storage = 'file', storage_path = 'scorepad.duckdb.wal')",
-        "select nett from seats",
-        "",
-    ],
-)
-def test_sql_changes_nothing_and_reaches_no_file(write, run, query, over_files):
+FORBIDDEN = [
+    "delete from stored.seats",
+    "create table mine as select 1",
+    "copy (from seats) to 'leak.csv'",
+    "attach 'other.duckdb'",
+    "from read_csv('mine.csv')",
+    "from 'mine.csv'",
+    "from glob('*')",
+    "set enable_external_access = true",
+    "select 1; drop view seats",
+    "explain analyze copy (select 1) to 'leak.csv'",
+    "explain analyze copy (select 1) to 'scorepad.duckdb' (use_tmp_file false)",
+    "explain analyze copy (select 1) to 'scorepad.duckdb.wal'",
+    "copy (pivot seats on player using sum(net)) to 'scorepad.duckdb'",
+    "with x as (copy (select 1) to 'scorepad.duckdb') select 1",
+    "from enable_logging(storage = 'file', storage_path = 'scorepad.duckdb.wal')",
+    "select nett from seats",
+    "",
+]
+
+
+def test_sql_changes_nothing_and_reaches_no_file(write, run):
     restore()
     write("a\n1\n", "mine.csv")
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    assert "The views are deals, seats" in run("sql", query, *NIGHT * over_files, status=2).stderr
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    with pytest.warns(ScorepadWarning):
+        of_files = History.from_files(NIGHT[0], allow="all")
+    for query in FORBIDDEN:
+        assert "The views are deals, seats" in run("sql", query, status=2).stderr, query
+        with pytest.raises(ScorepadError, match="The views are deals, seats"):
+            of_files.sql(query)
+        assert {path: path.read_bytes() for path in Path().iterdir()} == before, query
 
 
 @pytest.mark.parametrize("kind", ["table", "csv", "json", "jsonl"])

@@ -38,7 +38,7 @@ def test_a_filter_answers_as_a_file_of_only_those_deals(chosen, filters, wanted)
         ours, theirs = chosen(**filters), only(opponent=filters.get("opponent"))
         for question in ONE_FOR_EACH_TABLE:
             assert ours.answer(question) == theirs.answer(question), question
-        assert ours.answer("leaderboard") == only().answer("leaderboard")
+        assert ours.nets() == only().nets()
 
 
 def test_an_opponent_picks_the_rows_of_head_to_head(chosen):

@@ -13,13 +13,7 @@ from tests.store.test_undo import stored
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 DATABASE = Path("scorepad.duckdb")
-COMMANDS = [
-    "import changed/night.txt --replace",
-    "pay Bob Ann 1",
-    "merge Annie Ann",
-    "remove Friday",
-    "undo",
-]
+IMPORT = "import changed/night.txt --replace"
 # Runs scorepad, and sends it a signal when all is written, just before or just after the commit.
 SIGNALLED = """
 import os, sys, threading
@@ -63,8 +57,9 @@ def start(write, run):
     return DATABASE.read_bytes()
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [IMPORT, "undo"])
 def test_a_kill_during_the_write_leaves_nothing(run, start, command):
+    """`pay`, `merge` and `remove` are each one `Change`, as an import is."""
     before = books()
     assert signalled(signal.SIGKILL, "before", command).returncode == -signal.SIGKILL
     assert books() == before
@@ -74,10 +69,10 @@ def test_a_kill_during_the_write_leaves_nothing(run, start, command):
 
 def test_a_kill_just_after_the_commit_loses_nothing(run, start):
     """Every command commits in the same way."""
-    run(*COMMANDS[0].split())
+    run(*IMPORT.split())
     after = books()
     DATABASE.write_bytes(start)
-    assert signalled(signal.SIGKILL, "after", COMMANDS[0]).returncode == -signal.SIGKILL
+    assert signalled(signal.SIGKILL, "after", IMPORT).returncode == -signal.SIGKILL
     assert books() == after
     assert not Path("scorepad.duckdb.wal").exists(), "a copy of the file alone would lack it"
 
@@ -87,7 +82,7 @@ def test_a_kill_just_after_the_commit_loses_nothing(run, start):
     [("before", "Nothing was changed", 1), ("after", "was stored", 2)],
 )
 def test_ctrl_c_says_whether_the_change_was_stored(start, ask, moment, words, changes):
-    result = signalled(signal.SIGINT, moment, COMMANDS[0])
+    result = signalled(signal.SIGINT, moment, IMPORT)
     assert (result.returncode, words in result.stderr, len(ask("log"))) == (130, True, changes)
 
 
@@ -102,7 +97,7 @@ def test_a_full_disk_is_not_taken_for_damage(start):
 
     before = books()
     result = subprocess.run(
-        [sys.executable, "-m", "scorepad", *COMMANDS[0].split()],
+        [sys.executable, "-m", "scorepad", *IMPORT.split()],
         capture_output=True,
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),

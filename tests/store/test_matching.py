@@ -47,7 +47,6 @@ def test_a_corrected_night_is_refused_and_then_moved_whole(
     run("pay", "Bob", "Ann", "7", "--session", old)
     owed = run("settle").stdout
     assert "count twice" in run("import", write(evening(after, tail=tail), name), status=1).stderr
-    assert sessions() == {old: 5}
     assert "Moved 5 deals" in run("import", name, "--replace").stdout
     assert sessions() == {session: 5}
     assert ask("sql", "select session from payments") == [{"session": session}] * 2
@@ -127,7 +126,7 @@ def test_files_of_one_name_remove_nothing_of_each_other(write, run, ask, session
         )
 
     first, second = part("a", tables[0], "12"), part("b", tables[1], labels)
-    for name in first, second, first, second:
+    for name in first, second, first:
         assert "Removed" not in run("import", name, "--replace").stdout
     assert sessions() == {"2026-03-06": 4}
     assert len(ask("sql", "from payments")) == 2

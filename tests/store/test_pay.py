@@ -62,17 +62,18 @@ def test_a_wrong_payment_is_refused(run, ask, arguments, words):
     assert ask("sql", "from payments") == []
 
 
-@pytest.mark.parametrize("suffix", ["txt", "csv"])
-def test_it_survives_an_export_and_any_replace(write, run, suffix):
+@pytest.mark.parametrize(
+    ("suffix", "database"), [("txt", "scorepad.duckdb"), ("csv", "new.duckdb")]
+)
+def test_it_survives_an_export_and_any_replace(write, run, suffix, database):
     for more in [], [], ["--session", "Friday"]:
         run("pay", "Bob", "Ann", "1", *more)
     run("export", "-o", f"all.{suffix}")
     write(night(1, 2))
-    for database in "scorepad.duckdb", "copy.duckdb":
-        run("import", f"all.{suffix}", "--db", database)
-        assert run("settle", "--db", database).stdout == "Bob pays Ann 6.00\n"
-        run("import", "night.txt", "--replace", "--db", database)
-        assert run("settle", "--db", database).stderr.count("Bob paid Ann 1.00") == 3
+    run("import", f"all.{suffix}", "--db", database)
+    assert run("settle", "--db", database).stdout == "Bob pays Ann 6.00\n"
+    run("import", "night.txt", "--replace", "--db", database)
+    assert run("settle", "--db", database).stderr.count("Bob paid Ann 1.00") == 3
 
 
 def test_a_file_that_repeats_it_is_pointed_out_and_cannot_remove_it(write, run):

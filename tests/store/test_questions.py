@@ -8,6 +8,7 @@ from statistics import stdev
 
 import pytest
 
+from scorepad import History
 from scorepad.store.sql_files import QUESTIONS
 from tests import dealer, judge
 
@@ -16,10 +17,19 @@ CHINESE = [deal for deal in MADE if deal["game"] == "chinese"]
 TELESINA = [deal for deal in MADE if deal["game"] == "telesina"]
 
 
+@pytest.fixture(scope="module")
+def book(tmp_path_factory, run):
+    """The deals' notebook, and a database that took them in two imports."""
+    folder = tmp_path_factory.mktemp("questions")
+    for name, made in ("first.txt", MADE[:95]), ("night.txt", MADE):
+        (folder / name).write_text(dealer.notebook(made), "utf-8")
+        run("import", folder / name, "--db", folder / "book.duckdb")
+    return folder
+
+
 @pytest.fixture
-def stats(write, ask):
-    name = write(dealer.notebook(MADE))
-    return lambda question, *filters: ask("stats", question, name, *filters)
+def stats(book, ask):
+    return lambda question, *filters: ask("stats", question, "--db", book / "book.duckdb", *filters)
 
 
 def results(made=MADE):
@@ -233,15 +243,13 @@ def test_sessions(stats):
     for (date, session, name), nets in sorted(nights().items()):
         running[name] += sum(nets)
         expected.append((date, session, name, len(nets), sum(nets), running[name]))
+    every = stats("sessions")
     rows = [
-        tuple(r[k] for k in ("date", "session", "player", "deals", "net", "running"))
-        for r in stats("sessions")
+        tuple(r[k] for k in ("date", "session", "player", "deals", "net", "running")) for r in every
     ]
     assert sorted(rows) == expected
     assert [row[0] for row in rows] == [row[0] for row in expected]
-    assert stats("sessions", "--player", "CY") == [
-        r for r in stats("sessions") if r["player"] == "Cy"
-    ]
+    assert stats("sessions", "--player", "CY") == [r for r in every if r["player"] == "Cy"]
 
 
 def test_records(stats):
@@ -272,13 +280,14 @@ def test_records(stats):
     assert (records["rarest hand"]["deal"], records["rarest hand"]["player"]) == dragon
 
 
-def test_files_and_the_database_give_the_same_answers(write, stats, run, ask):
-    run("import", write(dealer.notebook(MADE[:95]), "first.txt"))
-    run("import", "night.txt")
+@pytest.mark.filterwarnings("ignore:the files gave")
+def test_files_and_the_database_give_the_same_answers(book, run):
+    stored, files = History(book / "book.duckdb"), History.from_files(book / "night.txt")
+    listed = run("stats").stdout
     for question in QUESTIONS:
-        assert ask("stats", question) == stats(question)
-        assert question in run("stats").stdout
-    assert ask("settle") == ask("settle", "night.txt")
+        assert stored.stats(question) == files.stats(question)
+        assert question in listed
+    assert stored.settle() == files.settle()
 
 
 def test_a_rate_of_nothing_is_null_and_a_bare_result_counts_where_it_can(write, ask):

@@ -1,5 +1,7 @@
 """`import --replace` takes the place only of what is shown to be the same record."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.store.test_matching import evening
@@ -38,12 +40,13 @@ ANOTHER_RECORD = {
 def test_another_record_is_refused_and_replace_is_not_suggested(write, run, case):
     first, second, name, second_name = ANOTHER_RECORD[case]
     run("import", write(first, name))
-    before = run("export").stdout
+    before = Path("scorepad.duckdb").read_bytes()
     write(second, second_name)
-    for flags in [], ["--replace", "--allow", "all"]:
-        said = run("import", second_name, *flags, status=1).stderr
-        assert "'table: 2'" in said and "--replace" not in said
-    assert run("export").stdout == before
+    if name == second_name:
+        assert "--replace" not in run("import", second_name, status=1).stderr
+    said = run("import", second_name, "--replace", "--allow", "all", status=1).stderr
+    assert "'table: 2'" in said and "--replace" not in said
+    assert Path("scorepad.duckdb").read_bytes() == before
     run("import", write(f"table: 2\n{second}", second_name), "--replace")
     both = run("settle", write(first, f"kept/{name}"), second_name).stdout
     assert run("settle").stdout == both

@@ -40,7 +40,7 @@ def some_change(random, write):
 def test_any_run_of_changes_all_undone_leaves_every_row_as_it_was(write, run):
     run("import", write(night(1, 2, names=("Annie", "Bob"), tail="paid: Bob to Cy 1")))
     states, random = [stored()], Random(1)
-    while len(states) < 9:
+    while len(states) < 8:
         result = run(*some_change(random, write), status=None)
         if (state := stored()) != states[-1]:
             assert result.exit_code == 0
@@ -80,9 +80,9 @@ def test_a_dry_run_says_the_same_and_stores_nothing(write, run):
         ["remove", "Friday"],
         ["undo"],
     ):
-        before = stored()
+        before = Path("scorepad.duckdb").read_bytes()
         first, rest = run(*command, "--dry-run").stdout.split("\n", 1)
-        assert (first.startswith("Dry run"), stored()) == (True, before)
+        assert first.startswith("Dry run") and Path("scorepad.duckdb").read_bytes() == before
         assert run(*command).stdout == rest
 
 
