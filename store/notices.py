@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.catalogue import DOUBTS
 from scorepad.schemas.folders import FolderRemover
-from scorepad.schemas.names import session_key
+from scorepad.schemas.names import clean, session_key
 from scorepad.schemas.problems import Problem
 from scorepad.store.database import insert, rows
 from scorepad.store.lookups import SessionName, add_sessions, session_of
@@ -156,7 +156,7 @@ def change_notices(
     new = notices_of(connection, staged, found)
     if not (before or new):
         return NoticeChanges()
-    if labels := [each.deal for each in new if each.is_of_a_lost_deal]:
+    if labels := [clean(each.deal) for each in new if each.deal and not each.doubt]:
         # A bad copy of a stored deal leaves nothing out. A second deal under its label does.
         stored = set(rows(connection, _STORED_AND_NOT_GIVEN, labels))
         new = [each for each in new if each.doubt or each.deal_key not in stored]

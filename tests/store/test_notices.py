@@ -190,6 +190,11 @@ def test_a_damaged_line_of_a_backup_is_an_error(write, run, text):
     assert "take it out" in run("score", write(night(f"leftout: {text}\n")), status=1).stderr
 
 
+def test_a_label_in_a_backup_that_is_no_valid_text_is_still_stored(add, notices):
+    add(night('leftout: {"session": "x", "file": "a", "cause": "c", "deal": "\\ud800"}\n'))
+    assert notices() == [("x", "?", None)]
+
+
 def test_a_ledger_that_was_left_out_is_called_so(write, run):
     rows = "Date,Player,Buy-in,Cash-out\n2026-03-06,Ann,5,8\n2026-03-06,Bob,5,2\n"
     rows += "2026-03-13,Ann,5,9\n2026-03-13,Bob,5,2\n"

@@ -47,9 +47,14 @@ def test_another_record_is_refused_and_replace_is_not_suggested(write, run, case
     said = run("import", second_name, "--replace", "--allow", "all", status=1).stderr
     assert "'table: 2'" in said and "--replace" not in said
     assert Path("scorepad.duckdb").read_bytes() == before
-    run("import", write(f"table: 2\n{second}", second_name), "--replace")
-    both = run("settle", write(first, f"kept/{name}"), second_name).stdout
-    assert run("settle").stdout == both
+
+
+@pytest.mark.parametrize("case", ["a second game", "new hands"])
+def test_another_record_is_stored_beside_the_first_once_it_names_its_table(write, run, case):
+    first, second, name, _ = ANOTHER_RECORD[case]
+    run("import", write(first, name))
+    run("import", write(f"table: 2\n{second}", name), "--replace")
+    assert run("settle").stdout == run("settle", write(first, f"kept/{name}"), name).stdout
 
 
 def test_a_file_that_is_known_does_not_take_the_deal_of_another(write, run):
