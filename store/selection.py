@@ -133,11 +133,9 @@ class Selection:
         check_question(question)
         by = read_cuts(by)
         table = self.select(with_cut_columns(sql_file(f"questions/{question}"), by), by)
-        if self.filters.min_deals and "deals" in table.column_names and len(table):
-            return table.filter(
-                to_arrow(numbers_of(table["deals"]) >= self.filters.min_deals, pa.bool_())
-            )
-        return table
+        if not (self.filters.min_deals and "deals" in table.column_names and len(table)):
+            return table
+        return table.filter(to_arrow(numbers_of(table["deals"]) >= self.filters.min_deals))
 
     def nets(self) -> dict[str, int]:
         """Each player's net, in cents."""
@@ -185,10 +183,8 @@ class Selection:
         if self.filters.game or self.filters.sessions:
             anywhere = self._with(game="", sessions=(), last=0)
             if loose := self._left_out(anywhere, _LOOSE_PAYMENTS, own_game=self.filters.game):
-                cause = (
-                    f"the filters leave out {counted(loose, 'payment')} tied to no game or night"
-                )
-                found.append(f"{cause}; 'scorepad pay' takes --game and --session")
+                cause = f"leave out {counted(loose, 'payment')} tied to no game or night"
+                found.append(f"the filters {cause}; 'scorepad pay' takes --game and --session")
         if self.filters.last and (unlimited := self._with(last=0)).count() > self.count():
             fix = "without --last, every deal and payment counts"
             if later := self._left_out(unlimited, _LATER_PAYMENTS):

@@ -65,37 +65,44 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
     """Gather a run's batches. No database is needed for that."""
     staged = StagedDeals()
     for batch in batches:
-        file = batch.source.base_name
         if not staged.files:
             staged.players = batch.players
-        if file not in staged.files:
-            staged.files[file] = [part.base_name for part in batch.source.parts]
-        paths = [payment.file for payment in batch.payments]
-        for outcome in batch.scored.outcomes:
-            paths += outcome.deals.deals.words("file").words
-        staged.paths |= dict.fromkeys([*paths, batch.file, batch.source.name], file)
-        staged.default_sessions |= {each.file: each.session for each in batch.accounts}
-        staged.noted += batch.scored.problems.only(
-            lambda level, code: level == "error" or (level == "warning" and code in _NOTED)
-        )
-        staged.currencies |= batch.currencies
-        paths += [path for path, _ in batch.currencies.values()]
-        staged.allowed |= dict.fromkeys(paths, batch.allowed)
-        staged.payments += [(file, payment) for payment in batch.payments]
-        if len(batch.scored.problems.of_level("error")):
-            staged.with_errors.add(file)
-        for first in first_seats([outcome.deals for outcome in batch.scored.outcomes]):
-            staged.names.setdefault(first.player, len(staged.names))
-        for outcome in batch.scored.outcomes:
-            players = outcome.deals.seats.words("player")
-            who = players.spread([staged.names.get(name, -1) for name in players.words], np.int32)
-            for name, rows in _stored_tables(outcome, batch).items():
-                ids = {f"{role}_id": who[seats] for role, seats in rows.seats.items()}
-                ids["number"] = outcome.deals.deals["number"][rows.deal]
-                columns = rows.columns | {key: to_arrow(each) for key, each in ids.items()}
-                table = pa.Table.from_arrays(list(columns.values()), list(columns))
-                staged.tables.setdefault(name, []).append(table)
+        _note_the_file(staged, batch)
+        _add_rows(staged, batch)
     return staged
+
+
+def _note_the_file(staged: StagedDeals, batch: Batch) -> None:
+    file, problems = batch.source.base_name, batch.scored.problems
+    if file not in staged.files:
+        staged.files[file] = [part.base_name for part in batch.source.parts]
+    paths = [each.file for each in batch.payments] + [path for path, _ in batch.currencies.values()]
+    for outcome in batch.scored.outcomes:
+        paths += outcome.deals.deals.words("file").words
+    staged.paths |= dict.fromkeys([*paths, batch.file, batch.source.name], file)
+    staged.allowed |= dict.fromkeys(paths, batch.allowed)
+    staged.currencies |= batch.currencies
+    staged.default_sessions |= {each.file: each.session for each in batch.accounts}
+    staged.noted += problems.only(
+        lambda level, code: level == "error" or (level == "warning" and code in _NOTED)
+    )
+    if len(problems.of_level("error")):
+        staged.with_errors.add(file)
+
+
+def _add_rows(staged: StagedDeals, batch: Batch) -> None:
+    staged.payments += [(batch.source.base_name, payment) for payment in batch.payments]
+    for first in first_seats([outcome.deals for outcome in batch.scored.outcomes]):
+        staged.names.setdefault(first.player, len(staged.names))
+    for outcome in batch.scored.outcomes:
+        players = outcome.deals.seats.words("player")
+        who = players.spread([staged.names.get(name, -1) for name in players.words], np.int32)
+        for name, rows in _stored_tables(outcome, batch).items():
+            ids = {f"{role}_id": who[seats] for role, seats in rows.seats.items()}
+            ids["number"] = outcome.deals.deals["number"][rows.deal]
+            columns = rows.columns | {key: to_arrow(each) for key, each in ids.items()}
+            table = pa.Table.from_arrays(list(columns.values()), list(columns))
+            staged.tables.setdefault(name, []).append(table)
 
 
 def _stored_tables(outcome: Outcome, read: Batch) -> dict[str, ResultRows]:
