@@ -20,11 +20,6 @@ IsKnown = Callable[[str], bool]
 
 REMARKS = ("note", "notes", "comment", "venue", "location", "place", "host", "time")
 """Keys that people add and that cannot bear on the money."""
-NUMBER_WORDS = {
-    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
-    "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30,
-    "forty": 40, "fifty": 50, "hundred": 100,
-}  # fmt: skip
 _RANK = "(?:10|[2-9tjqkaткдв])"
 _STREET = r"[0-4](?!\w)"
 _CARDS = re.compile(

@@ -12,13 +12,13 @@ import numpy as np
 from scorepad.cells.cards import ONLY_CARDS
 from scorepad.cells.entries import unquote
 from scorepad.parsers.deals.ledger import CARRIED, IN_LEDGER, RUNNING_TOTALS, change_little
+from scorepad.parsers.deals.prices import stake_in
 from scorepad.parsers.deals.stakes import ledger_fix
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.parsers.notebook import runs, written
 from scorepad.parsers.notebook.deals import Seat, TypedDeal
 from scorepad.parsers.notebook.lines import deal_label
 from scorepad.parsers.notebook.notebook import Claim, Notebook, OpenCashGame
-from scorepad.parsers.notebook.unused_settings import stakes_in_words
 from scorepad.parsers.notebook.written import Entry, WrittenLine, is_cell, terms, value_of
 from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import InvalidValue, counted, listed, quoted
@@ -329,7 +329,7 @@ def _question_the_chips(book: Notebook, game: OpenCashGame) -> None:
     if is_answered or any(currency_of(term) for e in game.entries for term in terms(e.ins)):
         return
     for note in book.notes.passed[-_MOST_TITLES:]:
-        stake = next(stakes_in_words(note.text), "1")
+        stake = stake_in(note.text) or "1"
         if note.is_title and "chip" in note.text.casefold() and Decimal(stake) != 1:
             cause = f"{quoted(note.text)} names a stake, but buy-ins and cash-outs count as money"
             book.notes.doubt(note.number, cause, ledger_fix(stake), "unused-stake")

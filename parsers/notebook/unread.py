@@ -24,8 +24,9 @@ from typing import NamedTuple
 
 from scorepad.cells.entries import LONGEST_ENTRY
 from scorepad.games.registry import HAND_WORDS
+from scorepad.parsers.deals.prices import NUMBER_WORDS
 from scorepad.parsers.notebook import written
-from scorepad.parsers.notebook.lines import NUMBER_WORDS, has_a_whole_hand, without_clock
+from scorepad.parsers.notebook.lines import has_a_whole_hand, without_clock
 from scorepad.parsers.notebook.notebook import Claim, ClaimKind, Note, Notebook
 from scorepad.schemas.errors import InvalidValue, closest, quoted
 from scorepad.schemas.money import CURRENCY_WORDS, MINUS_SIGNS, parse_amount

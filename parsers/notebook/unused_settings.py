@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from functools import cache, lru_cache, partial
 
 from scorepad.games import registry
+from scorepad.parsers.deals.prices import stake_in
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import is_setting_value, key_of
 from scorepad.parsers.notebook.batches import DealScore, nets_text, scores_of
 from scorepad.parsers.notebook.deals import TypedDeal
-from scorepad.parsers.notebook.lines import NUMBER_WORDS, IsKnown
+from scorepad.parsers.notebook.lines import IsKnown
 from scorepad.parsers.notebook.notebook import Note, Notebook
 from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
 from scorepad.schemas.errors import InvalidValue, listed, quoted
@@ -23,13 +23,6 @@ _STAKES = {game.stake: game.name for game in reversed(registry.GAMES)}
 _ANY_STAKE = "stake"
 """It stands for each game's key for the money of one point."""
 
-_MONEY = r"(?<![\d.,/])(?P<number>\d{0,6}[.,]\d\d?|\d{1,6}) ?(?P<cents>(?:c|p|cents?)\b|¢)?"
-_STAKE_FORMS = (
-    rf"{_MONEY}(?:[^\w/]|\w{{3,7}}\b){{0,3}}(?:\ba |\bper |/ ?)(?:point|pt|unit|chip)\b",
-    rf"\b(?:stakes?|units?)(?:\W|\b(?:is|are|now|up|to|of)\b){{1,9}}?{_MONEY}\W*(?:\w+\W*)?$",
-    rf"\b(?P<chips>[1-9]\d{{0,6}}) chips? ?(?:=|for|is|are)\W{{0,3}}{_MONEY}",
-)
-_STAKES_IN_WORDS = [re.compile(form, re.I) for form in _STAKE_FORMS]
 _SMALL_WORDS = {
     "a", "the", "is", "are", "now", "from", "here", "on", "to", "we", "s", "let", "play", "playing",
     "switch", "switching", "switched", "next", "night", "round", "time", "tonight", "rules",
@@ -171,7 +164,7 @@ def _settings_in(note: Note, is_known: IsKnown) -> Iterator[tuple[str, str]]:
         yield "game", game
     if note.is_name or note.text[:1] == "#":
         return
-    for stake in stakes_in_words(note.text):
+    if stake := stake_in(note.text):
         yield _ANY_STAKE, stake
     telling = [word for word in words if word.lower() not in _SMALL_WORDS]
     may_name_rules = not note.sender or re.search("rules|scoring", note.text, re.I)
@@ -189,20 +182,6 @@ def _settings_in(note: Note, is_known: IsKnown) -> Iterator[tuple[str, str]]:
                 value = "on"
             if is_setting_value(key, value):
                 yield str(key), value
-
-
-def stakes_in_words(text: str) -> Iterator[str]:
-    """The money for one point or chip.
-
-    >>> [*stakes_in_words("ten cents a point"), *stakes_in_words("100 chips = $10")]
-    ['0.10', '0.1']
-    """
-    in_figures = re.sub(r"\w+", lambda w: str(NUMBER_WORDS.get(w[0].casefold(), w[0])), text)
-    for pattern in _STAKES_IN_WORDS:
-        if found := pattern.search(in_figures[:200]):
-            number = Decimal(found["number"].replace(",", "."))
-            number /= int(found.groupdict().get("chips", 1))
-            yield str(number.scaleb(-2) if found["cents"] else number)
 
 
 def _game_in(words: list[str], note: Note) -> str:

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from scorepad.parsers.account import HeaderAccount, Role
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
+from scorepad.parsers.deals.prices import price_in
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import STAKES
 from scorepad.parsers.formats.table import Chunk, Row, Table
@@ -18,7 +19,7 @@ from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables.doubts.unread_text import SCALE, Note, UnreadSetting, UnreadText
 from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.rows import Rows, first_bytes, trimmed, unguarded
-from scorepad.parsers.tables.titles import game_in, price_in, readings_of
+from scorepad.parsers.tables.titles import game_in, readings_of
 from scorepad.parsers.tables.totals import Tally
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -11,22 +10,17 @@ from scorepad.games import registry
 from scorepad.games.registry import KEYS, NAMING_KEYS
 from scorepad.games.rule_sets import BUILT_IN
 from scorepad.parsers.deals import vocabulary
+from scorepad.parsers.deals.prices import price_of_chips
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import PLACE_KEYS, STAKES, is_setting_value, key_of
 from scorepad.parsers.tables.columns import RULE_COLUMNS, looks_like_amount, our_name
 from scorepad.schemas.errors import closest
-from scorepad.schemas.money import currency_of, parse_amount
+from scorepad.schemas.money import parse_amount
 from scorepad.schemas.names import keyword
 
 _ASSIGNMENT = re.compile(r"([^\W\d][\w ]{0,40}?)\s*[:=]\s*([^:=]*)$")
 _LIST = re.compile(r"(allow|players)\s*:(.*)", re.I | re.S)
 _SAYS_STAKE = re.compile(r"\b(stakes?|rate|value|worth|per|points?|units?|chips?)\b", re.I)
-_MONEY = r"(?P<money>\d{1,3}(?:[ ,]000)+|\d*[.,]?\d+) ?(?P<cents>(?:c|p|cents?)\b|¢)?"
-_COUNT = r"(?P<count>\d{1,3}(?:[ ,.]000|,\d{3})+|\d{2,7}|[2-9])"
-_CHIPS = rf"\b(?:{_COUNT} ?(?:chip|point|unit)s?|(?:1|a|one|each) chip|chips(?=.* each))\b"
-_FOR = r"\W{0,3}(?:[=: ]|(?:is |are )?worth|for|per|is|are|buys|costs?)\W{0,4}"
-_PRICES_OF_CHIPS = (_CHIPS + _FOR + _MONEY, rf"{_MONEY}(?:[a-z]+ )?{_FOR}{_CHIPS}")
-_PER_POINT = rf"{_MONEY}\W{{0,3}}(?:\w+ )?(?:per|a|/) ?(?:point|pt|unit|chip)\b"
 _HIGHEST_STAKE = 10
 """An amount above it is a stake only if it says so."""
 _WORDS_IN_A_GAME = 4
@@ -65,7 +59,7 @@ def read_title(row: Sequence[str], above_header: bool = False) -> Title:
             at += 1 + len(more)
             continue
         head, text, used = _setting_at(cells[at:], above_header)
-        if _price_of_chips(cells[at]):
+        if price_of_chips(cells[at]):
             head = text = ""
         key = key_of(head) or key_of(head.rpartition(" ")[2])
         following = cells[at + used : at + used + 1]
@@ -82,7 +76,7 @@ def read_title(row: Sequence[str], above_header: bool = False) -> Title:
         at += used
     # Without a colon it takes more than an amount to look like a setting.
     head, _, text = " ".join(title.rest).rpartition(" ")
-    may_be_one = above_header and head and not _price_of_chips(f"{head} {text}")
+    may_be_one = above_header and head and not price_of_chips(f"{head} {text}")
     if may_be_one and (miss := _near_miss(head, text)) and miss.readings:
         return title._replace(near_misses=[*title.near_misses, miss], rest=[])
     return title
@@ -151,27 +145,4 @@ def game_in(text: str) -> str | None:
         for at in range(len(words) - count + 1):
             if is_setting_value("game", name := "".join(words[at : at + count])):
                 return registry.parse_game(name)
-    return None
-
-
-def price_in(text: str) -> str | None:
-    """The money for one point or chip, if some words in a text give it.
-
-    >>> [price_in(text) for text in ("50c a point", "$25 buys 1,000 chips", "3 rows = 6 points")]
-    ['0.5', '0.025', None]
-    """
-    if not (found := _price_of_chips(text) or re.search(_PER_POINT, text[:200], re.I)):
-        return None
-    money = Decimal(re.sub("[ ,]000", "000", found["money"]).replace(",", "."))
-    count = int(re.sub(r"\D", "", found.groupdict().get("count") or "1")) or 1
-    price = round(money / count / (100 if found["cents"] else 1), 6)
-    return f"{price.normalize():f}" if price else None
-
-
-def _price_of_chips(text: str) -> re.Match[str] | None:
-    """Words such as `100 chips = $10`. `3 rows = 6 points` has no currency, and is no price."""
-    for pattern in _PRICES_OF_CHIPS:
-        if found := re.search(pattern, text[:200], re.I):
-            has_currency = found["cents"] or currency_of(re.sub(_CHIPS, "", text[:200], flags=re.I))
-            return found if has_currency or re.search("chips? ?=", found[0], re.I) else None
     return None
