@@ -31,7 +31,7 @@ def price_in(text: str) -> str | None:
     >>> [price_in(text) for text in ("ten cents a point", "$25 buys 1,000 chips", "3 = 6 points")]
     ['0.10', '0.025', None]
     """
-    text = re.sub(r"\w+", lambda w: str(NUMBER_WORDS.get(w[0].casefold(), w[0])), text[:_LONGEST])
+    text = _in_figures(text)
     if not re.search("point|pt|unit|chip", text, re.I):
         return None
     return _price(price_of_chips(text) or re.search(_PER_POINT, text, re.I))
@@ -39,7 +39,11 @@ def price_in(text: str) -> str | None:
 
 def stake_in(text: str) -> str | None:
     """As `price_in`, for a sentence, which may also say "stakes are up to 2 now"."""
-    return price_in(text) or _price(re.search(_STAKE_IS, text[:_LONGEST], re.I))
+    return price_in(text) or _price(re.search(_STAKE_IS, _in_figures(text), re.I))
+
+
+def _in_figures(text: str) -> str:
+    return re.sub(r"\w+", lambda w: str(NUMBER_WORDS.get(w[0].casefold(), w[0])), text[:_LONGEST])
 
 
 def _price(found: re.Match[str] | None) -> str | None:

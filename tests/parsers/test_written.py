@@ -131,7 +131,7 @@ def test_ann_wins_five(judged, text):
         ("invalid", "    Ann  Bob  Cy\n1    4        -4", "2 amounts for Ann, Bob and Cy"),
         ("invalid", "Ann Bob Cy\nR1 4 -4\nR2 2 -2", "2 amounts for Ann, Bob and Cy"),
         ("unused-stake", f"chip_value: 0.10\n{CASH}", "--scale 0.1,"),
-        ("unused-stake", f"100 chips = $10\n{CASH}", "--scale 0.1,"),
+        ("unused-stake", f"100 chips = $10\n{CASH}", "--scale 0.10,"),
         ("unused-stake", "chip_value: 0.10\nplayer,buy_in,cash_out\nAnn,2,3\nBob,2,1", "--scale"),
         ("deal-label", "Ann +10, Bob -10 (cancelled)", "beside a result"),
         ("deal-label", "Ann +10\nBob -10 (doubled)", "beside a result"),
