@@ -16,8 +16,8 @@ from scorepad.store import database, editing, notices
 from scorepad.store.database import insert, rows
 from scorepad.store.journal import Change
 from scorepad.store.lookups import add_sessions, make_calendar, session_of
-from scorepad.store.matching import GAINS_A_TIME, DealChanges, match_deals, other_currency
-from scorepad.store.payments import PaymentChanges, change_payments
+from scorepad.store.matching import GAINS_A_TIME, ImportTally, match_deals, other_currency
+from scorepad.store.payments import change_payments
 from scorepad.store.players import add_merges, add_players, mistyped_newcomers
 from scorepad.store.staging import StagedDeals, stage
 
@@ -57,8 +57,8 @@ _ALL_ARE_WRITTEN = """
 class ImportResult(NamedTuple):
     """What an import did, or would have done had it not been refused."""
 
-    deals: DealChanges
-    payments: PaymentChanges
+    deals: ImportTally
+    payments: ImportTally
     problems: list[Problem]
 
     @property
@@ -146,7 +146,7 @@ def _begin(connection: Connection, staged: StagedDeals) -> tuple[dict[str, int],
     return players, problems
 
 
-def _change_stored_deals(change: Change, deals: DealChanges) -> None:
+def _change_stored_deals(change: Change, deals: ImportTally) -> None:
     """Gives them their new file names, currencies and times, and deletes those that make way."""
     if deals.updated or deals.timed:
         gaining = f"from incoming where (is_updated or {GAINS_A_TIME})"

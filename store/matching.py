@@ -95,19 +95,19 @@ class SessionMove(NamedTuple):
 
 
 @dataclass
-class DealChanges:
-    """What an import does to the stored deals."""
+class ImportTally:
+    """What an import does to the stored deals, or to the stored payments."""
 
     added: int = 0
     unchanged: int = 0
     replaced: int = 0
     updated: int = 0
-    """Stored deals that came in a file of another name or currency this time."""
+    """The stored ones that now have another file, or a deal's currency or a payment's game."""
     timed: int = 0
     """Stored deals that had no time, and are given one."""
     removed: list[str] = field(default_factory=list)
     moved: list[str] = field(default_factory=list)
-    """The stored deals that came again under another date or session, a session at a time."""
+    """What came again under another date or session. Deals are listed a session at a time."""
     moves: dict[int, SessionMove] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
@@ -123,10 +123,10 @@ class DealChanges:
 
 def match_deals(
     connection: Connection, staged: StagedDeals, players: dict[str, int], replace: bool
-) -> DealChanges:
+) -> ImportTally:
     """Leaves the temporary tables of match.sql, from which the import is then written."""
     connection.execute(sql_file("import_steps/match"))
-    changes = DealChanges()
+    changes = ImportTally()
     if not staged.tables:
         return changes
     if len({players[name] for name in staged.names}) < len(staged.names):
@@ -152,7 +152,7 @@ def _step(connection: Connection, name: str) -> list[Any]:
 
 
 def _compare(
-    connection: Connection, staged: StagedDeals, replace: bool, changes: DealChanges
+    connection: Connection, staged: StagedDeals, replace: bool, changes: ImportTally
 ) -> None:
     connection.execute(sql_file("import_steps/compare"))
     unsure = staged.with_errors.union(NAMELESS)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from scorepad.schemas.money import to_decimal
 from scorepad.schemas.problems import Problem
 from scorepad.store.database import insert, rows, value
 from scorepad.store.lookups import add_sessions, session_of
-from scorepad.store.matching import SessionMove
+from scorepad.store.matching import ImportTally, SessionMove
 from scorepad.store.paying import PAID_TWICE, SESSION, may_be_one
 from scorepad.store.staging import StagedDeals
 
@@ -88,46 +87,22 @@ class _NewPayment(NamedTuple):
         return self.key.session, self.file
 
 
-@dataclass
-class PaymentChanges:
-    """What an import does to the stored payments."""
-
-    added: int = 0
-    unchanged: int = 0
-    updated: int = 0
-    """Of the unchanged, those that now have another game or file."""
-    removed: list[str] = field(default_factory=list)
-    moved: list[str] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    _told: set[tuple[str, Payment]] = field(default_factory=set)
-
-    @property
-    def count(self) -> int:
-        return self.added + self.updated + len(self.removed) + len(self.moved)
-
-    def tell(self, code: str, paid: Payment, cause: str, fix: str) -> None:
-        """A payment is told of once under each code."""
-        level: Level = "error" if code == "invalid" else "warning"
-        if (code, paid) not in self._told:
-            self._told.add((code, paid))
-            self.problems.append(Problem(level, paid.file, paid.line, cause, fix, code))
-
-
 def change_payments(
     connection: Connection,
     staged: StagedDeals,
     players: dict[str, int],
     moves: Mapping[int, SessionMove],
     replace: bool,
-) -> PaymentChanges:
+) -> ImportTally:
     """Add the new payments, and keep, move or remove each stored one. This follows the deals."""
-    changes, new = PaymentChanges(), []
+    changes, new = ImportTally(), []
     sessions = add_sessions(connection, (session_of(paid) for _, paid in staged.payments))
     for file, paid in staged.payments:
         payer, payee = players[paid.payer], players[paid.payee]
         if payer == payee:
             cause = f"{paid.payer} and {paid.payee} were merged into one player"
-            changes.tell("invalid", paid, cause, "check the names")
+            fix = "check the names"
+            changes.problems.append(Problem("error", paid.file, paid.line, cause, fix, "invalid"))
         else:
             key = _PaymentKey(sessions[session_of(paid)], payer, payee, to_decimal(paid.amount))
             new.append(_NewPayment(key, file, paid))
@@ -151,7 +126,7 @@ class _PaymentMatcher:
     """Pairs an import's payments with equal stored ones, and then decides on the rest of those."""
 
     def __init__(
-        self, connection: Connection, given: list[_NewPayment], changes: PaymentChanges
+        self, connection: Connection, given: list[_NewPayment], changes: ImportTally
     ) -> None:
         self._connection, self._changes = connection, changes
         self._adds_deals = {(row[0], row[1]): row[2] for row in rows(connection, _WITH_DEALS)}
@@ -159,6 +134,7 @@ class _PaymentMatcher:
         self._copies = set(rows(connection, _COPIES))
         self.new: list[_NewPayment] = []
         self._given_again: list[_NewPayment] = []
+        self._told: set[tuple[str, Payment]] = set()
         unmatched = defaultdict(list)
         for row in rows(connection, _STORED):
             unmatched[row[:4]].append(_StoredPayment(_PaymentKey(*row[:4]), *row[4:]))
@@ -180,7 +156,7 @@ class _PaymentMatcher:
             giver = stored.files[0] if stored.files else "'scorepad pay'"
             cause = f"{giver} gave this payment for the same session, so it counts once"
             fix = "if it was made twice, write both in one file"
-            self._changes.tell("duplicate", new.paid, cause, fix)
+            self._tell("duplicate", new.paid, cause, fix)
         game, files = new.paid.game or stored.game, sorted({*stored.files, new.file})
         if (game, files) != (stored.game, stored.files):
             self._changes.updated += 1
@@ -255,9 +231,16 @@ class _PaymentMatcher:
         update = "update stored.payments set session_id = ?, files = ? where payment_id = ?"
         self._connection.execute(update, [session, sorted({*stored.files, *files}), stored.id])
 
+    def _tell(self, code: str, paid: Payment, cause: str, fix: str) -> None:
+        """A payment is told of once under each code."""
+        level: Level = "error" if code == "invalid" else "warning"
+        if (code, paid) not in self._told:
+            self._told.add((code, paid))
+            self._changes.problems.append(Problem(level, paid.file, paid.line, cause, fix, code))
+
     def _doubt(self, new: _NewPayment, stored: _StoredPayment, whose: str, fix: str) -> None:
         cause = f"it would count as well as {stored.words}, {whose}"
-        self._changes.tell(PAID_TWICE, new.paid, cause, fix)
+        self._tell(PAID_TWICE, new.paid, cause, fix)
 
     def _doubt_rivals(
         self, stored: _StoredPayment, holder: str | None, rivals: list[_NewPayment]
@@ -267,7 +250,7 @@ class _PaymentMatcher:
         same_session = [each for each in rivals if each.key.session == stored.key.session]
         corrections = [each for each in rivals if each.key.may_correct(stored.key)]
         if same_session and holder:
-            self._changes.tell("invalid", same_session[0].paid, cause, fix)
+            self._tell("invalid", same_session[0].paid, cause, fix)
         elif corrections:
             fix = (
                 "if it corrects that one, 'scorepad remove' that session and import its files again"
