@@ -9,9 +9,8 @@ from typing import Any, TypeVar
 from scorepad.cells import times
 from scorepad.games.registry import parse_game
 from scorepad.games.rule_sets import overrides
-from scorepad.parsers.options import ReadOptions
+from scorepad.parsers.options import SHAPE_NAMES, ReadOptions
 from scorepad.parsers.tables.columns import check_renames
-from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.schemas import limits
 from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import InvalidValue, ScorepadError, quoted, suggest
@@ -43,7 +42,7 @@ def read_options(
     _check_encoding(options.encoding or "utf-8")
     check_choice("date order", options.date_order, ("dmy", "mdy"))
     check_choice("decimal mark", options.decimal_mark, DECIMAL_MARKS)
-    check_choice("shape", options.shape, SHAPES)
+    check_choice("shape", options.shape, SHAPE_NAMES)
     check_choice("way to find totals", totals, ("auto", "labelled"))
     check_number("--header-row", options.header_row, range(1, limits.HEADER_ROW + 1))
     check_number("--year", options.year, range(1000, 9000))

@@ -20,6 +20,9 @@ from scorepad.schemas.names import Roster
 from scorepad.schemas.problems import Problem
 from scorepad.schemas.rules import RuleSet
 
+SHAPE_NAMES = ("pokernow", "ledger", "seats", "nights-across", "deals", "scores", "running-totals")
+"""Each has a module in `tables/shapes/`. Where two fit a header, the earlier is taken."""
+
 
 class ReadOptions(NamedTuple):
     """Each is the reading option of the same name, unless it says otherwise."""

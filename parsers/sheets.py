@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import IO, cast
 
 from scorepad.parsers.deals.raw import RawDeals
+from scorepad.parsers.deals.vocabulary import is_notebook_line
 from scorepad.parsers.formats.table import HEADER_ROWS, SkippedSheet
 from scorepad.parsers.formats.workbook import Sheet, read_sheets
-from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables.columns import holds_money_or_cards

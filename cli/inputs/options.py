@@ -10,12 +10,12 @@ import click
 from scorepad.cli.output.problem_file import writing_problems
 from scorepad.games.registry import KEYS
 from scorepad.output.formats import FORMATS
-from scorepad.parsers.tables.shapes import SHAPES
+from scorepad.parsers.options import SHAPE_NAMES
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 PATH = click.Path(readable=False)
 """It checks nothing, as our own messages say more, but has the shell complete file names."""
-_SHAPE_HELP = f"How a table is laid out: {', '.join(SHAPES)}."
+_SHAPE_HELP = f"How a table is laid out: {', '.join(SHAPE_NAMES)}."
 
 
 class _Filter(click.Option):
@@ -126,7 +126,7 @@ reading = _several(
     _reading("--encoding", metavar="NAME", help="The files' encoding, if it is not UTF-8."),
     _reading("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2026."),
     _reading("--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1.250."),
-    _reading("--shape", type=click.Choice(SHAPES), metavar="SHAPE", help=_SHAPE_HELP),
+    _reading("--shape", type=click.Choice(SHAPE_NAMES), metavar="SHAPE", help=_SHAPE_HELP),
     _reading("--header-row", type=int, metavar="N", help="The line of a table's header."),
     _reading("--sheet", multiple=True, metavar="NAME", help="Only this sheet. Repeatable."),
     _reading(

@@ -94,3 +94,15 @@ def _is_mistyped_hand(text: str) -> bool:
         return True
     rows = [row.partition(",")[0].strip() for row in re.split("[/|]", text)]
     return len(rows) == 3 and sum(len(r) >= 5 and bool(ONLY_CARDS.fullmatch(r)) for r in rows) >= 2
+
+
+def is_notebook_line(line: str) -> bool:
+    """Whether a line is a player's, a round's or a result, as no table's row is."""
+    head, colon, text = line.partition(":")
+    # The colon in a table's first cell may be that of a date with its time of day.
+    is_a_timed_row = re.match(r'"?\d+[./-]\d+[./-]\d+[ T]\d+:\d\d[\d:.+Z-]*"?[,;\t|]', line)
+    if not colon or re.search("[,;\t|]", head.strip()) or is_a_timed_row:
+        return False
+    if key_of(head) in (*DEAL_KEYS, "paid"):
+        return bool(re.match(r"\s*[^\s,;|]", text))
+    return is_hand(text, or_empty=False)

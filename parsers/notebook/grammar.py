@@ -75,7 +75,7 @@ def _take_comment(book: Notebook, line: str, number: int) -> None:
     notes, is_numbered = book.notes, line[1:2].isdigit()
     notes.mark(number, "note", "it is a comment")
     (notes.passed if is_numbered else notes.titles).append(book.note(line, number))
-    if is_numbered and lines.is_notebook_line(re.sub(r"#\d+ (?=\S+:)", "", line)):
+    if is_numbered and vocabulary.is_notebook_line(re.sub(r"#\d+ (?=\S+:)", "", line)):
         cause = f"{quoted(line)} was not counted, as it is a comment"
         fix = "if it should count, take out the #, and else put a space after it"
         notes.doubt(number, cause, fix, "unread-line")

@@ -92,18 +92,6 @@ def deal_label(line: str, in_chat: bool = False) -> str | None:
     return None if is_talk else label
 
 
-def is_notebook_line(line: str) -> bool:
-    """Whether a line is a player's, a round's or a result, as no table's row is."""
-    head, colon, text = line.partition(":")
-    # The colon in a table's first cell may be that of a date with its time of day.
-    is_a_timed_row = re.match(r'"?\d+[./-]\d+[./-]\d+[ T]\d+:\d\d[\d:.+Z-]*"?[,;\t|]', line)
-    if not colon or re.search("[,;\t|]", head.strip()) or is_a_timed_row:
-        return False
-    if key_of(head) in (*DEAL_KEYS, "paid"):
-        return bool(re.match(r"\s*[^\s,;|]", text))
-    return is_hand(text, or_empty=False)
-
-
 def deal_number(line: str) -> str | None:
     """The number on a line such as `#2` or `2.`, which may begin a deal."""
     found = re.fullmatch(r"(?:# ?([0-9]{1,4})[.:]?|([0-9]{1,4}) ?[.)])(?:\s+#.*)?", line)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scorepad.cells.dates import NOTHING
-from scorepad.cells.times import DAY, NO_CLOCK, NO_ZONE, ahead_of_utc, split_clock
+from scorepad.cells.times import DAY, LONGEST_PAUSE, NO_CLOCK, NO_ZONE, ahead_of_utc, split_clock
 from scorepad.games import registry
 from scorepad.parsers.deals.raw import Places, read_places
 from scorepad.parsers.options import Reading
@@ -24,8 +24,6 @@ from scorepad.schemas.deals import NO_DATE, NO_TIME, to_date
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import clean
 
-LONGEST_PAUSE = 6 * 3600
-"""Rows of one label that are closer in time than this are one deal, whatever their dates."""
 _PLACING = (*KEY_COLUMNS, "time", "game")
 """A run ends where one of these columns changes."""
 UNKNOWN_GAME = len(registry.NAMES)

@@ -50,6 +50,11 @@ class Layout:
         return clean(self.header[index])
 
     @property
+    def fullness(self) -> tuple[bool, int]:
+        """Of two readings of one text, the fuller is the likelier."""
+        return self.row_per_player, sum(map(bool, self.header))
+
+    @property
     def has_hands(self) -> bool:
         """Its deals are scored from their play, whatever results stand beside that."""
         return self.shape == "deals" or bool(self.columns.keys() & PLAY_COLUMNS)

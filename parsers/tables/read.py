@@ -11,19 +11,23 @@ import numpy as np
 from scorepad.cells.backup_entries import LEFT_OUT_KEY, MERGE
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import is_hand
+from scorepad.parsers.formats.delimited import SEPARATORS, Parting
 from scorepad.parsers.formats.table import Chunk, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import ALLOW, SITS_OUT, bare, looks_like_amount, of_whole_file
 from scorepad.parsers.tables.doubts.columns import question_header
 from scorepad.parsers.tables.doubts.unread_text import UnreadText
 from scorepad.parsers.tables.grouping import Grouper
+from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.layout import Layout
+from scorepad.parsers.tables.refusals import unknown_table
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.parsers.tables.splitter import sections
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
+from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.threads import ahead
 
 _LAST_ROWS = 256
@@ -38,6 +42,38 @@ class FoundTable(NamedTuple):
     layout: Layout
 
 
+def under_own_header(reading: Reading, file: int, table: Table) -> FoundTable | None:
+    """A table whose format names its columns, or None if it has no rows."""
+    if len(table.head) < 2:
+        return None
+    if layout := find_header(table.file, table.head, reading.options, only_first=True):
+        return FoundTable(file, table, layout)
+    raise unknown_table(table.file, table.head, table.nested)
+
+
+def under_fullest_header(
+    reading: Reading, file: int, ways: Iterable[Parting], only_first: bool
+) -> FoundTable | None:
+    """Of the ways to part a text into cells, the one that gives the fullest header."""
+    fitting, refusals = [], []
+    for separator, table, in_notebook in ways:
+        try:
+            layout = find_header(table.file, table.head, reading.options, only_first or in_notebook)
+        except UnreadableFile as error:
+            refusals += [] if in_notebook else [error]
+            continue
+        if layout and (layout.row_per_player or not in_notebook):
+            fitting.append((FoundTable(file, table, layout), separator))
+    if not fitting:
+        if refusals:
+            raise refusals[0]
+        return None
+    best, separator = max(fitting, key=lambda each: each[0].layout.fullness)
+    reading.accounts[file].format = f"CSV, parted by {SEPARATORS[separator]}"
+    reading.amounts.separator = separator
+    return best
+
+
 def read_table(reading: Reading, found: FoundTable) -> Iterator[RawDeals]:
     """Each section is read by its shape, and its rows are grouped into deals."""
     unread_text = UnreadText(reading)
@@ -46,8 +82,8 @@ def read_table(reading: Reading, found: FoundTable) -> Iterator[RawDeals]:
     unread_text.question()
 
 
-def read_dataset(reading: Reading, file: int, parts: Iterable[FoundTable]) -> Iterator[RawDeals]:
-    """The parts are one table, so a deal may go on from one part into the next."""
+def read_parts(reading: Reading, file: int, parts: Iterable[FoundTable]) -> Iterator[RawDeals]:
+    """A dataset's parts are one table, so a deal may go on from one part into the next."""
     unread_text = UnreadText(reading)
     every = (section for part in parts for section in _sections(reading, part, unread_text))
     if first := next(every, None):

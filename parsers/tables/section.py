@@ -16,7 +16,7 @@ from scorepad.parsers.deals.vocabulary import STAKES
 from scorepad.parsers.formats.table import Chunk, Row, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables import columns as names
-from scorepad.parsers.tables.doubts.unread_text import SCALE, Note, UnreadSetting, UnreadText
+from scorepad.parsers.tables.doubts.unread_text import SCALE, UnreadRow, UnreadSetting, UnreadText
 from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.rows import Rows, first_bytes, trimmed, unguarded
 from scorepad.parsers.tables.titles import game_in, readings_of
@@ -186,7 +186,7 @@ class Section:
         """Leave a row uncounted. `values` are those of its cells in which an amount is odd."""
         self.mark([row.line], "note", why)
         if any(values) or any(cell and not cell.isdigit() for cell in row.cells):
-            self.unread_text.notes.append(Note(self.file, row, values, why, fix))
+            self.unread_text.notes.append(UnreadRow(self.file, row, values, why, fix))
             self.look_for_hints(" ".join(filter(None, row.cells)), row.line)
 
     def look_for_hints(self, text: str, line: int | None) -> None:

@@ -14,6 +14,8 @@ from scorepad.schemas.arrays import Array
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 
 DAY = 86_400
+LONGEST_PAUSE = 6 * 3600
+"""Rows of one label that are closer in time than this are one deal, whatever their dates."""
 NO_CLOCK = -1
 CLOCK = (
     r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?)?"

@@ -13,9 +13,9 @@ from typing import IO
 import pyarrow as pa
 
 from scorepad.output.formats import PLACES
+from scorepad.parsers import readers
+from scorepad.parsers.deals.vocabulary import is_notebook_line
 from scorepad.parsers.formats import format_of
-from scorepad.parsers.notebook.lines import is_notebook_line
-from scorepad.parsers.notebook.written import tells_of_a_gain
 from scorepad.schemas import results
 
 _START = 1 << 16
@@ -107,7 +107,8 @@ class OldFile:
         with self._as_text() as text:
             typed = (line for line in iter(lambda: text.readline(_START), "") if line[0] != " ")
             return any(
-                (":" in line and is_notebook_line(line)) or tells_of_a_gain(line) for line in typed
+                (":" in line and is_notebook_line(line)) or readers.written.tells_of_a_gain(line)
+                for line in typed
             )
 
     def _as_text(self) -> IO[str]:

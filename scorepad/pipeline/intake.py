@@ -21,13 +21,12 @@ from scorepad.cells.amounts import AmountReader
 from scorepad.cells.backup_entries import Merge
 from scorepad.cells.dates import DateReader
 from scorepad.cells.players import PlayerIds
-from scorepad.cells.times import DAY
+from scorepad.cells.times import DAY, LONGEST_PAUSE
 from scorepad.games import fingerprints
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.options import Reading, ReadOptions
 from scorepad.parsers.read import read_source
-from scorepad.parsers.tables.keys import LONGEST_PAUSE
 from scorepad.pipeline.spool import ParsedBatch, Spool
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words

@@ -1,5 +1,7 @@
 """One set of deals gives one result, whatever its format, the order of its rows or the batches."""
 
+import subprocess
+import sys
 from datetime import date
 from decimal import Decimal
 from random import Random
@@ -173,3 +175,35 @@ def test_one_label_in_two_games_tables_or_dates_is_so_many_deals(write, ask):
         Friday,2026-01-09,B,telesina,1,Bob,-1
     """
     assert ask("score", write(text, "t.csv"))[0]["deals"] == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "unwanted"),
+    [
+        ("# Friday, late\nAnn: foul\nBob: A98 KK762 555QJ, rake 0\n", "parsers.tables.shapes"),
+        ("deal,player,result\n1,Ann,3\n1,Bob,-3\n", "parsers.notebook"),
+    ],
+)
+def test_only_the_reader_of_the_format_is_loaded(write, text, unwanted):
+    script = f"""
+import sys
+from scorepad.cli.main import cli
+cli(["score", {write(text)!r}], standalone_mode=False)
+print(*sys.modules)
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "Ann" in output
+    assert unwanted not in output
+
+
+@pytest.mark.parametrize(
+    "above", ["game: chinese", "session: Friday, late\nplayers: Ann, Net, Paid"]
+)
+def test_a_comment_among_settings_is_no_header(write, run, above):
+    name = write(f"{above}\n# seats: Ann, Net, Paid\n")
+    assert "a notebook" in run("inspect", name, status=2).stdout
+
+
+def test_a_header_below_a_setting_may_begin_with_a_number_sign(write, nets):
+    text = "session: Friday\n# of deal,Ann,Bob\n1,3,-3\n2,1,-1\n"
+    assert nets(write(text)) == {"Ann": 4, "Bob": -4}

@@ -41,7 +41,7 @@ _MOST_DEALS = 5000
 """Of a longer table only so many are tried under a setting."""
 
 
-class Note(NamedTuple):
+class UnreadRow(NamedTuple):
     """A row that was passed over."""
 
     file: int
@@ -80,7 +80,7 @@ class UnreadText:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self.settings: list[UnreadSetting] = []
-        self.notes: list[Note] = []
+        self.notes: list[UnreadRow] = []
         self.keys_set: set[str] = set()
         """Those that the options or the table give a value."""
         self._deals: list[RawDeals] = []
@@ -102,7 +102,7 @@ class UnreadText:
         for note in self.notes:
             self._question_note(note)
 
-    def _question_note(self, note: Note) -> None:
+    def _question_note(self, note: UnreadRow) -> None:
         text, fix = ", ".join(filter(None, note.row.cells)), note.fix
         if _speaks_of_money(text, self._reading.players):
             fix, code = f"{AS_A_PAYMENT}, or begin a note with #", "unread-line"

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 from scorepad.cells.entries import quote
 from scorepad.games.recorder import OpenDeal, Recorder
 from scorepad.library.recording.scored_notebook import ScoredNotebook, lines_read, score_text
-from scorepad.parsers.deals.vocabulary import PLACE_KEYS, key_of
+from scorepad.parsers.deals.vocabulary import PLACE_KEYS, is_notebook_line, key_of
 from scorepad.parsers.notebook.lines import (
     REMARKS,
-    is_notebook_line,
     is_rebuy,
     tidied,
     without_remark,

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
+from scorepad.parsers import readers
+from scorepad.parsers.deals.vocabulary import is_notebook_line
 from scorepad.parsers.formats.sources import Source, Sources, find
-from scorepad.parsers.notebook.lines import is_notebook_line
-from scorepad.parsers.notebook.written import tells_of_a_gain
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.intake import read_alone
 from scorepad.schemas.errors import UnreadableFile
@@ -42,7 +42,7 @@ def _holds_deals(source: Source, options: ReadOptions) -> bool:
     with source.open() as stream:
         lines = stream.read(_RICH_TEXT_BYTES).decode("latin-1").splitlines()
     typed = (line.rstrip("\\}") for line in lines)
-    return any(is_notebook_line(line) or tells_of_a_gain(line) for line in typed)
+    return any(is_notebook_line(line) or readers.written.tells_of_a_gain(line) for line in typed)
 
 
 def _is_part_of(source: Source, other: Source | None) -> bool:

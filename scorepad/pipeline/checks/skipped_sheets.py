@@ -6,8 +6,8 @@ from typing import Any
 
 from scorepad.cells.amounts import rough_amounts
 from scorepad.parsers.account import Account
+from scorepad.parsers.deals.vocabulary import is_notebook_line
 from scorepad.parsers.formats.table import SkippedSheet
-from scorepad.parsers.notebook.lines import is_notebook_line
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.tables.columns import holds_money_or_cards, looks_like_amount
 from scorepad.pipeline.spool import ParsedBatch
