@@ -119,6 +119,8 @@ class Game:
     """A deal that names no game is taken for this one if it fills this game's columns."""
     hand_words: str = ""
     """A pattern for the words that may stand among a player's cards."""
+    amount_words: str = ""
+    """The same for those that an amount follows."""
     special_hands: tuple[str, ...] = ()
     """What the column `hands` may hold, beside the categories of poker."""
     split_line: Callable[[str], Mapping[str, str] | None] | None = None

@@ -6,11 +6,12 @@ from functools import cache
 
 import numpy as np
 
+from scorepad.cells.entries import AMOUNT
 from scorepad.cells.rake import split_rake
 from scorepad.games.chinese import rules as chinese
 from scorepad.games.open_face import rules as open_face
 from scorepad.games.protocol import Column, Game
-from scorepad.games.rows.declarations import SPECIALS
+from scorepad.games.rows.declarations import DECLARATION, SPECIALS
 from scorepad.games.telesina import codes, player_line
 from scorepad.games.telesina import rules as telesina
 from scorepad.schemas.arrays import Array, Mask
@@ -39,7 +40,8 @@ GAMES = (
         rule_sets=chinese.RULE_SETS,
         columns=(*_ROW_COLUMNS, Column("bet", shows_play=False)),
         recorded_with="rows of cards",
-        hand_words=chinese.HAND_WORDS,
+        hand_words=DECLARATION,
+        amount_words=chinese.AMOUNT_WORDS,
         special_hands=(*(special.name for special in SPECIALS), "surrender"),
         parts={
             "engine": "chinese.engine:ChineseEngine",
@@ -72,6 +74,7 @@ GAMES = (
         ),
         recorded_with="stakes, a Vela or rounds",
         hand_words=player_line.HAND_WORDS,
+        amount_words=player_line.AMOUNT_WORDS,
         split_line=player_line.split_line,
         breaches=codes.BREACHES,
         mismatches=(codes.WRONG_WINNER,),
@@ -137,7 +140,10 @@ COLUMNS: dict[str, Column] = {
     "deal_time": Column("deal_time", shows_play=False, of_deal=True),
 }
 """Every game's columns, each as the first game that has it declares it, and those that all have."""
-HAND_WORDS = re.compile("|".join(game.hand_words for game in GAMES if game.hand_words), re.I)
+_AMOUNT_WORDS = "|".join(game.amount_words for game in GAMES if game.amount_words)
+_OTHER_WORDS = "|".join(game.hand_words for game in GAMES if game.hand_words)
+HAND_WORDS = re.compile(f"(?:{_AMOUNT_WORDS}){AMOUNT}|{_OTHER_WORDS}", re.I)
+"""All that may stand among a player's cards. AMOUNT is slow to compile, so it comes only once."""
 
 _SPELLINGS = {"": NO_GAME, "none": NO_GAME} | {
     spelling: game.name for game in GAMES for spelling in (keyword(game.name), *game.spellings)

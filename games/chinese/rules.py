@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from scorepad.cells.entries import AMOUNT
-from scorepad.games.rows.declarations import DECLARATION, SPECIALS, Special
+from scorepad.games.rows.declarations import SPECIALS, Special
 from scorepad.games.rows.rules import DOUBLE, RowRules, equal_rows_key, scoop_key, unit_key
 from scorepad.schemas.errors import counted, listed
 from scorepad.schemas.rules import UNSET, Key, RuleSet, choice, payout, switch
@@ -14,7 +14,7 @@ from scorepad.schemas.rules import UNSET, Key, RuleSet, choice, payout, switch
 NAME = "chinese"
 TITLE = "Chinese Poker"
 BET = rf"\bbets?(?![a-z])[\s:=]*({AMOUNT})"
-HAND_WORDS = rf"{DECLARATION.pattern}|[,;]\s*bets?[\s:=]*{AMOUNT}"
+AMOUNT_WORDS = r"[,;]\s*bets?[\s:=]*"
 """A bet counts only after something else: alone, the word may be a player's name."""
 _BANKER = Key("only this player's pairs settle", {"none": ""}, names_a_player=True)
 

@@ -142,14 +142,14 @@ _PATTERNS = {special.code: special.pattern.replace(" ", r"[\s_-]+") for special 
     FOUL: r"foul(?:ed|s)?",
     SURRENDER: r"(?:surrender|fold)(?:ed|s)?",
 }
-DECLARATION = re.compile(rf"\b(?:{'|'.join(f'({p})' for p in _PATTERNS.values())})\b", re.I)
+DECLARATION = rf"\b(?:{'|'.join(f'({pattern})' for pattern in _PATTERNS.values())})\b"
 _NOT_DECLARED = ("", "-", "no", "none", "false")
 
 
 @lru_cache(maxsize=4096)
 def split_declaration(text: str) -> tuple[int, str]:
     """The code of what a cell declares, and the rest of the cell."""
-    match = DECLARATION.search(text)
+    match = re.search(DECLARATION, text, re.I)
     if not match:
         return NOTHING, "" if text.strip().casefold() in _NOT_DECLARED else text
     rest = f"{text[: match.start()]} {text[match.end() :]}".strip(" ,:/")

@@ -11,12 +11,12 @@ from scorepad.schemas.money import MINUS_SIGNS
 
 ALL_IN = rf"all[\s{MINUS_SIGNS[1:]}_-]?in"
 FOLDED = "fold(?:ed|s)?"
-PART = (
-    rf"(?<![^\W\d_])(?:({ALL_IN}|in|stack)(?:\sfor)?[\s:=]*({AMOUNT})"
-    rf"|({ALL_IN}|{FOLDED}|muck(?:ed|s)?|won|wins)\b)"
-)
+_WORD_START = r"(?<![^\W\d_])"
+AMOUNT_WORDS = rf"{_WORD_START}({ALL_IN}|in|stack)(?:\sfor)?[\s:=]*"
+_STATUS = rf"{_WORD_START}({ALL_IN}|{FOLDED}|muck(?:ed|s)?|won|wins)\b"
+PART = rf"{AMOUNT_WORDS}({AMOUNT})|{_STATUS}"
 _WON = r"(?:won|wins)\b"
-HAND_WORDS = rf"(?!{_WON}){PART}|(?<=[,;0-9])\s*{_WON}|^{_WON}(?=[,;]|\s+(?:in|all))"
+HAND_WORDS = rf"(?!{_WON}){_STATUS}|(?<=[,;0-9])\s*{_WON}|^{_WON}(?=[,;]|\s+(?:in|all))"
 """`won` counts only beside something else: alone, it may be a player's name."""
 _WON_AN_AMOUNT = rf"\b{_WON}\s+\+?[0-9]{{1,4}}\s*(?:$|[,;.]|in\b)"
 _MAY_HAVE_PARTS = re.compile("[nNkKlL]")
