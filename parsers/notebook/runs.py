@@ -43,9 +43,9 @@ def take_runs(book: Notebook, first: WrittenLine) -> int:
     has_words_below = re.fullmatch(r"[^\d:#]*[^\W\d][^\d:#]*", below) and not book.entries_at(size)
     if book.in_chat and has_words_below and not (title or book.deals.open):
         _question_the_words(book, below, runs[0], book.deals.last_of_the_night(), start, True)
-    add_run(book, runs[0], title, start, is_label=bool(first.label))
+    add_run(book, runs[0], title, start, has_label=bool(first.label))
     for run in runs[1:]:
-        add_run(book, run, "", run[0].line)
+        add_run(book, run, "", run[0].line, has_label=bool(first.label))
     # A bare result is whole, but for a line such as `deal_rake: 2` directly below it.
     deal, key = book.deals.open, key_of(below.partition(":")[0])
     goes_on = key in DEAL_KEYS and key != "result" and not written.is_numbered(str(key))
@@ -127,11 +127,12 @@ def _remember(book: Notebook, entries: list[Entry], start: int) -> None:
 
 
 def add_run(
-    book: Notebook, run: list[Entry], title: str, start: int, is_label: bool = False
+    book: Notebook, run: list[Entry], title: str, start: int, has_label: bool = False
 ) -> TypedDeal | None:
     """Make a run a deal, the result of the hands above it, or a total.
 
-    `title` is its label, or the note above it. `start` is its first line.
+    `title` is its label, or the note above it. Of several runs under one label, only the first has
+    a title. `start` is its first line.
     """
     deals, numbers = book.deals, sorted({start, *(entry.line for entry in run)})
     book.run_lines.update(numbers)
@@ -141,7 +142,7 @@ def add_run(
         book.notes.claims.append(Claim(kind, book.note(_shown(run), start), amounts))
 
     last, is_numbered = deals.last_of_the_night(), written.is_numbered(title)
-    has_words = title and not is_numbered and key_of(title) != "result"
+    is_called_a_result = is_numbered or key_of(title) == "result"
     waiting = last if last and last is deals.open and "result" not in last.lines else None
     is_begun, follows_hands = waiting and not waiting.seats, waiting and waiting.seats
     if written.is_total(title) and not is_begun and deals.last_line:
@@ -150,7 +151,7 @@ def add_run(
         return None
     # Among deals that are written out in full, other words may as well lead the standings.
     has_strangers = last and follows_hands and not _keys(run) <= last.seat_by_key.keys()
-    is_aside = (is_label and has_words) or has_strangers
+    is_aside = (has_label and not is_called_a_result) or has_strangers
     if last and not (is_begun or last.is_a_run or last.is_ledger) and is_aside:
         claim("aside")
         book.reading.mark(book.file, numbers, "note", "it may only repeat the deals above")
@@ -173,8 +174,8 @@ def add_run(
     book.cast.add_run(run)
     if not waiting and (kind := _like_a_total(book, deal, run, last)):
         claim(kind)
-    if has_words and not waiting:
-        _question_the_words(book, title, run, last, start, is_label)
+    if title and not (is_called_a_result or waiting):
+        _question_the_words(book, title, run, last, start, has_label)
     # A title may say that this result takes the place of the one above.
     if last and is_numbered and title == last.title:
         cause = f"the result above is also called {quoted(title)}, and both count"

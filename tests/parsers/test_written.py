@@ -288,3 +288,10 @@ def test_plain_talk_with_numbers_gives_no_result(judged, seed):
         said.append(f"{sender}: {line.format(a=a, b=b, n=random.randint(2, 15))}")
     text = chat(*said) + chat("Kim: Kim +4, Lou -4", day=27)
     assert judged(text) == ({"Kim": 4, "Lou": -4}, [])
+
+
+@pytest.mark.parametrize("label", ["Totals", "Earlier nights"])
+def test_no_line_under_a_label_that_leads_standings_is_counted(judged, label):
+    text = f"{HANDS}result: Ann +3, Bob -3\n\n{label}:\nAnn +3, Bob -3\nAnn +20, Bob -20\n"
+    nets, errors = judged(text)
+    assert nets == {"Ann": 3, "Bob": -3} and [code for code, _ in errors] == ["unread-line"]
