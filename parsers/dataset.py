@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scorepad.parsers import readers
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.formats import datasets
 from scorepad.parsers.formats.sources import Source
-from scorepad.parsers.opening import open_file, refusing_damage
 from scorepad.parsers.options import Reading
+from scorepad.parsers.read import open_file, refusing_damage
 from scorepad.parsers.tables.columns import KEY_COLUMNS, may_mean, our_name
+from scorepad.parsers.tables.read import read_parts
+from scorepad.parsers.tables.section import Section
 from scorepad.schemas.errors import UnreadableFile, listed, quoted
 from scorepad.schemas.names import keyword, printable
 
@@ -26,7 +27,7 @@ def read_dataset(reading: Reading, file: int, dataset: Source) -> Iterator[RawDe
             fix = f"pass --column '{key}={meant}', or --column '{key}=ignore'"
             reading.warn(file, None, cause, fix, "unread-column")
     joining: set[str] = set()
-    for raw in readers.tables.read_parts(reading, file, _parts(reading, dataset)):
+    for raw in read_parts(reading, file, _parts(reading, dataset)):
         if keys and raw.deals.seats.has("file"):
             files, deals = raw.deals.seats.words("file"), raw.deals.deal_of
             goes_on = (np.diff(files.codes) != 0) & (np.diff(deals) == 0)
@@ -51,14 +52,14 @@ def _folder_columns(reading: Reading, part: Source) -> tuple[dict[str, str], dic
     return read, {key: text for key, text in values.items() if key not in read}
 
 
-def _parts(reading: Reading, dataset: Source) -> Iterator["readers.tables.FoundTable"]:
+def _parts(reading: Reading, dataset: Source) -> Iterator[Section]:
     """Each part stays open until the next is asked for."""
     for part in dataset.parts:
         file = reading.open_account(printable(part.name), dataset.stem)
         constants, _ = _folder_columns(reading, part)
         with refusing_damage(part.name), part.open() as stream:
             found = open_file(reading, file, stream, constants)
-            if isinstance(found, readers.tables.FoundTable):
+            if isinstance(found, Section):
                 yield found
             elif found and any(map(str.strip, found.lines())):
                 cause = "this part of a dataset is no table of deals"

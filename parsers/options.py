@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.cells.amounts import AmountReader
-from scorepad.cells.backup_entries import Merge, read_left_out, read_merges
+from scorepad.cells.backup_entries import MERGE, Merge, read_left_out, read_merges
 from scorepad.cells.dates import DateReader
 from scorepad.cells.players import PlayerIds
 from scorepad.parsers.account import Account, LinesWithRole, Role
@@ -110,18 +110,14 @@ class Reading:
         """Take the value of an `allow` line or cell. A wrong code raises `InvalidValue`."""
         self.allowed |= read_allowed([text])
 
-    def note_merges(self, file: int, text: str, line: int) -> None:
-        """Take the value of a `merge` line or cell."""
+    def note_backup_entry(self, file: int, key: str, text: str, line: int) -> None:
+        """Take the value of a line or a cell that is called `merge` or `leftout`."""
         name = self.accounts[file].file
         try:
-            self.merges += [(merge, name, line) for merge in read_merges(text)]
-        except InvalidValue as bad:
-            self.error(file, line, bad.cause, bad.fix)
-
-    def note_left_out(self, file: int, text: str, line: int) -> None:
-        """Take the value of a `leftout` line or cell."""
-        try:
-            self.problems += read_left_out(text)
+            if key == MERGE:
+                self.merges += [(merge, name, line) for merge in read_merges(text)]
+            else:
+                self.problems += read_left_out(text)
         except InvalidValue as bad:
             self.error(file, line, bad.cause, bad.fix)
 
@@ -147,8 +143,7 @@ class Reading:
             first = "day" if order == "dmy" else "month"
             account.guess(f"the {first} comes first in a date", "--date-order")
         if text := self.dates.without_year:
-            cause = (
-                f"a date such as {quoted(text)} has no year, so it names a session that has no date"
-            )
+            cause = f"a date such as {quoted(text)} has no year, so it names a session"
+            cause += " that has no date"
             self.warn(0, None, cause, "pass --year with the year of the first such date", "no-year")
             account.guess("a date with no year names a session", "--year")

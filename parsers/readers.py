@@ -1,6 +1,6 @@
 """A format's reader is loaded when it is met: `readers.tables` is imported on first use, and so on.
 
-So a notebook does not wait for the code that reads tables, nor a table for that of notebooks.
+So a notebook waits for no code that reads tables, and a CSV for no workbook's library.
 """
 
 from importlib import import_module
@@ -8,26 +8,24 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scorepad.parsers import hand_history, sheets
+    from scorepad.parsers import dataset, hand_history, sheets
+    from scorepad.parsers.formats import archives, arrow, json_rows, workbook
     from scorepad.parsers.notebook import chat, written
     from scorepad.parsers.notebook import reader as notebook
     from scorepad.parsers.tables import read as tables
     from scorepad.parsers.tables import refusals
 
-__all__ = ["chat", "hand_history", "notebook", "refusals", "sheets", "tables", "written"]
-
-_MODULES = {
-    "chat": "notebook.chat",
-    "hand_history": "hand_history",
-    "notebook": "notebook.reader",
-    "refusals": "tables.refusals",
-    "sheets": "sheets",
-    "tables": "tables.read",
-    "written": "notebook.written",
-}
+__all__ = [
+    "archives", "arrow", "chat", "dataset", "hand_history", "json_rows", "notebook", "refusals",
+    "sheets", "tables", "workbook", "written",
+]  # fmt: skip
+_PATHS = {name: f"formats.{name}" for name in ("archives", "arrow", "json_rows", "workbook")}
+_PATHS |= {"notebook": "notebook.reader", "chat": "notebook.chat", "written": "notebook.written"}
+_PATHS |= {"tables": "tables.read", "refusals": "tables.refusals"}
+"""Where those are that do not lie beside this module."""
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name not in _MODULES:
+    if name not in __all__:
         raise AttributeError(name)
-    return import_module(f"scorepad.parsers.{_MODULES[name]}")
+    return import_module(f"{__package__}.{_PATHS.get(name, name)}")

@@ -11,10 +11,10 @@ from scorepad.parsers.formats.workbook import Sheet, read_sheets
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables.columns import holds_money_or_cards
-from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.layout import Layout
-from scorepad.parsers.tables.read import FoundTable, read_table
+from scorepad.parsers.tables.read import first_section, read_table
 from scorepad.parsers.tables.refusals import unknown_table
+from scorepad.parsers.tables.section import Section
 from scorepad.schemas.errors import UnreadableFile, counted, listed_briefly, quoted, suggest
 from scorepad.schemas.names import clean, session_key
 from scorepad.schemas.problems import PASSED_OVER, Problem
@@ -36,39 +36,40 @@ def read_workbook(reading: Reading, book: int, stream: IO[bytes]) -> Iterator[Ra
     for sheet in sheets:
         file = reading.open_account(sheet.table.file, sheet.name, "a sheet")
         try:
-            header = find_header(sheet.table.file, sheet.table.head, reading.options)
+            found = first_section(reading, file, sheet.table)
             why, fix = "it has no table of deals", "if it holds deals, check its header"
         except UnreadableFile as error:
-            header, why, fix = None, error.cause, error.fix
+            found, why, fix = None, error.cause, error.fix
             refusals += [error] if not chosen or sheet in chosen else []
         may_sum_up = len(sheets) > 1 and sheet not in chosen and _SUMMARY.search(sheet.name)
-        if header and may_sum_up and not header.columns.keys() & {*names.HAND_COLUMNS}:
-            header = None
+        if found and may_sum_up and not found.layout.columns.keys() & {*names.HAND_COLUMNS}:
+            found = None
             why, fix = "it looks like a summary", "if it holds deals, name it with --sheet"
         # The first sheet of deals that has no name of its own takes the workbook's, chosen or not.
-        if header and _UNNAMED.fullmatch(sheet.name):
+        if found and _UNNAMED.fullmatch(sheet.name):
             own_name = f"{account.session} {sheet.name}"
             reading.accounts[file].session = own_name if has_named_one else account.session
-        has_named_one |= header is not None
+        has_named_one |= found is not None
         if chosen and sheet not in chosen:
             _pass_over(reading, file, sheet, "--sheet does not name it", None)
-        elif header:
-            tables.append((sheet, FoundTable(file, sheet.table, header)))
+        elif found:
+            tables.append((sheet, found))
         else:
             _pass_over(reading, file, sheet, why, fix)
     if not tables:
         raise refusals[0] if refusals else _no_table(account.file, chosen or sheets)
     for sheet, found in tables:
         _blank_unworked_checks(sheet, found.layout)
+        found.look_for_hints(found.account.session, None)
         try:
             # A sheet counts whole or not at all, and the others count without it.
-            batches = list(read_table(reading, found))
+            batches = list(read_table(found))
         except UnreadableFile as error:
-            reading.accounts[found.file].roles.clear()
+            found.account.roles.clear()
             reading.problems.append(Problem.unreadable(error))
             continue
-        _check_hidden(reading, found, sheet, batches)
-        _check_unworked(reading, found, sheet.unworked)
+        _check_hidden(found, sheet, batches)
+        _check_unworked(found, sheet.unworked)
         yield from batches
 
 
@@ -85,11 +86,9 @@ def _no_table(file: str, sheets: list[Sheet]) -> UnreadableFile:
     return UnreadableFile(file, cause, fix)
 
 
-def _check_hidden(
-    reading: Reading, found: FoundTable, sheet: Sheet, batches: list[RawDeals]
-) -> None:
+def _check_hidden(found: Section, sheet: Sheet, batches: list[RawDeals]) -> None:
     """What is hidden may have been struck out, or only put out of the way."""
-    is_unasked = sheet.is_hidden and not reading.options.sheets
+    is_unasked = sheet.is_hidden and not found.reading.options.sheets
     if not is_unasked and not sheet.hidden_rows:
         return
     dealt = {line for raw in batches for line in raw.deals.seats["line"].tolist()}
@@ -97,24 +96,24 @@ def _check_hidden(
     if is_unasked and (dealt or paid):
         cause = "this sheet is hidden, and may or may not be meant to count"
         fix = "unhide it, or name the sheets that count with --sheet"
-        reading.warn(found.file, None, cause, fix, "hidden")
+        found.warn(None, cause, fix, "hidden")
         return
     places = {found.layout.columns.get(name) for name in (*names.KEY_COLUMNS, "seat", "time")}
     lines = [
         line
         for line, cells in sheet.table.head
         if line in sheet.hidden_rows
-        and (line in paid or (line in dealt and _has_stakes(cells, places)))
+        and (line in paid or (line in dealt and _holds_play(cells, places)))
     ]
     if lines:
         rows = listed_briefly(list(map(str, lines)), 5)
         which = f"rows {rows} are" if len(lines) > 1 else f"row {rows} is"
         cause = f"{which} hidden or filtered out, and may or may not be meant to count"
         fix = "unhide what counts, and delete what does not"
-        reading.warn(found.file, lines[0], cause, fix, "hidden")
+        found.warn(lines[0], cause, fix, "hidden")
 
 
-def _has_stakes(cells: Sequence[str], but: Collection[int | None]) -> bool:
+def _holds_play(cells: Sequence[str], but: Collection[int | None]) -> bool:
     return any(holds_money_or_cards(cell) for n, cell in enumerate(cells) if cell and n not in but)
 
 
@@ -128,9 +127,9 @@ def _blank_unworked_checks(sheet: Sheet, layout: Layout) -> None:
             rows[line][index] = ""
 
 
-def _check_unworked(reading: Reading, found: FoundTable, cells: list[tuple[int, int]]) -> None:
+def _check_unworked(found: Section, cells: list[tuple[int, int]]) -> None:
     """Only those in a column that is read can change the money."""
-    columns = (each for header in reading.accounts[found.file].headers for each in header.columns)
+    columns = (each for header in found.account.headers for each in header.columns)
     read = {title for title, became in columns if not _MOVES_NO_MONEY.search(became)}
     titles = dict(enumerate(map(clean, found.layout.header)))
     if cells := [(line, index) for line, index in cells if titles.get(index) in read]:
@@ -140,7 +139,7 @@ def _check_unworked(reading: Reading, found: FoundTable, cells: list[tuple[int, 
             f"without working anything out, as under {quoted(titles[index])} here"
         )
         fix = "open it in a spreadsheet, recalculate, and save it"
-        reading.warn(found.file, line, cause, fix, "unworked-formula")
+        found.warn(line, cause, fix, "unworked-formula")
 
 
 def _chosen(reading: Reading, file: str, sheets: list[Sheet]) -> list[Sheet]:

@@ -1,43 +1,73 @@
 """Tells whether a text is a table or a notebook. Both may be full of commas."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from scorepad.parsers import readers
 from scorepad.parsers.deals.vocabulary import is_notebook_line, key_of
 from scorepad.parsers.formats import delimited
-from scorepad.parsers.formats.delimited import Parting
 from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS
 from scorepad.parsers.formats.text import TextFile
 from scorepad.parsers.options import Reading
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import keyword
 
+if TYPE_CHECKING:
+    from scorepad.parsers.tables.section import Section
+
 
 def find_table(
     reading: Reading, file: int, text: TextFile, constants: Mapping[str, str]
-) -> "readers.tables.FoundTable | None":
-    """The table that a text is, if any. `constants` are the columns that its folders give."""
+) -> "Section | None":
+    """The table under the separator that gives the fullest header, if the text is no notebook."""
     shape, header_row = reading.options.shape, reading.options.header_row
     lines = list(islice(text.lines(), (header_row or HEADER_ROWS) + SAMPLE_ROWS + 10))
-    separators = delimited.likely_separators([line for line in lines if _may_be_a_row(line)])
-    if not (separators or shape or header_row):
+    separators = delimited.likely_separators(list(filter(_may_be_a_row, lines)))
+    if not (separators or shape or header_row) or _is_prose(text, lines, separators, header_row):
         return None
-    if not any(_is_a_grid(lines, separator) for separator in separators):
-        if readers.chat.is_chat(text.start().splitlines()):
-            return None
-        if not header_row and readers.written.outweighs_a_table(lines):
-            return None
-    ways = list(_partings(reading, text, lines, separators, constants))
-    if ways and (
-        found := readers.tables.under_fullest_header(reading, file, ways, bool(constants))
-    ):
-        return found
-    is_a_notebook = any(map(is_notebook_line, lines)) and all(way.in_notebook for way in ways)
-    if (shape or header_row) and any(lines) and not is_a_notebook:
+    fitting, refusals = {}, []
+    may_be_a_table = not any(map(is_notebook_line, lines))
+    for separator in separators:
+        head = delimited.first_rows(lines, separator)
+        # A line inside a quoted cell is no notebook's, and nor is any below a table's first line.
+        in_notebook = any(is_notebook_line(lines[row.line - 1]) for row in head)
+        if not head or (in_notebook and not _may_be_a_header(lines[0], separator)):
+            continue
+        may_be_a_table |= not in_notebook
+        table = delimited.delimited_table(reading, text, separator, head).with_constants(constants)
+        try:
+            only_first = in_notebook or bool(constants)
+            found = readers.tables.first_section(reading, file, table, only_first)
+        except UnreadableFile as error:
+            refusals += [] if in_notebook else [error]
+            continue
+        if found and (found.layout.row_per_player or not in_notebook):
+            fitting[separator] = found
+    if fitting:
+        best = reading.amounts.separator = max(fitting, key=lambda s: fitting[s].layout.fullness)
+        reading.accounts[file].format = f"CSV, parted by {delimited.SEPARATORS[best]}"
+        return fitting[best]
+    if refusals:
+        raise refusals[0]
+    if may_be_a_table and any(lines) and (shape or header_row):
         raise _no_such_header(text.file, shape, header_row)
     return None
+
+
+def _is_prose(
+    text: TextFile, lines: list[str], separators: list[str], header_row: int | None
+) -> bool:
+    """Whether it is a chat, or results written as in `Ann +12, Bob -7`."""
+    if any(_is_a_grid(lines, separator) for separator in separators):
+        return False
+    is_chat = readers.chat.is_chat(text.start().splitlines())
+    return is_chat or (not header_row and readers.written.outweighs_a_table(lines))
+
+
+def _may_be_a_header(line: str, separator: str) -> bool:
+    return separator in line and not (is_notebook_line(line) or _is_a_comment(line))
 
 
 def _is_a_comment(line: str) -> bool:
@@ -58,27 +88,6 @@ def _is_a_grid(lines: list[str], separator: str) -> bool:
     is_tight = not any(f"{separator} " in line for line in lines)
     are_even = all(len(row) == len(titles) and any(map(str.isdigit, row)) for row in rows)
     return len(titles) > 2 and all(map(str.isidentifier, titles)) and is_tight and are_even
-
-
-def _partings(
-    reading: Reading,
-    text: TextFile,
-    lines: list[str],
-    separators: list[str],
-    constants: Mapping[str, str],
-) -> Iterator[Parting]:
-    """Among a notebook's lines, a table must have its header on the first."""
-    for separator in separators:
-        if not (head := delimited.first_rows(lines, separator)):
-            continue
-        # A line inside a quoted cell is no notebook's.
-        in_notebook = any(is_notebook_line(lines[row.line - 1]) for row in head)
-        is_no_header = (
-            len(head[0].cells) < 2 or is_notebook_line(lines[0]) or _is_a_comment(lines[0])
-        )
-        if not (in_notebook and is_no_header):
-            table = delimited.delimited_table(reading, text, separator, head)
-            yield Parting(separator, table.with_constants(constants), in_notebook)
 
 
 def _no_such_header(file: str, shape: str | None, line: int | None) -> UnreadableFile:

@@ -1,17 +1,6 @@
-"""File formats, each of which gives rows of text.
+"""File formats, each of which gives rows of text."""
 
-This is where a format is loaded when it is met. `formats.arrow` and the others named below are
-imported on first use, so that a notebook waits for none of their libraries.
-"""
-
-from importlib import import_module
-from types import ModuleType
-from typing import IO, TYPE_CHECKING, Literal
-
-if TYPE_CHECKING:
-    from scorepad.parsers.formats import archives, arrow, json_rows, workbook
-
-__all__ = ["archives", "arrow", "format_of", "json_rows", "workbook"]
+from typing import IO, Literal
 
 Format = Literal["gzip", "zip", "xls", "parquet", "arrow", "arrow stream", "rtf", "text"]
 _FIRST_BYTES: dict[bytes, Format] = {
@@ -31,9 +20,3 @@ def format_of(stream: IO[bytes]) -> Format:
     start = stream.read(8)
     stream.seek(0)
     return next((name for mark, name in _FIRST_BYTES.items() if start.startswith(mark)), "text")
-
-
-def __getattr__(name: str) -> ModuleType:
-    if name not in __all__:
-        raise AttributeError(name)
-    return import_module(f"{__name__}.{name}")

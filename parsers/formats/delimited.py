@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -26,15 +25,6 @@ _LONGEST_USUAL_ROW = 256
 _SMALL_BLOCK = 1 << 16
 _TINY_BLOCK = 1 << 12
 """Python's reader is done with so many bytes before Arrow's has started its thread."""
-
-
-class Parting(NamedTuple):
-    """A text as the table that one separator would make of it."""
-
-    separator: str
-    table: Table
-    in_notebook: bool
-    """Some row begins as a notebook's line does, so only the first can be a header."""
 
 
 def likely_separators(lines: list[str]) -> list[str]:

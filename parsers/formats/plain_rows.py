@@ -8,8 +8,8 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from scorepad.parsers import formats
-from scorepad.parsers.formats import delimited
+from scorepad.parsers import readers
+from scorepad.parsers.formats import delimited, format_of
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.table import cell_text
 from scorepad.parsers.formats.text import TextFile
@@ -31,8 +31,8 @@ def read_rows(path: str) -> Rows:
 
 
 def _read(path: str, stream: IO[bytes]) -> Rows:
-    if (kind := formats.format_of(stream)) == "zip":
-        sheets = formats.workbook.read_sheets(path, stream)[:1]
+    if (kind := format_of(stream)) == "zip":
+        sheets = readers.workbook.read_sheets(path, stream)[:1]
         return _under_header([row.cells for sheet in sheets for row in sheet.table.head])
     if kind == "parquet":
         import pyarrow.parquet as parquet

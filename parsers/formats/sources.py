@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any, NamedTuple
 
-from scorepad.parsers import formats
+from scorepad.parsers import readers
 from scorepad.parsers.formats import datasets, format_of
 from scorepad.schemas.errors import ScorepadError, UnreadableFile, listed, listed_briefly, suggest
 from scorepad.schemas.names import clean, printable
@@ -59,12 +59,12 @@ class Source(NamedTuple):
             with ExitStack() as opened:
                 if self.archive:
                     packed = opened.enter_context(self.archive.open())
-                    member = formats.archives.unpacked(self.name, packed, self.member)
+                    member = readers.archives.unpacked(self.name, packed, self.member)
                     stream = opened.enter_context(member)
                 else:
                     stream = self.copy or opened.enter_context(open(self.name, "rb"))
                 if format_of(stream) == "gzip":
-                    stream = opened.enter_context(formats.archives.unpacked(self.name, stream))
+                    stream = opened.enter_context(readers.archives.unpacked(self.name, stream))
                 yield stream
         except OSError as error:
             raise _cannot_be_read(self.name, error) from None
@@ -172,7 +172,7 @@ def _zip_members(source: Source) -> dict[str, Source]:
     with suppress(OSError), ExitStack() as opened:
         stream = source.copy or opened.enter_context(open(source.name, "rb"))
         if format_of(stream) == "zip":
-            members = formats.archives.zip_members(source.name, stream)
+            members = readers.archives.zip_members(source.name, stream)
             return {path: Source(path, archive=source, member=members[path]) for path in members}
     return {}
 

@@ -72,18 +72,18 @@ class Chunk:
     def column(self, index: int) -> pa.Array:
         return self.columns[index] if index < len(self.columns) else arrays.repeated("", len(self))
 
-    def part(self, rows: slice) -> "Chunk":
+    def select(self, rows: Array | slice) -> "Chunk":
         errors = None if self.errors is None else self.errors[rows]
-        return Chunk([column[rows] for column in self.columns], self.lines[rows], errors)
-
-    def select(self, rows: Array) -> "Chunk":
-        errors = None if self.errors is None else self.errors[rows]
-        return Chunk([arrays.take(each, rows) for each in self.columns], self.lines[rows], errors)
+        return Chunk([selected(each, rows) for each in self.columns], self.lines[rows], errors)
 
     def rows(self) -> list[Row]:
         """Row by row, without blanks round the cells. This is for a few rows, not for all."""
         rows = zip(self.lines.tolist(), *(each.to_pylist() for each in self.columns), strict=True)
         return [Row(line, [cell.strip() for cell in cells]) for line, *cells in rows]
+
+
+def selected(column: pa.Array, rows: Array | slice) -> pa.Array:
+    return column[rows] if isinstance(rows, slice) else arrays.take(column, rows)
 
 
 def joined_errors(parts: Sequence[tuple[Array | None, int]]) -> Array | None:

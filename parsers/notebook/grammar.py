@@ -90,10 +90,10 @@ def _take_with_a_colon(book: Notebook, line: str, number: int) -> None:
     # Nothing at all is a hand too, after a known name or within a deal.
     or_empty = is_a_player or not (book.deals.after_blank or book.in_chat)
     if keyword(head) == MERGE and is_merge(value):  # merge: "annie" into "Ann"
-        book.reading.note_merges(book.file, value, number)
+        book.reading.note_backup_entry(book.file, MERGE, value, number)
         book.mark_setting(line, number)
     elif keyword(head) == LEFT_OUT_KEY and value.startswith("{"):
-        book.reading.note_left_out(book.file, value, number)
+        book.reading.note_backup_entry(book.file, LEFT_OUT_KEY, value, number)
         book.mark_setting(line, number)
     elif key and (
         key in TEXT_KEYS or vocabulary.takes_as_value(key, value) or not is_hand(value, or_empty)

@@ -58,13 +58,15 @@ def _fitting(header: Header, chosen: str | None) -> tuple[Layout | None, Unreada
     """The layout of the first shape that fits, and why the first that nearly fits does not."""
     first: Layout | None = None
     refusal: UnreadableFile | None = None
-    for shape in [SHAPES[chosen]] if chosen else SHAPES.values():
+    for name in [chosen] if chosen else SHAPES:
         try:
-            if (layout := shape.identify(header)) and first:
-                first.other_shapes.append(layout.shape)
-            first = first or layout
+            layout = SHAPES[name].identify(header)
         except UnreadableFile as error:
-            refusal = refusal or error
+            layout, refusal = None, refusal or error
+        if layout and first:
+            first.other_shapes.append(name)
+        elif layout:
+            first, layout.shape = layout, name
     return first, refusal
 
 
@@ -142,7 +144,7 @@ def _is_a_rule(header: Header, index: int, key: str) -> bool:
         return header.cells[index].strip() == key
     if not any(vocabulary.is_setting_value(key, cell) for cell in values):
         return False
-    if _has_hands(header):
+    if _shows_hands(header):
         return key not in NAMING_KEYS or "foul" not in values
     others = [n for n, title in enumerate(header.cells) if n != index and not our_name(title)]
     rows = [row for row in header.body if index < len(row) and row[index].strip(" 0")]
@@ -150,7 +152,7 @@ def _is_a_rule(header: Header, index: int, key: str) -> bool:
     return key not in NAMING_KEYS and (not rows or any(map(names.is_whole_deal, rests)))
 
 
-def _has_hands(header: Header) -> bool:
+def _shows_hands(header: Header) -> bool:
     splits = filter(None, map(names.split_title, header.cells))
     has_rows = any(name in HAND_COLUMNS for _, name in splits)
     cells = (cell for row in header.body for cell in row if not looks_like_amount(cell))

@@ -26,7 +26,6 @@ class Claim(NamedTuple):
 class Layout:
     """Where each of our columns stands."""
 
-    shape: str
     header: list[str]
     row_per_player: bool
     """Each row is one player's. Otherwise it is a whole deal's, with the players in `others`:
@@ -40,6 +39,7 @@ class Layout:
     """From above the header, or from a row of their own."""
     in_money: bool = False
     """The shape says that results are money, unless a setting says otherwise."""
+    shape: str = ""
     line: int = 0
     other_shapes: list[str] = field(default_factory=list)
     """Those that fit its header too."""
@@ -100,9 +100,9 @@ class Header:
         """The only one of our columns that it has is that of the players."""
         return self.claims.keys() - {IGNORE} == {"player"}
 
-    def laid_out(self, shape: str, row_per_player: bool, without: Sequence[str] = ()) -> Layout:
+    def laid_out(self, row_per_player: bool, without: Sequence[str] = ()) -> Layout:
         """Give each of our columns to its surest claim, but for the columns `without`."""
-        layout, taken = Layout(shape, list(self.cells), row_per_player), set()
+        layout, taken = Layout(list(self.cells), row_per_player), set()
         for name, claims in self.claims.items():
             layout.named |= {claim.column: name for claim in claims if claim.rank == NAMED}
             first, *rest = sorted(claims)

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
 from scorepad.cells.backup_entries import LEFT_OUT_KEY, MERGE
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.vocabulary import is_hand
-from scorepad.parsers.formats.delimited import SEPARATORS, Parting
 from scorepad.parsers.formats.table import Chunk, Table
 from scorepad.parsers.options import Reading
 from scorepad.parsers.tables.columns import ALLOW, SITS_OUT, bare, looks_like_amount, of_whole_file
@@ -19,7 +18,6 @@ from scorepad.parsers.tables.doubts.columns import question_header
 from scorepad.parsers.tables.doubts.unread_text import UnreadText
 from scorepad.parsers.tables.grouping import Grouper
 from scorepad.parsers.tables.headers import find_header
-from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.refusals import unknown_table
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
@@ -27,77 +25,43 @@ from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.parsers.tables.splitter import sections
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words
-from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.threads import ahead
 
 _LAST_ROWS = 256
 """The start of a batch's last deal is looked for among so many rows first."""
 
 
-class FoundTable(NamedTuple):
-    """A table whose header has been found. `file` is its place among the accounts."""
+def first_section(
+    reading: Reading, file: int, table: Table, only_first: bool = False
+) -> Section | None:
+    """The table under its header, if one is found. With `only_first` that must be its first row."""
+    layout = find_header(table.file, table.head, reading.options, only_first)
+    return Section(reading, file, table, layout, UnreadText(reading)) if layout else None
 
-    file: int
-    table: Table
-    layout: Layout
 
-
-def under_own_header(reading: Reading, file: int, table: Table) -> FoundTable | None:
-    """A table whose format names its columns, or None if it has no rows."""
+def under_own_header(reading: Reading, file: int, table: Table) -> Section | None:
+    """As `first_section`, where the format names the columns. None is for a table with no rows."""
     if len(table.head) < 2:
         return None
-    if layout := find_header(table.file, table.head, reading.options, only_first=True):
-        return FoundTable(file, table, layout)
+    if found := first_section(reading, file, table, only_first=True):
+        return found
     raise unknown_table(table.file, table.head, table.nested)
 
 
-def under_fullest_header(
-    reading: Reading, file: int, ways: Iterable[Parting], only_first: bool
-) -> FoundTable | None:
-    """Of the ways to part a text into cells, the one that gives the fullest header."""
-    fitting, refusals = [], []
-    for separator, table, in_notebook in ways:
-        try:
-            layout = find_header(table.file, table.head, reading.options, only_first or in_notebook)
-        except UnreadableFile as error:
-            refusals += [] if in_notebook else [error]
-            continue
-        if layout and (layout.row_per_player or not in_notebook):
-            fitting.append((FoundTable(file, table, layout), separator))
-    if not fitting:
-        if refusals:
-            raise refusals[0]
-        return None
-    best, separator = max(fitting, key=lambda each: each[0].layout.fullness)
-    reading.accounts[file].format = f"CSV, parted by {SEPARATORS[separator]}"
-    reading.amounts.separator = separator
-    return best
-
-
-def read_table(reading: Reading, found: FoundTable) -> Iterator[RawDeals]:
+def read_table(start: Section) -> Iterator[RawDeals]:
     """Each section is read by its shape, and its rows are grouped into deals."""
-    unread_text = UnreadText(reading)
-    for section in _sections(reading, found, unread_text):
-        yield from _group(found.file, section)
-    unread_text.question()
+    for section in sections(start):
+        yield from _group(start.file, section)
+    start.unread_text.question()
 
 
-def read_parts(reading: Reading, file: int, parts: Iterable[FoundTable]) -> Iterator[RawDeals]:
+def read_parts(reading: Reading, file: int, parts: Iterable[Section]) -> Iterator[RawDeals]:
     """A dataset's parts are one table, so a deal may go on from one part into the next."""
     unread_text = UnreadText(reading)
-    every = (section for part in parts for section in _sections(reading, part, unread_text))
+    every = (each for part in parts for each in sections(replace(part, unread_text=unread_text)))
     if first := next(every, None):
         yield from _group(file, first, every)
     unread_text.question()
-
-
-def _sections(reading: Reading, found: FoundTable, unread_text: UnreadText) -> Iterator[Section]:
-    start = Section(reading, found.file, found.table, found.layout, unread_text=unread_text)
-    if not found.table.has_header and not reading.options.header_row:
-        start.guess(f"the header is on line {found.layout.line}", "--header-row")
-    if (account := reading.accounts[found.file]).format == "a sheet":
-        start.look_for_hints(account.session, None)
-    return sections(start)
 
 
 def _group(file: int, first: Section, others: Iterable[Section] = ()) -> Iterator[RawDeals]:
@@ -116,9 +80,8 @@ def _section_rows(section: Section) -> Iterator[Rows]:
     question_header(section)
     takers: dict[str, Callable[[str, int], None]]
     takers = {"currency": reading.amounts.note_currency, ALLOW: partial(_take_answer, section)}
-    if layout.row_per_player:
-        takers[MERGE] = partial(reading.note_merges, section.file)
-        takers[LEFT_OUT_KEY] = partial(reading.note_left_out, section.file)
+    for key in (MERGE, LEFT_OUT_KEY) if layout.row_per_player else ():
+        takers[key] = partial(reading.note_backup_entry, section.file, key)
     for index in layout.others:
         title = layout.title(index)
         if take := takers.get("currency" if bare(title) == "currency" else of_whole_file(title)):

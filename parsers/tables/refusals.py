@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from scorepad.cells.dates import is_date, lacks_year
+from scorepad.cells.dates import is_day
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Row
 from scorepad.parsers.tables.columns import KEY_COLUMNS, bare, looks_like_amount, meaning_of
 from scorepad.parsers.tables.layout import Header
@@ -102,7 +102,7 @@ def unknown_text(file: str, lines: Sequence[str], tables: Sequence[list[Row]]) -
 
 def _seen(header: Header) -> str:
     is_one = sum(bool(title.strip()) for title in header.cells) == 1
-    return f"it has the column{'' if is_one else 's'} {header}"
+    return f"it has the column {header}" if is_one else f"it has the columns {header}"
 
 
 def _columns(header: Header) -> dict[str, list[str]]:
@@ -116,7 +116,7 @@ def _are_amounts(cells: list[str]) -> bool:
 
 
 def _are_dates(cells: list[str]) -> bool:
-    dates = [c for c in cells if (is_date(c) or lacks_year(c)) and not looks_like_amount(c)]
+    dates = [c for c in cells if is_day(c) and not looks_like_amount(c)]
     return 2 * len(dates) > len(cells)
 
 

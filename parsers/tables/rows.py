@@ -1,13 +1,13 @@
 """A table's rows under our column names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scorepad.parsers.formats.table import joined_errors
+from scorepad.parsers.formats.table import joined_errors, selected
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.errors import InvalidValue
@@ -31,10 +31,7 @@ class Rows:
         return len(self.lines)
 
     def select(self, rows: Array | slice) -> "Rows":
-        cells = {
-            name: column[rows] if isinstance(rows, slice) else arrays.take(column, rows)
-            for name, column in self.cells.items()
-        }
+        cells = {name: selected(column, rows) for name, column in self.cells.items()}
         errors = None if self.errors is None else self.errors[rows]
         return Rows(cells, self.lines[rows], self.files[rows], errors)
 
@@ -85,10 +82,10 @@ class Rows:
                 found |= arrays.filled(column)
         return found
 
-    def match(self, pattern: str, *names: str) -> Mask:
-        """The rows in which one of these columns matches a pattern."""
+    def match(self, pattern: str, *names: str, also: Sequence[pa.Array] = ()) -> Mask:
+        """The rows in which one of these columns matches a pattern. `also` are some of no name."""
         found = np.zeros(len(self), bool)
-        for column in self.columns(*names):
+        for column in (*self.columns(*names), *also):
             found |= arrays.matches(column, pattern)
         return found
 
@@ -118,11 +115,16 @@ def first_bytes(column: pa.Array) -> Array:
     return data.take(offsets[:-1], mode="clip") if len(data) else np.zeros(len(column), np.uint8)
 
 
-def starts_with_digit(column: pa.Array) -> Mask:
-    if arrays.has_only_digits(column):
-        return arrays.filled(column)
-    first = first_bytes(column)
-    return (first >= ord("0")) & (first <= ord("9")) & arrays.filled(column)
+def numbered(columns: Iterable[pa.Array], count: int) -> Mask:
+    """Of so many rows, those that begin with a digit in one of these columns."""
+    found = np.zeros(count, bool)
+    for column in columns:
+        if arrays.has_only_digits(column):
+            found |= arrays.filled(column)
+        elif not found.all():
+            first = first_bytes(column)
+            found |= (first >= ord("0")) & (first <= ord("9")) & arrays.filled(column)
+    return found
 
 
 def trimmed(column: pa.Array) -> pa.Array:

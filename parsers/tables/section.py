@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
-from scorepad.parsers.account import HeaderAccount, Role
+from scorepad.parsers.account import Account, HeaderAccount, Role
 from scorepad.parsers.deals.ledger import LEDGER_COLUMNS
 from scorepad.parsers.deals.prices import price_in
 from scorepad.parsers.deals.raw import Setting
@@ -25,24 +25,20 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed_briefly, quoted
 from scorepad.schemas.names import SPREADSHEET_ERROR, keyword, player_key
-from scorepad.schemas.problems import Problem
 
 _ONE_VALUE = ("player", "player_id", "session", "table", "deal", "result", *LEDGER_COLUMNS)
 
 
 @dataclass
 class Section:
-    """What a shape is given to read. The fields from `unread_text` on are the whole table's."""
+    """What a shape is given to read. Only the layout and the last two fields are its own."""
 
     reading: Reading
     file: int
+    """Its table's place among the accounts."""
     table: Table
     layout: Layout
-    chunks: Iterable[Chunk] = ()
-    """Without empty rows, headers, settings or comments."""
-    unread: Sequence[int] = ()
-    """The columns that are not read, once they have been explained."""
-    unread_text: UnreadText = field(kw_only=True)
+    unread_text: UnreadText
     tally: Tally = field(default_factory=Tally)
     counted_labels: Counter[tuple[str, ...]] = field(default_factory=Counter)
     """How many deals each session has had, where they are labelled by counting."""
@@ -50,6 +46,14 @@ class Section:
     """Those below the header that no deal has followed yet."""
     doubted_lines: set[int] = field(default_factory=set)
     """Those whose results are in doubt already."""
+    chunks: Iterable[Chunk] = ()
+    """Without empty rows, headers, settings or comments."""
+    unread: Sequence[int] = ()
+    """The columns that are not read, once they have been explained."""
+
+    @property
+    def account(self) -> Account:
+        return self.reading.accounts[self.file]
 
     @property
     def ignored(self) -> tuple[str, ...]:
@@ -76,7 +80,7 @@ class Section:
         self.reading.warn(self.file, line, cause, fix, code)
 
     def guess(self, what: str, override: str) -> None:
-        self.reading.accounts[self.file].guess(what, override)
+        self.account.guess(what, override)
 
     def mark(self, lines: Array | Sequence[int], role: Role, why: str) -> None:
         self.reading.mark(self.file, lines, role, why)
@@ -86,8 +90,7 @@ class Section:
         try:
             self.reading.allow(text)
         except InvalidValue as bad:
-            error = Problem("error", self.table.file, line, f"{names.ALLOW}: {bad.cause}", bad.fix)
-            self.reading.problems.append(error)
+            self.reading.error(self.file, line, f"{names.ALLOW}: {bad.cause}", bad.fix)
 
     def whole(self, chunks: Sequence[Chunk] = ()) -> Chunk:
         """All the rows, or those of some `chunks`, at once and without blanks round the cells."""
@@ -148,7 +151,7 @@ class Section:
 
     def explain_columns(self, meanings: Mapping[int, str]) -> None:
         """Say what each column became. One that is not ours, nor among `meanings`, is not read."""
-        layout, account = self.layout, self.reading.accounts[self.file]
+        layout, account = self.layout, self.account
         titles = [layout.title(index) for index in range(len(layout.header))]
         ours = {index: name for name, index in reversed(layout.columns.items())}
         became = {i: "ignored, by --column" for i, n in layout.named.items() if n == names.IGNORE}

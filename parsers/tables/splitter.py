@@ -12,7 +12,7 @@ from itertools import groupby, takewhile
 import numpy as np
 import pyarrow as pa
 
-from scorepad.cells.dates import is_date, lacks_year
+from scorepad.cells.dates import is_day
 from scorepad.cells.entries import ENTRY, unquote
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import is_hand, is_setting_value, may_be_a_name
@@ -21,7 +21,7 @@ from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables.columns import KEY_COLUMNS, SEAT_COLUMNS, looks_like_amount, our_name
 from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.layout import Layout
-from scorepad.parsers.tables.rows import starts_with_digit, trimmed
+from scorepad.parsers.tables.rows import numbered, trimmed
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.titles import Title, read_title
 from scorepad.parsers.tables.totals import IS_TOTAL
@@ -38,6 +38,8 @@ _FIRST_WINDOW = 256
 def sections(start: Section) -> Iterator[Section]:
     """`start` has the first header. Each section must be read before the next is asked for."""
     table, first = start.table, start.layout
+    if not table.has_header and not start.reading.options.header_row:
+        start.guess(f"the header is on line {first.line}", "--header-row")
     above = list(takewhile(lambda row: row.line != first.line, table.head))
     for row in above:
         if any(map(str.strip, row.cells)):
@@ -97,10 +99,10 @@ class _Splitter:
             after_empty = is_empty[at - 1] if at else self._above_was_empty
             is_empty[at] = not any(row.cells)
             if not is_empty[at]:
-                is_data[at] = self._is_data(row, chunk.part(np.s_[at:]), after_empty)
+                is_data[at] = self._is_data(row, chunk.select(np.s_[at:]), after_empty)
             if self._layout is not layout:
                 is_data[at:] = is_empty[at:] = False
-                self._look_again_at(chunk.part(np.s_[at + 1 :]))
+                self._look_again_at(chunk.select(np.s_[at + 1 :]))
                 break
         self._above_was_empty = bool(is_empty[-1]) if len(chunk) else self._above_was_empty
         return is_data
@@ -109,7 +111,7 @@ class _Splitter:
         """In parts that grow from a small one, so that many headers take no time out of step."""
         parts, start, size = [], 0, _FIRST_WINDOW
         while start < len(rest):
-            parts.append(rest.part(np.s_[start : start + size]))
+            parts.append(rest.select(np.s_[start : start + size]))
             start, size = start + size, 2 * size
         self._put_back += reversed(parts)
 
@@ -120,7 +122,7 @@ class _Splitter:
             self._section.mark([row.line], "header", "the header again")
             return False
         own = {name: row.cells[i] for name, i in layout.columns.items() if i < len(row.cells)}
-        if names.is_payment(own.get("paid", "")) or _has_hands(cells, layout):
+        if names.is_payment(own.get("paid", "")) or _is_a_row_of_hands(cells, layout):
             return True
         title = read_title(row.cells)
         if cells == [own.get("player")] and names.is_full_date(cells[0]):
@@ -176,10 +178,10 @@ class _Splitter:
     def _look_ahead(self, from_here: Chunk) -> list[Row]:
         """A row and the few below it, which may lie in later chunks."""
         wanted, later = SAMPLE_ROWS + 1, []
-        rows = from_here.part(np.s_[:wanted]).rows()
+        rows = from_here.select(np.s_[:wanted]).rows()
         while len(rows) < wanted and (chunk := self._next_chunk()) is not None:
             later.append(chunk)
-            rows += chunk.part(np.s_[: wanted - len(rows)]).rows()
+            rows += chunk.select(np.s_[: wanted - len(rows)]).rows()
         self._put_back += reversed(later)
         return [Row(line, _without_trailing_blanks(list(cells))) for line, cells in rows]
 
@@ -251,10 +253,8 @@ def _plain_data(layout: Layout, chunk: Chunk) -> Mask:
         # A later header has dates across the top, which look like values.
         title = re.escape(layout.header[columns["player"]].strip())
         has_player &= ~arrays.matches(chunk.column(columns["player"]), rf"^\s*{title}\s*$")
-    plain = np.zeros(len(chunk), bool)
-    for name in ("deal", "seat"):
-        if name in columns and not plain.all():
-            plain |= has_player & starts_with_digit(chunk.column(columns[name]))
+    labels = (chunk.column(columns[name]) for name in ("deal", "seat") if name in columns)
+    plain = has_player & numbered(labels, len(chunk))
     for index in [columns[name] for name in SEAT_COLUMNS if name in columns] or layout.others:
         if len(rest := np.flatnonzero(has_player & ~plain)):
             plain[rest] = arrays.matches(arrays.take(chunk.column(index), rest), _VALUE)
@@ -282,7 +282,7 @@ def _without_trailing_blanks(cells: list[str]) -> list[str]:
     return cells
 
 
-def _has_hands(cells: list[str], layout: Layout) -> bool:
+def _is_a_row_of_hands(cells: list[str], layout: Layout) -> bool:
     """Where the columns are players, one cell that may be a name is no sign of a deal."""
     hands = [cell for cell in cells if is_hand(cell, or_empty=False)]
     if len(hands) == 1 and not layout.row_per_player:
@@ -319,5 +319,5 @@ def _heads_a_summary(titles: list[str], above: Layout) -> bool:
     ours = [our_name(title) for title in titles]
     if ours[0] != "player" or {*ours} & {*KEY_COLUMNS}:
         return False
-    has_nights = any(is_date(title) or lacks_year(title) for title in titles)
+    has_nights = any(map(is_day, titles))
     return not has_nights and ("buy_in" not in ours or bool(above.columns.keys() & {*KEY_COLUMNS}))

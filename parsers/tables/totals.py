@@ -37,9 +37,7 @@ SumKey = tuple[str, str]
 
 def labelled_totals(rows: Rows, free_text: Sequence[pa.Array]) -> Mask:
     """The rows that call themselves totals. `free_text` holds the columns that are not read."""
-    found = rows.match(ENDS_IN_TOTAL, "session", "table")
-    for column in free_text:
-        found |= arrays.matches(column, IS_TOTAL)
+    found = rows.match(ENDS_IN_TOTAL, "session", "table") | rows.match(IS_TOTAL, also=free_text)
     # A numbered deal may be in a session of such a name, or have such a remark.
     found &= ~rows.match(r"\d", "deal")
     return (found | rows.match(SAYS_TOTAL, "date", "deal", "seat", "game")) & ~rows.filled("paid")

@@ -113,6 +113,11 @@ def is_date(text: str) -> bool:
     return bool(_readings(text))
 
 
+def is_day(text: str) -> bool:
+    """A date, with its year or without."""
+    return is_date(text) or lacks_year(text)
+
+
 def lacks_year(text: str) -> bool:
     """Whether this is a day and a month alone, such as 17/05 or May 17."""
     return not _readings(text) and bool(_readings_without_year(text))

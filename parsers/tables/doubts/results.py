@@ -108,8 +108,7 @@ class Results:
             forms = _forms(self.rows.column("deal"))
             is_like_others = (np.diff(forms, prepend=-1) == 0) | _usual(forms, self.counts)
             found |= is_like_others & self.rows.match(r"\d", "deal")
-            for column in self.remarks:
-                found |= arrays.matches(column, r"^\S*\s?\d?\d:\d\d[\s\d:.apmz+-]*$")
+            found |= self.rows.match(r"^\S*\s?\d?\d:\d\d[\s\d:.apmz+-]*$", also=self.remarks)
         return found
 
 
@@ -253,9 +252,7 @@ class _Run(NamedTuple):
 
 def _repayments(results: Results, pattern: _Pattern) -> Iterator[int]:
     """A result that is called a payment, or that puts everyone back to zero under an odd label."""
-    says_paid = np.zeros(len(results.rows), bool)
-    for column in results.labels:
-        says_paid |= arrays.matches(column, PAYING)
+    says_paid = results.rows.match(PAYING, also=results.labels)
     players = results.players.words
     is_even = np.cumsum(np.array(results.hashes, object) * results.counts) == 0
     may_be_one = (says_paid | is_even) & results.counts & ~results.is_numbered

@@ -32,11 +32,12 @@ from scorepad.schemas.names import SPREADSHEET_ERROR, Roster, clean, player_key,
 _OF_ONE_PLAYER = ("player", "player_id", "seat", *names.SEAT_COLUMNS)
 
 
-def identify(header: Header, shape: str, with_hands: bool = False) -> Layout | None:
+def identify(header: Header, with_hands: bool = False) -> Layout | None:
     """The layout, if two or more headers are names, with hands or else with amounts below them."""
     if not header.shape_chosen and (player_rows.fits(header) or header.has_only_players):
         return None
-    layout = header.laid_out(shape, False, (*_OF_ONE_PLAYER, *_keys_that_are_players(header)))
+    without = (*_OF_ONE_PLAYER, *_keys_that_are_players(header))
+    layout = header.laid_out(row_per_player=False, without=without)
     titles = {index: layout.title(index) for index in layout.others}
     titles = {i: t for i, t in titles.items() if t.strip("-") and not names.is_remark(t)}
     if len(titles) < 2 or not (header.row_chosen or _are_players(header, titles)):

@@ -9,12 +9,11 @@ from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.shapes import deal_rows
 from scorepad.schemas.cards import ROWS
 
-NAME = "deals"
 _NO_HAND = rf"{SITS_OUT}|^\W*\d{{1,2}}\W*$|^'*[(+−-]"
 
 
 def identify(header: Header) -> Layout | None:
-    return deal_rows.identify(header, NAME, with_hands=True)
+    return deal_rows.identify(header, with_hands=True)
 
 
 def read(section: Section) -> Iterator[Rows]:

@@ -20,7 +20,6 @@ from scorepad.schemas.errors import InvalidValue, UnreadableFile, quoted
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.names import player_key
 
-NAME = "ledger"
 STATED_NET = "stated net"
 """A column that only checks the others."""
 _ANOTHER_REBUY = re.compile(r"(rebuy|addon|topup)#?\d*")
@@ -45,13 +44,13 @@ def identify(header: Header) -> Layout | None:
     is_whole = header.claims.keys() >= {"buy_in", "cash_out"}
     if has_buy_ins(header) and (is_whole or "result" not in header.claims):
         unread = {*SEAT_COLUMNS, "seat"} - {*LEDGER_COLUMNS, "rake"}
-        layout = player_rows.laid_out(header, NAME, without=tuple(unread))
+        layout = player_rows.laid_out(header, without=tuple(unread))
         header.require(layout, "buy_in", "cash_out")
         layout.in_money = True
         return layout
     if "deal" in header.claims and not header.shape_chosen:
         return None
-    layout = player_rows.laid_out(header, NAME, without=(*LEDGER_COLUMNS, *HAND_COLUMNS))
+    layout = player_rows.laid_out(header, without=(*LEDGER_COLUMNS, *HAND_COLUMNS))
     if not header.shape_chosen and not layout.columns.keys() & {"session", "date"}:
         # Without nights, a list of players and their nets may well be the standings.
         cause = f"the table has no deal, date or session column, only {header}"

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from scorepad.cells.dates import is_date, lacks_year
+from scorepad.cells.dates import is_date, is_day
 from scorepad.parsers.formats.table import Chunk
 from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables.columns import bare, is_full_date, looks_like_amount
@@ -24,7 +24,6 @@ from scorepad.schemas.errors import UnreadableFile, quoted
 from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.rules import WHOLE_POINT
 
-NAME = "nights-across"
 _SUMMARY = re.compile(
     r"\b(sum|net|overall|profit|winnings|average|avg|mean|per|rank|place|best|worst|wins|losses"
     r"|nights|games|sessions|played|ytd|season)\b|^#$",
@@ -36,7 +35,7 @@ def identify(header: Header) -> Layout | None:
     """Unless the shape was chosen, two or more headers must be full dates."""
     if not (header.shape_chosen or header.has_only_players or any(map(is_full_date, header.cells))):
         return None
-    layout = header.laid_out(NAME, True, without=names.COLUMNS)
+    layout = header.laid_out(row_per_player=True, without=names.COLUMNS)
     players = [claim.column for claim in sorted(header.claims.get("player", []))]
     players += [index for index in layout.others if _holds_names(header.below(index))][:1]
     if not players or not header.body:
@@ -51,16 +50,14 @@ def identify(header: Header) -> Layout | None:
         return layout
     if header.has_only_players and len(nights) > 1:
         cause = "the players run down the side, and no column is a result"
-        raise UnreadableFile(header.file, cause, f"if each column is a night, pass --shape {NAME}")
+        raise UnreadableFile(
+            header.file, cause, "if each column is a night, pass --shape nights-across"
+        )
     return None
 
 
 def _holds_names(cells: list[str]) -> bool:
     return bool(cells) and not any(looks_like_amount(cell) or is_date(cell) for cell in cells[:3])
-
-
-def _is_day(title: str) -> bool:
-    return is_date(title) or lacks_year(title)
 
 
 def _is_no_night(title: str) -> bool:
@@ -71,7 +68,7 @@ def _nights(layout: Layout) -> list[int]:
     """The columns under dates if there are any, and else all but those that sum up."""
     titles = {index: layout.title(index) for index in layout.others}
     asked_for = [index for index in titles if layout.named.get(index) == "result"]
-    dated = [i for i, title in titles.items() if _is_day(title) or _is_day(title.partition(" ")[0])]
+    dated = [i for i, title in titles.items() if is_day(title) or is_day(title.partition(" ")[0])]
     plain = [index for index, title in titles.items() if title and not _is_no_night(title)]
     return sorted({*(dated or plain), *asked_for})
 
@@ -103,7 +100,7 @@ def read(section: Section) -> Iterator[Rows]:
         title = layout.title(index)
         seen[title] += 1
         label = LEDGER_LABEL if seen[title] == 1 else f"{LEDGER_LABEL} {seen[title]}"
-        session, date = ("", title) if _is_day(title) else (title, "none")
+        session, date = ("", title) if is_day(title) else (title, "none")
         own = rows.narrowed("player").with_cells(result=rows.cells[name]).only(played)
         parts.append(own.with_texts(session=session, date=date, deal=label))
     yield Rows.concat(parts)
@@ -142,8 +139,8 @@ def _question(section: Section, chunk: Chunk, nights: list[int]) -> None:
     amounts = np.array([section.amounts(chunk.columns[index]) for index in nights])
     players, sums = Words.of(chunk.columns[layout.columns["player"]]), amounts.sum(axis=0)
     keys = {
-        "session": arrays.strings(["" if _is_day(title) else title for title in titles]),
-        "date": arrays.strings([title if _is_day(title) else "" for title in titles]),
+        "session": arrays.strings(["" if is_day(title) else title for title in titles]),
+        "date": arrays.strings([title if is_day(title) else "" for title in titles]),
     }
     # A column that the user calls a result is no total, and so is left out of this.
     amounts[[index in layout.named for index in nights]] = 0

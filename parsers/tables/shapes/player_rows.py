@@ -16,7 +16,7 @@ from scorepad.parsers.tables.columns import HAND_COLUMNS, KEY_COLUMNS, SEAT_COLU
 from scorepad.parsers.tables.doubts.columns import question_amounts, question_remarks
 from scorepad.parsers.tables.doubts.results import Results, question_results
 from scorepad.parsers.tables.layout import Header, Layout
-from scorepad.parsers.tables.rows import Rows, as_above, first_bytes, last_where, starts_with_digit
+from scorepad.parsers.tables.rows import Rows, as_above, first_bytes, last_where, numbered
 from scorepad.parsers.tables.section import Section
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words
@@ -39,9 +39,9 @@ def fits(header: Header) -> bool:
     return of_seats > 1 or (of_seats == 1 and len(ours) > 1 and spare <= 1)
 
 
-def laid_out(header: Header, shape: str, without: tuple[str, ...] = ()) -> Layout:
+def laid_out(header: Header, without: tuple[str, ...] = ()) -> Layout:
     """A table with no column of names goes by its ids, or else by its seats."""
-    layout = header.laid_out(shape, True, without)
+    layout = header.laid_out(row_per_player=True, without=without)
     columns = layout.columns
     if "player_id" in columns:
         columns.setdefault("player", columns["player_id"])
@@ -78,7 +78,7 @@ class PlayerRows:
             _tally(self._section, rows, is_total)
             self.total_lines += rows.lines[is_total].tolist()
             if self._room > 0 and (self._section.unread or len(chunk) <= self._room):
-                self._first.append(chunk.part(np.s_[: self._room]))
+                self._first.append(chunk.select(np.s_[: self._room]))
             self._room -= len(chunk)
             yield rows.only(~is_total)
 
@@ -138,23 +138,20 @@ class PlayerRows:
 
 def _plainly_played(rows: Rows) -> Mask:
     """The rows of a named player in a numbered deal or seat, which nearly all rows are."""
-    numbered = np.zeros(len(rows), bool)
-    for name in ("deal", "seat"):
-        if name in rows.cells and not numbered.all():
-            numbered |= starts_with_digit(rows.cells[name])
     may_be_total = ~rows.filled(*HAND_COLUMNS)
     if may_be_total.any():
         initial = first_bytes(rows.cells["player"]) | 0x20
         may_be_total &= (initial == ord("t")) | (initial == ord("g")) | (initial == ord("s"))
-    return numbered & rows.filled("player") & ~may_be_total
+    return numbered(rows.columns("deal", "seat"), len(rows)) & rows.filled("player") & ~may_be_total
 
 
 def _says_total(section: Section, rows: Rows, free_text: list[pa.Array]) -> Mask:
     nobody, has_label = ~rows.filled("player"), rows.filled("deal")
     is_play = ~nobody & (rows.filled(*HAND_COLUMNS) | (rows.filled("seat") & has_label))
     found = totals.labelled_totals(rows, free_text) & ~is_play
-    for column in [*rows.columns(*KEY_COLUMNS), *free_text] if nobody.any() else ():
-        found |= nobody & arrays.matches(column, totals.SAYS_TOTAL) & ~rows.filled("paid")
+    if nobody.any():
+        says_so = rows.match(totals.SAYS_TOTAL, *KEY_COLUMNS, also=free_text)
+        found |= nobody & says_so & ~rows.filled("paid")
     has_own_id = rows.filled("player_id") & ~rows.match(_TOTAL_AS_NAME, "player_id")
     found |= rows.match(_TOTAL_AS_NAME, "player") & ~(is_play & has_label) & ~has_own_id
     if "buy_in" in rows.cells and not section.reading.options.labelled_totals:

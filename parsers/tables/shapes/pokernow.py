@@ -17,7 +17,6 @@ from scorepad.schemas import arrays
 from scorepad.schemas.deals import NO_TIME
 from scorepad.schemas.money import amount_text, to_decimal
 
-NAME = "pokernow"
 _STARTED = "started"
 _ESCROW = "money in escrow"
 _EVENING_IN_AMERICA = 8 * 3600
@@ -37,7 +36,7 @@ _COLUMNS = {
 def identify(header: Header) -> Layout | None:
     if not ledger.is_from_pokernow(header):
         return None
-    layout = header.laid_out(NAME, True, without=("stack", "result"))
+    layout = header.laid_out(row_per_player=True, without=("stack", "result"))
     for index in list(layout.others):
         if name := _COLUMNS.get(bare(header.cells[index])):
             layout.columns.setdefault(name, index)
@@ -62,7 +61,7 @@ def read(section: Section) -> Iterator[Rows]:
         rows = rows.select(np.array(order)).with_texts(date=starts[order[0]])
         _tell_of_utc(section, starts[order[0]])
         if "session" not in rows.cells and "session" not in layout.settings:
-            rows = rows.with_texts(session=section.reading.accounts[section.file].session)
+            rows = rows.with_texts(session=section.account.session)
     yield rows.with_errors(ledger.wrong_nets(section, rows))
 
 

@@ -14,12 +14,10 @@ from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.money import amount_text
 
-NAME = RUNNING_TOTALS
-
 
 def identify(header: Header) -> Layout | None:
     """Running totals sum to zero as deals do, so no header tells the two apart."""
-    return deal_rows.identify(header, NAME) if header.shape_chosen else None
+    return deal_rows.identify(header) if header.shape_chosen else None
 
 
 def read(section: Section) -> Iterator[Rows]:
@@ -86,7 +84,7 @@ def question(table: deal_rows.DealRows, is_total: Mask) -> None:
     if_so, if_not = amount_text(rows[-1, best], True), amount_text(added[best], True)
     cause = f"{sign}, as running totals do: {table.names[best]} has {if_so} if they are, "
     cause += f"and else {if_not}"
-    fix = f"pass --shape {NAME}, or --shape scores to add the rows up"
+    fix = f"pass --shape {RUNNING_TOTALS}, or --shape scores to add the rows up"
     table.section.warn(table.section.layout.line, cause, fix, "running-totals")
 
 

@@ -8,7 +8,7 @@ from scorepad.parsers.formats.table import SAMPLE_ROWS
 from scorepad.parsers.tables.columns import is_row_total
 from scorepad.parsers.tables.doubts.results import Results, question_results
 from scorepad.parsers.tables.doubts.unread_text import players_named
-from scorepad.parsers.tables.layout import Header, Layout
+from scorepad.parsers.tables.layout import Header
 from scorepad.parsers.tables.refusals import only_places, without_results
 from scorepad.parsers.tables.rows import Rows
 from scorepad.parsers.tables.section import Section
@@ -20,11 +20,7 @@ from scorepad.schemas.money import NO_AMOUNT, amount_text
 from scorepad.schemas.names import player_key
 from scorepad.schemas.rules import WHOLE_POINT
 
-NAME = "scores"
-
-
-def identify(header: Header) -> Layout | None:
-    return deal_rows.identify(header, NAME)
+identify = deal_rows.identify
 
 
 def read(section: Section) -> Iterator[Rows]:
@@ -53,7 +49,7 @@ def _refuse_what_is_no_result(table: DealRows, amounts: Array) -> None:
     places = (sorted(filter(None, row)) for row in played.tolist())
     if all(row[1:] and row == [100 * n for n in range(1, len(row) + 1)] for row in places):
         raise only_places(section.table.file, "each row has 1, 2 and so on under the names")
-    body = [row.cells for row in table.chunk.part(np.s_[:SAMPLE_ROWS]).rows()]
+    body = [row.cells for row in table.chunk.select(np.s_[:SAMPLE_ROWS]).rows()]
     if refusal := without_results(Header(section.table.file, section.layout.header, body)):
         raise refusal
 

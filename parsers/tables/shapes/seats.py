@@ -7,15 +7,13 @@ from scorepad.parsers.tables.layout import Header, Layout
 from scorepad.parsers.tables.shapes import ledger, player_rows
 from scorepad.schemas.cards import ROWS
 
-NAME = "seats"
-
 
 def identify(header: Header) -> Layout | None:
     if not player_rows.fits(header):
         return None
     if not header.shape_chosen and "deal" not in header.claims and not header.has_play:
         return None
-    layout = player_rows.laid_out(header, NAME, without=LEDGER_COLUMNS)
+    layout = player_rows.laid_out(header, without=LEDGER_COLUMNS)
     header.require(layout, "deal")
     if layout.columns.keys() & {*ROWS}:
         header.require(layout, *ROWS)
