@@ -23,6 +23,8 @@ class Cast:
         """`roster` has the run's players so far, and `senders` all those of a chat."""
         self._roster, self._settings = roster, settings
         self._all_senders = {player_key(n) for s in senders for n in (s, s.partition(" ")[0])}
+        self.before_colons: dict[str, str] = {}
+        """Each text before a colon that has turned out to be a player's, with the name."""
         self.listed: set[str] = set()
         """The names on every `players:` line so far. All else here goes by the names' keys."""
         self.in_results: set[str] = set()

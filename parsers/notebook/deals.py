@@ -97,9 +97,8 @@ class TypedDeal:
                 elif registry.COLUMNS[key].names_a_player:
                     self._mark_player(key, line.text)
                 else:
-                    self.lines[key] = Line(
-                        self.standing.players.with_full_names(line.text), line.number
-                    )
+                    text = self.standing.players.with_full_names(line.text)
+                    self.lines[key] = Line(text, line.number)
             except InvalidValue as bad:
                 self.spoil(line.number, bad)
         if not self.seats:
@@ -156,6 +155,8 @@ class DealCollector:
         self._standing_after_gap: SettingsInForce | None = None
         self.last_closed: TypedDeal | None = None
         self._night_players: set[str] = set()
+        self.ledgers: dict[tuple[str, ...], list[dict[str, int]]] = {}
+        """The nets of each finished cash game, by its place."""
 
     def last_of_the_night(self) -> TypedDeal | None:
         """The open deal, or else the last one, unless another place has been named since."""

@@ -1,24 +1,20 @@
-"""Questions the deals, the payments and the figures that were read, with the whole text in view."""
+"""Questions the deals and the figures that were read, with the whole text in view."""
 
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 
-from scorepad.cells.entries import read_payment
 from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.notebook.batches import DealScore, nets_text, scores_of
-from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.deals import TypedDeal
 from scorepad.parsers.notebook.lines import without_clock
-from scorepad.parsers.notebook.notebook import Claim, Notebook
-from scorepad.parsers.notebook.written import read_debt
-from scorepad.schemas.errors import InvalidValue, closest, quoted
-from scorepad.schemas.money import amount_text, to_decimal
+from scorepad.parsers.notebook.notebook import Notebook
+from scorepad.parsers.notebook.notes import OR_A_NOTE, Note, PlayClaim
+from scorepad.schemas.errors import quoted
+from scorepad.schemas.money import amount_text
 from scorepad.schemas.names import player_key
 
 _MINUTES_OF_A_QUICK_DEAL = 3
-_OR_A_NOTE = "and else put a # before it"
 
 
 def has_an_odd_label(book: Notebook, deal: TypedDeal) -> bool:
@@ -77,62 +73,6 @@ def _cells(deal: TypedDeal, column: str) -> dict[str, str]:
     return {key: text.casefold().translate(unmarked) for key, text in cells.items() if text}
 
 
-def take_worded_payments(book: Notebook) -> None:
-    """Both must be players here, or look like names: "Bob paid for pizza 12" is no payment."""
-    cast = book.cast
-    for paid, note in book.worded_payments:
-        with suppress(InvalidValue):
-            payer, payee, _, is_owed = read_payment(paid.text, book.reading.players)
-            strangers = [name for name in (payer, payee) if not cast.is_known(name)]
-            if is_owed or all(map(_looks_like_a_name, strangers)):
-                book.paid_lines.append((paid, note.standing))
-                if not (is_owed and _is_to_a_new_creditor(paid.text, cast)):
-                    book.strangers += [(note, name) for name in strangers]
-                continue
-        cause = f"{quoted(note.text)} was not read as a payment between two players"
-        book.notes.pass_over(note, cause, "if it is one, write it as in 'paid: Bob to Cy 2'")
-
-
-def _looks_like_a_name(word: str) -> bool:
-    return word.istitle() and word.isalpha() and word != "I"
-
-
-def _is_to_a_new_creditor(text: str, cast: Cast) -> bool:
-    """A player may owe someone who is not playing, if that is no other spelling of one who is."""
-    debt = read_debt(text)
-    if not debt or not cast.is_known(debt.debtor) or not _looks_like_a_name(debt.creditor):
-        return False
-    key, names = player_key(debt.creditor), cast.mentions()
-    return not closest(key, names, 0.6) and not any(key in name or name in key for name in names)
-
-
-def question_payments(book: Notebook) -> None:
-    """In a chat, both the payer and the payee may tell of one payment.
-
-    And a sentence such as "Bob paid Dominos 12" names no player, unless another line does.
-    """
-    first_lines: dict[tuple[object, ...], int] = {}
-    for paid in book.payments if book.in_chat else ():
-        same = paid.payer, paid.payee, paid.amount, book.deal_above[paid.line]
-        if (first := first_lines.setdefault(same, paid.line)) != paid.line and paid.amount > 0:
-            amount = to_decimal(paid.amount)
-            cause = f"line {first} also says that {paid.payer} paid {paid.payee} {amount}"
-            fix = f"take one out, or write one payment of {2 * amount} if both were made"
-            book.notes.doubt(paid.line, cause, fix, "paid-twice")
-
-    worded = {note.number for _, note in book.worded_payments}
-    named = [n for p in book.payments if p.line not in worded for n in (p.payer, p.payee)]
-    known = set(map(player_key, [*book.cast.listed, *named]))
-    for note, name in book.strangers if book.deals.last_line else ():
-        if player_key(name) not in known:
-            what, how = "a payment", "it as in 'paid: Bob to Cy 2'"
-            if read_debt(note.text):
-                what, how = "a debt", "'debt:' before it"
-            cause = f"{quoted(note.text)} was read as {what}, but {name} is in no deal"
-            fix = f"if it counts, write {how}, and else start it with #"
-            book.notes.doubt(note.number, cause, fix, "not-a-player")
-
-
 class DealSum:
     """Some deals added up, in money and in points, by the keys of the players' names."""
 
@@ -153,7 +93,7 @@ class DealSum:
 class ClaimJudge:
     """Is given the deals in order, and judges each claim at its place among them."""
 
-    def __init__(self, book: Notebook, claims: Iterable[Claim]) -> None:
+    def __init__(self, book: Notebook, claims: Iterable[PlayClaim]) -> None:
         self._notes, self._scale = book.notes, book.reading.options.scale
         self._claims = deque(sorted(claims, key=lambda claim: claim.note.number))
         self._last: TypedDeal | None = None
@@ -161,7 +101,7 @@ class ClaimJudge:
         self._night_before, self._since_a_total = DealSum(), DealSum()
         self._has_gaps = False
         """Some deal has an error, so that no total can be checked."""
-        self._first_total: Claim | None = None
+        self._first_total: Note | None = None
         self._debts: dict[frozenset[str], int] = {}
 
     def add(self, deals: list[TypedDeal], scores: Mapping[int, DealScore]) -> None:
@@ -172,7 +112,7 @@ class ClaimJudge:
             if self._first_total and self._in_all.deals:
                 what = "is called a total, but counts as a result, since it has none above it"
                 fix = "if it adds up the results below, move it there, and else call it otherwise"
-                self._doubt(self._first_total, what, fix, "maybe-total")
+                self._notes.question(self._first_total, what, fix, "maybe-total")
                 self._first_total = None
             self._count(deal, scores.get(deal.line))
 
@@ -191,9 +131,10 @@ class ClaimJudge:
             if deal.has_play:
                 self._last_hands.add(score)
 
-    def _judge(self, claim: Claim, following: TypedDeal | None) -> None:
+    def _judge(self, claim: PlayClaim, following: TypedDeal | None) -> None:
+        notes, note = self._notes, claim.note
         above, below = (
-            deal if deal and deal.standing.place == claim.note.standing.place else None
+            deal if deal and deal.standing.place == note.standing.place else None
             for deal in (self._last, following)
         )
         amounts = {name: int(amount * self._scale) for name, amount in claim.amounts.items()}
@@ -204,7 +145,7 @@ class ClaimJudge:
                 if not (self._has_gaps or any(each.has(amounts) for each in sums)):
                     self._doubt_the_total(claim, amounts)
             case "first total":
-                self._first_total = claim
+                self._first_total = note
             case "debt":
                 self._check_debt(claim, amounts, above)
             case "unlike" | "rare" if any(amounts.values()):
@@ -212,51 +153,56 @@ class ClaimJudge:
                 if any(each.deals >= fewest and each.has(amounts) for each in sums):
                     what = "is the sum of the results above it, and counts as another"
                     fix = "if it is no play, write 'Total:' before it, and else number it, as in"
-                    self._doubt(claim, what, f"{fix} 'R3:'", "maybe-total")
+                    notes.question(note, what, f"{fix} 'R3:'", "maybe-total")
             case "recorded" if not (self._has_gaps or self._repeats(claim, amounts, above)):
                 what = "may be a result of its own, but was taken for that of the cards above"
                 fix = "write 'result:' before it if it is theirs, and else number the deals"
-                self._doubt(claim, what, fix)
+                notes.question(note, what, fix)
             case "aside" if not self._repeats(claim, amounts, above):
-                fix = f"if it counts, number it, as in 'deal 2', {_OR_A_NOTE}"
-                self._doubt(claim, "may be a result, and was not counted", fix)
+                notes.question_unread(note, "a result", "if it counts, number it, as in 'deal 2'")
             case "result" | "result after words" if not self._repeats(claim, claim.amounts, above):
-                fix = f"if it counts, write 'result: Ann +3, Bob -3', {_OR_A_NOTE}"
-                self._doubt(claim, "may be a result, and was not counted", fix)
+                fix = "if it counts, write 'result: Ann +3, Bob -3'"
+                notes.question_unread(note, "a result", fix)
             case "hand" | "anyone's hand" if self._is_a_missing_hand(claim, above, below):
                 fix = "if it is, write the name, a colon and only the hand, as in 'Cy: foul'"
-                what = "may be a player's hand, and was not counted"
-                self._doubt(claim, what, f"{fix}, {_OR_A_NOTE}")
+                notes.question_unread(note, "a player's hand", fix)
 
-    def _repeats(self, claim: Claim, amounts: Mapping[str, int], above: TypedDeal | None) -> bool:
+    def _repeats(
+        self, claim: PlayClaim, amounts: Mapping[str, int], above: TypedDeal | None
+    ) -> bool:
         """Whether it is the result of the cards above, or the totals so far."""
         may_be_totals = claim.kind in ("aside", "result after words") or self._tonight.deals > 1
         sums = [self._tonight, self._in_all] if may_be_totals else []
         sums += [self._last_hands] if above else []
         return any(each.deals and each.has(amounts) for each in sums)
 
-    def _doubt_the_total(self, claim: Claim, amounts: Mapping[str, int]) -> None:
+    def _doubt_the_total(self, claim: PlayClaim, amounts: Mapping[str, int]) -> None:
         name = next(name for name, amount in amounts.items() if self._tonight.nets[name] != amount)
         found = amount_text(self._tonight.nets[name], signed=True)
         what = f"is a total, but the results above it give {name.title()} {found}"
-        self._doubt(claim, what, "those count, so mend whichever is wrong", "total-differs")
+        fix = "those count, so mend whichever is wrong"
+        self._notes.question(claim.note, what, fix, "total-differs")
 
-    def _check_debt(self, claim: Claim, owed: Mapping[str, int], above: TypedDeal | None) -> None:
+    def _check_debt(
+        self, claim: PlayClaim, owed: Mapping[str, int], above: TypedDeal | None
+    ) -> None:
         """A debt may be what an earlier night left, or one that a line above has carried in."""
         before, earlier = self._tonight.nets, self._in_all.nets.copy()
         if above:
             before = self._night_before.nets
             earlier.subtract(self._tonight.nets)
-        fix = f"if it is another debt, write 'debt:' before it, {_OR_A_NOTE}"
+        fix = f"if it is another debt, write 'debt:' before it, {OR_A_NOTE}"
         first = self._debts.setdefault(frozenset(owed), claim.note.number)
         if first != claim.note.number:
-            self._doubt(claim, f"may repeat line {first}, and both count", fix, "paid-twice")
+            what = f"may repeat line {first}, and both count"
         elif any(all(nets[n] * x >= x * x for n, x in owed.items()) for nets in (before, earlier)):
             what = "may only repeat what the nights above left, and counts as well as they do"
-            self._doubt(claim, what, fix, "paid-twice")
+        else:
+            return
+        self._notes.question(claim.note, what, fix, "paid-twice")
 
     def _is_a_missing_hand(
-        self, claim: Claim, before: TypedDeal | None, after: TypedDeal | None
+        self, claim: PlayClaim, before: TypedDeal | None, after: TypedDeal | None
     ) -> bool:
         """Whether a deal beside it has hands, and none of this player's."""
         above, below = _hands_in(before), _hands_in(after)
@@ -268,9 +214,6 @@ class ClaimJudge:
         if HAND_WORDS.search(above.get(claim.player, "")) and HAND_WORDS.search(claim.note.text):
             return False
         return any(hands and claim.player not in hands for hands in (above, below))
-
-    def _doubt(self, claim: Claim, what: str, fix: str, code: str = "unread-line") -> None:
-        self._notes.doubt(claim.note.number, f"{quoted(claim.note.text)} {what}", fix, code)
 
 
 def _hands_in(deal: TypedDeal | None) -> dict[str, str]:

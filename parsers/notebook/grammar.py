@@ -38,8 +38,8 @@ def take(book: Notebook, line: str, number: int) -> int:
         return 1
     head, _, hand = line.partition(":")
     try:
-        if head in book.names and _PLAIN_HAND.fullmatch(hand):
-            book.add_hand(book.names[head], hand)
+        if head in book.cast.before_colons and _PLAIN_HAND.fullmatch(hand):
+            book.add_hand(book.cast.before_colons[head], hand)
         elif not _STANDS_ALONE.fullmatch(line) and (size := take_passage(book, line, number)):
             return size
         else:
@@ -91,10 +91,10 @@ def _take_with_a_colon(book: Notebook, line: str, number: int) -> None:
     or_empty = is_a_player or not (book.deals.after_blank or book.in_chat)
     if keyword(head) == MERGE and is_merge(value):  # merge: "annie" into "Ann"
         book.reading.note_backup_entry(book.file, MERGE, value, number)
-        book.mark_setting(line, number)
+        book.notes.mark_setting(number, line)
     elif keyword(head) == LEFT_OUT_KEY and value.startswith("{"):
         book.reading.note_backup_entry(book.file, LEFT_OUT_KEY, value, number)
-        book.mark_setting(line, number)
+        book.notes.mark_setting(number, line)
     elif key and (
         key in TEXT_KEYS or vocabulary.takes_as_value(key, value) or not is_hand(value, or_empty)
     ):  # unit: 0.50
@@ -106,7 +106,7 @@ def _take_with_a_colon(book: Notebook, line: str, number: int) -> None:
     elif is_hand(hand, or_empty) or not _took_other_words(book, line, number, is_a_player):
         # What is nothing else is a player's line, whose game will say what is wrong with it.
         if not key:
-            book.names[name] = unquote(name)
+            book.cast.before_colons[name] = unquote(name)
         is_in_doubt = key and not is_a_player and _may_be_a_setting(unquote(name), hand)
         book.add_hand(unquote(name), hand, line if is_in_doubt else "")
 
@@ -140,12 +140,12 @@ def _took_answer(book: Notebook, text: str, number: int, is_a_player: bool) -> b
     """An `allow:` line. Other words may be a player's of that name, or a chat's talk."""
     try:
         book.reading.allow(text)
-        book.mark_setting(f"allow: {text.strip()}", number)
+        book.notes.mark_setting(number, f"allow: {text.strip()}")
     except InvalidValue as bad:
         if is_a_player or (book.in_chat and " " in text.strip() and "-" not in text):
             return False
         book.notes.error(number, bad.cause, bad.fix)
-        book.has_settings = True
+        book.notes.has_settings = True
     return True
 
 
@@ -213,7 +213,7 @@ def _take_without_a_colon(book: Notebook, line: str, number: int) -> None:
     elif key and key not in TEXT_KEYS and _may_be_a_bad_value(book, first, rest):  # bonuses of
         book.notes.warn(number, no_colon, f"{fix}, or start a note with #", "misspelt-setting")
     elif payment := lines.worded_payment(line, sender):  # Bob paid Ann 3
-        book.add_payment(payment, book.note(line, number))
+        book.payments.add(payment, number, book.note(line, number))
     elif numbered and closest(numbered[1], ["deal"]) and not is_known(numbered[1]):  # dael 3
         book.begin_deal(numbered[2])  # So the error spoils this deal, and not the one above.
         raise InvalidValue(f"{quoted(numbered[1])} is unknown", "did you mean 'deal'?")

@@ -2,21 +2,20 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from scorepad.games import registry
-from scorepad.parsers.account import Role
-from scorepad.parsers.deals.payments import PaidLine
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, PLACE_KEYS
 from scorepad.parsers.notebook import chat, lines, written
 from scorepad.parsers.notebook.cast import Cast
 from scorepad.parsers.notebook.deals import DealCollector, Seat, TypedDeal
 from scorepad.parsers.notebook.lines import Line
+from scorepad.parsers.notebook.notes import Note, Notes
+from scorepad.parsers.notebook.payments import NotebookPayments
 from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
 from scorepad.parsers.options import Reading
-from scorepad.schemas.deals import Payment
-from scorepad.schemas.errors import InvalidValue, counted, listed_briefly, quoted
+from scorepad.schemas.errors import InvalidValue, quoted
 from scorepad.schemas.names import player_key
 
 _MEND_OR_MARK = "if it is a hand, mend it, and else start it with #"
@@ -46,113 +45,6 @@ class LinesAhead:
             self._held.popleft()
 
 
-class Note(NamedTuple):
-    """Some words with where they stood. They are judged when all has been read."""
-
-    text: str
-    number: int
-    standing: SettingsInForce
-    sender: str
-    """Empty outside a chat."""
-    goes_on: bool
-    """It is a later line of a chat's message."""
-    is_title: bool
-    """It stands above the first deal of its night."""
-    is_within_a_deal: bool
-    is_name_then_cards: bool
-    is_name: bool = False
-    """It is the name of the file, a session or a group, which is a title too."""
-
-
-ClaimKind = Literal[
-    "total",  # It is only checked.
-    "first total",  # It counts, as it has no result above it.
-    "aside",  # Figures among deals that are written out. They do not count.
-    "recorded",  # A result that yields to the cards above it.
-    "unlike",  # A result that counts, and looks unlike the last.
-    "rare",  # A result that counts, and would hardly equal a total by chance.
-    "debt",  # It counts, and may repeat what the deals left.
-    "result",  # Not read, as are those below.
-    "result after words",  # As after "so far".
-    "hand",
-    "anyone's hand",  # It names nobody, so it may as well be a remark on another's.
-]
-
-
-class Claim(NamedTuple):
-    """What a line says of the play. Only the deals beside it can tell whether that is in doubt."""
-
-    kind: ClaimKind
-    note: Note
-    amounts: Mapping[str, int] = {}
-    """In hundredths, by the keys of the players' names."""
-    player: str = ""
-    """The one whose hand it may be."""
-
-
-class Notes:
-    """What is no part of a deal. A warning waits to the end, as it may become a doubt."""
-
-    def __init__(self, reading: Reading, file: int, in_chat: bool) -> None:
-        self._reading, self._file, self._in_chat = reading, file, in_chat
-        self.last_marked = 0
-        """The last line that was given a role here, and so is no line of a deal."""
-        self.passed: list[Note] = []
-        self.claims: list[Claim] = []
-        self.unsigned: list[Note] = []
-        """The runs of names with amounts that show no gain or loss."""
-        self.titles: list[Note] = []
-        """The comments, and the names of the file and its sessions. These may name a setting."""
-        self._warnings: dict[int, tuple[str, str, str]] = {}
-        """The cause, the fix and the code, by the line."""
-        self._chatter: list[Note] = []
-
-    def mark(self, number: int, role: Role, detail: str) -> None:
-        """Give a line the role that `inspect` shows."""
-        self.last_marked = number
-        self._reading.mark(self._file, [number], role, detail)
-
-    def title_above(self, line: Line) -> str:
-        """The words that were passed over just above a line, with at most a blank between."""
-        note = self.passed[-1] if self.passed else None
-        if not note or note.sender != line.sender or note.number != self.last_marked:
-            return ""
-        return note.text if line.number - note.number <= (1 if self._in_chat else 2) else ""
-
-    def warn(self, number: int, cause: str, fix: str, code: str = "note") -> None:
-        self.mark(number, "note", cause)
-        self.doubt(number, cause, fix, code)
-
-    def doubt(self, number: int, cause: str, fix: str, code: str) -> None:
-        """It takes the place of the line's warning, and leaves the line its role."""
-        self._warnings[number] = cause, fix, code
-
-    def error(self, number: int, cause: str, fix: str) -> None:
-        self.mark(number, "error", cause)
-        self._reading.error(self._file, number, cause, fix)
-
-    def pass_over(self, note: Note, cause: str, fix: str) -> None:
-        """A line that says nothing to us. In a chat, all such lines share one warning."""
-        if note.text:
-            self.passed.append(note)
-        if self._in_chat:
-            self.mark(note.number, "note", "it is chatter")
-            self._chatter.append(note)
-        else:
-            self.warn(note.number, cause, fix)
-
-    def tell(self) -> None:
-        for number, warning in self._warnings.items():
-            self._reading.warn(self._file, number, *warning)
-        if self._chatter:
-            cause = f"passed over {counted(len(self._chatter), 'line')} of chatter"
-            tests = lines.has_amount, lines.has_cards, registry.HAND_WORDS.search
-            if numbers := [str(n.number) for n in self._chatter if any(t(n.text) for t in tests)]:
-                where = "line" if len(numbers) == 1 else "lines"
-                cause += f", with figures on {where} {listed_briefly(numbers, 10)}"
-            self._reading.warn(self._file, None, cause, "'scorepad inspect' lists them", "note")
-
-
 class OpenCashGame(NamedTuple):
     """The buy-ins and cash-outs of a night, until they balance or the night ends."""
 
@@ -175,29 +67,13 @@ class Notebook:
         self.deals = DealCollector(self.settings, any(label is not None for label in labels))
         self.cast = Cast(reading.players, self.settings, {n.sender for n in said})
         self.notes = Notes(reading, file, self.in_chat)
+        self.payments = NotebookPayments(file, self.settings, self.deals, self.notes)
         self.ahead = LinesAhead(said or lines.numbered(text()))
         self.line = Line("", 0)
         """The one that is being read."""
-        self.names: dict[str, str] = {}
-        """Each text before a colon that has turned out to be a player's, with the name."""
-        self.has_settings = False
-        self.run_lines: set[int] = set()
-        """Those of the results that are written as names with amounts, or as a cash game."""
         self.is_no_run_until = 0
         """The last line of a list that has turned out to be no result."""
         self.cash_game: OpenCashGame | None = None
-        self.ledgers: dict[tuple[str, ...], list[dict[str, int]]] = {}
-        """The nets of each finished cash game, by its place."""
-        self.payments: list[Payment] = []
-        """Those of the batches so far."""
-        self.paid_lines: list[tuple[PaidLine, SettingsInForce]] = []
-        """The payments that wait for the next batch."""
-        self.worded_payments: list[tuple[PaidLine, Note]] = []
-        """Lines such as `Bob paid Ann 3`, which wait until all the names are known."""
-        self.strangers: list[tuple[Note, str]] = []
-        """Each name in those that is no player's."""
-        self.deal_above: dict[int, int] = {}
-        """For each payment's line, the last line of a deal above it."""
         self._add_title(reading.accounts[file].session, 0)
 
     def next_line(self) -> Line | None:
@@ -255,7 +131,7 @@ class Notebook:
     def add_key(self, key: str, head: str, value: str, number: int) -> None:
         """Take a payment, a line of the open deal or a setting. `head` is the key as written."""
         if key == "paid":
-            self.add_payment(value)
+            self.payments.add(value, number)
         elif key in DEAL_KEYS:
             self.deals.add_line(key, head, Line(value, number)).posted = self.line
         else:
@@ -264,17 +140,7 @@ class Notebook:
                 self._add_title(value, number)
             # A new place parts two deals as a blank line does.
             self.deals.after_blank |= key in PLACE_KEYS and not self.deals.has_deal_lines
-            self.mark_setting(f"{key}: {value}", number)
-
-    def add_payment(self, text: str, in_words: Note | None = None) -> None:
-        """`in_words` is its line, if that has no key."""
-        standing, number = self.settings.standing(), self.line.number
-        paid = PaidLine(text, self.file, number, standing.game, standing.players.full_name)
-        self.notes.last_marked, self.deal_above[number] = number, self.deals.last_line
-        if in_words:
-            self.worded_payments.append((paid, in_words))
-        else:
-            self.paid_lines.append((paid, standing))
+            self.notes.mark_setting(number, f"{key}: {value}")
 
     def set_date(self, text: str, number: int) -> None:
         """Take a date that has no key. No money hangs on whether its day or its month is first."""
@@ -284,10 +150,6 @@ class Notebook:
         if bad:
             self.notes.warn(number, f"{bad.cause}, so it only names the session", bad.fix, "time")
         self.notes.mark(number, "setting", f"date: {text}")
-
-    def mark_setting(self, text: str, number: int) -> None:
-        self.has_settings = True
-        self.notes.mark(number, "setting", text)
 
     def refuse_setting(self, key: str, bad: InvalidValue) -> None:
         """It spoils every deal under it, until the key is set properly."""

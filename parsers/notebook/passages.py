@@ -18,7 +18,8 @@ from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.parsers.notebook import runs, written
 from scorepad.parsers.notebook.deals import Seat, TypedDeal
 from scorepad.parsers.notebook.lines import deal_label
-from scorepad.parsers.notebook.notebook import Claim, Notebook, OpenCashGame
+from scorepad.parsers.notebook.notebook import Notebook, OpenCashGame
+from scorepad.parsers.notebook.notes import OR_A_NOTE, PlayClaim
 from scorepad.parsers.notebook.written import Entry, WrittenLine, is_cell, terms, value_of
 from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import InvalidValue, counted, listed, quoted
@@ -56,16 +57,16 @@ def _debt(book: Notebook, line: str, number: int) -> int:
     text, last = f"{names[0]} owes {names[1]} {debt.amount}", book.deals.last_of_the_night()
     have_played = all(book.deals.may_have_played(unquote(name)) for name in names)
     if debt.is_declared:
-        book.add_payment(text)
+        book.payments.add(text, number)
     elif last and (last.seats or last.lines) and have_played and not debt.is_old:
         cause = f"{quoted(line)} may only repeat the result above it, and was not counted"
-        fix = f"if it is an older debt, write 'debt: {text}', and else put a # before it"
+        fix = f"if it is an older debt, write 'debt: {text}', {OR_A_NOTE}"
         book.notes.warn(number, cause, fix, "unread-line")
     else:
         note, amount = book.note(line, number), value_of(debt.amount)
-        book.add_payment(text, note)
+        book.payments.add(text, number, note)
         debtor, creditor = (player_key(unquote(name)) for name in names)
-        book.notes.claims.append(Claim("debt", note, {debtor: -amount, creditor: amount}))
+        book.notes.claims.append(PlayClaim("debt", note, {debtor: -amount, creditor: amount}))
     return 1
 
 
@@ -272,7 +273,7 @@ def finish_cash_game(book: Notebook, stays_open: bool = False) -> None:
             cause = f"{quoted(line.text)} was passed over, as it is part of no whole cash game"
             book.pass_over(line.text, line.number, cause, "start a note with #")
         return
-    earlier = book.ledgers.setdefault(game.standing.place, [])
+    earlier = book.deals.ledgers.setdefault(game.standing.place, [])
     label = f"{LEDGER_LABEL} {len(earlier) + 1}" if earlier else LEDGER_LABEL
     deal = TypedDeal(label, game.lines[0].number, game.standing.in_money(), is_ledger=True)
     deal.line_numbers, nets = [line.number for line in game.lines], Counter[str]()
@@ -291,7 +292,7 @@ def finish_cash_game(book: Notebook, stays_open: bool = False) -> None:
         book.notes.doubt(deal.line, cause, fix, "posted-twice")
     earlier.append(dict(nets))
     _question_the_chips(book, game)
-    book.run_lines.update(deal.line_numbers)
+    book.notes.run_lines.update(deal.line_numbers)
     book.reading.has_ledger = True
     book.cast.add_run(game.entries)
     book.deals.add_whole(deal, game.lines[-1].number, stays_open)
@@ -331,5 +332,5 @@ def _question_the_chips(book: Notebook, game: OpenCashGame) -> None:
     for note in book.notes.passed[-_MOST_TITLES:]:
         stake = stake_in(note.text) or "1"
         if note.is_title and "chip" in note.text.casefold() and Decimal(stake) != 1:
-            cause = f"{quoted(note.text)} names a stake, but buy-ins and cash-outs count as money"
-            book.notes.doubt(note.number, cause, ledger_fix(stake), "unused-stake")
+            what = "names a stake, but buy-ins and cash-outs count as money"
+            book.notes.question(note, what, ledger_fix(stake), "unused-stake")

@@ -30,11 +30,11 @@ def read_notebook(
     """`file` is the notebook's place among the accounts. `text` gives its lines from the start."""
     book, players = Notebook(reading, file, text), reading.players
     reading.accounts[file].format = "a chat" if book.in_chat else "a notebook"
-    players_before, suspects = len(players), list[TypedDeal]()
+    payments, players_before, suspects = book.payments, len(players), list[TypedDeal]()
     for deals in _deals(book):
-        batch = as_raw_deals(reading, file, deals, book.paid_lines)
-        book.paid_lines = []
-        book.payments += batch.payments
+        batch = as_raw_deals(reading, file, deals, payments.waiting)
+        payments.waiting = []
+        payments.read += batch.payments
         reading.listed_players |= {players(n) if n in players else n for n in book.cast.listed}
         suspects += [deal for deal in deals if book.in_chat or doubts.has_an_odd_label(book, deal)]
         yield batch
@@ -46,11 +46,13 @@ def read_notebook(
 
     for line, bad in book.settings.refused():
         book.notes.error(line, bad.cause, bad.fix)
-    book.payments.sort(key=lambda payment: payment.line)
+    payments.read.sort(key=lambda payment: payment.line)
     book.notes.passed.sort(key=lambda note: note.number)
     doubts.question_deals(book, suspects)
-    doubts.question_payments(book)
-    for line, cause, fix in book.cast.doubts(book.payments):
+    if book.in_chat:
+        payments.question_repeats()
+    payments.question_strangers(book.cast.listed)
+    for line, cause, fix in book.cast.doubts(payments.read):
         reading.warn(file, line, cause, fix, "not-a-player")
     _hold_against_the_deals(book, deals_again)
     book.notes.tell()
@@ -68,8 +70,8 @@ def _deals(book: Notebook) -> Iterator[list[TypedDeal]]:
     passages.finish_cash_game(book)
     deals.close()
     last_batches = _closed_deals(book)
-    doubts.take_worded_payments(book)
-    if has_text and not (deals.last_closed or book.paid_lines or book.has_settings):
+    book.payments.take_the_worded(book.cast, book.reading.players)
+    if has_text and not (deals.last_closed or book.payments.waiting or book.notes.has_settings):
         raise _refusal(book)
     yield from last_batches or [[]]
 

@@ -9,7 +9,8 @@ from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.parsers.notebook import written
 from scorepad.parsers.notebook.deals import TypedDeal
 from scorepad.parsers.notebook.lines import is_coming_or_going
-from scorepad.parsers.notebook.notebook import Claim, ClaimKind, Notebook
+from scorepad.parsers.notebook.notebook import Notebook
+from scorepad.parsers.notebook.notes import ClaimKind, PlayClaim
 from scorepad.parsers.notebook.unread import outline_of
 from scorepad.parsers.notebook.written import Entry, WrittenLine, sum_of, value_of
 from scorepad.schemas.errors import quoted
@@ -135,11 +136,11 @@ def add_run(
     a title. `start` is its first line.
     """
     deals, numbers = book.deals, sorted({start, *(entry.line for entry in run)})
-    book.run_lines.update(numbers)
+    book.notes.run_lines.update(numbers)
 
     def claim(kind: ClaimKind) -> None:
         amounts = {player_key(entry.name): value_of(entry.amount) for entry in run}
-        book.notes.claims.append(Claim(kind, book.note(_shown(run), start), amounts))
+        book.notes.claims.append(PlayClaim(kind, book.note(_shown(run), start), amounts))
 
     last, is_numbered = deals.last_of_the_night(), written.is_numbered(title)
     is_called_a_result = is_numbered or key_of(title) == "result"

@@ -27,8 +27,9 @@ from scorepad.games.registry import HAND_WORDS
 from scorepad.parsers.deals.prices import NUMBER_WORDS
 from scorepad.parsers.notebook import written
 from scorepad.parsers.notebook.lines import has_a_whole_hand, without_clock
-from scorepad.parsers.notebook.notebook import Claim, ClaimKind, Note, Notebook
-from scorepad.schemas.errors import InvalidValue, closest, quoted
+from scorepad.parsers.notebook.notebook import Notebook
+from scorepad.parsers.notebook.notes import ClaimKind, Note, Notes, PlayClaim
+from scorepad.schemas.errors import InvalidValue, closest
 from scorepad.schemas.money import CURRENCY_WORDS, MINUS_SIGNS, parse_amount
 from scorepad.schemas.names import player_key
 
@@ -133,37 +134,32 @@ def _amount(token: re.Match[str], amounts: list[int]) -> str:
     return "w"
 
 
-def question_notes(book: Notebook) -> list[Claim]:
+def question_notes(book: Notebook) -> list[PlayClaim]:
     """Raise the doubts that need no deals. Gives the claims that only the deals can judge."""
-    names = book.cast.mentions()
-    outlined = [(note, outline_of(note.text, names, note.sender)) for note in book.notes.passed]
-    _question_the_neighbours(book, outlined)
+    notes, names = book.notes, book.cast.mentions()
+    outlined = [(note, outline_of(note.text, names, note.sender)) for note in notes.passed]
+    _question_the_neighbours(notes, outlined)
     for note, outline in outlined:
         if _is_an_unread_payment(book, note, outline):
             fix = "if money was handed over, write it as in 'Bob paid Ann 3'"
-            _doubt(book, note, "a payment", fix)
+            notes.question_unread(note, "a payment", fix)
         is_numbered = re.search(r"(?:^#|^|\b(?:deal|hand|game) ?#?)\d+\b", note.text, re.I)
         if _VOID.search(note.text) and (is_numbered or note.is_within_a_deal):
-            cause = f"{quoted(note.text)} was passed over, and every deal counts as it is written"
+            what = "was passed over, and every deal counts as it is written"
             fix = "take out the deal that should not count, or else start this line with '# '"
-            book.notes.doubt(note.number, cause, fix, "deal-label")
-    for note in book.notes.unsigned if book.run_lines else ():
+            notes.question(note, what, fix, "deal-label")
+    for note in notes.unsigned if notes.run_lines else ():
         if len(set(outline_of(note.text, names, note.sender).players)) > 1:
-            _doubt(book, note, "a result", "if it counts, give each loss its sign")
-    return [*_results(outlined, bool(book.run_lines)), *_hands(outlined)]
+            notes.question_unread(note, "a result", "if it counts, give each loss its sign")
+    return [*_results(outlined, bool(notes.run_lines)), *_hands(outlined)]
 
 
-def _doubt(book: Notebook, note: Note, what: str, fix: str) -> None:
-    cause = f"{quoted(note.text)} may be {what}, and was not counted"
-    book.notes.doubt(note.number, cause, f"{fix}, and else put a # before it", "unread-line")
-
-
-def _question_the_neighbours(book: Notebook, outlined: list[tuple[Note, Outline]]) -> None:
+def _question_the_neighbours(notes: Notes, outlined: list[tuple[Note, Outline]]) -> None:
     """A name with an amount, directly beside a result or at the start of a debt.
 
     Above a result a new name may as well begin its title, so it must begin as an entry does.
     """
-    runs, below = book.run_lines, 0
+    runs, below = notes.run_lines, 0
     for note, outline in outlined:
         text, number, in_chat = written.plain(note.text)[0], note.number, bool(note.sender)
         has_a_date = written.only_a_date(" ".join(text.split()[-2:]))
@@ -175,10 +171,11 @@ def _question_the_neighbours(book: Notebook, outlined: list[tuple[Note, Outline]
         has_a_name = is_a_players or (not is_above and text.split()[0].istitle())
         if (is_below and has_a_name) or (is_above and is_a_players):
             fix = "if it counts, write only 'Cy -5' or 'Cy in 20 out 15' on its line"
-            _doubt(book, note, "part of the result beside it", fix)
+            notes.question_unread(note, "part of the result beside it", fix)
             below = number + 1
         elif not in_chat and re.match(r"(\S+ ){1,4}owes? ", text, re.I):
-            _doubt(book, note, "a debt", "write each on its own line, as in 'Bob owes Ann 3'")
+            fix = "write each on its own line, as in 'Bob owes Ann 3'"
+            notes.question_unread(note, "a debt", fix)
 
 
 def _is_an_unread_payment(book: Notebook, note: Note, outline: Outline) -> bool:
@@ -191,8 +188,9 @@ def _is_an_unread_payment(book: Notebook, note: Note, outline: Outline) -> bool:
     is_to_nobody = not note.sender and re.fullmatch("PV[NM]", letters)
     if not (_PAYMENT.search(letters) or is_to_nobody or _is_between_two(note, outline)):
         return False
-    start = bisect(book.payments, note.number - _NEAR, key=lambda payment: payment.line)
-    for paid in book.payments[start : start + 2 * _NEAR] if note.sender else ():
+    payments = book.payments.read
+    start = bisect(payments, note.number - _NEAR, key=lambda payment: payment.line)
+    for paid in payments[start : start + 2 * _NEAR] if note.sender else ():
         is_theirs = players <= {player_key(paid.payer), player_key(paid.payee)}
         if paid.line < note.number + _NEAR and is_theirs and outline.amounts in ([], [paid.amount]):
             return False
@@ -206,7 +204,7 @@ def _is_between_two(note: Note, outline: Outline) -> bool:
     return is_of_two and bool(has_amount) and "S" not in outline.letters
 
 
-def _results(outlined: list[tuple[Note, Outline]], has_runs: bool) -> Iterator[Claim]:
+def _results(outlined: list[tuple[Note, Outline]], has_runs: bool) -> Iterator[PlayClaim]:
     """One name with an amount is talk in a chat, unless others' amounts cancel it out."""
     singles: deque[tuple[Note, str, int]] = deque(maxlen=_MOST_PLAYERS)
     for note, (letters, players, amounts) in outlined:
@@ -220,27 +218,29 @@ def _results(outlined: list[tuple[Note, Outline]], has_runs: bool) -> Iterator[C
                 results = {name: amount for _, name, amount in run}
                 is_one_night = run[0][0].standing.night == note.standing.night
                 if len(results) == len(run) and is_one_night and not sum(results.values()):
-                    yield Claim("result", run[0][0], results)
+                    yield PlayClaim("result", run[0][0], results)
                     singles.clear()
                     break
         elif is_single or are_several or (is_stray and not note.sender):
             results = dict(zip(players, amounts, strict=False))
             is_whole = len(results) == len(players) == len(amounts)
             kind: ClaimKind = "result after words" if letters[0] in "wRX" else "result"
-            yield Claim(kind, note, results if is_whole else _NOBODYS)
+            yield PlayClaim(kind, note, results if is_whole else _NOBODYS)
         # As in "Ann won 5 from Bob", or "Ann buys in 20, cashes out 45".
         elif re.search("[PI]w?SP|P.*[NM]w?O[NM]", letters) and "X" not in letters:
-            yield Claim("result", note, dict(zip(players[:1], amounts, strict=False)) or _NOBODYS)
+            yield PlayClaim(
+                "result", note, dict(zip(players[:1], amounts, strict=False)) or _NOBODYS
+            )
 
 
-def _hands(outlined: list[tuple[Note, Outline]]) -> Iterator[Claim]:
+def _hands(outlined: list[tuple[Note, Outline]]) -> Iterator[PlayClaim]:
     for note, (letters, players, _) in outlined:
         player = players[0] if players else player_key(note.sender)
         if has_a_whole_hand(note.text) or note.is_name_then_cards:
             player = player if "P" in letters[:3] or note.sender else _SOMEONE_NEW
             if "X" not in letters or note.is_name_then_cards:
-                yield Claim("hand", note, player=player)
+                yield PlayClaim("hand", note, player=player)
         elif player and re.fullmatch("[wRP]?[PI][wG]{0,2}F[wRN]{0,2}|w?Fw?|FP", letters):
-            yield Claim("hand" if players else "anyone's hand", note, player=player)
+            yield PlayClaim("hand" if players else "anyone's hand", note, player=player)
         elif letters == "wwF" and " ".join(note.text.split()[:2]).istitle():
-            yield Claim("hand", note, player=_SOMEONE_NEW)
+            yield PlayClaim("hand", note, player=_SOMEONE_NEW)

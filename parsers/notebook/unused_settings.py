@@ -14,7 +14,8 @@ from scorepad.parsers.deals.vocabulary import is_setting_value, key_of
 from scorepad.parsers.notebook.batches import DealScore, nets_text, scores_of
 from scorepad.parsers.notebook.deals import TypedDeal
 from scorepad.parsers.notebook.lines import IsKnown
-from scorepad.parsers.notebook.notebook import Note, Notebook
+from scorepad.parsers.notebook.notebook import Notebook
+from scorepad.parsers.notebook.notes import Note
 from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
 from scorepad.schemas.errors import InvalidValue, listed, quoted
 
