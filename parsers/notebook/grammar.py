@@ -199,6 +199,8 @@ def _take_without_a_colon(book: Notebook, line: str, number: int) -> None:
     first, _, rest = re.sub(r"\s*=\s*|\s+", " ", line).partition(" ")
     key, is_known, sender = key_of(first), book.cast.is_known, book.line.sender
     name, hand = lines.name_and_hand(line, is_known)
+    if not (hand or book.in_chat):  # Mary Lou foul, above her first cards
+        name, hand = lines.name_and_hand(line, book.has_cards_anywhere)
     no_colon, fix = f"{quoted(line)} has no colon", f"write '{key}: {rest}'"
     numbered = re.fullmatch(r"(.{3,7}?)[\s=]*#?(\d+)", line)
     if sender and is_hand(line) and not _is_anothers_hand(book, name, hand):  # QQ4 99952 AAAKK

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from scorepad.games import registry
@@ -68,6 +69,7 @@ class Notebook:
         self.cast = Cast(reading.players, self.settings, {n.sender for n in said})
         self.notes = Notes(reading, file, self.in_chat)
         self.payments = NotebookPayments(file, self.settings, self.deals, self.notes)
+        self._text = text
         self.ahead = LinesAhead(said or lines.numbered(text()))
         self.line = Line("", 0)
         """The one that is being read."""
@@ -100,6 +102,15 @@ class Notebook:
             return None
         entries = [each._replace(name=self.meant_by(each.name)) for each in found.entries]
         return found._replace(entries=entries)
+
+    def has_cards_anywhere(self, name: str) -> bool:
+        """Whether a name in capitals stands before a whole hand, be it further down."""
+        return name.istitle() and player_key(name) in self._names_before_cards
+
+    @cached_property
+    def _names_before_cards(self) -> set[str]:
+        hands = filter(lines.has_a_whole_hand, map(lines.tidied, self._text()))
+        return {player_key(lines.name_and_hand(each, self.cast.is_known)[0]) for each in hands}
 
     def meant_by(self, name: str) -> str:
         """The player whom a name beside an amount means. In a chat, "me" is the sender."""

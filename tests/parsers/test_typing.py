@@ -221,6 +221,14 @@ def test_a_name_of_two_words_needs_no_colon(scored):
     assert scored(f"Mary Lou {A1}\nBob {B1}") == ([("1", "Mary Lou", 3), ("1", "Bob", -3)], [])
 
 
+def test_later_cards_show_that_two_words_before_a_foul_are_a_name(scored):
+    night = f"Mary Lou foul\nBob {B1}\n\nMary Lou {A1}\nBob {B1}"
+    rows = [("1", "Mary Lou", -3), ("1", "Bob", 3), ("2", "Mary Lou", 3), ("2", "Bob", -3)]
+    assert scored(night) == (rows, [])
+    rows, problems = scored(f"Ann {A1}\nBob {B1}\nVery Nice foul")
+    assert len(rows) == 2 and "may be a player's hand" in problems[0][1]
+
+
 def test_a_banker_needs_the_colon_and_a_player_called_banker_does_not(scored):
     rows, problems = scored(f"banker Ann\n{ONE}")
     assert (rows, "write 'banker: Ann'" in problems[0][1]) == ([], True)
