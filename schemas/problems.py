@@ -69,7 +69,7 @@ def _is_open_doubt(level: Level, code: str | None, allowed: Set[str]) -> bool:
     return level == "warning" and code in DOUBTS and code not in allowed
 
 
-class _Group(NamedTuple):
+class _ProblemGroup(NamedTuple):
     level: Level
     code: str | None
     numbers: Array
@@ -77,12 +77,12 @@ class _Group(NamedTuple):
     items: Array
     word: Callable[[int], Problem]
 
-    def only(self, keep: Mask) -> "_Group":
+    def only(self, keep: Mask) -> "_ProblemGroup":
         return self._replace(
             numbers=self.numbers[keep], lines=self.lines[keep], items=self.items[keep]
         )
 
-    def judged(self, allowed: Set[str]) -> "_Group":
+    def judged(self, allowed: Set[str]) -> "_ProblemGroup":
         if not _is_open_doubt(self.level, self.code, allowed):
             return self
         return self._replace(level="doubt", word=lambda item: self.word(item).judged(allowed))
@@ -92,7 +92,7 @@ class _Group(NamedTuple):
 class Problems:
     """The problems of one batch."""
 
-    _groups: list[_Group] = field(default_factory=list)
+    _groups: list[_ProblemGroup] = field(default_factory=list)
 
     @classmethod
     def of(cls, problems: Iterable[Problem]) -> "Problems":
@@ -103,7 +103,9 @@ class Problems:
         groups = []
         for (level, code), own in kinds.items():
             numbers, lines = np.array([(problem.number, problem.line or 0) for problem in own]).T
-            groups.append(_Group(level, code, numbers, lines, np.arange(len(own)), own.__getitem__))
+            groups.append(
+                _ProblemGroup(level, code, numbers, lines, np.arange(len(own)), own.__getitem__)
+            )
         return cls(groups)
 
     def __add__(self, other: "Problems") -> "Problems":
@@ -225,7 +227,7 @@ class Checker:
             return problem._replace(player=player or None, **deal_id._asdict())
 
         numbers = batch.deals["number"][deals[items]]
-        self.problems._groups.append(_Group(level, code, numbers, lines[items], items, word))
+        self.problems._groups.append(_ProblemGroup(level, code, numbers, lines[items], items, word))
 
 
 class DealProblem(NamedTuple):

@@ -1,6 +1,6 @@
 """Reads the cells of raw deals into deal tables, a column at a time and a game at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,36 +10,48 @@ from scorepad.cells.batch import Cells
 from scorepad.cells.deal_times import deal_times
 from scorepad.games import registry
 from scorepad.games.protocol import Game
+from scorepad.parsers.account import Account
 from scorepad.parsers.deals import ledger
 from scorepad.parsers.deals.raw import RawDeals
 from scorepad.parsers.deals.row_order import question_row_order
-from scorepad.parsers.deals.settings import under_their_rules
-from scorepad.parsers.deals.stakes import question_results, unused_stakes
+from scorepad.parsers.deals.settings import settings_named, under_their_rules
+from scorepad.parsers.deals.stakes import question_results, question_stakes
 from scorepad.parsers.deals.vocabulary import EXTRA_COLUMNS
 from scorepad.parsers.options import Reading
 from scorepad.schemas import arrays, limits
 from scorepad.schemas.cards import ROWS
-from scorepad.schemas.deals import Deals
-from scorepad.schemas.problems import Checker, Problems
+from scorepad.schemas.deals import Deals, Payment
+from scorepad.schemas.problems import Checker, Problem, Problems
 from scorepad.schemas.rules import Rules
 from scorepad.scoring import rake
 
 
-class DealTables(NamedTuple):
-    """What became of a batch of raw deals."""
+class ParsedBatch(NamedTuple):
+    """One batch of one file, read and not yet scored."""
 
-    batches: list[Deals]
+    file: str
+    batches: Sequence[Deals] = ()
     """The deals that could be read, in one batch for each game."""
-    problems: Problems
     left_out: Sequence[Deals] = ()
     """The others, as far as they could be read."""
+    deal_problems: Problems = Problems()
+    payments: Sequence[Payment] = ()
+    games: Set[str] = frozenset()
+    """Of all its deals, the bad ones too."""
+    settings: Mapping[str, int] = {}
+    """The rule keys and rule sets that it names, each with a line on which it does."""
+    ignored: tuple[str, ...] = ()
+    has_results: bool = False
+    source: int = 0
+    """The file's place among those of the run. The pipeline fills in this and all below."""
+    problems: Sequence[Problem] = ()
+    """Those that belong to no deal. These and the accounts come with a file's last batch."""
+    accounts: Sequence[Account] = ()
 
 
-def build(reading: Reading, raw: RawDeals) -> DealTables:
+def build(reading: Reading, raw: RawDeals) -> ParsedBatch:
     """Have each game read its deals' cells. A deal with an error is left out."""
-    if not len(raw.deals):
-        return DealTables([], Problems())
-    reading.amounts.file = reading.accounts[raw.file].file
+    file = reading.amounts.file = reading.accounts[raw.file].file
     checker = Checker(raw.deals)
     checker.listed(raw.deal_problems)
     _check_names(checker)
@@ -47,15 +59,22 @@ def build(reading: Reading, raw: RawDeals) -> DealTables:
     for code in arrays.distinct(games[~checker.bad]):
         own = raw.only((games == code) & ~checker.bad)
         own_checker = under_their_rules(reading, own)
-        batch = _read(reading, own, own_checker)
-        problems += own_checker.problems
-        if len(batch):
+        if len(batch := _read(reading, own, own_checker)):
             batches.append(batch)
-    reading.problems += unused_stakes(reading, raw)
-    if sum(map(len, batches)) == len(raw.deals):
-        return DealTables(batches, problems)
-    unread = raw.only(raw.deals.not_in(batches))
-    return DealTables(batches, problems, list(_roughly_read(reading, unread)))
+        problems += own_checker.problems
+    question_stakes(reading, raw)
+    is_whole = sum(map(len, batches)) == len(raw.deals)
+    return ParsedBatch(
+        file,
+        batches,
+        [] if is_whole else list(_roughly_read(reading, raw.only(raw.deals.not_in(batches)))),
+        problems,
+        raw.payments,
+        set(raw.deals.deals.words("game").in_use()),
+        settings_named(raw),
+        raw.ignored,
+        has_results=bool(raw.fills("result", "buy_in").any()),
+    )
 
 
 def _check_names(checker: Checker) -> None:
@@ -95,9 +114,9 @@ def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
     batch = batch.only(~checker.bad)
     if batch.seats.has("unsplit") and batch.seats["unsplit"].any():
         question_row_order(reading, raw.file, batch)
-    return _unbalanced_where_it_counts(
-        ledger.one_seat_each(batch) if ledger.IN_LEDGER in raw.cells else batch
-    )
+    if ledger.IN_LEDGER in raw.cells:
+        batch = ledger.one_seat_each(batch)
+    return _unbalanced_where_it_counts(batch)
 
 
 def _unbalanced_where_it_counts(batch: Deals) -> Deals:
@@ -126,11 +145,8 @@ def _check_other_games(
         foreign = [column for column in other.columns if column.name not in seen]
         seen |= {column.name for column in foreign}
         cause = f"it is a deal of {title}, but has {other.recorded_with}"
-        checker.refuse(
-            raw.fills(*(c.name for c in foreign if c.shows_play)),
-            cause,
-            "check the game, or what belongs to this deal",
-        )
+        has_play = raw.fills(*(column.name for column in foreign if column.shows_play))
+        checker.refuse(has_play, cause, "check the game, or what belongs to this deal")
         for name in (column.name for column in foreign if column.name in EXTRA_COLUMNS):
             if raw.fills(name).any():
                 cause = f"the column '{name}' belongs to {other.title}, and was not read in {title}"

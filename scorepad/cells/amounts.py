@@ -150,8 +150,3 @@ class AmountReader:
 def _are_whole_numbers(cells: pa.Array) -> bool:
     sizes = arrays.lengths(cells)
     return arrays.has_only_digits(cells) and bool(((sizes > 0) & (sizes <= _PLAIN_DIGITS)).all())
-
-
-def rough_amounts(cells: pa.Array, decimal_mark: str | None) -> Array:
-    """As `AmountReader.rough`, where nothing else is known of the file."""
-    return AmountReader("", decimal_mark).rough(cells)

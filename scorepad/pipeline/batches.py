@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from scorepad.games.scorer import score
 from scorepad.parsers.account import Account
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.checks.review import Review
 from scorepad.pipeline.intake import Intake, RunPlayers
 from scorepad.pipeline.repeats import DealRegister, PaymentRegister
-from scorepad.pipeline.spool import ParsedBatch, Spool
+from scorepad.pipeline.spool import Spool
 from scorepad.schemas.deals import Deals, Payment
 from scorepad.schemas.problems import Checker, Problems
 from scorepad.schemas.threads import ROWS_WORTH_A_THREAD, two_at_a_time
@@ -41,12 +42,6 @@ class Batch(NamedTuple):
     """Each that its file names, with the place where it first does."""
 
 
-class _BatchWithRepeats(NamedTuple):
-    parsed: ParsedBatch
-    repeats: list[Checker]
-    """For each of its batches, the deals that were met before."""
-
-
 def read_and_score(
     sources: Sources, options: ReadOptions, progress: Callable[[int], None] = lambda deals: None
 ) -> Iterator[Batch]:
@@ -57,13 +52,7 @@ def read_and_score(
             intake.read(source)
         deals, payments = DealRegister(intake.repeated_identities()), PaymentRegister()
         review = Review(intake, options, sources)
-        checked = (
-            _BatchWithRepeats(
-                parsed, [deals.check(batch, parsed.source) for batch in parsed.batches]
-            )
-            for parsed in spool.drain()
-        )
-
+        checked = ((parsed, deals.repeats_in(parsed)) for parsed in spool.drain())
         is_long = spool.seats >= ROWS_WORTH_A_THREAD
         for parsed, scored in two_at_a_time(_score, checked) if is_long else map(_score, checked):
             problems = scored.problems + Problems.of(review.add(parsed, scored))
@@ -87,14 +76,15 @@ def read_and_score(
         yield Batch(Source(""), ScoredDeals([], judged), [])
 
 
-def _score(checked: _BatchWithRepeats) -> tuple[ParsedBatch, ScoredDeals]:
+def _score(checked: tuple[ParsedBatch, list[Checker]]) -> tuple[ParsedBatch, ScoredDeals]:
     """This runs in two threads at once, so it may change nothing that batches share."""
-    parts = [ScoredDeals([], checked.parsed.deal_problems)]
-    for repeats in checked.repeats:
-        parts += [ScoredDeals([], repeats.problems), score(repeats.deals.only(~repeats.bad))]
+    parsed, repeats = checked
+    parts = [ScoredDeals([], parsed.deal_problems)]
+    for each in repeats:
+        parts += [ScoredDeals([], each.problems), score(each.deals.only(~each.bad))]
     scored = ScoredDeals.together(parts)
     scored.outcomes.sort(key=lambda outcome: outcome.result_only)
-    return checked.parsed, scored
+    return parsed, scored
 
 
 def _not_scored(parsed: ParsedBatch, scored: ScoredDeals) -> list[Deals]:

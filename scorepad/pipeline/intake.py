@@ -24,10 +24,11 @@ from scorepad.cells.players import PlayerIds
 from scorepad.cells.times import DAY, LONGEST_PAUSE
 from scorepad.games import fingerprints
 from scorepad.parsers.account import Account
+from scorepad.parsers.deals.build import ParsedBatch, build
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.options import Reading, ReadOptions
 from scorepad.parsers.read import read_source
-from scorepad.pipeline.spool import ParsedBatch, Spool
+from scorepad.pipeline.spool import Spool
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Words
 from scorepad.schemas.deals import NO_TIME, to_date
@@ -103,11 +104,8 @@ class Intake:
             self._identities += identities
             problems = reading.problems
         self.renames_used |= reading.renames_used
-        self._spool.append(
-            ParsedBatch(
-                len(self.accounts), source.name, problems=problems, accounts=reading.accounts
-            )
-        )
+        last = ParsedBatch(source.name, problems=problems, accounts=reading.accounts)
+        self._spool.append(last._replace(source=len(self.accounts)))
         self.accounts.append(reading.accounts)
         self.currencies_of_files.append(reading.amounts.currencies)
 
@@ -155,7 +153,7 @@ class Intake:
                 # An early look spares reading most of a shuffled file in vain.
                 if count in (2, 16, 128) and _finds_rows_scattered(reading, places):
                     return None
-                self._spool.append(ParsedBatch.of(len(self.accounts), reading, raw))
+                self._spool.append(build(reading, raw)._replace(source=len(self.accounts)))
                 self._progress(len(raw.deals))
         readers = reading.dates, reading.amounts, reading.ids
         if _finds_rows_scattered(reading, places) or any(each.guessed_wrongly for each in readers):
@@ -175,18 +173,16 @@ def _places_on_the_day_before(deals: Frame, day_starts: int) -> Array:
     """A deal early in the day may be the rest of one that began the day before."""
     if not deals.has("time"):
         return np.zeros(0, np.uint64)
-    is_early = (deals["time"] != NO_TIME) & ((deals["time"] - day_starts) // DAY == deals["date"])
-    early = deals.take(
-        np.flatnonzero(is_early & ((deals["time"] - day_starts) % DAY < LONGEST_PAUSE))
-    )
+    days, seconds = np.divmod(deals["time"] - day_starts, DAY)
+    is_early = (deals["time"] != NO_TIME) & (days == deals["date"]) & (seconds < LONGEST_PAUSE)
+    early = deals.take(np.flatnonzero(is_early))
     day_before = early["date"] - 1
     names = [
         str(to_date(day)) if name == str(to_date(day + 1)) else name
         for name, day in zip(early.arrow("session").to_pylist(), day_before.tolist(), strict=True)
     ]
-    return fingerprints.place(
-        early.replace(date=day_before, session=Words.of(arrays.strings(names)))
-    )
+    sessions = Words.of(arrays.strings(names))
+    return fingerprints.place(early.replace(date=day_before, session=sessions))
 
 
 def _repeated(hashes: list[Array]) -> Array:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games import fingerprints
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.schemas.arrays import Array, among_sorted
 from scorepad.schemas.catalogue import Level
 from scorepad.schemas.deals import Deals, Payment
@@ -35,8 +36,11 @@ class DealRegister:
         self._first: dict[int, _DealRecord] = {}
         self.sources_with_shared_deals: set[tuple[int, int]] = set()
 
-    def check(self, batch: Deals, source: int) -> Checker:
-        """Marks as bad the deals that were met before. `source` is their file's number."""
+    def repeats_in(self, parsed: ParsedBatch) -> list[Checker]:
+        """For each of its batches, a checker that has the deals which were met before as bad."""
+        return [self._check(batch, parsed.source) for batch in parsed.batches]
+
+    def _check(self, batch: Deals, source: int) -> Checker:
         checker = Checker(batch)
         if not len(self._repeated):
             return checker
@@ -71,11 +75,8 @@ def _verdict(first: _DealRecord, later: _DealRecord) -> tuple[Level, str, str]:
     where = f"{first.file}:{first.line}"
     in_another_file = (first.source, first.file) != (later.source, later.file)
     if in_another_file and first.contents == later.contents:
-        return (
-            "warning",
-            f"the same deal stands at {where}, and counts once",
-            "leave one of them out",
-        )
+        cause = f"the same deal stands at {where}, and counts once"
+        return "warning", cause, "leave one of them out"
     cause = f"this session has another deal of that label, at {where}"
     return "error", cause, "give it a label, session, date or table of its own"
 

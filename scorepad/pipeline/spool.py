@@ -2,59 +2,17 @@
 
 import pickle
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import IO, NamedTuple
+from typing import IO
 
-from scorepad.parsers.account import Account
-from scorepad.parsers.deals.build import build
-from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.deals.settings import settings_named
-from scorepad.parsers.options import Reading
-from scorepad.schemas.deals import Deals, Payment
+from scorepad.parsers.deals.build import ParsedBatch
+from scorepad.schemas.deals import Deals
 from scorepad.schemas.frame import Frame
-from scorepad.schemas.problems import Problem, Problems
+from scorepad.schemas.problems import Problems
 
 SEATS_IN_MEMORY = 1_200_000
-
-
-class ParsedBatch(NamedTuple):
-    """One batch of one file, read and not yet scored."""
-
-    source: int
-    """The file's place among those of the run."""
-    file: str
-    batches: Sequence[Deals] = ()
-    deal_problems: Problems = Problems()
-    payments: Sequence[Payment] = ()
-    games: Set[str] = frozenset()
-    """Of all its deals, the bad ones too."""
-    settings: Mapping[str, int] = {}
-    """The rule keys and rule sets that it names, each with a line on which it does."""
-    ignored: tuple[str, ...] = ()
-    has_results: bool = False
-    problems: Sequence[Problem] = ()
-    """Those that belong to no deal. These and the accounts come with a file's last batch."""
-    accounts: Sequence[Account] = ()
-    left_out: Sequence[Deals] = ()
-    """The deals with errors, as far as they could be read."""
-
-    @classmethod
-    def of(cls, source: int, reading: Reading, raw: RawDeals) -> "ParsedBatch":
-        """Have the games read the cells of some raw deals."""
-        built = build(reading, raw)
-        return cls(
-            source,
-            reading.accounts[raw.file].file,
-            built.batches,
-            built.problems,
-            left_out=built.left_out,
-            payments=raw.payments,
-            games=set(raw.deals.deals.words("game").in_use()),
-            settings=settings_named(raw),
-            ignored=raw.ignored,
-            has_results=bool(raw.fills("result", "buy_in").any()),
-        )
+_SEATS_WORTH_A_COPY = 1_000
 
 
 class Spool:
@@ -103,4 +61,6 @@ class Spool:
 
 def _compact(batch: Deals) -> Deals:
     """A copy without the cached arrays. The next batch can then be read in this one's memory."""
+    if len(batch.seats) < _SEATS_WORTH_A_COPY:
+        return batch
     return replace(batch, deals=Frame.concat([batch.deals]), seats=Frame.concat([batch.seats]))

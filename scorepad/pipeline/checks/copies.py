@@ -19,8 +19,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.games import fingerprints
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.pipeline.checks.nights import night_hashes
-from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import NO_DATE, Deals, to_date
@@ -33,11 +33,15 @@ _ENTRY = np.dtype([("night", "i4"), ("number", "i8"), ("result", "u8"), ("cards"
 """A deal, with hashes of who won what, and of its label and cards."""
 
 
-class _Night(NamedTuple):
+class _TitledNight(NamedTuple):
     file: str
     line: int
     title: str
     is_named_by_file: bool
+
+
+_Copy = tuple[_TitledNight, _TitledNight, str]
+"""The copy, the original, and what is the same in them."""
 
 
 class CopyCheck:
@@ -46,12 +50,12 @@ class CopyCheck:
     def __init__(self, sessions: Mapping[str, str]) -> None:
         self._sessions = {file: session_key(name) for file, name in sessions.items()}
         self._index: dict[int, int] = {}
-        self._nights: list[_Night] = []
+        self._nights: list[_TitledNight] = []
         self._entries: list[Array] = [np.zeros(0, _ENTRY)]
         self._variety: Counter[int] = Counter()
         """For each night, the logarithm of the number of ways in which it might have gone."""
         self._payments: dict[str, Counter[object]] = defaultdict(Counter)
-        self._first_payment: dict[str, _Night] = {}
+        self._first_payment: dict[str, _TitledNight] = {}
 
     def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
         for outcome in scored.outcomes:
@@ -59,7 +63,7 @@ class CopyCheck:
         for paid in parsed.payments:
             if paid.date == NO_DATE and session_key(paid.session) == self._sessions.get(paid.file):
                 self._payments[paid.file][paid.payer, paid.payee, paid.amount] += 1
-                night = _Night(paid.file, paid.line, paid.session, is_named_by_file=True)
+                night = _TitledNight(paid.file, paid.line, paid.session, is_named_by_file=True)
                 self._first_payment.setdefault(paid.file, night)
 
     def _add_deals(self, file: str, outcome: Outcome) -> None:
@@ -86,16 +90,14 @@ class CopyCheck:
 
     def _numbered(self, batch: Deals, by_file: Array) -> Array:
         """Each deal's place among the nights, which are numbered as they are met."""
-        keys, firsts, places = np.unique(
-            night_hashes(batch), return_index=True, return_inverse=True
-        )
+        table, hashes = batch.deals, night_hashes(batch)
+        keys, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
         for deal, key in sorted(zip(firsts.tolist(), keys.tolist(), strict=True)):
             if self._index.setdefault(key, len(self._index)) == len(self._nights):
-                table = batch.deals
                 session, day = table.text("session", deal), to_date(table["date"][deal])
                 title = session if not day or session == str(day) else f"{session} of {day}"
-                line = int(table["line"][deal])
-                self._nights.append(_Night(table.text("file", deal), line, title, by_file[deal]))
+                file, line = table.text("file", deal), int(table["line"][deal])
+                self._nights.append(_TitledNight(file, line, title, by_file[deal]))
         return np.array([self._index[key] for key in keys.tolist()])[places]
 
     def problems(self) -> Iterator[Problem]:
@@ -119,20 +121,21 @@ class CopyCheck:
             )
             yield Problem("warning", copy.file, copy.line, cause, "leave the copy out", "copy")
 
-    def _with_the_same_cards(self, entries: Array) -> Iterator[tuple[_Night, _Night, str]]:
+    def _with_the_same_cards(self, entries: Array) -> Iterator[_Copy]:
         played = entries[entries["cards"] != 0]
         _, firsts, same = np.unique(played["cards"], return_index=True, return_inverse=True)
         pairs = np.stack([played["night"], played["night"][firsts[same]]])
         for one, other in np.unique(pairs[:, pairs[0] != pairs[1]], axis=1).T.tolist():
-            original, copy = sorted((self._nights[other], self._nights[one]), key=_title_length)
+            both = self._nights[other], self._nights[one]
+            original, copy = sorted(both, key=lambda night: len(night.title))
             yield copy, original, "cards"
 
-    def _named_after_another(self, entries: Array) -> Iterator[tuple[_Night, _Night, str]]:
+    def _named_after_another(self, entries: Array) -> Iterator[_Copy]:
         starts = np.searchsorted(entries["night"], np.arange(len(self._nights) + 1))
         places = {night.file: n for n, night in enumerate(self._nights) if night.is_named_by_file}
         files = self._first_payment | {file: self._nights[n] for file, n in places.items()}
 
-        def contents(night: _Night) -> Counter[object]:
+        def contents(night: _TitledNight) -> Counter[object]:
             place = places.get(night.file)
             own = entries[:0] if place is None else entries[starts[place] : starts[place + 1]]
             return Counter(own["result"].tolist()) + self._payments[night.file]
@@ -144,7 +147,7 @@ class CopyCheck:
                 if 2 * (ours & theirs).total() > min(ours.total(), theirs.total()):
                     yield copy, original, "results" if copy.file in places else "payments"
 
-    def _too_alike_for_chance(self, entries: Array) -> Iterator[tuple[_Night, _Night, str]]:
+    def _too_alike_for_chance(self, entries: Array) -> Iterator[_Copy]:
         """A running sum of hashes stands for each beginning of each night."""
         starts = np.flatnonzero(np.diff(entries["night"], prepend=-1))
         if len(starts) < 2:
@@ -154,14 +157,11 @@ class CopyCheck:
         sums = np.cumsum(steps)
         beginnings = sums - np.repeat(sums[starts] - steps[starts], sizes)
         enough = math.log(_ODDS * math.comb(len(starts), 2))
-        ends = [
-            end
-            for end in (starts + sizes - 1).tolist()
-            if self._variety[int(entries["night"][end])] > enough
-        ]
-        last_with = {int(beginnings[end]): int(entries["night"][end]) for end in ends}
+        nights = entries["night"]
+        ends = [end for end in starts + sizes - 1 if self._variety[nights[end]] > enough]
+        last_with = {int(beginnings[end]): nights[end] for end in ends}
         for at in np.flatnonzero(np.isin(beginnings, beginnings[ends])).tolist():
-            one, other = int(entries["night"][at]), last_with[int(beginnings[at])]
+            one, other = nights[at], last_with[int(beginnings[at])]
             if one != other:
                 yield self._nights[max(one, other)], self._nights[min(one, other)], "results"
 
@@ -180,10 +180,6 @@ def _variety(batch: Deals, points: Array) -> Array:
     has_several = np.bincount(deals, is_free)[deals] > 1
     is_free &= ~(has_several & (steps == batch.highest(steps)[deals]))
     return np.bincount(deals[is_free], np.log(2.0 * steps[is_free]), len(batch))
-
-
-def _title_length(night: _Night) -> int:
-    return len(night.title)
 
 
 def _words(title: str) -> tuple[str, ...]:

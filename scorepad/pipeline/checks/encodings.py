@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import islice
 
 from scorepad.parsers.account import Account
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.parsers.formats.text import CODE_PAGES
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas.errors import quoted
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem

@@ -12,9 +12,10 @@ from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.rule_sets import BUILT_IN
 from scorepad.games.scorer import score
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.parsers.deals.stakes import stake_doubt
+from scorepad.parsers.deals.vocabulary import STAKES
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas.arrays import Words
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import listed_briefly, quoted
@@ -107,7 +108,7 @@ class _WrittenKeys:
         self.games |= games
         self._saw_every_deal &= not scored.problems.deals_left_out()
         for outcome in scored.outcomes:
-            if self.written and not outcome.result_only:
+            if self.written.keys() - STAKES and not outcome.result_only:
                 self._add_played(outcome.deals)
 
     def _add_played(self, batch: Deals) -> None:
@@ -149,8 +150,7 @@ class _WrittenKeys:
                 yield self._problem(idle, cause, need.fix)
         for name in self.written if self.games & registry.BY_NAME.keys() else ():
             owners = _games_of(name)
-            is_stake = any(name == game.stake for game in registry.GAMES)
-            if owners and not is_stake and not self.games & {*owners}:
+            if owners and name not in STAKES and not self.games & {*owners}:
                 kind = "a rule set" if name in BUILT_IN else "a key"
                 cause = f"{name} is {kind} of {registry.title(owners[0])} and does nothing here"
                 fix = f"take it out, or set game to {owners[0]} if that was played"

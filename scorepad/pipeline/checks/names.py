@@ -7,14 +7,13 @@ would have a debt of its own there. In different sessions they are a warning, if
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.pipeline.checks.nights import night_hashes
 from scorepad.pipeline.checks.typos import MOST_COMPARED, has_same_letters, lookalikes
 from scorepad.pipeline.intake import RunPlayers
-from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas import arrays, hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
@@ -31,11 +30,6 @@ _VISIT = np.dtype(
     [("night", "u8"), ("name", "i4"), ("number", "i8"), ("file", "i4"), ("line", "i4")]
 )
 """A name's first seat in a night."""
-
-
-class _Place(NamedTuple):
-    file: str
-    line: int
 
 
 class NameCheck:
@@ -59,7 +53,8 @@ class NameCheck:
         self._deals = np.zeros(len(names), np.int64)
         self._visits: list[Array] = [np.zeros(0, _VISIT)]
         self._files: dict[str, int] = {}
-        self._paid: dict[str, _Place] = {}
+        self._paid: dict[str, tuple[str, int]] = {}
+        """The file and the line of each name's first payment."""
 
     def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
         if len(self._names) > MOST_COMPARED:
@@ -69,7 +64,7 @@ class NameCheck:
         for paid in parsed.payments:
             for name in (paid.payer, paid.payee):
                 if name != HOUSE:
-                    self._paid.setdefault(name, _Place(paid.file, paid.line))
+                    self._paid.setdefault(name, (paid.file, paid.line))
 
     def _add_deals(self, batch: Deals) -> None:
         players = batch.seats.words("player")
@@ -119,10 +114,9 @@ class NameCheck:
             if not self._is_rare(odd, usual):
                 shared = shared[[crowds[night] <= CROWD for night in shared["night"].tolist()]]
             if self._deals[usual] and (problem := self._problem(odd, usual, how, own, shared)):
-                told.add(self._names[odd])
-                if not (
-                    self._knows_both and self._knows_both(self._names[odd], self._names[usual])
-                ):
+                name, other = self._names[odd], self._names[usual]
+                told.add(name)
+                if not (self._knows_both and self._knows_both(name, other)):
                     yield problem
         for name, place in self._paid.items():
             if name not in told and not self._deals[self._index[name]]:
@@ -139,16 +133,15 @@ class NameCheck:
         """`own` are the visits of the odd name, and `shared` those to a night of the usual one."""
         name, other = quoted(self._names[odd]), quoted(self._names[usual])
         likeness = f"{how} {other}" if how == "begins like" else f"is {how} {other}"
+        fix = "mend the name, or list both on a 'players:' line"
         if len(shared):
             cause = (
                 f"{name} {likeness} of the same session, and they are in no deal together: as "
                 "two players each has a net, and as one they have the sum"
             )
-            fix = "mend the name, or list both on a 'players:' line"
             return Problem("warning", *self._place(shared[0]), cause, fix, "near-name")
         if not len(own) and self._names[odd] in self._paid:
             cause = f"{name} is in a payment but in no deal, and {likeness}, whose debt it leaves"
-            fix = "mend the name, or list both on a 'players:' line"
             return Problem("warning", *self._paid[self._names[odd]], cause, fix, "near-name")
         if len(own) and self._is_rare(odd, usual):
             cause = f"{name} is rare, and {how} {other}"
@@ -156,8 +149,8 @@ class NameCheck:
             return Problem("warning", *self._place(own[0]), cause, fix, "name")
         return None
 
-    def _place(self, visit: np.void) -> _Place:
-        return _Place(list(self._files)[visit["file"]], int(visit["line"]))
+    def _place(self, visit: np.void) -> tuple[str, int]:
+        return list(self._files)[visit["file"]], int(visit["line"])
 
 
 def merged_names_in_use(players: RunPlayers) -> Iterator[Problem]:

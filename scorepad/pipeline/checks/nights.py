@@ -8,7 +8,7 @@ import numpy as np
 
 from scorepad.cells.dates import day_named
 from scorepad.games.registry import NO_GAME
-from scorepad.pipeline.spool import ParsedBatch
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import NO_TIME, Deals, to_date
@@ -29,7 +29,7 @@ def night_hashes(batch: Deals) -> Array:
 
 
 @dataclass
-class _Night:
+class _NightSpan:
     """Where a night begins, who played, and from when to when."""
 
     file: str
@@ -46,10 +46,10 @@ class NightCheck:
 
     def __init__(self, has_ledger: bool) -> None:
         self._has_ledger = has_ledger
-        self._timed: dict[tuple[str, str, int], _Night] = {}
+        self._timed: dict[tuple[str, str, int], _NightSpan] = {}
         """By file, the session's own name if it has one, and date."""
-        self._played: dict[object, _Night] = {}
-        self._ledgers: dict[object, _Night] = {}
+        self._played: dict[object, _NightSpan] = {}
+        self._ledgers: dict[object, _NightSpan] = {}
         """These two go by the date, or by the session's name where there is none."""
 
     def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
@@ -68,8 +68,8 @@ class NightCheck:
         table, first = batch.deals, deals[0]
         session, day = table.text("session", first), int(table["date"][first])
 
-        def night_in(nights: dict[Any, _Night], key: object) -> _Night:
-            return nights.setdefault(key, _Night(file, int(table["line"][first]), session))
+        def night_in(nights: dict[Any, _NightSpan], key: object) -> _NightSpan:
+            return nights.setdefault(key, _NightSpan(file, int(table["line"][first]), session))
 
         times = table["time"][deals]
         if len(times := times[times != NO_TIME]) and not is_ledger:
@@ -81,9 +81,8 @@ class NightCheck:
             key = to_date(day) or day_named(session) or session_key(session)
             night = night_in(self._ledgers if is_ledger else self._played, key)
             night.games.add(batch.game)
-            night.players.update(
-                batch.seats.words("player").select(batch.seat_rows(deals)).in_use()
-            )
+            players = batch.seats.words("player").select(batch.seat_rows(deals))
+            night.players.update(players.in_use())
 
     def problems(self) -> Iterator[Problem]:
         told = set()
@@ -109,6 +108,6 @@ class NightCheck:
                 yield Problem("warning", ledger.file, ledger.line, cause, fix, COUNTS_TWICE)
 
 
-def _are_of_different_games(one: _Night, other: _Night) -> bool:
+def _are_of_different_games(one: _NightSpan, other: _NightSpan) -> bool:
     """A result that names no game may be of any."""
     return NO_GAME not in one.games | other.games and not one.games & other.games

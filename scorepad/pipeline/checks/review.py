@@ -5,6 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.parsers.formats.sources import Sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.checks.copies import CopyCheck
@@ -16,7 +17,6 @@ from scorepad.pipeline.checks.skipped_files import skipped_files
 from scorepad.pipeline.checks.skipped_sheets import SkippedSheetCheck
 from scorepad.pipeline.checks.summaries import SummaryCheck
 from scorepad.pipeline.intake import Intake
-from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas.catalogue import CATALOGUE, Level
 from scorepad.schemas.errors import counted, listed_briefly
 from scorepad.schemas.money import distinct_currencies
@@ -82,10 +82,8 @@ class Review:
         named = distinct_currencies(self._intake.currencies)
         places = [self._intake.currencies[name] for name in named]
         if len({file for file, _ in places}) > 1:
-            cause = (
-                f"the files' amounts are in {listed_briefly(named, 5)}, and would be added as if "
-                "in one"
-            )
+            which = listed_briefly(named, 5)
+            cause = f"the files' amounts are in {which}, and would be added as if in one"
             fix = "convert them to one currency, or settle each on its own"
             yield Problem("warning", *places[-1], cause, fix, "currencies")
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from scorepad.cells.amounts import rough_amounts
+from scorepad.cells.amounts import AmountReader
 from scorepad.parsers.account import Account
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.parsers.deals.vocabulary import is_notebook_line
 from scorepad.parsers.formats.table import SkippedSheet
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.tables.columns import holds_money_or_cards, looks_like_amount
-from scorepad.pipeline.spool import ParsedBatch
 from scorepad.schemas import arrays
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.names import player_key
@@ -47,7 +47,7 @@ def _judged(sheet: SkippedSheet, others: Totals, options: ReadOptions) -> Proble
     width = max(len(row.cells) for row in sheet.rows)
     texts = [[*row.cells, *[""] * (width - len(row.cells))] for row in sheet.rows]
     cells = arrays.strings([cell.strip() for row in texts for cell in row])
-    amounts = rough_amounts(cells, options.decimal_mark).reshape(-1, width).tolist()
+    amounts = AmountReader("", options.decimal_mark).rough(cells).reshape(-1, width).tolist()
     players = {player_key(row["player"]): row for row in others.table().to_pylist()}
     keys = [[player_key(cell) for cell in row] for row in texts]
 

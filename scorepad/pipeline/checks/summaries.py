@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from scorepad.pipeline.spool import ParsedBatch
+from scorepad.parsers.deals.build import ParsedBatch
 from scorepad.schemas.errors import listed_briefly
 from scorepad.schemas.money import amount_text
 from scorepad.schemas.problems import Problem

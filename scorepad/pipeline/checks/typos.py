@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from scorepad.schemas.names import player_key
 
@@ -26,8 +27,9 @@ def lookalikes(names: Sequence[str], others: Sequence[str]) -> Iterator[tuple[st
     found: dict[tuple[str, str], str] = {}
     for how, pairs in (
         ("only a remark away from", _with_and_without_brackets(names, others)),
-        ("one typo from", near_names(names, others)),
-        ("begins like", _longer_and_shorter(names, others)),
+        ("one typo from", _near_names(names, others)),
+        ("begins like", _beginnings(names, others)),
+        ("begins like", ((name, other) for other, name in _beginnings(others, names))),
     ):
         for pair in pairs:
             found.setdefault(pair, how)
@@ -63,14 +65,8 @@ def _with_and_without_brackets(
             yield from ((name, other) for other in by_rest[rest][:_MOST_ALIKE] if other != name)
 
 
-def _longer_and_shorter(names: Sequence[str], others: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """The pairs in which one name is how the other begins: Bob and Bobby, Cy and Cy Young, or M
-    and Marco."""
-    yield from _beginnings(names, others)
-    yield from ((name, other) for other, name in _beginnings(others, names))
-
-
 def _beginnings(longer: Sequence[str], shorter: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The pairs in which a name begins with another: Bobby and Bob, Cy Young and Cy, Mo and M."""
     by_letters = {_letters(name): name for name in shorter}
     for name in longer:
         letters, words = _letters(name), name.split()
@@ -84,22 +80,19 @@ def _beginnings(longer: Sequence[str], shorter: Sequence[str]) -> Iterator[tuple
                 yield name, by_letters[letters[:length]]
 
 
-def near_names(names: Iterable[str], others: Iterable[str]) -> Iterator[tuple[str, str]]:
+def _near_names(names: Sequence[str], others: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each name with the others that are one typo from it. Numbers are never typos.
 
-    >>> list(near_names(["Marcp", "player102", "Zoe"], ["Marco", "player101", "Zoë"]))
+    >>> list(_near_names(["Marcp", "player102", "Zoe"], ["Marco", "player101", "Zoë"]))
     [('Marcp', 'Marco'), ('Zoe', 'Zoë')]
     """
-    names = list(names)
     index: dict[tuple[str, str], list[str]] = defaultdict(list)
     for other in others if names else ():
         for shortened in _shortenings(other):
             index[shortened].append(other)
     for name in names:
-        near = {
-            other: None for key in _shortenings(name) for other in index.get(key, ())[:_MOST_ALIKE]
-        }
-        for other in near:
+        near = (other for key in _shortenings(name) for other in index.get(key, ())[:_MOST_ALIKE])
+        for other in dict.fromkeys(near):
             if other != name and _one_typo(_letters(name), _letters(other)):
                 yield name, other
 
@@ -121,10 +114,8 @@ def _shortenings(name: str) -> list[tuple[str, str]]:
 
 def _one_typo(one: str, other: str) -> bool:
     """A letter added, dropped or changed, two swapped, or only an accent. Not Dee and Lee."""
-    same = next(
-        (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b),
-        min(len(one), len(other)),
-    )
+    pairs = zip(one, other, strict=False)
+    same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
     if not same and len(one) == len(other) <= 4 and one[1:] == other[1:]:
         return False
     one, other = one[same:], other[same:]
