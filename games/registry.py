@@ -6,8 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from scorepad.cells.entries import AMOUNT
-from scorepad.cells.rake import split_rake
+from scorepad.cells.entries import AMOUNT, split_rake
 from scorepad.games.chinese import rules as chinese
 from scorepad.games.open_face import rules as open_face
 from scorepad.games.protocol import Column, Game

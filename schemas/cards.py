@@ -52,9 +52,7 @@ def cards_text(codes: Iterable[int]) -> str:
 
 def cards_in(text: str) -> list[int]:
     """The cards that `cards_text` wrote."""
-    codes = {
-        card_text(card(rank, suit)): card(rank, suit) for rank in range(13) for suit in range(5)
-    }
+    codes = {card_text(code): code for code in range(UNSEEN) if code % 16 <= ACE}
     return [codes.get(word, UNSEEN) for word in text.split()]
 
 

@@ -159,11 +159,9 @@ class Deals:
     def is_ledger(self) -> Mask:
         """The bare results that stand for a whole session."""
         bare = self.deals["result_only"] != 0
-        return (
-            bare & arrays.matches(self.deals.arrow("deal"), f"^{LEDGER_LABEL}")
-            if bare.any()
-            else bare
-        )
+        if not bare.any():
+            return bare
+        return bare & arrays.matches(self.deals.arrow("deal"), f"^{LEDGER_LABEL}")
 
     def identify(self, deal: int) -> DealId:
         table = self.deals

@@ -112,11 +112,9 @@ class Frame:
         def taken(values: Column) -> Column:
             if isinstance(values, Words):
                 return values.select(rows)
-            return (
-                values.take(rows, 0)
-                if isinstance(values, np.ndarray)
-                else arrays.take(values, rows)
-            )
+            if isinstance(values, np.ndarray):
+                return values.take(rows, 0)
+            return arrays.take(values, rows)
 
         return Frame(self.schema, len(rows), **{n: taken(c) for n, c in self._columns.items()})
 

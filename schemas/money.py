@@ -80,9 +80,8 @@ def parse_amount(text: str, mark: str | None = None, places: int = 2) -> Amount:
         raise InvalidValue(f"{quoted(text)} has more than {places} decimals", "round it")
     value = int(whole + fraction.ljust(places, "0"))
     if value > limits.AMOUNT * 10**places:
-        raise InvalidValue(
-            f"{quoted(text)} is over the limit of {limits.AMOUNT:,}", "check for extra digits"
-        )
+        cause = f"{quoted(text)} is over the limit of {limits.AMOUNT:,}"
+        raise InvalidValue(cause, "check for extra digits")
     return Amount(-value if signs and signs != ["+"] else value, used, guess)
 
 

@@ -70,6 +70,8 @@ def _is_open_doubt(level: Level, code: str | None, allowed: Set[str]) -> bool:
 
 
 class _ProblemGroup(NamedTuple):
+    """Problems of one kind, with their deals' numbers. `word` makes a problem of each item."""
+
     level: Level
     code: str | None
     numbers: Array
@@ -78,9 +80,8 @@ class _ProblemGroup(NamedTuple):
     word: Callable[[int], Problem]
 
     def only(self, keep: Mask) -> "_ProblemGroup":
-        return self._replace(
-            numbers=self.numbers[keep], lines=self.lines[keep], items=self.items[keep]
-        )
+        numbers, lines, items = self.numbers[keep], self.lines[keep], self.items[keep]
+        return self._replace(numbers=numbers, lines=lines, items=items)
 
     def judged(self, allowed: Set[str]) -> "_ProblemGroup":
         if not _is_open_doubt(self.level, self.code, allowed):
@@ -165,11 +166,13 @@ class Checker:
         self.bad = np.zeros(len(deals), bool)
         self.problems = Problems()
 
-    def in_seats(self, where: Mask, wording: Wording, code: str | None = None) -> None:
-        """A problem on the line of each of these seats. `wording` is given the seat."""
+    def in_seats(
+        self, where: Mask, wording: Wording, code: str | None = None, lines: Array | None = None
+    ) -> None:
+        """A problem for each of these seats. `wording` is given the seat."""
         if where.any():
             seats = np.flatnonzero(where)
-            lines = self.deals.seats["line"][seats]
+            lines = (self.deals.seats["line"] if lines is None else lines)[seats]
             self.at(self.deals.deal_of[seats], lines, lambda k: wording(seats[k]), seats, code)
 
     def in_deals(
@@ -186,19 +189,12 @@ class Checker:
         self.in_deals(where, lambda _: (cause, fix))
 
     def listed(
-        self, deal_problems: list["DealProblem"], code: str | None = None, is_error: bool = False
+        self, found: list["DealProblem"], code: str | None = None, is_error: bool = False
     ) -> None:
         """Problems that were found one at a time."""
-        if deal_problems:
-            deals, lines, seats = np.array([(f.deal, f.line, f.seat) for f in deal_problems]).T
-            self.at(
-                deals,
-                lines,
-                lambda k: (deal_problems[k].cause, deal_problems[k].fix),
-                seats,
-                code,
-                is_error,
-            )
+        if found:
+            deals, lines, seats = np.array([(each.deal, each.line, each.seat) for each in found]).T
+            self.at(deals, lines, lambda k: (found[k].cause, found[k].fix), seats, code, is_error)
 
     def at(
         self,

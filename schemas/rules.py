@@ -60,9 +60,8 @@ class Key(NamedTuple):
                 return number
             if self.too_high and number >= self.numbers.stop:
                 raise InvalidValue(self.too_high.cause, self.too_high.fix)
-        raise InvalidValue(
-            f"{name} cannot be {quoted(text)}", suggest(text, self.words, f"use {self.takes()}")
-        )
+        fix = suggest(text, self.words, f"use {self.takes()}")
+        raise InvalidValue(f"{name} cannot be {quoted(text)}", fix)
 
     def takes(self) -> str:
         """The values that it takes, in words."""
@@ -92,10 +91,8 @@ class Key(NamedTuple):
 def _plain(text: str, places: int) -> int:
     amount = parse_amount(text, places=places)
     if amount.guess:
-        raise InvalidValue(
-            doubt_in_words(amount.guess, text),
-            "leave out a thousands separator, or give two or four decimals",
-        )
+        fix = "leave out a thousands separator, or give two or four decimals"
+        raise InvalidValue(doubt_in_words(amount.guess, text), fix)
     return amount.value
 
 
@@ -131,9 +128,8 @@ def stake(default: int, about: str, least: int, places: int = 2, **words: int) -
 
 def percentage(about: str) -> Any:
     """A key that takes a percentage, and is 0 by default."""
-    return Key(
-        about, {"none": 0}, range(100 * ONE_PERCENT + 1), _PERCENT_PLACES, is_percent=True
-    ).field(0)
+    numbers = range(100 * ONE_PERCENT + 1)
+    return Key(about, {"none": 0}, numbers, _PERCENT_PLACES, is_percent=True).field(0)
 
 
 @dataclass(frozen=True, kw_only=True)

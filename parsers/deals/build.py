@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.cells.batch import Cells
-from scorepad.cells.deal_times import deal_times
+from scorepad.cells.times import deal_times
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.parsers.account import Account

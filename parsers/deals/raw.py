@@ -124,7 +124,7 @@ class RawDeals:
                 edges = arrays.string_buffers(self.cells[name])[0]
                 found |= np.diff(edges.take(batch.starts), append=edges[-1]) > 0
             elif name in self.deal_cells:
-                found |= arrays.lengths(self.deal_cells[name].texts) > 0
+                found |= arrays.filled(self.deal_cells[name].texts)
         return found
 
     def only(self, keep: Mask) -> "RawDeals":

@@ -4,8 +4,7 @@ import re
 from functools import lru_cache
 
 from scorepad.cells.cards import ONLY_CARDS
-from scorepad.cells.entries import unquote
-from scorepad.cells.rake import without_rake
+from scorepad.cells.entries import unquote, without_rake
 from scorepad.games import registry
 from scorepad.games.registry import COLUMNS, HAND_WORDS, KEY_SPELLINGS, KEYS
 from scorepad.games.rule_sets import built_in

@@ -105,15 +105,9 @@ class DealScore(NamedTuple):
 
 def on_the_side(reading: Reading) -> Reading:
     """A copy of a reading, which may be used without a trace on the real one."""
-    return replace(
-        reading,
-        options=reading.options._replace(keep_roles=False),
-        players=deepcopy(reading.players),
-        sessions=deepcopy(reading.sessions),
-        dates=deepcopy(reading.dates),
-        amounts=deepcopy(reading.amounts),
-        problems=[],
-    )
+    players, sessions, dates = deepcopy((reading.players, reading.sessions, reading.dates))
+    aside, options = reading.aside(), reading.options._replace(keep_roles=False)
+    return replace(aside, options=options, players=players, sessions=sessions, dates=dates)
 
 
 def scores_of(book: Notebook, deals: Sequence[TypedDeal]) -> dict[int, DealScore]:

@@ -7,8 +7,7 @@ the open deal.
 import re
 
 from scorepad.cells.backup_entries import LEFT_OUT_KEY, MERGE, is_merge
-from scorepad.cells.entries import unquote
-from scorepad.cells.rake import split_rake
+from scorepad.cells.entries import split_rake, unquote
 from scorepad.games import registry
 from scorepad.games.rule_sets import not_scored
 from scorepad.parsers.deals import vocabulary

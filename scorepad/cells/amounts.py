@@ -98,10 +98,8 @@ class AmountReader:
         if mark == usual and self.decimal_marks != {other}:
             self._marks_by_separator.add(mark)
             return parse_amount(text, mark, places).value
-        fix = (
-            f"pass --decimal-mark {_MARK_NAMES[other]} for thousands, or {_MARK_NAMES[mark]} for "
-            "decimals"
-        )
+        as_thousands, as_decimals = _MARK_NAMES[other], _MARK_NAMES[mark]
+        fix = f"pass --decimal-mark {as_thousands} for thousands, or {as_decimals} for decimals"
         if mark in self.decimal_marks or places > 2:
             raise InvalidValue(doubt_in_words(mark, text), fix)
         self.thousands_marks.add(mark)

@@ -68,7 +68,7 @@ class Cells:
         """Each seat's amount in hundredths. `lines` is given where it is not on the seat's line."""
         lines = self.checker.deals.seats["line"] if lines is None else lines
         values, wrong, why = self.amount_reader.column(self.of_seats[name], lines)
-        self._refuse(wrong, lines, name, why)
+        self._refuse(wrong, name, why, lines)
         return values
 
     def deal_amounts(self, name: str) -> Array:
@@ -94,7 +94,7 @@ class Cells:
             word = cells.at(seat)
             return InvalidValue(f"{quoted(word)} is unknown", suggest(word, offered))
 
-        self._refuse(values < 0, self.checker.deals.seats["line"], name, why)
+        self._refuse(values < 0, name, why)
         return np.maximum(values, 0)
 
     def refuse_hands(
@@ -112,14 +112,11 @@ class Cells:
         self.checker.in_seats(errors > 0, wording)
 
     def _refuse(
-        self, wrong: Mask, lines: Array, name: str, why: Callable[[int], InvalidValue]
+        self, wrong: Mask, name: str, why: Callable[[int], InvalidValue], lines: Array | None = None
     ) -> None:
-        if not wrong.any():
-            return
-        seats, batch = np.flatnonzero(wrong), self.checker.deals
+        batch = self.checker.deals
 
-        def wording(index: int) -> tuple[str, str]:
-            bad = why(seats[index])
-            return f"{batch.player(seats[index])}'s {name} {bad.cause}", bad.fix
+        def wording(seat: int) -> tuple[str, str]:
+            return f"{batch.player(seat)}'s {name} {why(seat).cause}", why(seat).fix
 
-        self.checker.at(batch.deal_of[seats], lines[seats], wording, seats=seats)
+        self.checker.in_seats(wrong, wording, lines=lines)

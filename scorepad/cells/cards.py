@@ -209,10 +209,8 @@ def spread_suit(row: Array) -> Mask:
 
 def first_stray(text: str, notation: str) -> str | None:
     """The first character that is no part of a card."""
-    classes = _classes(notation)
-    strays = (
-        c for c in text.replace("10", "T") if classes[min(ord(c), 0xFFFF)] in (_BAD, _ONE, _ZERO)
-    )
+    classes, text = _classes(notation), text.replace("10", "T")
+    strays = (c for c in text if classes[min(ord(c), 0xFFFF)] in (_BAD, _ONE, _ZERO))
     return next(strays, None)
 
 
@@ -231,9 +229,7 @@ def read_suited(column: pa.Array, notation: str, most: int) -> tuple[Array, Arra
             spread_suit(row := found[own, :count])
             found[own, :count] = row
         mixed = (found >> 4 == NO_SUIT).any(axis=1) & (found < SUITLESS).any(axis=1)
-        wrong = [bad, counts > most, mixed]
-        errors[rest] = np.select(
-            wrong, [CardError.NOT_CARDS, CardError.COUNT, CardError.SOME_SUITS]
-        )
+        kinds = [CardError.NOT_CARDS, CardError.COUNT, CardError.SOME_SUITS]
+        errors[rest] = np.select([bad, counts > most, mixed], kinds)
         cards[rest] = found
     return cards, errors

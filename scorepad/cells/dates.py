@@ -2,6 +2,7 @@
 
 import re
 from calendar import isleap
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -49,9 +50,7 @@ class DateReader:
         A date without a year has no days and is not wrong, unless a year was given.
         """
         readings = [_readings(text) or _readings_without_year(text) for text in texts]
-        self.orders_shown |= {
-            order for ways in readings if len(ways) == 1 for order in ways if order
-        }
+        self.orders_shown |= {next(iter(ways)) for ways in readings if len(ways) == 1} - {""}
         days, bad = [NO_DATE] * len(texts), {}
         for index, (text, ways) in enumerate(zip(texts, readings, strict=True)):
             if lacks_year(text) and not self._year:
@@ -59,9 +58,8 @@ class DateReader:
             elif text.casefold() not in NOTHING:
                 try:
                     day = self._choose(text, ways)
-                    days[index] = (
-                        (self._in_its_year(text, day) if lacks_year(text) else day) - EPOCH
-                    ).days
+                    day = self._in_its_year(text, day) if lacks_year(text) else day
+                    days[index] = (day - EPOCH).days
                 except InvalidValue as error:
                     bad[index] = error
         return days, bad
@@ -88,12 +86,10 @@ class DateReader:
         if self._order:
             return ways[self._order]
         self._relied_on.add(frozenset(self.orders_shown))
-        # Nobody writes the month first between dots, unless the file shows that they do.
-        has_dots = "." in text[:3]
         if len(self.orders_shown) == 1:
             self.order_guessed = next(iter(self.orders_shown))
             return ways[self.order_guessed]
-        if has_dots:
+        if "." in text[:3]:  # Nobody puts the month first between dots, unless the file shows it.
             self.order_guessed = "dmy"
             return ways["dmy"]
         both = " or ".join(f"{day.day} {day:%B}" for day in ways.values())
@@ -152,8 +148,6 @@ def _readings(text: str) -> dict[str, date]:
     for way, (year, month, day) in ways.items():
         if len(year) in (2, 4):
             century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
-            try:
+            with suppress(ValueError, OverflowError):
                 dates[way] = date(century + int(year), int(month), int(day))
-            except (ValueError, OverflowError):
-                continue
     return dates

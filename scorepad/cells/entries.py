@@ -1,4 +1,4 @@
-"""Text that mixes names with words and amounts: results and payments.
+"""Text that mixes names with words and amounts: results, payments and a player's rake.
 
 A name is any text, so each entry is read from its end, and where it could be cut in two ways the
 cut that leaves a known name wins.
@@ -25,6 +25,7 @@ AMOUNT = rf"(?:(?:{_SIGN})?{NUMBER}|\({NUMBER}\))"
 _TO = "(?:to|->|→|owes)"
 ENTRY = re.compile(r'(?:"[^"]*"|(?<=[0-9]),(?=[0-9])|[^,;，])+')
 _RESULTS = [rf"[\s:=]({SIGNED})\.?$", rf"[\s:=]({NUMBER})\.?$", r"\s(\S+)$", rf"({SIGNED})\.?$"]
+_RAKE = rf"(?i)(?:^|[\s,;]+)rake[\s:=]*({AMOUNT})(?=\.?\s*$|\s*[,;]|\s+[^\W\d_]{{2}})"
 _QUOTES = {'"': '"', "“": "”“", "„": "“”", "«": "»", "'": "'", "‘": "’"}
 
 
@@ -97,9 +98,8 @@ def read_payment(text: str, known: Container[str]) -> tuple[str, str, str, bool]
         before = re.split(r"\s\d", name)[0]
         odd = re.search(rf"\s{_TO}\s", name) or (before != name and before in known)
         if odd and name not in known and f'"{name}"' not in text:
-            raise InvalidValue(
-                f"{quoted(text)} is not one payment", "write each as in 'Bob to Cy 2'"
-            )
+            cause = f"{quoted(text)} is not one payment"
+            raise InvalidValue(cause, "write each as in 'Bob to Cy 2'")
     return ways[0]
 
 
@@ -114,3 +114,20 @@ def split_payments(text: str) -> list[str]:
 def quote(text: str) -> str:
     """Text in quotes, as `unquote` reads it back."""
     return '"' + text.replace('"', '""') + '"'
+
+
+def split_rake(text: str) -> tuple[str, str]:
+    """The line without its rake, and the rake.
+
+    >>> split_rake("Ah Kd, rake 0.50, in 12")
+    ('Ah Kd, in 12', '0.50')
+    """
+    amounts = set(re.findall(_RAKE, text)) if "rake" in text.lower() else ()
+    if len(amounts) > 1:
+        raise InvalidValue("the line gives two amounts for rake", "keep one")
+    return (re.sub(_RAKE, "", text).strip(" ,;."), min(amounts)) if amounts else (text, "")
+
+
+def without_rake(text: str) -> str:
+    """A rake that stands alone is left, as it does not make a line a player's."""
+    return (re.sub(_RAKE, "", text) or text) if "rake" in text.lower() else text

@@ -1,4 +1,4 @@
-"""Takes the time of day out of a column of dates, so that what is left has few distinct values."""
+"""Times of day. One is taken out of a column of dates, which then has few distinct values."""
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scorepad.cells.batch import Cells
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
@@ -27,6 +28,7 @@ _EPOCH = r"^(?P<seconds>[1-3]\d{9})(?:\d{3}){0,3}(?:\.\d+)?\s*$"
 """Seconds since 1970, or thousandths, millionths or billionths of one, from 2001 on."""
 _SERIAL = r"^(?P<date>[2-6]\d{4})[.,](?P<fraction>0*[1-9]\d*)\s*$"
 """A spreadsheet's number for a day, with the time as its fraction."""
+_TO_THE_MINUTE = r"^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)"
 NO_ZONE = 2**40
 _QUARTER_HOUR = 900
 """Clocks are changed on the quarter of an hour."""
@@ -65,9 +67,8 @@ def ahead_of_utc(zone: tzinfo, moments: Array) -> Array:
     quarters, which = np.unique(moments // _QUARTER_HOUR, return_inverse=True)
     start = datetime(1970, 1, 1, tzinfo=UTC)
     local = ((start + timedelta(0, n * _QUARTER_HOUR)).astimezone(zone) for n in quarters.tolist())
-    return np.array([(each.utcoffset() or timedelta()).total_seconds() for each in local], int)[
-        which
-    ]
+    ahead = [(each.utcoffset() or timedelta()).total_seconds() for each in local]
+    return np.array(ahead, int)[which]
 
 
 def split_clock(column: pa.Array) -> StampParts:
@@ -76,11 +77,11 @@ def split_clock(column: pa.Array) -> StampParts:
     if arrays.matches(column, r":|\d ?[ap]m").any():
         found, has = _extract(column, _DATE_AND_CLOCK)
         hour, minute, second = (_numbers(found[name]) for name in ("hour", "minute", "second"))
-        has_half = arrays.lengths(found["half"]) > 0
+        has_half = arrays.filled(found["half"])
         hour = np.where(has_half, hour % 12 + 12 * arrays.matches(found["half"], "^p"), hour)
-        has = has & (has_half | (arrays.lengths(found["minute"]) > 0)) & (hour < 24)
+        has = has & (has_half | arrays.filled(found["minute"])) & (hour < 24)
         seconds[has] = (3600 * hour + 60 * minute + second)[has]
-        if (has_zone := has & (arrays.lengths(found["zone"]) > 0)).any():
+        if (has_zone := has & arrays.filled(found["zone"])).any():
             distance = 3600 * _numbers(found["zone_hours"]) + 60 * _numbers(found["zone_minutes"])
             is_behind = arrays.matches(found["zone"], "^-")
             ahead[has_zone] = np.where(is_behind, -distance, distance)[has_zone]
@@ -108,3 +109,25 @@ def _extract(column: pa.Array, pattern: str) -> tuple[dict[str, pa.Array], Array
 
 def _numbers(digits: pa.Array) -> Array:
     return arrays.to_numpy(pc.cast(pc.utf8_lpad(digits, 1, "0"), pa.int64()))
+
+
+def deal_times(cells: Cells) -> Array:
+    """Each deal's seconds since 1970, by its `deal_time`. With none, it keeps what it had.
+
+    No money rests on a time, so one that cannot be read is only a warning.
+    """
+    written, lines = cells.of_deals["deal_time"]
+    texts = pc.replace_substring_regex(written, rf"{_TO_THE_MINUTE}\s*$", r"\1 \2:00")
+    texts = pc.replace_substring_regex(texts, rf"{_TO_THE_MINUTE}(:\d\d)(\.\d+)?\s*$", r"\1 \2\3")
+    times = pc.strptime(texts, "%Y-%m-%d %H:%M:%S", "s", error_is_null=True)
+    # strptime takes 30 February for a day in March, so the time must spell its own text.
+    spelled = arrays.fill_nulls(pc.cast(times, pa.string()))
+    is_filled = arrays.filled(written)
+    is_read = is_filled & arrays.to_numpy(pc.equal(spelled, texts))
+
+    def wording(deal: int) -> tuple[str, str]:
+        cause = f"its deal_time {quoted(written[deal].as_py())} was not read"
+        return cause, "write it as 2026-03-20 21:15"
+
+    cells.checker.in_deals(is_filled & ~is_read, wording, lines, "time")
+    return np.where(is_read, arrays.to_numpy(times), cells.checker.deals.deals["time"])
