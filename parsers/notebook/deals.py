@@ -246,7 +246,7 @@ class DealCollector:
         deal, was_waiting = self.open, self._is_waiting
         self.open, self._is_waiting = None, False
         self._seated, self._gap, self._standing_after_gap = set(), 0, None
-        if not deal or (deal.is_tentative and was_waiting and not deal.problems):
+        if not deal or (deal.is_tentative and not (deal.seats or deal.lines or deal.problems)):
             return
         if was_waiting:
             deal.standing = self._settings.use()

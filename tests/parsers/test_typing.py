@@ -55,6 +55,11 @@ def test_a_player_who_comes_again_begins_the_deal_at_the_blank_line_above(scored
     assert (rows[2:], problems) == ([("2", "Cy", 6), ("2", "Ann", -6)], [])
 
 
+def test_a_number_whose_hands_all_go_to_the_next_deal_is_no_error(scored):
+    rows, problems = scored(f"#1\n\nAnn: {A1}\nBob: {B1}\nAnn: {A2}\nBob: {B2}")
+    assert len(rows) == 4 and not problems
+
+
 def test_with_deal_lines_a_player_twice_is_an_error_and_a_number_a_comment(scored):
     assert "twice" in scored(f"deal 1\n{ONE}#2\nAnn: foul")[1][0][1]
 
