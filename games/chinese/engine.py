@@ -33,7 +33,7 @@ class ChineseEngine(RowEngine):
 
     def read(self, cells: Cells) -> Deals:
         if "cards" in cells.of_seats and arrays.has_letter(cells.of_seats["cards"], "b"):
-            split_off(cells, {"bet": BET})
+            split_off(cells, "bet", {"bet": BET})
         return banker.read(cells, super().read(cells))
 
     def check(self, checker: Checker) -> None:

@@ -36,7 +36,7 @@ class OpenFaceEngine(RowEngine):
     def read(self, cells: Cells) -> Deals:
         given = cells.of_seats
         if "cards" in given and arrays.matches(given["cards"], "fantasy|stack|discard").any():
-            split_off(cells, LINE_PARTS)
+            split_off(cells, r"(?:in\W)?fantasy|stack|discard", LINE_PARTS)
         written = streets.take_out(cells)
         batch = super().read(cells)
         seats = batch.seats

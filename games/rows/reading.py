@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scorepad.cells import card_errors
 from scorepad.cells.batch import Cells
@@ -53,24 +54,34 @@ def read_hands(cells: Cells) -> dict[str, Array]:
     return {"cards": every.cards, "declared": every.declared, "unsplit": every.unsplit}
 
 
-def split_off(cells: Cells, parts: Mapping[str, str]) -> None:
+def split_off(cells: Cells, start: str, parts: Mapping[str, str]) -> None:
     """Move what stands among the players' cards into the columns that a table has for it.
 
     `parts` has a pattern for each column. Its group is the cell, and one without is a mere mark.
+    Each part begins with a word that `start` finds.
     """
-    hands = cells.of_seats["cards"].to_pylist()
+    lines, tail_pattern = cells.of_seats["cards"], rf"(?is)(?P<tail>\b(?:{start}).*)"
+    tail = arrays.fill_nulls(pc.extract_regex(lines, tail_pattern).flatten()[0])
+    # The tails recur from deal to deal, so each is read only once.
+    codes, tails = Words.of(tail)
     for name, words in parts.items():
-        pattern = re.compile(words, re.I)
-        column = cells.of_seats[name].to_pylist() if name in cells.of_seats else [""] * len(hands)
-        for seat, hand in enumerate(hands):
-            if found := pattern.search(hand):
-                hands[seat] = pattern.sub("", hand, count=1).strip(" ,;.")
-                value = found[1].strip(" ,;") if pattern.groups else "true"
-                # Where the column gives it too, the cell has both and so cannot be read.
-                column[seat] = f"{column[seat]} and {value}" if column[seat] else value
-        if any(column):
-            cells.of_seats[name] = arrays.strings(column)
-    cells.of_seats["cards"] = arrays.strings(hands)
+        pattern, values = re.compile(words, re.I), [""] * len(tails)
+        for at, text in enumerate(tails):
+            if part := pattern.search(text):
+                tails[at] = pattern.sub("", text, count=1).strip(" ,;.")
+                values[at] = part[1].strip(" ,;") if pattern.groups else "true"
+        if any(values):
+            _add_cells(cells, name, arrays.take(arrays.strings(values), codes))
+    before = pc.replace_substring_regex(lines, tail_pattern, "")
+    hands = arrays.joined([before, arrays.take(arrays.strings(tails), codes)], "")
+    cells.of_seats["cards"] = arrays.choose(arrays.filled(tail), pc.utf8_trim(hands, " ,;."), lines)
+
+
+def _add_cells(cells: Cells, name: str, values: pa.Array) -> None:
+    """Where the table's own column gives a value too, the cell has both and so cannot be read."""
+    own = cells.of_seats.get(name, arrays.repeated("", len(values)))
+    both, either = (arrays.joined([own, values], joint) for joint in (" and ", ""))
+    cells.of_seats[name] = arrays.choose(arrays.filled(own) & arrays.filled(values), both, either)
 
 
 def read_one_hand(text: str, notation: str) -> tuple[Array, bool]:

@@ -89,11 +89,14 @@ def _readings(
         shared, taken = _with_free_suit(held, [suit, *_SUITS], written, every), held.copy()
         taken[every, shared] = True
         turned = replace(batch, deals=batch.deals.replace(vela=shared))
+        shown = hands.show(turned, grid, shows, order, vela)
+        tied = shows & grid.gather(hands.has_an_equal(grid.spread(shown.strength)))
         worst, best = (
-            hands.show(turned, grid, shows, order, vela, partial(_with_free_suit, taken, suits))
+            hands.show(turned, grid, tied, order, vela, partial(_with_free_suit, taken, suits))
             for suits in (_SUITS, _SUITS[::-1])
         )
-        yield worst, best.power
+        untied = shown.power * ~tied
+        yield shown._replace(power=untied + worst.power), untied + best.power
 
 
 def _with_free_suit(taken: Mask, suits: Sequence[int], cards: Array, deal: Array) -> Array:

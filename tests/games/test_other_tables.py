@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+import scorepad
 from scorepad.games import rule_sets
 
 ANN, BOB, CY = "K92 / 88864 / AQ973d", "J53 / 55443 / TT77A", "K92 / QQJJ6 / AATT2"
@@ -228,3 +229,13 @@ def test_three_straight_flushes_are_rarer_than_twelve_royals(write, ask):
 def test_advice_says_that_another_games_rules_are_not_used(run):
     assert "for game=open-face" in run("advise", SMALL, "--rules", "open-face").stderr
     assert run("advise", SMALL, "--rules", "taiwan", "--set", "wheel=second").stderr == ""
+
+
+def test_bets_among_the_cards_join_those_of_their_own_column(write):
+    hands = [(ANN, ""), (f"{BOB}, bet 5", ""), (CY, "2"), (ANN, ""), (f"bet 5, {BOB}", "5")]
+    seats = zip("11122", ["Ann", "Bob", "Cy", "Ann", "Bob"], hands, strict=True)
+    rows = [f'{deal},Ann,{name},"{cards}",{bet}' for deal, name, (cards, bet) in seats]
+    scores = scorepad.score(write("\n".join(["deal,banker,player,cards,bet", *rows]), "night.csv"))
+    in_notebook = scorepad.score(write(BANKER.replace(CY, f"{CY}, bet 2")))
+    assert scores.players == in_notebook.players
+    assert "'5 and 5'" in scores.problems["cause"][0].as_py()
