@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 import pyarrow as pa
 
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 
 ExportedRow = Mapping[str, Any]
 """One player's row of the table that `export` writes."""
+Part = Literal[
+    "engine", "explainer", "odds", "recorder", "slip_finder", "adviser", "luck_judge",
+    "shuffle_evidence",
+]  # fmt: skip
 
 
 class Column(NamedTuple):
@@ -130,9 +134,9 @@ class Game:
     """The codes of the warnings that an audit counts as findings."""
     mismatches: tuple[str, ...] = ()
     """The codes of the warnings that the cards contradict something else that was recorded."""
-    parts: Mapping[str, str]
-    """Where in games/ its `engine` and `explainer` are, and each further ability below that it
-    has. A part is imported when first asked for, so a night loads only the game that it plays."""
+    parts: Mapping[Part, str]
+    """Where in games/ each part is, as `module:name`. Only `engine` and `explainer` are needed.
+    A part is imported when first asked for, so a night loads only the game that it plays."""
 
     @property
     def keys(self) -> Mapping[str, Key]:
@@ -170,5 +174,5 @@ class Game:
         """The cards that can test the shuffle, or None if the play decides which are seen."""
         return self._load("shuffle_evidence")
 
-    def _load(self, part: str) -> Any:
+    def _load(self, part: Part) -> Any:
         return resolve_name(f"scorepad.games.{self.parts[part]}") if part in self.parts else None
