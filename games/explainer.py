@@ -57,9 +57,8 @@ def _results(outcome: Outcome) -> Iterator[PlayerResult]:
     for seat in batch.seats_of(0):
         points = recorded = ""
         if game and (outcome.units is not None or not outcome.result_only):
-            noun = (
-                game.points.removesuffix("s") if abs(outcome.points[seat]) == 100 else game.points
-            )
+            is_one = abs(outcome.points[seat]) == 100
+            noun = game.points.removesuffix("s") if is_one else game.points
             points = f"{amount_text(outcome.points[seat], signed=True)} {noun}"
         if differs[seat]:
             recorded = amount_text(batch.seats["result"][seat], signed=True)

@@ -45,7 +45,7 @@ def not_scored(text: str) -> InvalidValue | None:
     return None
 
 
-def key_name(text: str) -> str:
+def _key_name(text: str) -> str:
     """The rule key that the text spells."""
     if name := KEY_SPELLINGS.get(keyword(text)):
         return name
@@ -90,7 +90,7 @@ def _read_toml(path: str) -> RuleSet:
         try:
             if keyword(key) == "game":
                 game = registry.parse_game(str(value))
-            elif (name := key_name(key)) == "rules":
+            elif (name := _key_name(key)) == "rules":
                 base = built_in(str(value))
                 game, values = base.game, dict(base.values)
             else:
@@ -111,7 +111,7 @@ def overrides(rules: Iterable[str], keys: Iterable[tuple[str, str]]) -> tuple[Ru
     layers, values = [load(name) for name in rules], {}
     for key, text in keys:
         try:
-            if (name := key_name(key)) == "rules":
+            if (name := _key_name(key)) == "rules":
                 layers.append(load(text))
             else:
                 values[name] = KEYS[name].parse(name, text)

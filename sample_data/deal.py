@@ -16,7 +16,8 @@ import scorepad
 from sample_data import hand_history, open_face
 from sample_data.betting import Betting, Stakes, play
 from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.advice import Arrangement, best_few, specials_held
+from scorepad.games.chinese.strategy.advice import specials_held
+from scorepad.games.chinese.strategy.search import Arrangement, best_few
 from scorepad.schemas.cards import cards_in, cards_text
 
 SEED = 2026

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 import scorepad
 from scorepad.games.chinese.rules import ChineseRules
-from scorepad.games.chinese.strategy.advice import Arrangement, best_few
+from scorepad.games.chinese.strategy.search import Arrangement, best_few
 from scorepad.schemas.cards import ROWS, cards_in, cards_text
 
 FOUL_CHANCES = {"Ann": 0.1, "Kim": 0.2, "Zoë": 0.3}

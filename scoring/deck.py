@@ -1,6 +1,7 @@
 """What holds in every game: the deck, and that a deal's cards came from one."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain, combinations
 from math import comb
@@ -8,11 +9,12 @@ from math import comb
 import numpy as np
 
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import ACE, SUITLESS, UNSEEN, card_text, plural_rank
+from scorepad.schemas.cards import ACE, SUITLESS, UNSEEN, card, card_text, plural_rank
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.problems import Checker
 from scorepad.scoring.strength import CardSum
 
+DECK_SIZE = 52
 _CODES = np.arange(UNSEEN)
 _RANK_OF = np.minimum(_CODES & 15, ACE)
 rank_counts = CardSum(1 << 4 * _RANK_OF)
@@ -27,6 +29,12 @@ card_bits = CardSum(np.where(_CODES < SUITLESS, 1 << 13 * (_CODES >> 4 & 3) + _R
 _SUITLESS_SHIFT, _COUNT_SHIFT = 52, 58
 _COUNTERS = np.where(_CODES < SUITLESS, 1 << _COUNT_SHIFT, 1 << _SUITLESS_SHIFT)
 _bits = CardSum((card_bits.singles[:UNSEEN] + _COUNTERS).astype(np.uint64))
+
+
+def rest_of_deck(seen: Iterable[int], lowest_rank: int = 0) -> list[int]:
+    """The cards that have not been seen, in the order of their codes."""
+    whole = {card(rank, suit) for rank in range(lowest_rank, ACE + 1) for suit in range(4)}
+    return sorted(whole.difference(seen))
 
 
 @cache
@@ -72,11 +80,11 @@ def _first_clash(batch: Deals, cards: Array, deal: int) -> tuple[int, str]:
         name = batch.player(seat)
         for code in cards[seat][cards[seat] < UNSEEN].tolist():
             if code < SUITLESS and code in holders:
+                twice = f"the card {card_text(code)} is dealt twice"
+                if holders[code] == name:
+                    return seat, f"{twice}, both in {name}'s hand"
                 other = "as the Vela" if code == vela else f"to {holders[code]}"
-                both = (
-                    f"both in {name}'s hand" if holders[code] == name else f"to {name} and {other}"
-                )
-                return seat, f"the card {card_text(code)} is dealt twice, {both}"
+                return seat, f"{twice}, to {name} and {other}"
             holders[code] = name
             of_rank = copies[code & 15]
             of_rank[name] += 1

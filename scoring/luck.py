@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scorepad.schemas.arrays import Array, Mask
+from scorepad.schemas.arrays import Array, Mask, sum_by
 from scorepad.schemas.deals import Deals
 
 MILLION = 1_000_000
@@ -26,8 +26,7 @@ class Mistakes(NamedTuple):
 
     def by_seat(self, count: int) -> tuple[Array, Mask]:
         """What each of the batch's seats gave away in all, and whether it was judged."""
-        given_away = np.zeros(count, np.int64)
-        np.add.at(given_away, self.seats, self.given_away)
+        given_away = sum_by(self.seats, self.given_away, count)
         return given_away, np.bincount(self.seats, minlength=count) > 0
 
 

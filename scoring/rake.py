@@ -115,6 +115,5 @@ def check_winnings(checker: Checker, rake: Array, winnings: Array) -> None:
     deal_is_short = (batch.total(rake) > batch.total(winnings))[batch.deal_of]
     too_much = (batch.seats["rake"] > winnings) | deal_is_short & (rake > winnings)
     cause = "{player}'s rake of {rake} is more than their winnings of {won}"
-    flag_seats(
-        checker, too_much, cause, "check the rake, which is in money", rake=rake, won=winnings
-    )
+    fix = "check the rake, which is in money"
+    flag_seats(checker, too_much, cause, fix, rake=rake, won=winnings)

@@ -26,13 +26,13 @@ class Totals:
     def add(self, outcome: Outcome) -> None:
         codes, names = outcome.deals.seats.words("player")
         codes = codes.astype(np.intp)
-        columns = {"net": outcome.net, "units": outcome.units}
+        columns = {"net": outcome.net}
+        if outcome.units is not None:
+            columns["units"] = outcome.units
         if outcome.rake is not None:
             columns |= {"rake": outcome.rake, "raked": _is_raked(outcome)}
         deals = np.bincount(codes, minlength=len(names))
-        sums = {
-            n: _exact_sums(codes, of, len(names)) for n, of in columns.items() if of is not None
-        }
+        sums = {name: _exact_sums(codes, values, len(names)) for name, values in columns.items()}
         for code in np.flatnonzero(deals).tolist():
             own = self._players[names[code]]
             own["deals"] += int(deals[code])

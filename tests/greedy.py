@@ -4,7 +4,6 @@ import numpy as np
 
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.search import (
-    UNIT,
     arrangement_values,
     best_arrangements,
     values_under,
@@ -12,6 +11,7 @@ from scorepad.games.chinese.strategy.search import (
 from scorepad.games.chinese.strategy.self_play import deal_hands
 from scorepad.games.rows.comparing import row_strengths
 from scorepad.schemas.arrays import Array
+from scorepad.scoring.luck import MILLION
 from scorepad.scoring.strength import ladder
 
 
@@ -26,12 +26,10 @@ def advised_against_greedy(deals: int) -> tuple[float, float]:
 
     Each seat in turn plays both settings against the three others, who play the advised one.
     """
-    hands, values = deal_hands(np.random.default_rng(2026), 4 * deals), values_under(ChineseRules())
-    advised = row_strengths(best_arrangements(hands, values)[1])
+    hands, rules = deal_hands(np.random.default_rng(2026), 4 * deals), ChineseRules()
+    advised = row_strengths(best_arrangements(hands, values_under(rules))[1])
     greedy = row_strengths(greedy_arrangements(hands))
-    predicted = (
-        arrangement_values(values, advised) - arrangement_values(values, greedy)
-    ).mean() / UNIT
+    gains = arrangement_values(advised, rules) - arrangement_values(greedy, rules)
 
     def units(ours: Array) -> float:
         table = advised.reshape(3, deals, 4)
@@ -40,4 +38,4 @@ def advised_against_greedy(deals: int) -> tuple[float, float]:
         ]
         return float(np.sum(rows) / (3 * len(hands)))
 
-    return float(predicted), units(advised) - units(greedy)
+    return float(gains.mean() / MILLION), units(advised) - units(greedy)

@@ -111,10 +111,8 @@ def _read_bets(cells: Cells, batch: Deals, written: Mask) -> Array:
     nothing = arrays.repeated("", len(counts))
     cells.of_seats["bet"] = arrays.choose(counts, cells.of_seats["bet"], nothing)
     bets = cells.amounts("bet")
-    too_low, fix = (
-        counts & (bets != NO_AMOUNT) & (bets <= 0),
-        "give the money for one unit, above 0",
-    )
+    too_low = counts & (bets != NO_AMOUNT) & (bets <= 0)
+    fix = "give the money for one unit, above 0"
     flag_seats(cells.checker, too_low, "{player} bets {bet}", fix, bet=bets)
     return bets
 

@@ -14,7 +14,7 @@ from scorepad.games.rows.comparing import MAX_PLAYERS
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import ACE, HAND_SIZE
 from scorepad.schemas.deals import Deals
-from scorepad.scoring.deck import ONE_OF_EACH_RANK, ranks_held_at_least
+from scorepad.scoring.deck import DECK_SIZE, ONE_OF_EACH_RANK, ranks_held_at_least
 from scorepad.scoring.fairness import (
     RANK_COUNT,
     SUIT_COUNT,
@@ -22,11 +22,10 @@ from scorepad.scoring.fairness import (
     Holdings,
     ShuffleEvidence,
     Trait,
-    deck_size,
 )
 
 _FIVE = 5
-_WHOLE_DECK = (1 << deck_size(0)) - 1
+_WHOLE_DECK = (1 << DECK_SIZE) - 1
 
 
 def dealt_cards(batch: Deals) -> DealtCards:
@@ -81,7 +80,7 @@ def _ways(among: int, least: int, most: int) -> Polynomial:
 def _made_hand(
     name: str, holds: Callable[[Holdings], Mask], ways_without: Polynomial, needs_suits: bool
 ) -> Trait:
-    without = float(ways_without.coef[HAND_SIZE]) / comb(deck_size(0), HAND_SIZE)
+    without = float(ways_without.coef[HAND_SIZE]) / comb(DECK_SIZE, HAND_SIZE)
     return Trait(f"hands with {name}", holds, lambda lowest: (without, 1 - without), needs_suits)
 
 

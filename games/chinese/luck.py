@@ -7,13 +7,7 @@ import numpy as np
 from scorepad.games.chinese import banker
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import ChineseOutcome, special_values
-from scorepad.games.chinese.strategy.advice import Arrangement, best_few
-from scorepad.games.chinese.strategy.search import (
-    UNIT,
-    arrangement_values,
-    best_arrangements,
-    values_under,
-)
+from scorepad.games.chinese.strategy import search
 from scorepad.games.rows import declarations
 from scorepad.schemas.arrays import Array, Mask, distinct
 from scorepad.schemas.cards import SUITLESS
@@ -63,11 +57,11 @@ def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], 
     def describe(seat: int) -> dict[str, str]:
         as_played = declarations.NAMES[batch.seats["declared"][seat]]
         if outcome.hands.is_set[seat]:
-            as_played = str(Arrangement(0, cards[seat]))
+            as_played = str(search.Arrangement(0, cards[seat]))
             as_played += " (foul)" if outcome.hands.foul[seat] else ""
         if better[seat] != declarations.NOTHING:
             return {"played": as_played, "better": declarations.NAMES[better[seat]]}
-        (setting,) = best_few(cards[seat], batch.rules_of(batch.deal_of[seat]), 1)
+        (setting,) = search.best_few(cards[seat], batch.rules_of(batch.deal_of[seat]), 1)
         return {"played": as_played, "better": str(setting)}
 
     cost = given_away.astype(object) * at_stake
@@ -99,16 +93,14 @@ def _weigh(outcome: ChineseOutcome, seats: Array) -> tuple[Array, Array, Array]:
     """Each hand's value as played, that of its best play, and the declaration that this may be."""
     batch, hands = outcome.deals, outcome.hands
     rules = batch.rules_of(batch.deal_of[seats[0]])
-    values, wheel_second = values_under(rules), rules.wheel_is_second
-    pays = np.array(special_values(rules)) * UNIT
-    pays[declarations.SURRENDER] = -rules.surrender * UNIT
+    pays = np.array(special_values(rules)) * MILLION
+    pays[declarations.SURRENDER] = -rules.surrender * MILLION
 
-    strengths = np.where(hands.foul[seats], 0, hands.strengths[:, seats])
-    as_set = arrangement_values(values, strengths, wheel_second)
+    as_set = search.arrangement_values(hands.strengths[:, seats] * ~hands.foul[seats], rules)
     played = np.where(hands.is_set[seats], as_set, pays[batch.seats["declared"][seats]])
 
     cards = batch.seats["cards"][seats]
-    best = best_arrangements(cards, values, rules.allows_equal_rows, wheel_second)[0]
+    best, _ = search.best_arrangements(cards, search.values_under(rules), rules)
     better = np.full(len(seats), declarations.NOTHING)
     for code in (*declarations.SPECIAL_CODES, declarations.SURRENDER):
         if declarations.NAMES[code] not in rules.declarations:

@@ -13,10 +13,10 @@ from scorepad.games.open_face.scoring import OpenFaceOutcome
 from scorepad.games.open_face.strategy.fantasyland import best_settings
 from scorepad.games.open_face.strategy.last_streets import street_3, street_4
 from scorepad.games.open_face.strategy.worth import Placement, row_texts, worth_under
-from scorepad.games.typed_cards import rest_of_deck
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import NO_CARD, ROW_SLICES, SUITLESS, cards_text
 from scorepad.schemas.deals import NO_STREET, Deals
+from scorepad.scoring.deck import rest_of_deck
 from scorepad.scoring.luck import MILLION, LuckJudge, LuckSplit, Mistakes, variance_in_deal
 
 _IN_CARDS = (
@@ -36,7 +36,7 @@ class Decision(NamedTuple):
     best: Placement
 
 
-class _Hand(NamedTuple):
+class _JudgedHand(NamedTuple):
     """What could be judged of one seat."""
 
     decisions: Sequence[Decision] = ()
@@ -100,28 +100,30 @@ def _over_opponents(batch: Deals, values: Array, among: Mask) -> Array:
     return ((count * values - total) * among).astype(object)
 
 
-def _judge_hand(batch: Deals, seat: int) -> _Hand:
+def _judge_hand(batch: Deals, seat: int) -> _JudgedHand:
     if (batch.seats["cards"][seat] >= SUITLESS).any():
-        return _Hand()
+        return _JudgedHand()
     if batch.seats["in_fantasyland"][seat]:
         return _judge_fantasyland(batch, seat)
     if batch.seats["streets"][seat, 0] == NO_STREET:
-        return _Hand()
+        return _JudgedHand()
     third, fourth = _judge_street(batch, seat, 3), _judge_street(batch, seat, 4)
     if third and fourth:
-        return _Hand([third, fourth], True, fourth.best.worth - third.played.worth)
-    return _Hand([each for each in (third, fourth) if each])
+        return _JudgedHand([third, fourth], True, fourth.best.worth - third.played.worth)
+    return _JudgedHand([each for each in (third, fourth) if each])
 
 
-def _judge_fantasyland(batch: Deals, seat: int) -> _Hand:
+def _judge_fantasyland(batch: Deals, seat: int) -> _JudgedHand:
     """A hand with no discards is not judged, since they may have been hidden."""
     cards = batch.seats["cards"][seat].tolist()
     discards = [code for code in batch.seats["discards"][seat].tolist() if code != NO_CARD]
     if not discards or max(discards) >= SUITLESS:
-        return _Hand()
+        return _JudgedHand()
     worth, drawn = worth_under(batch.rules_of(batch.deal_of[seat]), True), sorted(cards + discards)
     played = worth.of_play([cards[row] for row in ROW_SLICES], discards)
-    return _Hand([Decision("Fantasyland", drawn, played, next(best_settings(drawn, worth)))], True)
+    return _JudgedHand(
+        [Decision("Fantasyland", drawn, played, next(best_settings(drawn, worth)))], True
+    )
 
 
 def _judge_street(batch: Deals, seat: int, street: int) -> Decision | None:

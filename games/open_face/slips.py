@@ -21,9 +21,8 @@ class OpenFaceSlipFinder(RowSlipFinder):
         pairs = base.pairs
 
         def fits(gains: Array) -> Mask:
-            return attempt(
-                base.deals, partial(pay, hands=base.hands, pairs=pairs, gains=gains)
-            ).fits()
+            paying = partial(pay, hands=base.hands, pairs=pairs, gains=gains)
+            return attempt(base.deals, paying).fits()
 
         yield Slip("royalties-forgotten", fits(0 * base.pair_units), "the royalties were not paid")
         held = np.stack([pairs.grid.spread(row) for row in base.royalties])

@@ -104,9 +104,9 @@ def check(checker: Checker) -> None:
     checker.in_seats(is_whole & (counts != PLACED).any(axis=1), wording)
     different = (_counts(thrown, range(1, len(PLACED))) > 0).sum(axis=1)
     cause = "{player}'s discards are not each of another street from 1 to 4"
-    fix = "one card is discarded on each of those streets; if the hand was set at once, mark it as"
-    is_wrong = different != (thrown != NO_STREET).sum(axis=1)
-    flag_seats(checker, is_wrong, cause, f"{fix} played in Fantasyland")
+    rule = "one card is discarded on each of those streets"
+    fix = f"{rule}; if the hand was set at once, mark it as played in Fantasyland"
+    flag_seats(checker, different != (thrown != NO_STREET).sum(axis=1), cause, fix)
 
 
 def all_cards(seats: Frame) -> Array:

@@ -15,10 +15,10 @@ from scorepad.games.telesina.all_in_count import AllInCards, can_count, count_ca
 from scorepad.games.telesina.hands import ShownHands, has_an_equal
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, Mask
+from scorepad.scoring.deck import DECK_SIZE
 
 SAMPLE_SIZE = 10_000
 """This many falls give a share to within 1% of the pot, 95% of the time."""
-_LARGEST_DECK = 52
 
 
 class Pot(NamedTuple):
@@ -116,8 +116,8 @@ def _shuffles(cards: int) -> Array:
 
     They come from hashes, since NumPy's random numbers may change from one version to the next.
     """
-    if cards < _LARGEST_DECK:
-        whole = _shuffles(_LARGEST_DECK)
+    if cards < DECK_SIZE:
+        whole = _shuffles(DECK_SIZE)
         return whole[whole < cards].reshape(SAMPLE_SIZE, cards)
     noise = hashing.mix(hashing.mix(np.arange(SAMPLE_SIZE * cards)))
     return np.argsort(noise.reshape(SAMPLE_SIZE, cards), axis=1).astype(np.uint8)

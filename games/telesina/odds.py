@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from scorepad.games.advice import rounded
+from scorepad.games.advice import check_distinct, read_cards, rounded
 from scorepad.games.explanation import Moment, Passage
 from scorepad.games.telesina import all_in
 from scorepad.games.telesina.all_in_count import AllInCards
@@ -14,13 +14,13 @@ from scorepad.games.telesina.codes import HAND_SIZE, MAX_PLAYERS, Verb
 from scorepad.games.telesina.hands import SUIT_MASKS, lowest_rank_for, lowest_ranks, not_in_deck
 from scorepad.games.telesina.rules import TelesinaRules
 from scorepad.games.telesina.scoring import TelesinaOutcome
-from scorepad.games.typed_cards import check_distinct, read_cards, rest_of_deck
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array, Mask
 from scorepad.schemas.cards import NO_CARD, SUITLESS, UNSEEN, cards_text
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, counted, quoted
 from scorepad.schemas.remarks import with_remarks
+from scorepad.scoring.deck import rest_of_deck
 
 _COUNTED = "Every way for the cards to fall was counted."
 _SAMPLED = (

@@ -59,7 +59,8 @@ def table_so_far(checker: Checker) -> BettingTable | None:
 
     It is None if the checker was told of an error.
     """
-    return dict(_tables(checker, [0], is_finished=False)).get(0)
+    tables = [table for _, table in _tables(checker, [0], is_finished=False)]
+    return tables[0] if tables else None
 
 
 def _check_written(checker: Checker, no_rounds: Mask) -> None:
@@ -111,18 +112,16 @@ def _replay(checker: Checker, stakes: Stakes) -> None:
     for field, column in enumerate(stakes.played):
         column[actions] = played[field :: len(stakes.played)]
 
-    disagreements = {
-        "{player} is in for {written}, but the ante and the actions total {put}": (
-            (written != NO_AMOUNT) & (written != stakes.put)
-        ),
-        "{player} folded, but not in any round": says(batch, "folded") & ~stakes.folded,
-        "{player} is all-in, but not in any round": (batch.seats["status"] == Status.ALL_IN)
-        & ~is_spent,
-        "{player} has the last bet, but not in the last round": stakes.last_bet & ~bet_last,
-    }
-    fix = "mend the player's line or the rounds"
-    for cause, wrong in disagreements.items():
+    def refuse(wrong: Mask, cause: str) -> None:
+        fix = "mend the player's line or the rounds"
         flag_seats(checker, seats & wrong, cause, fix, written=written, put=stakes.put)
+
+    other_stake = (written != NO_AMOUNT) & (written != stakes.put)
+    refuse(other_stake, "{player} is in for {written}, but the ante and the actions total {put}")
+    refuse(says(batch, "folded") & ~stakes.folded, "{player} folded, but not in any round")
+    has_chips_left = (batch.seats["status"] == Status.ALL_IN) & ~is_spent
+    refuse(has_chips_left, "{player} is all-in, but not in any round")
+    refuse(stakes.last_bet & ~bet_last, "{player} has the last bet, but not in the last round")
     stakes.last_bet[bet_last] = True
 
 

@@ -12,11 +12,11 @@ from scorepad.analysis.luck import Luck
 from scorepad.games.open_face.rules import OpenFaceRules
 from scorepad.games.open_face.strategy.last_streets import street_3, street_4
 from scorepad.games.open_face.strategy.worth import worth_under
-from scorepad.games.typed_cards import rest_of_deck
 from scorepad.parsers.formats import sources
 from scorepad.parsers.options import ReadOptions
 from scorepad.pipeline.batches import read_and_score
 from scorepad.schemas.cards import card_text
+from scorepad.scoring.deck import rest_of_deck
 from tests import slow_open_face as slow
 
 SAMPLE = Path(__file__).parents[2] / "sample_data/hand-history"

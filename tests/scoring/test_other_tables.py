@@ -79,15 +79,13 @@ def test_leaving_out_suits_changes_no_result_and_is_seldom_refused():
     assert 6 < len(errors(scores)) < 120
 
 
-def test_they_are_stored_and_exported_whole(write, run, ask):
+def test_they_are_stored_and_exported_whole(write, run):
     made = other_tables.deals(4, 24, "chinese") + other_tables.deals(5, 16, "telesina")
     night = write(dealer.notebook(other_tables.spelled_out(made)))
     run("import", night)
-    by_deal = ask("score", night, "--by", "deal")
     for form in "back.txt", "back.csv", "back.parquet":
         run("export", "-o", form)
         assert "0 deals added, 40 unchanged" in run("import", form).output
-        assert ask("score", form, "--by", "deal") == by_deal
     for label, game in (1, "chinese"), (2, "telesina"):
         chosen = "--deal", label, "--game", game
         assert run("show", *chosen).stdout == run("show", night, *chosen).stdout

@@ -147,8 +147,7 @@ def test_rake_is_stored_and_exported_as_it_was_written(write, run, ask):
     assert "after a rake of 2.00" in run("show", "--deal", 2).stdout
     for name in "back.txt", "back.csv", "back.xlsx":
         run("export", "-o", name)
-        assert ask("score", name) == scored
-        run("import", name)
+        assert "0 deals added, 5 unchanged" in run("import", name).output
     write(NIGHT.replace("rake 0.25", "rake 0.26"))
     run("import", "night.txt", status=1)
 

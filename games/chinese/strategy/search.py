@@ -5,23 +5,43 @@ A row's value is against one sensible opponent, in millionths of a unit.
 
 import os
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from scorepad.games.advice import in_reading_order
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.scoring import row_values
-from scorepad.games.rows.comparing import is_legal
+from scorepad.games.rows.comparing import is_legal, row_strengths
 from scorepad.schemas.arrays import Array
-from scorepad.schemas.cards import HAND_SIZE
+from scorepad.schemas.cards import HAND_SIZE, ROW_SLICES, cards_text
 from scorepad.scoring import strength
 from scorepad.scoring.deck import choices
 from scorepad.scoring.luck import MILLION
-from scorepad.scoring.strength import CATEGORY_SHIFT, Category, ladder, with_wheel_second
+from scorepad.scoring.strength import CATEGORY_SHIFT, ladder, with_wheel_second
 
-UNIT = MILLION
 TABLES = os.path.join(os.path.dirname(__file__), "opponents.npz")
 """By row, how often the opponent sets each strength of the ladder. self_play.py makes it."""
 _HANDS_AT_ONCE = 384
+_BASIC = ChineseRules()
+
+
+class Arrangement(NamedTuple):
+    """Thirteen cards, front first, and the millionths of a unit that they expect to win."""
+
+    value: int
+    cards: Array
+
+    @property
+    def rows(self) -> list[list[int]]:
+        return [in_reading_order(self.cards[row]) for row in ROW_SLICES]
+
+    @property
+    def strengths(self) -> list[int]:
+        return row_strengths(self.cards[None])[:, 0].tolist()
+
+    def __str__(self) -> str:
+        return " / ".join(map(cards_text, self.rows))
 
 
 @cache
@@ -43,43 +63,27 @@ def rungs(strengths: Array, wheel_second: bool = False) -> Array:
     return _rung_of(wheel_second).take(strengths)
 
 
-def _odds_against(opponent: Array) -> Array:
-    """By row, category and rung: how often the row collects that category's payout from this
-    opponent, less how often it pays it. The winner's category is what is paid."""
-    chance = (opponent / opponent.sum(axis=1, keepdims=True))[:, None]
-    in_category = np.arange(len(Category))[:, None] == ladder() >> CATEGORY_SHIFT
-    weaker = np.cumsum(chance, axis=2) - chance
-    up_to = np.cumsum(chance * in_category, axis=2)
-    return weaker * in_category - (up_to[:, :, -1:] - up_to)
-
-
-@cache
-def _stored_odds(bonuses: bool, wheel_second: bool) -> Array:
-    with np.load(TABLES) as tables:
-        opponent = tables["bonuses" if bonuses else "plain"]
-    return _odds_against(opponent.take(_climbing_order(wheel_second), axis=1))
-
-
-def _at_payouts(odds: Array, rules: ChineseRules) -> Array:
-    pays = row_values(rules) * float(UNIT)
-    values: Array = np.rint(np.einsum("rc,rcs->rs", pays, odds))
-    return values.astype(np.int32 if np.abs(values).max() < 2**27 else np.int64)
-
-
 def values_against(opponent: Array, rules: ChineseRules) -> Array:
     """By row and rung: what the row collects from weaker ones, less what it pays to stronger."""
-    return _at_payouts(_odds_against(opponent), rules)
+    chance = opponent / opponent.sum(axis=1, keepdims=True)
+    pays = row_values(rules)[:, ladder() >> CATEGORY_SHIFT] * float(MILLION)
+    weaker, paid_up_to = np.cumsum(chance, axis=1) - chance, np.cumsum(chance * pays, axis=1)
+    values: Array = np.rint(weaker * pays - (paid_up_to[:, -1:] - paid_up_to))
+    return values.astype(np.int32 if np.abs(values).max() < 2**27 else np.int64)
 
 
 @lru_cache(maxsize=64)
 def values_under(rules: ChineseRules) -> Array:
     """The same against the sensible opponent."""
-    return _at_payouts(_stored_odds(rules.bonuses, rules.wheel_is_second), rules)
+    with np.load(TABLES) as tables:
+        opponent = tables["bonuses" if rules.bonuses else "plain"]
+    return values_against(opponent.take(_climbing_order(rules.wheel_is_second), axis=1), rules)
 
 
-def arrangement_values(values: Array, strengths: Array, wheel_second: bool = False) -> Array:
+def arrangement_values(strengths: Array, rules: ChineseRules) -> Array:
     """The value of arrangements, from the strengths of their fronts, middles and backs."""
-    return np.take_along_axis(values, rungs(strengths, wheel_second), axis=1).sum(0, np.int64)
+    held = rungs(strengths, rules.wheel_is_second)
+    return np.take_along_axis(values_under(rules), held, axis=1).sum(axis=0, dtype=np.int64)
 
 
 @cache
@@ -102,17 +106,17 @@ def _rungs_of_choices(cards: Array, wheel_second: bool) -> tuple[Array, Array]:
 
 
 def best_arrangements(
-    cards: Array, values: Array, equal_rows: bool = False, wheel_second: bool = False
+    cards: Array, values: Array, rules: ChineseRules = _BASIC
 ) -> tuple[Array, Array]:
     """For each hand of 13, the value of its best legal arrangement, and its cards so arranged."""
-    chunks = [slice(at, at + _HANDS_AT_ONCE) for at in range(0, len(cards), _HANDS_AT_ONCE)]
-    parts = [_best(cards[some], values, equal_rows, wheel_second) for some in chunks]
-    return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+    chunks = np.split(cards, range(_HANDS_AT_ONCE, len(cards), _HANDS_AT_ONCE))
+    best, arranged = zip(*(_best(hands, values, rules) for hands in chunks), strict=True)
+    return np.concatenate(best), np.concatenate(arranged)
 
 
-def _best(cards: Array, values: Array, equal_rows: bool, wheel_second: bool) -> tuple[Array, Array]:
+def _best(cards: Array, values: Array, rules: ChineseRules) -> tuple[Array, Array]:
     threes, fives, middles = _choices()
-    front, five = _rungs_of_choices(cards, wheel_second)
+    front, five = _rungs_of_choices(cards, rules.wheel_is_second)
     as_front = values[0].take(front)
     as_middle, as_back = values[1:].take(five, axis=1)
     # Lifted above zero, so that multiplying by "is legal" rules out the fouls.
@@ -122,7 +126,7 @@ def _best(cards: Array, values: Array, equal_rows: bool, wheel_second: bool) -> 
     def rest(front: Array, rung: Array, middle: Array, back: Array) -> Array:
         """It writes over `middle`, which spares making two more arrays of that size."""
         middle += back[::-1]
-        middle *= is_legal(front, rung, rung[::-1], equal_rows)
+        middle *= is_legal(front, rung, rung[::-1], rules.allows_equal_rows)
         return middle
 
     best = np.empty_like(as_front)
@@ -139,22 +143,20 @@ def _best(cards: Array, values: Array, equal_rows: bool, wheel_second: bool) -> 
     return best[top, hands].astype(np.int64) - lift, np.take_along_axis(cards, places, axis=1)
 
 
-def good_arrangements(
-    cards: Array, values: Array, equal_rows: bool, count: int, wheel_second: bool = False
-) -> list[tuple[int, Array]]:
-    """One hand's best few, leaving out any that another equals or beats in every row."""
-    threes, fives, middles = _choices()
-    front, five = (each[:, 0] for each in _rungs_of_choices(cards[None], wheel_second))
+def best_few(cards: Array, rules: ChineseRules, count: int) -> list[Arrangement]:
+    """One hand's best few, best first, without any that another equals or beats in every row."""
+    cards, (threes, fives, middles) = np.sort(cards), _choices()
+    front, five = (each[:, 0] for each in _rungs_of_choices(cards[None], rules.wheel_is_second))
     fronts = np.arange(len(threes)).repeat(middles.shape[1])
     rows = np.stack([fronts, middles.ravel(), middles[:, ::-1].ravel()])
     held = np.stack([front[rows[0]], five[rows[1]], five[rows[2]]])
-    total: Array = np.take_along_axis(values, held, axis=1).sum(axis=0, dtype=np.int64)
-    left = np.flatnonzero(is_legal(held[0], held[1], held[2], equal_rows))
-    found: list[tuple[int, Array]] = []
+    total: Array = np.take_along_axis(values_under(rules), held, axis=1).sum(axis=0, dtype=np.int64)
+    left = np.flatnonzero(is_legal(held[0], held[1], held[2], rules.allows_equal_rows))
+    found: list[Arrangement] = []
     while len(left) and len(found) < count:
         tied = left[total[left] == total[left].max()]
         best = tied[np.lexsort(-held[:, tied])[0]]
         places = np.concatenate([threes[rows[0, best]], fives[rows[1, best]], fives[rows[2, best]]])
-        found.append((int(total[best]), cards[places]))
+        found.append(Arrangement(int(total[best]), cards[places]))
         left = left[(held[:, left] > held[:, [best]]).any(axis=0)]
     return found

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import pyarrow as pa
 
-from scorepad.games.advice import Position, on_your_setting, rounded
+from scorepad.games.advice import Position, check_distinct, on_your_setting, read_cards, rounded
 from scorepad.games.open_face.rules import OpenFaceRules
 from scorepad.games.open_face.strategy.fantasyland import best_settings
 from scorepad.games.open_face.strategy.last_streets import DRAWN, ROW_SIZES, street_3, street_4
@@ -17,12 +17,12 @@ from scorepad.games.open_face.strategy.worth import (
     row_texts,
     worth_under,
 )
-from scorepad.games.typed_cards import check_distinct, read_cards, rest_of_deck
 from scorepad.schemas import results
 from scorepad.schemas.cards import HAND_SIZE, ROWS, cards_text
 from scorepad.schemas.deals import MOST_DISCARDS
 from scorepad.schemas.errors import InvalidValue, counted, quoted
 from scorepad.schemas.remarks import with_remarks
+from scorepad.scoring.deck import rest_of_deck
 
 _STREETS = {0: 0, 5: 1, 7: 2, 9: 3, 11: 4}
 """The street that is to be played, by the number of cards on the board."""

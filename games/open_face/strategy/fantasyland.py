@@ -23,7 +23,7 @@ Candidates = dict[int, int]
 """For each row that is still open, the set of hands that may go there."""
 
 
-class Group(NamedTuple):
+class _PayGroup(NamedTuple):
     """Hands that pay the same in one row."""
 
     hands: int
@@ -52,7 +52,7 @@ def best_settings(cards: Sequence[int], worth: Worth) -> Iterator[Placement]:
                 yield Placement(board, discards, *worth.of_boards(strengths).tolist())
 
 
-def _worth_of(groups: Sequence[Group]) -> float:
+def _worth_of(groups: Sequence[_PayGroup]) -> float:
     front, middle, back = groups
     fantasyland = max(front.fantasyland, middle.fantasyland, back.fantasyland)
     return front.royalty + middle.royalty + back.royalty + fantasyland
@@ -88,14 +88,14 @@ class _Ladder:
     def places(self, hand: int) -> list[int]:
         return self._places[self._order[hand]]
 
-    def groups(self, row: int) -> list[Group]:
+    def groups(self, row: int) -> list[_PayGroup]:
         """The row's groups, the strongest first."""
         royalties, fantasyland, _ = self._worth.of_row(row, self.strengths)
         changes = (royalties[1:] != royalties[:-1]) | (fantasyland[1:] != fantasyland[:-1])
         starts = [0, *(np.flatnonzero(changes) + 1).tolist()]
         of_size = _as_set(self._is_front == (row == 0))
         groups = [
-            Group(of_size & (1 << end) - (1 << at), int(royalties[at]), float(fantasyland[at]))
+            _PayGroup(of_size & (1 << end) - (1 << at), int(royalties[at]), float(fantasyland[at]))
             for at, end in zip(starts, [*starts[1:], len(royalties)], strict=True)
         ]
         return [group for group in reversed(groups) if group.hands]

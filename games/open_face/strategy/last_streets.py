@@ -97,7 +97,7 @@ def _sorts_of_card(board: Board, unseen: Sequence[int]) -> tuple[list[int], Arra
     return list(copies), np.array(list(copies.values()))
 
 
-class _Draws(NamedTuple):
+class _PossibleDraws(NamedTuple):
     """Every choice of two and of three among some sorts of card, where a sort may come again."""
 
     pairs: Array
@@ -115,7 +115,7 @@ class _Draws(NamedTuple):
 
 
 @cache
-def _draws(sorts: int) -> _Draws:
+def _draws(sorts: int) -> _PossibleDraws:
     pairs, triples = (
         np.array(list(combinations_with_replacement(range(sorts), size))) for size in (2, DRAWN)
     )
@@ -124,4 +124,4 @@ def _draws(sorts: int) -> _Draws:
     low, middle, high = columns = np.ascontiguousarray(triples.T)
     pairs_held = np.stack([numbers[low, middle], numbers[low, high], numbers[middle, high]])
     repeats = np.stack([(columns[:place] == columns[place]).sum(axis=0) for place in range(DRAWN)])
-    return _Draws(pairs, columns, pairs_held, repeats)
+    return _PossibleDraws(pairs, columns, pairs_held, repeats)
