@@ -9,14 +9,6 @@ Role = Literal["error", "deal", "payment", "setting", "header", "total", "note"]
 """A line that does several things, as a deal's row with a payment on it does, has the first."""
 
 
-class Guess(NamedTuple):
-    """Something that the file left open, and what it was taken for."""
-
-    what: str
-    override: str
-    """The option that says otherwise."""
-
-
 class HeaderAccount(NamedTuple):
     """What was made of one header."""
 
@@ -48,10 +40,7 @@ class Account:
     format: str = ""
     encoding: str = ""
     headers: list[HeaderAccount] = field(default_factory=list)
-    guesses: list[Guess] = field(default_factory=list)
+    guesses: dict[str, str] = field(default_factory=dict)
+    """What was made of each thing that the file left open, with the option that says otherwise."""
     roles: list[LinesWithRole] = field(default_factory=list)
     """These are kept only for `inspect`."""
-
-    def guess(self, what: str, override: str) -> None:
-        if (guess := Guess(what, override)) not in self.guesses:
-            self.guesses.append(guess)

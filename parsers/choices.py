@@ -33,10 +33,7 @@ def read_options(
     time_zone: str | None = None,
     **others: Any,
 ) -> ReadOptions:
-    """The options as the readers take them, which is as they come for the `others`.
-
-    One that makes no sense is refused.
-    """
+    """The options as the readers take them, or a refusal. The `others` need no converting."""
     options = ReadOptions(columns=dict(columns or {}), **others)
     check_renames(options.columns)
     _check_encoding(options.encoding or "utf-8")

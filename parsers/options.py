@@ -138,12 +138,12 @@ class Reading:
         account = self.accounts[0]
         self.problems += self.amounts.warnings()
         for mark in self.amounts.thousands_marks:
-            account.guess(f"'{mark}' marks thousands", "--decimal-mark")
+            account.guesses[f"'{mark}' marks thousands"] = "--decimal-mark"
         if order := self.dates.order_guessed:
             first = "day" if order == "dmy" else "month"
-            account.guess(f"the {first} comes first in a date", "--date-order")
+            account.guesses[f"the {first} comes first in a date"] = "--date-order"
         if text := self.dates.without_year:
             cause = f"a date such as {quoted(text)} has no year, so it names a session"
             cause += " that has no date"
             self.warn(0, None, cause, "pass --year with the year of the first such date", "no-year")
-            account.guess("a date with no year names a session", "--year")
+            account.guesses["a date with no year names a session"] = "--year"

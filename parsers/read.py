@@ -4,16 +4,15 @@ import re
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from itertools import islice
 from typing import IO, TYPE_CHECKING
 
 import pyarrow as pa
 
 from scorepad.parsers import readers
 from scorepad.parsers.deals.raw import RawDeals
-from scorepad.parsers.formats import delimited, format_of
+from scorepad.parsers.formats import format_of
 from scorepad.parsers.formats.sources import Source
-from scorepad.parsers.formats.table import SAMPLE_ROWS, Meaning
+from scorepad.parsers.formats.table import Meaning
 from scorepad.parsers.formats.text import CODE_PAGES, TextFile
 from scorepad.parsers.options import Reading
 from scorepad.parsers.table_or_notebook import find_table
@@ -73,9 +72,7 @@ def _read_text(reading: Reading, file: int, text: TextFile) -> Iterator[RawDeals
     try:
         yield from readers.notebook.read_notebook(reading, file, text.lines)
     except readers.notebook.NotANotebook:
-        lines = list(islice(text.lines(), SAMPLE_ROWS))
-        tables = [delimited.first_rows(lines, each) for each in delimited.likely_separators(lines)]
-        raise readers.refusals.unknown_text(text.file, lines, tables) from None
+        raise readers.refusals.unknown_text(text.file, text.lines()) from None
 
 
 def open_file(
@@ -106,7 +103,7 @@ def _open_text(reading: Reading, file: int, stream: IO[bytes]) -> TextFile:
     text = TextFile(account.file, stream, reading.options.encoding)
     account.encoding = text.encoding
     if text.is_guess:
-        account.guess(f"the encoding is {text.encoding}", "--encoding")
+        account.guesses[f"the encoding is {text.encoding}"] = "--encoding"
         if page := CODE_PAGES.get(text.encoding):
             cause = f"this is not UTF-8, so it was read as {page} ({text.encoding})"
             reading.warn(file, None, cause, "if names look wrong, pass --encoding", "encoding")

@@ -1,7 +1,7 @@
 """Which sheets of a workbook are read, and what their sessions are called."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from typing import IO, cast
 
 from scorepad.parsers.deals.raw import RawDeals
@@ -99,22 +99,17 @@ def _check_hidden(found: Section, sheet: Sheet, batches: list[RawDeals]) -> None
         found.warn(None, cause, fix, "hidden")
         return
     places = {found.layout.columns.get(name) for name in (*names.KEY_COLUMNS, "seat", "time")}
-    lines = [
-        line
-        for line, cells in sheet.table.head
-        if line in sheet.hidden_rows
-        and (line in paid or (line in dealt and _holds_play(cells, places)))
-    ]
+    lines = []
+    for line, cells in (row for row in sheet.table.head if row.line in sheet.hidden_rows):
+        values = (cell for index, cell in enumerate(cells) if cell and index not in places)
+        if line in paid or (line in dealt and any(map(holds_money_or_cards, values))):
+            lines.append(line)
     if lines:
         rows = listed_briefly(list(map(str, lines)), 5)
         which = f"rows {rows} are" if len(lines) > 1 else f"row {rows} is"
         cause = f"{which} hidden or filtered out, and may or may not be meant to count"
         fix = "unhide what counts, and delete what does not"
         found.warn(lines[0], cause, fix, "hidden")
-
-
-def _holds_play(cells: Sequence[str], but: Collection[int | None]) -> bool:
-    return any(holds_money_or_cards(cell) for n, cell in enumerate(cells) if cell and n not in but)
 
 
 def _blank_unworked_checks(sheet: Sheet, layout: Layout) -> None:

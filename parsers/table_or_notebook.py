@@ -24,8 +24,9 @@ def find_table(
     """The table under the separator that gives the fullest header, if the text is no notebook."""
     shape, header_row = reading.options.shape, reading.options.header_row
     lines = list(islice(text.lines(), (header_row or HEADER_ROWS) + SAMPLE_ROWS + 10))
-    separators = delimited.likely_separators(list(filter(_may_be_a_row, lines)))
-    if not (separators or shape or header_row) or _is_prose(text, lines, separators, header_row):
+    separators = delimited.likely_separators(lines)
+    row_chosen = bool(header_row)
+    if not (separators or shape or row_chosen) or _is_prose(text, lines, separators, row_chosen):
         return None
     fitting, refusals = {}, []
     may_be_a_table = not any(map(is_notebook_line, lines))
@@ -33,7 +34,8 @@ def find_table(
         head = delimited.first_rows(lines, separator)
         # A line inside a quoted cell is no notebook's, and nor is any below a table's first line.
         in_notebook = any(is_notebook_line(lines[row.line - 1]) for row in head)
-        if not head or (in_notebook and not _may_be_a_header(lines[0], separator)):
+        is_no_row = is_notebook_line(lines[0]) or _is_a_comment(lines[0])
+        if not head or (in_notebook and (is_no_row or separator not in lines[0])):
             continue
         may_be_a_table |= not in_notebook
         table = delimited.delimited_table(reading, text, separator, head).with_constants(constants)
@@ -56,18 +58,16 @@ def find_table(
     return None
 
 
-def _is_prose(
-    text: TextFile, lines: list[str], separators: list[str], header_row: int | None
-) -> bool:
-    """Whether it is a chat, or results written as in `Ann +12, Bob -7`."""
+def _is_prose(text: TextFile, lines: list[str], separators: list[str], row_chosen: bool) -> bool:
+    """Whether it is a chat, or results such as `Ann +12, Bob -7`, or comments and settings."""
     if any(_is_a_grid(lines, separator) for separator in separators):
         return False
+    parted = [line for line in lines if any(separator in line for separator in separators)]
+    others = [line for line in parted if not _is_a_comment(line)]
+    if others != parted and all(map(_is_a_setting, others)):
+        return True
     is_chat = readers.chat.is_chat(text.start().splitlines())
-    return is_chat or (not header_row and readers.written.outweighs_a_table(lines))
-
-
-def _may_be_a_header(line: str, separator: str) -> bool:
-    return separator in line and not (is_notebook_line(line) or _is_a_comment(line))
+    return is_chat or (not row_chosen and readers.written.outweighs_a_table(lines))
 
 
 def _is_a_comment(line: str) -> bool:
@@ -75,11 +75,9 @@ def _is_a_comment(line: str) -> bool:
     return bool(re.match(r"# *[^\W\d]", line))
 
 
-def _may_be_a_row(line: str) -> bool:
-    """The commas of comments and settings alone make no table."""
+def _is_a_setting(line: str) -> bool:
     head, colon, _ = line.partition(":")
-    is_a_setting = colon and (key_of(head) or keyword(head) in ("players", "allow"))
-    return not (is_a_setting or _is_a_comment(line))
+    return bool(colon and (key_of(head) or keyword(head) in ("players", "allow")))
 
 
 def _is_a_grid(lines: list[str], separator: str) -> bool:

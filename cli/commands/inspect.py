@@ -68,7 +68,7 @@ def _description(file: Inspection) -> Iterator[str]:
         yield from _listing([(title or "(no header)", became) for title, became in header.columns])
     if account.guesses:
         yield "  Guesses, and the option that overrides each:"
-        yield from _listing([(guess.what, guess.override) for guess in account.guesses])
+        yield from _listing(list(account.guesses.items()))
     if not file.refusal and (left_out := _not_counted(file)):
         yield "  Not counted:"
         yield from _listing(left_out[:_MOST_LISTED])

@@ -98,5 +98,5 @@ class _Footer:
 
 def _was_taken_for_scores(account: Account) -> bool:
     """A short sheet of running totals cannot be told from one of scores."""
-    is_guessed = any(guess.override == "--shape" for guess in account.guesses)
+    is_guessed = "--shape" in account.guesses.values()
     return is_guessed and any(header.shape == "scores" for header in account.headers)

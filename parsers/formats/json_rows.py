@@ -83,13 +83,16 @@ _GAP = re.compile(r"\s*,?\s*")
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique)
 
 
+def _object(text: str) -> dict[str, Any] | None:
+    with suppress(ValueError, RecursionError):
+        if isinstance(values := _DECODER.decode(text), dict):
+            return values
+    return None
+
+
 def _wrapped(file: str, text: str) -> Record | None:
     """The record of a file that is one object. The objects in its lists know their own lines."""
-    try:
-        outer = _DECODER.decode(text)
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(outer, dict):
+    if (outer := _object(text)) is None:
         return None
     at = text.index("{") + 1
     first_line = text.count("\n", 0, at) + 1
@@ -116,10 +119,7 @@ def _line_records(file: str, lines: list[str], meaning: Meaning) -> list[Record]
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
-        values = None
-        with suppress(ValueError, RecursionError):
-            values = _DECODER.decode(line)
-        if not isinstance(values, dict):
+        if (values := _object(line)) is None:
             broken.append(Row(number, [line]))
             continue
         for row in broken:

@@ -16,11 +16,11 @@ from scorepad.parsers.formats.text import TextFile
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.names import FORMULA
 
-Rows = list[tuple[int, dict[str, str]]]
+NumberedRows = list[tuple[int, dict[str, str]]]
 """Each row's number, with its cells by their headers."""
 
 
-def read_rows(path: str) -> Rows:
+def read_rows(path: str) -> NumberedRows:
     """From CSV, JSON, JSON Lines, Parquet or a workbook's first sheet."""
     try:
         with Source(path).open() as stream:
@@ -30,7 +30,7 @@ def read_rows(path: str) -> Rows:
         raise UnreadableFile(path, cause, fix) from None
 
 
-def _read(path: str, stream: IO[bytes]) -> Rows:
+def _read(path: str, stream: IO[bytes]) -> NumberedRows:
     if (kind := format_of(stream)) == "zip":
         sheets = readers.workbook.read_sheets(path, stream)[:1]
         return _under_header([row.cells for sheet in sheets for row in sheet.table.head])
@@ -49,14 +49,14 @@ def _read(path: str, stream: IO[bytes]) -> Rows:
     return _under_header([[guard.sub("", cell) for cell in row] for row in rows])
 
 
-def _records(records: Iterable[dict[str, Any]]) -> Rows:
+def _records(records: Iterable[dict[str, Any]]) -> NumberedRows:
     return [
         (number, {name: cell_text(value) for name, value in record.items()})
         for number, record in enumerate(records, 1)
     ]
 
 
-def _under_header(rows: Sequence[Sequence[str]]) -> Rows:
+def _under_header(rows: Sequence[Sequence[str]]) -> NumberedRows:
     header = rows[0] if rows else []
     blank = dict.fromkeys(header, "")
     return [

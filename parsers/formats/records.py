@@ -11,15 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scorepad.cells.dates import is_date
-from scorepad.parsers.formats.table import (
-    SAMPLE_ROWS,
-    Chunk,
-    Meaning,
-    Row,
-    Table,
-    cell_text,
-    check_width,
-)
+from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Meaning, Row, Table, cell_text
 from scorepad.schemas import arrays
 from scorepad.schemas.errors import InvalidValue, UnreadableFile, listed, quoted
 from scorepad.schemas.names import keyword, player_key
@@ -297,8 +289,6 @@ def records_table(file: str, records: list[Record], meaning: Meaning) -> Table:
     if all(record.game for record in records) and OF_THE_DEAL.isdisjoint(map(meaning, keys)):
         keys += ["deal"] if records else []
         records = [each._replace(values=each.values | {"deal": each.game}) for each in records]
-    header = Row(0, keys)
-    check_width(file, header)
     nested = {
         key: line
         for values, line, *_ in reversed(records)
@@ -315,7 +305,7 @@ def records_table(file: str, records: list[Record], meaning: Meaning) -> Table:
         lines = np.array([each.line for each in records], np.int32)
         yield Chunk(columns, lines, errors if errors.any() else None)
 
-    head = [header] if keys else []
+    head = [Row(0, keys)] if keys else []
     for values, line, *_ in records[:SAMPLE_ROWS] if head else ():
         head.append(Row(line, [cell_text(values.get(key)).strip() for key in keys]))
     return Table(file, head, body, has_header=True, nested=nested)

@@ -48,9 +48,8 @@ class Source(NamedTuple):
 
     def paths(self) -> list[str]:
         """The files on disk that it is read from."""
-        if self.parts:
-            return [path for part in self.parts for path in part.paths()]
-        return self.archive.paths() if self.archive else [self.name]
+        inner = [self.archive] if self.archive else self.parts
+        return [path for each in inner for path in each.paths()] or [self.name]
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:

@@ -4,6 +4,7 @@ import datetime
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,10 +52,8 @@ class Chunk:
     def of_rows(cls, file: str, rows: Sequence[Row]) -> "Chunk":
         for row in rows:
             check_width(file, row)
-        width = min(max((len(row.cells) for row in rows), default=0), limits.COLUMNS)
-        padding = [""] * width
-        even = [cells if len(cells) == width else [*cells, *padding][:width] for _, cells in rows]
-        columns = [arrays.strings(column) for column in zip(*even, strict=True)]
+        by_column = zip_longest(*(row.cells for row in rows), fillvalue="")
+        columns = [arrays.strings(cells) for cells in islice(by_column, limits.COLUMNS)]
         return cls(columns, np.array([row.line for row in rows], np.int32))
 
     @staticmethod

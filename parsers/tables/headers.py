@@ -11,7 +11,7 @@ from scorepad.parsers.formats.table import HEADER_ROWS, SAMPLE_ROWS, Row, check_
 from scorepad.parsers.options import ReadOptions
 from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables.columns import HAND_COLUMNS, bare, looks_like_amount, our_name
-from scorepad.parsers.tables.layout import NAMED, OURS, USUAL, VAGUE, Claim, Header, Layout
+from scorepad.parsers.tables.layout import NAMED, OURS, USUAL, VAGUE, ColumnClaim, Header, Layout
 from scorepad.parsers.tables.refusals import without_results
 from scorepad.parsers.tables.shapes import SHAPES
 from scorepad.parsers.tables.titles import read_title
@@ -84,16 +84,16 @@ def _add_claims(header: Header, renames: Mapping[str, str]) -> None:
     for index in range(len(header.cells)):
         if index in named:
             name = our_name(named[index]) or names.IGNORE
-            header.claims.setdefault(name, []).append(Claim(NAMED, index))
+            header.claims.setdefault(name, []).append(ColumnClaim(NAMED, index))
         elif guess := _guess(header, index, has_players):
-            header.claims.setdefault(guess[0], []).append(Claim(guess[1], index))
+            header.claims.setdefault(guess[0], []).append(ColumnClaim(guess[1], index))
 
     is_whole = "result" in header.claims or header.claims.keys() >= {"buy_in", "cash_out"}
     if has_players and not header.has_play and not is_whole:
         for index, title in enumerate(header.cells):
             for name, synonyms in names.LEDGER_SYNONYMS.items():
                 if bare(title) in synonyms and index not in named:
-                    header.claims.setdefault(name, []).append(Claim(VAGUE, index))
+                    header.claims.setdefault(name, []).append(ColumnClaim(VAGUE, index))
 
 
 def _guess(header: Header, index: int, has_players: bool) -> tuple[str, int] | None:

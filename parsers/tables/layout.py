@@ -15,7 +15,7 @@ NAMED, OURS, USUAL, VAGUE = range(4)
 """How sure a claim is, surest first: by `--column`, by our own name, or by a synonym."""
 
 
-class Claim(NamedTuple):
+class ColumnClaim(NamedTuple):
     """A header's claim to be one of our columns."""
 
     rank: int
@@ -81,7 +81,7 @@ class Header:
     """The user named the shape, so it should take what it can."""
     row_chosen: bool = False
     """The user said that this row is the header."""
-    claims: dict[str, list[Claim]] = field(default_factory=dict)
+    claims: dict[str, list[ColumnClaim]] = field(default_factory=dict)
 
     def __str__(self) -> str:
         return listed_briefly([quoted(title) for title in self.cells if title.strip()], 8)

@@ -1,9 +1,11 @@
 """Says of a file that cannot be read what was seen in it, and the nearest thing that we read."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
 from scorepad.cells.dates import is_day
+from scorepad.parsers.formats import delimited
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Row
 from scorepad.parsers.tables.columns import KEY_COLUMNS, bare, looks_like_amount, meaning_of
 from scorepad.parsers.tables.layout import Header
@@ -77,17 +79,18 @@ def unknown_table(file: str, rows: Sequence[Row], nested: Collection[str] = ()) 
     return UnreadableFile(file, f"{_seen(header)}, which make no table of deals", fix)
 
 
-def unknown_text(file: str, lines: Sequence[str], tables: Sequence[list[Row]]) -> UnreadableFile:
-    """`tables` has the first lines as rows, once for each separator that they have."""
-    lines = [line.strip() for line in lines if line.strip()]
+def unknown_text(file: str, text: Iterable[str]) -> UnreadableFile:
+    """The refusal of a text that is neither a table nor a notebook."""
+    start = list(islice(text, SAMPLE_ROWS))
+    lines = [line.strip() for line in start if line.strip()]
     placed = [line for line in lines if _PLACED_LINE.fullmatch(line)]
     if len(placed) > 1 and 2 * len(placed) >= len(lines):
         return only_places(file, f"as in {quoted(placed[0])}")
     logged = [line for line in lines if _is_a_day_and_an_amount(line)]
     if len(logged) > 1 and 2 * len(logged) >= len(lines):
         return own_log(file, f"as in {quoted(logged[0])}")
-    for rows in tables:
-        full = [row for row in rows if len(row.cells) > 1]
+    for separator in delimited.likely_separators(start):
+        full = [row for row in delimited.first_rows(start, separator) if len(row.cells) > 1]
         even = [row for row in full if len(row.cells) == len(full[-1].cells)]
         if len(even) > 1 and 2 * len(even) > len(lines) and all(even[0].cells[1:2]):
             return unknown_table(file, even)

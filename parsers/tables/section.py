@@ -80,7 +80,7 @@ class Section:
         self.reading.warn(self.file, line, cause, fix, code)
 
     def guess(self, what: str, override: str) -> None:
-        self.account.guess(what, override)
+        self.account.guesses[what] = override
 
     def mark(self, lines: Array | Sequence[int], role: Role, why: str) -> None:
         self.reading.mark(self.file, lines, role, why)

@@ -150,7 +150,9 @@ class _Splitter:
             return True
         _take_title(section, row, title, "it stands beside a setting")
         if title.settings:
-            self._layout = replace(layout, settings=layout.settings | title.settings)
+            # A new layout begins a new section, but a summary is checked whole.
+            self._layout = layout if layout.summary else replace(layout)
+            self._layout.settings = layout.settings | title.settings
             section.late_settings += [Setting(*each, row.line) for each in title.settings.items()]
         return False
 

@@ -133,11 +133,10 @@ class Tally:
             else:
                 sums, where = (above, "above") if end else (every, "below")
                 why = _difference(total, sums, where)
+                fix, code = "the rows count, so mend whichever is wrong", "total-differs"
                 if total.layout.has_hands:
-                    reading.warn(file, total.line, why, "the cards count: check it", "total-row")
-                else:
-                    fix = "the rows count, so mend whichever is wrong"
-                    reading.warn(file, total.line, why, fix, "total-differs")
+                    fix, code = "the cards count: check it", "total-row"
+                reading.warn(file, total.line, why, fix, code)
             reading.mark(file, [total.line], "total", why)
 
     def _fits_latest(self, total: _Total, end: int) -> bool:

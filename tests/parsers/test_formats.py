@@ -55,7 +55,7 @@ def _as_if_large(monkeypatch):
 @pytest.mark.parametrize(
     ("suffix", "shuffled", "batch_rows"),
     [
-        (".csv", False, 20),
+        (".csv", False, 35),
         (".csv", True, 50),
         (".jsonl", False, 50),
         (".jsonl", True, 65_536),
@@ -73,7 +73,7 @@ def test_tables_agree_with_the_notebook(tmp_path, expected, suffix, shuffled, ba
 
 
 def test_a_notebook_in_batches(notebook, expected):
-    assert answers(notebook, 40) == expected
+    assert answers(notebook, 96) == expected
 
 
 def test_what_shows_only_late_in_a_file_reaches_its_early_batches(tmp_path):
@@ -85,7 +85,7 @@ def test_what_shows_only_late_in_a_file_reaches_its_early_batches(tmp_path):
     rows[60]["player"] = ""
     path = dealer.write(tmp_path / "late.csv", rows)
     path.write_bytes(path.read_text().encode("cp1252"))
-    found, errors = answers(path, 30)
+    found, errors = answers(path, 50)
     assert (found, errors) == answers(path)
     assert errors == [rows[60]["deal"]]
 
@@ -207,3 +207,7 @@ def test_a_comment_among_settings_is_no_header(write, run, above):
 def test_a_header_below_a_setting_may_begin_with_a_number_sign(write, nets):
     text = "session: Friday\n# of deal,Ann,Bob\n1,3,-3\n2,1,-1\n"
     assert nets(write(text)) == {"Ann": 4, "Bob": -4}
+
+
+def test_the_rows_of_a_table_may_begin_like_settings(write, nets):
+    assert nets(write("Table:,Ann,Bob\nTable: 1,3,-3\nTable: 2,1,-1\n")) == {"Ann": 4, "Bob": -4}

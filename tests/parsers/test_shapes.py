@@ -185,3 +185,13 @@ def test_naming_a_column_as_a_player_points_to_the_shape_that_it_needs(write, ru
     sheet = write("Hand,Day,Ann,Bob\n1,2,-1,-1\n2,3,-3,0\n", "t.csv"), "--column", "Day=player"
     assert "--shape scores" in run("score", *sheet, status=2).stderr
     assert nets(*sheet, "--shape", "scores") == {"Day": 5, "Ann": -4, "Bob": -1}
+
+
+def test_a_column_of_remarks_that_is_called_merge_may_label_a_total(write, nets):
+    text = "Merge,Ann,Bob\nx,3,-3\ny,1,-1\nTotal,4,-4\n"
+    assert nets(write(text, "t.csv")) == {"Ann": 4, "Bob": -4}
+
+
+def test_a_summary_is_checked_whole_though_a_setting_stands_in_it(write, run):
+    text = "deal,player,result\n1,Ann,3\n1,Bob,-3\n\nPlayer,Won\nAnn,5\nTable: 2\nBob,-5\n"
+    assert "total-differs" in run("score", write(text, "t.csv"), status=1).stderr

@@ -11,7 +11,6 @@ from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import STAKES, is_setting_value, misspelt_key
 from scorepad.parsers.formats.table import HEADER_ROWS, Chunk
 from scorepad.parsers.tables import columns as names
-from scorepad.parsers.tables.columns import bare, is_remark, may_mean, our_name
 from scorepad.parsers.tables.doubts.unread_text import AS_A_PAYMENT, PAYING, players_named
 from scorepad.parsers.tables.section import Section
 from scorepad.parsers.tables.titles import readings_of
@@ -57,7 +56,7 @@ def question_header(section: Section) -> None:
         found = _CURRENCY.search(title) if index in amounts or not layout.row_per_player else None
         if found and currency_of(found[1]):
             section.reading.amounts.note_currency(found[1], line)
-        elif bare(title) != "currency":
+        elif names.bare(title) != "currency":
             continue
         if amounts.get(index, "result") == "result":
             cause = f"the header {quoted(title)} says that the results are money"
@@ -67,7 +66,7 @@ def question_header(section: Section) -> None:
     for index in layout.others if "date" not in layout.columns else ():
         title = layout.title(index)
         cells = (cell for row in section.table.head[:HEADER_ROWS] for cell in row.cells[index:][:1])
-        if bare(title) == "time" and any(map(is_date, cells)):
+        if names.bare(title) == "time" and any(map(is_date, cells)):
             cause = f"the column {quoted(title)} has dates, and was not read"
             section.warn(None, cause, f"to read them, pass --column '{title}=date'", "time")
 
@@ -93,7 +92,7 @@ def question_remarks(section: Section, chunk: Chunk, players: list[str]) -> None
         if title in section.table.nested and re.search(_OF_PAYMENTS, title, re.I):
             cause = f"{quoted(title)} was not read, and may hold payments that were made"
             section.warn(section.table.nested[title], cause, fix, "unread-column")
-        meant = None if is_remark(title) else may_mean(title) or misspelt_key(title)
+        meant = None if names.is_remark(title) else names.may_mean(title) or misspelt_key(title)
         values = [text for text in column.unique().to_pylist() if text][:_VALUES_TRIED]
         if readings := [each for text in values for each in readings_of(meant, text)]:
             fix = f"pass --column '{title}={meant}', or --column '{title}=ignore'"
@@ -128,18 +127,18 @@ def _parts_deals(section: Section, column: pa.Array, deal_of: Array) -> str | No
 def _holds_money(
     section: Section, title: str, column: pa.Array, deal_of: Array, results: Array
 ) -> str | None:
-    layout, meant = section.layout, may_mean(title)
+    layout, meant = section.layout, names.may_mean(title)
     if layout.has_hands and meant in _SAYS_PLAY and meant not in layout.columns:
         return f"may be meant for {meant}"
     amounts = section.amounts(column)
     if not amounts.any() or names.is_row_total(title) or (amounts == results).all():
         return None
-    if re.search(PAYING, title.replace("_", " "), re.I) and not is_remark(title):
+    if re.search(PAYING, title.replace("_", " "), re.I) and not names.is_remark(title):
         return "may hold payments"
     # Beside cards, amounts are what was written of the result, and the cards count.
-    if layout.has_hands or our_name(title) not in (None, "result"):
+    if layout.has_hands or names.our_name(title) not in (None, "result"):
         return None
-    if our_name(title) and "result" in layout.named.values():
+    if names.our_name(title) and "result" in layout.named.values():
         return None
     if "buy_in" in layout.columns and 2 * (amounts == results)[results != 0].sum() >= len(amounts):
         return "has most players' nets, but differs for some"
@@ -151,5 +150,5 @@ def _holds_money(
         return "its amounts sum to zero as results do"
     is_extra = re.search(_EXTRA_MONEY, title.replace("_", " "), re.I)
     has_signs = any(map(currency_of, filter(names.looks_like_amount, column.unique().to_pylist())))
-    is_play = re.search("buy|cash|stack|stake|blind|pot", bare(title))
+    is_play = re.search("buy|cash|stack|stake|blind|pot", names.bare(title))
     return "may hold money" if is_extra or (has_signs and not is_play) else None

@@ -94,6 +94,7 @@ class DealRows:
         meanings = {index: f"{name}'s {field}" for (name, field), index in own.items()}
         section.explain_columns({index: name for name, index in shared.items()} | meanings)
 
+        self._spare = sorted({*section.layout.others} - {*shared.values(), *own.values()})
         self.rows = rows.narrowed(*shared)
         """The columns that belong to the whole deal."""
         self.players = {
@@ -110,13 +111,9 @@ class DealRows:
         self.amounts = np.where(self._written == NO_AMOUNT, 0, self._written).T
         """Their results as far as they can be read, in a column for each."""
 
-    @property
-    def remarks(self) -> list[pa.Array]:
-        return [self.chunk.columns[index] for index in self.section.unread]
-
     def labelled_totals(self) -> Mask:
-        is_total = totals.labelled_totals(self.rows, self.remarks)
-        if 0 in self.section.unread:
+        is_total = totals.labelled_totals(self.rows, [self.chunk.columns[n] for n in self._spare])
+        if 0 in self._spare:
             says_total = arrays.matches(self.chunk.columns[0], totals.ENDS_IN_TOTAL)
             is_total |= says_total & ~self.rows.filled(*KEY_COLUMNS)
         return is_total

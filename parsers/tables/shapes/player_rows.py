@@ -12,7 +12,6 @@ from scorepad.parsers.deals.vocabulary import DEAL_COLUMNS
 from scorepad.parsers.formats.table import Chunk
 from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables import totals
-from scorepad.parsers.tables.columns import HAND_COLUMNS, KEY_COLUMNS, SEAT_COLUMNS
 from scorepad.parsers.tables.doubts.columns import question_amounts, question_remarks
 from scorepad.parsers.tables.doubts.results import Results, question_results
 from scorepad.parsers.tables.layout import Header, Layout
@@ -33,9 +32,9 @@ def fits(header: Header) -> bool:
     """Whether the header is of a table with a row for each player, whole or not."""
     ours = header.claims.keys() - {names.IGNORE}
     if ours & {"player", "player_id"}:
-        return bool(ours & {"deal", *SEAT_COLUMNS})
+        return bool(ours & {"deal", *names.SEAT_COLUMNS})
     spare = len(header.cells) - sum(map(len, header.claims.values()))
-    of_seats = len(ours & {*SEAT_COLUMNS})
+    of_seats = len(ours & {*names.SEAT_COLUMNS})
     return of_seats > 1 or (of_seats == 1 and len(ours) > 1 and spare <= 1)
 
 
@@ -93,12 +92,12 @@ class PlayerRows:
         # A block of players' totals may have its label once, and blanks below.
         opens_block = is_total.copy()
         if is_total.any():
-            opens_block[doubtful] &= some.match(totals.ENDS_IN_TOTAL, *KEY_COLUMNS)
-        above = last_where(rows.filled(*KEY_COLUMNS))
+            opens_block[doubtful] &= some.match(totals.ENDS_IN_TOTAL, *names.KEY_COLUMNS)
+        above = last_where(rows.filled(*names.KEY_COLUMNS))
         in_block = np.where(above < 0, self._in_totals_block, opens_block[above])
-        is_total |= in_block & ~rows.filled("paid", *HAND_COLUMNS)
+        is_total |= in_block & ~rows.filled("paid", *names.HAND_COLUMNS)
         self._in_totals_block = bool(in_block[-1])
-        is_used = some.spoiled | some.filled("player", "paid", *SEAT_COLUMNS, *DEAL_COLUMNS)
+        is_used = some.spoiled | some.filled("player", "paid", *names.SEAT_COLUMNS, *DEAL_COLUMNS)
         section.pass_over(chunk, ~is_used & ~is_total[doubtful], section.unread, "it has no player")
         return is_total
 
@@ -115,7 +114,7 @@ class PlayerRows:
         players = Words.of(cells["player"]).mapped(Roster())
         paid_in = section.total_of(rows, *PAID_IN)
         amounts = section.total_of(rows, "result", *TAKEN_OUT) - paid_in
-        keys = map(as_above, rows.columns(*KEY_COLUMNS))
+        keys = map(as_above, rows.columns(*names.KEY_COLUMNS))
         deal_of = Words.of(arrays.joined([*keys, arrays.repeated("", len(rows))], "\0")).codes
         if are_all_results and amounts.any():
             result_of = _results(deal_of, players, is_total)
@@ -138,7 +137,7 @@ class PlayerRows:
 
 def _plainly_played(rows: Rows) -> Mask:
     """The rows of a named player in a numbered deal or seat, which nearly all rows are."""
-    may_be_total = ~rows.filled(*HAND_COLUMNS)
+    may_be_total = ~rows.filled(*names.HAND_COLUMNS)
     if may_be_total.any():
         initial = first_bytes(rows.cells["player"]) | 0x20
         may_be_total &= (initial == ord("t")) | (initial == ord("g")) | (initial == ord("s"))
@@ -147,17 +146,17 @@ def _plainly_played(rows: Rows) -> Mask:
 
 def _says_total(section: Section, rows: Rows, free_text: list[pa.Array]) -> Mask:
     nobody, has_label = ~rows.filled("player"), rows.filled("deal")
-    is_play = ~nobody & (rows.filled(*HAND_COLUMNS) | (rows.filled("seat") & has_label))
+    is_play = ~nobody & (rows.filled(*names.HAND_COLUMNS) | (rows.filled("seat") & has_label))
     found = totals.labelled_totals(rows, free_text) & ~is_play
     if nobody.any():
-        says_so = rows.match(totals.SAYS_TOTAL, *KEY_COLUMNS, also=free_text)
+        says_so = rows.match(totals.SAYS_TOTAL, *names.KEY_COLUMNS, also=free_text)
         found |= nobody & says_so & ~rows.filled("paid")
     has_own_id = rows.filled("player_id") & ~rows.match(_TOTAL_AS_NAME, "player_id")
     found |= rows.match(_TOTAL_AS_NAME, "player") & ~(is_play & has_label) & ~has_own_id
     if "buy_in" in rows.cells and not section.reading.options.labelled_totals:
         # A ledger's sums often have no label. A player without a name would unbalance it.
         balanced = arrays.to_numpy(pc.equal(rows.cells["buy_in"], rows.cells["cash_out"]))
-        found |= nobody & rows.filled("buy_in") & (balanced | ~rows.filled(*KEY_COLUMNS))
+        found |= nobody & rows.filled("buy_in") & (balanced | ~rows.filled(*names.KEY_COLUMNS))
     return found & ~rows.spoiled
 
 
@@ -176,7 +175,7 @@ def _tally(section: Section, rows: Rows, is_total: Mask) -> None:
         for name, own in amounts.items():
             own[is_total & ~rows.match(r"\d", name)] = NO_AMOUNT
     sums = {("", name): own for name, own in amounts.items()}
-    labels = rows.columns(*KEY_COLUMNS)
+    labels = rows.columns(*names.KEY_COLUMNS)
     section.tally.add_rows(section.layout, rows.lines, sums, is_total, labels, players)
 
 

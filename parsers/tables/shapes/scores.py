@@ -31,7 +31,8 @@ def read(section: Section) -> Iterator[Rows]:
             _refuse_what_is_no_result(table, table.amounts[~is_total])
             running_totals.question(table, is_total)
         players = Words(np.arange(len(table.names)), table.names)
-        results = Results.of_grid(table.rows, table.remarks, is_total, players, table.amounts)
+        remarks = [table.chunk.columns[index] for index in section.unread]
+        results = Results.of_grid(table.rows, remarks, is_total, players, table.amounts)
         if (unlabelled := question_results(section, results)).any():
             section.guess("a row with no label that adds up others is a total", "--totals labelled")
         is_total = is_total | unlabelled

@@ -1,26 +1,39 @@
 """What the reading library does not tell of a workbook: where its cells are, and what ails them.
 
 The library reads an error, or a formula whose value was never saved, as a blank. In a score sheet
-that would mean "sat out".
+that would mean "sat out". A stray cell far from the table would cost it too much memory.
 """
 
 import io
 import posixpath
 import re
 import zipfile
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import accumulate, pairwise, product
+from string import ascii_uppercase
 from typing import IO
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from scorepad.parsers.formats import format_of
 from scorepad.parsers.formats.archives import check_unpacked_size
+from scorepad.parsers.formats.table import HEADER_ROWS
 
-ODS_CONTENT = "content.xml"
+_ODS_CONTENT = "content.xml"
 _TRUE = ("1", "true")
+_FEW_CELLS = 20_000
+LONGEST_GAP = HEADER_ROWS
+"""So many empty rows in a row are kept, which is as far as a reader looks ahead."""
+_XLSX_PLACE = re.compile(rb"""(<(?:\w+:)?(?:c|row)\s(?:[^<>]*?\s)?r=["'])([A-Z]*)(\d+)""")
+_XLSX_EXTENT = re.compile(rb"<(?:\w+:)?dimension\s[^<>]*/>")
+_ODS_EMPTY_ROWS = re.compile(
+    rb'(<table:table-row\s[^<>]*number-rows-repeated=")(\d{3,})'
+    rb"(?=[^<>]*(?:/>|>(?:\s|<table:table-cell(?![^<>]*(?:value|formula))[^<>]*/>)*</table:))"
+)
 
 
 class CellKind(Enum):
@@ -66,6 +79,10 @@ class Survey:
     def span(self) -> int:
         return max(self.rows, default=0) * max(self.columns, default=0)
 
+    @property
+    def is_mostly_empty(self) -> bool:
+        return self.span > 2 * len(self.rows) * len(self.columns) + _FEW_CELLS
+
 
 def survey(file: str, stream: IO[bytes]) -> dict[int, Survey]:
     """By each sheet's place in the workbook. A small file that is huge unpacked is refused."""
@@ -74,7 +91,7 @@ def survey(file: str, stream: IO[bytes]) -> dict[int, Survey]:
     else:
         archive = zipfile.ZipFile(stream)
         check_unpacked_size(file, sum(entry.file_size for entry in archive.infolist()))
-        is_ods = ODS_CONTENT in archive.namelist()
+        is_ods = _ODS_CONTENT in archive.namelist()
         sheets = _ods_sheets(archive) if is_ods else _xlsx_sheets(archive)
     return defaultdict(Survey, enumerate(sheets))
 
@@ -84,7 +101,7 @@ def _local(name: str) -> str:
     return name.rpartition("}")[2]
 
 
-def xlsx_sheet_paths(archive: zipfile.ZipFile) -> list[str]:
+def _xlsx_sheet_paths(archive: zipfile.ZipFile) -> list[str]:
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     paths = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")) for link in links}
     sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
@@ -96,7 +113,7 @@ def _xlsx_sheets(archive: zipfile.ZipFile) -> Iterator[Survey]:
     # A spreadsheet says how it calculates. A program says nothing, or asks to have it done.
     settings = ElementTree.fromstring(archive.read("xl/workbook.xml")).find("{*}calcPr")
     was_worked_out = settings is not None and settings.get("fullCalcOnLoad") not in _TRUE
-    for path in xlsx_sheet_paths(archive):
+    for path in _xlsx_sheet_paths(archive):
         sheet, row = Survey(), 0
         with archive.open(path) as xml:
             for _, element in ElementTree.iterparse(xml):
@@ -112,15 +129,15 @@ def _add_xlsx_row(sheet: Survey, row: int, element: Element, was_worked_out: boo
     for cell in element:
         column += 1
         if place := re.fullmatch("([A-Z]+)([0-9]+)", cell.get("r", "")):
-            row, column = int(place[2]), column_number(place[1])
+            row, column = int(place[2]), _column_number(place[1])
         if len(cell) or cell.get("t") == "e":
             sheet.add(row, column, _xlsx_kind(cell, column, was_worked_out), is_hidden)
 
 
-def column_number(letters: str) -> int:
+def _column_number(letters: str) -> int:
     """From 1.
 
-    >>> column_number("A"), column_number("AB")
+    >>> _column_number("A"), _column_number("AB")
     (1, 28)
     """
     number = 0
@@ -141,12 +158,12 @@ def _xlsx_kind(cell: Element, column: int, was_worked_out: bool) -> CellKind:
     if was_worked_out or parts["v"] not in ("0", "0.0"):
         return CellKind.FORMULA
     summed = re.fullmatch(r"SUM\(([A-Z]+)\d+:\1\d+\)", parts["f"].upper().replace("$", ""))
-    return CellKind.ZERO_TOTAL if summed and column_number(summed[1]) == column else CellKind.ZERO
+    return CellKind.ZERO_TOTAL if summed and _column_number(summed[1]) == column else CellKind.ZERO
 
 
 def _ods_sheets(archive: zipfile.ZipFile) -> Iterator[Survey]:
     sheet, row = Survey(), 0
-    with archive.open(ODS_CONTENT) as xml:
+    with archive.open(_ODS_CONTENT) as xml:
         for _, element in ElementTree.iterparse(xml):
             if element.tag.endswith("table:1.0}table"):
                 yield sheet
@@ -194,3 +211,46 @@ def _xls_sheets(data: bytes) -> Iterator[Survey]:
                     kind = CellKind.ERROR if code == xlrd.XL_CELL_ERROR else CellKind.PLAIN
                     sheet.add(row + 1, column + 1, kind, is_hidden)
         yield sheet
+
+
+def without_gaps(stream: IO[bytes], sheets: Mapping[int, Survey]) -> IO[bytes]:
+    """A copy of the workbook, with the gaps closed between a sheet's table and its stray cells.
+
+    The reading library keeps a place for every cell up to the farthest, which may be a gigabyte.
+    """
+    archive, copy = zipfile.ZipFile(stream), io.BytesIO()
+    paths = [] if _ODS_CONTENT in archive.namelist() else _xlsx_sheet_paths(archive)
+    with zipfile.ZipFile(copy, "w") as written:
+        for name in dict.fromkeys(archive.namelist()):
+            data = archive.read(name)
+            if name == _ODS_CONTENT:
+                data = _ODS_EMPTY_ROWS.sub(rb"\g<1>%d" % LONGEST_GAP, data)
+            elif name in paths:
+                data = _moved_up(data, sheets[paths.index(name)])
+            written.writestr(name, data)
+    return copy
+
+
+def _moved_up(xml: bytes, sheet: Survey) -> bytes:
+    row, column = _closer(sheet.rows, LONGEST_GAP), _closer(sheet.columns, 1)
+    names = [bytes(each) for n in (1, 2, 3) for each in product(ascii_uppercase.encode(), repeat=n)]
+
+    def moved(found: re.Match[bytes]) -> bytes:
+        start, letters, number = found.groups()
+        if letters:
+            letters = names[column(_column_number(letters.decode())) - 1]
+        return b"%s%s%d" % (start, letters, row(int(number)))
+
+    return _XLSX_PLACE.sub(moved, _XLSX_EXTENT.sub(b"", xml))
+
+
+def _closer(filled: Set[int], gap: int) -> Callable[[int], int]:
+    """Gives each row or column its new number. What stood in a gap stays in that gap."""
+    old = [0, *sorted(filled)]
+    new = list(accumulate((min(b - a, gap + 1) for a, b in pairwise(old)), initial=0))
+
+    def moved(number: int) -> int:
+        before = bisect_right(old, number) - 1
+        return new[before] + min(number - old[before], gap)
+
+    return moved
