@@ -212,10 +212,6 @@ CATALOGUE = {
         "An option or a rule that you chose decides the money, as `unbalanced` does.",
         "Check that you meant it.",
     ),
-    "overpaid": _warning(
-        "A `pay` is more than its payer owed, and is stored.",
-        "Take it back with `undo` if it is a slip.",
-    ),
     "left-out": _warning(
         "A backup says that you chose `--skip-bad`, which left a deal out.", "Import that deal."
     ),

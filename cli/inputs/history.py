@@ -65,9 +65,9 @@ class Request:
             yield history_of(self.archive)
         except Refusal as refusal:
             self.files.refuse(refusal)
-        for text, code in self.archive.listener.warnings.items():
+        for text in self.archive.listener.warnings:
             terminal.warn(text)
             cause, _, fix = text.partition("; ")
-            problem = Problem("warning", "", None, cause, fix or "check the filters", code)
+            problem = Problem("warning", "", None, cause, fix or "check the filters", "chosen")
             self.files.write_down([problem])
         self.files.finish()

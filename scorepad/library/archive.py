@@ -31,12 +31,8 @@ class Listener:
     """Hears what goes on during a call. The command line has its own, which prints."""
 
     def __init__(self) -> None:
-        self.warnings: dict[str, str] = {}
-        """Each with its code. They wait here until the answer has been given."""
-
-    def warn(self, *texts: str, code: str = "chosen") -> None:
-        """Most are of what the filters leave out, and the user chose those."""
-        self.warnings |= dict.fromkeys(texts, code)
+        self.warnings: list[str] = []
+        """They wait here until the answer has been given."""
 
     def waiting(self, text: str) -> None:
         """The call has to wait for another program, as `text` says."""
@@ -46,7 +42,7 @@ class Listener:
 
     def finished(self) -> None:
         """The answer is ready."""
-        texts, self.warnings = self.warnings, {}
+        texts, self.warnings = self.warnings, []
         for text in texts:
             warnings.warn(text, ScorepadWarning, stacklevel=4)
 

@@ -73,7 +73,7 @@ class Database:
         with self._connected() as connection:
             selection = Selection(connection, filters)
             yield selection
-            self._listener.warn(*selection.warnings())
+            self._listener.warnings += selection.warnings()
 
     def stats(self, question: str, by: str | Iterable[str], given: Keywords) -> pa.Table:
         check_question(question)
@@ -179,7 +179,7 @@ class Database:
         if cents > debt:
             cause = f"{paid.payer} owed {to_decimal(debt) if debt else 'nothing'} in all"
             fix = "if the names or the amount are a slip, 'scorepad undo' takes it back"
-            self._listener.warn(f"{cause}; {fix}", code="overpaid")
+            self._listener.warnings.append(f"{cause}; {fix}")
         return f"{paid.words}."
 
     def merge(self, wrong: str, right: str, dry_run: bool) -> str:

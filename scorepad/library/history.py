@@ -235,15 +235,15 @@ class History:
             if doubts := selection.doubts(allowed | archive.files.allowed):
                 raise Refusal(in_doubt(_NOT_SETTLED, len(doubts)), doubts, doubts)
             if not selection.count():
-                archive.listener.warn("no deal is among those chosen")
-            archive.listener.warn(*selection.payment_warnings())
+                archive.listener.warnings.append("no deal is among those chosen")
+            archive.listener.warnings += selection.payment_warnings()
             if explain:
                 table = accounts_table(selection.accounts(), selection.players)
             else:
                 paid = [Transfer(*each) for each in selection.payments()]
                 table = plan_table(selection.nets(), paid, selection.players)
             notices = [] if archive.is_only_files else selection.notices()
-        archive.listener.warn(*left_out_in_words(notices))
+        archive.listener.warnings += left_out_in_words(notices)
         table = with_remarks(table, [*remarks_of(table), *allowed_in_words(notices)])
         return self._answer(table)
 

@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from scorepad.library.archive import Archive
 from tests.store.test_import import night
 
 
@@ -34,15 +33,6 @@ def test_payments_that_cancel_out_are_not_mentioned(run):
     run("pay", "Bob", "Ann", "1")
     assert "Ann owed nothing" in run("pay", "Ann", "Bob", "1").stderr
     assert run("settle").output == "Bob pays Ann 9.00\n"
-
-
-def test_paying_more_than_is_owed_is_a_warning_with_a_code():
-    archive = Archive("scorepad.duckdb")
-    for cents, codes in (900, []), (901, ["overpaid"]):
-        archive.database.pay(
-            "Bob", "Ann", cents, dict.fromkeys(["date", "session", "game"]), set(), True
-        )
-        assert list(archive.listener.warnings.values()) == codes
 
 
 @pytest.mark.parametrize(
