@@ -21,7 +21,7 @@ from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError
 from scorepad.schemas.margins import FEWEST_DEALS, MARGIN_ERRORS
 from scorepad.store import locks, migrations
-from scorepad.store.sql_files import sql_file
+from scorepad.store.sql_files import needed_by, sql_file
 
 _T = TypeVar("_T")
 Tell = Callable[[str], None]
@@ -40,6 +40,12 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
     "temp_directory": "",
+}
+_MACROS = re.findall(r"^(create .*? macro (\w+).*?;)", sql_file("macros"), re.MULTILINE | re.DOTALL)
+_IN_MACROS = {
+    "FEWEST_DEALS": FEWEST_DEALS,
+    "MARGIN_ERRORS": MARGIN_ERRORS,
+    "ROYALTIES": " ".join(f"{key}={OpenFaceRules().text(key)}" for key in ROYALTY_KEYS),
 }
 _DAMAGE = (
     duckdb.IOException,
@@ -78,14 +84,16 @@ def is_sealed(connection: Connection) -> bool:
     return bool(value(connection, "select current_setting('lock_configuration')"))
 
 
-def _prepared(connection: Connection) -> Connection:
+def define_macros(connection: Connection, query: str) -> None:
+    """Define those of macros.sql that a query needs."""
+    for macro in needed_by(query, _MACROS):
+        connection.execute(macro.format(**_IN_MACROS))
+
+
+def _quiet(connection: Connection) -> Connection:
     if not is_sealed(connection):
         connection.execute("set enable_progress_bar = false")
-    royalties = " ".join(f"{key}={OpenFaceRules().text(key)}" for key in ROYALTY_KEYS)
-    macros = sql_file("macros").format(
-        FEWEST_DEALS=FEWEST_DEALS, MARGIN_ERRORS=MARGIN_ERRORS, ROYALTIES=royalties
-    )
-    return connection.execute(macros)
+    return connection
 
 
 def in_memory() -> Connection:
@@ -99,7 +107,7 @@ def in_memory() -> Connection:
 def reopened(connection: Connection) -> Iterator[Connection]:
     """A new connection to the same database, which has none of the other's temporary tables."""
     with connection.cursor() as fresh:
-        yield _prepared(fresh)
+        yield _quiet(fresh)
 
 
 def change_or_create(path: str, work: Callable[[Connection], _T], dry_run: bool, tell: Tell) -> _T:
@@ -113,7 +121,7 @@ def change_or_create(path: str, work: Callable[[Connection], _T], dry_run: bool,
             raise ScorepadError(f"{path}: there is no such folder for the database; make it first")
         if dry_run:
             with in_memory() as connection:
-                return work(_prepared(connection))
+                return work(_quiet(connection))
         with writing.draft_for(target) as draft:
             with _attached(draft, path, write=True, tell=tell) as connection:
                 migrations.create(connection)
@@ -229,7 +237,7 @@ def _attached(
         mode += f", storage_version '{_STORAGE_VERSION}'"
     waiting = f"{shown}: another program is using the database; waiting for it..."
     try:
-        with _prepared(duckdb.connect(config=_CONFIG)) as connection:
+        with _quiet(duckdb.connect(config=_CONFIG)) as connection:
             _attach_in_turn(connection, file, mode, lambda: tell(waiting))
             yield connection
     except duckdb.Error as error:

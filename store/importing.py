@@ -114,8 +114,8 @@ def import_deals(change: Change, staged: StagedDeals, replace: bool) -> ImportRe
 def database_of(batches: Iterable[Batch]) -> Connection:
     """A new database in memory that holds these deals. It has nothing to match, and no log."""
     staged, memory = stage(batches), database.in_memory()
-    with memory.cursor() as connection:
-        connection.execute("set enable_progress_bar = false; begin")
+    with database.reopened(memory) as connection:
+        connection.begin()
         players, _ = _begin(connection, staged)
         change_payments(connection, staged, players, moves={}, replace=False)
         if staged.tables:

@@ -36,8 +36,9 @@ _CLUES = {
 """A step of import_steps/ can find something only if one of these has a row. To ask that takes
 DuckDB a tenth as long as to plan the step."""
 _COUNTS = f"""
-    select how_many(state = 'added'), how_many(state = 'unchanged'), how_many(state = 'changed'),
-        how_many(is_updated), how_many({GAINS_A_TIME})
+    select count(*) filter (state = 'added'), count(*) filter (state = 'unchanged'),
+        count(*) filter (state = 'changed'), count(*) filter (is_updated),
+        count(*) filter ({GAINS_A_TIME})
     from incoming
 """
 _MERGED_IN_ONE_DEAL = """

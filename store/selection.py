@@ -14,9 +14,10 @@ from scorepad.schemas.names import session_key
 from scorepad.schemas.notices import Notice
 from scorepad.schemas.problems import Problem
 from scorepad.store.cuts import cut_value, read_cuts, with_cut_columns
+from scorepad.store.database import define_macros
 from scorepad.store.filters import Filters
 from scorepad.store.lookups import find_player, make_calendar, session_ids, stored_stake, table_key
-from scorepad.store.sql_files import check_question, sql_file
+from scorepad.store.sql_files import check_question, needed_by, sql_file
 
 _TABLES = re.findall(r"^((\w+) as .*?^\))", sql_file("chosen"), re.MULTILINE | re.DOTALL)
 """The text and the name of each table of chosen.sql."""
@@ -106,26 +107,26 @@ class Selection:
 
     def select(self, query: str, by: Sequence[str] = (), /, **parameters: Any) -> pa.Table:
         """Run a query that may draw on the tables of chosen.sql. `by` fills their `cut`."""
-        whole, given = self._whole(query, by, parameters)
+        whole, given = self._prepared(query, by, parameters)
         return self.connection.sql(whole, params=given).to_arrow_table()
 
     def rows(self, query: str, by: Sequence[str] = (), /, **parameters: Any) -> list[Any]:
         """As `select`, with each row as a tuple. DuckDB plans the query only once for these."""
-        return self.connection.execute(*self._whole(query, by, parameters)).fetchall()
+        return self.connection.execute(*self._prepared(query, by, parameters)).fetchall()
 
-    def _whole(
+    def _prepared(
         self, query: str, by: Sequence[str], own: dict[str, Any]
     ) -> tuple[str, dict[str, Any]]:
-        """A query after no more of chosen.sql than it needs, and the parameters that they name.
-
-        On a night's deals, DuckDB takes longer to read and plan a query than to run it.
-        """
-        given, tables = self._parameters | own, list[str]()
-        for table, name in reversed(_TABLES):
-            if re.search(rf"\b{name}\b", " ".join([*tables, query])):
-                table = _FILTER.sub(lambda line: "" if given[line[1]] is None else line[0], table)
-                tables.insert(0, table.replace("{cut}", cut_value(by)))
-        whole = f"with {', '.join(tables)}\nfrom ({query}\n)"
+        """A query after the tables of chosen.sql that it needs, and the parameters they name."""
+        define_macros(self.connection, query)
+        given = self._parameters | own
+        unset = {name for name, parameter in given.items() if parameter is None}
+        tables = [
+            (_FILTER.sub(lambda line: "" if line[1] in unset else line[0], text), name)
+            for text, name in _TABLES
+        ]
+        needed = ", ".join(needed_by(query, tables)).replace("{cut}", cut_value(by))
+        whole = f"with {needed}\nfrom ({query}\n)"
         return whole, {name: given[name] for name in re.findall(r"\$(\w+)", whole)}
 
     def answer(self, question: str, by: str | Iterable[str] | None = ()) -> pa.Table:

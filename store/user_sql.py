@@ -5,7 +5,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
 from scorepad.schemas.errors import ScorepadError, listed
-from scorepad.store.database import is_about_the_file, is_sealed
+from scorepad.store.database import define_macros, is_about_the_file, is_sealed
 from scorepad.store.sql_files import sql_file
 
 VIEWS = ("deals", "seats", "pairs", "pots", "actions", "flows", "payments", "notices")
@@ -13,6 +13,7 @@ VIEWS = ("deals", "seats", "pairs", "pots", "actions", "flows", "payments", "not
 
 def run_sql(connection: Connection, query: str) -> pa.Table:
     """A user's query, which can neither write nor reach any file. The connection stays locked."""
+    define_macros(connection, sql_file("views") + query)
     connection.execute(sql_file("views"))
     # Without external access DuckDB still lets a statement write to the attached file and its log.
     # With no file system, it reads the database through the handle that it has, and opens nothing.

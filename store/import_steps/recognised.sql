@@ -46,7 +46,7 @@ with plain as (
     union
     select session_id, file, old_file from counterparts semi join (
         select file, old_file from incoming where old_id is not null
-        group by all having 2 * how_many(state = 'unchanged') >= count(*)
+        group by all having 2 * count(*) filter (state = 'unchanged') >= count(*)
     ) using (file, old_file)
 ),
 -- Results can be equal by chance, so many must be. A seat with no money says nothing.
@@ -64,10 +64,12 @@ from plain
 union
 select session_id, file, old_file from seats
 group by all
-having (bool_and(same_name) or 2 * how_many(is_back) > count(*)) and (
+having (bool_and(same_name) or 2 * count(*) filter (is_back) > count(*)) and (
     -- To mend one result takes two, which leaves only a third of a lone deal among three.
-    if(count(distinct deal_id) = 1, 3, 2) * how_many(is_alike) >= greatest(count(is_alike), 1)
-    or bool_and(same_name and coalesce(same_start, false)) and 2 * how_many(is_back) > count(*)
+    if(count(distinct deal_id) = 1, 3, 2) * count(*) filter (is_alike)
+        >= greatest(count(is_alike), 1)
+    or bool_and(same_name and coalesce(same_start, false))
+        and 2 * count(*) filter (is_back) > count(*)
     -- One number was mended: the scale of all results, or the only result between two players.
     or bool_and(same_name and is_back and not have_cards and not coalesce(other_time, false))
         and coalesce(max(growth) - min(growth), 0) < 1e-9
