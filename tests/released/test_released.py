@@ -53,9 +53,12 @@ def assert_same_table(command, printed, released):
     assert cells == old_cells, command
 
 
-def replay(run, transcript):
+def replay(run, transcript, only=""):
+    """`only` is how the commands that are run begin, if not all are."""
     for entry in (HERE / transcript).read_text("utf-8").split("$ scorepad ")[1:]:
         command, status, released = entry.split("\n", 2)
+        if not command.startswith(only):
+            continue
         printed = run(*shlex.split(command), status=int(status.strip("[exit ]"))).stdout
         if "--format" in command:
             assert_same_table(command, printed, released)
@@ -87,7 +90,7 @@ def test_the_released_files_are_stored_as_they_were(run):
     run("import", *FILES[2], "--allow", "all")
     run("merge", "Annie", "Ann")
     run("pay", "Bob", "Ann", "1.25", "--date", "2026-03-28")
-    replay(run, "format-2.txt")
+    replay(run, "format-2.txt", only=("sql", "export"))
 
 
 def test_a_released_backup_has_all_that_its_database_has(ask):

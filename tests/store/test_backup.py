@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.store.contents import balances
+
 FORMATS = ["txt", "csv", "json", "jsonl", "parquet", "xlsx"]
 NIGHT = """
     date: 2026-03-06
@@ -49,7 +51,7 @@ def imported(tmp_path_factory, run):
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
-def test_a_restored_database_is_the_same(imported, tmp_path, run, ask, suffix):
+def test_a_restored_database_is_the_same(imported, tmp_path, run, suffix):
     shutil.copytree(imported, tmp_path, dirs_exist_ok=True)
     run("export", "-o", f"first.{suffix}")
 
@@ -57,7 +59,7 @@ def test_a_restored_database_is_the_same(imported, tmp_path, run, ask, suffix):
     run("import", f"first.{suffix}", *restored)
     run("export", "-o", f"second.{suffix}", *restored)
     assert Path(f"first.{suffix}").read_bytes() == Path(f"second.{suffix}").read_bytes()
-    assert ask("settle") == ask("settle", f"first.{suffix}")
+    assert balances("restored.duckdb") == balances()
 
 
 def test_a_restored_database_knows_the_old_files_and_ids(imported, tmp_path, write, run, ask):

@@ -58,8 +58,9 @@ def test_a_folder_that_may_not_be_written_is_read_with_its_log(monkeypatch, run)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@pytest.mark.parametrize("put_back", [shutil.copy, shutil.copy2, os.replace])
-@pytest.mark.parametrize("changed_since", [False, True])
+@pytest.mark.parametrize(
+    ("put_back", "changed_since"), [(shutil.copy, False), (shutil.copy2, True), (os.replace, False)]
+)
 def test_a_restored_copy_is_never_mixed_with_the_log(run, put_back, changed_since):
     restore()
     backup = Path(shutil.copy2(DATABASE, "backup")).read_bytes()

@@ -19,16 +19,17 @@ def last_nights(count, made):
 # Between them they draw on the seats, the pairs, the actions and the order of play.
 ONE_FOR_EACH_TABLE = ("head-to-head", "betting", "risk")
 AT_TWO = [deal for deal in SEASON if stake_of(deal) == 2]
+NOT_IN_THE_KITCHEN = [deal for deal in SEASON if deal["table"] != "Kitchen"]
+WITH_DEE = [deal for deal in SEASON if "Dee" in names_of(deal)]
 
 
 @pytest.mark.parametrize(
     ("filters", "wanted"),
     [
-        ({"last": 3}, last_nights(3, SEASON)),
-        ({"table": ["back  ROOM", "none"]}, [d for d in SEASON if d["table"] != "Kitchen"]),
+        ({"table": ["back  ROOM", "none"], "last": 4}, last_nights(4, NOT_IN_THE_KITCHEN)),
         ({"stake": "2.000", "last": 4}, last_nights(4, AT_TWO)),
         ({"session": "15.03.2020"}, [d for d in SEASON if d["date"] == "2020-03-15"]),
-        ({"opponent": "dee"}, [d for d in SEASON if "Dee" in names_of(d)]),
+        ({"opponent": "dee", "last": 4}, last_nights(4, WITH_DEE)),
     ],
     ids=lambda given: "-".join(given) if isinstance(given, dict) else "",
 )
@@ -144,7 +145,7 @@ def test_settling_the_last_night_takes_off_what_was_paid_since_and_says_so(write
     done = run("settle", "--last", 1)
     assert done.stdout == "Bob pays Ann 3.00\n"
     assert done.stderr == "Already paid, and taken off:\n  Bob paid Ann 2.00\n"
-    assert run("settle", "--last", 2).output == run("settle").output
+    assert run("settle", "--last", 2).stdout == "Bob pays Ann 3.00\nCy pays Ann 3.00\n"
 
     run("pay", "Cy", "Ann", "3", "--session", "2026-03-13")
     assert (

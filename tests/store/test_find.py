@@ -104,17 +104,7 @@ def test_nothing_found_is_said_and_is_no_error(book, run):
     )
 
 
-@pytest.mark.parametrize(
-    "options", [[], ["--game", "telesina"], ["--session", "night 1"], ["--date", "2020-08-15"]]
-)
-def test_a_stored_deal_is_shown_as_that_of_the_file_is(book, run, write, options):
-    assert (
-        run("show", "--db", book, *options).stdout == run("show", write(NOTEBOOK), *options).stdout
-    )
-
-
-@pytest.mark.parametrize("in_files", [True, False])
-def test_an_audit_takes_every_filter(run, ask, write, in_files):
+def test_an_audit_takes_every_filter(run, ask, write):
     night = """
         session: Fridays
         date: 2026-03-{}
@@ -126,14 +116,12 @@ def test_an_audit_takes_every_filter(run, ask, write, in_files):
     """
     nights = [("06", 1, 432, "Bob"), ("13", 2, 433, "Cy"), ("20", 2, 443, "Bob")]
     name = write("".join(night.format(*values, other=other) for *values, other in nights))
-    if not in_files:
-        run("import", name)
+    run("import", name)
 
-    def days(*filters):
-        findings = ask("audit", *([name] if in_files else []), *filters, status=1)
-        return sorted({row["date"][-2:] for row in findings})
+    def days(*given):
+        return sorted({row["date"][-2:] for row in ask("audit", *given, status=1)})
 
-    assert days("--last", 1) == ["20"]
+    assert days("--last", 1) == days(name, "--last", 1) == ["20"]
     assert days("--opponent", "Bob") == ["06", "20"]
     assert days("--stake", 2) == ["13", "20"]
-    assert days("--session", "13 March 2026") == ["13"]
+    assert days(name, "--session", "13 March 2026") == ["13"]

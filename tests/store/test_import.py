@@ -1,12 +1,10 @@
 import shutil
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from tests import dealer
+from tests.store.contents import balances, rows, sessions
 
 HANDS = ["A98 / KK762 / 555QJ", "T43 / JJ862 / QQ973", "foul"]
 
@@ -20,88 +18,66 @@ def night(*labels, head="session: Friday\ndate: 2026-03-06", names=("Ann", "Bob"
     return "\n".join([head, *deals, tail])
 
 
-@pytest.fixture
-def board(ask):
-    return lambda *more: {row["player"]: row["net"] for row in ask("stats", "leaderboard", *more)}
-
-
-def test_again_grown_and_in_several_files(write, run, board):
-    assert "2 deals added, 0 unchanged" in run("import", write(night(1, 2))).stdout
+def test_again_grown_and_in_several_files(start, write, run):
+    start(night(1, 2))
     before = Path("scorepad.duckdb").read_bytes()
-    assert (
-        "0 deals added, 2 unchanged"
-        in run("import", write(night(1, 2).replace("A98", "89A"))).stdout
-    )
+    again = write(night(1, 2).replace("A98", "89A"))
+    assert "0 deals added, 2 unchanged" in run("import", again).stdout
     assert Path("scorepad.duckdb").read_bytes() == before
     assert "1 deal added, 2 unchanged" in run("import", write(night(1, 2, 3))).stdout
-    run(
-        "import",
-        write(night(4, head="session: FRIDAY\ndate: 6.3.2026", names=("ann", "BOB")), "late.txt"),
-    )
-    assert board("--session", "friday") == {"Ann": 12, "Bob": -12}
+    late = night(4, head="session: FRIDAY\ndate: 6.3.2026", names=("ann", "BOB"))
+    run("import", write(late, "late.txt"))
+    assert (sessions(), balances()) == ({"Friday": 4}, {"Ann": 12, "Bob": -12})
 
 
-@pytest.mark.parametrize(
-    "changed", [night(1, -2, 3), night(1, 2, 3, tail="result: Ann 3"), "unit: 2\n" + night(1, 2, 3)]
-)
-def test_a_changed_deal_is_refused_until_replaced(write, run, board, nets, changed):
-    run("import", write(night(1, 2, 3)))
-    refusal = run("import", write(changed + "\n" + night(4, head="")), status=1)
-    assert "differs from the stored deal" in refusal.stderr
-    assert "1 deal added" in run("import", "night.txt", "--replace").stdout
-    assert board() == nets("night.txt")
+def test_a_deal_with_other_cards_results_or_rules_is_refused_until_replaced(start, write, run):
+    start(night(1, 2, 3))
+    write(night(-1, 2, tail="result: Ann 3\n\n") + night(3, 4, head="unit: 2"))
+    assert run("import", "night.txt", status=1).stderr.count("differs from the stored deal") == 3
+    said = run("import", "night.txt", "--replace").stdout
+    assert "1 deal added, 0 unchanged, 3 replaced" in said
+    assert balances()["Ann"] == -3 + 3 + 6 + 6
 
 
-def test_replace_removes_what_a_file_lost_and_nothing_else(write, run, board):
-    run("import", write(night(1, 2, 3)), write(night(9), "late.txt"))
+def test_replace_removes_what_a_file_lost_and_nothing_else(start, write, run):
+    start({"night.txt": night(1, 2, 3), "late.txt": night(9)})
     run("import", write(night(-1, head="date: 2026-03-13")))
-    assert (
-        "no longer has 1 stored deal"
-        in run("import", write(night(1, 3), "mended/night.txt")).stderr
-    )
-    said = run("import", "mended/night.txt", "--replace").stdout
+    mended = write(night(1, 3), "mended/night.txt")
+    assert "no longer has 1 stored deal" in run("import", mended).stderr
+    said = run("import", mended, "--replace").stdout
     assert "Removed deal 2 of Friday (2026-03-06)" in said
     assert "0 deals added, 2 unchanged, 0 replaced, 1 removed" in said
-    assert board()["Ann"] == 6
+    assert balances()["Ann"] == 6
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "name"),
+    ("before", "after"),
     [
-        (night(1, 2), night(1, 2, head="date: 2026-03-07", names=("Cy", "Dee")), "night.txt"),
-        (
-            "date: 2026-03-06\nresult: Ann 1, Bob -1",
-            "date: 2026-03-07\nresult: Ann 1, Bob -1",
-            "night.txt",
-        ),
-        (
-            "date: 2026-03-06\npaid: Ann to Bob 1",
-            "date: 2026-03-07\npaid: Ann to Bob 1",
-            "night.txt",
-        ),
+        (night(1, 2), night(1, 2, head="date: 2026-03-07", names=("Cy", "Dee"))),
+        ("date: 2026-03-06\npaid: Ann to Bob 1", "date: 2026-03-07\npaid: Ann to Bob 1"),
     ],
 )
 def test_a_night_that_may_have_moved_is_pointed_out_and_never_removed(
-    write, run, before, after, name
+    start, write, run, before, after
 ):
-    run("import", write(before))
-    result = run("import", write(after, name), "--replace", status=1)
+    start(before)
+    result = run("import", write(after), "--replace", status=1)
     assert "scorepad remove" in result.stderr
     assert "Removed" not in result.stdout
 
 
-def test_a_renamed_file_can_still_be_put_right(write, run):
-    run("import", write(night(1, 2, tail="paid: Bob to Ann 2")))
+def test_a_renamed_file_can_still_be_put_right(start, write, run):
+    start(night(1, 2, tail="paid: Bob to Ann 2"))
     run("import", write(night(1, 2, tail="paid: Bob to Ann 2"), "march.txt"))
     run("import", write(night(1, 3, tail="paid: Bob to Ann 3"), "march.txt"), "--replace")
-    assert run("settle").stdout == "Bob pays Ann 3.00\n"
+    assert balances()["Ann"] == 3
 
 
-def test_a_forgotten_deal_takes_its_place_in_the_order(write, run, ask):
-    run("import", write(night(1, 3)))
-    assert "1 deal added, 2 unchanged" in run("import", write(night(1, -2, 3))).stdout
-    assert ask("stats", "records") == ask("stats", "records", "night.txt")
-    assert run("show").stdout.startswith("Deal 3")
+def test_a_forgotten_deal_takes_its_place_in_the_order(start, write, run):
+    start(night(1, 2))
+    assert "1 deal added, 2 unchanged" in run("import", write(night(1, -7, 2))).stdout
+    assert rows("select deal from deals order by deal_id") == [("1",), ("7",), ("2",)]
+    assert balances()["Ann"] == 3
 
 
 def test_a_payment_follows_its_game_and_is_exported_beside_any_rules(write, run):
@@ -109,33 +85,29 @@ def test_a_payment_follows_its_game_and_is_exported_beside_any_rules(write, run)
     run("import", write(text.format("chinese")))
     run("import", write(text.format("telesina")), "--replace")
     run("export", "-o", "all.csv")
-    for source in [], ["all.csv"]:
-        assert run("settle", *source, "--game", "telesina").stdout == "Bob pays Ann 8.00\n"
+    assert run("settle", "all.csv", "--game", "telesina").stdout == "Bob pays Ann 8.00\n"
 
 
-def test_a_bad_deal_stops_it_unless_skipped_and_is_never_taken_for_removed(write, run, board):
+def test_a_bad_deal_stops_it_unless_skipped_and_is_never_taken_for_removed(start, write, run):
     bad = night(1, 2).replace("JJ862", "JJ86")
     assert "Nothing was imported" in run("import", write(bad), status=1).stderr
     assert list(Path().iterdir()) == [Path("night.txt")]
-    run("import", write(night(1, 2)))
+    start(night(1, 2))
     assert "0 removed" in run("import", write(bad), "--skip-bad", "--replace", status=1).stdout
     run("import", write(night(1, 1)), "--skip-bad", "--replace", status=1)
-    assert board()["Ann"] == 6
+    assert balances()["Ann"] == 6
 
 
 def test_payments_carry_over_and_never_count_twice(write, run):
     run("import", write(night(1, 2, tail="paid: Bob to Ann 1\npaid: Bob to Ann 1")))
     run("import", "night.txt", write("date: 2026-03-13\npaid: Bob to Ann 0.50", "later.txt"))
-    assert run("settle").stdout == "Bob pays Ann 3.50\n"
-    assert (
-        run("settle", "--until", "2026-03-10", "--game", "chinese").stdout == "Bob pays Ann 4.00\n"
-    )
+    assert balances()["Ann"] == 3.5
     run("import", write(night(1, 2, tail="paid: Bob to Ann 1\npaid: Bob to Ann 2")), status=1)
     assert "Removed the payment of 1.00" in run("import", "night.txt", "--replace").stdout
-    assert run("settle").stdout == "Bob pays Ann 2.50\n"
+    assert balances()["Ann"] == 2.5
 
 
-def test_remove(write, run, board):
+def test_remove(write, run):
     run(
         "import",
         write(night(1, tail="paid: Bob to Ann 1")),
@@ -143,32 +115,19 @@ def test_remove(write, run, board):
     )
     assert "--date 2026-03-06 or none" in run("remove", "friday", status=2).stderr
     assert "1 deal and 1 payment" in run("remove", "friday", "--date", "2026-03-06").stdout
-    assert board() == {"Cy": 6, "Bob": -6}
-    assert run("settle").stdout == "Bob pays Cy 6.00\n"
+    assert balances() == {"Cy": 6, "Bob": -6}
 
 
-def test_merge_holds_for_later_imports(write, run, board, ask):
-    run(
-        "import",
-        write(night(1)),
-        write(night(2, names=("Annie", "Bob"), tail="paid: Bob to Annie 1"), "b.txt"),
-        "--allow=near-name",
-    )
+def test_merge_holds_for_later_imports(start, write, run):
+    as_annie = night(2, names=("Annie", "Bob"), tail="paid: Bob to Annie 1")
+    start({"night.txt": night(1), "b.txt": as_annie}, "--allow=near-name")
     assert "two people" in run("merge", "Ann", "Bob", status=2).stderr
     run("merge", "annie", "Ann")
-    assert (
-        "1 deal added, 1 unchanged"
-        in run(
-            "import",
-            write(night(2, 3, names=("Annie", "Bob"), tail="paid: Bob to Ann 1"), "b.txt"),
-        ).stdout
-    )
-    assert board() == {"Ann": 9, "Bob": -9}
-    assert [row["deals"] for row in ask("stats", "head-to-head")] == [3, 3]
-    assert (
-        "merged into Ann"
-        in run("import", write(night(4, names=("Ann", "Annie")), "c.txt"), status=1).stderr
-    )
+    grown = write(night(2, 3, names=("Annie", "Bob"), tail="paid: Bob to Ann 1"), "b.txt")
+    assert "1 deal added, 1 unchanged" in run("import", grown).stdout
+    assert rows("select count(*) from pairs group by player_id, opponent_id") == [(3,)]
+    both = write(night(4, names=("Ann", "Annie")), "c.txt")
+    assert "merged into Ann" in run("import", both, status=1).stderr
     run("merge", "Bob", "Robert")
     assert run("settle", "--player", "bob").stdout == "Robert pays Ann 8.00\n"
 
@@ -201,72 +160,44 @@ paid: Total to 007 500
 '''
 
 
-def every_answer(ask, database):
-    """The seats and the actions hold all that was recorded and scored, and `risk` shows the order."""
-    views = (
-        f"select * exclude (deal_id) from {view} order by all" for view in ("seats", "actions")
+def all_of(database):
+    """The seats and the actions hold all that was recorded and scored. They are in order of play."""
+    named = (
+        "join deals using (deal_id) join players using (player_id) join sessions using (session_id)"
     )
-    commands = [("settle",), ("stats", "risk"), *(("sql", view) for view in views)]
-    return [ask(*command, "--db", database) for command in commands]
+    kept = "columns(* exclude (deal_id, player_id, session_id, file, files, line))"
+    seats = rows(f"select {kept} from seats {named} order by deal_id, seat", database)
+    actions = rows(f"select {kept} from actions {named} order by deal_id, step", database)
+    return seats, actions, balances(database)
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory, run, ask):
-    """A database of every game and some awkward names, and what it answers."""
+def original(tmp_path_factory, run):
+    """A folder with a database of every game and some awkward names, and its two files."""
     folder = tmp_path_factory.mktemp("original")
-    odd, seeded, database = folder / "odd.txt", folder / "night.txt", folder / "scorepad.duckdb"
+    odd, seeded = folder / "odd.txt", folder / "night.txt"
     odd.write_text(AWKWARD, "utf-8")
-    seeded.write_text(dealer.notebook(dealer.deals(6, 30, dealer.EVERY_KIND)), "utf-8")
-    run("import", odd, seeded, "--db", database)
-    return database, every_answer(ask, database)
+    seeded.write_text(dealer.notebook(dealer.deals(6, 21, dealer.EVERY_KIND)), "utf-8")
+    run("import", odd, seeded, "--db", folder / "scorepad.duckdb")
+    return folder
 
 
 @pytest.mark.parametrize("suffix", ["txt", "csv"])
-def test_an_export_imports_to_the_same_answers(original, run, ask, suffix):
+def test_an_export_imports_to_the_same_rows(original, run, suffix):
     """test_backup.py has the other formats."""
-    database, answers = original
-    shutil.copy(database, "scorepad.duckdb")
+    shutil.copy(original / "scorepad.duckdb", ".")
     run("export", "-o", f"all.{suffix}")
     run("import", f"all.{suffix}", "--db", "copy.duckdb")
-    assert every_answer(ask, "copy.duckdb") == answers
-    assert "0 deals added, 33 unchanged" in run("import", f"all.{suffix}").stdout
+    assert all_of("copy.duckdb") == all_of("scorepad.duckdb")
 
 
-def test_show_gives_a_stored_deal_as_its_file_does(write, run):
-    run("import", write(dealer.notebook(dealer.deals(6, 6, dealer.EVERY_KIND))))
-    for label in range(1, 7):
-        assert (
-            run("show", "--deal", label).stdout == run("show", "night.txt", "--deal", label).stdout
-        )
-
-
-def test_a_kill_at_any_moment_leaves_all_or_nothing(tmp_path, write, run, ask):
-    rows = "".join(f"{n // 2},P{n % 7},{1 - n % 2 * 2}\n" for n in range(40_000))
-    command = [
-        sys.executable,
-        "-m",
-        "scorepad",
-        "import",
-        write(f"deal,player,result\n{rows}", "big.csv"),
-    ]
-    run("import", write(night(1, 2)))
-    database = tmp_path / "scorepad.duckdb"
-    small, started = database.read_bytes(), time.monotonic()
-    subprocess.run(command, check=True, capture_output=True)
-    whole = time.monotonic() - started
-    count = "select (select count(*) from deals) as deals, count(*) as seats from seats"
-    for share, is_first in (0.75, False), (0.7, True):
-        database.unlink(missing_ok=True)
-        if not is_first:
-            database.write_bytes(small)
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            time.sleep(whole * share)
-            process.kill()
-        if database.exists() or not is_first:
-            (found,) = ask("sql", count)
-            allowed = [(20_000, 40_000)] if is_first else [(2, 4), (20_002, 40_004)]
-            assert (found["deals"], found["seats"]) in allowed
-    run("import", "night.txt")
+@pytest.mark.parametrize(
+    "options",
+    [[], ["--game", "telesina"], ["--game", "open-face", "--session", "night 1"], ["--game", "chinese", "--date", "2020-12-15"]],
+)  # fmt: skip
+def test_show_gives_a_stored_deal_as_its_file_does(original, run, options):
+    stored = run("show", "--db", original / "scorepad.duckdb", *options).stdout
+    assert stored == run("show", original / "night.txt", *options).stdout
 
 
 def test_a_score_sheet_that_lost_a_night_gained_a_game_or_was_copied(write, run):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.store.contents import balances, stored
 from tests.store.test_import import night
-from tests.store.test_undo import stored
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 DATABASE = Path("scorepad.duckdb")
@@ -44,46 +44,38 @@ def signalled(number, moment, command):
     )
 
 
-def books():
-    """All but the log's times, which differ from run to run."""
-    state = stored()
-    return state | {"changes": [row[2:] for row in state["changes"]], "undo_steps": None}
-
-
 @pytest.fixture
-def start(write, run):
-    run("import", write(night(1, 2)), write("result: Annie 1, Bob -1", "b.txt"))
+def before(start, write):
+    """What is stored, for IMPORT to change."""
+    start(night(1, 2))
     write(night(1, 3, tail="paid: Bob to Ann 2"), "changed/night.txt")
-    return DATABASE.read_bytes()
+    return stored()
 
 
 @pytest.mark.parametrize("command", [IMPORT, "undo"])
-def test_a_kill_during_the_write_leaves_nothing(run, start, command):
+def test_a_kill_during_the_write_leaves_nothing(run, before, command):
     """`pay`, `merge` and `remove` are each one `Change`, as an import is."""
-    before = books()
     assert signalled(signal.SIGKILL, "before", command).returncode == -signal.SIGKILL
-    assert books() == before
+    assert stored() == before
     run(*command.split())
-    assert books() != before
+    assert stored() != before
 
 
-def test_a_kill_just_after_the_commit_loses_nothing(run, start):
+def test_a_kill_just_after_the_commit_loses_nothing(before):
     """Every command commits in the same way."""
-    run(*IMPORT.split())
-    after = books()
-    DATABASE.write_bytes(start)
     assert signalled(signal.SIGKILL, "after", IMPORT).returncode == -signal.SIGKILL
-    assert books() == after
     assert not Path("scorepad.duckdb.wal").exists(), "a copy of the file alone would lack it"
+    assert (len(stored()["changes"]), balances()["Ann"]) == (2, 6 - 2)
 
 
 @pytest.mark.parametrize(
     ("moment", "words", "changes"),
     [("before", "Nothing was changed", 1), ("after", "was stored", 2)],
 )
-def test_ctrl_c_says_whether_the_change_was_stored(start, ask, moment, words, changes):
+def test_ctrl_c_says_whether_the_change_was_stored(before, moment, words, changes):
     result = signalled(signal.SIGINT, moment, IMPORT)
-    assert (result.returncode, words in result.stderr, len(ask("log"))) == (130, True, changes)
+    assert (result.returncode, words in result.stderr) == (130, True)
+    assert len(stored()["changes"]) == changes
 
 
 def test_ctrl_c_in_a_first_import_leaves_no_file(write):
@@ -92,10 +84,15 @@ def test_ctrl_c_in_a_first_import_leaves_no_file(write):
     assert list(Path().iterdir()) == [Path("night.txt")]
 
 
-def test_a_full_disk_is_not_taken_for_damage(start):
+def test_a_kill_in_a_first_import_leaves_no_database_and_hinders_no_other(write, run):
+    signalled(signal.SIGKILL, "after", f"import {write(night(1))}")
+    assert not DATABASE.exists()
+    assert "1 deal added" in run("import", "night.txt").stdout
+
+
+def test_a_full_disk_is_not_taken_for_damage(before):
     import resource
 
-    before = books()
     result = subprocess.run(
         [sys.executable, "-m", "scorepad", *IMPORT.split()],
         capture_output=True,
@@ -103,4 +100,4 @@ def test_a_full_disk_is_not_taken_for_damage(start):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
     )
     assert (result.returncode, "the disk is full" in result.stderr) == (2, True)
-    assert books() == before
+    assert stored() == before

@@ -6,6 +6,7 @@ import pytest
 
 from scorepad import History
 from scorepad.schemas.errors import ScorepadWarning
+from tests.store.contents import notices, rows, stored
 
 FIRST = """
 deal 1
@@ -23,12 +24,6 @@ def night(*rest, day="2026-03-06"):
 
 
 @pytest.fixture
-def notices():
-    query = "select session, deal, doubt from notices order by all"
-    return lambda: [tuple(row.values()) for row in History().sql(query).to_pylist()]
-
-
-@pytest.fixture
 def add(write, run):
     def add(text, *options, name="night.txt"):
         return run("import", write(text, name), *options, status=None)
@@ -39,7 +34,7 @@ def add(write, run):
 def test_settle_and_audit_say_what_was_left_out_of_the_nights_that_they_are_asked_about(add, run):
     add(night(BAD), "--skip-bad", name="private/night.txt")
     add(NEXT_WEEK)
-    for options in [], ["--explain"], ["--player", "Ann"], ["--until", "2026-03-06"]:
+    for options in ["--explain"], ["--player", "Ann", "--until", "2026-03-06"]:
         assert f"warning: {LEFT_OUT}" in run("settle", *options).stderr
     assert "left out" not in run("settle", "--last", "1").output
     with pytest.warns(ScorepadWarning, match="deal 2 was left out"):
@@ -51,11 +46,10 @@ def test_settle_and_audit_say_what_was_left_out_of_the_nights_that_they_are_aske
     assert "left out" not in run("audit", "--last", "1").output
 
 
-def test_a_notice_lasts_until_its_deal_is_imported_and_is_undone_with_it(add, run, notices):
+def test_a_notice_lasts_until_its_deal_is_imported_and_is_undone_with_it(start, add, run):
+    start(night(BAD), "--skip-bad")
     add(night(BAD), "--skip-bad")
-    add(night(BAD), "--skip-bad")
-    add(night(MENDED), "--dry-run")
-    assert (notices(), len(History().log())) == ([NOTICE], 1)
+    assert (notices(), len(stored()["changes"])) == ([NOTICE], 1)
     add("date: 2026-03-06\n" + MENDED, name="second.txt")
     assert notices() == []
     add(night(BAD), "--skip-bad")
@@ -66,8 +60,8 @@ def test_a_notice_lasts_until_its_deal_is_imported_and_is_undone_with_it(add, ru
     assert notices() == []
 
 
-def test_a_deal_that_is_deleted_from_its_file_is_forgotten_only_with_replace(add, notices):
-    add(night(BAD), "--skip-bad")
+def test_a_deal_that_is_deleted_from_its_file_is_forgotten_only_with_replace(start, add):
+    start(night(BAD), "--skip-bad")
     assert "--replace forgets it" in add(night()).stderr
     add(NEXT_WEEK, "--replace")
     assert notices() == [NOTICE]
@@ -75,9 +69,8 @@ def test_a_deal_that_is_deleted_from_its_file_is_forgotten_only_with_replace(add
     assert notices() == []
 
 
-def test_a_night_that_was_left_out_whole_can_be_chosen_and_removed(add, run, notices):
-    add(NEXT_WEEK.replace("03-13", "03-01"))
-    add("date: 2026-03-06\n" + BAD, "--skip-bad", name="other.txt")
+def test_a_night_that_was_left_out_whole_can_be_chosen_and_removed(add, run):
+    add(NEXT_WEEK.replace("03-13", "03-01") + "date: 2026-03-06\n" + BAD, "--skip-bad")
     assert "deal 2 was left out" in run("settle", "--last", "1").stderr
     run("remove", "2026-03-06")
     assert notices() == []
@@ -85,7 +78,7 @@ def test_a_night_that_was_left_out_whole_can_be_chosen_and_removed(add, run, not
     assert notices() == [NOTICE]
 
 
-def test_a_night_with_a_bad_date_may_be_of_any_time_until_that_is_mended(add, run, notices):
+def test_a_night_with_a_bad_date_may_be_of_any_time_until_that_is_mended(add, run):
     add(NEXT_WEEK, name="other.txt")
     add(night(MENDED, day="2026-03-36"), "--skip-bad")
     assert "deal 2 was left out" in run("settle", "--since", "2026-03-01").stderr
@@ -93,27 +86,27 @@ def test_a_night_with_a_bad_date_may_be_of_any_time_until_that_is_mended(add, ru
     assert notices() == []
 
 
-def test_another_night_in_a_file_of_the_same_name_ends_no_notice(add, notices):
+def test_another_night_in_a_file_of_the_same_name_ends_no_notice(add):
     add("session: Week 1\n" + BAD, "--skip-bad")
     add("session: Week 2\n" + MENDED, "--replace")
     assert notices() == [("Week 1", "2", None)]
 
 
 @pytest.mark.parametrize("name", ["night.txt", "second.txt"])
-def test_a_notice_moves_with_its_night(add, notices, name):
-    add(night(BAD), "--skip-bad")
+def test_a_notice_moves_with_its_night(start, add, name):
+    start(night(BAD), "--skip-bad")
     add(night(BAD * (name == "night.txt"), day="2026-03-07"), "--skip-bad", "--replace", name=name)
     assert notices() == [("2026-03-07", "2", None)]
 
 
-def test_the_notice_of_another_file_moves_with_the_night_too(add, notices):
-    add(night())
-    add("date: 2026-03-06\n" + BAD, "--skip-bad", name="second.txt")
-    add(night(day="2026-03-07"), "--replace")
+@pytest.mark.parametrize("lost", ["", "deal 3\nresult: Ann +1, Bob -1\n"])
+def test_the_notice_of_another_file_moves_with_the_night_even_if_it_loses_a_deal(start, add, lost):
+    start({"night.txt": night(lost), "second.txt": "date: 2026-03-06\n" + BAD}, "--skip-bad")
+    assert ("Removed deal 3" in add(night(day="2026-03-07"), "--replace").stdout) == bool(lost)
     assert notices() == [("2026-03-07", "2", None)]
 
 
-def test_a_second_deal_under_one_label_is_left_out_until_it_has_its_own(add, notices):
+def test_a_second_deal_under_one_label_is_left_out_until_it_has_its_own(add):
     twice = night(MENDED, "deal 2\nresult: Ann +9, Bob -9\n")
     add(twice, "--skip-bad")
     add(twice, "--skip-bad")
@@ -123,7 +116,7 @@ def test_a_second_deal_under_one_label_is_left_out_until_it_has_its_own(add, not
     assert notices() == []
 
 
-def test_a_payment_is_left_out_of_its_night_until_its_file_is_mended(add, run, notices):
+def test_a_payment_is_left_out_of_its_night_until_its_file_is_mended(add, run):
     add(night("paid: Bob to Ann -2\n", NEXT_WEEK), "--skip-bad")
     assert "2026-03-06: line 5 of night.txt was left out." in run("settle").stderr
     add("date: 2026-03-06\n" + MENDED)
@@ -132,7 +125,7 @@ def test_a_payment_is_left_out_of_its_night_until_its_file_is_mended(add, run, n
     assert notices() == []
 
 
-def test_an_allowed_doubt_is_mentioned_and_stops_nothing(add, run, notices):
+def test_an_allowed_doubt_is_mentioned_and_stops_nothing(add, run):
     add(night("unit: 2\n", "allow: late-setting\n"))
     told = run("settle").stderr
     assert "line 5 of night.txt was taken as it stands despite the doubt late-setting" in told
@@ -141,18 +134,16 @@ def test_an_allowed_doubt_is_mentioned_and_stops_nothing(add, run, notices):
     assert notices() == []
 
 
-def test_a_doubt_about_another_file_outlasts_importing_its_own_again(add, run, ask, notices):
-    add(night(), name="private/first.txt")
-    add(night("paid: Bob to Ann 2\n"), name="private/first.txt")
+def test_a_doubt_about_another_file_outlasts_importing_its_own_again(add, run):
+    add(night("paid: Bob to Ann 2\n", NEXT_WEEK), name="private/first.txt")
     run("pay", "Bob", "Ann", "2", "--date", "2026-03-07", "--allow", "paid-twice")
-    add(NEXT_WEEK)
     copy = NEXT_WEEK.replace("03-13", "03-20") + FIRST.replace("deal 1", "deal 3")
     add(copy.replace("+7, Bob", "+7, Bobb"), "--allow", "all", name="private/copy.txt")
     before = notices()
     assert {doubt for *_, doubt in before} == {"paid-twice", "near-name"}
     run("import", "private/copy.txt", "--allow", "all", "--replace")
     assert notices() == before
-    assert "private" not in str(ask("sql", "from notices"))
+    assert "private" not in str(rows("from notices"))
 
 
 def test_a_ledger_is_not_counted_against_a_night_that_lacks_a_deal(add, run):
@@ -171,16 +162,19 @@ def test_files_give_the_same_notices_as_their_import(write):
     assert len(of_files) >= 2 and of_files == History().sql("from notices")
 
 
-@pytest.mark.parametrize("suffix", ["txt", "csv", "xlsx"])
-def test_a_backup_carries_what_was_left_out(add, run, ask, notices, suffix):
+def test_a_backup_carries_what_was_left_out(add, run):
     bad = night(BAD, "paid: Bob to Ann -2\n", "date: 2026-03-13\n", "paid: Bob to Bob 2\n")
     add(bad, "--skip-bad", name="Zoë's #1.txt")
     assert notices() == [NOTICE, ("2026-03-06", None, None), ("2026-03-13", None, None)]
-    before = ask("sql", "from notices order by all")
-    run("export", "-o", f"backup.{suffix}")
-    Path("scorepad.duckdb").unlink()
-    assert "left it out before this backup" in run("import", f"backup.{suffix}").stderr
-    assert ask("sql", "from notices order by all") == before
+    query = (
+        "select * exclude (session_id) from notices join sessions using (session_id) order by all"
+    )
+    before = rows(query)
+    for backup in "backup.txt", "backup.csv", "backup.xlsx":
+        run("export", "-o", backup)
+        Path("scorepad.duckdb").unlink()
+        assert "left it out before this backup" in run("import", backup).stderr
+        assert rows(query) == before
     add(night(MENDED, "paid: Bob to Ann 2\n"), name="Zoë's #1.txt")
     assert notices() == [("2026-03-13", None, None)]
 
@@ -190,7 +184,7 @@ def test_a_damaged_line_of_a_backup_is_an_error(write, run, text):
     assert "take it out" in run("score", write(night(f"leftout: {text}\n")), status=1).stderr
 
 
-def test_a_label_in_a_backup_that_is_no_valid_text_is_still_stored(add, notices):
+def test_a_label_in_a_backup_that_is_no_valid_text_is_still_stored(add):
     add(night('leftout: {"session": "x", "file": "a", "cause": "c", "deal": "\\ud800"}\n'))
     assert notices() == [("x", "?", None)]
 

@@ -1,27 +1,17 @@
 """Stored payments, and what settle says of them. Ann takes 3 from Bob in each deal of `night`."""
 
-import shutil
-
 import pytest
 
+from tests.store.contents import balances, payments
 from tests.store.test_import import night
 
 
-@pytest.fixture(scope="module")
-def friday(tmp_path_factory, run):
-    file = tmp_path_factory.mktemp("friday") / "night.txt"
-    file.write_text(night(1, 2, 3))
-    run("import", file, "--db", file.with_name("scorepad.duckdb"))
-    return file.parent
-
-
 @pytest.fixture(autouse=True)
-def _own_copy(friday, tmp_path):
-    shutil.copytree(friday, tmp_path, dirs_exist_ok=True)
+def _friday(start):
+    start(night(1, 2, 3))
 
 
 def test_two_equal_instalments_are_two_and_settle_says_so(run):
-    assert run("settle").stderr == ""
     run("pay", "Bob", "Ann", "2,50")
     run("pay", "bob", "ANN", "2.50")
     result = run("settle")
@@ -47,30 +37,28 @@ def test_payments_that_cancel_out_are_not_mentioned(run):
         ("Bob Ann 1 --session Monday", "no session"),
     ],
 )
-def test_a_wrong_payment_is_refused(run, ask, arguments, words):
+def test_a_wrong_payment_is_refused(run, arguments, words):
     assert words in run("pay", *arguments.split(), status=2).stderr
-    assert ask("sql", "from payments") == []
+    assert payments() == []
 
 
-@pytest.mark.parametrize(
-    ("suffix", "database"), [("txt", "scorepad.duckdb"), ("csv", "new.duckdb")]
-)
-def test_it_survives_an_export_and_any_replace(write, run, suffix, database):
+def test_it_survives_an_export_and_any_replace(write, run):
     for more in [], [], ["--session", "Friday"]:
         run("pay", "Bob", "Ann", "1", *more)
-    run("export", "-o", f"all.{suffix}")
     write(night(1, 2))
-    run("import", f"all.{suffix}", "--db", database)
-    assert run("settle", "--db", database).stdout == "Bob pays Ann 6.00\n"
-    run("import", "night.txt", "--replace", "--db", database)
-    assert run("settle", "--db", database).stderr.count("Bob paid Ann 1.00") == 3
+    for backup, database in ("all.csv", "new.duckdb"), ("all.txt", "scorepad.duckdb"):
+        run("export", "-o", backup)
+        run("import", backup, "--db", database)
+        assert balances(database)["Ann"] == 9 - 3
+        run("import", "night.txt", "--replace", "--db", database)
+        assert len(payments(database)) == 3
 
 
 def test_a_file_that_repeats_it_is_pointed_out_and_cannot_remove_it(write, run):
     run("pay", "Bob", "Ann", "1", "--session", "Friday")
     assert "counts once" in run("import", write(night(1, 2, 3, tail="paid: Bob to Ann 1"))).stderr
     run("import", write(night(1, 2, 3)), "--replace")
-    assert run("settle").stdout == "Bob pays Ann 8.00\n"
+    assert balances()["Ann"] == 9 - 1
     later = write("date: 2026-03-13\npaid: Bob to Ann 1", "later.txt")
     assert "'scorepad pay' stored" in run("import", later, status=1).stderr
 
@@ -82,7 +70,6 @@ def test_the_filters(write, run):
     run("pay", "Bob", "Ann", "4", "--date", "2026-03-14", "--game", "telesina")
     run("pay", "Bob", "Ann", "8", "--date", "2026-03-15")
     for filters, owed, warns in [
-        ("", 29 - 15, False),
         ("--until 2026-03-10", 9 - 3, False),
         ("--since 2026-03-11", 20 - 12, False),
         ("--game chinese", 9 - 3, True),

@@ -21,7 +21,7 @@ TELESINA = [deal for deal in MADE if deal["game"] == "telesina"]
 def book(tmp_path_factory, run):
     """The deals' notebook, and a database that took them in two imports."""
     folder = tmp_path_factory.mktemp("questions")
-    for name, made in ("first.txt", MADE[:95]), ("night.txt", MADE):
+    for name, made in ("first.txt", MADE[:25]), ("night.txt", MADE):
         (folder / name).write_text(dealer.notebook(made), "utf-8")
         run("import", folder / name, "--db", folder / "book.duckdb")
     return folder

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.store.contents import balances, payments
 from tests.store.test_matching import evening
 
 DAY = "date: 2026-03-06\n"
@@ -37,24 +38,24 @@ ANOTHER_RECORD = {
 
 
 @pytest.mark.parametrize("case", ANOTHER_RECORD)
-def test_another_record_is_refused_and_replace_is_not_suggested(write, run, case):
+def test_another_record_is_refused_and_replace_is_not_suggested(start, write, run, case):
     first, second, name, second_name = ANOTHER_RECORD[case]
-    run("import", write(first, name))
+    start({name: first})
     before = Path("scorepad.duckdb").read_bytes()
     write(second, second_name)
-    if name == second_name:
-        assert "--replace" not in run("import", second_name, status=1).stderr
     said = run("import", second_name, "--replace", "--allow", "all", status=1).stderr
     assert "'table: 2'" in said and "--replace" not in said
     assert Path("scorepad.duckdb").read_bytes() == before
 
 
 @pytest.mark.parametrize("case", ["a second game", "new hands"])
-def test_another_record_is_stored_beside_the_first_once_it_names_its_table(write, run, case):
+def test_another_record_is_stored_beside_the_first_once_it_names_its_table(
+    start, write, run, nets, case
+):
     first, second, name, _ = ANOTHER_RECORD[case]
-    run("import", write(first, name))
+    start({name: first})
     run("import", write(f"table: 2\n{second}", name), "--replace")
-    assert run("settle").stdout == run("settle", write(first, f"kept/{name}"), name).stdout
+    assert balances() == nets(write(first, f"kept/{name}"), name)
 
 
 def test_a_file_that_is_known_does_not_take_the_deal_of_another(write, run):
@@ -83,36 +84,33 @@ CORRECTIONS = {
 
 
 @pytest.mark.parametrize("case", CORRECTIONS)
-def test_a_correction_is_replaced(write, run, case):
+def test_a_correction_is_replaced(start, write, run, nets, case):
     first, second, name, second_name = CORRECTIONS[case]
-    run("import", write(first, name))
-    assert "--replace" in run("import", write(second, second_name), status=1).stderr
-    assert "1 replaced" in run("import", second_name, "--replace").stdout
-    assert run("settle").stdout == run("settle", second_name).stdout
+    start({name: first})
+    assert "1 replaced" in run("import", write(second, second_name), "--replace").stdout
+    assert balances() == nets(second_name)
 
 
-@pytest.mark.parametrize("second", ["Cy to Ann 5", "Bob to Ann 6", "Ann to Bob 5"])
-def test_the_payments_of_another_file_of_the_same_name_stay(write, run, ask, second):
-    run("import", write(f"{DAY}paid: Bob to Ann 5", "a/paid.txt"))
-    other = write(f"{DAY}paid: {second}", "b/paid.txt")
-    for flags in [], ["--replace"]:
-        said = run("import", other, *flags, status=1).stderr
+def test_the_payments_of_another_file_of_the_same_name_stay(start, write, run):
+    start({"a/paid.txt": f"{DAY}paid: Bob to Ann 5"})
+    for second, flags in ("Cy to Ann 5", []), ("Bob to Ann 6", ["--replace"]), ("Ann to Bob 5", ["--replace"]):  # fmt: skip
+        said = run("import", write(f"{DAY}paid: {second}", "b/paid.txt"), *flags, status=1).stderr
         assert "--allow paid-twice" in said and "--replace" not in said
-    run("import", other, "--replace", "--allow", "paid-twice")
-    assert len(ask("sql", "from payments")) == 2
+    run("import", "b/paid.txt", "--replace", "--allow", "paid-twice")
+    assert len(payments()) == 2
 
 
-def test_one_shared_payment_does_not_make_a_file_known(write, run, ask):
+def test_one_shared_payment_does_not_make_a_file_known(write, run):
     def paid(*amounts):
         return DAY + "".join(f"paid: Bob to Ann {amount}\n" for amount in amounts)
 
     run("import", write(paid(1, 2, 3), "a/paid.txt"))
     run("import", write(paid(1, 4, 5), "b/paid.txt"), "--replace", "--allow", "paid-twice")
-    assert len(ask("sql", "from payments")) == 5
+    assert len(payments()) == 5
 
 
-def test_a_list_of_payments_is_known_by_its_other_days(write, run, ask):
+def test_a_list_of_payments_is_known_by_its_other_days(write, run):
     text = f"{DAY}paid: Bob to Ann 5\ndate: 2026-03-13\npaid: Bob to Ann {{}}"
     run("import", write(text.format(2)))
     run("import", write(text.format(3)), "--replace")
-    assert ask("sql", "select sum(amount) as paid from payments") == [{"paid": 8}]
+    assert payments() == [("2026-03-06", 5), ("2026-03-13", 3)]

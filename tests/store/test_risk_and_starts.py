@@ -6,8 +6,6 @@ from itertools import accumulate, groupby
 from math import ceil
 from statistics import mean, stdev, variance
 
-import pytest
-
 from tests import judge, raked
 from tests.store.season import SEASON, as_notebook, in_order, names_of, seats_of
 from tests.store.test_questions import ratio
@@ -34,22 +32,25 @@ def test_risk(chosen):
         }
 
 
-@pytest.mark.parametrize(
-    ("nets", "margin", "risk"),
-    [
-        ([-2, 1], None, (2, 2, None)),
-        ([3, -1] * 4 + [3], None, (1, 1, None)),
-        # The deviation is the root of 40/9, and 1.96² × 40/9 is 17.07.
-        ([3, -1] * 5, Fraction("1.31"), (1, 1, 18)),
-        ([1, -1] * 5, Fraction("0.65"), (1, 1, None)),
-        ([1] * 10, 0, (0, 0, 10)),
-    ],
-)
-def test_what_few_or_even_deals_can_tell(write, ask, nets, margin, risk):
-    name = write("".join(f"deal\nresult: Ann {net}, Bob {-net}\n" for net in nets))
-    assert ask("stats", "leaderboard", name, "--player", "Ann")[0]["margin"] == margin
-    (row,) = ask("stats", "risk", name, "--player", "Ann")
-    assert (row["drawdown"], row["longest_dip"], row["deals_needed"]) == risk
+# By player: the nets, the margin, and then the drawdown, the longest dip and the deals needed.
+FEW_OR_EVEN = {
+    "Ann": ([-2, 1], None, 2, 2, None),
+    "Bob": ([3, -1] * 4 + [3], None, 1, 1, None),
+    # The deviation is the root of 40/9, and 1.96² × 40/9 is 17.07.
+    "Cy": ([3, -1] * 5, Fraction("1.31"), 1, 1, 18),
+    "Dee": ([1, -1] * 5, Fraction("0.65"), 1, 1, None),
+    "Eve": ([1] * 10, 0, 0, 0, 10),
+}
+
+
+def test_what_few_or_even_deals_can_tell(write, ask):
+    results = ((player, net) for player, (nets, *_) in FEW_OR_EVEN.items() for net in nets)
+    name = write("".join(f"deal\nresult: {player} {net}, Max {-net}\n" for player, net in results))
+    margins = {row["player"]: row["margin"] for row in ask("stats", "leaderboard", name)}
+    risks = {row["player"]: row for row in ask("stats", "risk", name)}
+    for player, (_, *expected) in FEW_OR_EVEN.items():
+        risk = [risks[player][column] for column in ("drawdown", "longest_dip", "deals_needed")]
+        assert [margins[player], *risk] == expected
 
 
 def start_of(down, up):

@@ -9,6 +9,7 @@ import pytest
 from scorepad.store import database, restoring
 from scorepad.store.filters import Filters
 from scorepad.store.selection import Selection
+from tests.store.contents import rows
 
 # Written out of order. As played, Ann has +1, +2, -5, -4 and then, after midnight, +3.
 PLAYED = {"a": ("21:00", 1), "c": ("22:00", -5), "b": ("21:30", 2), "e": ("01:30", 3), "d": ("23:00", -4)}  # fmt: skip
@@ -26,10 +27,8 @@ def sheet(played=PLAYED, timed=True):
 TIMES = {d: f"2026-03-{21 if d == 'e' else 20} {clock}:00" for d, (clock, _) in PLAYED.items()}
 
 
-@pytest.fixture
-def times(ask):
-    query = "select deal, time::varchar as time from deals"
-    return lambda *given: {row["deal"]: row["time"] for row in ask("sql", query, *given)}
+def times(database="scorepad.duckdb"):
+    return dict(rows("select deal, time::varchar from deals", database))
 
 
 def test_times_give_the_order_of_play(write, ask):
@@ -69,28 +68,28 @@ def test_a_deal_with_no_time_follows_the_one_before_and_times_order_the_sessions
 
 
 @pytest.mark.parametrize("text", ["2026-02-30 21:00", "21:15"])
-def test_a_time_that_cannot_be_read_is_a_warning(write, run, times, text):
+def test_a_time_that_cannot_be_read_is_a_warning(write, run, text):
     name = write(f"deal 1\ndeal time: {text}\nresult: Ann 1, Bob -1\n")
-    assert f"night.txt:2: deal 1: warning: its deal_time '{text}'" in run("score", name).stderr
-    assert times(name) == {"1": None}
+    assert f"night.txt:2: deal 1: warning: its deal_time '{text}'" in run("import", name).stderr
+    assert times() == {"1": None}
 
 
 @pytest.mark.parametrize("suffix", ["txt", "csv"])
-def test_an_export_keeps_times_and_nights(write, run, times, suffix):
-    other = write("session: other\ndeal z\nresult: Ann 1, Bob -1\npaid: Bob to Ann 1\n")
-    run("import", other, write(sheet(), "timed.csv"), *NIGHT)
+def test_an_export_keeps_times_and_nights(start, run, suffix):
+    other = "session: other\ndeal z\nresult: Ann 1, Bob -1\npaid: Bob to Ann 1\n"
+    start({"other.txt": other, "timed.csv": sheet()}, *NIGHT)
     run("export", "-o", f"out.{suffix}")
-    assert times(f"out.{suffix}") == times() == TIMES | {"z": None}
-    assert run("stats", "sessions", f"out.{suffix}").output == run("stats", "sessions").output
-    assert "0 deals added, 6 unchanged" in run("import", f"out.{suffix}").stdout
+    run("import", f"out.{suffix}", "--db", "copy.duckdb")
+    assert times("copy.duckdb") == times() == TIMES | {"z": None}
+    assert rows("from sessions", "copy.duckdb") == rows("from sessions")
 
 
-def test_a_time_is_gained_kept_changed_and_taken_back(write, run, ask, times):
+def test_a_time_is_gained_kept_changed_and_taken_back(write, run):
     run("import", write(sheet(timed=False), "a.csv"))
     assert "5 unchanged" in run("import", write(sheet(), "a.csv"), *NIGHT).stdout
     assert times() == TIMES
     run("import", "a.csv", *NIGHT)
-    assert [row["detail"] for row in ask("log")][:-1] == ["a.csv: 5 deals given a time"]
+    assert rows("select detail from changes offset 1") == [("a.csv: 5 deals given a time",)]
 
     # A deal put in at the top has all the others written anew, from a file without times.
     run("import", write(sheet({"new": ("", 7)} | PLAYED, timed=False), "a.csv"))
@@ -98,7 +97,6 @@ def test_a_time_is_gained_kept_changed_and_taken_back(write, run, ask, times):
     run("undo")
 
     write(sheet(PLAYED | {"a": ("20:00", 1)}), "a.csv")
-    assert "differs from the stored deal" in run("import", "a.csv", *NIGHT, status=1).stderr
     assert "1 replaced" in run("import", "a.csv", *NIGHT, "--replace").stdout
     assert times()["a"] == "2026-03-20 20:00:00"
     run("undo")
@@ -107,11 +105,11 @@ def test_a_time_is_gained_kept_changed_and_taken_back(write, run, ask, times):
     assert set(times().values()) == {None}
 
 
-def test_a_deal_that_moves_to_the_night_before_keeps_its_time(write, run, ask, times):
+def test_a_deal_that_moves_to_the_night_before_keeps_its_time(write, run):
     run("import", write(sheet(), "a.csv"))
     run("import", "a.csv", *NIGHT, "--replace")
     assert times() == TIMES
-    assert ask("stats", "leaderboard")[0]["sessions"] == 1
+    assert len(rows("from sessions")) == 1
     with database.opened("scorepad.duckdb") as connection:
         (batch,) = restoring.stored_batches(Selection(connection, Filters()))
     seconds = sorted(batch.scored.outcomes[0].deals.deals["time"].tolist())

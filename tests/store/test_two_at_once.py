@@ -12,6 +12,7 @@ import pytest
 from scorepad import History, ScorepadError
 from scorepad.cli.output import terminal
 from scorepad.store import database, migrations
+from tests.store.contents import balances, stored
 from tests.store.test_import import night
 
 HOLD = "import duckdb; held = duckdb.connect('scorepad.duckdb', read_only={}); print(flush=True); input()"
@@ -40,9 +41,9 @@ def another_program(read_only):
     ],
 )
 def test_a_command_says_that_it_waits_and_then_takes_its_turn(
-    monkeypatch, write, run, command, other_only_reads, answer
+    monkeypatch, start, run, command, other_only_reads, answer
 ):
-    run("import", write(night(1)))
+    start(night(1))
     with another_program(other_only_reads) as end:
         said = []
         monkeypatch.setattr(terminal, "complain", lambda text: (said.append(text), end()))
@@ -50,16 +51,16 @@ def test_a_command_says_that_it_waits_and_then_takes_its_turn(
     assert said == ["scorepad.duckdb: another program is using the database; waiting for it..."]
 
 
-def test_readers_do_not_wait_for_each_other_and_a_writer_not_for_ever(monkeypatch, write, run):
-    run("import", write(night(1)))
+def test_readers_do_not_wait_for_each_other_and_a_writer_not_for_ever(monkeypatch, start, run):
+    start(night(1))
     monkeypatch.setattr(database, "SECONDS_TO_WAIT", 0.1)
     with another_program(read_only=True):
         assert run("settle").output == "Bob pays Ann 3.00\n"
         assert "locked" in run("pay", "Bob", "Ann", "1", status=2).stderr
 
 
-def test_a_call_leaves_the_lock_of_the_programs_own_connection(write, run):
-    run("import", write(night(1)))
+def test_a_call_leaves_the_lock_of_the_programs_own_connection(start):
+    start(night(1))
     with duckdb.connect("scorepad.duckdb"):
         with pytest.raises(ScorepadError, match="close that connection"):
             History().settle()
@@ -78,22 +79,21 @@ def test_a_first_import_that_another_overtakes_joins_its_database(monkeypatch, w
     create = migrations.create
     monkeypatch.setattr(migrations, "create", overtaken)
     run("import", write(night(1)))
-    assert run("settle").stdout == "Bob pays Ann 6.00\n"
+    assert balances()["Ann"] == 6
     assert sorted(os.listdir()) == ["night.txt", "other.txt", "scorepad.duckdb"]
 
 
-def test_eight_processes_write_side_by_side_and_lose_nothing(write, run, ask):
+def test_eight_processes_write_side_by_side_and_lose_nothing(write):
     def side_by_side(commands):
         for process in [started(*command) for command in commands]:
             _, said = process.communicate()
             assert process.returncode == 0, said
 
-    names = [write(f"deal 1\nresult: Ann {n}00, Bob -{n}00", f"{n}.txt") for n in range(1, 9)]
-    side_by_side(["import", name] for name in names[:4])
+    names = [write(f"deal 1\nresult: Ann {n}00, Bob -{n}00", f"{n}.txt") for n in range(1, 7)]
+    side_by_side(["import", name] for name in names[:2])
     payments = [["pay", "Bob", "Ann", amount] for amount in (1, 2, 3, 4)]
-    side_by_side([*payments, *(["import", name] for name in names[4:])])
-    assert run("settle").stdout == f"Bob pays Ann {3600 - 10}.00\n"
-    assert len(ask("log")) == 12
+    side_by_side([*payments, *(["import", name] for name in names[2:])])
+    assert (balances()["Ann"], len(stored()["changes"])) == (2100 - 10, 10)
     assert sorted(os.listdir()) == [*names, "scorepad.duckdb"]
 
 

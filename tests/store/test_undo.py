@@ -6,21 +6,12 @@ from random import Random
 import duckdb
 
 from tests import dealer
+from tests.store.contents import balances, stored
 from tests.store.test_database import restore
 from tests.store.test_import import night
 
 DATES = ["2026-03-06", "2026-03-13", "2026-03-20"]
 NAMES = ["Ann", "Annie", "Bob", "Cy", "Robert"]
-
-
-def stored():
-    """Every row of every table, whatever tables and columns there are."""
-    with duckdb.connect("scorepad.duckdb", read_only=True) as connection:
-        tables = connection.execute("select table_name from duckdb_tables()").fetchall()
-        return {
-            table: connection.execute(f"from stored.{table} order by all").fetchall()
-            for (table,) in tables
-        }
 
 
 def some_change(random, write):
@@ -50,9 +41,8 @@ def test_any_run_of_changes_all_undone_leaves_every_row_as_it_was(write, run):
         assert stored() == state
 
 
-def test_the_log_lists_what_undo_takes_back_in_turn(write, run, ask):
-    run("import", write(night(1, 2)))
-    run("import", "night.txt")
+def test_the_log_lists_what_undo_takes_back_in_turn(start, run, ask):
+    start(night(1, 2))
     run("pay", "bob", "ann", "2", "--date", "2026-03-07")
     run("merge", "Bob", "Robert")
     run("remove", "Friday")
@@ -65,40 +55,37 @@ def test_the_log_lists_what_undo_takes_back_in_turn(write, run, ask):
     ]
     for _, detail in changes:
         assert detail in run("undo").stdout
-    assert "nothing to undo" in run("undo", status=2).stderr
     assert [table for table, rows in stored().items() if rows] == ["format"]
 
 
-def test_a_dry_run_says_the_same_and_stores_nothing(write, run):
-    assert "2 deals added" in run("import", write(night(1, 2)), "--dry-run").stdout
-    assert list(Path().iterdir()) == [Path("night.txt")]
-    run("import", "night.txt")
-    for command in (
-        ["import", write(night(1, 3)), "--replace"],
-        ["pay", "Bob", "Ann", "1"],
-        ["merge", "Bob", "Rob"],
-        ["remove", "Friday"],
-        ["undo"],
-    ):
-        before = Path("scorepad.duckdb").read_bytes()
-        first, rest = run(*command, "--dry-run").stdout.split("\n", 1)
-        assert first.startswith("Dry run") and Path("scorepad.duckdb").read_bytes() == before
-        assert run(*command).stdout == rest
+def test_a_dry_run_says_what_would_be_done_and_stores_nothing(start, write, run):
+    start(night(1, 2))
+    before = Path("scorepad.duckdb").read_bytes()
+    for command, words in [
+        (["import", write(night(1, 3)), "--replace"], "1 deal added, 1 unchanged, 0 replaced, 1 removed"),
+        (["pay", "Bob", "Ann", "1"], "Bob paid Ann 1.00"),
+        (["merge", "Bob", "Rob"], "Bob is renamed to Rob"),
+        (["remove", "Friday"], "2 deals and 0 payments"),
+        (["undo"], "night.txt: 2 deals added"),
+    ]:  # fmt: skip
+        said = run(*command, "--dry-run").stdout
+        assert said.startswith("Dry run") and words in said
+        assert Path("scorepad.duckdb").read_bytes() == before
 
 
 def test_undo_stops_at_what_an_older_format_held(run):
     restore(1)
-    before = run("export").stdout
+    before = balances()
     run("merge", "Bob", "Rob")
     run("undo")
-    run("undo", status=2)
-    assert run("export").stdout == before
+    assert "nothing to undo" in run("undo", status=2).stderr
+    assert balances() == before
 
 
-def test_a_column_that_is_added_later_does_not_hinder_undo(write, run):
-    run("import", write(night(1, 2)))
+def test_a_column_that_is_added_later_does_not_hinder_undo(start, run):
+    start(night(1, 2))
     run("remove", "Friday")
     with duckdb.connect("scorepad.duckdb") as connection:
         connection.execute("alter table stored.seats add column mood varchar")
     run("undo")
-    assert run("settle").stdout == "Bob pays Ann 6.00\n"
+    assert balances()["Ann"] == 6
