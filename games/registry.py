@@ -129,10 +129,10 @@ KEYS: dict[str, Key] = {
 """Every rule key. Games that share one read it in the same way, and may differ in its default."""
 NAMING_KEYS = [name for name, key in KEYS.items() if key.names_a_player]
 KEY_SPELLINGS = {keyword(name): name for name in ("rules", *KEYS)}
+_OF_GAMES = [column for game in GAMES for column in game.columns]
 COLUMNS: dict[str, Column] = {
-    column.name: next(c for g in GAMES for c in g.columns if c.name == column.name)
-    for game in GAMES
-    for column in game.columns
+    column.name: next(first for first in _OF_GAMES if first.name == column.name)
+    for column in _OF_GAMES
 } | {
     "rake": Column("rake", shows_play=False),
     "deal_rake": Column("deal_rake", shows_play=False, of_deal=True),

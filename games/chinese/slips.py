@@ -16,7 +16,7 @@ from scorepad.games.rows.rules import DOUBLE
 from scorepad.games.rows.slips import RowSlipFinder
 from scorepad.schemas.problems import Checker
 from scorepad.schemas.rules import UNSET
-from scorepad.scoring.trials import Alternatives, Slip, Trial, alters
+from scorepad.scoring.trials import Alternatives, Slip, alters, attempt
 
 _USUAL_PAYOUTS = (*range(1, 11), 13, 26)
 _USUAL_FOR_SPECIALS = (*_USUAL_PAYOUTS, 12, 15, 20, 24, 36, 52, 108)
@@ -28,7 +28,7 @@ class ChineseSlipFinder(RowSlipFinder):
     def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
         plain = self.under(base, {"bonuses": False})
         yield Slip("bonuses-forgotten", plain.fits(), "the row bonuses were not paid")
-        batch = base.deals
+        batch, score = base.deals, partial(self.engine.score_hands, hands=base.hands)
 
         def words(place: int, deal: int) -> str:
             name = batch.player_at(deal, place)
@@ -37,8 +37,7 @@ class ChineseSlipFinder(RowSlipFinder):
         # The bank may have moved, or been taken up, without a word in the record.
         for place, present in enumerate(base.pairs.grid.present):
             seats = batch.seats.replace(banker=batch.positions == place)
-            checker = Checker(replace(batch, seats=seats))
-            trial = Trial(self.engine.score_hands(checker, base.hands), checker.bad)
+            trial = attempt(replace(batch, seats=seats), score)
             yield Slip("other-banker", trial.fits() & present, partial(words, place))
 
     def house_rules(

@@ -10,7 +10,7 @@ from scorepad.cells.batch import Cells
 from scorepad.cells.card_errors import not_cards
 from scorepad.cells.cards import CardError, read_suited
 from scorepad.games.open_face import scoring, streets
-from scorepad.games.open_face.rules import LINE_PARTS, TITLE
+from scorepad.games.open_face.rules import LINE_PARTS, PART_START, TITLE
 from scorepad.games.open_face.scoring import OpenFaceOutcome
 from scorepad.games.protocol import ExportedRow, StoredRows, StoredTables
 from scorepad.games.rows import checks, declarations
@@ -35,8 +35,8 @@ class OpenFaceEngine(RowEngine):
 
     def read(self, cells: Cells) -> Deals:
         given = cells.of_seats
-        if "cards" in given and arrays.matches(given["cards"], "fantasy|stack|discard").any():
-            split_off(cells, r"(?:in\W)?fantasy|stack|discard", LINE_PARTS)
+        if "cards" in given and arrays.matches(given["cards"], PART_START).any():
+            split_off(cells, PART_START, LINE_PARTS)
         written = streets.take_out(cells)
         batch = super().read(cells)
         seats = batch.seats

@@ -21,6 +21,7 @@ _DISCARDS = r"\bdiscard(?:s|ed)?\b:?"
 _FIRST_STREET = r"(?<=\b[2-9tjqka][cdhs♠-♧])0\b"
 HAND_WORDS = rf"(?<=[\s,;])(?:{_FANTASYLAND}|{_DISCARDS})|{_FIRST_STREET}"
 """They count only after something else: alone, such a word may be a player's name."""
+PART_START = r"(?:in\W)?fantasy|stack|discard"
 LINE_PARTS = {
     "in_fantasyland": _FANTASYLAND,
     "stack": rf"\bstack[\s:=]*({AMOUNT})",

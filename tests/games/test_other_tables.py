@@ -239,3 +239,12 @@ def test_bets_among_the_cards_join_those_of_their_own_column(write):
     in_notebook = scorepad.score(write(BANKER.replace(CY, f"{CY}, bet 2")))
     assert scores.players == in_notebook.players
     assert "'5 and 5'" in scores.problems["cause"][0].as_py()
+
+
+def test_an_audit_finds_the_other_banker_of_a_deal_with_rake(write, ask):
+    rules = "result_in: money\nrake_percent: 10\n"
+    deal = f"deal 1\nAnn: {ANN}\nBob: {BOB}\nCy: {CY}\n"
+    as_paid = ask("score", write(f"{rules}banker: Bob\n{deal}"))
+    result = ", ".join(f"{row['player']} {row['net']}" for row in as_paid)
+    findings = ask("audit", write(f"{rules}banker: Ann\n{deal}result: {result}"), status=1)
+    assert "other-banker" in str(findings)
