@@ -39,7 +39,7 @@ def _take_down(file: NotebookFile) -> None:
     try:
         with suppress(EOFError):
             opening = Opening(file)
-            if opening.scores.deal_count:
+            if opening.scores.deals:
                 screen.going_on(file.name, opening.scores)
             night = open_night(opening, keyboard)
             Dialogue(night, keyboard).run()

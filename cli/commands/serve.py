@@ -42,7 +42,7 @@ def command(file: str, lan: bool, port: int | None) -> None:
         old = server.kept_link(file)
         listener, link = server.listen(file, server.EVERY_ADDRESS if lan else server.LOOPBACK, port)
         with listener, suppress(KeyboardInterrupt):
-            if count := night.opening.scores.deal_count:
+            if count := len(night.opening.scores.deals):
                 screen.remark(f"Going on from {file}, which holds {counted(count, 'deal')}.")
             if old and old != link:
                 screen.remark("The port has changed, so the phones need this new link.", "yellow")

@@ -101,7 +101,7 @@ class Dialogue:
             screen.problems("Warning", night.warnings, "yellow")
         if _handed_over(night.scores) > _handed_over(before):
             screen.hint("The payment is saved.")
-        if night.scores.deal_count > before.deal_count:
+        if len(night.scores.deals) > len(before.deals):
             screen.deal_result(night.scores)
             screen.hint(f"Deal {label} is saved.")
 
@@ -110,13 +110,13 @@ class Dialogue:
             self._lines.drop()
             screen.remark("Took back the lines that were not whole yet.")
             return
-        night, count = self._night, self._night.scores.deal_count
+        night, count = self._night, len(self._night.scores.deals)
         night.undo(whole_deal)
         kept = len(night.earlier)
         self._typed, undone = self._typed[:kept], self._typed[kept:]
         entries = [quoted(each) if each else "an empty answer" for each in undone]
         screen.remark(f"Took back {listed(entries)}.")
-        if night.scores.deal_count < count:
+        if len(night.scores.deals) < count:
             screen.remark(f"Deal {night.terms.label} is no longer in the file.")
 
 

@@ -83,7 +83,7 @@ def help_page(recorder: Recorder) -> None:
 
 def going_on(name: str, scores: ScoredNotebook) -> None:
     """Say what an existing file holds."""
-    remark(f"Going on from {name}, which holds {counted(scores.deal_count, 'deal')}.")
+    remark(f"Going on from {name}, which holds {counted(len(scores.deals), 'deal')}.")
     for warning in scores.problems[:5]:
         remark(str(warning), "yellow")
     if len(scores.problems) > 5:
@@ -127,10 +127,10 @@ def closing(file: NotebookFile, settles: bool) -> None:
     if not file.read():
         remark("No deal was finished, so nothing is saved.")
         return
-    remark(f"{file.name} holds {counted(scores.deal_count, 'deal')}.")
+    remark(f"{file.name} holds {counted(len(scores.deals), 'deal')}.")
     if not settles:
         remark("Run record on it again to go on, or settle to see who pays whom.")
-    elif scores.deal_count or scores.payments:
+    elif scores.deals or scores.payments:
         say("\n" + bold("Totals"))
         totals(scores)
         say("\n" + bold("To settle up, after what was paid" if scores.payments else "To settle up"))

@@ -134,7 +134,7 @@ def _correct(shared: SharedNight, form: Fields) -> str:
 def _take_back(shared: SharedNight, form: Fields) -> str:
     form.require_stamp(shared.saved_stamp(line := form.number("line")))
     scores = shared.night.scores
-    what = [f"Deal {deal.id.deal}" for deal in scores.deals() if deal.line == line]
+    what = [f"Deal {deal.id.deal}" for deal in scores.deals if deal.line == line]
     what += [f"{paid.payer}'s payment" for paid in scores.payments if paid.line == line]
     corrections.take_back(shared.night, line, form.confirmed)
     return shared.announce(f"{what[0]} was taken back.")

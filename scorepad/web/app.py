@@ -144,7 +144,7 @@ class Phones:
 
     async def report(self, request: Request) -> Response:
         night = self._shared.night
-        if not night.scores.deal_count or self._shared.ledger.is_open:
+        if not night.scores.deals or self._shared.ledger.is_open:
             raise HTTPException(404, "The night has no result yet.")
         name = os.path.basename(night.file.name)
         page = await run_in_threadpool(screens.report, name, night.draft.saved)

@@ -62,7 +62,7 @@ def screen(shared: SharedNight) -> str:
         game = opening.game or registry.GAMES[0]
         terms = _terms(game.name, opening.rules if opening.game else None)
         return drawn("begin.html", shared=shared, opening=opening, **terms)
-    latest = night.scores.latest(_LATEST)
+    latest = night.scores.deals[-_LATEST:][::-1]
     last = _explained(night.scores, latest[0].line) if latest else None
     facts = {"latest": latest, "last": last, "corrected": corrected_deals(night.draft)}
     rules = describe(night.terms.rules, night.terms.game.name)

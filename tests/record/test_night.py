@@ -72,7 +72,7 @@ def test_undo_goes_back_a_step_or_a_deal(night, path):
         night.answer(hand)
     night.undo()
     assert (len(night.earlier), night.terms.label, night.state.question.player) == (3, "2", "Bob")
-    assert night.file.scores().deal_count == 1
+    assert len(night.file.scores().deals) == 1
     night.undo(whole_deal=True)
     night.undo(whole_deal=True)
     assert (len(night.earlier), path.exists()) == (0, False)
@@ -120,3 +120,29 @@ def test_the_button_moves_and_the_fifth_player_sits_out(record, ask):
     assert " ".join(row["player"] for row in rows) == "Ann Bob Cy Dee Dee Eve Ann Cy"
     assert [row["player"] for row in rows if row["net"] > 0] == ["Ann", "Ann"]
     assert "Deal 3: Ann, Bob, Dee, Eve" in record("")
+
+
+def test_deals_that_are_added_by_hand_without_deal_lines_stay_apart(night, path):
+    path.write_text(f"game: chinese\nAnn: {STRONG}\nBob: {WEAK}\n#2\nCy: foul\nDee: foul\n")
+    night.follow_the_file()
+    night.answer(STRONG)
+    night.answer(WEAK)
+    assert night.file.scores().nets() == {"Ann": 450, "Bob": -450, "Cy": 0, "Dee": 0}
+
+
+def test_only_a_correction_changes_the_money_of_a_saved_deal(night, path):
+    night.answer(STRONG)
+    night.answer(WEAK)
+    before = path.read_text()
+    dearer = night.draft._replace(saved=before.replace("0.50", "5"))
+    with pytest.raises(InvalidValue, match="money of a deal that is saved"):
+        night.save(dearer)
+    assert path.read_text() == before
+
+
+def test_an_edit_that_takes_out_the_game_is_named(night, path):
+    night.answer(STRONG)
+    night.answer(WEAK)
+    path.write_text("Ann +1, Bob -1\n")
+    with pytest.raises(InvalidValue, match="no longer names the game"):
+        night.follow_the_file()

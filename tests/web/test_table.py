@@ -238,6 +238,7 @@ def test_results_jotted_by_hand_can_be_corrected_and_taken_back(write, serve, ne
         "date: 2020-01-03\nAnn buys in 20\nBob buy-in 20  # in coins\nbob rebuys 5\n",
         "game: telesina\nAnn buy-in 20\nBob buy-in 20+5\n",
         "Ann buy-in 20\nBob buy-in 20+5\n",
+        "game: chinese\nthe usual buy-in 20\n\nAnn buy-in 20\nBob buy-in 25\n",
         "Buy ins: Ann 20, Bob 25\nCash outs\nAnn 3\n",
     ],
 )

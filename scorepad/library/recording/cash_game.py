@@ -128,10 +128,10 @@ def save_purse(night: Night, player: str, purse: Purse, confirmed: bool) -> None
     text = extended(ledger.written_in(draft.saved), draft.plans())
     draft = without_doubts(draft._replace(saved=text), confirmed)
     nets = {name: each.net for name, each in ledger.purses.items()}
-    is_scored = nets in (deal.nets for deal in draft.scores.deals())
+    is_scored = nets in (deal.nets for deal in draft.scores.deals)
     if CashLedger.of(text) != ledger or (nets and not ledger.is_open and not is_scored):
         raise InvalidValue("the cash game would not be read as entered", f"edit {draft.file}")
-    night.save(draft)
+    night.save(draft, correcting=[at + 1 for at in _tonight(lines_of(night.draft.saved))])
 
 
 def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
@@ -159,10 +159,9 @@ def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
 
 
 def _read(line: str) -> WrittenLine | None:
-    """A name is known where it stands as `Purse.line` puts it."""
     if notes.block_of(heading := notes.as_heading(line)):
         return WrittenLine(heading, [])
-    return notes.read_line(line, lambda name: line.startswith((f"{name} buy-in ", f"{name} in ")))
+    return notes.read_line(line, is_known=lambda name: False)
 
 
 def _cents(amounts: str) -> tuple[int, ...]:

@@ -149,7 +149,7 @@ def _check_whole(state: NightState, deal_lines: Sequence[str]) -> NightState:
     if scores.errors:
         return state._replace(fault=scores.errors[0])
     names = set(map(player_key, players_of(state.read)))
-    if [set(map(player_key, deal.nets)) for deal in scores.deals(above)] != [names]:
+    if [set(map(player_key, deal.nets)) for deal in scores.deals if deal.line > above] != [names]:
         cause = "below the rest of the file, that would not be read as this deal"
         raise InvalidValue(cause, "write it as in a notebook")
     own = [each for each in scores.problems if each.level == "warning" and (each.line or 0) > above]

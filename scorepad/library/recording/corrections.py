@@ -28,7 +28,8 @@ def own_lines(draft: Draft, line: int) -> list[int]:
         return [line - 1]
     outcome, lines = draft.scores.outcome_at(line), lines_of(draft.saved)
     deal = outcome.deals
-    span = range(line - 1, next((at - 1 for at in draft.scores.lines() if at > line), len(lines)))
+    end = next((later.line - 1 for later in draft.scores.deals if later.line > line), len(lines))
+    span = range(line - 1, end)
     keyed = [at for at in span if _key(lines[at]) in DEAL_KEYS and not _is_a_rule(lines[at])]
     own = sorted({*(number - 1 for number in lines_read(deal)), *keyed})
     # A result may go on with a line for each player, and only its first line is known.
@@ -42,7 +43,7 @@ def own_lines(draft: Draft, line: int) -> list[int]:
 
 def correct(night: Night, line: int, entries: Sequence[Answer], confirmed: bool) -> None:
     """Put each entry in place of its like in the saved deal that begins on a line."""
-    draft, before = night.draft, night.scores.deals()
+    draft, before = night.draft, night.scores.deals
     deal, own = draft.scores.outcome_at(line).deals, own_lines(draft, line)
     lines, end, added = lines_of(draft.saved), line_end(draft.saved), ""
     lines[-1] = lines[-1].rstrip("\r\n") + end
@@ -65,20 +66,20 @@ def correct(night: Night, line: int, entries: Sequence[Answer], confirmed: bool)
         lines[own[-1]] += f"{added}{CORRECTED}nothing{end}"
 
     draft = without_doubts(draft._replace(saved="".join(lines)), confirmed)
-    place, after = night.scores.lines().index(line), draft.scores.deals()
-    if place < len(after):
-        before[place] = after[place]
-    _check_deals(draft, before)
+    place, after = [each.line for each in before].index(line), draft.scores.deals
+    now = after[place] if place < len(after) else before[place]
+    _check_deals(draft, [now if each.line == line else each for each in before])
     # A result may be money only by the way in which it was written, as a ledger is.
-    rules = draft.scores.outcome_at(after[place].line).deals.rules_of(0)
+    rules = draft.scores.outcome_at(now.line).deals.rules_of(0)
     if deal.is_ledger().any() or rules != deal.rules_of(0):
         raise InvalidValue("the way in which this is written would be lost", "edit the file")
-    night.save(draft)
+    night.save(draft, correcting=[line])
 
 
 def take_back(night: Night, line: int, confirmed: bool) -> None:
     """Make notes of the saved deal or payment that begins on a line."""
-    draft, lines, starts = night.draft, lines_of(night.draft.saved), night.scores.lines()
+    draft, lines = night.draft, lines_of(night.draft.saved)
+    starts = [deal.line for deal in night.scores.deals]
     for at in own_lines(draft, line):
         lines[at] = TAKEN_BACK + lines[at]
     if line in starts[-1:] and (len(starts) > 1 or draft.scores.payments):
@@ -89,13 +90,13 @@ def take_back(night: Night, line: int, confirmed: bool) -> None:
         for at in rules:
             lines[at] = PLAN_NOTE + lines[at]
     draft = without_doubts(draft._replace(saved="".join(lines)), confirmed)
-    _check_deals(draft, [deal for deal in night.scores.deals() if deal.line != line])
-    night.save(draft.with_deal(button="") if line in starts else draft)
+    _check_deals(draft, [deal for deal in night.scores.deals if deal.line != line])
+    night.save(draft.with_deal(button="") if line in starts else draft, correcting=[line])
 
 
 def _check_deals(draft: Draft, expected: list[SavedDeal]) -> None:
     """The draft must have just these deals, with their sessions, their dates and their money."""
-    found = [(deal.id[:2], deal.nets) for deal in draft.scores.deals()]
+    found = [(deal.id[:2], deal.nets) for deal in draft.scores.deals]
     if found != [(deal.id[:2], deal.nets) for deal in expected]:
         raise InvalidValue("that would change how other deals are read", f"edit {draft.file}")
 

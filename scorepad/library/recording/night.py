@@ -1,15 +1,16 @@
 """A night in progress. Each change is checked before it is kept, and can be taken back."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 
 from scorepad.games.recorder import Answer, OpenDeal
 from scorepad.library.recording import doubts, seating
-from scorepad.library.recording.checking import DealTerms, NightState, check, terms_of
+from scorepad.library.recording.checking import DealTerms, NightState, check, sample_deal, terms_of
 from scorepad.library.recording.errors import NeedsConfirming
 from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.notebook_text import Draft, extended, lines_of
-from scorepad.library.recording.scored_notebook import ScoredNotebook
+from scorepad.library.recording.notebook_text import Draft, extended
+from scorepad.library.recording.scored_notebook import SavedDeal, ScoredNotebook
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Problem
@@ -22,7 +23,7 @@ class Night:
 
     Its `state` waits for one of three things: the answer to a `question`, a word on its `doubts`,
     or the mending of a `fault`. A deal is in the file as soon as it is whole and has no doubts.
-    If a method raises `InvalidValue`, nothing has changed.
+    Only a correction changes it after that. If a method raises `InvalidValue`, nothing has changed.
     """
 
     def __init__(self, file: NotebookFile, draft: Draft) -> None:
@@ -115,8 +116,7 @@ class Night:
     def sit_out(self, names: Sequence[str]) -> None:
         """Leave these players out of the open deal, in place of those whose turn it was."""
         resting = tuple(seating.require_player(name, self.deal.table) for name in names)
-        for player in filter(self.deal.about, resting):
-            raise InvalidValue(f"{player} is in the open deal", _FINISH_IT)
+        seating.refuse_to_unseat(self.deal, resting)
         self._change(self.draft.with_deal(resting=resting))
 
     def give_button(self, name: str) -> None:
@@ -148,28 +148,28 @@ class Night:
             listed = self.draft.with_names_listed(names).writing_down(lines)
             draft = listed if len(listed.scores.doubts) < len(draft.scores.doubts) else draft
         self.save(doubts.without_doubts(draft, confirmed))
-        self.warnings = self.scores.problems_on(len(lines_of(draft.saved)))
+        self.warnings = draft.problems_of_the_last_line
 
     def pay(self, line: str, confirmed: bool = False) -> None:
         """Save a payment, which is in a notebook's words, such as `Bob paid Ann 3`."""
         draft = self.draft.writing_down([line])
         is_read = len(draft.scores.payments) > len(self.scores.payments)
-        if not is_read and not draft.scores.errors:
-            for unread in draft.scores.problems_on(len(lines_of(draft.saved))):
-                raise InvalidValue(unread.cause, "write a payment as in 'Bob paid Ann 3'")
+        if not is_read and not draft.scores.errors and (unread := draft.problems_of_the_last_line):
+            raise InvalidValue(unread[0].cause, "write a payment as in 'Bob paid Ann 3'")
         self.write_down([line], confirmed)
 
     def save_plans(self, *notes: str) -> None:
         """Save the seats and the settings, which would else wait for the next deal, and notes."""
         draft, lines = self.draft.without_plans(), [*seating.seats_note(self.draft), *notes]
-        if self.scores.deal_count or self.scores.payments:
+        if self.scores.deals or self.scores.payments:
             self.save(draft._replace(saved=extended(draft.saved, lines, draft.plans())))
         else:
             self.save(draft.saving([*draft.settings, *lines]))
 
-    def save(self, draft: Draft) -> None:
-        """Go on from a draft whose saved text has been changed."""
-        self._move_to(_dealt(draft))
+    def save(self, draft: Draft, correcting: Container[int] = ()) -> None:
+        """Go on with another saved text. Only deals that begin on the given lines may change."""
+        kept = [deal for deal in self.scores.deals if deal.line not in correcting]
+        self._move_to(_dealt(draft), kept)
 
     # Going back, and changes from outside.
 
@@ -201,9 +201,12 @@ class Night:
         draft = self.draft._replace(saved=self.file.read())
         if draft.saved == self.draft.saved:
             return False
-        for error in draft.scores.errors + draft.scores.doubts:
-            cause = f"{draft.file} was changed from outside, and has an error: {error}"
+        if errors := draft.scores.errors + draft.scores.doubts:
+            cause = f"{draft.file} was changed from outside, and has an error: {errors[0]}"
             raise InvalidValue(cause, "mend it, and then make the entry again")
+        draft = draft.with_fitting_heading()
+        if not sample_deal(draft).game:
+            raise InvalidValue(f"{draft.file} no longer names the game", "put 'game:' back")
         self.state, self.earlier = _dealt(draft), []
         self._keep(self.state)
         self.earlier.clear()
@@ -232,11 +235,17 @@ class Night:
 
     def _keep(self, state: NightState) -> None:
         warnings = self._new_warnings(state)
-        self._move_to(_after_saving(state) if state.scores and not state.doubts else state)
+        if state.scores and not state.doubts:
+            state = _after_saving(state)
+        self._move_to(state, kept=self.scores.deals)
         self.warnings = warnings
 
-    def _move_to(self, state: NightState) -> None:
+    def _move_to(self, state: NightState, kept: Sequence[SavedDeal] = ()) -> None:
+        """A new line may bear on those above it, so the money of the `kept` deals is checked."""
         if state.draft.saved != self.draft.saved:
+            if _results(kept) - _results(state.draft.scores.deals):
+                cause = "that would change the money of a deal that is saved"
+                raise InvalidValue(cause, f"undo, or edit {self.file.name}")
             if self.file.read() != self.draft.saved:
                 cause = f"{self.file.name} was changed from outside"
                 raise InvalidValue(cause, "make the entry again")
@@ -264,6 +273,10 @@ def _after_saving(state: NightState) -> NightState:
     return _dealt(draft.with_deal(entries=(), resting=(), button=""), next_terms)
 
 
+def _results(deals: Sequence[SavedDeal]) -> Counter[object]:
+    return Counter(tuple(deal.nets.items()) for deal in deals)
+
+
 def _is_to_blame(entry: Answer, problem: Problem) -> bool:
     """Whether a deal's last entry is itself wrong. If another may be, this one is worth keeping."""
     if entry.player and problem.player:
@@ -274,4 +287,4 @@ def _is_to_blame(entry: Answer, problem: Problem) -> bool:
 def _begins_a_deal(before: Draft, after: Draft) -> bool:
     if before.deal.entries:
         return False
-    return bool(after.deal.entries) or after.scores.deal_count > before.scores.deal_count
+    return bool(after.deal.entries) or len(after.scores.deals) > len(before.scores.deals)

@@ -18,11 +18,12 @@ from scorepad.parsers.notebook.lines import (
 from scorepad.parsers.notebook.passages import is_written_play
 from scorepad.parsers.notebook.settings import PlayerList, slot_of
 from scorepad.parsers.notebook.written import is_total
-from scorepad.schemas.errors import InvalidValue
+from scorepad.schemas.errors import InvalidValue, UnreadableFile
 from scorepad.schemas.money import currency_of
 from scorepad.schemas.names import keyword, player_key
+from scorepad.schemas.problems import Problem
 
-HEADINGS = ("deal {}", "#{}")
+_HEADINGS = ("deal {}", "#{}")
 """The second is for a notebook that does without `deal` lines, whose meaning one would change."""
 PLAN_NOTE = "# from the next deal on, "
 """It keeps a setting on disk until there is a deal to write it above."""
@@ -39,12 +40,17 @@ class Draft(NamedTuple):
     settings: tuple[str, ...] = ()
     """Lines that will be written above the next deal."""
     deal: OpenDeal = OpenDeal()
-    heading: str = HEADINGS[0]
+    heading: str = _HEADINGS[0]
 
     @property
     def scores(self) -> ScoredNotebook:
         """Those of what is saved."""
         return score_text(self.file, self.saved)
+
+    @property
+    def problems_of_the_last_line(self) -> list[Problem]:
+        last = len(lines_of(self.saved))
+        return [problem for problem in self.scores.problems if problem.line == last]
 
     def with_deal(self, **changes: Any) -> "Draft":
         return self._replace(deal=self.deal._replace(**changes))
@@ -69,6 +75,16 @@ class Draft(NamedTuple):
         settings = tuple(line for line in self.settings if not _sets_the_same(line, key, value))
         draft = self._replace(saved="".join(lines), settings=settings)
         return draft if replaced and not played else draft.with_lines(new)
+
+    def with_fitting_heading(self) -> "Draft":
+        """With the way to begin a deal that leaves the file's own deals as they are."""
+        before = [deal.nets for deal in self.scores.deals]
+        for draft in (self._replace(heading=heading) for heading in _HEADINGS):
+            after = score_text(self.file, draft.sample_text()).deals if before else []
+            if [deal.nets for deal in after[: len(before)]] == before:
+                return draft
+        cause = "a deal cannot be added without changing how the others are read"
+        raise UnreadableFile(self.file, cause, "record into a new file")
 
     def with_names_listed(self, names: Iterable[str]) -> "Draft":
         """With a line that says that these and the deal's players are all different people.
@@ -101,7 +117,7 @@ class Draft(NamedTuple):
 
     def writing_down(self, lines: Sequence[str]) -> "Draft":
         """With lines saved that are no part of the open deal, below the settings that they need."""
-        above = self.settings_of_the_night() if self.scores.deal_count else self.settings
+        above = self.settings_of_the_night() if self.scores.deals else self.settings
         return self.saving(above, lines)
 
     def without_plans(self) -> "Draft":

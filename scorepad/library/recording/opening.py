@@ -10,12 +10,11 @@ from scorepad.library.recording.cash_game import CashLedger
 from scorepad.library.recording.checking import NO_GAME, recorder_of, sample_deal
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.notebook_text import HEADINGS, PLANS, Draft
-from scorepad.library.recording.scored_notebook import score_text
+from scorepad.library.recording.notebook_text import PLANS, Draft
 from scorepad.library.recording.seating import noted_seats, seated
-from scorepad.schemas.deals import Deals
-from scorepad.schemas.errors import InvalidValue, UnreadableFile
+from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.rules import Rules
+from scorepad.scoring.outcome import Outcome
 
 _NIGHT_ENDS = datetime.timedelta(hours=6)
 """Until this long after midnight, a file of the day before is still tonight's."""
@@ -31,14 +30,11 @@ class Opening:
         self._file, self.text = file, file.read()
         self.scores = file.scores()
         """Of what the file holds already."""
-        self._draft = Draft(file.name, self.text, tuple(PLANS.findall(self.text)))
+        plans = tuple(PLANS.findall(self.text))
+        self._draft = Draft(file.name, self.text, plans).with_fitting_heading()
         ledger, last = CashLedger.of(self.text), self.scores.last_outcome()
-        players = self._seat_order(last.deals) if last else ()
-        if last:
-            heading = _heading(self._draft.with_deal(players=players))
-            self._draft = self._draft._replace(heading=heading)
-        players = noted_seats(self._draft) or tuple(ledger.purses) or players
-        self.players: Sequence[str] = players or self._draft.listed_players()
+        players = noted_seats(self._draft) or tuple(ledger.purses) or self._seat_order(last)
+        self.players: Sequence[str] = tuple(players or self._draft.listed_players())
         """In seat order. At first they are those of the file's last deal, or else of its list."""
 
         in_force = sample_deal(self._draft)
@@ -91,21 +87,10 @@ class Opening:
         draft = self._draft.with_deal(table=players, way=way)
         return Night(self._file, seated(draft, players, confirmed=True))
 
-    def _seat_order(self, last: Deals) -> tuple[str, ...]:
+    def _seat_order(self, last: Outcome | None) -> list[str]:
         """The players of the last deal, in the order that they had before any button moved."""
-        players, first = tuple(players_of(last)), 0
-        if last.game and recorder_of(last.game).has_button:
-            first = players.index(min(players, key=self.scores.names_in(last.identify(0)).index))
+        players, first = players_of(last.deals) if last else [], 0
+        if last and last.deals.game and recorder_of(last.deals.game).has_button:
+            tonight = self.scores.names_in(last.deals.identify(0))
+            first = players.index(min(players, key=tonight.index))
         return players[first:] + players[:first]
-
-
-def _heading(draft: Draft) -> str:
-    """The way to begin a deal that leaves the file's own deals as they are."""
-    before = draft.scores
-    for heading in HEADINGS:
-        after = score_text(draft.file, draft._replace(heading=heading).sample_text())
-        is_one_more = after.deal_count == before.deal_count + 1
-        if is_one_more and after.nets() == before.nets() and not after.errors:
-            return heading
-    cause = "a deal cannot be added without changing how the others are read"
-    raise UnreadableFile(draft.file, cause, "record into a new file")

@@ -4,7 +4,8 @@ One entry has the same text looked at several times, so the latest answers are k
 """
 
 import re
-from collections.abc import Iterable
+from bisect import bisect
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from io import BytesIO
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.analysis.settle import Transfer, plan
-from scorepad.games.recorder import players_of
 from scorepad.games.scorer import score
 from scorepad.library.recording.errors import OutOfDate
 from scorepad.parsers.account import Account
@@ -58,17 +58,15 @@ class ScoredNotebook(NamedTuple):
     """The deals and payments of a text, and what they come to."""
 
     outcomes: list[Outcome]
+    deals: list[SavedDeal]
+    """In the order of the text."""
     payments: list[Payment]
     problems: list[Problem]
     accounts: list[Account]
 
     @property
-    def deal_count(self) -> int:
-        return sum(len(outcome.deals) for outcome in self.outcomes)
-
-    @property
     def errors(self) -> list[Problem]:
-        return [problem for problem in self.problems if _is_an_error(problem)]
+        return errors_among(self.problems)
 
     @property
     def doubts(self) -> list[Problem]:
@@ -97,34 +95,13 @@ class ScoredNotebook(NamedTuple):
 
     def names_in(self, night: DealId) -> list[str]:
         """The players in the session of a deal."""
-        deals = (deal for deal in self.deals() if deal.id[:2] == night[:2])
+        deals = (deal for deal in self.deals if deal.id[:2] == night[:2])
         return list(dict.fromkeys(name for deal in deals for name in deal.nets))
-
-    def problems_on(self, line: int) -> list[Problem]:
-        return [problem for problem in self.problems if problem.line == line]
-
-    def lines(self) -> list[int]:
-        """The line on which each deal begins, in order."""
-        return sorted(line for each in self.outcomes for line in each.deals.deals["line"].tolist())
-
-    def deals(self, below: int = 0) -> list[SavedDeal]:
-        """Those that begin below a line, in order."""
-        found = []
-        for outcome in self.outcomes:
-            batch, lines = outcome.deals, outcome.deals.deals["line"]
-            for deal in np.flatnonzero(lines > below).tolist():
-                nets = outcome.net[batch.seats_of(deal)].tolist()
-                by_player = dict(zip(players_of(batch, deal), nets, strict=True))
-                found.append(SavedDeal(int(lines[deal]), batch.identify(deal), by_player))
-        return sorted(found, key=lambda deal: deal.line)
-
-    def latest(self, count: int) -> list[SavedDeal]:
-        """The last few deals, with the newest first."""
-        return self.deals(below=min(self.lines()[-count:], default=1) - 1)[::-1]
 
     def deal_on(self, line: int) -> int:
         """The first line of the deal that a line is in or below; 0 if it is above them all."""
-        return max((start for start in self.lines() if start <= line), default=0)
+        begun = bisect(self.deals, line, key=lambda deal: deal.line)
+        return self.deals[begun - 1].line if begun else 0
 
     def outcome_at(self, line: int) -> Outcome:
         """The deal that begins on a line, scored on its own."""
@@ -133,7 +110,7 @@ class ScoredNotebook(NamedTuple):
         return score(deal).outcomes[0]
 
     def last_outcome(self) -> Outcome | None:
-        return self.outcome_at(self.lines()[-1]) if self.deal_count else None
+        return self.outcome_at(self.deals[-1].line) if self.deals else None
 
 
 @lru_cache(_TEXTS_KEPT)
@@ -156,7 +133,16 @@ def score_text(name: str, text: str) -> ScoredNotebook:
     if not (outcomes or payments or read_text(name, text).batches):
         problems = read_text(name, text).problems
     accounts = [account for batch in batches for account in batch.accounts]
-    return ScoredNotebook(outcomes, payments, problems, accounts)
+    deals = sorted(_saved_deals(outcomes), key=lambda deal: deal.line)
+    return ScoredNotebook(outcomes, deals, payments, problems, accounts)
+
+
+def _saved_deals(outcomes: Iterable[Outcome]) -> Iterator[SavedDeal]:
+    for outcome in outcomes:
+        batch, nets = outcome.deals, outcome.net.tolist()
+        for deal, line in enumerate(batch.deals["line"].tolist()):
+            by_player = {batch.player(seat): nets[seat] for seat in batch.seats_of(deal)}
+            yield SavedDeal(line, batch.identify(deal), by_player)
 
 
 def scored_batches(name: str, text: str) -> list[Batch]:
@@ -174,9 +160,13 @@ def doubts_among(problems: Iterable[Problem]) -> list[Problem]:
     return doubts
 
 
+def errors_among(problems: Iterable[Problem]) -> list[Problem]:
+    return [problem for problem in problems if problem.level not in ("warning", "doubt")]
+
+
 def raise_first_error(problems: Iterable[Problem]) -> None:
-    for error in filter(_is_an_error, problems):
-        raise InvalidValue(error.cause, error.fix)
+    if errors := errors_among(problems):
+        raise InvalidValue(errors[0].cause, errors[0].fix)
 
 
 def lines_read(deals: Deals) -> set[int]:
@@ -184,10 +174,6 @@ def lines_read(deals: Deals) -> set[int]:
     tables = deals.deals, deals.seats, deals.actions
     numbers = np.concatenate([deals.deals["result_line"], *(table["line"] for table in tables)])
     return set(numbers.tolist()) - {0}
-
-
-def _is_an_error(problem: Problem) -> bool:
-    return problem.level not in ("warning", "doubt")
 
 
 def _deal_at(batches: Iterable[Deals], line: int) -> Deals | None:

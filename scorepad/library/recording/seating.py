@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from scorepad.cells.entries import unquote
-from scorepad.games.recorder import players_of
+from scorepad.games.recorder import OpenDeal, players_of
 from scorepad.library.recording.checking import DealTerms, sample_deal
 from scorepad.library.recording.errors import NeedsConfirming, TooFewPlayers
 from scorepad.library.recording.notebook_text import Draft, players_line, written
@@ -40,6 +40,12 @@ def require_player(text: str, players: Sequence[str]) -> str:
     raise InvalidValue(f"{quoted(text)} is not at the table", suggest(text, players))
 
 
+def refuse_to_unseat(deal: OpenDeal, players: Iterable[str]) -> None:
+    for player in players:
+        if deal.about(player):
+            raise InvalidValue(f"{player} is in the open deal", "finish it, or undo it")
+
+
 def seated(draft: Draft, players: Sequence[str], confirmed: bool) -> Draft:
     """The draft with these players at the table. `dealt_in` then says which of them play."""
     if len(players) < 2:
@@ -47,9 +53,7 @@ def seated(draft: Draft, players: Sequence[str], confirmed: bool) -> Draft:
     for place, player in enumerate(players):
         if find_player(player, players[:place]):
             raise InvalidValue(f"{player} would have two seats", "give each a name of their own")
-    for entry in draft.deal.entries:
-        if entry.player and entry.player not in players:
-            raise InvalidValue(f"{entry.player} is in the open deal", "finish it, or undo it")
+    refuse_to_unseat(draft.deal, [name for name in draft.deal.players if name not in players])
     listed, is_a_change = draft.listed_players(), tuple(players) != draft.deal.table
     draft = draft.with_deal(players=tuple(players), table=tuple(players))
     if listed and (unlisted := _missing(players, listed)):
@@ -63,12 +67,12 @@ def _with_newcomers_confirmed(draft: Draft, listed: Sequence[str], confirmed: bo
     """One whose name is near to one of tonight's must be confirmed, and is then listed."""
     players, tonight = draft.deal.table, draft.scores.names_in(sample_deal(draft).identify(0))
     known = [*tonight, *listed]
-    for name, other, _ in lookalikes(_missing(players, known), _missing(known, players)):
-        if not confirmed:
-            cause = f"{quoted(name)} may be {quoted(other)}, and would get a debt of their own"
-            raise NeedsConfirming(cause, "mend the name", "they are two players")
-        return draft if listed else draft.with_names_listed(tonight)
-    return draft
+    alike = list(lookalikes(_missing(players, known), _missing(known, players)))
+    if alike and not confirmed:
+        name, other, _ = alike[0]
+        cause = f"{quoted(name)} may be {quoted(other)}, and would get a debt of their own"
+        raise NeedsConfirming(cause, "mend the name", "they are two players")
+    return draft.with_names_listed(tonight) if alike and not listed else draft
 
 
 def _missing(names: Sequence[str], among: Sequence[str]) -> list[str]:
@@ -126,5 +130,5 @@ def noted_seats(draft: Draft) -> tuple[str, ...]:
         return ()
     names = read_names(notes[-1][1], draft.scores.names())
     line = draft.saved.count("\n", 0, notes[-1].end())
-    later = [name for last in draft.scores.latest(1) if last.line > line for name in last.nets]
+    later = [name for last in draft.scores.deals[-1:] if last.line > line for name in last.nets]
     return names if set(later) <= set(names) else ()

@@ -63,10 +63,10 @@ def _check(form: Form, hand: Hand) -> None:
             raise InvalidValue(f"{quoted(word)} cannot be said here", "choose again")
     if len(chosen := [word for word in hand.words if word in form.choices]) > 1:
         raise InvalidValue(f"{listed(chosen)} cannot all be so", "keep one")
-    for word in hand.amounts.keys() - form.amounts.keys():
-        raise InvalidValue(f"{quoted(word)} cannot be given here", "leave it out")
-    for word in set(form.needed) - hand.amounts.keys():
-        raise InvalidValue(f"an amount is missing ({form.amounts[word].lower()})", "fill it in")
+    if extra := [word for word in hand.amounts if word not in form.amounts]:
+        raise InvalidValue(f"{quoted(extra[0])} cannot be given here", "leave it out")
+    if missing := [form.amounts[word] for word in form.needed if word not in hand.amounts]:
+        raise InvalidValue(f"an amount is missing ({missing[0].lower()})", "fill it in")
     if len(hand.cards) not in (0, size):
         raise InvalidValue(f"this has {len(hand.cards)} cards, not {size}", "fill every place")
     if not hand.cards and not chosen and not form.needed and len(form.rows) > 1:

@@ -68,7 +68,7 @@ class TypedLines:
         night, cells, bare = self._night, written.row_of_amounts(typed), typed.rstrip(":")
         names = [find_player(word, night.deal.players) for word in bare.split()]
         if debt := written.read_debt(typed):
-            if night.scores.deal_count and not (debt.is_old or confirmed):
+            if night.scores.deals and not (debt.is_old or confirmed):
                 cause = "this would be owed on top of what the deals come to"
                 raise NeedsConfirming(cause, right_if="it is an older debt")
             line = f"{written.DEBT_KEY}: {debt.debtor} owes {debt.creditor} {debt.amount}"
@@ -116,7 +116,7 @@ class TypedLines:
         scores = night.draft.saving(night.draft.settings, lines).scores
         problems = (each for each in scores.problems if each.code != UNBALANCED)
         raise_first_error(each for each in problems if "buy-ins" not in each.cause)
-        if scores.deal_count <= night.scores.deal_count:
+        if len(scores.deals) <= len(night.scores.deals):
             self._cash = lines
             return
         night.refuse_within_a_deal()
