@@ -6,6 +6,7 @@ import re
 import secrets
 import socket
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import ifaddr
@@ -57,14 +58,11 @@ def listen(notebook: str, address: str, port: int | None) -> tuple[socket.socket
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     link = link._replace(port=listener.getsockname()[1])
     if link != kept_link(notebook):
-        with open(link_file(notebook), "w", opener=_for_the_owner_only) as file:
+        for_the_owner_only = partial(os.open, mode=0o600)
+        with open(link_file(notebook), "w", opener=for_the_owner_only) as file:
             print(*link, file=file, flush=True)
             os.fsync(file.fileno())
     return listener, link
-
-
-def _for_the_owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def own_addresses() -> list[str]:

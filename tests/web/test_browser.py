@@ -11,6 +11,9 @@ from tests.web.phones import BEST, SECOND, THIRD, standings
 
 BROWSER = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 NAMES = ["Ann", "Bob", "Cy"]
+# Each window would load the pages of its address bar, which takes a fifth of the time.
+UNWANTED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,MediaRouter,OptimizationHints,Translate"
+FLAGS = ["--disable-gpu", f"--disable-features={UNWANTED}"]
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason="there is no Chromium")
 expect.set_options(timeout=20_000)
@@ -19,7 +22,7 @@ expect.set_options(timeout=20_000)
 @pytest.fixture(scope="module")
 def pages():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=BROWSER, args=FLAGS)
         phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
         yield [browser.new_page(**phone) for _ in NAMES]
         browser.close()

@@ -125,11 +125,11 @@ def save_purse(night: Night, player: str, purse: Purse, confirmed: bool) -> None
     purses = {**CashLedger.of(night.draft.saved).purses, player: purse}
     ledger = CashLedger({name: each for name, each in purses.items() if each.buy_ins})
     draft = night.draft.without_plans().saving(night.draft.settings_of_the_night())
-    text = extended(ledger.written_in(draft.saved), draft.plans())
-    draft = without_doubts(draft._replace(saved=text), confirmed)
+    draft = draft._replace(saved=ledger.written_in(draft.saved))
+    draft = without_doubts(draft.with_plans(), confirmed)
     nets = {name: each.net for name, each in ledger.purses.items()}
     is_scored = nets in (deal.nets for deal in draft.scores.deals)
-    if CashLedger.of(text) != ledger or (nets and not ledger.is_open and not is_scored):
+    if CashLedger.of(draft.saved) != ledger or (nets and not ledger.is_open and not is_scored):
         raise InvalidValue("the cash game would not be read as entered", f"edit {draft.file}")
     night.save(draft, correcting=[at + 1 for at in _tonight(lines_of(night.draft.saved))])
 

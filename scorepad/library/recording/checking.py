@@ -22,8 +22,6 @@ from scorepad.schemas.names import player_key
 from scorepad.schemas.problems import Checker, Problem
 from scorepad.schemas.rules import Rules
 
-NO_GAME = "a game is needed", f"use {listed(registry.BY_NAME, 'or')}"
-
 
 class DealTerms(NamedTuple):
     """What the open deal is played under."""
@@ -72,7 +70,7 @@ class NightState(NamedTuple):
 
 def recorder_of(game: str) -> Recorder:
     if not game:
-        raise InvalidValue(*NO_GAME)
+        raise InvalidValue("a game is needed", f"use {listed(registry.BY_NAME, 'or')}")
     if recorder := registry.BY_NAME[game].recorder():
         return recorder
     cause = f"{registry.title(game)} cannot be recorded"

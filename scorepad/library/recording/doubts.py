@@ -61,10 +61,7 @@ def _first_that_answers(before: NightState, tries: Iterable[Draft]) -> NightStat
     for draft in tries:
         with suppress(InvalidValue):
             after = check(draft, before.terms)
-            if len(after.doubts) < len(before.doubts) and _nets(after) == _nets(before):
+            old, new = (each.scores and each.scores.nets() for each in (before, after))
+            if len(after.doubts) < len(before.doubts) and new == old:
                 return after
     return None
-
-
-def _nets(state: NightState) -> dict[str, int] | None:
-    return state.scores.nets() if state.scores else None

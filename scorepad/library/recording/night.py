@@ -9,7 +9,7 @@ from scorepad.library.recording import doubts, seating
 from scorepad.library.recording.checking import DealTerms, NightState, check, sample_deal, terms_of
 from scorepad.library.recording.errors import NeedsConfirming
 from scorepad.library.recording.notebook_file import NotebookFile
-from scorepad.library.recording.notebook_text import Draft, extended
+from scorepad.library.recording.notebook_text import Draft
 from scorepad.library.recording.scored_notebook import SavedDeal, ScoredNotebook
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.names import player_key
@@ -162,7 +162,7 @@ class Night:
         """Save the seats and the settings, which would else wait for the next deal, and notes."""
         draft, lines = self.draft.without_plans(), [*seating.seats_note(self.draft), *notes]
         if self.scores.deals or self.scores.payments:
-            self.save(draft._replace(saved=extended(draft.saved, lines, draft.plans())))
+            self.save(draft.saving([], lines).with_plans())
         else:
             self.save(draft.saving([*draft.settings, *lines]))
 
@@ -208,7 +208,7 @@ class Night:
         if not sample_deal(draft).game:
             raise InvalidValue(f"{draft.file} no longer names the game", "put 'game:' back")
         self.state, self.earlier = _dealt(draft), []
-        self._keep(self.state)
+        self._keep(self.state)  # The edit may have answered the doubts of a whole deal.
         self.earlier.clear()
         return True
 
@@ -234,10 +234,8 @@ class Night:
         return [warning for warning in state.warnings if warning.cause not in told]
 
     def _keep(self, state: NightState) -> None:
-        warnings = self._new_warnings(state)
-        if state.scores and not state.doubts:
-            state = _after_saving(state)
-        self._move_to(state, kept=self.scores.deals)
+        warnings, is_whole = self._new_warnings(state), state.scores and not state.doubts
+        self._move_to(_after_saving(state) if is_whole else state, kept=self.scores.deals)
         self.warnings = warnings
 
     def _move_to(self, state: NightState, kept: Sequence[SavedDeal] = ()) -> None:

@@ -121,11 +121,11 @@ class Draft(NamedTuple):
         return self.saving(above, lines)
 
     def without_plans(self) -> "Draft":
-        return self._replace(saved=PLANS.sub("", self.saved)) if PLAN_NOTE in self.saved else self
+        return self._replace(saved=PLANS.sub("", self.saved))
 
-    def plans(self) -> list[str]:
-        """The notes that keep its settings on disk."""
-        return [PLAN_NOTE + line for line in self.settings]
+    def with_plans(self) -> "Draft":
+        """With the notes that keep its settings on disk."""
+        return self.saving([], [PLAN_NOTE + line for line in self.settings])
 
     def text_with(self, deal_lines: Sequence[str]) -> str:
         """The whole notebook, with a next deal."""
@@ -140,8 +140,8 @@ class Draft(NamedTuple):
     def deal_lines(self, label: str, recorder: Recorder) -> list[str]:
         """The open deal's, with something harmless in place of what is still to come."""
         deal, lines = self.deal, [self.heading.format(label)]
-        for name in () if deal.is_bare_result else deal.from_the_button:
-            lines.append(f"{written(name)}: {recorder.player_text(deal, name)}")
+        names = () if deal.is_bare_result else deal.from_the_button
+        lines += [f"{written(name)}: {recorder.player_text(deal, name)}" for name in names]
         by_key: dict[str, list[str]] = {}
         for entry in deal.about(None):
             # The moves of a round add up. Any other line replaces the one with its key.

@@ -7,12 +7,11 @@ from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import Recorder, players_of
 from scorepad.library.recording.cash_game import CashLedger
-from scorepad.library.recording.checking import NO_GAME, recorder_of, sample_deal
+from scorepad.library.recording.checking import recorder_of, sample_deal
 from scorepad.library.recording.night import Night
 from scorepad.library.recording.notebook_file import NotebookFile
 from scorepad.library.recording.notebook_text import PLANS, Draft
 from scorepad.library.recording.seating import noted_seats, seated
-from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.rules import Rules
 from scorepad.scoring.outcome import Outcome
 
@@ -60,8 +59,8 @@ class Opening:
         return sample_deal(self._draft).rules_of(0)
 
     def set_game(self, name: str) -> Game:
-        if not (game := registry.parse_game(name)):
-            raise InvalidValue(*NO_GAME)
+        game = registry.parse_game(name)
+        recorder_of(game)  # It refuses a game that cannot be recorded.
         self.game = registry.BY_NAME[game]
         self._draft = self._draft._replace(settings=(f"game: {game}", *self._draft.settings))
         return self.game
