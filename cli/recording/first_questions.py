@@ -11,7 +11,7 @@ from scorepad.cli.recording.keyboard import Keyboard
 from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.library.recording.night import Night
-from scorepad.library.recording.notebook_text import written
+from scorepad.library.recording.notebook_text import name_text
 from scorepad.library.recording.opening import Opening
 from scorepad.library.recording.seating import read_names
 from scorepad.schemas.errors import InvalidValue, listed, quoted, suggest
@@ -52,7 +52,7 @@ def _ask_for_the_rules(opening: Opening, keyboard: Keyboard, game: Game) -> None
 
 
 def _ask_for_the_players(opening: Opening, keyboard: Keyboard) -> None:
-    default, known = ", ".join(map(written, opening.players)), opening.scores.nets()
+    default, known = ", ".join(map(name_text, opening.players)), opening.scores.nets()
     keyboard.until_taken(
         lambda: keyboard.ask("Players in seat order, with commas" + (default and f" [{default}]")),
         lambda typed, confirmed: opening.seat(read_names(typed or default, known), confirmed),

@@ -11,7 +11,7 @@ from scorepad.library.recording import corrections
 from scorepad.library.recording.agreement import agree
 from scorepad.library.recording.cash_game import Purse, save_purse
 from scorepad.library.recording.errors import OutOfDate
-from scorepad.library.recording.notebook_text import written
+from scorepad.library.recording.notebook_text import name_text
 from scorepad.library.recording.opening import Opening
 from scorepad.library.recording.tapped_entries import cents, changed_entries, result_entry
 from scorepad.schemas.errors import InvalidValue
@@ -50,7 +50,7 @@ def _seats(shared: SharedNight, form: Fields) -> str:
     table = form.names([*night.scores.names(), *shared.purses()])
     out, button = form.getlist("out"), form.text("button")
     banker = form.text("banker") if form.text("banker") in table else ""
-    setting = written(banker) if banker else "none"
+    setting = name_text(banker) if banker else "none"
     with night.all_or_nothing():
         night.seat(table, form.confirmed, setting if banker != night.terms.banker else "")
         if set(out) != set(before.sitting_out):
@@ -144,7 +144,7 @@ def _pay(shared: SharedNight, form: Fields) -> str:
     """The stamp says which of the payments that are due was made."""
     for due in [] if shared.ledger.is_open else shared.night.scores.payments_due():
         if shared.payment_stamp(due) == form.text("stamp"):
-            parties = f"{written(due.payer)} to {written(due.payee)}"
+            parties = f"{name_text(due.payer)} to {name_text(due.payee)}"
             shared.night.pay(f"paid: {parties} {amount_text(due.amount)}", form.confirmed)
             return shared.announce(f"{due.payer} paid {due.payee} {to_decimal(due.amount)}.")
     raise OutOfDate

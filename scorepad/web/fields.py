@@ -8,7 +8,7 @@ from starlette.datastructures import QueryParams
 from scorepad.games.recorder import Hand
 from scorepad.library.recording.agreement import Agreement
 from scorepad.library.recording.errors import OutOfDate
-from scorepad.library.recording.notebook_text import written
+from scorepad.library.recording.notebook_text import name_text
 from scorepad.library.recording.seating import read_names
 from scorepad.schemas.cards import cards_in, cards_text
 from scorepad.schemas.errors import InvalidValue, quoted
@@ -71,7 +71,7 @@ class Fields(QueryParams):
         if len(names) > MOST_PLAYERS or any(len(name) > LONGEST_NAME for name in names):
             cause = f"a table takes {MOST_PLAYERS} players, with names of {LONGEST_NAME} letters"
             raise InvalidValue(cause, "give fewer or shorter names")
-        return read_names(", ".join(written(clean(name)) for name in names), known)
+        return read_names(", ".join(name_text(clean(name)) for name in names), known)
 
     def agreement(self) -> Agreement:
         """The form has the rules of every game, and those of the chosen one count."""

@@ -19,9 +19,9 @@ from scorepad.library.recording.notebook_text import (
     is_play,
     line_end,
     lines_of,
-    written,
+    name_text,
 )
-from scorepad.parsers.notebook import written as notes
+from scorepad.parsers.notebook import written
 from scorepad.parsers.notebook.written import Entry, WrittenLine
 from scorepad.schemas.errors import InvalidValue
 from scorepad.schemas.money import amount_text, parse_amount
@@ -49,8 +49,8 @@ class Purse(NamedTuple):
         """
         ins = "+".join(map(amount_text, self.buy_ins))
         if self.cash_out is None:
-            return f"{written(player)} buy-in {ins}"
-        return f"{written(player)} in {ins} out {amount_text(self.cash_out)}"
+            return f"{name_text(player)} buy-in {ins}"
+        return f"{name_text(player)} in {ins} out {amount_text(self.cash_out)}"
 
 
 class CashLedger(NamedTuple):
@@ -145,13 +145,13 @@ def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
         if not line and found.get(at - 1) == []:
             continue
         read = _read(line)
-        block = (notes.block_of(read.label) if read.label else block) if read else ""
+        block = (written.block_of(read.label) if read.label else block) if read else ""
         entries = [entry.under(block) for entry in read.entries] if read else []
         if (block or entries) and all(entry.is_cash for entry in entries):
             found[at] = entries
-        elif at - 1 in found and notes.is_total(line.partition(" ")[0]):
+        elif at - 1 in found and written.is_total(line.partition(" ")[0]):
             found[at] = []
-        elif _NEW_NIGHT.match(line) or notes.only_a_date(line):
+        elif _NEW_NIGHT.match(line) or written.only_a_date(line):
             found, block, has_deals = {}, "", False
         else:
             block, has_deals = "", has_deals or is_play(line)
@@ -159,10 +159,10 @@ def _tonight(lines: list[str]) -> dict[int, list[Entry]]:
 
 
 def _read(line: str) -> WrittenLine | None:
-    if notes.block_of(heading := notes.as_heading(line)):
+    if written.block_of(heading := written.as_heading(line)):
         return WrittenLine(heading, [])
-    return notes.read_line(line, is_known=lambda name: False)
+    return written.read_line(line, is_known=lambda name: False)
 
 
 def _cents(amounts: str) -> tuple[int, ...]:
-    return tuple(parse_amount(term).value for term in notes.terms(amounts))
+    return tuple(parse_amount(term).value for term in written.terms(amounts))

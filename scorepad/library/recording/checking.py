@@ -8,7 +8,7 @@ from scorepad.games import registry
 from scorepad.games.protocol import Game
 from scorepad.games.recorder import Answer, OpenDeal, Question, Recorder, players_of
 from scorepad.library.recording import notebook_text
-from scorepad.library.recording.notebook_text import Draft, extended, lines_of, written
+from scorepad.library.recording.notebook_text import Draft, extended, lines_of, name_text
 from scorepad.library.recording.scored_notebook import (
     ScoredNotebook,
     doubts_among,
@@ -102,7 +102,7 @@ def terms_of(draft: Draft) -> DealTerms:
     if names := draft.listed_players():
         settings.append(notebook_text.players_line(names))
     if banker:
-        settings.append(f"banker: {written(banker)}")
+        settings.append(f"banker: {name_text(banker)}")
     return DealTerms(registry.BY_NAME[sample.game], recorder, rules, place, label, banker, settings)
 
 

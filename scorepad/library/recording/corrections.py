@@ -6,7 +6,7 @@ from scorepad.games import registry
 from scorepad.games.recorder import Answer, players_of, seat_of
 from scorepad.library.recording.doubts import without_doubts
 from scorepad.library.recording.night import Night
-from scorepad.library.recording.notebook_text import PLAN_NOTE, Draft, line_end, lines_of, written
+from scorepad.library.recording.notebook_text import PLAN_NOTE, Draft, line_end, lines_of, name_text
 from scorepad.library.recording.scored_notebook import SavedDeal, lines_read
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.schemas.errors import InvalidValue
@@ -55,7 +55,7 @@ def correct(night: Night, line: int, entries: Sequence[Answer], confirmed: bool)
             places = [at for at in own if at >= first and _key(lines[at]) in (None, "result")]
         else:
             places = [at for at in own if _key(lines[at]) == entry.topic]
-        head = written(entry.player) if entry.player else entry.topic.replace("_", " ")
+        head = name_text(entry.player) if entry.player else entry.topic.replace("_", " ")
         new = f"{head}: {entry.text}{end}" if entry.text else ""
         if not places:
             added += new

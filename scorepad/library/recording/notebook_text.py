@@ -134,14 +134,14 @@ class Draft(NamedTuple):
     def sample_text(self) -> str:
         """With a next deal in which nobody won anything, even before the players are known."""
         players = self.deal.players or self.listed_players() or ("North", "South")
-        result = ", ".join(f"{written(player)} 0" for player in players)
+        result = ", ".join(f"{name_text(player)} 0" for player in players)
         return self.text_with([self.heading.format(0), f"result: {result}"])
 
     def deal_lines(self, label: str, recorder: Recorder) -> list[str]:
         """The open deal's, with something harmless in place of what is still to come."""
         deal, lines = self.deal, [self.heading.format(label)]
         names = () if deal.is_bare_result else deal.from_the_button
-        lines += [f"{written(name)}: {recorder.player_text(deal, name)}" for name in names]
+        lines += [f"{name_text(name)}: {recorder.player_text(deal, name)}" for name in names]
         by_key: dict[str, list[str]] = {}
         for entry in deal.about(None):
             # The moves of a round add up. Any other line replaces the one with its key.
@@ -155,14 +155,14 @@ class Draft(NamedTuple):
         return lines
 
 
-def written(name: str) -> str:
+def name_text(name: str) -> str:
     """A name as it stands in a notebook: in quotes unless it is plainly a name."""
     is_our_word = key_of(name) or keyword(name) in _OUR_WORDS or is_total(name) or is_rebuy(name)
     return name if name.isalpha() and not is_our_word else quote(name)
 
 
 def players_line(names: Iterable[str]) -> str:
-    return f"players: {', '.join(map(written, names))}"
+    return f"players: {', '.join(map(name_text, names))}"
 
 
 def is_play(line: str) -> bool:

@@ -7,7 +7,7 @@ from scorepad.cells.entries import unquote
 from scorepad.games.recorder import OpenDeal, players_of
 from scorepad.library.recording.checking import DealTerms, sample_deal
 from scorepad.library.recording.errors import NeedsConfirming, TooFewPlayers
-from scorepad.library.recording.notebook_text import Draft, players_line, written
+from scorepad.library.recording.notebook_text import Draft, name_text, players_line
 from scorepad.pipeline.checks.typos import lookalikes
 from scorepad.schemas.errors import InvalidValue, quoted, suggest
 from scorepad.schemas.names import clean, player_key
@@ -120,7 +120,7 @@ def _turn_out(player: str, table: Sequence[str], before: Sequence[str]) -> int:
 def seats_note(draft: Draft) -> list[str]:
     """A note of the table, unless the file has that already."""
     is_noted = noted_seats(draft) == draft.deal.table
-    return [] if is_noted else [SEATS_NOTE + ", ".join(map(written, draft.deal.table))]
+    return [] if is_noted else [SEATS_NOTE + ", ".join(map(name_text, draft.deal.table))]
 
 
 def noted_seats(draft: Draft) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from scorepad.games.recorder import OWN_LINE, Answer, Form, Hand, seat_of, spelled
 from scorepad.library.recording.checking import recorder_of
-from scorepad.library.recording.notebook_text import written
+from scorepad.library.recording.notebook_text import name_text
 from scorepad.schemas.cards import UNSEEN
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.errors import InvalidValue, listed, quoted
@@ -35,7 +35,7 @@ def entries_of(deal: Deals, player: str, hand: Hand) -> list[Answer]:
     rows = (cards[start:end] for start, end in zip([0, *ends], ends, strict=False))
     text = " / ".join(spelled(row, deal) for row in rows if row)
     if not player:
-        return recorder.shared_entries(text, "".join(map(written, hand.words)))
+        return recorder.shared_entries(text, "".join(map(name_text, hand.words)))
     amounts = {word: amount(typed).lstrip("+") for word, typed in hand.amounts.items()}
     worded = {**amounts, **form.kept}
     parts = [text, *hand.words, *(f"{word} {value}" for word, value in worded.items())]
@@ -78,7 +78,7 @@ def result_entry(players: Sequence[str], results: Mapping[str, str]) -> Answer:
     for player in players:
         if not results.get(player):
             raise InvalidValue(f"{player} has no amount", "give one, even if it is 0")
-    text = ", ".join(f"{written(player)} {amount(results[player])}" for player in players)
+    text = ", ".join(f"{name_text(player)} {amount(results[player])}" for player in players)
     return Answer("result", None, text)
 
 

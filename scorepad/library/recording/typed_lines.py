@@ -6,9 +6,9 @@ from scorepad.cells.cards import ONLY_CARDS
 from scorepad.cells.entries import unquote
 from scorepad.games.recorder import OWN_LINE, Answer
 from scorepad.games.registry import HAND_WORDS
-from scorepad.library.recording import notebook_text
 from scorepad.library.recording.errors import NeedsConfirming
 from scorepad.library.recording.night import Night
+from scorepad.library.recording.notebook_text import name_text
 from scorepad.library.recording.scored_notebook import raise_first_error
 from scorepad.library.recording.seating import find_player, read_names, require_player
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, is_hand, key_of, misspelt_key
@@ -106,7 +106,7 @@ class TypedLines:
             self._enter(run, confirmed)
 
     def _enter(self, run: list[Entry], confirmed: bool) -> None:
-        text = ", ".join(f"{notebook_text.written(entry.name)} {entry.amount}" for entry in run)
+        text = ", ".join(f"{name_text(entry.name)} {entry.amount}" for entry in run)
         self._night.enter(Answer("result", None, text), confirmed)
         self.drop()
 
