@@ -62,7 +62,7 @@ def refuse(bad: InvalidValue | UnreadableFile) -> None:
         fix = f"{bad.mend}. If" if bad.mend else "if"
         text = f"{bad.cause}; {fix} {bad.right_if}, type it again"
     elif isinstance(bad, TooFewPlayers):
-        text = f"{bad.cause}; put commas between the names; to end the night, type done"
+        text = f"{bad.cause}; put commas between the names; to end the night, press Ctrl-D"
     remark(f"Not taken: {text}", "red")
 
 
