@@ -1,9 +1,9 @@
 """Who pays whom: the fewest payments that clear every balance."""
 
-from bisect import bisect_left, bisect_right, insort
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from math import gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -82,9 +82,11 @@ def plan(nets: Mapping[str, int], paid: Sequence[Transfer] = ()) -> Plan:
 
 def _likely_counts(nets: Mapping[str, int], paid: Sequence[Transfer]) -> Iterator[int]:
     """How many of the latest payments may be lines of the plan before them, the most first."""
-    pairs = set[tuple[str, str]]()
+    pairs, players = set[tuple[str, str]](), set(balances(nets, paid))
     for payer, payee, _ in reversed(paid):
-        if (payer, payee) in pairs:  # No plan has a pair twice.
+        players |= {payer, payee}
+        # A plan has no pair twice, and fewer lines than players.
+        if (payer, payee) in pairs or len(pairs) + 1 >= len(players):
             break
         pairs.add((payer, payee))
     before, misfit = _Lineup(balances(nets, paid[: len(paid) - len(pairs)])), 1
@@ -101,16 +103,18 @@ def _likely_counts(nets: Mapping[str, int], paid: Sequence[Transfer]) -> Iterato
 
 
 class _Lineup:
-    """Balances that change, against which a payment can be checked without making their plan.
+    """Balances that change, against which a payment is checked in a few steps, without their plan.
 
     Past the equal and opposite balances, a large plan lays the debts end to end, the largest first,
     and the credits beside them. A payer then pays a payee as much as the two overlap.
     """
 
     def __init__(self, owed: Mapping[str, int]) -> None:
-        self._owed = Counter[str]()
-        self._unpaired: list[int] = []
-        """The balances that have no opposite, in order."""
+        self._owed, self._largest = Counter[str](), 0
+        self._unpaired, self._all_unpaired = Counter[int](), 0
+        """How many players have each balance, and nobody with its opposite; and those in all."""
+        self._sums = Counter[tuple[bool, int]]()
+        """A Fenwick tree for each side. It sums all above an amount in a step for each bit."""
         for name, amount in owed.items():
             self.add(name, amount)
 
@@ -121,17 +125,28 @@ class _Lineup:
         self._enter(self._owed[name])
 
     def _enter(self, balance: int) -> None:
-        at = bisect_left(self._unpaired, -balance)
-        if -balance in self._unpaired[at : at + 1]:
-            del self._unpaired[at]
+        if self._unpaired[-balance]:
+            self._count(-balance, -1)
         elif balance:
-            insort(self._unpaired, balance)
+            self._count(balance, 1)
+
+    def _count(self, balance: int, more: int) -> None:
+        self._unpaired[balance] += more
+        self._all_unpaired += more
+        node = size = abs(balance)
+        self._largest = max(self._largest, size)
+        while node:
+            self._sums[balance > 0, node] += more * size
+            node -= node & -node
 
     def _starts(self, balance: int) -> range:
         """Where the stretch of each player begins who has this balance."""
-        first, last = bisect_left(self._unpaired, balance), bisect_right(self._unpaired, balance)
-        start = abs(sum(self._unpaired[last:] if balance > 0 else self._unpaired[:first]))
-        return range(start, start + abs(balance) * (last - first), abs(balance))
+        start, size = 0, abs(balance)
+        node = size + 1
+        while node <= self._largest:
+            start += self._sums[balance > 0, node]
+            node += node & -node
+        return range(start, start + size * self._unpaired[balance], size)
 
     def may_have_line(self, payer: str, payee: str, amount: int) -> bool:
         """False only if the plan for these balances surely has no such payment."""
@@ -140,19 +155,29 @@ class _Lineup:
             return False
         if debt == credit:
             return amount == debt
-        debts, credits = self._starts(-debt), self._starts(credit)
-        if not (debts and credits):
+        if not (self._unpaired[-debt] and self._unpaired[credit]):
             return False
-        if len(self._unpaired) <= MOST_FOR_FEWEST:
+        if self._all_unpaired <= MOST_FOR_FEWEST:
             return True
-        if amount == min(debt, credit):
-            return min(debts.stop, credits.stop) - max(debts.start, credits.start) >= amount
-        # One stretch must then end by this much after the other begins.
-        return any(
-            start + amount - other.step in other
-            for own, other in ((debts, credits), (credits, debts))
-            for start in own
-        )
+        return _may_overlap_by(amount, self._starts(-debt), self._starts(credit))
+
+
+def _may_overlap_by(amount: int, *sides: range) -> bool:
+    """Each side has the starts of some equal stretches, which are as long as its step."""
+    short, long = sorted(sides, key=lambda side: side.step)
+    if min(short.stop, long.stop) - max(short.start, long.start) < amount:
+        return False
+    if amount == short.step:
+        return True
+    # A long stretch must then cut a short one. Where it does so repeats after a while.
+    first = max(short.start - long.start, 0) // long.step
+    edges = range(long.start, min(long.stop, short.stop) + 1, long.step)[first:]
+    period = short.step // gcd(short.step, long.step)
+    return any(
+        (edge > long.start and edge - amount in short)
+        or (edge < long.stop and edge + amount - short.step in short)
+        for edge in edges[: period + 2]
+    )
 
 
 def settle(owed: Mapping[str, int]) -> list[Transfer]:
