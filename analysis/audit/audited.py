@@ -10,7 +10,7 @@ from scorepad.analysis.audit.findings import Findings
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.audit.suspects import to_cents
 from scorepad.games import fingerprints
-from scorepad.schemas.arrays import Array, Mask, Words
+from scorepad.schemas.arrays import Array, Mask, Words, distinct
 from scorepad.schemas.deals import SEATS, Deals
 from scorepad.schemas.frame import Frame
 from scorepad.schemas.money import NO_AMOUNT
@@ -51,11 +51,11 @@ class AuditedBatch(NamedTuple):
 
 
 def sum_by_player(names: Words, cents: Array) -> Counter[str]:
-    """In the order in which the players first come."""
-    sums = Counter[str]()
-    for code, amount in zip(names.codes.tolist(), cents.tolist(), strict=True):
-        sums[names.words[code]] += amount
-    return sums
+    """The sums are made in Python's integers where they might not fit in 64 bits."""
+    fits = int(np.abs(cents).max(initial=0)) * len(cents) < 2**63
+    sums = np.zeros(len(names.words), np.int64 if fits else object)
+    np.add.at(sums, names.codes, cents.astype(sums.dtype))
+    return Counter({names.words[code]: int(sums[code]) for code in distinct(names.codes)})
 
 
 def at_risk(audited: Iterable[AuditedBatch], numbers: Array) -> Counter[str]:

@@ -40,6 +40,7 @@ class _Sitting:
         self.is_chosen, self.unreadable = False, 0
         self.nets, self.as_rounded = Counter[str](), Counter[str]()
         self.lines: dict[str, int] = {}
+        """Where each player first stands, in that order."""
         self.numbers: list[int] = []
 
     def add(self, audited: AuditedBatch, deals: Array) -> None:
@@ -49,7 +50,7 @@ class _Sitting:
         self.numbers += batch.deals["number"][deals].tolist()
         self.nets.update(sum_by_player(names, audited.net[seats]))
         self.as_rounded.update(sum_by_player(names, audited.as_rounded[seats]))
-        for row in np.unique(names.codes, return_index=True)[1]:
+        for row in np.sort(np.unique(names.codes, return_index=True)[1]):
             self.lines.setdefault(names.at(row), int(batch.seats["line"][seats[row]]))
 
 
@@ -156,7 +157,7 @@ def _differences(
     detail = f"the ledger differs from what the night's {deals} at {place} come to"
     if unreadable := sum(each.unreadable for each in played):
         detail += f"; {unreadable:,} more cannot be read, so this is not counted as overpaid"
-    for name in dict.fromkeys(name for each in (*books, *played) for name in each.nets):
+    for name in dict.fromkeys(name for each in (*books, *played) for name in each.lines):
         written = sum(each.nets[name] for each in books)
         due = sum(each.nets[name] for each in played)
         # A ledger may add up the exact amounts, or the results as the site rounded them.
