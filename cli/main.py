@@ -1,17 +1,16 @@
-"""The `scorepad` command: its list of commands, and how a run ends."""
+"""The `scorepad` command: its list of commands, and the exit status of a run."""
 
 import os
 import re
-import signal
 import sys
-import threading
 from contextlib import suppress
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
 from scorepad import writing
+from scorepad.cli import interrupts
 from scorepad.cli.output.terminal import STORED, complain
 from scorepad.schemas.errors import ScorepadError, quoted, suggest
 
@@ -56,11 +55,6 @@ _SHARED_MODULES = {
     **dict.fromkeys(("import", "export", "pay", "remove", "merge", "undo", "log"), "history"),
 }
 """Any other command lives in the module of its name."""
-_CHANGING = ("import", "pay", "merge", "remove", "undo")
-_INTERACTIVE = ("record", "serve")
-"""A prompt and a server need the first thread, and deal with Ctrl-C themselves."""
-_INTERRUPTED = 130
-_SECONDS_FOR_A_COMMIT = 1.5
 _NO_MEMORY = r"out of memory|cannot allocate|bad_alloc|(start new|launch worker) thread|map segment"
 """Each library has its own error for it, and so has a thread or a module that finds no room."""
 
@@ -129,27 +123,14 @@ def cli() -> None:
 
 
 def main() -> None:
-    """Run the command line as a program of its own, which ends the process.
-
-    Python sees Ctrl-C only between calls, and one call into DuckDB or Arrow can take hours. So a
-    command runs in a second thread, while the first only waits.
-    """
+    """Run the command line as a program of its own, which ends the process."""
     # NumPy's linear algebra is not used, and its idle threads would compete with ours.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             # A pipe would get the console's code page, which lacks most of the world's names.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    command = sys.argv[1] if sys.argv[1:] else ""
-    if command in _INTERACTIVE:
-        _run_and_exit()
-    try:
-        (worker := threading.Thread(target=_run_and_exit)).start()
-        while worker.is_alive():
-            worker.join(0.1)  # Windows cannot interrupt a wait that has no end.
-    except KeyboardInterrupt:
-        _stop(command)
-    sys.exit(1)  # The worker has ended in a traceback.
+    interrupts.run(_run_and_exit, command=sys.argv[1] if sys.argv[1:] else "")
 
 
 def _run_and_exit() -> None:
@@ -163,22 +144,3 @@ def _run_and_exit() -> None:
         # night's run.
         with writing.publishing:
             os._exit(int(ending.code or 0))
-
-
-def _stop(command: str) -> NoReturn:
-    """Ending here is as safe as a kill: a transaction that is open was never stored."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    is_known = writing.publishing.acquire(timeout=_SECONDS_FOR_A_COMMIT)
-    if command not in _CHANGING:
-        words = "Interrupted."
-    elif not is_known:
-        words = "Interrupted while storing. 'scorepad log' shows if all was stored, or nothing."
-    elif writing.is_stored():
-        words = "Interrupted, but the change was stored."
-    else:
-        words = "Interrupted. Nothing was changed."
-    writing.remove_drafts()
-    # The other thread may hold the lock of sys.stderr.
-    with suppress(OSError):
-        os.write(2, f"\n{words}\n".encode())
-    os._exit(_INTERRUPTED)
