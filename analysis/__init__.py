@@ -1,1 +1,1 @@
-"""Questions that re-score or search: audit, settling up, advice and luck."""
+"""Questions that re-score or search: audit, fairness, luck and settling up."""

@@ -1,1 +1,1 @@
-"""The command line: one thin file per command, and all terminal output."""
+"""The command line: the thin commands, and all terminal output."""

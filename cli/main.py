@@ -50,6 +50,7 @@ GROUPS = {
 """The first line of each command's help stands here too, so that `--help` need load none."""
 COMMANDS = [name for names in GROUPS.values() for name in names]
 _SHARED_MODULES = {
+    "fairness": "luck",
     **dict.fromkeys(("advise", "odds"), "advice"),
     **dict.fromkeys(("stats", "find", "sql"), "questions"),
     **dict.fromkeys(("import", "export", "pay", "remove", "merge", "undo", "log"), "history"),

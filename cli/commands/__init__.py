@@ -1,1 +1,1 @@
-"""One thin file for each command."""
+"""The commands. `main.py` says which of them share a file."""

@@ -25,29 +25,16 @@ _IN_DOUBT = "No payments while a doubt is open: 'scorepad audit' lists them."
 
 @options.command("audit")
 @options.files(required=False)
-@click.option(
-    "--by",
-    type=click.Choice(list(_TABLES)),
-    default="finding",
-    show_default=True,
-    help="What each row is.",
-)
+@options.by(*_TABLES)
 @click.option("--strict", is_flag=True, help="Also report whatever could not be checked.")
 @click.option("--tolerance", metavar="AMOUNT", help="Forgive a result off by this much or less.")
-@click.option(
-    "--accepted",
-    multiple=True,
-    type=options.PATH,
-    metavar="FILE",
-    help="Hide the findings listed in this file. Repeatable.",
+@options.repeatable(
+    "--accepted", "FILE", "Hide the findings listed in this file.", type=options.PATH
 )
 @click.option(
     "--corrected", type=options.PATH, metavar="FILE", help="Write the deals with the right results."
 )
-@options.filters
-@options.database
-@options.output
-@options.reading
+@options.question
 def command(files: tuple[str, ...], **chosen: Any) -> None:
     """Check recorded results, cards and betting.
 

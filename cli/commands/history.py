@@ -28,8 +28,7 @@ from scorepad.schemas.names import printable
     help="Store corrections, and remove deals that you deleted from a file.",
 )
 @options.skip_bad
-@options.dry_run
-@options.database
+@options.change
 @options.output
 @options.reading
 def import_(
@@ -121,8 +120,7 @@ def export(**chosen: Any) -> None:
 @click.option("--session", metavar="NAME", help="The night that it is for, whose date it takes.")
 @click.option("--game", metavar="GAME", help="The game that it is for.")
 @options.allow
-@options.dry_run
-@options.database
+@options.change
 def pay(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -> None:
     """Store a payment, so that settle takes it off the debt.
 
@@ -145,8 +143,7 @@ def pay(payer: str, payee: str, amount: str, dry_run: bool, **chosen: Any) -> No
 @click.option(
     "--date", metavar="DATE", help="The session's date, or none, if several have that name."
 )
-@options.dry_run
-@options.database
+@options.change
 def remove(session: str, date: str | None, dry_run: bool, **chosen: Any) -> None:
     """Take a session out of the database.
 
@@ -163,8 +160,7 @@ def remove(session: str, date: str | None, dry_run: bool, **chosen: Any) -> None
 @click.command("merge")
 @click.argument("wrong")
 @click.argument("right")
-@options.dry_run
-@options.database
+@options.change
 def merge(wrong: str, right: str, dry_run: bool, **chosen: Any) -> None:
     """Make two spellings one player.
 
@@ -180,8 +176,7 @@ def merge(wrong: str, right: str, dry_run: bool, **chosen: Any) -> None:
 
 
 @click.command("undo")
-@options.dry_run
-@options.database
+@options.change
 def undo(dry_run: bool, **chosen: Any) -> None:
     """Take back the last import, pay, merge or remove.
 

@@ -20,17 +20,10 @@ from scorepad.schemas.remarks import remarks_of
 @options.command("stats")
 @click.argument("question", required=False)
 @options.files(required=False)
-@click.option(
-    "--by",
-    multiple=True,
-    type=click.Choice(CUTS),
-    metavar="CUT",
-    help=f"Split the answer by one of: {', '.join(CUTS)}. Repeatable.",
+@options.repeatable(
+    "--by", "CUT", f"Split the answer by one of: {', '.join(CUTS)}.", type=click.Choice(CUTS)
 )
-@options.filters
-@options.database
-@options.output
-@options.reading
+@options.question
 def stats(question: str | None, files: tuple[str, ...], by: tuple[str, ...], **chosen: Any) -> None:
     """Answer a question about the players.
 
@@ -62,17 +55,12 @@ _FOR_READING = ["session", "deal", "player", "net", "hands", "foul", "game", "da
 
 @options.command("find")
 @options.files(required=False)
-@click.option(
-    "--hand", multiple=True, metavar="NAME", help="With this hand in any row. Repeatable."
-)
+@options.repeatable("--hand", "NAME", "With this hand in any row.")
 @click.option("--foul", is_flag=True, help="Only hands that fouled.")
 @click.option("--min-net", metavar="AMOUNT", help="With a net of this or more.")
 @click.option("--max-net", metavar="AMOUNT", help="With a net of this or less, such as -10.")
 @click.option("--show", is_flag=True, help="Explain each deal, card by card.")
-@options.filters
-@options.database
-@options.output
-@options.reading
+@options.question
 def find(files: tuple[str, ...], show: bool, **chosen: Any) -> None:
     """List the deals behind a number.
 

@@ -54,11 +54,8 @@ def _key_rows() -> Iterator[dict[str, str | None]]:
         listed_under, others = (
             ("both", games[2:]) if name in Rules.declared_keys() else (games[0].name, games[1:])
         )
-        also = [
-            game.name if own == default else f"{game.name} (default {own})"
-            for game in others
-            for own in [game.rules().text(name)]
-        ]
+        defaults = {game.name: game.rules().text(name) for game in others}
+        also = [g if own == default else f"{g} (default {own})" for g, own in defaults.items()]
         yield {
             "key": name,
             "game": listed_under,

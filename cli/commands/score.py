@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-import click
 import numpy as np
 import pyarrow as pa
 
@@ -26,13 +25,7 @@ _ADDED_UP = "The rows were added up. For running totals, pass --shape running-to
 
 @options.command("score")
 @options.files()
-@click.option(
-    "--by",
-    type=click.Choice(["player", "deal", "pair", "pot"]),
-    default="player",
-    show_default=True,
-    help="What each row is.",
-)
+@options.by("player", "deal", "pair", "pot")
 @options.output
 @options.reading
 def command(files: tuple[str, ...], by: str, **chosen: Any) -> None:

@@ -26,7 +26,7 @@ class _ReadingOption(click.Option):
     heading = "How to read the files"
 
 
-class _Command(click.Command):
+class _CommandWithHeadings(click.Command):
     """Its own options come first, and then those that it shares with other commands."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -49,10 +49,20 @@ class _Command(click.Command):
                 formatter.write_dl(rows, col_max=24)
 
 
-command = partial(click.command, cls=_Command)
+command = partial(click.command, cls=_CommandWithHeadings)
 """For a command that has filters or reading options."""
+
+
+def repeatable(flag: str, metavar: str, words: str, *name: str, **more: Any) -> Callable[[_F], _F]:
+    """An option that may be given several times, as its help then says."""
+    words += " Repeatable."
+    return click.option(flag, *name, multiple=True, metavar=metavar, help=words, **more)
+
+
 _filter = partial(click.option, cls=_Filter)
+_repeatable_filter = partial(repeatable, cls=_Filter)
 _reading = partial(click.option, cls=_ReadingOption)
+_repeatable_reading = partial(repeatable, cls=_ReadingOption)
 
 
 def _several(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
@@ -78,6 +88,14 @@ def files(required: bool = True) -> Callable[[_F], _F]:
     return click.argument("files", nargs=-1, required=required, metavar=metavar, type=PATH)
 
 
+def by(*rows: str) -> Callable[[_F], _F]:
+    """What a row of the answer may be. The first is the default."""
+    words = "What each row is."
+    return click.option(
+        "--by", type=click.Choice(rows), default=rows[0], show_default=True, help=words
+    )
+
+
 rules = _several(
     click.option(
         "--rules",
@@ -86,21 +104,13 @@ rules = _several(
         metavar="NAME|FILE.toml",
         help="Use this rule set, whatever the files say.",
     ),
-    click.option(
-        "--set",
-        "settings",
-        multiple=True,
-        metavar="KEY=VALUE",
-        callback=_pairs,
-        help="Set one rule key, as in unit=0.50. Repeatable.",
+    repeatable(
+        "--set", "KEY=VALUE", "Set one rule key, as in unit=0.50.", "settings", callback=_pairs
     ),
 )
 
-allow = _reading(
-    "--allow",
-    multiple=True,
-    metavar="CODE",
-    help="Take the input as it stands despite this doubt, or 'all'. Repeatable.",
+allow = _repeatable_reading(
+    "--allow", "CODE", "Take the input as it stands despite this doubt, or 'all'."
 )
 
 
@@ -114,13 +124,12 @@ def force(function: _F) -> _F:
 
 reading = _several(
     rules,
-    _reading(
+    _repeatable_reading(
         "--column",
+        "THEIRS=OURS",
+        "Read a column as one of ours, or as 'ignore'.",
         "columns",
-        multiple=True,
-        metavar="THEIRS=OURS",
         callback=_pairs,
-        help="Read a column as one of ours, or as 'ignore'. Repeatable.",
     ),
     _reading("--fill-down", is_flag=True, help="A blank in a rule column means 'as above'."),
     _reading("--encoding", metavar="NAME", help="The files' encoding, if it is not UTF-8."),
@@ -128,7 +137,7 @@ reading = _several(
     _reading("--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1.250."),
     _reading("--shape", type=click.Choice(SHAPE_NAMES), metavar="SHAPE", help=_SHAPE_HELP),
     _reading("--header-row", type=int, metavar="N", help="The line of a table's header."),
-    _reading("--sheet", multiple=True, metavar="NAME", help="Only this sheet. Repeatable."),
+    _repeatable_reading("--sheet", "NAME", "Only this sheet."),
     _reading(
         "--totals",
         type=click.Choice(["auto", "labelled"]),
@@ -172,7 +181,11 @@ database = click.option(
     help="The database. Default: SCOREPAD_DB, else scorepad.duckdb.",
 )
 
-dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and store nothing.")
+change = _several(
+    click.option("--dry-run", is_flag=True, help="Say what would happen, and store nothing."),
+    database,
+)
+"""For a command that changes the database."""
 
 skip_bad = click.option(
     "--skip-bad", is_flag=True, help="Go on without the deals that have errors."
@@ -180,13 +193,8 @@ skip_bad = click.option(
 
 settling_filters = _several(
     _filter("--game", metavar="GAME", help="Only this game, such as chinese or telesina."),
-    _filter("--player", multiple=True, metavar="NAME", help="Only this player. Repeatable."),
-    _filter(
-        "--session",
-        multiple=True,
-        metavar="NAME",
-        help="Only the session of this name or date. Repeatable.",
-    ),
+    _repeatable_filter("--player", "NAME", "Only this player."),
+    _repeatable_filter("--session", "NAME", "Only the session of this name or date."),
     _filter("--since", metavar="DATE", help="From this date on."),
     _filter("--until", metavar="DATE", help="Up to and including this date."),
     _filter("--last", type=int, metavar="N", help="Only the last N sessions."),
@@ -195,15 +203,11 @@ settling_filters = _several(
 
 filters = _several(
     settling_filters,
-    _filter(
-        "--opponent", multiple=True, metavar="NAME", help="Only deals with this player. Repeatable."
-    ),
-    _filter("--table", multiple=True, metavar="NAME", help="Only this table. Repeatable."),
-    _filter(
-        "--stake",
-        multiple=True,
-        metavar="AMOUNT",
-        help="Only deals at this money for a unit or chip. Repeatable.",
-    ),
+    _repeatable_filter("--opponent", "NAME", "Only deals with this player."),
+    _repeatable_filter("--table", "NAME", "Only this table."),
+    _repeatable_filter("--stake", "AMOUNT", "Only deals at this money for a unit or chip."),
     _filter("--min-deals", type=int, metavar="N", help="Hide rows of fewer than N deals."),
 )
+
+question = _several(filters, database, output, reading)
+"""For a command that asks about some of the deals of files, or of the database."""
