@@ -1,1 +1,1 @@
-"""The HTML page for a group."""
+"""The HTML pages: the group's, a player's own and an audit's."""

@@ -8,6 +8,7 @@ from scorepad.analysis.audit.auditor import Auditor, AuditTerms
 from scorepad.analysis.luck import Luck
 from scorepad.analysis.settle import Transfer, plan
 from scorepad.library.database import scope_of
+from scorepad.library.scored_files import ScoredFiles
 from scorepad.pipeline.batches import Batch
 from scorepad.report import charts, queries
 from scorepad.report.deals import PageDeals
@@ -39,24 +40,23 @@ class Report(NamedTuple):
 
 def build_report(
     selection: Selection,
-    file_batches: Sequence[Batch] | None = None,
+    files: ScoredFiles | None = None,
     *,
     title: str | None = None,
     with_luck: bool = True,
-    unreadable_files: int = 0,
-    settle: bool = True,
+    skip_bad: bool = False,
     allowed: Set[str] = frozenset(),
     progress: Callable[[int], None] = lambda deals: None,
 ) -> Report:
     """The group's page, or a player's own where the filters name just one.
 
-    `file_batches` are the scored files, if the selection's database was just made of them.
-
-    `settle` is whether payments may be shown. `allowed` are the doubts that the user has answered.
+    `files` are given if the selection's database was just made of them. With `skip_bad`, payments
+    are shown despite their errors. `allowed` are the doubts that the user has answered.
     `progress` hears of the deals whose luck has been judged.
     """
-    is_of_files, is_own_page = file_batches is not None, len(set(selection.named_players)) == 1
-    batches = restoring.stored_batches(selection) if file_batches is None else file_batches
+    is_own_page = len(set(selection.named_players)) == 1
+    is_of_files, files = files is not None, files or ScoredFiles()
+    batches = files.kept() if is_of_files else restoring.stored_batches(selection)
     auditor, luck = Auditor(AuditTerms(scope_of(selection))), Luck(())
     if with_luck:
         outcomes = restoring.chosen_outcomes(selection, _audited(batches, auditor))
@@ -68,19 +68,18 @@ def build_report(
     found = auditor.finish().findings
     findings = int((found.starts() & ~found.where("kind", "error", "doubt", "unchecked")).sum())
 
-    doubts = [batch.scored.problems.of_level("doubt") for batch in file_batches or ()]
-    allowed = set(allowed).union(*(batch.allowed for batch in file_batches or ()))
-    of_filters = selection.doubts(allowed) if selection.filters.can_settle else []
+    of_files = (each for batch in files.kept() for each in batch.scored.problems.of_level("doubt"))
+    of_filters = selection.doubts(files.allowed | allowed) if selection.filters.can_settle else []
     # A page's luck is the cards and the chance together.
     rows = [row | {"luck": (row["cards"] or 0) + row["chance"]} for row in luck.table().to_pylist()]
     figures = _shared_figures(selection) | {
         "title": clean(title or ""),
-        "may_settle": settle,
-        "unreadable_files": unreadable_files,
+        "may_settle": files.may_settle(skip_bad),
+        "unreadable_files": files.counts["unreadable"],
         "is_of_files": is_of_files,
         "findings": findings,
-        "doubts": sum(map(len, doubts)) + len(of_filters),
-        "first_doubts": list(islice(chain(*doubts, of_filters), _MOST_DOUBTS)),
+        "doubts": files.counts["doubt"] + len(of_filters),
+        "first_doubts": list(islice(chain(of_files, of_filters), _MOST_DOUBTS)),
         "luck": rows if with_luck else None,
         # A page's net has every deal in it, unlike the net of `luck`.
         "luck_remarks": list(luck.remarks(unjudged_are="left out of this section")),
@@ -102,10 +101,8 @@ def _shared_figures(selection: Selection) -> Row:
     summary = figures["summary"]
     has_cards = summary["result_only"] < summary["deals"]
     settlement = plan(selection.nets(), [Transfer(*each) for each in selection.payments()])
-    records, notices = (
-        queries.records(selection) if summary["deals"] > 1 else [],
-        selection.notices(),
-    )
+    records = queries.records(selection) if summary["deals"] > 1 else []
+    notices = selection.notices()
     # A player's own page has the name as its heading.
     players = tuple(dict.fromkeys(selection.named_players))
     filters = selection.filters._replace(players=players if len(players) > 1 else ())

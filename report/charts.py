@@ -33,19 +33,16 @@ def running(steps: Sequence[Row], columns: Mapping[str, tuple[str, str]]) -> Run
 
     `columns` has the player and the column of each line, by its name.
     """
-    totals, whole = {}, steps[0]
+    totals, whole, last = {}, steps[0], steps[0]["points"]
     for name, (player, column) in columns.items():
         won = {row["point"]: row[column] for row in steps if row["player"] == player}
-        totals[name] = list(
-            accumulate(won.get(at, Decimal(0)) for at in range(whole["points"] + 1))
-        )
+        totals[name] = list(accumulate(won.get(at, Decimal(0)) for at in range(last + 1)))
     ticks = _ticks([total for each in totals.values() for total in each])
 
     def height(value: Decimal) -> str:
         return f"{100 * (ticks[-1] - value) / (ticks[-1] - ticks[0]):.2f}"
 
     def points(values: list[Decimal]) -> str:
-        last = len(values) - 1
         return " ".join(f"{100 * at / last:.2f},{height(value)}" for at, value in enumerate(values))
 
     lines = [ChartLine(name, each[-1], points(each)) for name, each in totals.items()]

@@ -149,16 +149,14 @@ def nights(selection: Selection, most: int) -> Row:
     for age, (_, of_day) in enumerate(groupby(games, lambda row: row["day"] or row["night"]), 1):
         own = [_together(list(parts)) for _, parts in groupby(of_day, lambda row: row["night"])]
         sessions += (each | {"age": age, "of_its_day": len(own)} for each in own)
-    latest: dict[int, Row] = {
-        each["session_id"]: each | {"results": []} for each in sessions[:most]
-    }
+    latest = {each["session_id"]: each for each in sessions[:most]}
     for row in rows(selection, _RESULTS, ids=list(latest), together=False):
-        latest[row["part"]]["results"].append(row)
+        latest[row["part"]].setdefault("results", []).append(row)
     last = [each["session_id"] for each in sessions if each["age"] == 1]
     days = [each["day"] for each in sessions if each["day"]] or [None]
+    span = {"sessions": len(sessions), "first": days[-1], "last": days[0]}
     return {
-        "summary": _together(games)
-        | {"sessions": len(sessions), "first": days[-1], "last": days[0]},
+        "summary": _together(games) | span,
         "nights": list(latest.values()),
         "last_night": rows(selection, _RESULTS, ids=last, together=True),
     }

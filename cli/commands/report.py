@@ -45,11 +45,10 @@ def command(
     with asked.answering(), archive.database.selected(asked.filters) as selection:
         report = build_report(
             selection,
-            archive.files.kept() if files else None,
+            archive.files if files else None,
             title=title,
             with_luck=not no_luck,
-            unreadable_files=archive.files.counts["unreadable"],
-            settle=archive.files.may_settle(skip_bad),
+            skip_bad=skip_bad,
             allowed=read_allowed(chosen["allow"]),
             progress=archive.listener.judged,
         )

@@ -155,4 +155,4 @@ def report(name: str, text: str) -> str:
     """The page that `scorepad report --no-luck` makes of a notebook."""
     archive = Archive(None, ScoredFiles(scored_batches(name, text)))
     with archive.database.selected({}) as selection:
-        return build_report(selection, archive.files.kept(), with_luck=False).html
+        return build_report(selection, archive.files, skip_bad=True, with_luck=False).html
