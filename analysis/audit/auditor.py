@@ -207,17 +207,15 @@ class Auditor:
         return compared
 
     def _count_bare_results(self, compared_ledgers: list[int]) -> None:
-        for batch, chosen, *_ in (each for each in self.scored if each.holdings is None):
-            was_compared = np.isin(batch.deals["number"], compared_ledgers)
-            shown = self.scope.shown(batch)
+        unchecked = _unchecked("no-cards", _NO_CARDS)
+        for bare in (each for each in self.scored if each.holdings is None):
+            table, shown = bare.batch.deals, self.scope.shown(bare.batch)
+            was_compared = np.isin(table["number"], compared_ledgers)
             self.coverage.ledgers += int((shown & was_compared).sum())
             self.coverage.without_cards += int((shown & ~was_compared).sum())
             if self.terms.strict:
-                deals, what = (
-                    np.flatnonzero(chosen & ~was_compared),
-                    _unchecked("no-cards", _NO_CARDS),
-                )
-                self.found.append(Findings.of_deals(batch.deals, deals, **what))
+                deals = np.flatnonzero(bare.chosen & ~was_compared)
+                self.found.append(Findings.of_deals(table, deals, **unchecked))
 
     def _unread_rows(self) -> Iterator[Row]:
         """Files whose results may be in a column that was not read, and those passed over."""

@@ -24,7 +24,7 @@ _Night = tuple[int, str]
 """A day and a session."""
 
 
-class _Place(NamedTuple):
+class _SittingKey(NamedTuple):
     day: int
     session: str
     game: str
@@ -34,8 +34,8 @@ class _Place(NamedTuple):
 class _Sitting:
     """The ledger, or the deals, of one game at one table in one session."""
 
-    def __init__(self, place: _Place, batch: Deals, first: int) -> None:
-        self.place, self.first = place, batch.identify(first)
+    def __init__(self, place: _SittingKey, batch: Deals, first: int) -> None:
+        self.place, self.first_deal = place, batch.identify(first)
         self.file, self.line = batch.deals.text("file", first), int(batch.deals["line"][first])
         self.is_chosen, self.unreadable = False, 0
         self.nets, self.as_rounded = Counter[str](), Counter[str]()
@@ -107,7 +107,7 @@ def _lost_deals(unreadable: Sequence[Deals], not_stored: Sequence[Notice]) -> Co
     return lost
 
 
-def _by_place(batch: Deals, among: Mask) -> Iterator[tuple[_Place, Array]]:
+def _by_place(batch: Deals, among: Mask) -> Iterator[tuple[_SittingKey, Array]]:
     table, rows = batch.deals, np.flatnonzero(among)
     if not len(rows):
         return
@@ -116,7 +116,7 @@ def _by_place(batch: Deals, among: Mask) -> Iterator[tuple[_Place, Array]]:
     order = np.lexsort(keys)
     for deals in np.split(rows[order], np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1):
         session, at = (session_key(table.text(name, deals[0])) for name in ("session", "table"))
-        yield _Place(int(days[deals[0]]), session, batch.game, at), deals
+        yield _SittingKey(int(days[deals[0]]), session, batch.game, at), deals
 
 
 def _sittings(audited: Sequence[AuditedBatch], among: Sequence[Mask]) -> list[_Sitting]:
@@ -126,7 +126,7 @@ def _sittings(audited: Sequence[AuditedBatch], among: Sequence[Mask]) -> list[_S
         for each, mask in zip(audited, among, strict=True)
         for place, deals in _by_place(each.batch, mask)
     ]
-    sittings: dict[_Place, _Sitting] = {}
+    sittings: dict[_SittingKey, _Sitting] = {}
     for _, place, each, deals in sorted(parts, key=lambda part: part[0]):
         sittings.setdefault(place, _Sitting(place, each.batch, deals[0])).add(each, deals)
     return list(sittings.values())
@@ -163,7 +163,7 @@ def _differences(
         # A ledger may add up the exact amounts, or the results as the site rounded them.
         as_rounded = sum(each.as_rounded[name] for each in played)
         if min(abs(written - due), abs(written - as_rounded)) > tolerance:
-            yield first.first._asdict() | {
+            yield first.first_deal._asdict() | {
                 "player": name,
                 "kind": "mismatch",
                 "cause": CAUSE,

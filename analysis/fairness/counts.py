@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorepad.analysis.fairness.sample import ShuffleSample, UsableDeals
-from scorepad.analysis.fairness.tail_odds import Draws, mean, poisson_at_least, two_sided
+from scorepad.analysis.fairness.tail_odds import EqualDraws, mean, poisson_at_least, two_sided
 from scorepad.schemas import hashing
 from scorepad.schemas.arrays import Array, distinct
 from scorepad.schemas.cards import ACE, RANKS, SUIT_NAMES, card, card_text
@@ -39,22 +39,22 @@ class ShuffleTest(NamedTuple):
     p_value: float
 
 
-class _Hands(NamedTuple):
+class _HandCounts(NamedTuple):
     """How many hands one player was dealt from each deck, and how many of those are known."""
 
     dealt: dict[int, int]
     """By the deck's lowest rank."""
     known: dict[int, int]
 
-    def draws(self, trait: Trait) -> list[Draws]:
-        return [Draws(times, trait.odds(deck)) for deck, times in self.dealt.items()]
+    def draws(self, trait: Trait) -> list[EqualDraws]:
+        return [EqualDraws(times, trait.odds(deck)) for deck, times in self.dealt.items()]
 
     def expected(self, trait: Trait) -> float:
         return sum(times * mean(trait.odds(deck)) for deck, times in self.known.items())
 
 
-def _hands_by_player(sample: ShuffleSample, needs_suits: bool) -> dict[int, _Hands]:
-    found: dict[int, _Hands] = defaultdict(lambda: _Hands({}, {}))
+def _hands_by_player(sample: ShuffleSample, needs_suits: bool) -> dict[int, _HandCounts]:
+    found: dict[int, _HandCounts] = defaultdict(lambda: _HandCounts({}, {}))
     for deck in distinct(sample.lowest_ranks):
         own = sample.for_each_hand(sample.lowest_ranks == deck)
         dealt = np.bincount(sample.players[own])
@@ -154,7 +154,7 @@ class _Deck:
         for lowest, size, deals, known in self._kinds:
             if lowest <= rank:
                 draws.append(
-                    Draws(deals, drawing_odds(copies, size * hand_size, deck_size(lowest)))
+                    EqualDraws(deals, drawing_odds(copies, size * hand_size, deck_size(lowest)))
                 )
                 expected += known * hand_size * copies / deck_size(lowest)
                 hidden += deals * size - known

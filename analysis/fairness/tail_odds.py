@@ -12,7 +12,7 @@ from scorepad.schemas.arrays import Array
 _TILTS = np.linspace(0, 40, 2001)
 
 
-class Draws(NamedTuple):
+class EqualDraws(NamedTuple):
     """Some independent draws, each with the same chances of counting 0, 1, 2 and so on."""
 
     times: int
@@ -23,20 +23,20 @@ def mean(odds: Sequence[float]) -> float:
     return sum(count * chance for count, chance in enumerate(odds))
 
 
-def two_sided(draws: Sequence[Draws], least: int, most: int) -> float:
+def two_sided(draws: Sequence[EqualDraws], least: int, most: int) -> float:
     """Twice the smaller tail, for whichever total from `least` to `most` is least surprising."""
     expected = sum(each.times * mean(each.odds) for each in draws)
     if least > expected:
         return min(1.0, 2 * at_least(tuple(draws), least))
     if most < expected:
         highest = sum(each.times * (len(each.odds) - 1) for each in draws)
-        mirrored = tuple(Draws(each.times, each.odds[::-1]) for each in draws)
+        mirrored = tuple(EqualDraws(each.times, each.odds[::-1]) for each in draws)
         return min(1.0, 2 * at_least(mirrored, highest - most))
     return 1.0
 
 
 @lru_cache(maxsize=1 << 16)
-def at_least(draws: tuple[Draws, ...], total: int) -> float:
+def at_least(draws: tuple[EqualDraws, ...], total: int) -> float:
     """The chance of this total or more, for a total that is not below the mean.
 
     A Fourier transform adds up the draws, but its rounding would drown a far tail. So the odds

@@ -4,7 +4,7 @@ from math import comb, erfc, exp, sqrt
 import numpy as np
 import pytest
 
-from scorepad.analysis.fairness.tail_odds import Draws, at_least, poisson_at_least, two_sided
+from scorepad.analysis.fairness.tail_odds import EqualDraws, at_least, poisson_at_least, two_sided
 
 
 def binomial_tail(times, chance, least):
@@ -17,14 +17,16 @@ def binomial_tail(times, chance, least):
 @pytest.mark.parametrize("least", [38, 45, 70, 150, 299, 300])
 def test_a_tail_is_exact_however_far_out(least):
     exact = binomial_tail(300, Fraction(1, 8), least)
-    assert at_least((Draws(300, (7 / 8, 1 / 8)),), least) == pytest.approx(exact, rel=1e-9, abs=0)
+    assert at_least((EqualDraws(300, (7 / 8, 1 / 8)),), least) == pytest.approx(
+        exact, rel=1e-9, abs=0
+    )
 
 
 def test_unlike_draws_are_summed_as_plain_convolution_sums_them():
     random = np.random.default_rng(1)
     for _ in range(20):
         draws = [
-            Draws(int(random.integers(1, 40)), tuple(random.dirichlet(np.ones(size))))
+            EqualDraws(int(random.integers(1, 40)), tuple(random.dirichlet(np.ones(size))))
             for size in random.integers(2, 15, 3)
         ]
         chances = np.ones(1)
@@ -42,11 +44,13 @@ def test_unlike_draws_are_summed_as_plain_convolution_sums_them():
 def test_ten_million_coins_agree_with_the_normal_curve():
     normal = erfc((8000 - 0.5) / sqrt(10**7 / 4) / sqrt(2))
     heads = 5_008_000
-    assert two_sided([Draws(10**7, (0.5, 0.5))], heads, heads) == pytest.approx(normal, rel=1e-3)
+    assert two_sided([EqualDraws(10**7, (0.5, 0.5))], heads, heads) == pytest.approx(
+        normal, rel=1e-3
+    )
 
 
 def test_an_uncertain_total_is_taken_at_its_least_surprising():
-    coins = [Draws(10, (0.5, 0.5))]
+    coins = [EqualDraws(10, (0.5, 0.5))]
     assert two_sided(coins, 9, 10) == pytest.approx(2 * 11 / 1024)
     assert two_sided(coins, 0, 1) == pytest.approx(2 * 11 / 1024)
     assert two_sided(coins, 0, 6) == 1
