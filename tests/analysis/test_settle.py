@@ -1,3 +1,4 @@
+import sys
 from functools import cache
 from itertools import combinations
 from random import Random
@@ -128,3 +129,19 @@ def test_part_payments_of_many_players_do_not_each_cost_a_plan(monkeypatch, most
     monkeypatch.setattr(settling, "settle", lambda owed: made.append(owed) or settle(owed))
     assert balances(nets, paid + plan(nets, paid).payments) == {}
     assert len(made) <= 3
+
+
+def test_part_payments_of_ten_times_the_players_are_ten_times_the_work():
+    """The work is counted in lines of Python, which a busy machine does not change."""
+
+    def lines_run(players):
+        nets = {f"P{n}": -5000 for n in range(players)} | {"Winner": 5000 * players}
+        paid, events = [Transfer(f"P{n}", "Winner", 1250) for n in range(players)], []
+        sys.settrace(trace := lambda *_: events.append(0) or trace)
+        try:
+            plan(nets, paid)
+        finally:
+            sys.settrace(None)
+        return len(events)
+
+    assert lines_run(1000) <= 12 * lines_run(100)
