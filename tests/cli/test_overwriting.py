@@ -37,6 +37,11 @@ RECORDS = {
     "no-digits.txt": "Di: As Ks Qs Js Ts\n",
     "below-an-answer.txt": "player  deals   net\nAnn         1  3.00\n\ndeal 1\nresult: Di 4, Ed -4\n",
     "below-payments.txt": "Bob pays Ann 3.00\nDi +4\nEd -4\n",
+    "below-an-audit.txt": "1 deal checked against a recorded result\n\nresult: Di 4, Ed -4\n",
+    "below-many-words.txt": f"{'and so on ' * 20_000}\nDi,Ed\n4,-4\n",
+    "aligned-ledger.txt": "player  net\nDi        4\nEd       -4\n",
+    "aligned-seats.txt": "deal  player  net\n1     Di        4\n1     Ed       -4\n",
+    "page.txt": "<!doctype html>\n<tr><td>Di<td>4<tr><td>Ed<td>-4\n",
     "rules.txt": "bonuses = false\n",
     "comments.txt": "# deal 1\n# result: Di 4, Ed -4\n",
     "seats.csv": TABLE,
@@ -109,8 +114,12 @@ def test_no_command_replaces_a_record_unasked(run, write, friday, databases, com
 def test_no_kind_of_record_is_replaced_by_an_answer_or_by_other_deals(run, friday, records):
     before = folder()
     for name in records:
-        said = run("score", friday, "-o", name, status=2).stderr
-        assert f"{name}: " in said and "--force" in said
+        for command in "score", "settle":
+            said = run(command, friday, "-o", name, status=2).stderr
+            assert f"{name}: " in said and "--force" in said
+            assert ("an archive" in said) == (
+                name in ("archive.xlsx", "damaged.xlsx", "packed.csv")
+            )
         with (
             pytest.raises(ScorepadError, match="--force"),
             OutputFile(name, suffixes=SUFFIXES_FOR_DEALS).stream() as backup,
@@ -126,12 +135,14 @@ def test_the_refusal_comes_before_the_files_are_read(run, friday, records, comma
         run(command, friday, "-o", name, status=2)
 
 
-def test_force_replaces_no_input_and_no_database(run, friday, databases):
+def test_force_replaces_no_input_and_no_database(run, write, friday, databases):
     shutil.copy(databases[0], "books.csv")
+    rules = write("unit = 2", "house.toml")
     before = folder()
     for name in friday, "books.csv":
         for flag in "-o", "--problems", "--corrected":
             run("audit", friday, flag, name, "--force", status=2)
+    run("score", friday, "--rules", rules, "-o", rules, "--format", "csv", "--force", status=2)
     assert folder() == before
 
 
@@ -212,7 +223,8 @@ def test_a_rules_file_is_replaced_only_until_it_is_edited(run, friday):
     run("rules", "basic", "-o", "house.toml")
     Path("house.toml").write_text(edited := Path("house.toml").read_text() + "unit = 0.5\n")
     assert "your rules" in run("rules", "basic", "-o", "house.toml", status=2).stderr
-    run("audit", friday, "-o", "house.toml", "--format", "csv", status=2)
+    said = run("audit", friday, "-o", "house.toml", "--format", "csv", status=2).stderr
+    assert "your rules" in said
     assert Path("house.toml").read_text() == edited
 
 
@@ -221,6 +233,8 @@ def test_a_rules_file_is_replaced_only_until_it_is_edited(run, friday):
     [
         (SATURDAY, "2 deals and 1 payment"),
         (FRIDAY.replace("paid: Bob to Ann 2", ""), "1 payment"),
+        (FRIDAY.replace("to Ann 2", "to Ann 1"), "1 payment"),
+        (FRIDAY.replace("paid:", "date: 2026-03-07\npaid:"), "1 payment"),
         (FRIDAY.replace("Ann 3, Bob -3", "Ann 4, Bob -4"), "1 deal"),
         (FRIDAY.replace("Ann 3, Bob -3", "Di 3, Ed -3"), "1 deal"),
         (FRIDAY.replace(ANN + BOB + "result: Ann 9, Bob -9", CY + "Di: 2s 3s 4h / 5h 6s 8s 9h Th / Qs Qc Jh Tc Ac"), "1 deal"),
@@ -234,6 +248,12 @@ def test_a_backup_is_not_replaced_by_other_deals(other, gone):
     ):
         backup.write(other.encode())
     assert Path("a.txt").read_text() == FRIDAY
+
+
+def test_corrected_deals_do_not_replace_those_of_another_night(run, write, friday):
+    said = run("audit", write(SATURDAY), "--corrected", friday, status=2).stderr
+    assert "2 deals and 1 payment that would be gone" in said
+    assert Path(friday).read_text() == FRIDAY
 
 
 def test_a_backup_is_replaced_as_long_as_nothing_in_it_is_lost(run, write, friday, databases):
