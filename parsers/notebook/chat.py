@@ -108,8 +108,8 @@ def _day(date: str, order: str) -> datetime.date | None:
 
 
 def _as_typed(raw: str) -> str:
-    """A line without the marks that WhatsApp adds to what was typed."""
-    line = (raw if raw.isascii() else _UNSEEN.sub("", raw)).strip()
+    """A line without the marks that WhatsApp adds to what was typed, and with plain spaces."""
+    line = (raw if raw.isascii() else _UNSEEN.sub("", raw).replace("\u00a0", " ")).strip()
     edited = _EDITED.search(line) if line.endswith(">") else None
     return line[: edited.start()] if edited and not HAND_WORDS.search(edited[1]) else line
 
@@ -158,6 +158,6 @@ def messages(lines: Iterable[str]) -> Iterator[Line]:
         is_recent = stamp.date == date or (minute < last_minute and stamp.date != night)
         after_pause = not is_recent or (minute - last_minute) % (24 * 60) >= _PAUSE_MINUTES
         head, colon, text = line[stamp.end :].partition(": ")
-        sender, text = (head.strip("~ \u202f\u00a0"), text) if colon else ("", line)
+        sender, text = (head.strip("~ \u202f"), text) if colon else ("", line)
         message, date = number, stamp.date
         yield Line(tidied(text), number, message, sender, night, minute, not colon, after_pause)

@@ -102,3 +102,8 @@ def test_a_chat_with_a_line_typed_above_it_is_a_chat(write, nets, top):
 def test_a_title_with_a_time_makes_no_chat(write, run):
     name = write(f"20.3.2026 at 21.00 - Friday\n\nAnn: {ANN}\nBob: {BOB}\n")
     assert "a notebook" in run("inspect", name, status=None).stdout
+
+
+def test_a_stamp_with_no_break_spaces_is_no_part_of_a_name(write, nets):
+    stamp = "20/03/2026, 21:02 - "
+    assert nets(write(chat(stamp, stamp.replace(" ", "\u00a0")))) == ONE_DEAL
