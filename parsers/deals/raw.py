@@ -122,7 +122,7 @@ class RawDeals:
                 break
             if name in self.cells:
                 edges = arrays.string_buffers(self.cells[name])[0]
-                found |= np.diff(edges.take(batch.starts), append=edges[-1]) > 0
+                found |= edges.take(batch.starts + batch.deals["size"]) > edges.take(batch.starts)
             elif name in self.deal_cells:
                 found |= arrays.filled(self.deal_cells[name].texts)
         return found

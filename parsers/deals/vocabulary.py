@@ -28,6 +28,7 @@ EXTRA_COLUMNS = tuple(n for n, c in COLUMNS.items() if not (c.shows_play or c.na
 _KEYS = {keyword(key): key for key in (*PLACE_KEYS, *DEAL_KEYS, "paid")} | KEY_SPELLINGS
 _KEYS["results"] = "result"
 _ACT = re.compile(r"(foul|surrender|fold|muck)(ed|s)?|(all.?in|in|stack)(\b|\d).*", re.I)
+_THREE_ROWS = re.compile("/".join(rf"(?: ?[2-9TJQKA][hdcs]?){{{size}}} ?" for size in (3, 5, 5)))
 _SUITED = re.compile(r"(?:10|[2-9tjqkaткдв])[hdcsqfp♠-♧❤]|\?\?", re.I)
 
 
@@ -68,6 +69,8 @@ def is_hand(text: str, or_empty: bool = True) -> bool:
     text = text.strip()
     if not text:
         return or_empty
+    if _THREE_ROWS.fullmatch(text):
+        return True
     text = without_rake(text)
     rest, words = HAND_WORDS.subn("", text)
     if not ONLY_CARDS.fullmatch(rest):
