@@ -12,9 +12,10 @@ from scorepad.store.journal import DEAL_TABLES, Change
 from scorepad.store.lookups import find_player, find_session, make_calendar, spellings
 
 _PLAYER_COLUMNS = (
-    *(("spellings", "player_id"), ("pairs", "opponent_id")),
-    *(("payments", "payer_id"), ("payments", "payee_id")),
-    *((table, "player_id") for table in DEAL_TABLES if table != "deals"),
+    *((table, "player_id") for table in ("spellings", "seats", "pairs", "pots", "actions")),
+    ("pairs", "opponent_id"),
+    ("payments", "payer_id"),
+    ("payments", "payee_id"),
 )
 _MEETING = """
     select 'both play in deal ' || deal || ' of ' || session

@@ -122,12 +122,10 @@ def _name(row: ExportedRow) -> str:
 
 
 def _deal(seats: list[ExportedRow]) -> Iterator[str]:
-    first, game = seats[0], registry.BY_NAME.get(seats[0]["game"])
+    first = seats[0]
     label = first["deal"][1:] if re.match("'" + _LIKE_A_FLOAT[1:], first["deal"]) else first["deal"]
     yield "deal " + _quoted(label, r"\w([\w-]*\w)?")
-    hands = [
-        ", ".join([*(game.engine.player_line(row) if game else ()), *_rake(row)]) for row in seats
-    ]
+    hands = [_hand(row) for row in seats]
     lines = [
         f"{_key_words(name)}: {first[name]}" for name in DEAL_COLUMNS if first.get(name) is not None
     ]
@@ -144,8 +142,11 @@ def _deal(seats: list[ExportedRow]) -> Iterator[str]:
         yield f"result: {', '.join(results)}"
 
 
-def _rake(row: ExportedRow) -> list[str]:
-    return [] if row.get("rake") is None else [f"rake {decimal_text(row['rake'])}"]
+def _hand(row: ExportedRow) -> str:
+    """What follows a player's name."""
+    game = registry.BY_NAME.get(row["game"])
+    rake = [] if row.get("rake") is None else [f"rake {decimal_text(row['rake'])}"]
+    return ", ".join([*(game.engine.player_line(row) if game else ()), *rake])
 
 
 def _key_words(column: str) -> str:

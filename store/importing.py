@@ -79,7 +79,8 @@ def import_deals(change: Change, staged: StagedDeals, replace: bool) -> ImportRe
     """Nothing is committed where something is refused, or nothing is new."""
     connection = change.connection
     regulars = dict(rows(connection, "select player_id, player from stored.players"))
-    players, problems = _begin(connection, staged)
+    players, problems = add_players(connection, staged)
+    _offer(connection, staged, players)
     problems += add_merges(connection, staged)
     make_calendar(connection)
     deals = match_deals(connection, staged, players, replace)
@@ -93,9 +94,8 @@ def import_deals(change: Change, staged: StagedDeals, replace: bool) -> ImportRe
     if done.errors:
         return done
 
-    corrects = replace and any(
-        (deals.replaced, deals.removed, deals.moved, payments.removed, payments.added)
-    )
+    corrections = deals.replaced, deals.removed, deals.moved, payments.removed, payments.added
+    corrects = replace and any(corrections)
     noticed = notices.change_notices(connection, staged, judged, deals.moves, replace, corrects)
     done.problems.extend(noticed.problems)
     if deals.count:
@@ -116,7 +116,8 @@ def database_of(batches: Iterable[Batch]) -> Connection:
     staged, memory = stage(batches), database.in_memory()
     with database.reopened(memory) as connection:
         connection.begin()
-        players, _ = _begin(connection, staged)
+        players, _ = add_players(connection, staged)
+        _offer(connection, staged, players)
         change_payments(connection, staged, players, moves={}, replace=False)
         if staged.tables:
             connection.execute(_ALL_ARE_WRITTEN)
@@ -126,12 +127,8 @@ def database_of(batches: Iterable[Batch]) -> Connection:
     return memory
 
 
-def _begin(connection: Connection, staged: StagedDeals) -> tuple[dict[str, int], list[Problem]]:
-    """Store the new players and sessions, and offer the staged tables as `new_deals` and so on.
-
-    It gives what `add_players` does.
-    """
-    players, problems = add_players(connection, staged)
+def _offer(connection: Connection, staged: StagedDeals, players: dict[str, int]) -> None:
+    """Offer the staged tables to SQL as `new_deals` and so on, and store their new sessions."""
     ids = np.array([players[name] for name in staged.names], np.int32)
     for name, parts in staged.tables.items():
         table = pa.concat_tables(parts, promote_options="default")
@@ -143,7 +140,6 @@ def _begin(connection: Connection, staged: StagedDeals) -> tuple[dict[str, int],
         connection.execute(_NO_DEALS)
     of_deals = rows(connection, "select distinct session, date from new_deals")
     add_sessions(connection, [*of_deals, *(session_of(paid) for _, paid in staged.payments)])
-    return players, problems
 
 
 def _change_stored_deals(change: Change, deals: ImportTally) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
@@ -19,14 +19,14 @@ def held(path: str, seconds: float, if_taken: str) -> Iterator[None]:
     folder, name = os.path.split(os.path.realpath(path))
     # A name may already be as long as the file system allows.
     lock = FileLock(os.path.join(folder, f".{name[:60]}.lock"))
-    with ExitStack() as holding:
-        try:
-            holding.enter_context(lock.acquire(timeout=seconds))
-        except Timeout:
-            raise ScorepadError(if_taken) from None
-        try:
-            yield
-        finally:
-            # filelock lets nobody hold a file that was removed. On Windows it removes it itself.
-            with suppress(OSError):
-                os.remove(lock.lock_file)
+    try:
+        lock.acquire(timeout=seconds)
+    except Timeout:
+        raise ScorepadError(if_taken) from None
+    try:
+        yield
+    finally:
+        # filelock lets nobody hold a file that was removed. On Windows it removes it itself.
+        with suppress(OSError):
+            os.remove(lock.lock_file)
+        lock.release()

@@ -53,7 +53,7 @@ def make_calendar(connection: Connection) -> None:
         connection.execute(_NAMED_DAYS, [list(days), list(days.values())])
 
 
-def stored_sessions(connection: Connection) -> list[StoredSession]:
+def _stored_sessions(connection: Connection) -> list[StoredSession]:
     return [StoredSession(*row) for row in rows(connection, "from calendar order by date")]
 
 
@@ -66,9 +66,8 @@ def add_sessions(connection: Connection, names: Iterable[SessionName]) -> dict[S
     stored = rows(connection, "select key, date, session_id from stored.sessions")
     ids = {(key, day): number for key, day, number in stored}
     last, new, found = max(ids.values(), default=0), [], {}
-    for name, day in sorted(
-        set(names), key=lambda each: (each[1] or date.max, session_key(each[0]))
-    ):
+    distinct = dict.fromkeys(names)
+    for name, day in sorted(distinct, key=lambda each: (each[1] or date.max, session_key(each[0]))):
         key = session_key(name)
         if (key, day) not in ids:
             last = ids[key, day] = last + 1
@@ -87,7 +86,7 @@ def _of_name(sessions: list[StoredSession], name: str) -> list[StoredSession]:
 
 def find_session(connection: Connection, name: str, given: str | date | None) -> StoredSession:
     """The one session of that name, and of the date that is `given`, which may be "none"."""
-    day, every = chosen_date("--date", given), _of_name(stored_sessions(connection), name)
+    day, every = chosen_date("--date", given), _of_name(_stored_sessions(connection), name)
     found = [each for each in every if given is None or each.own_date == day]
     if len(found) != 1:
         dates = listed([str(each.own_date or "none") for each in every], "or")
@@ -98,7 +97,7 @@ def find_session(connection: Connection, name: str, given: str | date | None) ->
 
 def session_ids(connection: Connection, text: str) -> list[int]:
     """The sessions of that name. If there are none and it is a date, those played on that day."""
-    sessions = stored_sessions(connection)
+    sessions = _stored_sessions(connection)
     is_a_name = any(each.key == session_key(text) for each in sessions)
     # A short number is a mistyped name, rather than a spreadsheet's number for a day.
     if is_a_name or not is_date(text) or (text.isdigit() and not day_named(text)):
@@ -116,10 +115,8 @@ def session_ids(connection: Connection, text: str) -> list[int]:
 
 def spellings(connection: Connection) -> dict[str, tuple[int, str]]:
     """By the key of each spelling or id, the stored number and the name of the player it means."""
-    query = (
-        "select key, player_id, player from stored.spellings join stored.players using (player_id)"
-    )
-    found = rows(connection, f"{query} order by sort_key, key")
+    named = "stored.spellings join stored.players using (player_id)"
+    found = rows(connection, f"select key, player_id, player from {named} order by sort_key, key")
     return {key: (number, name) for key, number, name in found}
 
 

@@ -242,9 +242,8 @@ def _counted_twice(connection: Connection) -> Iterator[Problem]:
     for path, old in _step(connection, "given_elsewhere"):
         if old not in copied:
             cause = f"it no longer has the stored session {old}, and gives some of that elsewhere"
-            yield Problem(
-                "warning", path, None, f"{cause}, which would count twice", remove, "copy"
-            )
+            cause += ", which would count twice"
+            yield Problem("warning", path, None, cause, remove, "copy")
     for path, old in _step(connection, "totals"):
         cause = f"its deals add up to a result that it gave before for {old}"
         cause += ", so if that was their total, they would count twice"

@@ -29,7 +29,7 @@ _STORED = f"""
     join stored.players as payee on payee.player_id = payee_id
     order by payment_id
 """
-# The others give files, each with a session.
+# These give files, each with a session.
 _WITH_DEALS = "select session_id, file, bool_or(state = 'added') from incoming group by all"
 _HAD_DEALS = """
     select distinct session_id, unnest(files) from stored.deals
@@ -186,7 +186,8 @@ class _PaymentMatcher:
             else:
                 staying[key[1:]].append(stored)
                 self._doubt_rivals(stored, holders[0] if removers else None, rivals)
-                self._doubt_copies(stored, key, [n for n in self.new if n not in rivals])
+                others = [each for each in self.new if each.file not in stored.files]
+                self._doubt_copies(stored, key, others)
         days = dict(rows(self._connection, "select session_id, day from calendar"))
         for each in self.new:
             self._doubt_repeat(each, staying[each.key[1:]], days)
@@ -252,9 +253,8 @@ class _PaymentMatcher:
         if same_session and holder:
             self._tell("invalid", same_session[0].paid, cause, fix)
         elif corrections:
-            fix = (
-                "if it corrects that one, 'scorepad remove' that session and import its files again"
-            )
+            fix = "'scorepad remove' that session and import its files again"
+            fix = f"if it corrects that one, {fix}"
             self._doubt(corrections[0], stored, "from an earlier file of this name", fix)
         elif holder:
             self._changes.problems.append(Problem("warning", holder, None, cause, fix, "stored"))

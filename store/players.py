@@ -42,7 +42,8 @@ def add_players(
     known = dict(rows(connection, _NUMBERS))
     own_ids = {name: own_id for own_id, name in staged.players.ids.shown.items()}
     with_ids = {number for key, number in known.items() if key.startswith(ID_PREFIX)}
-    names, last = staged.every_name, max(known.values(), default=0)
+    paying = (name for _, paid in staged.payments for name in (paid.payer, paid.payee))
+    names, last = dict.fromkeys([*staged.names, *paying]), max(known.values(), default=0)
     taken = known.keys() | set(map(player_key, names))
     numbers, players, spellings, warnings = {}, [], [], []
     for name in names:

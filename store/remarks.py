@@ -1,14 +1,13 @@
 """What a reader must know for an answer's numbers not to mislead."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from scorepad.games import registry
 from scorepad.schemas.deals import LEDGER_LABEL
 from scorepad.schemas.errors import counted, listed, listed_briefly
-from scorepad.store.cuts import read_cuts
 from scorepad.store.filters import stake_text
 from scorepad.store.selection import Selection
 
@@ -50,7 +49,7 @@ class _Kind(NamedTuple):
 
 
 def remarks(
-    selection: Selection, question: str, by: str | Iterable[str] | None = (), advises: bool = True
+    selection: Selection, question: str, by: Sequence[str], advises: bool = True
 ) -> list[str]:
     """Sentences on what the answer to a question pools or leaves out.
 
@@ -61,7 +60,6 @@ def remarks(
         found.append(f"Any player or row with fewer than {counted(least, 'deal')} is hidden.")
     if question not in _OF_SEVERAL_GAMES:
         return found
-    by = read_cuts(by)
     rows = selection.rows(_KINDS, by, question=question, ledger=LEDGER_LABEL)
     kinds = [_Kind(*row) for row in rows]
     if question == "head-to-head":

@@ -17,7 +17,7 @@ from scorepad.store.cuts import cut_value, read_cuts, with_cut_columns
 from scorepad.store.database import define_macros
 from scorepad.store.filters import Filters
 from scorepad.store.lookups import find_player, make_calendar, session_ids, stored_stake, table_key
-from scorepad.store.sql_files import check_question, needed_by, sql_file
+from scorepad.store.sql_files import needed_by, sql_file
 
 _TABLES = re.findall(r"^((\w+) as .*?^\))", sql_file("chosen"), re.MULTILINE | re.DOTALL)
 """The text and the name of each table of chosen.sql."""
@@ -131,7 +131,6 @@ class Selection:
 
     def answer(self, question: str, by: str | Iterable[str] | None = ()) -> pa.Table:
         """Each of `by` cuts the answer into parts, and adds a column before the others."""
-        check_question(question)
         by = read_cuts(by)
         table = self.select(with_cut_columns(sql_file(f"questions/{question}"), by), by)
         if not (self.filters.min_deals and "deals" in table.column_names and len(table)):

@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from scorepad.schemas.errors import ScorepadError, quoted, suggest
-
 _FOLDER = os.path.dirname(__file__)
 QUESTIONS = (
     "leaderboard",
@@ -39,12 +37,6 @@ def needed_by(query: str, definitions: Sequence[tuple[str, str]]) -> list[str]:
         if re.search(rf"\b{name}\b", " ".join([*needed, query])):
             needed.insert(0, text)
     return needed
-
-
-def check_question(question: str) -> None:
-    if question not in QUESTIONS:
-        name = str(question)
-        raise ScorepadError(f"there is no question {quoted(name)}; {suggest(name, QUESTIONS)}")
 
 
 def about(question: str) -> str:

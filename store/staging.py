@@ -54,12 +54,6 @@ class StagedDeals:
     default_sessions: dict[str, str] = field(default_factory=dict)
     """By path, the session of a deal that has neither a session nor a date."""
 
-    @property
-    def every_name(self) -> list[str]:
-        """Those of the deals, and then those that are only in payments."""
-        paying = (name for _, paid in self.payments for name in (paid.payer, paid.payee))
-        return list(dict.fromkeys([*self.names, *paying]))
-
 
 def stage(batches: Iterable[Batch]) -> StagedDeals:
     """Gather a run's batches. No database is needed for that."""

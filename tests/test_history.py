@@ -225,6 +225,7 @@ def test_a_filter_that_leaves_out_undated_deals_warns(write):
     ("call", "error", "words"),
     [
         (lambda h: h.stats("leaderbord"), ScorepadError, "did you mean 'leaderboard'"),
+        (lambda h: h.stats("../schema"), ScorepadError, "no question"),
         (lambda h: h.stats("risk", by="week"), ScorepadError, "weekday"),
         (lambda h: h.stats("risk", plyer="Ann"), TypeError, "did you mean 'player'"),
         (lambda h: h.settle(stake=1), TypeError, "stake"),

@@ -16,6 +16,7 @@ from scorepad.analysis.settle import Transfer, balances
 from scorepad.library.archive import Archive
 from scorepad.library.backup import Backup
 from scorepad.library.scored_files import Refusal, ScoredFiles
+from scorepad.parsers.choices import check_choice
 from scorepad.pipeline.batches import Batch
 from scorepad.schemas.arrays import Mask, numbers_of
 from scorepad.schemas.deals import Deals
@@ -31,7 +32,7 @@ from scorepad.store.journal import Change
 from scorepad.store.lookups import spellings
 from scorepad.store.remarks import remarks
 from scorepad.store.selection import Selection
-from scorepad.store.sql_files import check_question
+from scorepad.store.sql_files import QUESTIONS
 from scorepad.store.staging import stage
 from scorepad.store.user_sql import run_sql
 
@@ -76,7 +77,7 @@ class Database:
             self._listener.warnings += selection.warnings()
 
     def stats(self, question: str, by: str | Iterable[str], given: Keywords) -> pa.Table:
-        check_question(question)
+        check_choice("question", str(question), QUESTIONS)
         cuts = read_cuts(by)
         with self.selected(given) as selection:
             answer = selection.answer(question, cuts)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
+from scorepad.analysis.audit.scope import days_of
 from scorepad.cells.dates import day_named
 from scorepad.games.scorer import score
 from scorepad.library.archive import Archive
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.catalogue import DOUBTS
-from scorepad.schemas.deals import EPOCH, NO_DATE, DealId, Deals
+from scorepad.schemas.deals import EPOCH, DealId, Deals
 from scorepad.schemas.names import clean, session_key
 from scorepad.schemas.problems import NO_DEAL, Problem
 from scorepad.scoring.outcome import ScoredDeals
@@ -53,18 +54,13 @@ class DealQuery:
     def deals(self, batch: Deals) -> Mask:
         table, wanted = batch.deals, np.ones(len(batch), bool)
         if self.label is not None:
-            wanted &= arrays.to_numpy(
-                pc.equal(table.arrow("deal"), arrays.strings([self.label])[0])
-            )
+            label = arrays.strings([self.label])[0]
+            wanted &= arrays.to_numpy(pc.equal(table.arrow("deal"), label))
         for name, key in self.names.items():
             words = table.words(name)
             wanted &= words.spread([session_key(word) == key for word in words.words], bool)
         if self.date:
-            sessions = table.words("session")
-            is_named = sessions.spread([day_named(n) == self.date for n in sessions.words], bool)
-            wanted &= np.where(
-                table["date"] == NO_DATE, is_named, table["date"] == (self.date - EPOCH).days
-            )
+            wanted &= days_of(table) == (self.date - EPOCH).days
         return wanted
 
     def problem(self, problem: Problem) -> bool:
