@@ -183,4 +183,6 @@ def _summary(staged: StagedDeals, done: ImportResult, deals_left_out: int) -> st
         (deals_left_out, "deal", "left out"),
     ]
     what = ", ".join(f"{counted(count, noun)} {verb}" for count, noun, verb in counts if count)
-    return f"{listed_briefly(list(staged.files), 2)}: {what or 'nothing new but the file'}"
+    # The problems of a whole run come last, in a batch of no file.
+    files = [file for file in staged.files if file]
+    return f"{listed_briefly(files, 2)}: {what or 'nothing new but the file'}"
