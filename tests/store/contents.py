@@ -1,6 +1,7 @@
 """What a database holds, read straight from its file. A command takes ten times as long."""
 
 import os
+from contextlib import contextmanager
 
 import duckdb
 
@@ -14,19 +15,26 @@ _BALANCES = """
 """
 
 
-def rows(query, database="scorepad.duckdb"):
-    """The answer to a query over the stored tables."""
+@contextmanager
+def _attached(database):
     _READER.execute(f"attach '{os.path.abspath(database)}' as book (read_only); use book.stored")
     try:
-        return _READER.execute(query).fetchall()
+        yield lambda query: _READER.execute(query).fetchall()
     finally:
         _READER.execute("use memory; detach book")
 
 
+def rows(query, database="scorepad.duckdb"):
+    """The answer to a query over the stored tables."""
+    with _attached(database) as answer:
+        return answer(query)
+
+
 def stored():
     """Every row of every table, whatever tables and columns there are."""
-    tables = rows("select table_name from duckdb_tables()")
-    return {table: rows(f"from {table} order by all") for (table,) in tables}
+    with _attached("scorepad.duckdb") as answer:
+        tables = answer("select table_name from duckdb_tables()")
+        return {table: answer(f"from {table} order by all") for (table,) in tables}
 
 
 def balances(database="scorepad.duckdb"):

@@ -153,6 +153,7 @@ session: Old ledger
 date: 2019-01-01
 chip_value: 1
 deal 01
+deal time: 2019-01-02 01:30
 result: 007 +1000.50, Total -1000.50
 
 date: 2019-02-01

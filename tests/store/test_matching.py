@@ -61,6 +61,13 @@ def test_a_night_that_moved_and_lost_a_deal_leaves_nothing_behind(start, write, 
     assert (sessions(), payments()) == ({"2026-03-07": 3}, [("2026-03-07", 3)])
 
 
+def test_a_deal_stays_that_a_night_lacks_which_moved_in_another_file(start, write, run):
+    start(MARCH_6)
+    renamed = write(evening("date: 2026-03-07", count=3), "other.txt")
+    assert "lacks 1 stored deal of 2026-03-06" in run("import", renamed, "--replace").stderr
+    assert sessions() == {"2026-03-06": 1, "2026-03-07": 3}
+
+
 def test_two_nights_whose_dates_were_mixed_up_change_places(write, run):
     def both(first, second):
         return (

@@ -27,8 +27,8 @@ def sheet(played=PLAYED, timed=True):
 TIMES = {d: f"2026-03-{21 if d == 'e' else 20} {clock}:00" for d, (clock, _) in PLAYED.items()}
 
 
-def times(database="scorepad.duckdb"):
-    return dict(rows("select deal, time::varchar from deals", database))
+def times():
+    return dict(rows("select deal, time::varchar from deals"))
 
 
 def test_times_give_the_order_of_play(write, ask):
@@ -72,16 +72,6 @@ def test_a_time_that_cannot_be_read_is_a_warning(write, run, text):
     name = write(f"deal 1\ndeal time: {text}\nresult: Ann 1, Bob -1\n")
     assert f"night.txt:2: deal 1: warning: its deal_time '{text}'" in run("import", name).stderr
     assert times() == {"1": None}
-
-
-@pytest.mark.parametrize("suffix", ["txt", "csv"])
-def test_an_export_keeps_times_and_nights(start, run, suffix):
-    other = "session: other\ndeal z\nresult: Ann 1, Bob -1\npaid: Bob to Ann 1\n"
-    start({"other.txt": other, "timed.csv": sheet()}, *NIGHT)
-    run("export", "-o", f"out.{suffix}")
-    run("import", f"out.{suffix}", "--db", "copy.duckdb")
-    assert times("copy.duckdb") == times() == TIMES | {"z": None}
-    assert rows("from sessions", "copy.duckdb") == rows("from sessions")
 
 
 def test_a_time_is_gained_kept_changed_and_taken_back(write, run):

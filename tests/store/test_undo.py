@@ -1,44 +1,37 @@
 """Undo, the log and dry runs."""
 
 from pathlib import Path
-from random import Random
 
 import duckdb
 
+from scorepad.store.journal import DEAL_TABLES
 from tests import dealer
-from tests.store.contents import balances, stored
+from tests.store.contents import balances, rows, stored
 from tests.store.test_database import restore
 from tests.store.test_import import night
 
-DATES = ["2026-03-06", "2026-03-13", "2026-03-20"]
-NAMES = ["Ann", "Annie", "Bob", "Cy", "Robert"]
 
-
-def some_change(random, write):
-    """Most are accepted: new, grown, shrunk, corrected, moved or renamed nights, and the rest."""
-    day, (one, other) = random.choice(DATES), random.sample(NAMES, 2)
-    kind = random.choice(["import", "import", "import", "pay", "merge", "remove"])
-    if kind == "pay":
-        return ["pay", one, other, random.randint(1, 3), *random.choice([[], ["--session", day]])]
-    if kind != "import":
-        return ["merge", one, other] if kind == "merge" else ["remove", day]
-    deals = dealer.deals(random.randrange(3), 5, dealer.EVERY_KIND)
-    del deals[random.randrange(5)]
-    text = f"date: {day}\npaid: {one} to {other} 1\n{dealer.notebook(deals)}"
-    return ["import", write(text, random.choice(["a.txt", "b.txt"])), "--replace"]
-
-
-def test_any_run_of_changes_all_undone_leaves_every_row_as_it_was(write, run):
-    run("import", write(night(1, 2, names=("Annie", "Bob"), tail="paid: Bob to Cy 1")))
-    states, random = [stored()], Random(1)
-    while len(states) < 8:
-        result = run(*some_change(random, write), status=None)
-        if (state := stored()) != states[-1]:
-            assert result.exit_code == 0
-            states.append(state)
-    for state in reversed(states[:-1]):
+def test_changes_of_every_kind_all_undone_leave_every_row_as_it_was(start, write, run):
+    deals = dealer.deals(0, 6, dealer.EVERY_KIND)
+    start(f"allow: all\n{dealer.notebook(deals[1:])}\npaid: Bob to Cy 1")
+    put_in_and_lost = f"allow: all\n{dealer.notebook(deals[:-1])}\npaid: Bob to Cy 2"
+    redated = put_in_and_lost.replace("2020-12-15", "2020-12-16")
+    states = []
+    for command in [
+        ["import", write(put_in_and_lost, "second/night.txt"), "--replace"],
+        ["import", write(redated + "\ndeal 9\nresult: Max 1, Bob -1", "b.txt"), "--replace"],
+        ["pay", "Max", "Bob", "3"],
+        ["merge", "Cy", "Max"],
+        ["remove", "night 0"],
+    ]:
+        states.append(stored())
+        run(*command)
+        assert stored() != states[-1]
+    assert not any(stored()[table] for table in DEAL_TABLES)
+    assert all(states[0][table] for table in DEAL_TABLES)
+    while states:
         run("undo")
-        assert stored() == state
+        assert stored() == states.pop()
 
 
 def test_the_log_lists_what_undo_takes_back_in_turn(start, run, ask):
@@ -55,7 +48,12 @@ def test_the_log_lists_what_undo_takes_back_in_turn(start, run, ask):
     ]
     for _, detail in changes:
         assert detail in run("undo").stdout
-    assert [table for table, rows in stored().items() if rows] == ["format"]
+    assert [table for table, held in stored().items() if held] == ["format"]
+
+
+def test_the_log_names_only_the_files_of_an_import_that_has_a_doubt_between_them(start):
+    start({"a.txt": "Ann +€1\nBob -€1", "b.txt": "Ann +$2\nBob -$2"}, "--allow=currencies")
+    assert rows("select detail from changes") == [("a.txt and b.txt: 2 deals added",)]
 
 
 def test_a_dry_run_says_what_would_be_done_and_stores_nothing(start, write, run):
