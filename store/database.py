@@ -42,11 +42,8 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "temp_directory": "",
 }
 _MACROS = re.findall(r"^(create .*? macro (\w+).*?;)", sql_file("macros"), re.MULTILINE | re.DOTALL)
-_IN_MACROS = {
-    "FEWEST_DEALS": FEWEST_DEALS,
-    "MARGIN_ERRORS": MARGIN_ERRORS,
-    "ROYALTIES": " ".join(f"{key}={OpenFaceRules().text(key)}" for key in ROYALTY_KEYS),
-}
+_ROYALTIES = " ".join(f"{key}={OpenFaceRules().text(key)}" for key in ROYALTY_KEYS)
+_IN_MACROS = {"FEWEST_DEALS": FEWEST_DEALS, "MARGIN_ERRORS": MARGIN_ERRORS, "ROYALTIES": _ROYALTIES}
 _DAMAGE = (
     duckdb.IOException,
     duckdb.SerializationException,

@@ -1,3 +1,5 @@
+-- Each is defined only for a query that names it, and may draw on those above it.
+
 -- a / b to two decimals, half away from zero, in exact arithmetic; null where b is zero.
 create or replace temp macro ratio(a, b) as
     (sign(a) * (((200 * abs(a))::hugeint + b) // nullif(2 * b, 0)))::decimal(30, 0) * 0.01;
