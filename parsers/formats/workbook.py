@@ -46,7 +46,8 @@ def read_sheets(file: str, stream: IO[bytes]) -> list[Sheet]:
         stream.seek(0)
         book = CalamineWorkbook.from_filelike(stream)
         about = book.sheets_metadata
-        grids = [book.get_sheet_by_name(s.name).to_python(skip_empty_area=False) for s in about]
+        read = (book.get_sheet_by_name(sheet.name, load_merged_cells=False) for sheet in about)
+        grids = [sheet.to_python(skip_empty_area=False) for sheet in read]
     except (UnreadableFile, KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # The library's panics are no Exception.
