@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.csv as csv
 
 import scorepad
-from sample_data.betting import Stakes, play
+from sample_data.betting import BettingRules, play
 from sample_data.deal import shuffled_deck
 from scorepad.games.chinese.strategy.self_play import deal_hands
 from scorepad.schemas.arrays import Array
@@ -152,7 +152,9 @@ def betting(deals: int) -> Path:
         yield "ante: 1\n"
         for _ in range(deals):
             deck = shuffled_deck(random, "789TJQKA")
-            played = play(random, [200] * 4, deck[1:20:5], Stakes(), lambda *_: (0.2, 0.15, 0.01))
+            played = play(
+                random, [200] * 4, deck[1:20:5], BettingRules(), lambda *_: (0.2, 0.15, 0.01)
+            )
             yield f"deal\nvela: {deck[-1]}\n"
             for seat, name in enumerate(names):
                 cards = deck[5 * seat :][: played.cards_dealt(seat)]

@@ -12,7 +12,7 @@ Mood = Callable[[int, int], tuple[float, float, float]]
 """For a seat and a round: the chances of folding to a bet, of raising, and of going all-in."""
 
 
-class Stakes(NamedTuple):
+class BettingRules(NamedTuple):
     ante: int = 1
     bring_in: int = 2
     min_bet: int = 1
@@ -65,7 +65,7 @@ class Betting:
 
 
 def play(
-    random: Random, stacks: Sequence[int], up_cards: Sequence[str], stakes: Stakes, mood: Mood
+    random: Random, stacks: Sequence[int], up_cards: Sequence[str], stakes: BettingRules, mood: Mood
 ) -> Betting:
     betting = Betting(stacks, [min(stack, stakes.ante) for stack in stacks])
     for number in range(1, 6):
@@ -83,7 +83,7 @@ def play(
 
 
 def _round(
-    random: Random, betting: Betting, number: int, seat: int, stakes: Stakes, mood: Mood
+    random: Random, betting: Betting, number: int, seat: int, stakes: BettingRules, mood: Mood
 ) -> None:
     count = len(betting.put)
     bets, faced = [0] * count, dict[int, int]()

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 import scorepad
 from sample_data import hand_history, open_face
-from sample_data.betting import Betting, Stakes, play
+from sample_data.betting import Betting, BettingRules, play
 from scorepad.games.chinese.rules import ChineseRules
 from scorepad.games.chinese.strategy.advice import specials_held
 from scorepad.games.chinese.strategy.search import Arrangement, best_few
@@ -97,7 +97,7 @@ def telesina_deal(random: Random, names: list[str]) -> tuple[list[str], str, Bet
         return (folds / 4, 1.5 * raises, 0.1) if strong else (folds, raises / 2, 0.02)
 
     stacks = [random.choice((15, 25, 40, 40, 60)) for _ in names]
-    betting = play(random, stacks, [hand[1] for hand in hands], Stakes(), mood)
+    betting = play(random, stacks, [hand[1] for hand in hands], BettingRules(), mood)
     showdown = len(names) - len(betting.folded) > 1
     seen = [
         " ".join(

@@ -221,7 +221,7 @@ def betting_deal(random, rules, moods=(0.25, 0.35, 0.2)):
     names = random.sample(NAMES, random.randint(2, 6))
     hands, vela = telesina_cards(random, rules, len(names))
     ante = random.choice([1, 1, 2])
-    stakes = betting.Stakes(
+    stakes = betting.BettingRules(
         ante,
         random.choice([2 * ante, 2 * ante, 0, 5]),
         random.choice([ante, 4]),

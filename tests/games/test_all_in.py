@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from sample_data.betting import Stakes, play
+from sample_data.betting import BettingRules, play
 from sample_data.deal import shuffled_deck
 from scorepad.analysis.luck import Luck
 from scorepad.games.telesina import all_in
@@ -33,7 +33,7 @@ def all_in_deal(random, players, last_round):
     names = random.sample(["Ann", "Bob", "Cy", "Dee", "Zoë", "Marco"], players)
     while True:
         deck, stacks = shuffled_deck(random, "789TJQKA"), random.sample(range(20, 200), players)
-        played = play(random, stacks, deck[1::5], Stakes(), shoving_in(last_round))
+        played = play(random, stacks, deck[1::5], BettingRules(), shoving_in(last_round))
         if players - len(played.folded) > 1 and played.moves[-1].round == last_round:
             break
     lines = [f"deal\nvela: {deck[-1]}"]
