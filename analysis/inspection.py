@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from scorepad.parsers.account import Account, LinesWithRole, Role
 from scorepad.parsers.formats.sources import Source
 from scorepad.parsers.formats.text import TextFile
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas.errors import UnreadableFile
 from scorepad.schemas.problems import NO_DEAL, Problem
 
@@ -30,7 +30,7 @@ class Inspection(NamedTuple):
     refusal: Problem | None
 
 
-def inspect(batches: Iterable[Batch]) -> Iterator[Inspection]:
+def inspect(batches: Iterable[ScoredBatch]) -> Iterator[Inspection]:
     """The files must have been read with `keep_roles`."""
     fates: dict[int, LineRole] = {}
     problems: list[Problem] = []
@@ -42,7 +42,7 @@ def inspect(batches: Iterable[Batch]) -> Iterator[Inspection]:
                 role: Role = "error" if problem.level == "error" else "note"
                 fates[problem.number] = LineRole(role, f"deal {problem.deal}: {problem.cause}")
         for outcome in batch.scored.outcomes:
-            table = outcome.deals.deals
+            table = outcome.batch.deals
             labels, sessions = table.arrow("deal").to_pylist(), table.arrow("session").to_pylist()
             for number, label, session in zip(table["number"], labels, sessions, strict=True):
                 fates[int(number)] = LineRole("deal", f"deal {label} of {session}")

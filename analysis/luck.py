@@ -93,7 +93,7 @@ class Luck:
             self._add(outcome, chosen)
 
     def _add(self, outcome: Outcome, chosen: Mask) -> None:
-        batch, names = outcome.deals, outcome.deals.seats.words("player")
+        batch, names = outcome.batch, outcome.batch.seats.words("player")
         players = self._players or set(names.words)
         shown = names.spread([name in players for name in names.words], bool)
         wanted = chosen & batch.any_seat(shown)
@@ -135,7 +135,7 @@ class Luck:
                 self._sums[names.words[code], batch.game][column] += total
 
     def _keep_mistakes(self, outcome: Outcome, mistakes: Mistakes, seats: Array) -> None:
-        batch, cost = outcome.deals, mistakes.cost
+        batch, cost = outcome.batch, mistakes.cost
         own = np.flatnonzero(np.isin(mistakes.seats, seats) & (cost > 0)).tolist()
         for decision in heapq.nlargest(self._most_mistakes, own, key=cost.__getitem__):
             seat = mistakes.seats[decision]
@@ -184,7 +184,7 @@ class Luck:
 
 def _seat_columns(outcome: Outcome, split: LuckSplit) -> dict[str, Array]:
     """What is summed for each player. Money is in Python's integers, which cannot overflow."""
-    batch = outcome.deals
+    batch = outcome.batch
     columns = {"deals": np.ones(len(batch.seats), object), "net": outcome.net.astype(object)}
     columns |= {**split.parts, **split.variances}
     columns["play_squared"] = split.parts["play"].astype(float) ** 2

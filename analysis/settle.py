@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas import results
 from scorepad.schemas.errors import counted
 from scorepad.schemas.money import to_decimal
@@ -240,7 +240,7 @@ def _clear(group: list[str], owed: Mapping[str, int]) -> Iterator[Transfer]:
                 side.pop()
 
 
-def nets_and_payments(batches: Iterable[Batch]) -> tuple[dict[str, int], list[Transfer]]:
+def nets_and_payments(batches: Iterable[ScoredBatch]) -> tuple[dict[str, int], list[Transfer]]:
     """Each player's net in cents, and what was paid."""
     totals, paid = Totals(), []
     for batch in batches:

@@ -15,7 +15,7 @@ _NO_PLAY = Passage("", notes=["Only the result was recorded, and it counts as gi
 
 def explain(outcome: Outcome, with_odds: bool = False) -> Explanation:
     """The whole explanation of an outcome that holds one deal. Odds take a moment to count."""
-    batch = outcome.deals
+    batch = outcome.batch
     play = Explanation(passages=[_NO_PLAY])
     if batch.game and not outcome.result_only:
         play = registry.BY_NAME[batch.game].explain(outcome, with_odds)
@@ -52,7 +52,7 @@ def deal_title(deal: DealId) -> str:
 
 
 def _results(outcome: Outcome) -> Iterator[PlayerResult]:
-    batch, differs = outcome.deals, outcome.differs()
+    batch, differs = outcome.batch, outcome.differs()
     game = registry.BY_NAME.get(batch.game)
     for seat in batch.seats_of(0):
         points = recorded = ""

@@ -51,19 +51,19 @@ def _played(game: Game, checker: Checker) -> Outcome:
 
 
 def _money_result(has_pots: bool, checker: Checker) -> Outcome:
-    paid, taken = find_rake(checker, np.full(len(checker.deals), WHOLE_POINT), has_pots)
+    paid, taken = find_rake(checker, np.full(len(checker.batch), WHOLE_POINT), has_pots)
     result = checked_result(checker, taken, whole_points=False)
-    return Outcome(checker.deals, None, result, result, rake=paid)
+    return Outcome(checker.batch, None, result, result, rake=paid)
 
 
 def _points_result(game: Game, checker: Checker) -> Outcome:
     """Chips are written after rake, and units before it."""
     if game.has_pots:
-        value = checker.deals.rule(lambda rules: rules.point_value)
+        value = checker.batch.rule(lambda rules: rules.point_value)
         paid, taken = find_rake(checker, value, has_pots=True)
         chips = checked_result(checker, taken, whole_points=True)
         return replace(game.engine.score_result(checker, chips), rake=paid)
-    units = checked_result(checker, np.zeros(len(checker.deals), int), whole_points=True)
+    units = checked_result(checker, np.zeros(len(checker.batch), int), whole_points=True)
     return rake.taken(checker, game.engine.score_result(checker, units))
 
 

@@ -28,8 +28,8 @@ def read_dataset(reading: Reading, file: int, dataset: Source) -> Iterator[RawDe
             reading.warn(file, None, cause, fix, "unread-column")
     joining: set[str] = set()
     for raw in read_parts(reading, file, _parts(reading, dataset)):
-        if keys and raw.deals.seats.has("file"):
-            files, deals = raw.deals.seats.words("file"), raw.deals.deal_of
+        if keys and raw.batch.seats.has("file"):
+            files, deals = raw.batch.seats.words("file"), raw.batch.deal_of
             goes_on = (np.diff(files.codes) != 0) & (np.diff(deals) == 0)
             for seat in np.flatnonzero(goes_on).tolist():
                 one, other = (unread.get(files.at(each), {}) for each in (seat, seat + 1))

@@ -91,7 +91,7 @@ def _check_hidden(found: Section, sheet: Sheet, batches: list[RawDeals]) -> None
     is_unasked = sheet.is_hidden and not found.reading.options.sheets
     if not is_unasked and not sheet.hidden_rows:
         return
-    dealt = {line for raw in batches for line in raw.deals.seats["line"].tolist()}
+    dealt = {line for raw in batches for line in raw.batch.seats["line"].tolist()}
     paid = {payment.line for raw in batches for payment in raw.payments}
     if is_unasked and (dealt or paid):
         cause = "this sheet is hidden, and may or may not be meant to count"

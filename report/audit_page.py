@@ -14,7 +14,7 @@ from scorepad.games import registry
 from scorepad.games.explainer import as_written, explain
 from scorepad.games.explanation import Explanation
 from scorepad.games.scorer import score
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.report.templates import environment
 from scorepad.schemas.catalogue import DOUBTS
 from scorepad.schemas.deals import Deals
@@ -28,7 +28,7 @@ _MONEY = "money"
 
 
 def render(
-    result: Audit, batches: Sequence[Batch], filters: Mapping[str, Any], paths: Sequence[str]
+    result: Audit, batches: Sequence[ScoredBatch], filters: Mapping[str, Any], paths: Sequence[str]
 ) -> str:
     """`batches` are those that were audited, and `paths` all the files that the user named."""
     shown = result.unexplained()
@@ -60,7 +60,7 @@ def render(
     )
 
 
-def _allowed(batches: Sequence[Batch], scope: Scope) -> Iterator[Notice]:
+def _allowed(batches: Sequence[ScoredBatch], scope: Scope) -> Iterator[Notice]:
     """The doubts of files that were let through."""
     codes = DOUBTS.difference(NO_FINDINGS)
     for batch in batches:
@@ -76,28 +76,30 @@ def _results_in(game: str, rules: Rules) -> str:
 
 
 def _rules_in_force(
-    batches: Sequence[Batch], scope: Scope
+    batches: Sequence[ScoredBatch], scope: Scope
 ) -> list[tuple[str, Rules, str, Counter[str]]]:
     """Each game and rules of the chosen deals, the commonest first.
 
     With them come what their results count, and how many deals of each session they have.
     """
     sessions = defaultdict[tuple[str, Rules], Counter[str]](Counter)
-    for deals in (outcome.deals for batch in batches for outcome in batch.scored.outcomes):
-        names = deals.deals.words("session")
-        pairs = np.stack([deals.deals["rules"], names.codes])[:, scope.shown(deals)]
+    for played in (outcome.batch for batch in batches for outcome in batch.scored.outcomes):
+        names = played.deals.words("session")
+        pairs = np.stack([played.deals["rules"], names.codes])[:, scope.shown(played)]
         distinct, sizes = np.unique(pairs, axis=1, return_counts=True)
         for (rules, session), size in zip(distinct.T.tolist(), sizes.tolist(), strict=True):
-            sessions[deals.game, deals.rules[rules]][names.words[session]] += size
+            sessions[played.game, played.rules[rules]][names.words[session]] += size
     commonest = sorted(sessions.items(), key=lambda each: -each[1].total())
     return [(game, rules, _results_in(game, rules), own) for (game, rules), own in commonest]
 
 
-def _explained(batches: Sequence[Batch], numbers: list[int]) -> dict[int, tuple[Explanation, str]]:
+def _explained(
+    batches: Sequence[ScoredBatch], numbers: list[int]
+) -> dict[int, tuple[Explanation, str]]:
     """Each of these deals that has cards, by its number, with what its results count."""
     left_out = (each for batch in batches for each in batch.left_out if each.seats.has("cards"))
     found = {n: (as_written(deal), _MONEY) for n, deal in _one_by_one(left_out, numbers)}
-    played = (each.deals for b in batches for each in b.scored.outcomes if not each.result_only)
+    played = (each.batch for b in batches for each in b.scored.outcomes if not each.result_only)
     for number, deal in _one_by_one(played, numbers):
         found[number] = explain(score(deal).outcomes[0]), _results_in(deal.game, deal.rules_of(0))
     return found

@@ -9,7 +9,7 @@ from scorepad.analysis.luck import Luck
 from scorepad.analysis.settle import Transfer, plan
 from scorepad.library.database import scope_of
 from scorepad.library.scored_files import ScoredFiles
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.report import charts, queries
 from scorepad.report.deals import PageDeals
 from scorepad.report.queries import Row
@@ -88,7 +88,7 @@ def build_report(
     return Report(page(selection, figures, luck), findings, of_filters)
 
 
-def _audited(batches: Iterable[Batch], auditor: Auditor) -> Iterator[Batch]:
+def _audited(batches: Iterable[ScoredBatch], auditor: Auditor) -> Iterator[ScoredBatch]:
     """Each batch is audited on its way to luck, so a stored deal is restored and scored once."""
     for batch in batches:
         auditor.add(batch)

@@ -161,9 +161,9 @@ class Checker:
     error, which leaves its deal out. A deal keeps only its first error.
     """
 
-    def __init__(self, deals: Deals) -> None:
-        self.deals = deals
-        self.bad = np.zeros(len(deals), bool)
+    def __init__(self, batch: Deals) -> None:
+        self.batch = batch
+        self.bad = np.zeros(len(batch), bool)
         self.problems = Problems()
 
     def in_seats(
@@ -172,8 +172,8 @@ class Checker:
         """A problem for each of these seats. `wording` is given the seat."""
         if where.any():
             seats = np.flatnonzero(where)
-            lines = (self.deals.seats["line"] if lines is None else lines)[seats]
-            self.at(self.deals.deal_of[seats], lines, lambda k: wording(seats[k]), seats, code)
+            lines = (self.batch.seats["line"] if lines is None else lines)[seats]
+            self.at(self.batch.deal_of[seats], lines, lambda k: wording(seats[k]), seats, code)
 
     def in_deals(
         self, where: Mask, wording: Wording, lines: Array | None = None, code: str | None = None
@@ -181,7 +181,7 @@ class Checker:
         """A problem for each of these deals. `wording` is given the deal."""
         if where.any():
             deals = np.flatnonzero(where)
-            lines = self.deals.deals["line"] if lines is None else lines
+            lines = self.batch.deals["line"] if lines is None else lines
             self.at(deals, lines[deals], lambda k: wording(deals[k]), code=code)
 
     def refuse(self, where: Mask, cause: str, fix: str) -> None:
@@ -211,7 +211,7 @@ class Checker:
         if level == "error":
             items = items[np.unique(deals[items], return_index=True)[1]]
             self.bad[deals] = True
-        batch = self.deals
+        batch = self.batch
 
         def word(item: int) -> Problem:
             player = batch.player(seats[item]) if seats is not None and seats[item] >= 0 else None

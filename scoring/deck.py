@@ -52,7 +52,7 @@ def ranks_held_at_least(counts: Array, times: int) -> Array:
 
 def check_deck(checker: Checker, cards: Array) -> None:
     """No card twice and no rank five times, as far as suits are known."""
-    batch, vela = checker.deals, checker.deals.deals["vela"]
+    batch, vela = checker.batch, checker.batch.deals["vela"]
     total = batch.total(_bits(cards)) + _bits.singles.take(vela)
     suspect = np.bitwise_count(total & (1 << _SUITLESS_SHIFT) - 1) != total >> _COUNT_SHIFT
     if (total & (1 << _COUNT_SHIFT) - (1 << _SUITLESS_SHIFT)).any():

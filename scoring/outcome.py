@@ -32,7 +32,7 @@ class ResultRows(NamedTuple):
 class Outcome:
     """Each array has one entry per seat. A game's subclass adds how the result came about."""
 
-    deals: Deals
+    batch: Deals
     units: Array | None
     """Whole units, in a game that counts them."""
     points: Array
@@ -45,12 +45,12 @@ class Outcome:
     @property
     def result_only(self) -> bool:
         """Nothing but the result was recorded of these deals."""
-        return bool(self.deals.deals["result_only"][0])
+        return bool(self.batch.deals["result_only"][0])
 
     @cached_property
     def in_money(self) -> Mask:
         """The seats whose recorded result is money, rather than units or chips."""
-        return self.deals.seat_rule(lambda rules: rules.result_in == "money")
+        return self.batch.seat_rule(lambda rules: rules.result_in == "money")
 
     @property
     def before_rake(self) -> Array:
@@ -78,21 +78,21 @@ class Outcome:
 
     def differs(self, computed: Array | None = None) -> Mask:
         """The seats whose recorded result is not the computed one."""
-        if self.result_only or not self.deals.seats.has("result"):
+        if self.result_only or not self.batch.seats.has("result"):
             return np.zeros(len(self.net), bool)
-        recorded = self.deals.seats["result"]
+        recorded = self.batch.seats["result"]
         computed = self.computed if computed is None else computed
-        if self.deals.deals.has("tolerance"):
+        if self.batch.deals.has("tolerance"):
             return (recorded != NO_AMOUNT) & (np.abs(recorded - computed) > self.allowance())
         return (recorded != NO_AMOUNT) & (recorded != computed)
 
     def allowance(self) -> Array:
         """How far each recorded result may be off, in its own terms."""
-        return self.deals.deals["tolerance"][self.deals.deal_of] * WHOLE_POINT // self._rates()
+        return self.batch.deals["tolerance"][self.batch.deal_of] * WHOLE_POINT // self._rates()
 
     def _rates(self) -> Array:
         """The money for one of what each recorded result counts, in millionths."""
-        rates = self.deals.seat_rule(lambda rules: rules.point_value)
+        rates = self.batch.seat_rule(lambda rules: rules.point_value)
         return np.where(self.in_money, WHOLE_POINT, rates)
 
     def overpaid(self) -> Array:
@@ -102,11 +102,11 @@ class Outcome:
     def recorded_excess(self) -> Array:
         """How far each recorded result lies above the computed one; 0 where there is none."""
         computed = self.computed
-        return np.where(self.differs(), self.deals.seats["result"], computed) - computed
+        return np.where(self.differs(), self.batch.seats["result"], computed) - computed
 
     def may_be_cut_short(self) -> Mask:
         """The deals whose record leaves room for a stack so small that less changed hands."""
-        batch, stack = self.deals, self.deals.seats["stack"]
+        batch, stack = self.batch, self.batch.seats["stack"]
         lost_more = (stack != NO_AMOUNT) & (batch.seats["result"] + self.allowance() < -stack)
         return batch.any_seat(stack == NO_AMOUNT) & ~batch.any_seat(lost_more)
 

@@ -42,7 +42,7 @@ def need(batch: Deals) -> Need:
 
 def taken(checker: Checker, outcome: Outcome) -> Outcome:
     """A game's outcome, with the rake taken off its nets."""
-    batch = checker.deals
+    batch = checker.batch
     if not is_possible(batch):
         return outcome
     winnings = outcome.winnings
@@ -83,7 +83,7 @@ def shared(batch: Deals, totals: Array, winnings: Array) -> Array:
 
 def as_written(checker: Checker, winnings: Array) -> Array:
     """What the column `rake` gives, or else each seat's share of `deal_rake`."""
-    batch = checker.deals
+    batch = checker.batch
     has_own, whole = batch.seats["rake"] != NO_AMOUNT, batch.deals["deal_rake"]
     own, has_whole = np.where(has_own, batch.seats["rake"], 0), whole != NO_AMOUNT
     is_negative = batch.any_seat(own < 0) | (has_whole & (whole < 0))
@@ -107,7 +107,7 @@ def as_written(checker: Checker, winnings: Array) -> Array:
 
 def check_winnings(checker: Checker, rake: Array, winnings: Array) -> None:
     """A rake that is written for a player comes out of that player's winnings."""
-    batch = checker.deals
+    batch = checker.batch
     cause = "{player} has a rake of {rake} and no winnings"
     fix = "if that is the whole deal's rake, write it as deal_rake"
     flag_seats(checker, (rake > 0) & (winnings == 0), cause, fix, rake=rake)

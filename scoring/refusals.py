@@ -17,7 +17,7 @@ def flag_seats(
 
     In its words, `{player}` is the seat's player, and any other name one of its `amounts`.
     """
-    batch = checker.deals
+    batch = checker.batch
 
     def wording(seat: int) -> tuple[str, str]:
         words = {name: amount_text(values[seat]) for name, values in amounts.items()}
@@ -28,7 +28,7 @@ def flag_seats(
 
 def check_players(checker: Checker, most: int, title: str) -> None:
     """A deal has from two to `most` players, and none of them twice."""
-    batch, sizes = checker.deals, checker.deals.deals["size"]
+    batch, sizes = checker.batch, checker.batch.deals["size"]
     places = batch.deal_of << 32 | batch.seats["player"]
     # At a table of the usual size, a player's two seats are only a few rows apart.
     if sizes.max() > most or any((places[n:] == places[:-n]).any() for n in range(1, sizes.max())):

@@ -21,7 +21,7 @@ def checked_result(checker: Checker, taken: Array, whole_points: bool) -> Array:
     With `whole_points`, winners who absorb a difference do so in whole units or chips. `taken`
     is what the rake took from each deal's results.
     """
-    batch = checker.deals
+    batch = checker.batch
     check_players(checker, limits.PLAYERS_IN_A_RESULT, "a result")
     missing = batch.seats["result"] == NO_AMOUNT
     fix = "give the cards, or a result for every player"
@@ -90,7 +90,7 @@ def find_rake(checker: Checker, value: Array, has_pots: bool) -> tuple[Array | N
     It gives the cents that each seat paid, and how far below zero each deal's results should sum,
     in their own terms. `value` is the money for one point of each deal's result, in millionths.
     """
-    batch = checker.deals
+    batch = checker.batch
     if not rake.is_possible(batch):
         return None, np.zeros(len(batch), int)
     result = np.where(batch.seats["result"] == NO_AMOUNT, 0, batch.seats["result"])
@@ -119,7 +119,7 @@ def find_rake(checker: Checker, value: Array, has_pots: bool) -> tuple[Array | N
 
 def _by_rule(checker: Checker, cents: Array, among: Mask, has_pots: bool) -> Array:
     """What the results lack, where the percentage accounts for it; else what that would take."""
-    batch, lacking = checker.deals, -checker.deals.total(cents)
+    batch, lacking = checker.batch, -checker.batch.total(cents)
     gains = np.maximum(cents, 0)
     shares = rake.shared(batch, np.maximum(lacking, 0), gains)
     least = rake.by_the_rules(batch, gains + shares)

@@ -24,7 +24,7 @@ class Totals:
         self._players: dict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, outcome: Outcome) -> None:
-        codes, names = outcome.deals.seats.words("player")
+        codes, names = outcome.batch.seats.words("player")
         codes = codes.astype(np.intp)
         columns = {"net": outcome.net}
         if outcome.units is not None:
@@ -54,7 +54,7 @@ class Totals:
 
 def _is_raked(outcome: Outcome) -> Mask:
     """The seats of the deals that are played with rake. Any other's is null, and not zero."""
-    return rake.applies(outcome.deals)[outcome.deals.deal_of]
+    return rake.applies(outcome.batch)[outcome.batch.deal_of]
 
 
 def _exact_sums(groups: Array, values: Array, count: int) -> list[int]:
@@ -83,7 +83,7 @@ def deal_columns(deals: Frame, rows: Array) -> Columns:
 
 def seat_rows(outcome: Outcome) -> ResultRows:
     """The rows of `score --by deal`."""
-    batch = outcome.deals
+    batch = outcome.batch
     columns = {"seat": to_arrow(batch.seats["seat"], pa.int64())}
     columns["net"] = to_arrow(outcome.net, AMOUNT)
     if outcome.units is not None:
@@ -113,7 +113,7 @@ def table(scored: ScoredDeals, by: str) -> pa.Table:
     tables, numbers = [], []
     for outcome in scored.outcomes:
         if rows := _ROWS[by](outcome):
-            batch = outcome.deals
+            batch = outcome.batch
             names = {name: player_names(batch, seats) for name, seats in rows.seats.items()}
             columns = deal_columns(batch.deals, rows.deal) | names | rows.columns
             tables.append(assemble(SCHEMAS[by], len(rows.deal), columns))

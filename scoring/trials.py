@@ -23,7 +23,7 @@ class Trial(NamedTuple):
 
     def fits(self, computed: Array | None = None) -> Mask:
         """The deals in which it reproduces every recorded result."""
-        return ~self.outcome.deals.any_seat(self.outcome.differs(computed)) & ~self.void
+        return ~self.outcome.batch.any_seat(self.outcome.differs(computed)) & ~self.void
 
 
 class Slip(NamedTuple):
@@ -53,7 +53,7 @@ def attempt(batch: Deals, score: Callable[[Checker], Outcome]) -> Trial:
 
 def unconfirmed(outcome: Outcome, among: Mask) -> Mask:
     """Those of some deals that no written result bears out. It may leave one player out."""
-    batch = outcome.deals
+    batch = outcome.batch
     if not among.any() or not batch.seats.has("result"):
         return among
     is_partial = batch.total(batch.seats["result"] == NO_AMOUNT) > 1
@@ -62,7 +62,7 @@ def unconfirmed(outcome: Outcome, among: Mask) -> Mask:
 
 def nets_if(outcome: Outcome, among: Mask, score: Callable[[Checker], Outcome]) -> Array:
     """Each seat's net, if the deals `among` were scored another way where they can be."""
-    batch, nets = outcome.deals, outcome.net.copy()
+    batch, nets = outcome.batch, outcome.net.copy()
     if among.any():
         some, seats = batch.only(among), among[batch.deal_of]
         other, void = attempt(some, score)
@@ -102,7 +102,7 @@ class SlipFinder:
 
     def under(self, base: Outcome, values: Mapping[str, Any]) -> Trial:
         """The same deals with some rule keys changed."""
-        changed = base.deals.under(lambda rules: rules.changed(values))
+        changed = base.batch.under(lambda rules: rules.changed(values))
         return attempt(changed, partial(self.rescore, base))
 
     def rescore(self, base: Any, checker: Checker) -> Outcome:
@@ -111,4 +111,4 @@ class SlipFinder:
 
     def without_breaches(self, outcome: Any, among: Mask) -> Deals:
         """The same deals and results. Those `among` lose what the game's warnings were about."""
-        return outcome.deals
+        return outcome.batch

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas import results
 from scorepad.schemas.arrays import numbers_of, to_arrow
 from scorepad.schemas.errors import counted, listed_briefly
@@ -111,7 +111,7 @@ def import_deals(change: Change, staged: StagedDeals, replace: bool) -> ImportRe
     return done
 
 
-def database_of(batches: Iterable[Batch]) -> Connection:
+def database_of(batches: Iterable[ScoredBatch]) -> Connection:
     """A new database in memory that holds these deals. It has nothing to match, and no log."""
     staged, memory = stage(batches), database.in_memory()
     with database.reopened(memory) as connection:

@@ -13,7 +13,7 @@ from scorepad.games import registry, rule_sets
 from scorepad.games.protocol import StoredTables
 from scorepad.games.scorer import score
 from scorepad.parsers.formats.sources import Source
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Array, Mask, Words, numbers_of
 from scorepad.schemas.deals import DEALS, NO_DATE, NO_TIME, SEATS, Deals, Payment
@@ -50,20 +50,20 @@ _PAYMENTS = f"""
 """
 
 
-def stored_batches(selection: Selection) -> Iterator[Batch]:
+def stored_batches(selection: Selection) -> Iterator[ScoredBatch]:
     """The chosen deals as the pipeline would give them."""
     for batch in deals_listed(selection, selection.select("select deal_id, game from chosen")):
-        yield Batch(Source("database"), score(batch), [])
+        yield ScoredBatch(Source("database"), score(batch), [])
 
 
-def stored_payments(selection: Selection) -> Batch:
+def stored_payments(selection: Selection) -> ScoredBatch:
     """The same for the chosen payments."""
     payments = [Payment(*row) for row in selection.rows(_PAYMENTS)]
-    return Batch(Source("database"), ScoredDeals([], Problems()), payments)
+    return ScoredBatch(Source("database"), ScoredDeals([], Problems()), payments)
 
 
 def chosen_outcomes(
-    selection: Selection, batches: Iterable[Batch]
+    selection: Selection, batches: Iterable[ScoredBatch]
 ) -> Iterator[tuple[Outcome, Mask]]:
     """Each outcome with a mask of its chosen deals.
 
@@ -72,7 +72,7 @@ def chosen_outcomes(
     numbers = numbers_of(selection.select("select deal_id - 1 from chosen")[0])
     for batch in batches:
         for outcome in batch.scored.outcomes:
-            yield outcome, np.isin(outcome.deals.deals["number"], numbers)
+            yield outcome, np.isin(outcome.batch.deals["number"], numbers)
 
 
 def scored_alone(selection: Selection, listed: pa.Table) -> dict[int, Outcome]:

@@ -11,7 +11,7 @@ from scorepad.cells.times import DAY
 from scorepad.games import fingerprints, registry
 from scorepad.games.protocol import StoredRows
 from scorepad.parsers.formats.sources import Source
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.pipeline.intake import RunPlayers
 from scorepad.schemas import arrays
 from scorepad.schemas.arrays import Words, to_arrow
@@ -55,7 +55,7 @@ class StagedDeals:
     """By path, the session of a deal that has neither a session nor a date."""
 
 
-def stage(batches: Iterable[Batch]) -> StagedDeals:
+def stage(batches: Iterable[ScoredBatch]) -> StagedDeals:
     """Gather a run's batches. No database is needed for that."""
     staged = StagedDeals()
     for batch in batches:
@@ -66,13 +66,13 @@ def stage(batches: Iterable[Batch]) -> StagedDeals:
     return staged
 
 
-def _note_the_file(staged: StagedDeals, batch: Batch) -> None:
+def _note_the_file(staged: StagedDeals, batch: ScoredBatch) -> None:
     file, problems = batch.source.base_name, batch.scored.problems
     if file not in staged.files:
         staged.files[file] = [part.base_name for part in batch.source.parts]
     paths = [each.file for each in batch.payments] + [path for path, _ in batch.currencies.values()]
     for outcome in batch.scored.outcomes:
-        paths += outcome.deals.deals.words("file").words
+        paths += outcome.batch.deals.words("file").words
     staged.paths |= dict.fromkeys([*paths, batch.file, batch.source.name], file)
     staged.allowed |= dict.fromkeys(paths, batch.allowed)
     staged.currencies |= batch.currencies
@@ -84,23 +84,23 @@ def _note_the_file(staged: StagedDeals, batch: Batch) -> None:
         staged.with_errors.add(file)
 
 
-def _add_rows(staged: StagedDeals, batch: Batch) -> None:
+def _add_rows(staged: StagedDeals, batch: ScoredBatch) -> None:
     staged.payments += [(batch.source.base_name, payment) for payment in batch.payments]
-    for first in first_seats([outcome.deals for outcome in batch.scored.outcomes]):
+    for first in first_seats([outcome.batch for outcome in batch.scored.outcomes]):
         staged.names.setdefault(first.player, len(staged.names))
     for outcome in batch.scored.outcomes:
-        players = outcome.deals.seats.words("player")
+        players = outcome.batch.seats.words("player")
         who = players.spread([staged.names.get(name, -1) for name in players.words], np.int32)
         for name, rows in _stored_tables(outcome, batch).items():
             ids = {f"{role}_id": who[seats] for role, seats in rows.seats.items()}
-            ids["number"] = outcome.deals.deals["number"][rows.deal]
+            ids["number"] = outcome.batch.deals["number"][rows.deal]
             columns = rows.columns | {key: to_arrow(each) for key, each in ids.items()}
             table = pa.Table.from_arrays(list(columns.values()), list(columns))
             staged.tables.setdefault(name, []).append(table)
 
 
-def _stored_tables(outcome: Outcome, read: Batch) -> dict[str, ResultRows]:
-    batch, own = outcome.deals, StoredRows({}, {}, {})
+def _stored_tables(outcome: Outcome, read: ScoredBatch) -> dict[str, ResultRows]:
+    batch, own = outcome.batch, StoredRows({}, {}, {})
     if not outcome.result_only:
         own = registry.BY_NAME[batch.game].engine.stored_rows(outcome)
     deals = ResultRows(np.arange(len(batch)), {}, _deal_columns(batch, read.source) | own.deals)

@@ -32,7 +32,7 @@ class AuditedBatch(NamedTuple):
     @classmethod
     def of(cls, outcome: Outcome, chosen: Mask, as_rounded: Array) -> "AuditedBatch":
         """Of the seats it keeps only the players and their lines."""
-        batch = outcome.deals
+        batch = outcome.batch
         kept = {name: batch.seats.arrow(name) for name in ("player", "line")}
         holdings = None if outcome.result_only else fingerprints.holdings(batch)
         light = Deals(batch.deals, Frame(SEATS, len(batch.seats), **kept))

@@ -20,7 +20,7 @@ from scorepad.analysis.audit.findings import (
 from scorepad.analysis.audit.result import Audit, AuditCoverage
 from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.audit.suspects import Suspects, to_cents
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.pipeline.checks.nights import COUNTS_TWICE
 from scorepad.pipeline.checks.review import RESULTS_DIFFER
 from scorepad.pipeline.repeats import DUPLICATE
@@ -84,7 +84,7 @@ def _is_finding(level: Level, code: str | None) -> bool:
     return level in ("error", "doubt") or code in WARNINGS_FOUND or code == DUPLICATE
 
 
-def audit(batches: Iterable[Batch], terms: AuditTerms) -> Audit:
+def audit(batches: Iterable[ScoredBatch], terms: AuditTerms) -> Audit:
     auditor = Auditor(terms)
     for batch in batches:
         auditor.add(batch)
@@ -109,7 +109,7 @@ class Auditor:
         self.files_with_results: set[str] = set()
         self.last_number = NO_DEAL
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: ScoredBatch) -> None:
         if batch.ignored:
             self.ignored[batch.file] = batch.ignored
         if batch.has_results:
@@ -126,7 +126,7 @@ class Auditor:
             self.found.append(Findings.of_rows([problem_row(p, self.last_number) for p in own]))
 
     def _add_outcome(self, outcome: Outcome) -> None:
-        batch, chosen, as_rounded = outcome.deals, self.scope.deals(outcome.deals), outcome.net
+        batch, chosen, as_rounded = outcome.batch, self.scope.deals(outcome.batch), outcome.net
         self.last_number = max(self.last_number, batch.deals["number"][-1])
         self.coverage.undated += self.scope.undated_left_out(batch)
         if not outcome.result_only:
@@ -152,9 +152,9 @@ class Auditor:
 
     def _forgiving(self, exact: Outcome) -> tuple[Outcome, Array]:
         """The outcome with the tolerance, and its nets with the differences that this forgives."""
-        batch = exact.deals
+        batch = exact.batch
         deals = batch.deals.replace(tolerance=np.full(len(batch), self.terms.tolerance))
-        outcome = replace(exact, deals=replace(batch, deals=deals))
+        outcome = replace(exact, batch=replace(batch, deals=deals))
         is_forgiven = batch.any_seat(exact.differs()) & ~batch.any_seat(outcome.differs())
         self.coverage.forgiven += int((is_forgiven & self.scope.shown(batch)).sum())
         excess = exact.recorded_excess() if exact.in_money.all() else to_cents(exact.overpaid())

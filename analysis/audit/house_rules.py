@@ -88,7 +88,7 @@ def _flag(key: str, value: Any) -> str:
 
 def _under(base: Outcome, change: Change) -> Trial:
     of_set = BUILT_IN[change["rules"]].values if "rules" in change else {}
-    return registry.BY_NAME[base.deals.game].slip_finder().under(base, {**of_set, **change})
+    return registry.BY_NAME[base.batch.game].slip_finder().under(base, {**of_set, **change})
 
 
 def _scored(pool: Deals, keep: Mask) -> Outcome:
@@ -97,9 +97,9 @@ def _scored(pool: Deals, keep: Mask) -> Outcome:
 
 def _trials(base: Outcome) -> list[tuple[Change, Mask]]:
     """Each change of settings with the deals that it makes match; fewest flags first."""
-    in_force = [base.deals.rules[index] for index in distinct(base.deals.deals["rules"])]
-    game, trials = registry.BY_NAME[base.deals.game], []
-    players = base.deals.seats.words("player")
+    in_force = [base.batch.rules[index] for index in distinct(base.batch.deals["rules"])]
+    game, trials = registry.BY_NAME[base.batch.game], []
+    players = base.batch.seats.words("player")
     commonest = Counter(players.codes.tolist()).most_common(_REGULARS)
     for change in _changes(game, in_force, [players.words[code] for code, _ in commonest]):
         trial = _under(base, change)
@@ -129,7 +129,7 @@ def _changes(game: Game, in_force: list[Rules], regulars: list[str]) -> Iterator
 def _at_a_stake(key: str, change: Change, trial: Trial) -> list[tuple[Change, Mask]]:
     """Results written in money at a stake that the file does not give: the commonest ratio."""
     outcome = trial.outcome
-    recorded, points = outcome.deals.seats["result"], outcome.points
+    recorded, points = outcome.batch.seats["result"], outcome.points
     rows = np.flatnonzero((recorded != NO_AMOUNT) & (points != 0))[:50]
     ratios = (recorded[rows] / points[rows]).tolist()
     for ratio, count in Counter(ratios).most_common(1):

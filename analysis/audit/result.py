@@ -13,7 +13,7 @@ from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.audit.suspects import Hint
 from scorepad.games import registry
 from scorepad.games.scorer import score
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas import results
 from scorepad.schemas.arrays import Array
 from scorepad.schemas.deals import Deals
@@ -119,22 +119,22 @@ class Audit:
         """The numbers of the deals whose record breaks a rule, or contradicts its cards."""
         return self.everything.numbers[self.everything.where("cause", *WARNINGS_FOUND)]
 
-    def corrected(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+    def corrected(self, batches: Iterable[ScoredBatch]) -> Iterator[ScoredBatch]:
         """The audited deals with the results that their cards give, and each only once."""
         breaches = self.breaches()
         dropped = np.append(self.everything.deals_with("duplicate"), self.ledgers)
         for batch in batches:
             parts = []
-            for deals in (_mended(outcome, breaches) for outcome in batch.scored.outcomes):
-                is_dropped = np.isin(deals.deals["number"], dropped)
-                parts.append(score(deals.only(self.scope.shown(deals) & ~is_dropped)))
+            for mended in (_mended(outcome, breaches) for outcome in batch.scored.outcomes):
+                is_dropped = np.isin(mended.deals["number"], dropped)
+                parts.append(score(mended.only(self.scope.shown(mended) & ~is_dropped)))
             scored = ScoredDeals(ScoredDeals.together(parts).outcomes, Problems())
             payments = [] if self.scope.is_narrowed else batch.payments
             yield batch._replace(scored=scored, payments=payments)
 
 
 def _mended(outcome: Outcome, breaches: Array) -> Deals:
-    batch = outcome.deals
+    batch = outcome.batch
     if outcome.result_only:
         return batch
     if (breached := np.isin(batch.deals["number"], breaches)).any():

@@ -21,7 +21,7 @@ _SHORT_STACK = "short-stack"
 
 def explain(base: Outcome) -> tuple[list[str], list[str]]:
     """For each of these mismatched deals, the codes that fit and the same in words."""
-    batch = base.deals
+    batch = base.batch
     found: list[dict[str, str]] = [{} for _ in range(len(batch))]
     for code, fits, words in _slips(base):
         for deal in np.flatnonzero(fits).tolist():
@@ -47,7 +47,7 @@ def explain(base: Outcome) -> tuple[list[str], list[str]]:
 
 
 def _slips(base: Outcome) -> Iterator[Slip]:
-    game = registry.BY_NAME[base.deals.game]
+    game = registry.BY_NAME[base.batch.game]
     yield from game.slip_finder().slips(base)
     yield from _of_writing(base)
     for name in (rule_set.name for rule_set in game.rule_sets):
@@ -57,8 +57,8 @@ def _slips(base: Outcome) -> Iterator[Slip]:
 
 def _of_writing(base: Outcome) -> Iterator[Slip]:
     """Slips in writing down a result that was worked out rightly."""
-    grid, name = SeatGrid(base.deals), base.deals.player_at
-    recorded = grid.spread(base.deals.seats["result"], NO_AMOUNT)
+    grid, name = SeatGrid(base.batch), base.batch.player_at
+    recorded = grid.spread(base.batch.seats["result"], NO_AMOUNT)
     computed, free = grid.spread(base.computed), recorded == NO_AMOUNT
     wrong, allowed = grid.spread(base.differs()), grid.spread(base.allowance())
     wrongs = wrong.sum(axis=0)
@@ -71,7 +71,7 @@ def _of_writing(base: Outcome) -> Iterator[Slip]:
 
     if base.rake is not None:
         unraked = replace(base, net=base.before_rake, rake=None)
-        fits = ~base.deals.any_seat(unraked.differs())
+        fits = ~base.batch.any_seat(unraked.differs())
         yield Slip("rake-forgotten", fits, "the rake was not taken off")
     for one, other in combinations(range(grid.width), 2):
         both = [one, other]
@@ -90,7 +90,7 @@ def _cut_short(base: Outcome) -> Mask:
 
     Units are never cut short, so only results in money or chips can be.
     """
-    batch = base.deals
+    batch = base.batch
     recorded, computed, allowed = batch.seats["result"], base.computed, base.allowance()
     possible = ~batch.any_seat((recorded == NO_AMOUNT) | ~base.is_after_rake)
     possible &= base.may_be_cut_short()
@@ -113,7 +113,7 @@ def _between(amounts: Array, bound: Array, slack: Array) -> Mask:
 
 def _one_paid_less(base: Outcome, recorded: Array, paid_less: Mask) -> Mask:
     """The deals in which each other player lacks only a part of what one loser owed them."""
-    batch, pairs = base.deals, base.pair_rows()
+    batch, pairs = base.batch, base.pair_rows()
     found = np.zeros(len(batch), bool)
     if pairs is None:
         return found

@@ -34,7 +34,7 @@ class Suspects(NamedTuple):
 
     @classmethod
     def of(cls, outcome: Outcome, chosen: Mask) -> "Suspects | None":
-        batch, differs = outcome.deals, outcome.differs()
+        batch, differs = outcome.batch, outcome.differs()
         wrong = batch.any_seat(differs) & chosen
         if not wrong.any():
             return None

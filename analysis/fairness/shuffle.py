@@ -101,7 +101,7 @@ def _gather(
     builders: dict[str, SampleBuilder] = {}
     bare_results = []
     for outcome, chosen in outcomes:
-        if not len(batch := outcome.deals.only(chosen)):
+        if not len(batch := outcome.batch.only(chosen)):
             continue
         if outcome.result_only:
             bare_results.append(batch)

@@ -13,7 +13,7 @@ from scorepad.cli.output import terminal
 from scorepad.cli.output.destination import Output
 from scorepad.games.rule_sets import describe
 from scorepad.parsers.account import Account
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas import results
 from scorepad.schemas.errors import counted
 from scorepad.schemas.rules import Rules
@@ -47,7 +47,7 @@ def command(files: tuple[str, ...], by: str, **chosen: Any) -> None:
     run.finish()
 
 
-def _tables(batches: Iterator[Batch], by: str) -> Iterator[pa.Table]:
+def _tables(batches: Iterator[ScoredBatch], by: str) -> Iterator[pa.Table]:
     if by != "player":
         yield from (tables.table(batch.scored, by) for batch in batches)
         return
@@ -66,13 +66,13 @@ class _Footer:
         """Game by game, and within a game as they first come."""
         self._left_out, self._was_added_up = 0, False
 
-    def noting(self, batch: Batch) -> Batch:
+    def noting(self, batch: ScoredBatch) -> ScoredBatch:
         self._left_out += batch.scored.problems.deals_left_out()
         self._was_added_up |= any(map(_was_taken_for_scores, batch.accounts))
-        for deals in (outcome.deals for outcome in batch.scored.outcomes):
-            used = np.unique(deals.deals["rules"], return_index=True, return_counts=True)
+        for played in (outcome.batch for outcome in batch.scored.outcomes):
+            used = np.unique(played.deals["rules"], return_index=True, return_counts=True)
             for rules, _, count in sorted(zip(*used, strict=True), key=lambda each: each[1]):
-                self._deals_by_rules[deals.rules[rules], deals.game] += int(count)
+                self._deals_by_rules[played.rules[rules], played.game] += int(count)
         return batch
 
     def lines(self) -> Iterator[str]:

@@ -14,7 +14,7 @@ from scorepad.library.arguments import Options
 from scorepad.library.scored_files import Refusal
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
-from scorepad.pipeline.batches import Batch, read_and_score
+from scorepad.pipeline.batches import ScoredBatch, read_and_score
 from scorepad.schemas.catalogue import Level
 from scorepad.schemas.errors import counted
 from scorepad.schemas.problems import Problem, Problems
@@ -48,7 +48,7 @@ class Files:
         self._tables: set[str] = set()
         """The files that were read as tables, where the reading itself may be at fault."""
 
-    def batches(self, told: Told | None = None) -> Iterator[Batch]:
+    def batches(self, told: Told | None = None) -> Iterator[ScoredBatch]:
         """Run the pipeline, and then tell its problems, but not those that are `told` otherwise.
 
         So the problems stand above the totals that they spoil.

@@ -95,7 +95,7 @@ def deal_result(scores: ScoredNotebook) -> None:
     """The last deal's result, beside the running totals."""
     outcome = scores.last_outcome()
     assert outcome
-    deal, nets = outcome.deals, dict(scores.standings())
+    deal, nets = outcome.batch, dict(scores.standings())
     game, columns = registry.BY_NAME[deal.game], outcome.seat_columns()
     has_points = outcome.units is not None or not outcome.result_only
     rows = [[dim(word) for word in ("player", game.points, "net", "total")] + [""]]

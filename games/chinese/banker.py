@@ -132,7 +132,7 @@ def paid_by_the_banker(batch: Deals, gains: Array) -> Array:
 
 def nets(checker: Checker, units: Array) -> Array:
     """Each seat's cents."""
-    batch = checker.deals
+    batch = checker.batch
     if not batch.seats.has("bet"):
         return units_to_cents(checker, units)
     own = np.where(batch.seats["banker"], 0, units)

@@ -38,8 +38,8 @@ class ChineseEngine(RowEngine):
 
     def check(self, checker: Checker) -> None:
         check_seats(checker, TITLE)
-        check_deck(checker, checker.deals.seats["cards"])
-        if checker.deals.seats["declared"].any():
+        check_deck(checker, checker.batch.seats["cards"])
+        if checker.batch.seats["declared"].any():
             check_agreed(checker)
             _check_specials(checker)
 
@@ -69,9 +69,9 @@ class ChineseEngine(RowEngine):
         return [*rows, hashing.combine(banks, batch.seats["bet"]) * has_banker]
 
     def stored_rows(self, outcome: RowOutcome) -> StoredRows:
-        stored, seats = super().stored_rows(outcome), outcome.deals.seats
+        stored, seats = super().stored_rows(outcome), outcome.batch.seats
         if seats.has("banker"):
-            has_banker = outcome.deals.any_seat(seats["banker"] != 0)[outcome.deals.deal_of]
+            has_banker = outcome.batch.any_seat(seats["banker"] != 0)[outcome.batch.deal_of]
             stored.seats["banker"] = arrays.to_arrow(seats["banker"], pa.bool_(), has_banker)
             stored.seats["bet"] = amounts_to_arrow(seats["bet"])
         return stored
@@ -90,7 +90,7 @@ class ChineseEngine(RowEngine):
 
 def check_agreed(checker: Checker) -> None:
     """Specials and surrender need the table's agreement."""
-    batch, declared = checker.deals, checker.deals.seats["declared"]
+    batch, declared = checker.batch, checker.batch.seats["declared"]
     offered = [{"", "foul", *rules.declarations} for rules in batch.rules]
     is_agreed = np.array([[name in own for name in declarations.NAMES] for own in offered])
 
@@ -109,7 +109,7 @@ def check_agreed(checker: Checker) -> None:
 
 def _check_specials(checker: Checker) -> None:
     """The cards, where they are given, must bear a declared special out."""
-    batch = checker.deals
+    batch = checker.batch
     cards, declared = batch.seats["cards"], batch.seats["declared"]
     is_false = np.zeros(len(declared), bool)
     for special in declarations.SPECIALS:

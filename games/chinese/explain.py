@@ -20,7 +20,7 @@ class ChineseExplainer(RowExplainer[ChineseOutcome]):
     def pair_remark(self, pair: int) -> str:
         if self.outcome.pairs.compared[pair, 0]:
             return super().pair_remark(pair)
-        declared = {seat: self.outcome.deals.seats["declared"][seat] for seat in self.seats(pair)}
+        declared = {seat: self.outcome.batch.seats["declared"][seat] for seat in self.seats(pair)}
         gave_up = [seat for seat, code in declared.items() if code == declarations.SURRENDER]
         if len(gave_up) == 2:
             return "both surrender"
@@ -38,17 +38,17 @@ class ChineseExplainer(RowExplainer[ChineseOutcome]):
         return f"{declarations.NAMES[higher]} beats {declarations.NAMES[lower]}{why}"
 
     def _banker(self) -> Iterator[str]:
-        outcome, banks = self.outcome, self.outcome.deals.seats["banker"]
+        outcome, banks = self.outcome, self.outcome.batch.seats["banker"]
         if not banks.any():
             return
         yield f"{self.names[banks.argmax()]} is the banker, and the others do not meet."
-        for seat, bet in enumerate(outcome.deals.seats["bet"]):
+        for seat, bet in enumerate(outcome.batch.seats["bet"]):
             if bet != NO_AMOUNT:
                 yield f"{self.names[seat]} bets {amount_text(bet)} on each unit."
 
     def extras(self, pair: int) -> Iterator[str]:
         outcome = self.outcome
-        leader = ahead(outcome.deals, outcome.pairs, outcome.row_units.sum(axis=0))[pair, 0]
+        leader = ahead(outcome.batch, outcome.pairs, outcome.row_units.sum(axis=0))[pair, 0]
         if self.rules.overall and leader and self.rules.overall_by == "rows":
             name = self.names[self.seats(pair)[0 if leader > 0 else 1]]
             yield f"{self.rules.overall} to {name} for more rows (overall_by)"

@@ -20,7 +20,7 @@ _DEALS_AT_ONCE = 192
 
 def judge_luck(outcome: ChineseOutcome, wanted: Mask, progress: Callable[[int], None]) -> LuckSplit:
     """Split the nets of the wanted deals in which every card has its suit."""
-    batch, cards = outcome.deals, outcome.deals.seats["cards"]
+    batch, cards = outcome.batch, outcome.batch.seats["cards"]
     suited = ~batch.any_seat(cards.max(axis=1) >= SUITLESS)
     judged = wanted & suited
     played, best, better = np.zeros((3, len(cards)), np.int64)
@@ -91,7 +91,7 @@ def _searched_together(batch: Deals, judged: Mask) -> Iterator[Array]:
 
 def _weigh(outcome: ChineseOutcome, seats: Array) -> tuple[Array, Array, Array]:
     """Each hand's value as played, that of its best play, and the declaration that this may be."""
-    batch, hands = outcome.deals, outcome.hands
+    batch, hands = outcome.batch, outcome.hands
     rules = batch.rules_of(batch.deal_of[seats[0]])
     pays = np.array(special_values(rules)) * MILLION
     pays[declarations.SURRENDER] = -rules.surrender * MILLION

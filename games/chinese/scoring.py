@@ -21,20 +21,20 @@ class ChineseOutcome(RowOutcome):
 
     @property
     def home_runs(self) -> Mask:
-        return self.pairs.grid.gather(_home_runs(self.deals, self.pairs))
+        return self.pairs.grid.gather(_home_runs(self.batch, self.pairs))
 
     @property
     def pair_nets(self) -> Array:
-        if not self.deals.seats.has("bet"):
+        if not self.batch.seats.has("bet"):
             return super().pair_nets
         grid, first, second = self.pairs.grid, self.pairs.first, self.pairs.second
-        value = grid.spread(banker.unit_values(self.deals))
-        banks = grid.spread(self.deals.seats["banker"])
+        value = grid.spread(banker.unit_values(self.batch))
+        banks = grid.spread(self.batch.seats["banker"])
         return self.pair_units * np.where(banks[first], value[second], value[first])
 
     def overpaid(self) -> Array:
         """A unit that is wrongly recorded against a banker is worth its player's bet to both."""
-        batch, at_unit = self.deals, super().overpaid()
+        batch, at_unit = self.batch, super().overpaid()
         if not batch.seats.has("bet"):
             return at_unit
         unit = batch.seat_rule(lambda rules: rules.unit)
@@ -68,7 +68,7 @@ def special_ranks(rules: ChineseRules) -> list[int]:
 
 def pay(checker: Checker, hands: Hands, pairs: Pairs) -> ChineseOutcome:
     """What each pair pays, for rows that have been compared."""
-    batch = checker.deals
+    batch = checker.batch
     row_units = _row_units(batch, hands, pairs)
     units = _house_rules(batch, pairs, row_units.sum(axis=0, dtype=np.int32))
     if batch.seats["declared"].any():

@@ -28,7 +28,7 @@ class ChineseSlipFinder(RowSlipFinder):
     def payout_slips(self, base: RowOutcome) -> Iterator[Slip]:
         plain = self.under(base, {"bonuses": False})
         yield Slip("bonuses-forgotten", plain.fits(), "the row bonuses were not paid")
-        batch, score = base.deals, partial(self.engine.score_hands, hands=base.hands)
+        batch, score = base.batch, partial(self.engine.score_hands, hands=base.hands)
 
         def words(place: int, deal: int) -> str:
             name = batch.player_at(deal, place)
@@ -70,10 +70,10 @@ class ChineseSlipFinder(RowSlipFinder):
         )
 
     def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
-        if alters(base.deals, checker.deals, "specials", "surrender", *SPECIAL_KEYS):
+        if alters(base.batch, checker.batch, "specials", "surrender", *SPECIAL_KEYS):
             check_agreed(checker)
-        if alters(base.deals, checker.deals, "banker"):
-            every = np.ones(len(base.deals), bool)
-            checker.deals = banker.seat_bankers(checker, checker.deals, every)
+        if alters(base.batch, checker.batch, "banker"):
+            every = np.ones(len(base.batch), bool)
+            checker.batch = banker.seat_bankers(checker, checker.batch, every)
             return self.engine.score(checker)
         return super().rescore(base, checker)

@@ -49,7 +49,7 @@ class OpenFaceEngine(RowEngine):
         return replace(batch, seats=streets.read(cells, written, seats) if written else seats)
 
     def check(self, checker: Checker) -> None:
-        batch, seats = checker.deals, checker.deals.seats
+        batch, seats = checker.batch, checker.batch.seats
         checks.check_seats(checker, TITLE)
         check_deck(checker, streets.all_cards(seats) if seats.has("discards") else seats["cards"])
         checker.in_seats(
@@ -85,7 +85,7 @@ class OpenFaceEngine(RowEngine):
         return [*rows, discards + in_fantasyland + streets.hashes(batch.seats)]
 
     def stored_rows(self, outcome: RowOutcome) -> StoredRows:
-        stored, seats = super().stored_rows(outcome), outcome.deals.seats
+        stored, seats = super().stored_rows(outcome), outcome.batch.seats
         stored.seats.update(
             discards=cards_to_text(seats["discards"]),
             in_fantasyland=arrays.to_arrow(seats["in_fantasyland"], pa.bool_()),
@@ -116,7 +116,7 @@ class OpenFaceEngine(RowEngine):
 
 
 def _read_discards(cells: Cells) -> Array:
-    batch, column = cells.checker.deals, cells.of_seats["discards"]
+    batch, column = cells.checker.batch, cells.of_seats["discards"]
     discards = np.empty((len(column), MOST_DISCARDS), np.uint8)
     errors = np.zeros(len(column), np.uint8)
     for own in cells.notations():

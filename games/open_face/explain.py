@@ -44,7 +44,7 @@ class OpenFaceExplainer(RowExplainer[OpenFaceOutcome]):
 
     def _drawn(self, seat: int, street: int) -> Iterator[tuple[int, str]]:
         """Each card of one turn, and where it went."""
-        seats = self.outcome.deals.seats
+        seats = self.outcome.batch.seats
         for row, places in zip(ROWS, ROW_SLICES, strict=True):
             for card in seats["cards"][seat, places][seats["streets"][seat, places] == street]:
                 yield int(card), row
@@ -53,7 +53,7 @@ class OpenFaceExplainer(RowExplainer[OpenFaceOutcome]):
 
     def _discards(self) -> Iterator[Moment]:
         """Those that were not told with their streets."""
-        seats = self.outcome.deals.seats
+        seats = self.outcome.batch.seats
         for seat, name in enumerate(self.names):
             if cards := held(seats["discards"][seat][seats["discard_streets"][seat] == NO_STREET]):
                 yield Moment("", name, cards)
@@ -61,7 +61,7 @@ class OpenFaceExplainer(RowExplainer[OpenFaceOutcome]):
     def _fantasyland(self) -> Iterator[str]:
         for seat, name in enumerate(self.names):
             earns = self.outcome.fantasyland[seat]
-            if self.outcome.deals.seats["in_fantasyland"][seat]:
+            if self.outcome.batch.seats["in_fantasyland"][seat]:
                 yield f"{name} was in Fantasyland, and {'stays' if earns else 'does not stay'}."
             elif earns:
                 yield f"{name} earns Fantasyland for the next deal."

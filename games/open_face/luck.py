@@ -50,7 +50,7 @@ def judge_luck(
     outcome: OpenFaceOutcome, wanted: Mask, progress: Callable[[int], None]
 ) -> LuckSplit:
     """Split the nets of the wanted deals in which some decision has all its cards known."""
-    batch = outcome.deals
+    batch = outcome.batch
     is_whole, last_draw = np.zeros(len(batch.seats), bool), np.zeros(len(batch.seats), np.int64)
     decided: list[tuple[int, int, int]] = []
     has_discards = batch.any_seat(batch.seats["discards"].min(axis=1) < SUITLESS)

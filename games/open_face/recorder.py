@@ -46,5 +46,5 @@ class OpenFaceRecorder(RowRecorder):
     def carried(self, outcome: Outcome) -> Mapping[str, str]:
         if not isinstance(outcome, OpenFaceOutcome):
             return {}
-        seats = outcome.deals.seats_of(0)
-        return {outcome.deals.player(s): "fantasyland" for s in seats if outcome.fantasyland[s]}
+        seats = outcome.batch.seats_of(0)
+        return {outcome.batch.player(s): "fantasyland" for s in seats if outcome.fantasyland[s]}

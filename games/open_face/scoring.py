@@ -77,7 +77,7 @@ class OpenFaceOutcome(RowOutcome):
     @cached_property
     def fantasyland(self) -> Mask:
         """The seats that play their next deal in Fantasyland."""
-        batch, kinds = self.deals, self.hands.strengths >> KIND_SHIFT
+        batch, kinds = self.batch, self.hands.strengths >> KIND_SHIFT
         least = [[least_for_fantasyland(r, there) for there in (False, True)] for r in batch.rules]
         own = np.array(least)[batch.deals["rules"][batch.deal_of], batch.seats["in_fantasyland"]]
         return ~self.hands.foul & (kinds >= own.T).any(axis=0)
@@ -93,13 +93,13 @@ def question_stacks(
     checker: Checker, outcome: RowOutcome, score: Callable[[Checker], RowOutcome]
 ) -> None:
     """Where only some have a stack nothing is capped. That matters if one of theirs runs out."""
-    batch = checker.deals
+    batch = checker.batch
     if not batch.seats.has("stack"):
         return
     missing = batch.seats["stack"] == NO_AMOUNT
     among = unconfirmed(outcome, batch.any_seat(missing) & batch.any_seat(~missing))
     deep = np.where(missing, MAX_HUNDREDTHS, batch.seats["stack"])
-    with_deep_stacks = replace(outcome, deals=replace(batch, seats=batch.seats.replace(stack=deep)))
+    with_deep_stacks = replace(outcome, batch=replace(batch, seats=batch.seats.replace(stack=deep)))
     capped = nets_if(with_deep_stacks, among, score)
 
     def wording(deal: int) -> tuple[str, str]:
@@ -122,7 +122,7 @@ def pay(
     `gains` are the royalties of each pair's first player less those of its second. Only an audit
     gives them, to try out a slip.
     """
-    batch, royalties = checker.deals, _row_royalties(checker.deals, hands)
+    batch, royalties = checker.batch, _row_royalties(checker.batch, hands)
     if gains is None:
         totals = pairs.grid.spread(royalties.sum(axis=0, dtype=np.int32))
         gains = (totals[pairs.first] - totals[pairs.second]) * pairs.compared

@@ -22,7 +22,7 @@ class OpenFaceSlipFinder(RowSlipFinder):
 
         def fits(gains: Array) -> Mask:
             paying = partial(pay, hands=base.hands, pairs=pairs, gains=gains)
-            return attempt(base.deals, paying).fits()
+            return attempt(base.batch, paying).fits()
 
         yield Slip("royalties-forgotten", fits(0 * base.pair_units), "the royalties were not paid")
         held = np.stack([pairs.grid.spread(row) for row in base.royalties])

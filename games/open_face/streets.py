@@ -81,7 +81,7 @@ def _digits(column: pa.Array, most: int) -> Array:
 
 def check(checker: Checker) -> None:
     """A hand that has streets has them on every card, and in the right numbers."""
-    batch, seats = checker.deals, checker.deals.seats
+    batch, seats = checker.batch, checker.batch.seats
     placed, thrown = seats["streets"], seats["discard_streets"]
     streets = np.hstack([placed, thrown])
     missing = ((streets == NO_STREET) & (all_cards(seats) != NO_CARD)).sum(axis=1)

@@ -29,7 +29,7 @@ from scorepad.scoring.trials import nets_if, unconfirmed
 
 def check_seats(checker: Checker, title: str) -> None:
     """There are two to four players, and each has cards or a word in their place."""
-    seats = checker.deals.seats
+    seats = checker.batch.seats
     check_players(checker, MAX_PLAYERS, title)
     is_empty = (seats["cards"][:, 0] == NO_CARD) & (seats["declared"] == declarations.NOTHING)
     fix = "give front / middle / back, or a word such as foul"
@@ -43,7 +43,7 @@ def claim(batch: Deals, seat: int) -> str:
 
 def check_row_order(checker: Checker, hands: Hands) -> None:
     """Thirteen cards with no marks may foul only because they were written back first."""
-    batch = checker.deals
+    batch = checker.batch
     suspects = unwritten_fouls(batch, hands) & batch.seats["unsplit"].view(bool)
     if suspects.any():
         turned = batch.seats.replace(cards=batch.seats["cards"][:, TURNED_ROUND])
@@ -56,7 +56,7 @@ def question_missing_suits(
     checker: Checker, outcome: RowOutcome, score_hands: Callable[..., RowOutcome]
 ) -> None:
     """A hand may foul only because a row has no suits. It is a doubt if a flush pays otherwise."""
-    batch, hands = checker.deals, outcome.hands
+    batch, hands = checker.batch, outcome.hands
     cards = batch.seats["cards"]
     fouls = np.flatnonzero(unwritten_fouls(batch, hands))
     fouls = fouls[(cards[fouls, 3] | cards[fouls, 8]) >= SUITLESS]

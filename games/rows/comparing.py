@@ -80,13 +80,13 @@ class RowOutcome(Outcome):
     @property
     def pair_nets(self) -> Array:
         """The cents that the first of each pair takes from the second."""
-        return self.pair_units * self.deals.rule(lambda rules: rules.unit, np.int64)
+        return self.pair_units * self.batch.rule(lambda rules: rules.unit, np.int64)
 
     def seat_columns(self) -> Columns:
         front, middle, back = categories(self.hands.strengths).astype(np.int32)
         kinds = len(CATEGORY_NAMES)
         as_set = len(declarations.NAMES) + (front * kinds + middle) * kinds + back
-        declared = self.deals.seats["declared"]
+        declared = self.batch.seats["declared"]
         as_declared = np.where(declared == declarations.FOUL, declarations.NOTHING, declared)
         codes = np.where(self.hands.is_set, as_set, as_declared)
         hands = Words(codes, declarations.NAMES + _HAND_NAMES)
@@ -99,7 +99,7 @@ class RowOutcome(Outcome):
 
     def pair_rows(self) -> ResultRows:
         pair, deal = self.played_pairs()
-        compared, starts = self.pairs.compared[pair, deal], self.deals.starts[deal]
+        compared, starts = self.pairs.compared[pair, deal], self.batch.starts[deal]
         columns = {
             name: to_arrow(units[pair, deal], pa.int64(), compared)
             for name, units in zip(ROWS, self.row_units, strict=True)
@@ -180,4 +180,4 @@ def with_scoops(batch: Deals, pairs: Pairs, units: Array) -> Array:
 
 def units_to_cents(checker: Checker, units: Array) -> Array:
     """Each seat's units as money. A net over the limit is an error."""
-    return multiply_within_limit(checker, units, checker.deals.seat_rule(lambda rules: rules.unit))
+    return multiply_within_limit(checker, units, checker.batch.seat_rule(lambda rules: rules.unit))

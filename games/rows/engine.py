@@ -27,11 +27,11 @@ class RowEngine(Engine, Protocol):
         """What the pairs pay for rows that have been compared."""
 
     def read(self, cells: Cells) -> Deals:
-        batch = cells.checker.deals
+        batch = cells.checker.batch
         return replace(batch, seats=batch.seats.replace(**read_hands(cells)))
 
     def score(self, checker: Checker) -> RowOutcome:
-        hands = comparing.judge_hands(checker.deals)
+        hands = comparing.judge_hands(checker.batch)
         checks.check_row_order(checker, hands)
         return self.score_hands(checker, hands)
 
@@ -40,10 +40,10 @@ class RowEngine(Engine, Protocol):
 
     def score_hands(self, checker: Checker, hands: Hands) -> RowOutcome:
         """Compare hands that have been judged, and pay them."""
-        return self.pay(checker, hands, comparing.compare(checker.deals, hands))
+        return self.pay(checker, hands, comparing.compare(checker.batch, hands))
 
     def score_result(self, checker: Checker, result: Array) -> Outcome:
-        batch = checker.deals
+        batch = checker.batch
         units, fraction = np.divmod(result, 100)
         cause = "a result is no whole number of units"
         fix = "if the result is money, set result_in to money"
@@ -57,7 +57,7 @@ class RowEngine(Engine, Protocol):
         return [*by_row, np.zeros(len(cards), np.uint64)]
 
     def stored_rows(self, outcome: RowOutcome) -> StoredRows:
-        seats, foul = outcome.deals.seats, outcome.hands.foul
+        seats, foul = outcome.batch.seats, outcome.hands.foul
         recorded = {
             "cards": cards_to_text(seats["cards"], tuple(row.start for row in ROW_SLICES)),
             "declared": Words(seats["declared"], declarations.NAMES).to_text(),

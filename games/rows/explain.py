@@ -36,8 +36,8 @@ class RowExplainer(Generic[_Outcome]):
     foul_cost = "A foul loses all three rows."
 
     def __init__(self, outcome: _Outcome) -> None:
-        self.outcome, self.rules = outcome, outcome.deals.rules_of(0)
-        self.names = [outcome.deals.player(seat) for seat in outcome.deals.seats_of(0)]
+        self.outcome, self.rules = outcome, outcome.batch.rules_of(0)
+        self.names = [outcome.batch.player(seat) for seat in outcome.batch.seats_of(0)]
 
     def explain(self) -> Explanation:
         settles = self.outcome.pairs.settles[:, 0]
@@ -79,7 +79,7 @@ class RowExplainer(Generic[_Outcome]):
         return ""
 
     def _hand(self, seat: int) -> PlayerHand:
-        seats, hands = self.outcome.deals.seats, self.outcome.hands
+        seats, hands = self.outcome.batch.seats, self.outcome.hands
         name, cards, is_foul = self.names[seat], held(seats["cards"][seat]), bool(hands.foul[seat])
         if hands.is_set[seat]:
             words = [hand_words(strength) for strength in hands.strengths[:, seat]]
@@ -109,7 +109,7 @@ class RowExplainer(Generic[_Outcome]):
                 front, middle, back = outcome.hands.strengths[:, seat]
                 why = foul_words((front, middle, back), self.rules.allows_equal_rows)
                 better, worse = (middle, back) if middle > back else (front, middle)
-                if outcome.deals.seats["declared"][seat] == declarations.FOUL:
+                if outcome.batch.seats["declared"][seat] == declarations.FOUL:
                     why = "it was written down as one"
                 elif kicker := kicker_words(better, worse):
                     why += f" ({kicker})"

@@ -44,7 +44,7 @@ def read_hands(cells: Cells) -> dict[str, Array]:
     names = [name for name in (*ROWS, "cards", "declared") if name in cells.of_seats]
     if not names:
         return {}
-    count = len(cells.checker.deals.seats)
+    count = len(cells.checker.batch.seats)
     every = _ReadHands(np.empty((count, HAND_SIZE), np.uint8), *np.zeros((3, count), np.uint8))
     for own in cells.notations():
         found = _read({name: own.of(cells.of_seats[name]) for name in names}, own.notation)

@@ -31,13 +31,13 @@ class RowSlipFinder(SlipFinder):
         raise NotImplementedError
 
     def rescore(self, base: RowOutcome, checker: Checker) -> RowOutcome:
-        if alters(base.deals, checker.deals, "equal_rows", "wheel", "banker_ties"):
-            return self.engine.score_hands(checker, judge_hands(checker.deals))
+        if alters(base.batch, checker.batch, "equal_rows", "wheel", "banker_ties"):
+            return self.engine.score_hands(checker, judge_hands(checker.batch))
         return self.engine.pay(checker, base.hands, base.pairs)
 
 
 def _missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> Iterator[Slip]:
-    batch, hands, grid = base.deals, base.hands, base.pairs.grid
+    batch, hands, grid = base.batch, base.hands, base.pairs.grid
 
     def words(places: tuple[int, ...], deal: int) -> str:
         equal_rows = batch.rules_of(deal).allows_equal_rows
@@ -53,12 +53,12 @@ def _missed_fouls(base: RowOutcome, score_hands: Callable[..., RowOutcome]) -> I
         for places in combinations(range(grid.width), count):
             if (possible := unnoticed[list(places)].all(axis=0)).any():
                 lenient = hands._replace(foul=hands.foul & ~np.isin(batch.positions, places))
-                trial = attempt(base.deals, partial(score_hands, hands=lenient))
+                trial = attempt(base.batch, partial(score_hands, hands=lenient))
                 yield Slip("foul-missed", trial.fits() & possible, partial(words, places))
 
 
 def _misjudged_rows(base: RowOutcome, pay: Callable[..., RowOutcome]) -> Iterator[Slip]:
-    batch, hands, pairs = base.deals, base.hands, base.pairs
+    batch, hands, pairs = base.batch, base.hands, base.pairs
 
     def words(pair: int, row: int, sign: int, deal: int) -> str:
         one, other = (batch.player_at(deal, p) for p in (pairs.first[pair], pairs.second[pair]))
@@ -71,5 +71,5 @@ def _misjudged_rows(base: RowOutcome, pay: Callable[..., RowOutcome]) -> Iterato
         both_foul = fouled[pairs.first[pair]] & fouled[pairs.second[pair]]
         signs = pairs.signs.copy()
         signs[row, pair, pairs.compared[pair] & ~both_foul] = sign
-        trial = attempt(base.deals, partial(pay, hands=hands, pairs=pairs._replace(signs=signs)))
+        trial = attempt(base.batch, partial(pay, hands=hands, pairs=pairs._replace(signs=signs)))
         yield Slip("row-misjudged", trial.fits(), partial(words, pair, row, sign))

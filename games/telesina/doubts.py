@@ -14,15 +14,15 @@ from scorepad.scoring.trials import nets_if, nets_in_words, unconfirmed
 
 def question(checker: Checker, outcome: TelesinaOutcome) -> None:
     """Raise the doubts about deals that were scored."""
-    question_stakes(checker, unconfirmed(outcome, checker.deals.deals["in_notebook"] != 0))
-    if (claims := says(checker.deals, "won")).any():
+    question_stakes(checker, unconfirmed(outcome, checker.batch.deals["in_notebook"] != 0))
+    if (claims := says(checker.batch, "won")).any():
         _question_two_winners(checker, outcome, claims)
         _question_missing_vela(checker, outcome, claims)
 
 
 def question_stakes(checker: Checker, typed: Mask) -> None:
     """A short stake is taken as it stands, but in the `typed` deals it may lack a digit."""
-    batch = checker.deals
+    batch = checker.batch
     put = batch.seats["put_in"]
     unexplained = ~batch.has_rounds.take(batch.deal_of) & ~says(batch, "all-in")
     unexplained &= put != batch.seats["stack"]
@@ -46,7 +46,7 @@ def question_stakes(checker: Checker, typed: Mask) -> None:
 
 def _question_two_winners(checker: Checker, outcome: TelesinaOutcome, claims: Mask) -> None:
     """`won` beside a larger stake may mean a share of every pot, or only the side pot."""
-    batch = checker.deals
+    batch = checker.batch
     largest = batch.highest(outcome.put_in * claims)[batch.deal_of]
     smaller = claims & (outcome.put_in < largest)
     believed = batch.any_seat(claims & (outcome.shown.power == 0))
@@ -69,7 +69,7 @@ def _question_two_winners(checker: Checker, outcome: TelesinaOutcome, claims: Ma
 
 def _question_missing_vela(checker: Checker, outcome: TelesinaOutcome, claims: Mask) -> None:
     """`won` stands where the Vela is not written, unless the hands alone tell against it."""
-    batch = checker.deals
+    batch = checker.batch
     lacks_vela = (batch.deals["vela"] == NO_CARD) & batch.rule(lambda rules: rules.velas > 0)
     is_written = batch.seats["cards"][:, :HAND_SIZE].max(axis=1) < UNSEEN
     among = unconfirmed(outcome, lacks_vela & batch.any_seat(claims & is_written))

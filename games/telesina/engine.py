@@ -37,8 +37,8 @@ class TelesinaEngine(Engine):
     def check(self, checker: Checker) -> None:
         check_players(checker, MAX_PLAYERS, TITLE)
         _check_deck_size(checker)
-        check_deck(checker, checker.deals.seats["cards"][:, :HAND_SIZE])
-        if not all(rules.velas for rules in checker.deals.rules):
+        check_deck(checker, checker.batch.seats["cards"][:, :HAND_SIZE])
+        if not all(rules.velas for rules in checker.batch.rules):
             _check_no_vela(checker)
 
     def score(self, checker: Checker) -> TelesinaOutcome:
@@ -48,7 +48,7 @@ class TelesinaEngine(Engine):
         doubts.question(checker, outcome)
 
     def score_result(self, checker: Checker, result: Array) -> Outcome:
-        return Outcome(checker.deals, None, result, chips_to_cents(checker, result))
+        return Outcome(checker.batch, None, result, chips_to_cents(checker, result))
 
     def needs(self, batch: Deals) -> Iterator[Need]:
         keys, has_rounds = ["limit", "opener", "bring_in", "min_bet"], len(batch.actions) > 0
@@ -62,7 +62,7 @@ class TelesinaEngine(Engine):
         return [hashing.of_cards(cards[:, :HAND_SIZE]), nothing, nothing, cards[:, 1]]
 
     def stored_rows(self, outcome: TelesinaOutcome) -> StoredRows:
-        batch, seats = outcome.deals, outcome.deals.seats
+        batch, seats = outcome.batch, outcome.batch.seats
         bring_in = batch.rule(lambda rules: rules.least_bring_in)
         chip_value = batch.rule(lambda rules: rules.chip_value)
         of_deals = {
@@ -113,7 +113,7 @@ class TelesinaEngine(Engine):
 
 def _check_deck_size(checker: Checker) -> None:
     """No card is below the deck's lowest rank."""
-    batch, lowest = checker.deals, lowest_ranks(checker.deals).astype(np.uint8)
+    batch, lowest = checker.batch, lowest_ranks(checker.batch).astype(np.uint8)
     cards, vela = batch.seats["cards"][:, :HAND_SIZE], batch.deals["vela"]
 
     def outside(codes: Array, lowest: Array) -> Mask:
@@ -133,7 +133,7 @@ def _check_deck_size(checker: Checker) -> None:
 
 
 def _check_no_vela(checker: Checker) -> None:
-    batch, fix = checker.deals, "take it out, or set 'velas: 1'"
+    batch, fix = checker.batch, "take it out, or set 'velas: 1'"
     has_none = batch.rule(lambda rules: not rules.velas)
     has_vela, has_round_5 = batch.deals["vela"] != NO_CARD, np.zeros(len(batch), bool)
     has_round_5[batch.actions["deal"][batch.actions["round"] == ROUNDS]] = True
@@ -142,7 +142,7 @@ def _check_no_vela(checker: Checker) -> None:
 
 
 def _action_rows(outcome: TelesinaOutcome) -> ResultRows:
-    actions, played = outcome.deals.actions, outcome.stakes.played
+    actions, played = outcome.batch.actions, outcome.stakes.played
     deal = actions["deal"]
     columns = {
         "step": to_arrow(np.arange(len(deal)) - np.searchsorted(deal, deal) + 1),
@@ -154,7 +154,7 @@ def _action_rows(outcome: TelesinaOutcome) -> ResultRows:
         "added": amounts_to_arrow(played.added),
         "all_in": to_arrow(played.all_in, pa.bool_()),
     }
-    return ResultRows(deal, {"player": outcome.deals.starts[deal] + actions["position"]}, columns)
+    return ResultRows(deal, {"player": outcome.batch.starts[deal] + actions["position"]}, columns)
 
 
 def _pair_nets(outcome: TelesinaOutcome) -> ResultRows:
@@ -166,7 +166,7 @@ def _pair_nets(outcome: TelesinaOutcome) -> ResultRows:
     player's pair with the main pot's first winner, so that a player's pairs sum to their net
     before rake.
     """
-    grid, batch = outcome.grid, outcome.deals
+    grid, batch = outcome.grid, outcome.batch
     gains = np.zeros((grid.width, grid.width, grid.count), np.int64)
     anchor = np.zeros(grid.count, int)
     for pots in reversed(outcome.pots):

@@ -30,7 +30,7 @@ class TelesinaExplainer:
     """Explains an outcome that holds one deal."""
 
     def __init__(self, outcome: TelesinaOutcome) -> None:
-        batch = outcome.deals
+        batch = outcome.batch
         self.outcome = outcome
         self.names = [batch.player(seat) for seat in batch.seats_of(0)]
         self.mucked, self.vela = says(batch, "mucked"), batch.deals["vela"][0]
@@ -40,7 +40,7 @@ class TelesinaExplainer:
 
     def explain(self) -> Explanation:
         passages = [self._showdown(), self._pots()]
-        if len(self.outcome.deals.actions):
+        if len(self.outcome.batch.actions):
             passages.insert(0, Passage("Betting", moments=list(self._betting())))
         return Explanation(
             hands=[self._hand(seat) for seat in range(len(self.names))],
@@ -58,12 +58,12 @@ class TelesinaExplainer:
             state = "all-in"
         if self.said_won[seat]:
             state = f"{state}, won" if state else "won"
-        cards = held(self.outcome.deals.seats["cards"][seat])
+        cards = held(self.outcome.batch.seats["cards"][seat])
         row = CardRow("", cards, f"in {amount_text(stakes.put[seat])}", state)
         return PlayerHand(self.names[seat], [row])
 
     def _betting(self) -> Iterator[Moment]:
-        actions, stakes = self.outcome.deals.actions, self.outcome.stakes
+        actions, stakes = self.outcome.batch.actions, self.outcome.stakes
         pot = int(stakes.put.sum() - stakes.played.added.sum())
         yield Moment("antes", f"pot {amount_text(pot)}")
         for number, group in groupby(range(len(actions)), lambda step: actions["round"][step]):
@@ -73,7 +73,7 @@ class TelesinaExplainer:
             yield Moment(f"round {number}", f"pot {amount_text(pot)}", phrases=phrases)
 
     def _action(self, step: int) -> str:
-        played, place = self.outcome.stakes.played, self.outcome.deals.actions["position"][step]
+        played, place = self.outcome.stakes.played, self.outcome.batch.actions["position"][step]
         words = [self.names[place], VERB_NAMES[played.verb[step]]]
         if played.verb[step] not in (Verb.CHECKS, Verb.FOLDS):
             words.append(amount_text(played.total[step]))
@@ -110,7 +110,7 @@ class TelesinaExplainer:
             return "mucks"
         if not self.said_won.any():
             return "need not show"
-        has_five = (self.outcome.deals.seats["cards"][seat][:5] < UNSEEN).all()
+        has_five = (self.outcome.batch.seats["cards"][seat][:5] < UNSEEN).all()
         if has_five and self.rules.velas and self.vela == NO_CARD:
             return "cannot be judged without the Vela"
         return "no whole hand is written down"

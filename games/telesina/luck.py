@@ -25,7 +25,7 @@ def judge_luck(
     outcome: TelesinaOutcome, wanted: Mask, progress: Callable[[int], None]
 ) -> LuckSplit:
     """Split the nets of the wanted deals into the chance of an all-in and the rest."""
-    batch = outcome.deals
+    batch = outcome.batch
     stopped, last_round = wanted & _betting_stopped(outcome), _last_round_of_betting(outcome)
     before_the_end = last_round < batch.rule(lambda rules: rules.last_round)
     no_rounds = stopped & (last_round == 0) & ~batch.any_seat(outcome.stakes.last_bet)
@@ -67,14 +67,14 @@ def judge_luck(
 
 def _last_round_of_betting(outcome: TelesinaOutcome) -> Array:
     """For each deal, the last round with more than checks; 0 where no round was written."""
-    last_round, actions = np.zeros(len(outcome.deals), int), outcome.deals.actions
+    last_round, actions = np.zeros(len(outcome.batch), int), outcome.batch.actions
     moves = actions["verb"] != Verb.CHECKS
     np.maximum.at(last_round, actions["deal"][moves], actions["round"][moves])
     return last_round
 
 
 def _pots(outcome: TelesinaOutcome, deal: int) -> list[all_in.Pot]:
-    seats = outcome.deals.seats_of(deal)
+    seats = outcome.batch.seats_of(deal)
     live = ~outcome.stakes.folded[seats]
     layers = pots.cut(outcome.put_in[seats, None], live[:, None])
     return [all_in.Pot(int(paid.sum()), contends[live, 0]) for _, paid, contends in layers]
@@ -88,7 +88,7 @@ def _in_money(shares: list[Fraction], chip_value: int) -> Array:
 
 def _betting_stopped(outcome: TelesinaOutcome) -> Mask:
     """The deals in which two or more stayed in, and at most one of them had chips left."""
-    batch, stakes, actions = outcome.deals, outcome.stakes, outcome.deals.actions
+    batch, stakes, actions = outcome.batch, outcome.stakes, outcome.batch.actions
     live = ~stakes.folded
     out_of_chips = (batch.seats["stack"] == stakes.put) | says(batch, "all-in")
     actors = batch.starts[actions["deal"]] + actions["position"]

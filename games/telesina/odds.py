@@ -94,7 +94,7 @@ def after_round(batch: Deals, deal: int, number: int, stayed: Mask, lowest: int)
 
 def odds_by_round(outcome: TelesinaOutcome) -> Passage | None:
     """The shares after each round in which two or more stayed in, and all their cards are known."""
-    batch, moments = outcome.deals, []
+    batch, moments = outcome.batch, []
     lowest, vela, folds = int(lowest_ranks(batch)[0]), int(batch.deals["vela"][0]), _folds(outcome)
     for number in range(1, batch.rules_of(0).last_round + 1):
         stayed = folds > number
@@ -117,7 +117,7 @@ def odds_by_round(outcome: TelesinaOutcome) -> Passage | None:
 
 def _folds(outcome: TelesinaOutcome) -> Array:
     """The round in which each seat folded. Where none is written, it is that of their last card."""
-    batch, actions = outcome.deals, outcome.deals.actions
+    batch, actions = outcome.batch, outcome.batch.actions
     rounds = (batch.seats["cards"] != NO_CARD).sum(axis=1) - 1
     said = actions["verb"] == Verb.FOLDS
     rounds[actions["position"][said]] = actions["round"][said]

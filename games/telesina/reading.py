@@ -58,7 +58,7 @@ _VERBS = [
 
 def read(cells: Cells) -> Deals:
     """The checker's deals, with their cards, stakes and rounds read into them."""
-    batch, seats = cells.checker.deals, {}
+    batch, seats = cells.checker.batch, {}
     if "status" in cells.of_seats:
         seats["status"] = cells.choices("status", _STATUSES, ("folded", "mucked", "all-in", "won"))
     if "last_bet" in cells.of_seats:
@@ -120,7 +120,7 @@ def _explain(error: int, text: str, notation: str) -> InvalidValue:
 
 
 def _read_vela(cells: Cells) -> Array:
-    batch, (texts, lines) = cells.checker.deals, cells.of_deals["vela"]
+    batch, (texts, lines) = cells.checker.batch, cells.of_deals["vela"]
     vela, errors = np.zeros((2, len(texts)), np.uint8)
     for own in cells.notations(per_seat=False):
         found, errors[own.rows] = read_suited(own.of(texts), own.notation, 1)
@@ -140,7 +140,7 @@ def _read_vela(cells: Cells) -> Array:
 
 def _read_rounds(cells: Cells) -> Frame:
     """The table of actions, with a row for each move, such as `Ann bets 8`."""
-    checker, batch, given = cells.checker, cells.checker.deals, cells.of_deals
+    checker, batch, given = cells.checker, cells.checker.batch, cells.of_deals
     rounds = [(n, given[name]) for n, name in enumerate(ROUND_COLUMNS, 1) if name in given]
     written = sum((arrays.lengths(cell.texts) for _, cell in rounds), np.zeros(len(batch), int))
     deals = np.flatnonzero((written > 0) & ~checker.bad & (batch.deals["size"] <= _MOST_PLAYERS))

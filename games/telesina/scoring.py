@@ -51,7 +51,7 @@ class TelesinaOutcome(Outcome):
 
     @property
     def winnings(self) -> Array:
-        return scaled(self.won, *chip_rate(self.deals))
+        return scaled(self.won, *chip_rate(self.batch))
 
     @property
     def is_after_rake(self) -> Mask:
@@ -62,12 +62,12 @@ class TelesinaOutcome(Outcome):
         """Less the rake, to the nearest hundredth of a chip."""
         if self.rake is None:
             return self.points
-        times, over = chip_rate(self.deals)
+        times, over = chip_rate(self.batch)
         return self.points - (scaled(self.rake, 2 * over, times) + 1) // 2
 
     def may_be_cut_short(self) -> Mask:
         """Only a player's last call can have been for less, and only if no amount is written."""
-        batch, actions, seats = self.deals, self.deals.actions, self.deals.seats
+        batch, actions, seats = self.batch, self.batch.actions, self.batch.seats
         acts = batch.starts[actions["deal"]] + actions["position"]
         last = np.full(len(seats), -1)
         np.maximum.at(last, acts, np.arange(len(acts)))
@@ -111,7 +111,7 @@ class TelesinaOutcome(Outcome):
             "amount": to_arrow(amount, AMOUNT),
             "won": to_arrow(won, AMOUNT),
         }
-        return ResultRows(deal, {"player": self.deals.starts[deal] + place}, columns)
+        return ResultRows(deal, {"player": self.batch.starts[deal] + place}, columns)
 
 
 def _who_shows(
@@ -121,7 +121,7 @@ def _who_shows(
 
     They need not be compared for a pot that is contended by a player who is said to have won.
     """
-    batch = checker.deals
+    batch = checker.batch
     showing = live & ~grid.spread(says(batch, "mucked"))
     must_show = showing
     if claims is not None:
@@ -144,7 +144,7 @@ def _check_claims(checker: Checker, claims: Mask, shared: list[Pots]) -> None:
 
     Of several who are said to have won, each may have won a different pot.
     """
-    batch = checker.deals
+    batch = checker.batch
     said, paid, wins_a_pot = np.zeros((3, *claims.shape), bool)
     for pot in shared:
         wins_a_pot[:, pot.deals] |= pot.wins
@@ -173,7 +173,7 @@ def score(
     checker: Checker, stakes: Stakes | None = None, how: Showdown | None = None
 ) -> TelesinaOutcome:
     """Cut the pots and share them. `stakes` spares a second replay of the betting."""
-    batch, grid = checker.deals, SeatGrid(checker.deals)
+    batch, grid = checker.batch, SeatGrid(checker.batch)
     stakes, how = stakes or find_stakes(checker), how or Showdown()
     put, live = grid.spread(stakes.put), grid.spread(~stakes.folded)
     fix = "the last player left does not fold: mend their line"
@@ -221,7 +221,7 @@ def chip_rate(batch: Deals) -> tuple[Array, Array]:
 
 def chips_to_cents(checker: Checker, chips: Array) -> Array:
     """Each seat's chips as money. A fraction of a cent is an error."""
-    batch = checker.deals
+    batch = checker.batch
     if all(rules.chip_rate == 1 for rules in batch.rules):
         return chips
     times, over = chip_rate(batch)

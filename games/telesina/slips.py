@@ -24,7 +24,7 @@ class TelesinaSlipFinder(SlipFinder):
 
     def slips(self, base: TelesinaOutcome) -> Iterator[Slip]:
         def fits(how: Showdown) -> Mask:
-            return attempt(base.deals, partial(score, stakes=base.stakes, how=how)).fits()
+            return attempt(base.batch, partial(score, stakes=base.stakes, how=how)).fits()
 
         words = "a flush beats a full house in Telesina; the recorded results have it the other way"
         yield Slip("flush-under-full-house", fits(Showdown(order=STANDARD_ORDER)), words)
@@ -47,13 +47,13 @@ class TelesinaSlipFinder(SlipFinder):
         return Alternatives({"lowest_rank": decks}, together={"suit_ties": ties, "chip": chips})
 
     def rescore(self, base: TelesinaOutcome, checker: Checker) -> TelesinaOutcome:
-        if alters(base.deals, checker.deals, "lowest_rank", "velas"):
+        if alters(base.batch, checker.batch, "lowest_rank", "velas"):
             self.engine.check(checker)
         return score(checker, base.stakes)
 
     def without_breaches(self, outcome: TelesinaOutcome, among: Mask) -> Deals:
         """The deals `among` lose their rounds and stacks, and `won` where the cards decide."""
-        batch, stakes = outcome.deals, outcome.stakes
+        batch, stakes = outcome.batch, outcome.stakes
         seats, own = batch.seats, among[batch.deal_of]
         all_in = stakes.put < batch.highest(stakes.put)[batch.deal_of]
         won, mucked = says(batch, "won") & (outcome.won > 0), says(batch, "mucked")
@@ -78,13 +78,13 @@ def _odd_chips_elsewhere(base: TelesinaOutcome) -> Mask:
         for pot in np.flatnonzero(pots.odd).tolist():
             winners = np.flatnonzero(pots.wins[:, pot]).tolist()
             odd_pots.setdefault(int(pots.deals[pot]), []).append((int(pots.odd[pot]), winners))
-    fits, counted = np.zeros(len(base.deals), bool), base.counted
+    fits, counted = np.zeros(len(base.batch), bool), base.counted
     for deal, odd in odd_pots.items():
-        rules = base.deals.rules_of(deal)
+        rules = base.batch.rules_of(deal)
         rate = rules.chip_rate if rules.result_in == "money" else 1
         extra = {}
-        for place, seat in enumerate(base.deals.seats_of(deal)):
-            if (recorded := int(base.deals.seats["result"][seat])) != NO_AMOUNT:
+        for place, seat in enumerate(base.batch.seats_of(deal)):
+            if (recorded := int(base.batch.seats["result"][seat])) != NO_AMOUNT:
                 even_share = int(counted[seat]) - sum(n for n, won in odd if won[0] == place)
                 extra[place] = Fraction(recorded) / rate - even_share
         # A sharing exists if every group of players got at least the odd chips of the pots that

@@ -37,7 +37,7 @@ class Stakes(NamedTuple):
 
 def find_stakes(checker: Checker) -> Stakes:
     """Replay the deals that have rounds, and take the others' stakes as they are written."""
-    batch, seats = checker.deals, checker.deals.seats
+    batch, seats = checker.batch, checker.batch.seats
     no_rounds = ~batch.has_rounds.take(batch.deal_of)
     _check_written(checker, no_rounds)
     played = ReplayedActions(*np.zeros((4, len(batch.actions)), np.int64))
@@ -64,7 +64,7 @@ def table_so_far(checker: Checker) -> BettingTable | None:
 
 
 def _check_written(checker: Checker, no_rounds: Mask) -> None:
-    batch = checker.deals
+    batch = checker.batch
     put, stack = batch.seats["put_in"], batch.seats["stack"]
     given, all_in = put != NO_AMOUNT, says(batch, "all-in")
 
@@ -93,7 +93,7 @@ def _check_written(checker: Checker, no_rounds: Mask) -> None:
 
 def _replay(checker: Checker, stakes: Stakes) -> None:
     """Fill in the stakes of the deals with rounds. Each player's line must agree with those."""
-    batch, written = checker.deals, checker.deals.seats["put_in"]
+    batch, written = checker.batch, checker.batch.seats["put_in"]
     put, folded, chips, played = [], [], [], []
     bet_last, is_spent = np.zeros((2, len(batch.seats)), bool)
     deals = np.flatnonzero(batch.has_rounds & ~checker.bad).tolist()
@@ -130,7 +130,7 @@ def _tables(
 ) -> Iterator[tuple[int, BettingTable]]:
     """For each of these deals that has no error, its first seat and its table after the actions."""
     # A loop reads Python's lists far faster than arrays.
-    batch, seats, actions = checker.deals, checker.deals.seats, checker.deals.actions
+    batch, seats, actions = checker.batch, checker.batch.seats, checker.batch.actions
     all_in = np.where(says(batch, "all-in") & (seats["put_in"] > 0), seats["put_in"], ENDLESS)
     stacks = np.where(seats["stack"] == NO_AMOUNT, all_in, seats["stack"]).tolist()
     totals, up_cards = seats["put_in"].tolist(), seats["cards"][:, 1].tolist()

@@ -39,7 +39,7 @@ def show(
     vela: bool,
 ) -> ShownHands:
     """The hands at suits that they could have. Where others would pay otherwise, it is an error."""
-    batch = checker.deals
+    batch = checker.batch
     mucked, claims = grid.spread(says(batch, "mucked")), grid.spread(says(batch, "won"))
     readings = list(_readings(batch, grid, shows, order, vela))
     always = [np.ones_like(contends) for _, _, contends in layers]

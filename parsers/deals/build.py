@@ -52,10 +52,10 @@ class ParsedBatch(NamedTuple):
 def build(reading: Reading, raw: RawDeals) -> ParsedBatch:
     """Have each game read its deals' cells. A deal with an error is left out."""
     file = reading.amounts.file = reading.accounts[raw.file].file
-    checker = Checker(raw.deals)
+    checker = Checker(raw.batch)
     checker.listed(raw.deal_problems)
     _check_names(checker)
-    batches, problems, games = [], checker.problems, raw.deals.deals["game"]
+    batches, problems, games = [], checker.problems, raw.batch.deals["game"]
     for code in arrays.distinct(games[~checker.bad]):
         own = raw.only((games == code) & ~checker.bad)
         own_checker = under_their_rules(reading, own)
@@ -63,14 +63,14 @@ def build(reading: Reading, raw: RawDeals) -> ParsedBatch:
             batches.append(batch)
         problems += own_checker.problems
     question_stakes(reading, raw)
-    is_whole = sum(map(len, batches)) == len(raw.deals)
+    is_whole = sum(map(len, batches)) == len(raw.batch)
     return ParsedBatch(
         file,
         batches,
-        [] if is_whole else list(_roughly_read(reading, raw.only(raw.deals.not_in(batches)))),
+        [] if is_whole else list(_roughly_read(reading, raw.only(raw.batch.not_in(batches)))),
         problems,
         raw.payments,
-        set(raw.deals.deals.words("game").in_use()),
+        set(raw.batch.deals.words("game").in_use()),
         settings_named(raw),
         raw.ignored,
         has_results=bool(raw.fills("result", "buy_in").any()),
@@ -78,7 +78,7 @@ def build(reading: Reading, raw: RawDeals) -> ParsedBatch:
 
 
 def _check_names(checker: Checker) -> None:
-    players = checker.deals.seats.words("player")
+    players = checker.batch.seats.words("player")
     if all(0 < len(name) <= limits.NAME_LENGTH for name in players.words):
         return
     sizes = players.spread([len(name) for name in players.words], int)
@@ -89,7 +89,7 @@ def _check_names(checker: Checker) -> None:
 
 def _read(reading: Reading, raw: RawDeals, checker: Checker) -> Deals:
     """The good ones among some deals of one game."""
-    batch, game = checker.deals, registry.BY_NAME.get(checker.deals.game)
+    batch, game = checker.batch, registry.BY_NAME.get(checker.batch.game)
     cells = Cells(checker, dict(raw.cells), raw.deal_cells, reading.amounts)
     _check_other_games(reading, raw, checker, game)
     played = np.zeros(len(batch), bool)
@@ -140,7 +140,7 @@ def _check_other_games(
 ) -> None:
     """What a deal records must be of its own game."""
     seen = {column.name for column in game.columns} if game else set()
-    title = registry.title(checker.deals.game)
+    title = registry.title(checker.batch.game)
     for other in registry.GAMES:
         foreign = [column for column in other.columns if column.name not in seen]
         seen |= {column.name for column in foreign}
@@ -160,10 +160,10 @@ def _check_other_games(
 def _roughly_read(reading: Reading, raw: RawDeals) -> Iterator[Deals]:
     """Who played in the deals that are left out, and for how much, in a batch for each game."""
     aside = reading.aside()
-    games = raw.deals.deals["game"]
+    games = raw.batch.deals["game"]
     for code in arrays.distinct(games):
         own = raw.only(games == code)
-        batch = under_their_rules(aside, own).deals
+        batch = under_their_rules(aside, own).batch
         cells = Cells(Checker(batch), dict(own.cells), own.deal_cells, aside.amounts)
         columns = {"put_in": cells.amounts("put_in")} if "put_in" in own.cells else {}
         if (result := ledger.results(cells)) is not None:

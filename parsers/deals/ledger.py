@@ -33,7 +33,7 @@ def results(cells: Cells) -> Array | None:
         return row_results(cells)
     if "result" not in cells.of_seats:
         return None
-    batch = cells.checker.deals
+    batch = cells.checker.batch
     lines = batch.deals["result_line"]
     result = cells.amounts("result", lines[batch.deal_of] if lines.any() else None)
     return less_carried(cells, result) if CARRIED in cells.of_seats else result

@@ -102,7 +102,7 @@ class RawDeals:
 
     file: int
     """The place among the accounts of the file, the sheet or the dataset that it is from."""
-    deals: Deals = field(default_factory=lambda: Deals(Frame(DEALS, 0), Frame(SEATS, 0)))
+    batch: Deals = field(default_factory=lambda: Deals(Frame(DEALS, 0), Frame(SEATS, 0)))
     """Their `rules` column counts into `settings`."""
     cells: dict[str, pa.Array] = field(default_factory=dict)
     deal_cells: dict[str, DealCells] = field(default_factory=dict)
@@ -116,7 +116,7 @@ class RawDeals:
 
     def fills(self, *names: str) -> Mask:
         """The deals that have something in one of these columns."""
-        batch, found = self.deals, np.zeros(len(self.deals), bool)
+        batch, found = self.batch, np.zeros(len(self.batch), bool)
         for name in names:
             if found.all():
                 break
@@ -132,8 +132,8 @@ class RawDeals:
         some = replace(self, deal_problems=[], payments=[])
         if not keep.all():
             deals = np.flatnonzero(keep)
-            seats = self.deals.seat_rows(deals)
-            some.deals = self.deals.only(keep)
+            seats = self.batch.seat_rows(deals)
+            some.batch = self.batch.only(keep)
             some.cells = {name: arrays.take(cells, seats) for name, cells in self.cells.items()}
             some.deal_cells = {name: cells.select(deals) for name, cells in self.deal_cells.items()}
         return some

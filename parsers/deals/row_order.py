@@ -29,7 +29,7 @@ def question_row_order(reading: Reading, file: int, batch: Deals) -> None:
 
 def _other_reading(outcome: RowOutcome) -> tuple[int, str] | None:
     """The line of a hand that is legal either way, and what its deal would pay back first."""
-    deals = outcome.deals
+    deals = outcome.batch
     cards, unsplit = deals.seats["cards"], deals.seats["unsplit"] != 0
     turned_cards = np.where(unsplit[:, None], cards[:, TURNED_ROUND], cards)
     turned = replace(deals, seats=deals.seats.replace(cards=turned_cards))
@@ -37,7 +37,7 @@ def _other_reading(outcome: RowOutcome) -> tuple[int, str] | None:
     if (is_legal & judge_hands(turned).foul).any():
         return None
     for other in score(turned).outcomes:
-        same = np.isin(deals.deals["number"], other.deals.deals["number"])[deals.deal_of]
+        same = np.isin(deals.deals["number"], other.batch.deals["number"])[deals.deal_of]
         nets = outcome.net.copy()
         nets[same] = other.net
         for seat in np.flatnonzero(is_legal & (nets != outcome.net))[:1]:

@@ -20,7 +20,7 @@ from scorepad.schemas.rules import Rules
 
 def under_their_rules(reading: Reading, raw: RawDeals) -> Checker:
     """A checker of deals of one game, with their rules. It refuses those under a bad setting."""
-    batch = raw.deals
+    batch = raw.batch
     written = batch.deals["rules"]
     index: dict[Rules, int] = {}
     recode = np.zeros(len(raw.settings), np.int32)

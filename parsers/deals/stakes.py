@@ -20,7 +20,7 @@ from scorepad.schemas.rules import WHOLE_POINT
 
 def question_stakes(reading: Reading, raw: RawDeals) -> None:
     """A doubt for each stake of the file that does not reach the deals under it."""
-    table, count = raw.deals.deals, len(registry.NAMES)
+    table, count = raw.batch.deals, len(registry.NAMES)
     for pair in arrays.distinct(table["rules"] * np.int64(count) + table["game"]):
         settings, name = raw.settings[pair // count], registry.NAMES[pair % count]
         game = registry.BY_NAME.get(name)
@@ -54,7 +54,7 @@ def question_results(reading: Reading, raw: RawDeals, batch: Deals, is_bare: Mas
     game = registry.BY_NAME.get(batch.game)
     if "result" not in raw.cells or not is_bare.any() or (game and not reading.amounts.currencies):
         return
-    results, written = batch.seats["result"], raw.deals.deals["rules"]
+    results, written = batch.seats["result"], raw.batch.deals["rules"]
     stakes = {}
     for code in arrays.distinct(written[is_bare]):
         if stake := _stake(values_in_force(reading, raw.settings[code], batch.game)[0], batch.game):

@@ -118,8 +118,8 @@ def scores_of(book: Notebook, deals: Sequence[TypedDeal]) -> dict[int, DealScore
     for batch in build(aside, as_raw_deals(aside, book.file, deals, [])).batches:
         for outcome in score(batch).outcomes:
             nets, points = outcome.net.tolist(), outcome.points.tolist()
-            for deal, line in enumerate(outcome.deals.deals["line"].tolist()):
-                seats = {outcome.deals.player(seat): seat for seat in outcome.deals.seats_of(deal)}
+            for deal, line in enumerate(outcome.batch.deals["line"].tolist()):
+                seats = {outcome.batch.player(seat): seat for seat in outcome.batch.seats_of(deal)}
                 found[line] = DealScore(
                     {name: nets[seat] for name, seat in seats.items()},
                     {name: points[seat] for name, seat in seats.items()},

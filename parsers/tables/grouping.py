@@ -135,7 +135,7 @@ class Grouper:
         if rows.files.min() != rows.files.max():
             seats["file"] = files
         deals |= {"size": np.diff(first_rows, append=len(rows)), "file": files.select(first_rows)}
-        raw.deals = unread_deals(
+        raw.batch = unread_deals(
             self._reading, places.sessions, places.days, deals, Words(placed.player, names), **seats
         )
         raw.cells = rows.narrowed(*SEAT_COLUMNS, *WORKING_COLUMNS).cells

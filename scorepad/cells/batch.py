@@ -55,7 +55,7 @@ class Cells:
 
     def notations(self, per_seat: bool = True) -> Iterator[NotationRows]:
         """Each notation in use, with its seats or its deals."""
-        batch = self.checker.deals
+        batch = self.checker.batch
         used = Words(batch.deals["rules"], [rules.notation for rules in batch.rules]).mapped(str)
         if len(used.words) == 1:
             yield NotationRows(used.words[0], slice(None))
@@ -66,7 +66,7 @@ class Cells:
 
     def amounts(self, name: str, lines: Array | None = None) -> Array:
         """Each seat's amount in hundredths. `lines` is given where it is not on the seat's line."""
-        lines = self.checker.deals.seats["line"] if lines is None else lines
+        lines = self.checker.batch.seats["line"] if lines is None else lines
         values, wrong, why = self.amount_reader.column(self.of_seats[name], lines)
         self._refuse(wrong, name, why, lines)
         return values
@@ -101,7 +101,7 @@ class Cells:
         self, errors: Array, names: Sequence[str], explain: Callable[[int, str, str], InvalidValue]
     ) -> None:
         """Report the seats with an error. `explain` is given it, the hand and the notation."""
-        batch, columns = self.checker.deals, [self.of_seats[name] for name in names]
+        batch, columns = self.checker.batch, [self.of_seats[name] for name in names]
         hint = self.other_game_hint
 
         def wording(seat: int) -> tuple[str, str]:
@@ -114,7 +114,7 @@ class Cells:
     def _refuse(
         self, wrong: Mask, name: str, why: Callable[[int], InvalidValue], lines: Array | None = None
     ) -> None:
-        batch = self.checker.deals
+        batch = self.checker.batch
 
         def wording(seat: int) -> tuple[str, str]:
             return f"{batch.player(seat)}'s {name} {why(seat).cause}", why(seat).fix

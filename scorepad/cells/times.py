@@ -130,4 +130,4 @@ def deal_times(cells: Cells) -> Array:
         return cause, "write it as 2026-03-20 21:15"
 
     cells.checker.in_deals(is_filled & ~is_read, wording, lines, "time")
-    return np.where(is_read, arrays.to_numpy(times), cells.checker.deals.deals["time"])
+    return np.where(is_read, arrays.to_numpy(times), cells.checker.batch.deals["time"])

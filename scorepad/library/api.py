@@ -27,7 +27,7 @@ from scorepad.library.arguments import (
 )
 from scorepad.library.scored_files import ScoredFiles, faults_in_words
 from scorepad.parsers.choices import check_number, read_options
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas import results
 from scorepad.schemas.errors import ScorepadError, ScorepadWarning
 from scorepad.schemas.rules import Rules
@@ -116,7 +116,7 @@ def audit(
     return result.findings.table
 
 
-def _telling_currencies(batches: Iterable[Batch]) -> Iterator[Batch]:
+def _telling_currencies(batches: Iterable[ScoredBatch]) -> Iterator[ScoredBatch]:
     """Several currencies are no finding, so a warning is the only place to say it."""
     for batch in batches:
         for problem in batch.scored.problems.only(lambda _, code: code == auditor.CURRENCIES):

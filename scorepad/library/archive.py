@@ -14,7 +14,7 @@ from scorepad.analysis.audit.scope import Scope
 from scorepad.analysis.fairness.shuffle import Fairness, fairness
 from scorepad.cells.dates import is_date
 from scorepad.library.scored_files import ScoredFiles
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas.arrays import Mask
 from scorepad.schemas.errors import ScorepadWarning
 from scorepad.scoring.outcome import Outcome
@@ -80,7 +80,7 @@ class Archive:
         """The deals that the filters choose. A database stays open inside the `with` block."""
         if self.is_only_files and read_filters(**given) == Filters():
             outcomes = (outcome for batch in self.files for outcome in batch.scored.outcomes)
-            yield ((each, np.ones(len(each.deals), bool)) for each in outcomes), ()
+            yield ((each, np.ones(len(each.batch), bool)) for each in outcomes), ()
         else:
             with self.database.selected(given) as selection:
                 yield self.database.outcomes(selection), selection.players
@@ -92,7 +92,7 @@ class Archive:
 
     def audit(
         self, given: Keywords, terms: AuditTerms, keep: bool = False
-    ) -> tuple[Audit, list[Batch]]:
+    ) -> tuple[Audit, list[ScoredBatch]]:
         """An audit, and with `keep` the deals that it saw.
 
         It sees every deal, as a chosen one may repeat one that is not chosen.

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from scorepad.parsers.choices import read_options
 from scorepad.parsers.formats import sources
-from scorepad.pipeline.batches import Batch, read_and_score
+from scorepad.pipeline.batches import ScoredBatch, read_and_score
 from scorepad.schemas.catalogue import read_allowed
 from scorepad.schemas.errors import ScorepadError, UnreadableFile
 from scorepad.schemas.money import value_text
@@ -81,7 +81,7 @@ def find_sources(source: Any) -> sources.Sources:
 
 def scored_batches(
     found: sources.Sources, options: Options, knows_both: Callable[[str, str], bool] | None = None
-) -> Iterator[Batch]:
+) -> Iterator[ScoredBatch]:
     """A file that cannot be read at all raises an error."""
     check_keywords(options, Options)
     given: dict[str, Any] = dict(options)

@@ -17,7 +17,7 @@ from scorepad.library.archive import Archive
 from scorepad.library.backup import Backup
 from scorepad.library.scored_files import Refusal, ScoredFiles
 from scorepad.parsers.choices import check_choice
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas.arrays import Mask, numbers_of
 from scorepad.schemas.deals import Deals
 from scorepad.schemas.money import to_decimal
@@ -112,7 +112,7 @@ class Database:
     @contextmanager
     def every_deal(
         self, filters: Filters, terms: AuditTerms
-    ) -> Iterator[tuple[Iterable[Batch], AuditTerms]]:
+    ) -> Iterator[tuple[Iterable[ScoredBatch], AuditTerms]]:
         """All the deals, for an audit, and its terms with what the filters choose."""
         with self._connected() as connection:
             chosen = Selection(connection, filters)
@@ -120,7 +120,7 @@ class Database:
             terms = terms._replace(scope=scope_of(chosen), notices=notices)
             yield self._batches(Selection(connection, Filters())), terms
 
-    def _batches(self, selection: Selection) -> Iterable[Batch]:
+    def _batches(self, selection: Selection) -> Iterable[ScoredBatch]:
         archive = self._archive
         return archive.files if archive.is_only_files else restoring.stored_batches(selection)
 
@@ -133,7 +133,7 @@ class Database:
         with self.selected({}) as selection:
             return Backup(selection, spellings(selection.connection))
 
-    def corrected(self, audit: Audit, batches: Iterable[Batch]) -> Backup:
+    def corrected(self, audit: Audit, batches: Iterable[ScoredBatch]) -> Backup:
         """The same for the `batches` that an audit saw, with the results that their cards give."""
         known = {}
         if not self._archive.is_only_files:

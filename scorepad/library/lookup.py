@@ -79,7 +79,7 @@ class DealQuery:
             doubts += (each for each in scored.problems.of_level("doubt") if each.number == NO_DEAL)
             problems = list(filter(self.problem, scored.problems))
             found += [DealMatch(p.deal_id, None, [p]) for p in problems if p.level == "error"]
-            for batch in (outcome.deals for outcome in scored.outcomes):
+            for batch in (outcome.batch for outcome in scored.outcomes):
                 for row in np.flatnonzero(self.deals(batch))[-MOST_FOUND:]:
                     deal_id = batch.identify(row)
                     own = [problem for problem in problems if problem.number == deal_id.number]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from scorepad.pipeline.batches import Batch
+from scorepad.pipeline.batches import ScoredBatch
 from scorepad.schemas.catalogue import Level
 from scorepad.schemas.errors import ScorepadError, counted, listed
 from scorepad.schemas.problems import Problem
@@ -47,7 +47,9 @@ class ScoredFiles:
     `passed_over` are the files of a folder that were not read.
     """
 
-    def __init__(self, batches: Iterable[Batch] = (), passed_over: Sequence[Problem] = ()) -> None:
+    def __init__(
+        self, batches: Iterable[ScoredBatch] = (), passed_over: Sequence[Problem] = ()
+    ) -> None:
         self._batches, self.passed_over = batches, passed_over
         self.counts: Counter[Level] = Counter()
         self.allowed: frozenset[str] = frozenset()
@@ -56,7 +58,7 @@ class ScoredFiles:
         """Whether the database that was made of them has been changed since."""
         self.first_errors: list[Problem] = []
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[ScoredBatch]:
         self.counts, self.first_errors = Counter(), []
         for batch in self._batches:
             problems, self.allowed = batch.scored.problems, self.allowed | batch.allowed
@@ -66,7 +68,7 @@ class ScoredFiles:
                 self.counts[level] += len(problems.of_level(level))
             yield batch
 
-    def kept(self) -> list[Batch]:
+    def kept(self) -> list[ScoredBatch]:
         """All the batches, which from now on can be gone through again."""
         self._batches = list(self)
         return self._batches

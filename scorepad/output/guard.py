@@ -95,12 +95,12 @@ class _Contents:
             for paid in batch.payments:
                 names = (player_key(self._name(each)) for each in (paid.payer, paid.payee))
                 self.payments[session_key(paid.session), paid.date, *names, paid.amount] += 1
-            for deals in (outcome.deals for outcome in batch.scored.outcomes):
-                identities = fingerprints.identity(deals.deals)
-                for rows, signs in self._signs(deals):
+            for played in (outcome.batch for outcome in batch.scored.outcomes):
+                identities = fingerprints.identity(played.deals)
+                for rows, signs in self._signs(played):
                     marks.append(hashing.combine(identities[rows], signs))
                     owners.append(rows + self.deals)
-                self.deals += len(deals)
+                self.deals += len(played)
         self._marks, self._owners = np.concatenate(marks), np.concatenate(owners)
 
     def missing_from(self, other: "_Contents") -> str:
@@ -112,19 +112,19 @@ class _Contents:
     def _name(self, written: str) -> str:
         return self._merges.get(player_key(written), written)
 
-    def _signs(self, deals: Deals) -> Iterator[tuple[Array, Array]]:
+    def _signs(self, batch: Deals) -> Iterator[tuple[Array, Array]]:
         """Deals, each with a hash that shows a deal of its label and night to be the same one.
 
         The whole record does, and so do its cards or one player's, which outlast a correction.
         """
-        players = deals.seats.words("player").mapped(self._name)
-        renamed = replace(deals, seats=deals.seats.replace(player=players))
-        yield np.arange(len(deals)), fingerprints.contents(renamed)
-        holdings = fingerprints.holdings(deals, by_name=False)
+        players = batch.seats.words("player").mapped(self._name)
+        renamed = replace(batch, seats=batch.seats.replace(player=players))
+        yield np.arange(len(batch)), fingerprints.contents(renamed)
+        holdings = fingerprints.holdings(batch, by_name=False)
         yield np.flatnonzero(holdings), holdings[holdings != 0]
-        cards = deals.seats["cards"]
+        cards = batch.seats["cards"]
         is_shown = (cards < UNSEEN).sum(axis=1) >= _CARDS_OF_A_HAND
-        yield deals.deal_of[is_shown], hashing.of_cards(cards[is_shown])
+        yield batch.deal_of[is_shown], hashing.of_cards(cards[is_shown])
 
 
 def _is_a_fault(level: str, code: str | None) -> bool:

@@ -19,7 +19,7 @@ from scorepad.schemas.threads import ROWS_WORTH_A_THREAD, two_at_a_time
 from scorepad.scoring.outcome import ScoredDeals
 
 
-class Batch(NamedTuple):
+class ScoredBatch(NamedTuple):
     """Some scored deals of one file, with all else that was found among them."""
 
     source: Source
@@ -44,7 +44,7 @@ class Batch(NamedTuple):
 
 def read_and_score(
     sources: Sources, options: ReadOptions, progress: Callable[[int], None] = lambda deals: None
-) -> Iterator[Batch]:
+) -> Iterator[ScoredBatch]:
     """The scored deals of some files, each once. `progress` is told how many more were read."""
     with closing(Spool()) as spool:
         intake = Intake(options, spool, progress)
@@ -57,7 +57,7 @@ def read_and_score(
         for parsed, scored in two_at_a_time(_score, checked) if is_long else map(_score, checked):
             problems = scored.problems + Problems.of(review.add(parsed, scored))
             allowed = intake.allowed(parsed.file)
-            yield Batch(
+            yield ScoredBatch(
                 sources.files[parsed.source],
                 scored._replace(problems=problems.judged(allowed)),
                 payments.new(parsed.source, parsed.payments),
@@ -73,7 +73,7 @@ def read_and_score(
     last = [*review.problems(), *payments.problems(deals.sources_with_shared_deals)]
     if last:
         judged = Problems.of(problem.judged(intake.allowed(problem.file)) for problem in last)
-        yield Batch(Source(""), ScoredDeals([], judged), [])
+        yield ScoredBatch(Source(""), ScoredDeals([], judged), [])
 
 
 def _score(checked: tuple[ParsedBatch, list[Checker]]) -> tuple[ParsedBatch, ScoredDeals]:
@@ -81,7 +81,7 @@ def _score(checked: tuple[ParsedBatch, list[Checker]]) -> tuple[ParsedBatch, Sco
     parsed, repeats = checked
     parts = [ScoredDeals([], parsed.deal_problems)]
     for each in repeats:
-        parts += [ScoredDeals([], each.problems), score(each.deals.only(~each.bad))]
+        parts += [ScoredDeals([], each.problems), score(each.batch.only(~each.bad))]
     scored = ScoredDeals.together(parts)
     scored.outcomes.sort(key=lambda outcome: outcome.result_only)
     return parsed, scored
@@ -89,7 +89,7 @@ def _score(checked: tuple[ParsedBatch, list[Checker]]) -> tuple[ParsedBatch, Sco
 
 def _not_scored(parsed: ParsedBatch, scored: ScoredDeals) -> list[Deals]:
     """The deals that could be read, but had an error or came twice."""
-    done = [outcome.deals for outcome in scored.outcomes]
+    done = [outcome.batch for outcome in scored.outcomes]
     if sum(map(len, done)) == sum(map(len, parsed.batches)):
         return []
     return [batch.only(rest) for batch in parsed.batches if (rest := batch.not_in(done)).any()]

@@ -146,7 +146,7 @@ class Intake:
         identities, places = [], []
         with closing(read_source(reading, source)) as batches:
             for count, raw in enumerate(batches, 1):
-                deals = raw.deals.deals
+                deals = raw.batch.deals
                 place = fingerprints.place(deals)
                 identities.append(fingerprints.identity(deals, place))
                 places += [place, _places_on_the_day_before(deals, self._options.day_starts)]
@@ -154,7 +154,7 @@ class Intake:
                 if count in (2, 16, 128) and _finds_rows_scattered(reading, places):
                     return None
                 self._spool.append(build(reading, raw)._replace(source=len(self.accounts)))
-                self._progress(len(raw.deals))
+                self._progress(len(raw.batch))
         readers = reading.dates, reading.amounts, reading.ids
         if _finds_rows_scattered(reading, places) or any(each.guessed_wrongly for each in readers):
             return None

@@ -122,13 +122,13 @@ def _correct(shared: SharedNight, form: Fields) -> str:
     before = shared.night.draft
     outcome = before.scores.outcome_at(line)
     if outcome.result_only:
-        entries = [result_entry(players_of(outcome.deals), form.results())]
+        entries = [result_entry(players_of(outcome.batch), form.results())]
     else:
-        entries = changed_entries(outcome.deals, form.hands())
+        entries = changed_entries(outcome.batch, form.hands())
     corrections.correct(shared.night, line, entries, form.confirmed)
     if shared.night.draft.saved == before.saved:
         return "Nothing was changed."
-    return shared.announce(f"Deal {outcome.deals.identify(0).deal} was corrected.")
+    return shared.announce(f"Deal {outcome.batch.identify(0).deal} was corrected.")
 
 
 def _take_back(shared: SharedNight, form: Fields) -> str:

@@ -77,7 +77,7 @@ def sheet(name: str, shared: SharedNight, asked: Fields) -> str:
 def _explained(scores: ScoredNotebook, line: int) -> dict[str, Any]:
     outcome = scores.outcome_at(line)
     warnings = [each for each in scores.problems if scores.deal_on(each.line or 0) == line]
-    label = outcome.deals.identify(0).deal
+    label = outcome.batch.identify(0).deal
     return {"line": line, "label": label, "deal": explain(outcome), "warnings": warnings}
 
 
@@ -115,7 +115,7 @@ def _purse_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
 
 def _correct_sheet(shared: SharedNight, asked: Fields) -> dict[str, Any]:
     outcome = shared.night.scores.outcome_at(line := asked.number("line"))
-    deal = outcome.deals
+    deal = outcome.batch
     facts = {"line": line, "label": deal.identify(0).deal, "game": deal.game}
     if not outcome.result_only:
         return facts | {"forms": forms_of(deal)}

@@ -103,7 +103,7 @@ def test_of_200_fair_ledgers_at_most_2_percent_are_flagged(ledger):
     files = ledger("".join(closed)), ledger("".join(stud), TELESINA, "stud.csv")
     batches = read_and_score(sources.find(files), ReadOptions())
     outcomes = [outcome for batch in batches for outcome in batch.scored.outcomes]
-    sessions = [outcome.deals.deals.words("session") for outcome in outcomes]
+    sessions = [outcome.batch.deals.words("session") for outcome in outcomes]
     found = [
         fairness(
             (outcome, own.spread([name == f"L{seed}" for name in own.words], bool))

@@ -81,8 +81,8 @@ def test_what_cannot_be_judged_is_counted_and_said(write, run, ask):
 @pytest.mark.parametrize("night", ["chinese/2026-01-09.txt", "telesina/with-betting.txt"])
 def test_a_players_deals_sum_to_their_row(night):
     batches = read_and_score(sources.find([SAMPLES / night]), ReadOptions())
-    outcomes = [(o, np.ones(len(o.deals), bool)) for b in batches for o in b.scored.outcomes]
-    player = outcomes[0][0].deals.player(0)
+    outcomes = [(o, np.ones(len(o.batch), bool)) for b in batches for o in b.scored.outcomes]
+    player = outcomes[0][0].batch.player(0)
     luck = Luck(outcomes, [player], by_deal=True)
     deals, (row,) = luck.deals().to_pylist(), luck.table().to_pylist()
     assert {deal["player"] for deal in deals} == {player}
@@ -95,7 +95,7 @@ def test_deals_under_many_rules_are_judged_as_each_is_alone(write):
     name = write(dealer.notebook(dealer.deals(2, 8, ["chinese"], plain=True)))
     batch, *_ = read_and_score(sources.find([name]), ReadOptions())
     (outcome,) = batch.scored.outcomes
-    assert len(outcome.deals.rules) == 8
+    assert len(outcome.batch.rules) == 8
 
     def parts(*masks):
         deals = Luck([(outcome, mask) for mask in masks], by_deal=True).deals()

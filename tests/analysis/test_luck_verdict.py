@@ -27,7 +27,7 @@ HANDS = {
 
 def judged(source):
     batches = read_and_score(sources.find([source]), ReadOptions())
-    return Luck((o, np.ones(len(o.deals), bool)) for b in batches for o in b.scored.outcomes)
+    return Luck((o, np.ones(len(o.batch), bool)) for b in batches for o in b.scored.outcomes)
 
 
 def chinese_table(names, settings):

@@ -201,7 +201,7 @@ def test_a_player_whose_discards_are_hidden_is_ranked_against_nobody(write, ask,
 def test_progress_is_told_deal_by_deal():
     told = []
     batches = read_and_score(sources.find([SAMPLE]), ReadOptions())
-    outcomes = ((o, np.ones(len(o.deals), bool)) for b in batches for o in b.scored.outcomes)
+    outcomes = ((o, np.ones(len(o.batch), bool)) for b in batches for o in b.scored.outcomes)
     Luck(outcomes, progress=told.append)
     assert told == [1] * 24
 

@@ -148,7 +148,7 @@ def what_is_read(path):
     """The scored deals, and the results that were recorded for them."""
     scored = [batch.scored for batch in read_and_score(sources.find([path]), ReadOptions())]
     outcomes = [outcome for batch in scored for outcome in batch.outcomes]
-    recorded = [each.deals.seats["result"].tolist() for each in outcomes]
+    recorded = [each.batch.seats["result"].tolist() for each in outcomes]
     return scorepad.Scores(scored).deals, recorded
 
 

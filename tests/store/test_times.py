@@ -102,7 +102,7 @@ def test_a_deal_that_moves_to_the_night_before_keeps_its_time(write, run):
     assert len(rows("from sessions")) == 1
     with database.opened("scorepad.duckdb") as connection:
         (batch,) = restoring.stored_batches(Selection(connection, Filters()))
-    seconds = sorted(batch.scored.outcomes[0].deals.deals["time"].tolist())
+    seconds = sorted(batch.scored.outcomes[0].batch.deals["time"].tolist())
     assert [(each - seconds[0]) / 3600 for each in seconds] == [0, 0.5, 1, 2, 4.5]
 
 

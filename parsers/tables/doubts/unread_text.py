@@ -87,11 +87,11 @@ class UnreadText:
         self._room = _MOST_DEALS
 
     def add_deals(self, raw: RawDeals) -> None:
-        if self._room > 0 and len(raw.deals):
-            keep = np.arange(len(raw.deals)) < self._room
+        if self._room > 0 and len(raw.batch):
+            keep = np.arange(len(raw.batch)) < self._room
             keep[[problem.deal for problem in raw.deal_problems]] = False
             self._deals += [raw.only(keep)] if keep.any() else []
-        self._room -= len(raw.deals)
+        self._room -= len(raw.batch)
 
     def question(self) -> None:
         """Give each setting and each note its doubt, or else a warning, once all is read."""
@@ -153,12 +153,12 @@ class UnreadText:
         batches = [batch for raw in deals for batch in build(aside, raw).batches]
         nets: dict[tuple[int, str], int] = {}
         for outcome in (outcome for batch in batches for outcome in score(batch).outcomes):
-            numbers = outcome.deals.deals["number"][outcome.deals.deal_of].tolist()
-            seats = zip(numbers, outcome.deals.seats.arrow("player").to_pylist(), strict=True)
+            numbers = outcome.batch.deals["number"][outcome.batch.deal_of].tolist()
+            seats = zip(numbers, outcome.batch.seats.arrow("player").to_pylist(), strict=True)
             nets.update(zip(seats, outcome.net.tolist(), strict=True))
         rules = {each for batch in batches for each in batch.rules}
         # A ledger's stake is unused too, but naming a game would not change that.
-        results = [raw.deals.deals["game"] for raw in deals if "result" in raw.cells]
+        results = [raw.batch.deals["game"] for raw in deals if "result" in raw.cells]
         is_unused = any(each.code == "unused-stake" for each in aside.problems)
         return _Money(nets, rules, is_unused and not all(games.all() for games in results))
 
@@ -166,8 +166,8 @@ class UnreadText:
 def _under(raw: RawDeals, setting: Setting, gives_way: bool) -> RawDeals:
     if setting.name == "game":
         place = registry.NAMES.index(registry.parse_game(setting.text))
-        games = Words(np.full(len(raw.deals), place), registry.NAMES)
-        return replace(raw, deals=replace(raw.deals, deals=raw.deals.deals.replace(game=games)))
+        games = Words(np.full(len(raw.batch), place), registry.NAMES)
+        return replace(raw, batch=replace(raw.batch, deals=raw.batch.deals.replace(game=games)))
     settings = [(setting, *own) if gives_way else (*own, setting) for own in raw.settings]
     return replace(raw, settings=settings)
 

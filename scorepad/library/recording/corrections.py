@@ -27,7 +27,7 @@ def own_lines(draft: Draft, line: int) -> list[int]:
     if line - 1 in paid:
         return [line - 1]
     outcome, lines = draft.scores.outcome_at(line), lines_of(draft.saved)
-    deal = outcome.deals
+    deal = outcome.batch
     end = next((later.line - 1 for later in draft.scores.deals if later.line > line), len(lines))
     span = range(line - 1, end)
     keyed = [at for at in span if _key(lines[at]) in DEAL_KEYS and not _is_a_rule(lines[at])]
@@ -44,7 +44,7 @@ def own_lines(draft: Draft, line: int) -> list[int]:
 def correct(night: Night, line: int, entries: Sequence[Answer], confirmed: bool) -> None:
     """Put each entry in place of its like in the saved deal that begins on a line."""
     draft, before = night.draft, night.scores.deals
-    deal, own = draft.scores.outcome_at(line).deals, own_lines(draft, line)
+    deal, own = draft.scores.outcome_at(line).batch, own_lines(draft, line)
     lines, end, added = lines_of(draft.saved), line_end(draft.saved), ""
     lines[-1] = lines[-1].rstrip("\r\n") + end
     for entry in entries:
@@ -70,7 +70,7 @@ def correct(night: Night, line: int, entries: Sequence[Answer], confirmed: bool)
     now = after[place] if place < len(after) else before[place]
     _check_deals(draft, [now if each.line == line else each for each in before])
     # A result may be money only by the way in which it was written, as a ledger is.
-    rules = draft.scores.outcome_at(now.line).deals.rules_of(0)
+    rules = draft.scores.outcome_at(now.line).batch.rules_of(0)
     if deal.is_ledger().any() or rules != deal.rules_of(0):
         raise InvalidValue("the way in which this is written would be lost", "edit the file")
     night.save(draft, correcting=[line])

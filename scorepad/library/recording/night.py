@@ -216,7 +216,7 @@ class Night:
         """In a notebook a result follows the cards. Here it would count that deal twice."""
         last = self.scores.last_outcome()
         if last and not last.result_only:
-            label = last.deals.identify(0).deal
+            label = last.batch.identify(0).deal
             cause = f"this would be a new deal, and not the result of deal {label}"
             raise NeedsConfirming(cause, right_if="it is a new one")
 

@@ -67,7 +67,7 @@ class Draft(NamedTuple):
         """
         lines, new = lines_of(self.saved), f"{key}: {value}"
         played = [at for at, line in enumerate(lines, 1) if is_play(line.strip())]
-        played += [at for outcome in self.scores.outcomes for at in lines_read(outcome.deals)]
+        played += [at for outcome in self.scores.outcomes for at in lines_read(outcome.batch)]
         unused = range(max(played, default=0), len(lines)) if key not in PLACE_KEYS else ()
         replaced = [at for at in unused if _sets_the_same(lines[at], key, value)]
         for at in replaced:

@@ -39,8 +39,8 @@ class Opening:
         in_force = sample_deal(self._draft)
         self.game: Game | None = registry.BY_NAME.get(in_force.game)
         """None until the file or `set_game` names it."""
-        if not self.game and last and last.deals.game:
-            self.set_game(last.deals.game)
+        if not self.game and last and last.batch.game:
+            self.set_game(last.batch.game)
         date, now = in_force.identify(0).date, datetime.datetime.now()
         is_tonight = ledger.is_open or date in (now.date(), (now - _NIGHT_ENDS).date())
         self.old_date = None if is_tonight else date
@@ -88,8 +88,8 @@ class Opening:
 
     def _seat_order(self, last: Outcome | None) -> list[str]:
         """The players of the last deal, in the order that they had before any button moved."""
-        players, first = players_of(last.deals) if last else [], 0
-        if last and last.deals.game and recorder_of(last.deals.game).has_button:
-            tonight = self.scores.names_in(last.deals.identify(0))
+        players, first = players_of(last.batch) if last else [], 0
+        if last and last.batch.game and recorder_of(last.batch.game).has_button:
+            tonight = self.scores.names_in(last.batch.identify(0))
             first = players.index(min(players, key=tonight.index))
         return players[first:] + players[:first]

@@ -18,7 +18,7 @@ from scorepad.library.recording.errors import OutOfDate
 from scorepad.parsers.account import Account
 from scorepad.parsers.formats.sources import Source, Sources
 from scorepad.parsers.options import ReadOptions
-from scorepad.pipeline.batches import Batch, read_and_score
+from scorepad.pipeline.batches import ScoredBatch, read_and_score
 from scorepad.pipeline.intake import read_alone
 from scorepad.schemas.deals import DealId, Deals, Payment
 from scorepad.schemas.errors import InvalidValue
@@ -105,7 +105,7 @@ class ScoredNotebook(NamedTuple):
 
     def outcome_at(self, line: int) -> Outcome:
         """The deal that begins on a line, scored on its own."""
-        if not (deal := _deal_at((outcome.deals for outcome in self.outcomes), line)):
+        if not (deal := _deal_at((outcome.batch for outcome in self.outcomes), line)):
             raise OutOfDate
         return score(deal).outcomes[0]
 
@@ -139,13 +139,13 @@ def score_text(name: str, text: str) -> ScoredNotebook:
 
 def _saved_deals(outcomes: Iterable[Outcome]) -> Iterator[SavedDeal]:
     for outcome in outcomes:
-        batch, nets = outcome.deals, outcome.net.tolist()
+        batch, nets = outcome.batch, outcome.net.tolist()
         for deal, line in enumerate(batch.deals["line"].tolist()):
             by_player = {batch.player(seat): nets[seat] for seat in batch.seats_of(deal)}
             yield SavedDeal(line, batch.identify(deal), by_player)
 
 
-def scored_batches(name: str, text: str) -> list[Batch]:
+def scored_batches(name: str, text: str) -> list[ScoredBatch]:
     return list(read_and_score(Sources([Source(name, BytesIO(text.encode()))], []), _OPTIONS))
 
 
@@ -169,10 +169,10 @@ def raise_first_error(problems: Iterable[Problem]) -> None:
         raise InvalidValue(errors[0].cause, errors[0].fix)
 
 
-def lines_read(deals: Deals) -> set[int]:
+def lines_read(batch: Deals) -> set[int]:
     """The numbers of the lines from which the reader says that it has these deals."""
-    tables = deals.deals, deals.seats, deals.actions
-    numbers = np.concatenate([deals.deals["result_line"], *(table["line"] for table in tables)])
+    tables = batch.deals, batch.seats, batch.actions
+    numbers = np.concatenate([batch.deals["result_line"], *(table["line"] for table in tables)])
     return set(numbers.tolist()) - {0}
 
 

@@ -83,8 +83,8 @@ def dealt_in(draft: Draft, terms: DealTerms) -> Draft:
     """The draft with its players, its button, and what the last deal carries over to it."""
     deal, recorder, last = draft.deal, terms.recorder, draft.scores.last_outcome()
     before, carried = list[str](), dict[str, str]()
-    if last and last.deals.identify(0)[:4] == terms.place[:4]:
-        before, carried = players_of(last.deals), dict(recorder.carried(last))
+    if last and last.batch.identify(0)[:4] == terms.place[:4]:
+        before, carried = players_of(last.batch), dict(recorder.carried(last))
     staying = {terms.banker, *carried, *(entry.player for entry in deal.entries)}
     willing = [player for player in deal.table if player not in deal.resting]
     if len(willing) < 2:

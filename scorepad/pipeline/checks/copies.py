@@ -69,7 +69,7 @@ class CopyCheck:
     def _add_deals(self, file: str, outcome: Outcome) -> None:
         if len(self._sessions) == 1 and not outcome.result_only:
             return
-        batch = outcome.deals
+        batch = outcome.batch
         sessions = batch.deals.words("session")
         is_own = [session_key(name) == self._sessions.get(file) for name in sessions.words]
         by_file = sessions.spread(is_own, bool) & (len(self._sessions) > 1)

@@ -50,7 +50,7 @@ class IdleSettingCheck:
         self._of_run.add(parsed.games, scored)
         for outcome in scored.outcomes:
             if self._of_run.written and (outcome.points == outcome.before_rake).all():
-                self._at_default_stake.add(outcome.deals.game)
+                self._at_default_stake.add(outcome.batch.game)
 
     def problems(self) -> Iterator[Problem]:
         for keys in self._of_files.values():
@@ -109,7 +109,7 @@ class _WrittenKeys:
         self._saw_every_deal &= not scored.problems.deals_left_out()
         for outcome in scored.outcomes:
             if self.written.keys() - STAKES and not outcome.result_only:
-                self._add_played(outcome.deals)
+                self._add_played(outcome.batch)
 
     def _add_played(self, batch: Deals) -> None:
         batch, game = batch.without_unused_rules(), registry.BY_NAME[batch.game]

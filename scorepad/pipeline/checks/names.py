@@ -60,7 +60,7 @@ class NameCheck:
         if len(self._names) > MOST_COMPARED:
             return
         for outcome in scored.outcomes:
-            self._add_deals(outcome.deals)
+            self._add_deals(outcome.batch)
         for paid in parsed.payments:
             for name in (paid.payer, paid.payee):
                 if name != HOUSE:

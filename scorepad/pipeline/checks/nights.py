@@ -54,8 +54,8 @@ class NightCheck:
 
     def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
         for outcome in scored.outcomes:
-            if self._has_ledger or outcome.deals.deals.has("time"):
-                self._add_deals(parsed.file, outcome.deals)
+            if self._has_ledger or outcome.batch.deals.has("time"):
+                self._add_deals(parsed.file, outcome.batch)
 
     def _add_deals(self, file: str, batch: Deals) -> None:
         is_ledger = batch.is_ledger()

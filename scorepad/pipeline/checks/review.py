@@ -115,7 +115,7 @@ class _RecordedResultCheck:
 
     def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
         for outcome in scored.outcomes:
-            batch = outcome.deals
+            batch = outcome.batch
             differing = np.flatnonzero(batch.any_seat(outcome.differs()))
             if len(differing) and not self._count:
                 line = int(result_lines(batch)[differing[0]])

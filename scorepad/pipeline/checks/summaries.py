@@ -32,7 +32,7 @@ class SummaryCheck:
     def add(self, parsed: ParsedBatch, scored: ScoredDeals) -> None:
         for outcome in scored.outcomes:
             part = self._parts[parsed.source][parsed.file]
-            part.deals += len(outcome.deals)
+            part.deals += len(outcome.batch)
             part.has_cards |= not outcome.result_only
             part.totals.add(outcome)
 
