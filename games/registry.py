@@ -151,8 +151,13 @@ _GUESSED = [game for game in GAMES if game.is_guessed]
 _LINE_SPLITTERS = [game.split_line for game in GAMES if game.split_line]
 
 
+def game_spelled(text: str) -> str:
+    """The name of the game that the text spells, or else NO_GAME."""
+    return _SPELLINGS.get(keyword(text), NO_GAME)
+
+
 def parse_game(text: str) -> str:
-    """The name of the game that the text spells."""
+    """The same where the text is meant for a game, so an unknown one is refused."""
     name = _SPELLINGS.get(keyword(text))
     if name is None:
         raise InvalidValue(f"there is no game {quoted(text)}", suggest(text, BY_NAME))

@@ -49,7 +49,7 @@ def is_setting_value(key: str | None, text: str) -> bool:
     """Whether a game, a rule set or a rule key could be set to this."""
     try:
         if key == "game":
-            return bool(registry.parse_game(text))
+            return bool(registry.game_spelled(text))
         if key == "rules":
             return bool(built_in(text))
         return key in KEYS and KEYS[str(key)].parse(str(key), text) is not None

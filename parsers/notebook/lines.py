@@ -201,8 +201,8 @@ def _is_only_a_stake(line: str) -> bool:
 def shows_stakes(line: str) -> bool:
     """Stakes alone cannot be scored, so a deal that has them also has some line such as this."""
     head, _, text = line.partition(":")
-    if (key := key_of(head)) == "game" and is_setting_value(key, text):
-        return registry.BY_NAME[registry.parse_game(text)].has_pots
+    if (key := key_of(head)) == "game" and (game := registry.game_spelled(text)):
+        return registry.BY_NAME[game].has_pots
     if key in DEAL_KEYS:
         return key != "result"
     line = without_cheer(line)

@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from scorepad.games import registry
 from scorepad.parsers.deals.prices import stake_in
@@ -17,7 +16,7 @@ from scorepad.parsers.notebook.lines import IsKnown
 from scorepad.parsers.notebook.notebook import Notebook
 from scorepad.parsers.notebook.notes import Note
 from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
-from scorepad.schemas.errors import InvalidValue, listed, quoted
+from scorepad.schemas.errors import listed, quoted
 
 _STAKES = {game.stake: game.name for game in reversed(registry.GAMES)}
 """Each key that gives the money for a point, with the first game that has it."""
@@ -172,7 +171,8 @@ def _settings_in(note: Note, is_known: IsKnown) -> Iterator[tuple[str, str]]:
     for name, before, after in _phrases(words):
         key = key_of(name)
         rest = [word for word in before + after if word in telling]
-        if not rest and may_name_rules and is_setting_value("rules", name) and not _game(name):
+        may_be_a_rule_set = may_name_rules and not rest and not registry.game_spelled(name)
+        if may_be_a_rule_set and is_setting_value("rules", name):
             yield "rules", name
         elif key in registry.NAMING_KEYS and len(rest) == 1 and is_known(rest[0]):
             yield str(key), rest[0]
@@ -191,15 +191,9 @@ def _game_in(words: list[str], note: Note) -> str:
         stands_alone = all(word.lower() in _SMALL_WORDS for word in before + after)
         # In talk, "ofc" is "of course".
         is_plain = len(name) > 3 or name.isupper()
-        if (note.is_title or note.is_name or (stands_alone and is_plain)) and _game(name):
-            return _game(name)
-    return ""
-
-
-@lru_cache(maxsize=1 << 12)
-def _game(name: str) -> str:
-    with suppress(InvalidValue):
-        return registry.parse_game(name)
+        game = registry.game_spelled(name)
+        if game and (note.is_title or note.is_name or (stands_alone and is_plain)):
+            return game
     return ""
 
 

@@ -143,6 +143,6 @@ def game_in(text: str) -> str | None:
     words = re.findall(r"[^\W\d_]+", text[:200])
     for count in range(_WORDS_IN_A_GAME, 0, -1):
         for at in range(len(words) - count + 1):
-            if is_setting_value("game", name := "".join(words[at : at + count])):
-                return registry.parse_game(name)
+            if game := registry.game_spelled("".join(words[at : at + count])):
+                return game
     return None
