@@ -51,8 +51,10 @@ CATALOGUE = {
     ),
     # A stake or a rule that was written and not used.
     "unused-stake": _doubt(
-        "A stake does not reach some deals: it is the other game's, or they name no game.",
-        "Write each game's own stake, `unit` or `chip_value`, and name the game.",
+        "A stake does not reach some deals: it is the other game's, they name no game, or it is a "
+        "price of chips in a table's title.",
+        "Write each game's own stake, `unit` or `chip_value`, and name the game. For a ledger or a "
+        "sheet in chips, pass `--scale`.",
     ),
     "unused-rule": _doubt(
         "A rule or a rule set has no effect, and the money would differ if it had.",
@@ -117,7 +119,10 @@ CATALOGUE = {
     "hidden": _doubt(
         "A hidden sheet or row holds results.", "Unhide or delete it, or choose with `--sheet`."
     ),
-    "currencies": _doubt("The amounts are in several currencies.", "Convert them to one."),
+    "currencies": _doubt(
+        "The amounts are in several currencies, or in another than the stored deals.",
+        "Convert them to one, or give each a database of its own.",
+    ),
     "cents": _doubt(
         "PokerNow's amounts may be cents or whole chips.", "Pass `--scale 0.01` or `--scale 1`."
     ),
