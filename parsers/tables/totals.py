@@ -151,6 +151,7 @@ class Tally:
 def _difference(total: _Total, sums: Counter[SumKey], where: str) -> str:
     player, column = key = next(key for key, amount in total.amounts.items() if sums[key] != amount)
     what = f"{player}'s {column} as" if player else f"{column} as"
-    what = what if total.layout.row_per_player else player
+    if player and not total.layout.row_per_player:
+        what = player
     written, right = amount_text(total.amounts[key]), amount_text(sums[key])
     return f"the totals row gives {what} {written}, and the rows {where} {right}"
