@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from sample_data import deal
 from scorepad.cli.main import COMMANDS, cli
+from scorepad.parsers.options import SHAPE_NAMES
 from scorepad.schemas.catalogue import CATALOGUE
 from scorepad.store.sql_files import QUESTIONS
 from scorepad.store.user_sql import VIEWS
@@ -59,6 +60,19 @@ def test_every_command_and_option_is_in_the_manual(name):
     assert f"`{name} " in MANUAL
     options = [each for option in cli.get_command(None, name).params for each in option.opts[:1]]
     assert [option for option in options if option[0] == "-" and option not in MANUAL] == []
+
+
+@pytest.mark.parametrize("shape", SHAPE_NAMES)
+def test_every_shape_is_in_the_manual_and_its_example_is_read(shape, write, run):
+    page = (ROOT / "docs/files.md").read_text("utf-8")
+    assert f"| [`{shape}`](#{shape}) |" in page
+    section = page.split(f"\n### {shape}\n")[1].split("\n##")[0]
+    for text in [text for _, kind, text in BLOCK.findall(section) if kind == "text"]:
+        account = run("inspect", write(text, "example.csv")).stdout
+        assert f"Shape {shape}," in account
+        for title in text.splitlines()[0].split(","):
+            assert f"\n    {title} " in account
+        run("settle", "example.csv")
 
 
 def test_every_column_of_the_questions_and_views_is_in_the_manual(run):
