@@ -143,6 +143,8 @@ class Auditor:
         has_result = batch.any_seat(~missing)
         seats = np.flatnonzero(missing & (has_result & chosen)[batch.deal_of])
         self.coverage.compared += int((has_result & shown).sum())
+        in_money = batch.rule(lambda rules: rules.result_in == "money")
+        self.coverage.in_money += int((has_result & shown & in_money).sum())
         self.coverage.without_result += int((~has_result & shown).sum())
         self.coverage.players_without_result += int(shown[batch.deal_of[seats]].sum())
         if self.terms.strict:

@@ -29,6 +29,8 @@ class AuditCoverage:
     """How much was checked, and how much was not."""
 
     compared: int = 0
+    in_money: int = 0
+    """Of those, the deals whose results were taken as money."""
     forgiven: int = 0
     """The deals that match only within the tolerance."""
     ledgers: int = 0

@@ -62,10 +62,10 @@ def remarks(result: Audit) -> Iterator[str]:
     # Sessions that are too short for a hint may still all be scored in the wrong way.
     wrong = 0 if result.hints else len(result.findings.deals_with("mismatch"))
     if wrong >= LEAST_MISMATCHES and 2 * wrong > seen.compared > 0:
-        yield (
-            "Most deals are mismatched, so check the rules and the stakes before anyone pays. "
-            "If the results are money and not units, pass --set result_in=money."
-        )
+        advice = "Most deals are mismatched, so check the rules and the stakes before anyone pays."
+        if seen.in_money < seen.compared:
+            advice += " If the results are money and not units, pass --set result_in=money."
+        yield advice
     if result.doubts:
         yield (
             f"The money depends on {counted(result.doubts, 'doubt')}, so no payments are given. "

@@ -219,5 +219,7 @@ def test_money_that_is_read_as_units_is_pointed_out_however_short_the_sessions(w
     name = write(f"unit: 0.50\n{nights}")
     assert "result_in=money" in run("audit", name, "--by", "payment", status=1).stderr
     assert "Most deals" not in run("audit", name, "--set", "result_in=money").stdout
+    wrong_stake = run("audit", name, "--set=result_in=money", "--set=unit=2", status=1).stdout
+    assert "Most deals" in wrong_stake and "not units" not in " ".join(wrong_stake.split())
     one_slip = write(f"{HANDS}result: Ann +3, Bob 0, Cy -3\n")
     assert "Most deals" not in run("audit", one_slip, status=1).stdout
