@@ -174,6 +174,9 @@ def _labelled(text: str, is_known: IsKnown, number: int) -> WrittenLine | None:
         rest = _entries(text[label.end() :], is_known, number)
         if rest is not None and (rest or not is_known(words)):
             return WrittenLine("" if label["bullet"] and len(rest) == 1 else words, rest)
+    strangers = (entry.name for entry in entries or () if not is_known(entry.name))
+    if is_our_label and any(map(_CURRENCY_WORD.fullmatch, strangers)):
+        return None  # Total +5 pts -5 pts
     return WrittenLine("", entries) if entries else None
 
 

@@ -15,8 +15,8 @@ from scorepad.schemas.names import player_key
 
 _T = TypeVar("_T")
 LONGEST_ENTRY = 500
-_CURRENCY = rf"(?:[$€£¥₽₱₹₴]|{CURRENCY_WORDS})"
-_DIGITS = r"[0-9](?:[0-9]|[.,'’](?=[0-9])|\s(?=[0-9]{3}\b))*"
+_CURRENCY = rf"(?:(?:[$€£¥₽₱₹₴]|{CURRENCY_WORDS}){{1,3}})"
+_DIGITS = rf"[0-9](?:[0-9]|[.,'’](?=[0-9])|\s(?=[0-9]{{3}}(?:\b|{CURRENCY_WORDS})))*"
 NUMBER = rf"(?:{_CURRENCY}\s?)?(?:{_DIGITS}|[.,][0-9]+)(?:\s?{_CURRENCY}(?!\w))?"
 _SIGN = rf"{_CURRENCY}?[{MINUS_SIGNS}+]\s?"
 SIGNED = rf"(?:{_SIGN}{NUMBER}|\({NUMBER}\))"

@@ -295,3 +295,22 @@ def test_no_line_under_a_label_that_leads_standings_is_counted(judged, label):
     text = f"{HANDS}result: Ann +3, Bob -3\n\n{label}:\nAnn +3, Bob -3\nAnn +20, Bob -20\n"
     nets, errors = judged(text)
     assert nets == {"Ann": 3, "Bob": -3} and [code for code, _ in errors] == ["unread-line"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann +1 000kr\nBob -1 000kr",
+        "Ann up 1 000р, Bob down 1 000р",
+        "Ann +1 000$CAD\nBob -1 000$CAD",
+        "result: Ann +1 000EUR, Bob -1 000EUR",
+    ],
+)
+def test_thousands_may_be_parted_by_a_space_and_touch_their_currency(judged, text):
+    assert judged(text) == ({"Ann": 1000, "Bob": -1000}, [])
+
+
+@pytest.mark.parametrize("row", ["Total +5 pts -5 pts", "R2 +$5 CAD -$5 CAD"])
+def test_a_label_and_a_currency_in_a_row_of_amounts_are_no_players(judged, row):
+    nets, errors = judged(f"Ann Bob\n+1 -1\n{row}")
+    assert nets == {"Ann": 1, "Bob": -1} and [code for code, _ in errors] == ["unread-line"]
