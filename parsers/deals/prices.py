@@ -19,6 +19,7 @@ _CHIPS = rf"\b(?:{_COUNT} ?(?:chip|point|unit)s?|(?:1|a|one|each) chip|chips(?=.
 _FOR = r"\W{0,3}(?:[=: ]|(?:is |are )?worth|for|per|is|are|buys|costs?)\W{0,4}"
 _PRICES_OF_CHIPS = (_CHIPS + _FOR + _MONEY, rf"{_MONEY}(?:[a-z]+ )?{_FOR}{_CHIPS}")
 _PER_POINT = rf"{_MONEY}(?:[^\w/]|\w+\b){{0,3}}(?:\ba |\bper |/ ?)(?:point|pt|unit|chip)\b"
+_POINT_IS = rf"\b(?:1|a|each) (?:point|pt|unit) ?(?:=|is worth)\W{{0,3}}{_MONEY}(?![\d.,]* ?chip)"
 _STAKE_IS = (
     rf"\b(?:stakes?|units?)(?:\W|\b(?:is|are|now|up|to|of)\b){{1,9}}?{_MONEY}\W*(?:\w+\W*)?$"
 )
@@ -34,7 +35,8 @@ def price_in(text: str) -> str | None:
     text = _in_figures(text)
     if not re.search("point|pt|unit|chip", text, re.I):
         return None
-    return _price(price_of_chips(text) or re.search(_PER_POINT, text, re.I))
+    of_a_point = re.search(_PER_POINT, text, re.I) or re.search(_POINT_IS, text, re.I)
+    return _price(price_of_chips(text) or of_a_point)
 
 
 def stake_in(text: str) -> str | None:
@@ -62,7 +64,7 @@ def price_of_chips(text: str) -> re.Match[str] | None:
     text = text[:_LONGEST]
     for pattern in _PRICES_OF_CHIPS:
         if found := re.search(pattern, text, re.I):
-            has_currency = found["cents"] or currency_of(re.sub(_CHIPS, "", text, flags=re.I))
+            has_currency = found["cents"] or currency_of(re.sub("(?i)chip|unit|pts", "", text))
             says_so = re.search("chips? ?(=|for|is|are)", found[0], re.I)
             return found if has_currency or says_so else None
     return None

@@ -14,11 +14,13 @@ import pyarrow as pa
 
 from scorepad.cells.dates import is_day
 from scorepad.cells.entries import ENTRY, unquote
+from scorepad.parsers.deals.prices import price_in
 from scorepad.parsers.deals.raw import Setting
 from scorepad.parsers.deals.vocabulary import is_hand, is_setting_value, may_be_a_name
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row
 from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables.columns import KEY_COLUMNS, SEAT_COLUMNS, looks_like_amount, our_name
+from scorepad.parsers.tables.doubts.unread_text import PAYING
 from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.rows import numbered, trimmed
@@ -137,6 +139,9 @@ class _Splitter:
             return False
         if not title.rest:
             _question_title(self._section, row, title)
+        if cells == [own.get("player")] and _tells_of_money(cells[0]):
+            self._section.take_note(row, cells, "it has no amounts", "start a note with #")
+            return False
         return True
 
     def _take_settings(self, row: Row, title: Title) -> bool:
@@ -276,6 +281,11 @@ def _within_header(chunk: Chunk, width: int) -> Chunk:
 
 def _is_comment(cells: list[str]) -> bool:
     return bool(cells and re.match(rf"(?!{SPREADSHEET_ERROR})#(?!\d+$)", cells[0]))
+
+
+def _tells_of_money(text: str) -> bool:
+    """As `100 chips = $10` and `Bob paid Ann 5` do, which are no names."""
+    return bool(price_in(text) or (len(text.split()) > 2 and re.search(PAYING, text, re.I)))
 
 
 def _without_trailing_blanks(cells: list[str]) -> list[str]:

@@ -50,6 +50,8 @@ DOUBTS = [
     ("game-in-title", f"session: OFC Friday\n{ONE}", "names Open Face"),
     ("game-in-title", chat('Ann created group "OFC club"', f"Ann: {ONE}"), "'OFC club'"),
     ("misspelt-setting", f"Friday, 50c a point\n{ONE}", "write 'unit: 0.50'"),
+    ("misspelt-setting", f"1 point = $0.50\n{ONE}", "write 'unit: 0.50'"),
+    ("misspelt-setting", f"each point is worth 50 cents\n{ONE}", "with it Ann +1.50"),
     ("misspelt-setting", f"Stakes: fifty cents\n{ONE}", "with it Ann +1.50"),
     ("misspelt-setting", f"1-6 scoring\n{ONE}", "write 'rules: 1-6'"),
     ("misspelt-setting", f"royalties: on\n{ONE}", "there is no setting 'royalties'"),
