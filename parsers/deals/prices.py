@@ -20,6 +20,8 @@ _FOR = r"\W{0,3}(?:[=: ]|(?:is |are )?worth|for|per|is|are|buys|costs?)\W{0,4}"
 _PRICES_OF_CHIPS = (_CHIPS + _FOR + _MONEY, rf"{_MONEY}(?:[a-z]+ )?{_FOR}{_CHIPS}")
 _PER_POINT = rf"{_MONEY}(?:[^\w/]|\w+\b){{0,3}}(?:\ba |\bper |/ ?)(?:point|pt|unit|chip)\b"
 _POINT_IS = rf"\b(?:1|a|each) (?:point|pt|unit) ?(?:=|is worth)\W{{0,3}}{_MONEY}(?![\d.,]* ?chip)"
+_CHIP_IS = rf"\bchips? ?[=:]\W{{0,3}}?(?=0?[.,]\d|\d\d? ?(?:[cp]\b|cent|¢)){_MONEY}"
+"""Only a fraction, as `Chips: 1000` is a stack and `Chips: $20` a buy-in."""
 _STAKE_IS = (
     rf"\b(?:stakes?|units?)(?:\W|\b(?:is|are|now|up|to|of)\b){{1,9}}?{_MONEY}\W*(?:\w+\W*)?$"
 )
@@ -35,8 +37,8 @@ def price_in(text: str) -> str | None:
     text = _in_figures(text)
     if not re.search("point|pt|unit|chip", text, re.I):
         return None
-    of_a_point = re.search(_PER_POINT, text, re.I) or re.search(_POINT_IS, text, re.I)
-    return _price(price_of_chips(text) or of_a_point)
+    of_one = (re.search(pattern, text, re.I) for pattern in (_PER_POINT, _POINT_IS, _CHIP_IS))
+    return _price(price_of_chips(text) or next(filter(None, of_one), None))
 
 
 def stake_in(text: str) -> str | None:

@@ -76,6 +76,8 @@ class Notebook:
         self.is_no_run_until = 0
         """The last line of a list that has turned out to be no result."""
         self.cash_game: OpenCashGame | None = None
+        self.may_have_cash_in_chips = False
+        """A cash game is in bare numbers, and nothing says that they are money."""
         self._add_title(reading.accounts[file].session, 0)
 
     def next_line(self) -> Line | None:

@@ -5,15 +5,12 @@ Each gives how many lines it took, and 0 if they are not of its form. `runs.py` 
 
 import re
 from collections import Counter
-from decimal import Decimal
 
 import numpy as np
 
 from scorepad.cells.cards import ONLY_CARDS
 from scorepad.cells.entries import unquote
 from scorepad.parsers.deals.ledger import CARRIED, IN_LEDGER, RUNNING_TOTALS, change_little
-from scorepad.parsers.deals.prices import stake_in
-from scorepad.parsers.deals.stakes import ledger_fix
 from scorepad.parsers.deals.vocabulary import DEAL_KEYS, key_of
 from scorepad.parsers.notebook import runs, written
 from scorepad.parsers.notebook.deals import Seat, TypedDeal
@@ -29,7 +26,6 @@ from scorepad.schemas.names import player_key
 _LABEL_HEADERS = (
     "date", "session", "no", "nr", "rd", "rnd", "runde", "spiel", "mano", "partita", "раунд", "игра"
 )  # fmt: skip
-_MOST_TITLES = 20
 _ROW = re.compile(r"(?:(top|front)|(mid|middle)|(bot|bottom|back))\s*[:\s]\s*(.+)", re.I)
 _MOST_IN_FRONT = 4
 """A slip may add a card. With more, Top is a player."""
@@ -291,7 +287,8 @@ def finish_cash_game(book: Notebook, stays_open: bool = False) -> None:
         fix = "take one out, or write a date above this one"
         book.notes.doubt(deal.line, cause, fix, "posted-twice")
     earlier.append(dict(nets))
-    _question_the_chips(book, game)
+    has_currency = any(currency_of(term) for entry in game.entries for term in terms(entry.ins))
+    book.may_have_cash_in_chips |= not (has_currency or game.standing.text("result_in"))
     book.notes.run_lines.update(deal.line_numbers)
     book.reading.has_ledger = True
     book.cast.add_run(game.entries)
@@ -322,15 +319,3 @@ def _add_seats(book: Notebook, deal: TypedDeal, entry: Entry) -> None:
         cause = f"{name}'s net is given as {amount_text(given)}, but the line's other amounts come"
         fix = "the buy-in and the cash-out count, so mend whichever is wrong"
         book.notes.doubt(entry.line, f"{cause} to {amount_text(entry.net)}", fix, "total-differs")
-
-
-def _question_the_chips(book: Notebook, game: OpenCashGame) -> None:
-    """A title may say what a chip is worth, and the amounts may then be chips."""
-    is_answered = game.standing.text("result_in") or book.reading.options.scale != 1
-    if is_answered or any(currency_of(term) for e in game.entries for term in terms(e.ins)):
-        return
-    for note in book.notes.passed[-_MOST_TITLES:]:
-        stake = stake_in(note.text) or "1"
-        if note.is_title and "chip" in note.text.casefold() and Decimal(stake) != 1:
-            what = "names a stake, but buy-ins and cash-outs count as money"
-            book.notes.question(note, what, ledger_fix(stake), "unused-stake")

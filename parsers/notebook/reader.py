@@ -55,6 +55,7 @@ def read_notebook(
     for line, cause, fix in book.cast.doubts(payments.read):
         reading.warn(file, line, cause, fix, "not-a-player")
     _hold_against_the_deals(book, deals_again)
+    unused_settings.question_chip_prices(book)
     book.notes.tell()
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from scorepad.games import registry
 from scorepad.parsers.deals.prices import stake_in
 from scorepad.parsers.deals.raw import Setting
+from scorepad.parsers.deals.stakes import ledger_fix
 from scorepad.parsers.deals.vocabulary import is_setting_value, key_of
 from scorepad.parsers.notebook.batches import DealScore, nets_text, scores_of
 from scorepad.parsers.notebook.deals import TypedDeal
@@ -16,6 +17,7 @@ from scorepad.parsers.notebook.lines import IsKnown
 from scorepad.parsers.notebook.notebook import Notebook
 from scorepad.parsers.notebook.notes import Note
 from scorepad.parsers.notebook.settings import NotebookSettings, SettingsInForce
+from scorepad.parsers.notebook.written import value_of
 from scorepad.schemas.errors import listed, quoted
 
 _STAKES = {game.stake: game.name for game in reversed(registry.GAMES)}
@@ -80,8 +82,26 @@ class UnusedSetting:
 
 
 def find(book: Notebook) -> list[UnusedSetting]:
-    in_notes = _in_notes([*book.notes.passed, *book.notes.titles], book.cast.is_known)
-    return [*_cancelled(book.settings), *_late(book.settings), *in_notes]
+    return [*_cancelled(book.settings), *_late(book.settings), *_in_notes(book)]
+
+
+def question_chip_prices(book: Notebook) -> None:
+    """No stake reaches a cash game, but a price of chips suggests that it was written in them."""
+    if not book.may_have_cash_in_chips or book.reading.options.scale != 1:
+        return
+    late = [each for each in book.settings.below_the_last_deal() if each.name in _STAKES]
+    prices = [(each.line, f"{each.name}: {each.text}", each.text) for each in late]
+    prices += [(note.number, note.text, _chip_price(note)) for note in book.notes.passed]
+    for line, text, price in prices:
+        if price and value_of(price) != 100:
+            cause = f"{quoted(text)} names a stake, but buy-ins and cash-outs count as money"
+            book.notes.doubt(line, cause, ledger_fix(price), "unused-stake")
+
+
+def _chip_price(note: Note) -> str:
+    """Empty if the note gives none, or is talk in a chat."""
+    is_of_chips = "chip" in note.text.casefold() and not note.sender
+    return (is_of_chips and stake_in(note.text)) or ""
 
 
 def _cancelled(settings: NotebookSettings) -> Iterator[UnusedSetting]:
@@ -114,11 +134,14 @@ def _late(settings: NotebookSettings) -> Iterator[UnusedSetting]:
     yield UnusedSetting(line, "late-setting", cause, fix, [*others, *below], reaches)
 
 
-def _in_notes(notes: Iterable[Note], is_known: IsKnown) -> Iterator[UnusedSetting]:
+def _in_notes(book: Notebook) -> Iterator[UnusedSetting]:
     """What titles and notes say of the game, the stake or the rules. Each is tried once."""
-    tried = set()
-    for note in notes:
-        for key, text in _settings_in(note, is_known):
+    tried, last = set(), book.deals.last_closed
+    for note in [*book.notes.passed, *book.notes.titles]:
+        # A price of chips below the last deal can only be meant for those above.
+        is_a_footer = last and note.number > last.line and _chip_price(note)
+        from_line = 0 if is_a_footer else note.number
+        for key, text in _settings_in(note, book.cast.is_known):
             keys = list(_STAKES) if key == _ANY_STAKE else [key]
             held = tuple(map(note.standing.text, keys))
             # These yield to a setting that the file has.
@@ -133,7 +156,7 @@ def _in_notes(notes: Iterable[Note], is_known: IsKnown) -> Iterator[UnusedSettin
             cause = f"{quoted(note.text)} {what}"
             fix = f"write {ways} above the deals, or else what was played"
             settings = [Setting(each, text, note.number) for each in keys]
-            reaches = partial(_is_still_as_in, note.standing, keys, note.number)
+            reaches = partial(_is_still_as_in, note.standing, keys, from_line)
             yield UnusedSetting(note.number, code, cause, fix, settings, reaches, is_a_guess=True)
 
 

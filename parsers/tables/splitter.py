@@ -16,11 +16,11 @@ from scorepad.cells.dates import is_day
 from scorepad.cells.entries import ENTRY, unquote
 from scorepad.parsers.deals.prices import price_in
 from scorepad.parsers.deals.raw import Setting
-from scorepad.parsers.deals.vocabulary import is_hand, is_setting_value, may_be_a_name
+from scorepad.parsers.deals.vocabulary import STAKES, is_hand, is_setting_value, may_be_a_name
 from scorepad.parsers.formats.table import SAMPLE_ROWS, Chunk, Row
 from scorepad.parsers.tables import columns as names
 from scorepad.parsers.tables.columns import KEY_COLUMNS, SEAT_COLUMNS, looks_like_amount, our_name
-from scorepad.parsers.tables.doubts.unread_text import PAYING
+from scorepad.parsers.tables.doubts.unread_text import PAYING, SCALE
 from scorepad.parsers.tables.headers import find_header
 from scorepad.parsers.tables.layout import Layout
 from scorepad.parsers.tables.rows import numbered, trimmed
@@ -61,7 +61,10 @@ def sections(start: Section) -> Iterator[Section]:
     for late in start.late_settings:
         cause = f"no deal follows {quoted(f'{late.name}: {late.text}')}"
         fix = "a setting holds for the rows below it: move it above the header"
-        start.try_setting(late.line, _as_read(late.name, late.text), cause, fix, "late-setting")
+        readings = _as_read(late.name, late.text)
+        if late.name in STAKES and "buy_in" in first.columns:
+            readings.append(Setting(SCALE, late.text))
+        start.try_setting(late.line, readings, cause, fix, "late-setting")
 
 
 class _Splitter:
@@ -199,7 +202,7 @@ def _take_title(section: Section, row: Row, title: Title, why: str) -> None:
     if _is_comment(title.rest):
         section.mark([row.line], "note", "it is a comment")
     else:
-        texts = [*title.rest, *(miss.text for miss in title.near_misses if not miss.readings)]
+        texts = [*title.rest, *(miss.text for miss in title.near_misses if miss.is_free_text)]
         fix = "if it should count, check which row is the header (--header-row)"
         section.take_note(Row(row.line, texts), title.rest, why, fix)
     for key, text in title.lists:
@@ -218,6 +221,8 @@ def _question_title(section: Section, row: Row, title: Title) -> None:
         cause = f"{quoted(miss.text)} was not read as a setting"
         if miss.is_bad_value:
             section.warn(row.line, cause, miss.fix, "misspelt-setting")
+        elif miss.is_free_text and not section.layout.has_hands:
+            section.warn(row.line, cause, miss.fix, "idle-setting")
         else:
             section.try_setting(row.line, miss.readings, cause, miss.fix, "misspelt-setting")
 

@@ -35,6 +35,11 @@ class NearMiss(NamedTuple):
     is_bad_value: bool = False
     """It is a rule key with a value that it cannot take, so what was meant is not known."""
 
+    @property
+    def is_free_text(self) -> bool:
+        """`Chips: 25c` is nearest to the key for the smallest chip, but may give a chip's price."""
+        return not self.readings or self.readings[0].name == "chip"
+
 
 class Title(NamedTuple):
     """What the cells of a row outside the data say."""

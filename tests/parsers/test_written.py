@@ -93,6 +93,7 @@ def test_one_night_gives_the_same_nets_in_every_form(judged, seed):
         f"Buy in 20\n{CASH}Bob had 2 beers", f"{CASH}Next game 13 March",
         f"chip_value: 0.10\nresult_in: money\n{CASH}",
         "chip_value: 0.10\nAnn in $20 out $25\nBob in $20 out $15",
+        "Ann in $20 out $25\nBob in $20 out $15\n100 chips = $10", f"{CASH}$20 buys 20 chips",
         chat("Ann: Game 1\nAnn +6, Bob -6", "Ann: Game 2: Ann -1, Bob +1"),
     ],
 )  # fmt: skip
@@ -132,6 +133,9 @@ def test_ann_wins_five(judged, text):
         ("invalid", "Ann Bob Cy\nR1 4 -4\nR2 2 -2", "2 amounts for Ann, Bob and Cy"),
         ("unused-stake", f"chip_value: 0.10\n{CASH}", "--scale 0.1,"),
         ("unused-stake", f"100 chips = $10\n{CASH}", "--scale 0.10,"),
+        ("unused-stake", f"{CASH}100 chips = $10", "--scale 0.10,"),
+        ("unused-stake", f"{CASH}chip_value: 0.10", "--scale 0.10,"),
+        ("misspelt-setting", f"{ROUNDS}10c a chip", "with it Ann +0.50"),
         ("unused-stake", "chip_value: 0.10\nplayer,buy_in,cash_out\nAnn,2,3\nBob,2,1", "--scale"),
         ("deal-label", "Ann +10, Bob -10 (cancelled)", "beside a result"),
         ("deal-label", "Ann +10\nBob -10 (doubled)", "beside a result"),
