@@ -24,7 +24,7 @@ _PLAIN_HAND = re.compile(
     r"[ /2-9TJQKAhdcs]{13,}|[ ?2-9TJQKAhdcs]*(?:,? (?:folded|in \d+|stack \d+))+"
 )
 _STANDS_ALONE = re.compile(
-    r"#.*|deal \d+|(result|vela|last bet): .+|round \d: .* (calls|checks|folds)"
+    r"#.*|deal( \d+)?|(result|vela|last bet): .+|round \d: .* (calls|checks|folds|all-in)"
     r"|\w+:(( ?[2-9TJQKA][hdcs]?){3,5}( /|$)){3}|\w+: (([2-9TJQKA][hdcs]|\?\?)[ /]*){5,},.*"
 )
 _KEYS_ARE_LISTED = "'scorepad rules --keys' lists the settings, and a note starts with #"
@@ -84,6 +84,9 @@ def _take_with_a_colon(book: Notebook, line: str, number: int) -> None:
     """What stands before a hand is a player, unless it is a key that could take that text."""
     head, _, value = line.partition(":")
     key, value = key_of(head), value.strip()
+    if key and key in TEXT_KEYS:  # vela: 7h
+        _take_key(book, key, head, value, number)
+        return
     name, hand = lines.around_the_colon(line)
     is_a_player = unquote(name) != name.strip() or book.cast.is_known(unquote(name))
     # Nothing at all is a hand too, after a known name or within a deal.
@@ -94,20 +97,22 @@ def _take_with_a_colon(book: Notebook, line: str, number: int) -> None:
     elif keyword(head) == LEFT_OUT_KEY and value.startswith("{"):
         book.reading.note_backup_entry(book.file, LEFT_OUT_KEY, value, number)
         book.notes.mark_setting(number, line)
-    elif key and (
-        key in TEXT_KEYS or vocabulary.takes_as_value(key, value) or not is_hand(value, or_empty)
-    ):  # unit: 0.50
-        is_in_a_players_place = key in PLACE_KEYS and not book.deals.after_blank
-        if is_in_a_players_place and vocabulary.is_surely_a_hand(value) and value[0] != '"':
-            fix = f'put a name that is also a key in quotes: "{head.strip()}"'
-            raise InvalidValue(f"{quoted(head)} is a key, but is followed by a hand", fix)
-        book.add_key(key, head, value, number)
+    elif key and (vocabulary.takes_as_value(key, value) or not is_hand(value, or_empty)):
+        _take_key(book, key, head, value, number)  # unit: 0.50
     elif is_hand(hand, or_empty) or not _took_other_words(book, line, number, is_a_player):
         # What is nothing else is a player's line, whose game will say what is wrong with it.
         if not key:
             book.cast.before_colons[name] = unquote(name)
         is_in_doubt = key and not is_a_player and _may_be_a_setting(unquote(name), hand)
         book.add_hand(unquote(name), hand, line if is_in_doubt else "")
+
+
+def _take_key(book: Notebook, key: str, head: str, value: str, number: int) -> None:
+    is_in_a_players_place = key in PLACE_KEYS and not book.deals.after_blank
+    if is_in_a_players_place and vocabulary.is_surely_a_hand(value) and value[0] != '"':
+        fix = f'put a name that is also a key in quotes: "{head.strip()}"'
+        raise InvalidValue(f"{quoted(head)} is a key, but is followed by a hand", fix)
+    book.add_key(key, head, value, number)
 
 
 def _may_be_a_setting(key: str, text: str) -> bool:
