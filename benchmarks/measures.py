@@ -123,10 +123,14 @@ def nights(rows: int) -> Iterator[Figure]:
 def serve(rows: int) -> Iterator[Figure]:
     """A deal's time runs from its first hand being sent until every phone has the result."""
     deals = max(rows * 3 // 10_000, 12)
-    times = phones.night(deals, phones=8)
+    with phones.night(phones=8) as long_night, phones.night(phones=8) as new_night:
+        for _ in range(deals - 5):
+            next(long_night)
+        # The very first also loads the templates, which would flatter the last.
+        next(new_night)
+        last, first = zip(*((next(long_night), next(new_night)) for _ in range(5)), strict=True)
     work = f"`serve` with 8 phones open, deal {deals} of a night over the first"
-    # The very first also loads the templates, which would flatter the last.
-    yield ratio(work, [median(times[-5:]), median(times[1:6])], 2)
+    yield ratio(work, [median(last), median(first)], 2)
 
 
 def audit(rows: int) -> Iterator[Figure]:

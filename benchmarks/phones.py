@@ -5,9 +5,12 @@ import re
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from decimal import Decimal
 from http.client import HTTPConnection
+from itertools import count
 from pathlib import Path
 from random import Random
 from urllib.parse import urlencode, urlsplit
@@ -18,29 +21,30 @@ _PLAYERS = ("Ann", "Bob", "Cy", "Dee")
 _DECK = [rank + suit for rank in "23456789TJQKA" for suit in "hdcs"]
 
 
-def night(deals: int, phones: int) -> list[float]:
-    """The seconds that each deal took. The screen's totals are checked against `score`."""
+@contextmanager
+def night(phones: int) -> Iterator[Iterator[float]]:
+    """Plays a deal whenever its seconds are asked for. At the end, `score` checks the totals."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "night.txt")
         command = [SCOREPAD, "serve", str(file), "--port", "0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
             try:
                 link = next(line.strip() for line in server.stdout or () if "http://" in line)
-                times, screen = _play(link, deals, phones)
+                yield _deals(link, phones)
+                screen = _ask(link, "screen")["screen"]
             finally:
                 server.kill()
         shown = re.findall(r'<tr data-player="(\w+)">.*?"total"><.*?>(.*?)<', screen, re.DOTALL)
         scored = ours("score", file, "--format", "csv").column("net")
     totals = {name: Decimal(net.replace("−", "-").replace(",", "")) for name, net in shown}
     same("the totals", totals, {name: Decimal(net) for name, net in scored.items()})
-    return times
 
 
-def _play(link: str, deals: int, phones: int) -> tuple[list[float], str]:
-    random, times = Random(1), []
+def _deals(link: str, phones: int) -> Iterator[float]:
+    random = Random(1)
     shown = _ask(link, "do/begin", {"game": "chinese", "name": _PLAYERS})
     with ThreadPoolExecutor(phones) as pool:
-        for deal in range(1, deals + 1):
+        for deal in count(1):
             deck, forms = random.sample(_DECK, 52), list[dict[str, object]]()
             for seat, player in enumerate(_PLAYERS):
                 sheet = _ask(link, f"sheet/hand?player={player}")["sheet"]
@@ -53,8 +57,7 @@ def _play(link: str, deals: int, phones: int) -> tuple[list[float], str]:
                 shown = _ask(link, "do/hand", form | {"confirmed": "yes"})
             for phone in waiting:
                 phone.result()
-            times.append(time.perf_counter() - started)
-    return times, shown["screen"]
+            yield time.perf_counter() - started
 
 
 def _watch(link: str, shown: dict[str, str], deal: int) -> None:
