@@ -37,7 +37,7 @@ def script(rows: int) -> Iterator[Figure]:
     path = data.table("chinese", rows)
     score, plain = ours("score", path, *CSV), python("-m", "benchmarks.plain_script", path)
     same("the totals", score.column("units"), plain.column("units"))
-    mine, theirs = seconds(score, plain, times=2)
+    mine, theirs = seconds(score, plain, times=5)
     work = f"`score`, {rows:,} Chinese Poker rows, beside a `csv` and `phevaluator` script"
     yield Figure(work, theirs / mine, "× as fast", f"{mine:.3f} s, {theirs:.3f} s", 15, 30, True)
 
