@@ -127,6 +127,9 @@ def main() -> None:
     """Run the command line as a program of its own, which ends the process."""
     # NumPy's linear algebra is not used, and its idle threads would compete with ours.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.platform == "linux":
+        # Arrow's own allocator takes memory in huge pages, which costs a short run time and memory.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             # A pipe would get the console's code page, which lacks most of the world's names.
