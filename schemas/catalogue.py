@@ -128,7 +128,7 @@ CATALOGUE = {
     ),
     "decimal-mark": _doubt(
         "A mark such as that in `1.250` may stand for thousands or for decimals.",
-        "Pass `--decimal-mark`.",
+        "Write `1250` or `1.25`, or pass `--decimal-mark`.",
     ),
     "total-differs": _doubt(
         "A total or a net disagrees with its parts.", "Mend whichever of them is wrong."

@@ -106,6 +106,7 @@ class AmountReader:
         if not usual and mark not in self._doubts:
             whole = amount.value // 100
             cause = f"{doubt_in_words(mark, text)}, so it is {whole} or {whole / Decimal(1000)}"
+            fix = f"write it in one of those ways, or {fix}"
             self._doubts[mark] = Problem("warning", self.file, line, cause, fix, "decimal-mark")
         return amount.value
 

@@ -125,6 +125,14 @@ def test_a_file_with_an_open_doubt_is_told_how_to_answer_it(record, write):
     assert "--allow" not in said
 
 
+@pytest.mark.parametrize("meant", ["1250", "1.25"])
+def test_a_mark_in_doubt_can_be_answered_in_the_file(record, write, meant):
+    write("Ann +1.250, Bob -1.250\n")
+    assert "it is 1250 or 1.25; write it in one of those ways" in record(status=2)
+    write(f"Ann +{meant}, Bob -{meant}\n")
+    assert f"+{meant}" in record().replace(",", "")
+
+
 def test_a_file_with_the_other_games_stake_is_asked_about_at_its_first_deal(record, write, nets):
     write("game: telesina\nunit: 0.50\n")
     said = record("Ann, Bob", "stakes", "5", "f 3", "chip_value: 0.50")
