@@ -90,11 +90,11 @@ def question_chip_prices(book: Notebook) -> None:
     if not book.may_have_cash_in_chips or book.reading.options.scale != 1:
         return
     late = [each for each in book.settings.below_the_last_deal() if each.name in _STAKES]
-    prices = [(each.line, f"{each.name}: {each.text}", each.text) for each in late]
-    prices += [(note.number, note.text, _chip_price(note)) for note in book.notes.passed]
+    prices = [(each.line, _text(each), each.text) for each in late]
+    prices += [(note.number, quoted(note.text), _chip_price(note)) for note in book.notes.passed]
     for line, text, price in prices:
         if price and value_of(price) != 100:
-            cause = f"{quoted(text)} names a stake, but buy-ins and cash-outs count as money"
+            cause = f"{text} names a stake, but buy-ins and cash-outs count as money"
             book.notes.doubt(line, cause, ledger_fix(price), "unused-stake")
 
 
