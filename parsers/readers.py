@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from scorepad.parsers import dataset, hand_history, sheets
     from scorepad.parsers.formats import archives, arrow, json_rows, workbook
-    from scorepad.parsers.notebook import chat, written
+    from scorepad.parsers.notebook import chat, recognition
     from scorepad.parsers.notebook import reader as notebook
     from scorepad.parsers.tables import read as tables
     from scorepad.parsers.tables import refusals
 
 __all__ = [
-    "archives", "arrow", "chat", "dataset", "hand_history", "json_rows", "notebook", "refusals",
-    "sheets", "tables", "workbook", "written",
+    "archives", "arrow", "chat", "dataset", "hand_history", "json_rows", "notebook", "recognition",
+    "refusals", "sheets", "tables", "workbook",
 ]  # fmt: skip
 _PATHS = {name: f"formats.{name}" for name in ("archives", "arrow", "json_rows", "workbook")}
-_PATHS |= {"notebook": "notebook.reader", "chat": "notebook.chat", "written": "notebook.written"}
+_PATHS |= {"notebook": "notebook.reader"}
+_PATHS |= {name: f"notebook.{name}" for name in ("chat", "recognition")}
 _PATHS |= {"tables": "tables.read", "refusals": "tables.refusals"}
 """Where those are that do not lie beside this module."""
 

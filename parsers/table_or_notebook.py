@@ -67,7 +67,7 @@ def _is_prose(text: TextFile, lines: list[str], separators: list[str], row_chose
     if others != parted and all(map(_is_a_setting, others)):
         return True
     is_chat = readers.chat.is_chat(text.start().splitlines())
-    return is_chat or (not row_chosen and readers.written.outweighs_a_table(lines))
+    return is_chat or (not row_chosen and readers.recognition.outweighs_a_table(lines))
 
 
 def _is_a_comment(line: str) -> bool:

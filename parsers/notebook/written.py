@@ -325,40 +325,9 @@ def read_debt(line: str) -> Debt | None:
     return Debt(found["debtor"], creditor, amount, bool(label or found["old"]), label == DEBT_KEY)
 
 
-def tells_of_a_gain(line: str) -> bool:
-    """Whether a line is surely someone's note of a result or a cash game, as `Ann +12` is."""
-    may_be_one = re.search(r"\+|\b(up|won|out)\b", line, re.I)
-    found = read_line(line.strip(), lambda name: False) if may_be_one else None
-    entries = found.entries if found else []
-    return any(each.is_cash or (each.sign and value_of(each.amount) > 0) for each in entries)
-
-
 def begins_as_an_entry(line: str) -> bool:
     """As `Cy in 20, busted` and `Bob -7 paid` do, whatever follows. `Buy in 20` has no name."""
     text, words = plain(line)[0], rf"{_BUYS}|{_CASHES}|in|out|up|down|won|lost"
     amount = re.search(rf":? (?:(?:{words}){_FOR}|[-+]){_NUMBER}", _simplified(text), re.I)
     has_a_name = amount and _NAME.fullmatch(text[: amount.start()])
     return bool(has_a_name) and not re.match(_BUYS, text, re.I)
-
-
-def outweighs_a_table(texts: Iterable[str]) -> bool:
-    """Whether as many lines are written results as have a cell with only an amount in it.
-
-    `Ann +12, Bob -7` has a comma, and so has `Ann +12,50`, but neither is a table's row.
-    """
-    results = rows = 0
-    for line in filter(None, map(str.strip, texts)):
-        has_cells = re.search(r"\t|[^\W\d]\"?\s*[,;|]\s*\"?\W{0,2}\d|\d,\d+,\W?\d", line)
-        found = None if has_cells else read_line(line, lambda name: False)
-        if not found and lines.is_name_then_cards(line.partition(", ")[0], lambda name: False):
-            results += ", " in line and not re.search(r"[;\t]|,\S", line)
-        elif found:
-            results += found.shows_money
-        elif "\t" not in line and (cells := row_of_amounts(line)):
-            results += all(map(is_cell, cells))
-        elif not only_a_date(line) and len(cells := re.split("[,;\t|]", line)) > 1:
-            rows += any(is_cell(cell.strip(' "')) or is_hand(cell, False) for cell in cells)
-        results += bool(block_of(as_heading(line)) or (not has_cells and read_debt(line)))
-        if rows > results + 5:
-            break
-    return results >= max(rows, 1)

@@ -107,7 +107,8 @@ class OldFile:
         with self._as_text() as text:
             typed = (line for line in iter(lambda: text.readline(_START), "") if line[0] != " ")
             return any(
-                (":" in line and is_notebook_line(line)) or readers.written.tells_of_a_gain(line)
+                (":" in line and is_notebook_line(line))
+                or readers.recognition.tells_of_a_gain(line)
                 for line in typed
             )
 

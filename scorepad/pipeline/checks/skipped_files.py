@@ -42,7 +42,9 @@ def _holds_deals(source: Source, options: ReadOptions) -> bool:
     with source.open() as stream:
         lines = stream.read(_RICH_TEXT_BYTES).decode("latin-1").splitlines()
     typed = (line.rstrip("\\}") for line in lines)
-    return any(is_notebook_line(line) or readers.written.tells_of_a_gain(line) for line in typed)
+    return any(
+        is_notebook_line(line) or readers.recognition.tells_of_a_gain(line) for line in typed
+    )
 
 
 def _is_part_of(source: Source, other: Source | None) -> bool:
